@@ -1,0 +1,56 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import ts from 'typescript-eslint';
+import { LAYERS } from './scripts/layers.mjs';
+
+function restrictImports(files, patterns) {
+  return { files, rules: { 'no-restricted-imports': ['error', { patterns }] } };
+}
+
+const layering = LAYERS.map((name, index) =>
+  restrictImports(
+    [`packages/${name}/**/*.ts`],
+    [
+      {
+        regex: `^(choreo-rehearsal|@rehearsal/(?!(${LAYERS.slice(0, index).join('|')})$))`,
+        message: `${name} may import only the index of a package listed before it in scripts/layers.mjs.`,
+      },
+      { regex: '^\\..*/src(/|$)', message: 'Import another package as @rehearsal/<name>.' },
+    ],
+  ),
+);
+
+export default defineConfig(
+  { ignores: ['**/dist/', '**/fixtures/', '**/.rehearsal/', 'coverage/'] },
+  js.configs.recommended,
+  {
+    files: ['**/*.{mjs,cjs}'],
+    languageOptions: { globals: { process: 'readonly', console: 'readonly', __dirname: 'readonly' } },
+  },
+  {
+    files: ['**/*.{ts,mts}'],
+    extends: [ts.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      eqeqeq: 'error',
+      'max-lines': ['error', { max: 300, skipBlankLines: true, skipComments: true }],
+      '@typescript-eslint/consistent-type-imports': ['error', { disallowTypeAnnotations: false }],
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-non-null-assertion': 'error',
+      '@typescript-eslint/prefer-promise-reject-errors': ['error', { allowThrowingUnknown: true }],
+    },
+  },
+  {
+    files: ['**/*.test.ts'],
+    rules: {
+      // jest types its asymmetric matchers as any.
+      '@typescript-eslint/no-unsafe-assignment': 'off',
+      '@typescript-eslint/no-non-null-assertion': 'off',
+    },
+  },
+  ...layering,
+  restrictImports(
+    ['examples/*/services/**/*.ts'],
+    [{ regex: 'rehearsal', message: "An example's services use nothing of Rehearsal; only its tests do." }],
+  ),
+);

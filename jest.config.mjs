@@ -1,0 +1,38 @@
+/** Suites under test/ that need the corpus or a system package. SUITE=<name> runs one instead of the default. */
+const SEPARATE_SUITES = [
+  'corpus',
+  'interop',
+  'package',
+  'real-brokers',
+  'cluster',
+  'oracle',
+  'browser',
+  'stress',
+];
+
+const suite = process.env.SUITE;
+
+export default {
+  roots: suite ? [`<rootDir>/test/${suite}`] : ['<rootDir>/packages', '<rootDir>/test', '<rootDir>/examples'],
+  testMatch: ['**/*.test.ts'],
+  testPathIgnorePatterns: [
+    '/node_modules/',
+    '/fixtures/',
+    ...SEPARATE_SUITES.filter((name) => name !== suite).map((name) => `<rootDir>/test/${name}/`),
+  ],
+  globalSetup: '<rootDir>/scripts/build-before-tests.cjs',
+  moduleNameMapper: { '^@rehearsal/(.*)$': '<rootDir>/packages/$1/src/index.ts' },
+  transform: {
+    '\\.ts$': [
+      '@swc/jest',
+      {
+        jsc: {
+          target: 'es2022',
+          parser: { syntax: 'typescript', decorators: true },
+          transform: { decoratorVersion: '2022-03' },
+        },
+      },
+    ],
+  },
+  testTimeout: suite ? 300_000 : 60_000,
+};

@@ -1,0 +1,74 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { build } from 'esbuild';
+
+const root = path.resolve(import.meta.dirname, '..');
+
+const COMMON = {
+  absWorkingDir: root,
+  bundle: true,
+  write: false,
+  packages: 'external',
+  platform: 'node',
+  format: 'cjs',
+  target: 'node20.19',
+  tsconfig: 'tsconfig.base.json',
+  // A default jest project cannot run import(), so it becomes a late require().
+  supported: { 'dynamic-import': false },
+  logLevel: 'warning',
+};
+
+/** Keeps one copy of each class: a package requires its sibling's bundle instead of inlining it. */
+const siblingBundles = {
+  name: 'sibling-bundles',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^@rehearsal\// }, (found) => ({
+      path: `./${found.path.slice('@rehearsal/'.length)}.js`,
+      external: true,
+    }));
+  },
+};
+
+function namesIn(folder) {
+  return existsSync(path.join(root, folder)) ? readdirSync(path.join(root, folder)) : [];
+}
+
+/** A test run that is reading the build never sees half a file. */
+function replaceFile({ path: file, text }) {
+  if (existsSync(file) && readFileSync(file, 'utf8') === text) return;
+  mkdirSync(path.dirname(file), { recursive: true });
+  const draft = `${file}.${process.pid}`;
+  writeFileSync(draft, text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
+  renameSync(draft, file);
+}
+
+async function emit(options) {
+  const { outputFiles } = await build({ ...COMMON, ...options });
+  outputFiles.forEach(replaceFile);
+}
+
+/** A package's index.ts becomes dist/<package>.js, and each src/<name>.entry.ts becomes dist/<name>.js. */
+export async function bundlePackages() {
+  const entryPoints = namesIn('packages').flatMap((name) =>
+    namesIn(`packages/${name}/src`)
+      .filter((file) => file === 'index.ts' || file.endsWith('.entry.ts'))
+      .map((file) => ({
+        in: `packages/${name}/src/${file}`,
+        out: file === 'index.ts' ? name : path.basename(file, '.entry.ts'),
+      })),
+  );
+  await emit({ entryPoints, outdir: 'dist', sourcemap: true, plugins: [siblingBundles] });
+}
+
+/** Each examples/<example>/services/<name>.ts becomes examples/<example>/dist/<name>.js. */
+export async function bundleExamples() {
+  const entryPoints = namesIn('examples').flatMap((example) =>
+    namesIn(`examples/${example}/services`)
+      .filter((file) => file.endsWith('.ts'))
+      .map((file) => ({
+        in: `examples/${example}/services/${file}`,
+        out: `${example}/dist/${path.basename(file, '.ts')}`,
+      })),
+  );
+  await emit({ entryPoints, outdir: 'examples' });
+}
