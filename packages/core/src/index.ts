@@ -1,0 +1,89 @@
+export { checkCount, checkDuration } from './errors/check-number';
+export {
+  ConnectionError,
+  ContractError,
+  FileError,
+  LimitError,
+  ProtocolError,
+  RehearsalError,
+  TimeoutError,
+  UsageError,
+  VerificationError,
+  type Place,
+} from './errors/errors';
+export { codeOf, messageOf } from './errors/foreign-error';
+export { checkOptionNames, nearName, suggest } from './errors/near-name';
+export { formatViolations, ValidationError, type Violation } from './errors/validation-error';
+export { resolveLimits, type Limits } from './limits';
+export { describeRoute, receiversOf } from './messages/describe-message';
+export { Item } from './messages/item';
+export { Message } from './messages/message';
+export type {
+  Content,
+  ContentReader,
+  Delivery,
+  Headers,
+  MessageFate,
+  MessageKind,
+  MessageRecord,
+  Outcome,
+} from './messages/message-parts';
+export { plainValue } from './messages/plain-value';
+export { compareValues, valueDifferences, type Difference } from './patterns/compare-values';
+export {
+  closestMessage,
+  closestOf,
+  explainClosest,
+  formatDifferences,
+  formatMessages,
+  formatPattern,
+} from './patterns/explain';
+export {
+  checkPattern,
+  matchesPattern,
+  PATTERN_FIELDS,
+  patternDifferences,
+  type Expected,
+  type MessagePattern,
+} from './patterns/message-pattern';
+export { clock } from './runtime/clock';
+export { loadDependency, loadOutsideSandbox } from './runtime/load-dependency';
+export { SeededRandom } from './runtime/seeded-random';
+export { Service, type ServiceOptions } from './service';
+export { decodeText, encodeText } from './text/decode-text';
+export { checkFormatVersion } from './text/format-version';
+export { indent } from './text/indent';
+export { plural } from './text/plural';
+export { readLines } from './text/read-lines';
+export { readTextFile } from './text/read-text-file';
+export { DEFAULT_CONVERSATION, type Correlation } from './trace/conversation-index';
+export type { MessageOutline } from './trace/message-outline';
+export { Redactor } from './trace/redactor';
+export { toStoredMessage, type StoredMessage } from './trace/stored-message';
+export { Trace, type TraceOptions } from './trace/trace';
+export { TraceFileWriter } from './trace/trace-file-writer';
+export { DEFAULT_WAIT, untilTrace, type SettleOptions, type WaitOptions } from './trace/trace-waits';
+export { newTraceparent, traceIdOf } from './trace/traceparent';
+export { isAsymmetricMatcher, type AsymmetricMatcher } from './values/asymmetric-matcher';
+export { compareDecimals, exactNumber, isDecimalString } from './values/decimal';
+export { joinPath, splitPath, valueAt, withValueAt } from './values/field-path';
+export { formatValue } from './values/format-value';
+export { getField, isPlainObject, mapFields, setField, type PlainObject } from './values/plain-object';
+export { fromStorable, toStorable } from './values/storable';
+export { parseXml, XmlSyntaxError } from './xml/parse-xml';
+export { isNil, untypedValue } from './xml/untyped-value';
+export { escapeAttribute, escapeText, writeXml } from './xml/write-xml';
+export {
+  attributeOf,
+  childElements,
+  expandedName,
+  resolveName,
+  resolvePrefix,
+  textOf,
+  XML_NAMESPACE,
+  XSI_NAMESPACE,
+  type NamespaceScope,
+  type QualifiedName,
+  type XmlAttribute,
+  type XmlElement,
+} from './xml/xml-element';

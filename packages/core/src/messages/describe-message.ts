@@ -1,0 +1,61 @@
+import { plural } from '../text/plural';
+import { formatValue } from '../values/format-value';
+import type { Message } from './message';
+import { plainValue } from './plain-value';
+
+const QUIET_OUTCOMES = ['delivered', 'acknowledged'];
+
+/** The roles that got the message: one for a request or a reply, any number for an event. */
+export function receiversOf(message: Message): string[] {
+  const all = [message.to, ...message.deliveries.map((delivery) => delivery.to)];
+  return [...new Set(all)].filter((role) => role !== undefined);
+}
+
+/** `supermarket -> registry`. */
+export function describeRoute(message: Message): string {
+  const nobody = message.kind === 'event' && message.deliveries.length === 0 ? '(nobody)' : '(unknown)';
+  return `${message.from ?? '(unknown)'} -> ${receiversOf(message).join(', ') || nobody}`;
+}
+
+function describeAction({ kind, operation, status, method, url, redactor }: Message): string {
+  const name = operation ?? [method, url === undefined ? url : redactor.text(url)].join(' ').trim();
+  const hasNews = status !== undefined && status !== 200;
+  return [name, kind === 'request' ? '' : kind, hasNews ? status : '']
+    .filter((part) => part !== '')
+    .join(' ');
+}
+
+export function describeMessage(message: Message): string {
+  const { body, redactor, outcome, violations } = message;
+  const payload =
+    body === undefined ? '' : ` ${formatValue(redactor.value(body.value, `body.${body.name}`), 120)}`;
+  const remarks = [
+    ...message.injected.map((fault) => `injected ${fault}`),
+    ...(QUIET_OUTCOMES.includes(outcome) ? [] : [outcome]),
+    ...(violations.length === 0 ? [] : [plural(violations.length, 'violation')]),
+    ...(message.note === undefined ? [] : [message.note]),
+  ];
+  const tail = remarks.length === 0 ? '' : ` [${remarks.join('; ')}]`;
+  return `#${message.id} ${describeRoute(message)} ${describeAction(message)}${payload}${tail}`;
+}
+
+function isEmpty(value: unknown): boolean {
+  return (
+    value === undefined || (typeof value === 'object' && value !== null && Object.keys(value).length === 0)
+  );
+}
+
+/** The fields that have something to say, redacted. */
+export function printableMessage(message: Message): Record<string, unknown> {
+  const { id, kind, from, to, operation, status, outcome, note, injected, redactor, body } = message;
+  const { headers, soapHeaders, path, query } = message;
+  const fields = {
+    ...{ id, kind, from, to, operation, answers: message.answers?.id, status, outcome, note, injected },
+    ...(redactor.value(plainValue({ headers, soapHeaders, path, query })) as object),
+    violations: redactor.violations(message.violations),
+  };
+  return {
+    ...Object.fromEntries(Object.entries(fields).filter(([, value]) => !isEmpty(value))),
+    ...(body && { body: redactor.value(body.value, `body.${body.name}`) }),
+  };
+}

@@ -1,0 +1,128 @@
+import { inspect, isDeepStrictEqual } from 'node:util';
+import { UsageError } from '../errors/errors';
+import { suggest } from '../errors/near-name';
+import { Redactor } from '../trace/redactor';
+import { formatValue } from '../values/format-value';
+import { getField, isPlainObject } from '../values/plain-object';
+import { parseXml } from '../xml/parse-xml';
+import { sameXml } from '../xml/same-xml';
+import { untypedValue } from '../xml/untyped-value';
+import { writeXml } from '../xml/write-xml';
+import { expandedName, type XmlElement } from '../xml/xml-element';
+import { attributeNamed, deepText, jsonChildren, xmlChildren } from './item-children';
+
+/** One payload, XML or JSON, or a part of one. `value` is the convenient view; the item itself loses nothing. */
+export class Item<Value = unknown> {
+  readonly name: string;
+  /** Empty for JSON, and for XML in no namespace. */
+  readonly namespace: string;
+  /** The plain data, typed by the schema. */
+  readonly value: Value;
+  #xml: XmlElement | string | undefined;
+  #redactor: Redactor | undefined;
+
+  private constructor(name: string, namespace: string, value: Value, xml?: XmlElement | string) {
+    this.name = name;
+    this.namespace = namespace;
+    this.value = value;
+    this.#xml = xml;
+  }
+
+  /** An item from XML text. With no schema to go by, every leaf of its `value` is a string. */
+  static fromXml(xml: string): Item {
+    const element = parseXml(xml);
+    return Item.fromElement(element, untypedValue(element));
+  }
+
+  /** An item from plain data. */
+  static fromValue<Value>(value: Value, name = 'body'): Item<Value> {
+    return new Item(name, '', value);
+  }
+
+  /** @internal */
+  static fromElement<Value>(element: XmlElement, value: Value): Item<Value> {
+    return new Item(element.name, element.namespace, value, element);
+  }
+
+  /** @internal The XML is parsed only if someone looks past `value`. */
+  static fromStored(name: string, namespace: string, value: unknown, xml: string | undefined): Item {
+    return new Item(name, namespace, value, xml);
+  }
+
+  /** @internal Undefined for JSON. */
+  get element(): XmlElement | undefined {
+    if (typeof this.#xml === 'string') this.#xml = parseXml(this.#xml, Infinity);
+    return this.#xml;
+  }
+
+  /** The first child called `name` or `{namespace}name`. Throws if there is none. */
+  getChild(name: string): Item {
+    const [child] = this.getChildren(name);
+    if (child !== undefined) return child;
+    const names = this.getChildren().map((known) => known.name);
+    throw new UsageError(`${this.name} has no child "${name}". ${suggest(name, names)}`);
+  }
+
+  /** The children in document order: all, or those called `name`. A JSON array gives one child per entry. */
+  getChildren(name?: string): Item[] {
+    const element = this.element;
+    const children = element
+      ? xmlChildren(element, this.value).map(([child, value]) => Item.fromElement(child, value))
+      : jsonChildren(this.name, this.value).map(([key, value]) => Item.fromValue(value, key));
+    return children
+      .filter(
+        (child) => name === undefined || child.name === name || `{${child.namespace}}${child.name}` === name,
+      )
+      .map((child) => child.printedThrough(this.#redactor?.below(this.name)));
+  }
+
+  /** The exact text: untrimmed, with entities resolved. For a JSON object or array, its JSON. */
+  getContent(): string {
+    if (this.element) return deepText(this.element);
+    if (Buffer.isBuffer(this.value)) return this.value.toString('base64');
+    return typeof this.value === 'object' ? JSON.stringify(this.value) : String(this.value);
+  }
+
+  /** The text of the attribute called `name`, `prefix:name` or `{namespace}name`. */
+  getAttribute(name: string): string | undefined {
+    if (this.element) return attributeNamed(this.element, name);
+    const value = isPlainObject(this.value) ? getField(this.value, `@${name}`) : undefined;
+    return value === undefined ? undefined : Item.fromValue(value).getContent();
+  }
+
+  /** Whether both say the same. Namespaces count; prefixes and indentation do not. */
+  equals(other: Item): boolean {
+    if (this.element && other.element) return sameXml(this.element, other.element);
+    return expandedName(this) === expandedName(other) && isDeepStrictEqual(this.value, other.value);
+  }
+
+  /** The item as XML text, secrets and all. */
+  toXml(): string {
+    if (this.element) return writeXml(this.element);
+    throw new UsageError(`${this.name} is not XML; use its value.`);
+  }
+
+  /** @internal */
+  printedThrough(redactor: Redactor | undefined): this {
+    this.#redactor = redactor;
+    return this;
+  }
+
+  /** What jest prints and snapshots: `{ name: value }`, with secrets redacted. */
+  toJSON(): Record<string, unknown> {
+    return { [this.name]: this.#printable() };
+  }
+
+  toString(): string {
+    return `${this.name} ${formatValue(this.#printable())}`;
+  }
+
+  /** @internal */
+  [inspect.custom](): string {
+    return `Item ${this.name} ${inspect(this.#printable(), { depth: 8 })}`;
+  }
+
+  #printable(): unknown {
+    return (this.#redactor ?? new Redactor()).value(this.value, this.name);
+  }
+}

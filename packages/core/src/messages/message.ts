@@ -1,0 +1,224 @@
+import { inspect } from 'node:util';
+import type { Violation } from '../errors/validation-error';
+import { clock } from '../runtime/clock';
+import type { Recording } from '../trace/recording';
+import type { Redactor } from '../trace/redactor';
+import { describeMessage, printableMessage } from './describe-message';
+import type { Item } from './item';
+import type {
+  Content,
+  Delivery,
+  Headers,
+  MessageFate,
+  MessageKind,
+  MessageRecord,
+  Outcome,
+} from './message-parts';
+
+const NONE: readonly never[] = Object.freeze([]);
+const NO_FIELDS = Object.freeze({});
+const NO_BYTES = Buffer.alloc(0);
+
+/** The small part of the content, which is kept once known. */
+type Summary = Pick<Content, 'kind' | 'operation' | 'violations' | 'correlationIds'>;
+
+/** One request, response, fault or event, as a trace recorded it. */
+export class Message {
+  /** Its place in the trace that recorded it, from 1. */
+  readonly id: number;
+  /** Milliseconds since 1970, with a fraction. */
+  readonly time: number;
+  readonly #record: MessageRecord;
+  readonly #recording: Recording;
+  #fate: MessageFate;
+  #summary: Summary | undefined;
+  // Decoded payloads are many times the size of their bytes, so a long trace must be able to let them go.
+  #decoded: WeakRef<Content> | undefined;
+
+  /** @internal */
+  constructor(id: number, record: MessageRecord, recording: Recording) {
+    this.id = id;
+    this.time = record.time ?? clock.now();
+    this.#record = record;
+    this.#fate = record;
+    this.#recording = recording;
+  }
+
+  get kind(): MessageKind {
+    const { kind } = this.#record;
+    return kind === 'response' ? (this.#summarised().kind ?? kind) : kind;
+  }
+
+  /** The sender's role; undefined when it cannot be known. */
+  get from(): string | undefined {
+    return this.#record.from;
+  }
+
+  /** The receiver's role. For an event, the first consumer's: `deliveries` has them all. */
+  get to(): string | undefined {
+    return this.#record.to ?? this.deliveries[0]?.to;
+  }
+
+  get fromService(): string | undefined {
+    return this.#record.fromService;
+  }
+
+  get toService(): string | undefined {
+    return this.#record.toService ?? this.deliveries[0]?.toService;
+  }
+
+  /** For an event, its topic or routing key, unless a payload field was named for this. */
+  get operation(): string | undefined {
+    return this.#record.operation ?? this.answers?.operation ?? this.#summarised().operation;
+  }
+
+  /** `'default'` when nothing in the message ties it to others. */
+  get conversation(): string {
+    return this.#record.conversation ?? this.#recording.conversations.nameOf(this);
+  }
+
+  /** The request that this reply answers. */
+  get answers(): Message | undefined {
+    return this.#record.answers;
+  }
+
+  get method(): string | undefined {
+    return this.#record.method;
+  }
+
+  /** The path and query of a request; the topic or routing key of an event. */
+  get url(): string | undefined {
+    return this.#record.url;
+  }
+
+  get status(): number | undefined {
+    return this.#record.status;
+  }
+
+  get outcome(): Outcome {
+    return this.#fate.outcome ?? 'delivered';
+  }
+
+  /** Why it failed, or another remark for a person. */
+  get note(): string | undefined {
+    return this.#fate.note;
+  }
+
+  /** The faults that were injected into it, such as `delay`. */
+  get injected(): readonly string[] {
+    return this.#fate.injected ?? NONE;
+  }
+
+  /** Who received an event, and what each made of it. */
+  get deliveries(): readonly Delivery[] {
+    return this.#fate.deliveries ?? NONE;
+  }
+
+  /** Whether a mock sent or served it. */
+  get mocked(): boolean {
+    return this.#record.mocked ?? false;
+  }
+
+  /** The transport's headers, with names in lower case. */
+  get headers(): Headers {
+    return this.#record.headers ?? NO_FIELDS;
+  }
+
+  /** The payload's bytes as they travelled. */
+  get raw(): Buffer {
+    return this.#record.raw ?? NO_BYTES;
+  }
+
+  get body(): Item | undefined {
+    return this.content.body?.printedThrough(this.redactor.below('body'));
+  }
+
+  /** The SOAP header blocks, by name. */
+  get soapHeaders(): Readonly<Record<string, Item>> {
+    const redactor = this.redactor.below('soapHeaders');
+    return Object.fromEntries(
+      (this.content.soapHeaders ?? NONE).map((header) => [header.name, header.printedThrough(redactor)]),
+    );
+  }
+
+  /** A REST request's path parameters. */
+  get path(): Readonly<Record<string, unknown>> {
+    return this.content.path ?? NO_FIELDS;
+  }
+
+  /** A REST request's query parameters. */
+  get query(): Readonly<Record<string, unknown>> {
+    return this.content.query ?? NO_FIELDS;
+  }
+
+  /** Every way in which it breaks its contract. */
+  get violations(): readonly Violation[] {
+    return this.#summarised().violations ?? NONE;
+  }
+
+  /** @internal */
+  get content(): Content {
+    const { content } = this.#record;
+    if (typeof content !== 'function') return content ?? NO_FIELDS;
+    let decoded = this.#decoded?.deref();
+    if (decoded === undefined) {
+      decoded = content(this);
+      this.#decoded = new WeakRef(decoded);
+    }
+    return decoded;
+  }
+
+  /** @internal */
+  get correlationIds(): readonly string[] {
+    return this.#summarised().correlationIds ?? NONE;
+  }
+
+  /** @internal */
+  get recording(): Recording {
+    return this.#recording;
+  }
+
+  /** @internal */
+  get redactor(): Redactor {
+    return this.#recording.redactor;
+  }
+
+  /** @internal Everything needed to record it again, as it now stands. */
+  toRecord(): MessageRecord {
+    const { outcome, note, injected, deliveries, time } = this;
+    return { ...this.#record, outcome, note, injected, deliveries, time };
+  }
+
+  /** @internal Only its trace calls this, so that waiters hear of the change. */
+  changeFate(change: MessageFate): void {
+    this.#fate = {
+      outcome: change.outcome ?? this.#fate.outcome,
+      note: change.note ?? this.#fate.note,
+      injected: change.injected ?? this.#fate.injected,
+      deliveries: change.deliveries ?? this.#fate.deliveries,
+    };
+  }
+
+  /** What jest prints, with secrets redacted. */
+  toJSON(): Record<string, unknown> {
+    return printableMessage(this);
+  }
+
+  /** One line, with secrets redacted: `#2 supermarket -> registry addSupermarket { ... }`. */
+  toString(): string {
+    return describeMessage(this);
+  }
+
+  /** @internal */
+  [inspect.custom](): string {
+    return `Message ${inspect(this.toJSON(), { depth: 8 })}`;
+  }
+
+  #summarised(): Summary {
+    if (this.#summary === undefined) {
+      const { kind, operation, violations, correlationIds } = this.content;
+      this.#summary = { kind, operation, violations, correlationIds };
+    }
+    return this.#summary;
+  }
+}

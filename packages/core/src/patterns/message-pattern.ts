@@ -1,0 +1,137 @@
+import { UsageError } from '../errors/errors';
+import { suggest } from '../errors/near-name';
+import { receiversOf } from '../messages/describe-message';
+import type { Message } from '../messages/message';
+import type { MessageKind, Outcome } from '../messages/message-parts';
+import type { AsymmetricMatcher } from '../values/asymmetric-matcher';
+import { joinPath } from '../values/field-path';
+import { formatValue } from '../values/format-value';
+import { isPlainObject } from '../values/plain-object';
+import { compareValues, type Difference } from './compare-values';
+
+/** The value itself, or something that tests for it. */
+export type Expected<Value> = Value | RegExp | AsymmetricMatcher | ((actual: Value) => boolean);
+
+/** A partial message. Without a `kind`, a `status` or `answers`, it matches requests and events. */
+export interface MessagePattern {
+  readonly kind?: Expected<MessageKind>;
+  readonly from?: Expected<string | undefined>;
+  /** For an event, any of its receivers. */
+  readonly to?: Expected<string | undefined>;
+  readonly fromService?: Expected<string>;
+  readonly toService?: Expected<string>;
+  readonly operation?: Expected<string | undefined>;
+  /** Its name, or any id that its messages carry. */
+  readonly conversation?: Expected<string>;
+  readonly answers?: MessagePattern | Message;
+  readonly method?: Expected<string>;
+  readonly url?: Expected<string>;
+  readonly status?: Expected<number>;
+  readonly outcome?: Expected<Outcome>;
+  readonly injected?: unknown;
+  readonly deliveries?: unknown;
+  readonly mocked?: boolean;
+  readonly headers?: object;
+  readonly soapHeaders?: object;
+  readonly path?: object;
+  readonly query?: object;
+  readonly body?: unknown;
+  readonly violations?: unknown;
+}
+
+/** Cheapest first: the later ones need the payload decoded. */
+export const PATTERN_FIELDS = [
+  ...(['from', 'to', 'fromService', 'toService', 'method', 'url', 'status', 'outcome', 'injected'] as const),
+  ...(['deliveries', 'mocked', 'headers', 'kind', 'operation', 'answers', 'conversation', 'path'] as const),
+  ...(['query', 'soapHeaders', 'body', 'violations'] as const),
+] satisfies (keyof MessagePattern)[];
+
+const KINDS = ['request', 'response', 'fault', 'event'];
+
+/** Refuses a pattern that could never match, so that a negated assertion cannot pass by a slip. */
+export function checkPattern(pattern: MessagePattern): MessagePattern {
+  if (!isPlainObject(pattern)) {
+    throw new UsageError(`A pattern is an object such as { operation: "pay" }, not ${formatValue(pattern)}.`);
+  }
+  for (const name of Object.keys(pattern)) {
+    if (!(PATTERN_FIELDS as string[]).includes(name)) {
+      const advice = `${suggest(name, PATTERN_FIELDS)} The payload's fields go under "body".`;
+      throw new UsageError(`A pattern has no field "${name}". ${advice}`);
+    }
+  }
+  if (typeof pattern.kind === 'string' && !KINDS.includes(pattern.kind)) {
+    throw new UsageError(`There is no kind of message "${pattern.kind}". ${suggest(pattern.kind, KINDS)}`);
+  }
+  if (isPlainObject(pattern.answers)) checkPattern(pattern.answers);
+  return pattern;
+}
+
+function lowerCaseNames(headers: unknown): unknown {
+  if (!isPlainObject(headers)) return headers;
+  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
+}
+
+/** The other values under which a field also matches. */
+function alternativesOf(message: Message, field: keyof MessagePattern): readonly unknown[] {
+  if (field === 'conversation') return message.recording.conversations.idsOf(message);
+  if (message.deliveries.length < 2) return [];
+  if (field === 'to') return receiversOf(message);
+  return field === 'toService' ? message.deliveries.map((delivery) => delivery.toService) : [];
+}
+
+function compareAnswers(
+  expected: unknown,
+  { answers }: Message,
+  path: string,
+  found?: Difference[],
+): boolean {
+  if (isPlainObject(expected) && answers !== undefined) return compareMessage(expected, answers, path, found);
+  const request = expected as Message | undefined;
+  if (request?.id === answers?.id && request?.time === answers?.time) return true;
+  found?.push({ path, expected, received: answers });
+  return false;
+}
+
+function compareKindByDefault(
+  pattern: MessagePattern,
+  message: Message,
+  path: string,
+  found?: Difference[],
+): boolean {
+  if (pattern.kind !== undefined || pattern.status !== undefined || pattern.answers !== undefined)
+    return true;
+  if (message.answers === undefined && (message.kind === 'request' || message.kind === 'event')) return true;
+  const hint = 'without a kind, a pattern matches requests and events';
+  found?.push({ path: joinPath(path, 'kind'), expected: 'request', received: message.kind, hint });
+  return false;
+}
+
+function compareMessage(
+  pattern: MessagePattern,
+  message: Message,
+  path: string,
+  found?: Difference[],
+): boolean {
+  let same = compareKindByDefault(pattern, message, path, found);
+  for (const field of PATTERN_FIELDS) {
+    if (!same && found === undefined) return false;
+    const expected: unknown = field === 'headers' ? lowerCaseNames(pattern.headers) : pattern[field];
+    // `from: undefined` asks for an unknown sender; an undefined kind only leaves the default in place.
+    if (expected === undefined && (field === 'kind' || !(field in pattern))) continue;
+    const place = found ? joinPath(path, field) : path;
+    if (field === 'answers') same = compareAnswers(expected, message, place, found) && same;
+    else if (alternativesOf(message, field).some((other) => compareValues(expected, other))) continue;
+    else same = compareValues(expected, message[field], place, found) && same;
+  }
+  return same;
+}
+
+export function matchesPattern(pattern: MessagePattern, message: Message): boolean {
+  return compareMessage(pattern, message, '');
+}
+
+export function patternDifferences(pattern: MessagePattern, message: Message): Difference[] {
+  const found: Difference[] = [];
+  compareMessage(pattern, message, '', found);
+  return found;
+}

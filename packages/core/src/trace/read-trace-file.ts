@@ -1,0 +1,104 @@
+import { FileError } from '../errors/errors';
+import type { Message } from '../messages/message';
+import { checkFormatVersion } from '../text/format-version';
+import { readLines } from '../text/read-lines';
+import { getField, isPlainObject, type PlainObject } from '../values/plain-object';
+import type { Recording } from './recording';
+import { fromStoredMessage, type StoredMessage } from './stored-message';
+import { TRACE_FORMAT, TRACE_VERSION } from './trace-file-writer';
+
+type Check = (value: unknown) => boolean;
+
+const isText: Check = (value) => typeof value === 'string';
+const isNumber: Check = (value) => typeof value === 'number';
+const optional =
+  (check: Check): Check =>
+  (value) =>
+    value === undefined || check(value);
+const listOf =
+  (check: Check): Check =>
+  (value) =>
+    Array.isArray(value) && value.every(check);
+const having =
+  (fields: Record<string, Check>): Check =>
+  (value) =>
+    isPlainObject(value) && Object.entries(fields).every(([name, check]) => check(value[name]));
+const isItem = having({ name: isText, namespace: optional(isText), xml: optional(isText) });
+
+const TEXT_FIELDS = [
+  'from',
+  'to',
+  'fromService',
+  'toService',
+  'operation',
+  'conversation',
+  'method',
+  'url',
+  'outcome',
+  'note',
+];
+
+const FIELD_CHECKS = Object.entries<Check>({
+  id: Number.isInteger,
+  kind: (value) => ['request', 'response', 'fault', 'event'].includes(value as string),
+  ...Object.fromEntries(TEXT_FIELDS.map((name) => [name, optional(isText)])),
+  time: optional(isNumber),
+  status: optional(isNumber),
+  answers: optional(isNumber),
+  headers: optional(isPlainObject),
+  body: optional(isItem),
+  soapHeaders: optional(listOf(isItem)),
+  injected: optional(listOf(isText)),
+  correlationIds: optional(listOf(isText)),
+  deliveries: optional(listOf(having({ to: optional(isText), outcome: isText }))),
+  violations: optional(listOf(having({ path: isText, message: isText }))),
+  raw: optional(having({ text: optional(isText), base64: optional(isText) })),
+});
+
+function parseLine(text: string): PlainObject | undefined {
+  try {
+    const parsed: unknown = JSON.parse(text);
+    return isPlainObject(parsed) ? parsed : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Fills `recording` from a trace file. A file that was cut off opens up to its last whole message. */
+export async function readTraceFile(file: string, recording: Recording): Promise<{ truncated: boolean }> {
+  const stored = new Map<number, StoredMessage>();
+  let seenHeader = false;
+  let seenEnd = false;
+  let brokenLine: number | undefined;
+  for await (const { text, line } of readLines(file)) {
+    if (text.trim() === '') continue;
+    if (brokenLine !== undefined)
+      throw new FileError('this line is not a JSON object.', { file, line: brokenLine });
+    const parsed = parseLine(text);
+    if (!seenHeader) {
+      if (getField(parsed, 'format') !== TRACE_FORMAT) {
+        throw new FileError(`not a trace file: it does not start with {"format":"${TRACE_FORMAT}"}.`, {
+          file,
+          line,
+        });
+      }
+      checkFormatVersion(parsed?.version, TRACE_VERSION, { file, line });
+      seenHeader = true;
+    } else if (seenEnd) throw new FileError('there is more after the end of the trace.', { file, line });
+    else if (parsed === undefined) brokenLine = line;
+    else if (parsed.end === true) seenEnd = true;
+    else {
+      const wrong = FIELD_CHECKS.find(([name, check]) => !check(parsed[name]));
+      if (wrong)
+        throw new FileError(`the message's "${wrong[0]}" is missing or of the wrong type.`, { file, line });
+      stored.set(parsed.id as number, parsed as unknown as StoredMessage);
+    }
+  }
+  if (!seenHeader) throw new FileError('not a trace file: it is empty.', { file });
+
+  const messages = new Map<number | undefined, Message>();
+  for (const [id, message] of stored) {
+    messages.set(id, recording.add(fromStoredMessage(message, messages.get(message.answers)), id));
+  }
+  return { truncated: !seenEnd };
+}

@@ -1,0 +1,281 @@
+import { inspect } from 'node:util';
+import { checkCount } from '../errors/check-number';
+import { LimitError } from '../errors/errors';
+import { checkOptionNames } from '../errors/near-name';
+import type { Message } from '../messages/message';
+import type { Headers, MessageFate, MessageRecord } from '../messages/message-parts';
+import { checkPattern, matchesPattern, type MessagePattern } from '../patterns/message-pattern';
+import { clock } from '../runtime/clock';
+import type { Correlation } from './conversation-index';
+import { addOutlines, type MessageOutline } from './message-outline';
+import { readTraceFile } from './read-trace-file';
+import { Recording } from './recording';
+import { Redactor } from './redactor';
+import { TraceFileWriter } from './trace-file-writer';
+import { waitForMessages, waitUntilSettled, type SettleOptions, type WaitOptions } from './trace-waits';
+import { ourTraceIdOf } from './traceparent';
+
+const SAVE_BATCH = 500;
+
+export interface TraceOptions {
+  /** Fields to hide in everything printed or saved, such as `card.number`. Credentials always are. */
+  readonly redact?: readonly string[] | undefined;
+  /** The payload field that names a conversation: one path, or a path for each operation. */
+  readonly correlate?: Correlation | undefined;
+  /** Past this many, reading the trace fails rather than show part of the story. Default: 2,000,000. */
+  readonly maxMessages?: number | undefined;
+}
+
+/** The messages that were seen, in order. Clients, mocks, interceptors and brokers can share one. */
+export class Trace implements Iterable<Message> {
+  readonly #correlate: Correlation | undefined;
+  readonly #maxMessages: number;
+  readonly #listeners = new Set<(changed?: Message) => void>();
+  readonly #inFlight = new Map<Message, number>();
+  /** The conversations that our clients began before a reset. */
+  readonly #retired = new Set<string>();
+  #recording: Recording;
+  /** The recording's own list, or a selection from another trace. */
+  #messages: readonly Message[];
+  #closed = false;
+  #truncated = false;
+  #overflowed = false;
+  #revision = 0;
+  #interruption: Error | undefined;
+
+  constructor(options: TraceOptions = {}) {
+    checkOptionNames('Trace', options, ['redact', 'correlate', 'maxMessages']);
+    this.#correlate = options.correlate;
+    this.#maxMessages = checkCount('maxMessages', options.maxMessages ?? 2_000_000);
+    this.#recording = new Recording(new Redactor(options.redact), options.correlate);
+    this.#messages = this.#recording.messages;
+  }
+
+  /** A closed trace of messages written by hand or taken from other traces. */
+  static from(messages: Iterable<MessageOutline | Message>, options?: TraceOptions): Trace {
+    const trace = new Trace(options);
+    addOutlines(trace.#recording, messages);
+    trace.#closed = true;
+    return trace;
+  }
+
+  /** A closed trace from a file that `save` wrote. */
+  static async load(file: string): Promise<Trace> {
+    const trace = Trace.from([]);
+    trace.#truncated = (await readTraceFile(file, trace.#recording)).truncated;
+    return trace;
+  }
+
+  get messages(): readonly Message[] {
+    if (!this.#overflowed) return this.#messages;
+    const advice = 'Call reset() more often, or raise maxMessages.';
+    throw new LimitError(
+      `The trace passed its limit of ${this.#maxMessages} messages and lost the rest. ${advice}`,
+    );
+  }
+
+  get length(): number {
+    return this.messages.length;
+  }
+
+  /** Whether the story is over: true of a snapshot, a selection and a loaded file. */
+  get closed(): boolean {
+    return this.#closed;
+  }
+
+  /** Whether it came from a file that was cut off. */
+  get truncated(): boolean {
+    return this.#truncated;
+  }
+
+  /** The requests that await a reply and the events that await delivery. */
+  get inFlight(): readonly Message[] {
+    return [...this.#inFlight.keys()];
+  }
+
+  [Symbol.iterator](): Iterator<Message> {
+    return this.messages[Symbol.iterator]();
+  }
+
+  /** A closed trace of the messages that match a pattern or pass a test. */
+  filter(wanted: MessagePattern | ((message: Message) => boolean)): Trace {
+    if (typeof wanted === 'function') return this.select(this.messages.filter((message) => wanted(message)));
+    checkPattern(wanted);
+    return this.select(this.messages.filter((message) => matchesPattern(wanted, message)));
+  }
+
+  /** A closed trace for each conversation, in the order in which they began. */
+  conversations(): Trace[] {
+    const groups = new Map<string, Message[]>();
+    for (const message of this.messages) {
+      const group = groups.get(message.conversation);
+      if (group) group.push(message);
+      else groups.set(message.conversation, [message]);
+    }
+    return [...groups.values()].map((messages) => this.select(messages));
+  }
+
+  /** A closed copy, which later events do not change. */
+  snapshot(): Trace {
+    const copy = this.select([]);
+    copy.#recording = new Recording(this.redactor);
+    copy.#messages = copy.#recording.messages;
+    addOutlines(copy.#recording, this.messages, true);
+    return copy;
+  }
+
+  /** Resolves to the first matching message, or with `count` to that many, as soon as they are there. */
+  waitFor(pattern: MessagePattern, options: WaitOptions & { readonly count: number }): Promise<Message[]>;
+  waitFor(pattern: MessagePattern, options?: WaitOptions): Promise<Message>;
+  async waitFor(
+    pattern: MessagePattern,
+    options: WaitOptions = {},
+  ): Promise<Message | Message[] | undefined> {
+    const messages = await waitForMessages(this, pattern, options);
+    return options.count === undefined ? messages[0] : messages;
+  }
+
+  /** Resolves when nothing has been in flight for `quietFor` ms. */
+  async settled(options: SettleOptions = {}): Promise<void> {
+    await waitUntilSettled(this, options);
+  }
+
+  /** Hides more fields in everything printed or saved from now on. */
+  redact(...paths: string[]): this {
+    this.#recording.redactor = new Redactor([...this.redactor.paths, ...paths]);
+    return this;
+  }
+
+  /** Writes JSON Lines, with secrets redacted. */
+  async save(file: string): Promise<void> {
+    const messages = [...this.messages];
+    const writer = new TraceFileWriter(file);
+    for (let start = 0; start < messages.length; start += SAVE_BATCH) {
+      if (start > 0) await clock.nextTurn();
+      writer.write(messages.slice(start, start + SAVE_BATCH));
+    }
+    writer.close();
+  }
+
+  /** Forgets every message. What still arrives of the calls and conversations so far is left out. */
+  reset(): void {
+    for (const { headers } of this.#messages) {
+      const id = ourTraceIdOf(headers);
+      if (id !== undefined) this.#retired.add(id);
+    }
+    this.#recording = new Recording(this.redactor, this.#correlate);
+    this.#messages = this.#recording.messages;
+    this.#inFlight.clear();
+    this.#overflowed = false;
+    this.#interruption = undefined;
+    this.#changed();
+  }
+
+  /** One line for each message, with secrets redacted. */
+  toString(): string {
+    return this.messages.join('\n');
+  }
+
+  /** What jest prints. */
+  toJSON(): string[] {
+    return this.messages.map(String);
+  }
+
+  /** @internal */
+  [inspect.custom](): string {
+    return `Trace ${inspect(this.toJSON())}`;
+  }
+
+  /** @internal */
+  get redactor(): Redactor {
+    return this.#recording.redactor;
+  }
+
+  /** @internal Changes at each reset. An actor notes it when a message starts to arrive. */
+  get era(): object {
+    return this.#recording;
+  }
+
+  /** @internal Grows with every change. */
+  get revision(): number {
+    return this.#revision;
+  }
+
+  /** @internal */
+  get inFlightCount(): number {
+    return this.#inFlight.size;
+  }
+
+  /** @internal */
+  get interruption(): Error | undefined {
+    return this.#interruption;
+  }
+
+  /** @internal A closed trace that shares these messages of this one. */
+  select(messages: readonly Message[]): Trace {
+    const selection = new Trace();
+    selection.#recording = this.#recording;
+    selection.#messages = messages;
+    selection.#closed = true;
+    selection.#truncated = this.#truncated;
+    return selection;
+  }
+
+  /** @internal Whether a message with these headers belongs to a conversation from before a reset. */
+  isLate(headers: Headers): boolean {
+    return this.#retired.size > 0 && this.#retired.has(ourTraceIdOf(headers) ?? '');
+  }
+
+  /** @internal Whether the trace still lists this message: it was not late, and there was no reset since. */
+  holds(message: Message): boolean {
+    return message.recording === this.#recording;
+  }
+
+  /** @internal A late message is returned like any other, but the trace does not list it. */
+  record(record: MessageRecord, era: object = this.#recording): Message {
+    const { answers, headers = {} } = record;
+    const isLate = era !== this.#recording || (answers ? !this.holds(answers) : this.isLate(headers));
+    this.#overflowed ||= !isLate && this.#messages.length >= this.#maxMessages;
+    if (isLate || this.#overflowed) return new Recording(this.redactor).add(record, 0);
+    const message = this.#recording.add(record);
+    this.#changed(message);
+    return message;
+  }
+
+  /** @internal */
+  update(message: Message, change: MessageFate): void {
+    message.changeFate(change);
+    if (this.holds(message)) this.#changed(message);
+  }
+
+  /** @internal Counts the message as in flight until `land` has been called as often. */
+  launch(message: Message): void {
+    if (this.holds(message)) this.#inFlight.set(message, (this.#inFlight.get(message) ?? 0) + 1);
+  }
+
+  /** @internal */
+  land(message: Message): void {
+    const flights = this.#inFlight.get(message);
+    if (flights === undefined) return;
+    if (flights > 1) this.#inFlight.set(message, flights - 1);
+    else this.#inFlight.delete(message);
+    this.#changed(message);
+  }
+
+  /** @internal Fails every wait, until the next reset: something that the test depends on has died. */
+  interrupt(error: Error): void {
+    this.#interruption ??= error;
+    this.#changed();
+  }
+
+  /** @internal `listener` hears of each new or changed message, and without one of a reset or an interruption. */
+  subscribe(listener: (changed?: Message) => void): () => void {
+    this.#listeners.add(listener);
+    return () => void this.#listeners.delete(listener);
+  }
+
+  #changed(message?: Message): void {
+    this.#revision++;
+    if (this.#listeners.size > 0) for (const listener of [...this.#listeners]) listener(message);
+  }
+}
