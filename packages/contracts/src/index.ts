@@ -1,0 +1,13 @@
+export type { Contract, Direction, Operation, SampleOptions } from './contract';
+export type {
+  ContractWire,
+  Fault,
+  FaultValue,
+  OperationWire,
+  PreparedResponse,
+  Reading,
+  RequestReading,
+  WriteOptions,
+} from './contract-wire';
+export { LOAD_OPTION_NAMES, type LoadOptions } from './load-options';
+export type { SoapOptions, WsSecurity } from './soap-options';

@@ -1,0 +1,28 @@
+import type { Headers, Limits } from '@rehearsal/core';
+import type { Auth, ClientTls } from '@rehearsal/http';
+
+/** How a contract and its imports are read. Credentials go only to the contract's own origin. */
+export interface LoadOptions {
+  readonly auth?: Auth | undefined;
+  readonly headers?: Headers | undefined;
+  readonly tls?: ClientTls | undefined;
+  /** For each document that is fetched. Default: 30,000 ms. */
+  readonly timeout?: number | undefined;
+  readonly signal?: AbortSignal | undefined;
+  readonly limits?: Partial<Limits> | undefined;
+  /** Other origins that it may import from or be redirected to, such as `https://schemas.example.com`. */
+  readonly allowImportsFrom?: readonly string[] | undefined;
+  /** Local files or other URLs to read instead, by the URL that the contract imports. */
+  readonly importMap?: Readonly<Record<string, string>> | undefined;
+}
+
+export const LOAD_OPTION_NAMES = [
+  'auth',
+  'headers',
+  'tls',
+  'timeout',
+  'signal',
+  'limits',
+  'allowImportsFrom',
+  'importMap',
+] as const satisfies (keyof LoadOptions)[];

@@ -1,0 +1,16 @@
+export { bodyTooLarge, compressed, decompressedBody, type Compression } from './compression';
+export { describeConnectionFailure } from './connection-failure';
+export { DEFAULT_TIMEOUT, HttpClient, type SendOptions } from './http-client';
+export { parseMediaType, quote, type MediaType } from './media-type';
+export { readMultipart, writeMultipart } from './multipart';
+export { authHeaders, checkHeaders, urlAuth, type Auth } from './request-headers';
+export type { ClientTls, ServerTls } from './tls';
+export { isHttpUrl, isLoopback, parseHttpUrl, printableUrl, targetAt, targetBelow } from './urls';
+export {
+  headerOf,
+  NO_BODY,
+  textResponse,
+  type WireMessage,
+  type WireRequest,
+  type WireResponse,
+} from './wire';

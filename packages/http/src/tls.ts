@@ -1,0 +1,30 @@
+import { checkOptionNames } from '@rehearsal/core';
+
+/** TLS for a connection that we open. Certificates and keys are PEM text or bytes. */
+export interface ClientTls {
+  /** The authorities to trust instead of the system's. */
+  readonly ca?: string | Buffer | (string | Buffer)[] | undefined;
+  /** Our own certificate, for servers that ask for one. */
+  readonly cert?: string | Buffer | undefined;
+  readonly key?: string | Buffer | undefined;
+  readonly pfx?: Buffer | undefined;
+  readonly passphrase?: string | undefined;
+  readonly servername?: string | undefined;
+  /** `false` accepts any certificate. */
+  readonly rejectUnauthorized?: boolean | undefined;
+}
+
+/** TLS for a server of ours. With `ca`, callers must show a certificate that it signed. */
+export type ServerTls = Omit<ClientTls, 'servername' | 'rejectUnauthorized'>;
+
+const SERVER_OPTIONS = ['ca', 'cert', 'key', 'pfx', 'passphrase'];
+
+export function checkClientTls(tls: ClientTls): ClientTls {
+  checkOptionNames('tls', tls, [...SERVER_OPTIONS, 'servername', 'rejectUnauthorized']);
+  return tls;
+}
+
+export function checkServerTls(tls: ServerTls): ServerTls {
+  checkOptionNames('tls', tls, SERVER_OPTIONS);
+  return tls;
+}

@@ -1,0 +1,10 @@
+export type {
+  DecodeOptions,
+  EncodeOptions,
+  Part,
+  SchemaDocument,
+  SchemaFetcher,
+  SchemaSet,
+  Wrapper,
+  XmlCodec,
+} from './xml-codec';
