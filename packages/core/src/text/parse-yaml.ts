@@ -1,0 +1,92 @@
+import type { Document, LineCounter, Pair, YAMLError } from 'yaml';
+import { FileError } from '../errors/errors';
+import { messageOf } from '../errors/foreign-error';
+import { loadDependency } from '../runtime/load-dependency';
+
+/** The content of a YAML or JSON text, and where its parts stand. */
+export interface ParsedYaml<Value = unknown> {
+  readonly value: Value;
+  /** The line of the key or item at `path`; for one that is absent, the line of its nearest parent. */
+  readonly lineOf: (path: readonly (string | number)[]) => number;
+}
+
+const MOST_ALIAS_USES = 10_000;
+
+function yaml(): typeof import('yaml') {
+  return loadDependency('yaml');
+}
+
+function describeProblem(problem: YAMLError, text: string): string {
+  if (problem.code === 'MULTIPLE_DOCS') return 'this file holds several YAML documents. Keep one.';
+  if (problem.code !== 'DUPLICATE_KEY') return `this is not valid YAML or JSON: ${problem.message}.`;
+  const key = /^[^:\n]*/.exec(text.slice(problem.pos[0]))?.[0].replace(/["']/g, '').trim();
+  return `the key "${key}" is given twice. Keep one.`;
+}
+
+function findPair(document: Document, node: unknown, key: string): Pair | undefined {
+  const { isAlias, isMap, isScalar, isSeq } = yaml();
+  if (isAlias(node)) return findPair(document, node.resolve(document), key);
+  if (isSeq(node)) return node.items.map((item) => findPair(document, item, key)).find(Boolean);
+  if (!isMap(node)) return undefined;
+  const own = node.items.find((pair) => isScalar(pair.key) && String(pair.key.value) === key);
+  const merged = node.items.find((pair) => isScalar(pair.key) && pair.key.source === '<<');
+  return own ?? findPair(document, merged?.value, key);
+}
+
+function offsetOf(document: Document, path: readonly (string | number)[]): number {
+  const { isAlias, isNode, isSeq } = yaml();
+  let node: unknown = document.contents;
+  let offset = document.contents?.range?.[0] ?? 0;
+  for (const step of path) {
+    if (isAlias(node)) node = node.resolve(document);
+    const pair = isSeq(node) ? undefined : findPair(document, node, String(step));
+    node = isSeq(node) ? node.items[Number(step)] : pair?.value;
+    const start = pair?.key ?? node;
+    if (!isNode(start)) break;
+    offset = start.range?.[0] ?? offset;
+  }
+  return offset;
+}
+
+function findBadAlias(document: Document): { problem: string; offset: number } | undefined {
+  let bad: { problem: string; offset: number } | undefined;
+  const anchors = new Map<string, unknown>();
+  yaml().visit(document, {
+    Value(_key, node) {
+      if (node.anchor !== undefined) anchors.set(node.anchor, node);
+    },
+    Alias(_key, { source, range }, ancestors) {
+      const target = anchors.get(source);
+      if (target !== undefined && !ancestors.some((ancestor) => ancestor === target)) return;
+      const why = target
+        ? 'stands inside its own anchor.'
+        : 'has no anchor before it. Quote it if it is text.';
+      bad ??= { problem: `the alias *${source} ${why}`, offset: range?.[0] ?? 0 };
+    },
+  });
+  return bad;
+}
+
+/** Parses YAML, and so JSON too. Fails with a `Failure` that names the file and the line. */
+export function parseYaml(text: string, file: string, Failure: typeof FileError = FileError): ParsedYaml {
+  const source = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  const lineCounter: LineCounter = new (yaml().LineCounter)();
+  const lineAt = (offset: number): number => Math.max(1, lineCounter.linePos(offset).line);
+  const options = { lineCounter, merge: true, prettyErrors: false, logLevel: 'error' } as const;
+  const document = yaml().parseDocument(source, options);
+
+  const [problem] = document.errors;
+  if (problem) throw new Failure(describeProblem(problem, source), { file, line: lineAt(problem.pos[0]) });
+  const badAlias = source.includes('*') ? findBadAlias(document) : undefined;
+  if (badAlias) throw new Failure(badAlias.problem, { file, line: lineAt(badAlias.offset) });
+
+  try {
+    const value: unknown = document.toJS({ maxAliasCount: MOST_ALIAS_USES });
+    return { value, lineOf: (path) => lineAt(offsetOf(document, path)) };
+  } catch (error) {
+    const why = /excessive alias/i.test(messageOf(error))
+      ? `its aliases expand more than ${MOST_ALIAS_USES} times. Nest them less deeply.`
+      : `this is not valid YAML: ${messageOf(error)}.`;
+    throw new Failure(why, { file }, { cause: error });
+  }
+}
