@@ -5,6 +5,7 @@ export const LAYERS = [
   'shapes',
   'xsd',
   'contracts',
+  'exchange',
   'conformance',
   'rules',
   'faults',

@@ -14,3 +14,7 @@ export {
   type WireRequest,
   type WireResponse,
 } from './wire';
+export { endToEndHeaders, hopByHopNames } from './hop-by-hop';
+export { createHttpServer, writeResponse, type GarbageListener } from './http-server';
+export { checkPort, LISTEN_OPTION_NAMES, Listener, type ListenOptions } from './listener';
+export { readBody, type BodyEnd } from './read-body';

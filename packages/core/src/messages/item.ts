@@ -10,6 +10,7 @@ import { untypedValue } from '../xml/untyped-value';
 import { writeXml } from '../xml/write-xml';
 import { expandedName, type XmlElement } from '../xml/xml-element';
 import { attributeNamed, deepText, jsonChildren, xmlChildren } from './item-children';
+import type { Message } from './message';
 
 /** One payload, XML or JSON, or a part of one. `value` is the convenient view; the item itself loses nothing. */
 export class Item<Value = unknown> {
@@ -20,6 +21,7 @@ export class Item<Value = unknown> {
   readonly value: Value;
   #xml: XmlElement | string | undefined;
   #redactor: Redactor | undefined;
+  #message: Message | undefined;
 
   private constructor(name: string, namespace: string, value: Value, xml?: XmlElement | string) {
     this.name = name;
@@ -106,6 +108,17 @@ export class Item<Value = unknown> {
   printedThrough(redactor: Redactor | undefined): this {
     this.#redactor = redactor;
     return this;
+  }
+
+  /** @internal The message whose whole body it is. */
+  get message(): Message | undefined {
+    return this.#message;
+  }
+
+  /** @internal */
+  bodyOf(message: Message): this {
+    this.#message = message;
+    return this.printedThrough(message.redactor.below('body'));
   }
 
   /** What jest prints and snapshots: `{ name: value }`, with secrets redacted. */

@@ -28,7 +28,7 @@ export class Message {
   readonly id: number;
   /** Milliseconds since 1970, with a fraction. */
   readonly time: number;
-  readonly #record: MessageRecord;
+  #record: MessageRecord;
   readonly #recording: Recording;
   #fate: MessageFate;
   #summary: Summary | undefined;
@@ -130,7 +130,7 @@ export class Message {
   }
 
   get body(): Item | undefined {
-    return this.content.body?.printedThrough(this.redactor.below('body'));
+    return this.content.body?.bodyOf(this);
   }
 
   /** The SOAP header blocks, by name. */
@@ -197,6 +197,17 @@ export class Message {
       injected: change.injected ?? this.#fate.injected,
       deliveries: change.deliveries ?? this.#fate.deliveries,
     };
+  }
+
+  /** @internal For a second actor on the same trace, which knows more of the message than the one that sent it. */
+  amend(change: Partial<MessageRecord>): void {
+    this.#record = { ...this.#record, ...change };
+    this.#summary = this.#decoded = undefined;
+  }
+
+  /** @internal Saves decoding again what the actor has just decoded. */
+  remember(content: Content): void {
+    this.#decoded = new WeakRef(content);
   }
 
   /** What jest prints, with secrets redacted. */

@@ -236,10 +236,15 @@ export class Trace implements Iterable<Message> {
     const { answers, headers = {} } = record;
     const isLate = era !== this.#recording || (answers ? !this.holds(answers) : this.isLate(headers));
     this.#overflowed ||= !isLate && this.#messages.length >= this.#maxMessages;
-    if (isLate || this.#overflowed) return new Recording(this.redactor).add(record, 0);
+    if (isLate || this.#overflowed) return this.draft(record);
     const message = this.#recording.add(record);
     this.#changed(message);
     return message;
+  }
+
+  /** @internal A message that the trace does not list, to match patterns against before it is recorded. */
+  draft(record: MessageRecord): Message {
+    return new Recording(this.redactor, this.#correlate).add(record, 0);
   }
 
   /** @internal */

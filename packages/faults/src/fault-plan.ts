@@ -1,0 +1,81 @@
+import { compareValues, messageOf, type Message } from '@rehearsal/core';
+import { FAULTS_FOR } from './fault-action';
+import type { Injection } from './injection';
+import { Treatment } from './treatment';
+import { WaitingRoom } from './waiting-room';
+
+function faultsFor({ kind, answers }: Message): readonly string[] {
+  if (answers !== undefined) return FAULTS_FOR.reply;
+  return kind === 'event' ? FAULTS_FOR.event : FAULTS_FOR.request;
+}
+
+/** The faults that a test has asked for. The interceptors and brokers of a choreography share one. */
+export class FaultPlan {
+  readonly #room = new WaitingRoom();
+  #injections: Injection[] = [];
+  #errors: string[] = [];
+
+  /** While it is, actors need not decode anything. */
+  get isIdle(): boolean {
+    return !this.#injections.some((injection) => injection.isArmed);
+  }
+
+  add<Added extends Injection>(injection: Added): Added {
+    this.#injections.push(injection);
+    return injection;
+  }
+
+  /** The faults for a message, if any. Ask once for each message, with a draft of it (`Trace.draft`). */
+  treat(draft: Message): Treatment | undefined {
+    const possible = faultsFor(draft);
+    const chosen = this.#injections.filter((injection) => {
+      try {
+        return possible.includes(injection.action.kind) && injection.chooses(draft);
+      } catch (error) {
+        this.noteError(draft, error);
+        return false;
+      }
+    });
+    return chosen.length === 0 ? undefined : new Treatment(chosen, this.#room);
+  }
+
+  /** Whether a fault may be chosen for the reply to `request`, which then cannot be streamed on. */
+  awaitsReplyTo(request: Message): boolean {
+    return this.#injections.some(
+      ({ isArmed, pattern: { kind, status, answers, operation } }) =>
+        isArmed &&
+        (kind ?? status ?? answers ?? 'request') !== 'request' &&
+        kind !== 'event' &&
+        (typeof operation !== 'string' || compareValues(operation, request.operation)),
+    );
+  }
+
+  /** Tell this of every message once its receiver has it, so that a reordered one can follow. */
+  notePassed(message: Message): void {
+    this.#room.notePassed(message);
+  }
+
+  /** A fault could not be applied; `problems` will say so. */
+  noteError(message: Message, error: unknown): void {
+    this.#errors.push(
+      `A fault could not be applied to ${message.operation ?? 'a message'}: ${messageOf(error)}`,
+    );
+  }
+
+  /** What `verify()` complains of, one paragraph each. */
+  problems(): string[] {
+    const unfired = this.#injections.filter(({ messages, isRemoved }) => messages.length === 0 && !isRemoved);
+    return [...this.#errors, ...unfired.map((fault) => `This fault never fired: ${fault.toString()}`)];
+  }
+
+  /** Ends every wait; the waiting messages go no further. */
+  abandonWaiting(): void {
+    this.#room.clear();
+  }
+
+  reset(): void {
+    this.#injections = [];
+    this.#errors = [];
+    this.abandonWaiting();
+  }
+}

@@ -1,0 +1,76 @@
+import type { Fault } from '@rehearsal/contracts';
+import type { Message } from '@rehearsal/core';
+import type { FaultAction, FaultKind } from './fault-action';
+import type { Injection } from './injection';
+import type { WaitingRoom } from './waiting-room';
+
+/** All the faults that were chosen for one message. The actor that carries the message applies them. */
+export class Treatment {
+  constructor(
+    private readonly injections: readonly Injection[],
+    private readonly room: WaitingRoom,
+  ) {}
+
+  /** For `Message.injected`. */
+  get injected(): string[] {
+    return this.injections.map(({ action }) => action.kind);
+  }
+
+  get drops(): boolean {
+    return this.#actions('drop').length > 0;
+  }
+
+  get dropsReply(): boolean {
+    return this.#actions('drop-reply').length > 0;
+  }
+
+  /** How many times to send it again. */
+  get copies(): number {
+    return this.#actions('duplicate').reduce((sum, { copies }) => sum + copies, 0);
+  }
+
+  /** The topic to send it to instead. */
+  get misroute(): string | undefined {
+    return this.#actions('misroute').at(-1)?.to;
+  }
+
+  /** The fault to answer with instead. */
+  get fault(): Fault | undefined {
+    return this.#actions('fail').at(-1)?.fault;
+  }
+
+  get alters(): boolean {
+    return this.#actions('alter').length > 0;
+  }
+
+  /** The body value to send instead. It runs the user's functions, so it may throw: tell `FaultPlan.noteError`. */
+  altered(value: unknown): unknown {
+    return this.#actions('alter').reduce((current, { change }) => change(current), value);
+  }
+
+  /** Whether `begin` may take time. */
+  get waits(): boolean {
+    return this.injected.some((kind) => kind === 'delay' || kind === 'hold' || kind === 'reorder');
+  }
+
+  /**
+   * Call this once with the recorded message: the faults count as fired, and delays, holds and reordering run their
+   * course. False means that the plan was reset meanwhile, and the message must go no further.
+   */
+  async begin(message: Message): Promise<boolean> {
+    for (const injection of this.injections) {
+      // A reordering counts only once something has overtaken the message.
+      if (injection.action.kind !== 'reorder') injection.noteFired(message);
+    }
+    for (const injection of this.injections) {
+      if (!(await this.room.wait(injection, message))) return false;
+    }
+    return true;
+  }
+
+  #actions<Kind extends FaultKind>(kind: Kind): Extract<FaultAction, { kind: Kind }>[] {
+    return this.injections
+      .map(({ action }) => action)
+      .filter((action): action is Extract<FaultAction, { kind: Kind }> => action.kind === kind);
+  }
+}

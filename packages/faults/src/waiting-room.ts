@@ -1,0 +1,49 @@
+import { clock, matchesPattern, type Message } from '@rehearsal/core';
+import { Hold, type Injection } from './injection';
+
+interface Waiter {
+  readonly leave: (goesOn: boolean) => void;
+  readonly notice: (passed: Message) => void;
+}
+
+function takesSameWay(passed: Message, waiting: Message): boolean {
+  return passed.from === waiting.from && (passed.kind === 'event') === (waiting.kind === 'event');
+}
+
+/** Where delayed, held and reordered messages wait. */
+export class WaitingRoom {
+  readonly #waiters = new Set<Waiter>();
+
+  /** Resolves to true when the message may go on, and to false if the room was cleared. */
+  wait(injection: Injection, message: Message): Promise<boolean> {
+    const { action } = injection;
+    return new Promise((resolve) => {
+      let cancelTimer: (() => void) | undefined;
+      const leave = (goesOn: boolean): void => {
+        cancelTimer?.();
+        this.#waiters.delete(waiter);
+        resolve(goesOn);
+      };
+      const notice = (passed: Message): void => {
+        if (action.kind !== 'reorder' || passed === message) return;
+        if (!(action.behind ? matchesPattern(action.behind, passed) : takesSameWay(passed, message))) return;
+        injection.noteFired(message);
+        leave(true);
+      };
+      const waiter = { leave, notice };
+      this.#waiters.add(waiter);
+      if (injection instanceof Hold) injection.whenReleased(() => leave(true));
+      else if (action.kind === 'delay') cancelTimer = clock.after(action.duration, () => leave(true));
+      else if (action.kind === 'reorder') cancelTimer = clock.after(action.within, () => leave(true));
+      else leave(true);
+    });
+  }
+
+  notePassed(message: Message): void {
+    if (this.#waiters.size > 0) for (const waiter of [...this.#waiters]) waiter.notice(message);
+  }
+
+  clear(): void {
+    for (const waiter of [...this.#waiters]) waiter.leave(false);
+  }
+}

@@ -1,0 +1,78 @@
+import type { AddressInfo, Server, Socket } from 'node:net';
+import { codeOf, ConnectionError, messageOf, UsageError } from '@rehearsal/core';
+
+/** Where a server of ours listens. */
+export interface ListenOptions {
+  /** Default: a free one. */
+  readonly port?: number | undefined;
+  /** The address to bind. Default: `127.0.0.1`. */
+  readonly host?: string | undefined;
+  /** The host to put in its URLs, where others reach it by another name, as from a container. */
+  readonly advertisedHost?: string | undefined;
+}
+
+export const LISTEN_OPTION_NAMES = ['port', 'host', 'advertisedHost'] as const;
+
+const LOOPBACK = '127.0.0.1';
+
+export function checkPort(port: number): number {
+  if (Number.isInteger(port) && port >= 0 && port <= 65535) return port;
+  throw new UsageError(`A port is a whole number from 0 to 65535, not ${String(port)}.`);
+}
+
+function inUrl(host: string): string {
+  return host.includes(':') ? `[${host}]` : host;
+}
+
+function listenFailure(owner: string, address: string, error: unknown): ConnectionError {
+  const cause =
+    codeOf(error) === 'EADDRINUSE'
+      ? 'the port is in use. Leave the port out to get a free one.'
+      : messageOf(error);
+  return new ConnectionError(`${owner} cannot listen on ${address}: ${cause}`, { cause: error });
+}
+
+/** The life of any TCP server of ours: loopback by default, and a close that leaves no connection behind. */
+export class Listener {
+  readonly port: number;
+  /** `host:port`, as others are told. */
+  readonly authority: string;
+  /** `host:port`, as this process reaches it. */
+  readonly localAuthority: string;
+  #closed: Promise<void> | undefined;
+
+  private constructor(
+    private readonly server: Server,
+    private readonly sockets: Set<Socket>,
+    { host = LOOPBACK, advertisedHost }: ListenOptions,
+  ) {
+    const reachable = host === '0.0.0.0' || host === '::' ? LOOPBACK : host;
+    this.port = (server.address() as AddressInfo).port;
+    this.localAuthority = `${inUrl(reachable)}:${this.port}`;
+    this.authority = `${inUrl(advertisedHost ?? reachable)}:${this.port}`;
+  }
+
+  /** @param owner Names the server in errors, such as `The registry mock`. */
+  static async open(server: Server, owner: string, options: ListenOptions = {}): Promise<Listener> {
+    const { host = LOOPBACK } = options;
+    const port = checkPort(options.port ?? 0);
+    const sockets = new Set<Socket>();
+    server.on('connection', (socket) => {
+      sockets.add(socket);
+      socket.once('close', () => sockets.delete(socket));
+    });
+    await new Promise<void>((resolve, reject) => {
+      server.on('error', (error) => reject(listenFailure(owner, `${inUrl(host)}:${port}`, error)));
+      server.listen({ port, host, backlog: 4096 }, resolve);
+    });
+    return new Listener(server, sockets, options);
+  }
+
+  close(): Promise<void> {
+    this.#closed ??= new Promise((resolve) => {
+      this.server.close(() => resolve());
+      for (const socket of this.sockets) socket.destroy();
+    });
+    return this.#closed;
+  }
+}
