@@ -47,6 +47,7 @@ export {
   type MessagePattern,
 } from './patterns/message-pattern';
 export { clock } from './runtime/clock';
+export { entryFile } from './runtime/entry-file';
 export { loadDependency, loadOutsideSandbox } from './runtime/load-dependency';
 export { SeededRandom } from './runtime/seeded-random';
 export { Service, type ServiceOptions } from './service';
