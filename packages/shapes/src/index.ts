@@ -1,3 +1,8 @@
+export { checkPartial } from './checking/check-partial';
+export { fieldsIn } from './content-model';
+export { arbitraryOf } from './generation/arbitrary-of';
+export { completeValue } from './generation/complete-value';
+export { sampleShape } from './generation/sample-shape';
 export type {
   AnyShape,
   ArrayShape,
