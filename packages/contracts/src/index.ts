@@ -11,3 +11,6 @@ export type {
 } from './contract-wire';
 export { LOAD_OPTION_NAMES, type LoadOptions } from './load-options';
 export type { SoapOptions, WsSecurity } from './soap-options';
+export { parseJson } from './openapi/json/parse-json';
+export { writeJson } from './openapi/json/write-json';
+export { compileJsonSchema } from './openapi/schema/compile-json-schema';

@@ -1,0 +1,143 @@
+import { getField, isPlainObject, suggest, type PlainObject } from '@rehearsal/core';
+import { memo } from '../schema/memo';
+import type { SchemaSource } from '../schema/schema-set';
+import { pointerSteps, pointerTo } from './json-pointer';
+
+export type Steps = readonly (string | number)[];
+
+/** A `$ref`, or an entry of a discriminator's mapping: `holder[key]` is its text. */
+export interface Reference {
+  readonly holder: PlainObject;
+  readonly key: string;
+  readonly text: string;
+  /** Where the holder is in its document. */
+  readonly steps: Steps;
+  /** The nearest schema around it that has an `$id`. */
+  readonly scope: PlainObject | undefined;
+}
+
+/** Under these, keys are the author's own names and not keywords. */
+const NAME_MAPS = new Set(
+  [
+    'properties',
+    'patternProperties',
+    'dependentSchemas',
+    'definitions',
+    '$defs',
+    'schemas',
+    'responses',
+  ].concat(['parameters', 'headers', 'requestBodies', 'examples', 'encoding', 'securitySchemes', 'links']),
+);
+/** Under these lies data, in which `$ref` is a field like any other. */
+const DATA = new Set(['example', 'default', 'enum', 'const', 'value']);
+
+/** What one parsed document holds that references start from or lead to. */
+export class ReferenceIndex {
+  readonly references: Reference[] = [];
+  /** By `$id`, or by `#` and the anchor. */
+  readonly identified = new Map<string, PlainObject>();
+  readonly #seen = new Set<unknown>();
+
+  constructor(readonly root: unknown) {}
+
+  /** Notes the references in a part of the document, unless they are known already. */
+  scan(node: unknown, steps: (string | number)[], scope?: PlainObject, holdsNames = false): void {
+    if (typeof node !== 'object' || node === null || this.#seen.has(node)) return;
+    this.#seen.add(node);
+    const inner = isPlainObject(node) && !holdsNames ? this.#note(node, steps, scope) : scope;
+    for (const [key, child] of Object.entries(node) as [string, unknown][]) {
+      const isData =
+        DATA.has(key) ||
+        key.startsWith('x-') ||
+        (key === 'examples' && !steps.includes('components') && steps.at(-2) === 'responses') ||
+        (key === 'examples' && Array.isArray(child));
+      if (typeof child !== 'object' || (isData && !holdsNames)) continue;
+      steps.push(Array.isArray(node) ? Number(key) : key);
+      this.scan(child, steps, inner, !holdsNames && NAME_MAPS.has(key));
+      steps.pop();
+    }
+  }
+
+  /** What a fragment points to, or else a sentence on why it points to nothing. */
+  find(fragment: string, start = this.root): { node: unknown } | { problem: string } {
+    if (fragment !== '' && !fragment.startsWith('/')) {
+      const node = this.identified.get(`#${fragment}`);
+      return node ? { node } : { problem: `there is no anchor "${fragment}". A pointer starts with "#/".` };
+    }
+    const steps = pointerSteps(fragment);
+    let node = start;
+    for (const [index, step] of steps.entries()) {
+      const next = getField(node, step);
+      if (next === undefined) {
+        const names = typeof node === 'object' && node !== null ? Object.keys(node) : [];
+        return { problem: `${pointerTo(steps.slice(0, index))} has no "${step}". ${suggest(step, names)}` };
+      }
+      node = next;
+    }
+    this.scan(node, steps);
+    return { node };
+  }
+
+  #note(node: PlainObject, steps: Steps, outer: PlainObject | undefined): PlainObject | undefined {
+    const scope = typeof node.$id === 'string' && !node.$id.startsWith('#') ? node : outer;
+    const add = (holder: PlainObject, key: string, at: Steps): void => {
+      const text = holder[key];
+      if (typeof text === 'string') this.references.push({ holder, key, text, steps: [...at], scope });
+    };
+    add(node, '$ref', steps);
+    add(node, '$dynamicRef', steps);
+    const mapping = getField(node.discriminator, 'mapping');
+    if (isPlainObject(mapping)) {
+      for (const key of Object.keys(mapping)) add(mapping, key, [...steps, 'discriminator', 'mapping']);
+    }
+    if (typeof node.$id === 'string') this.identified.set(node.$id, node);
+    const anchor = node.$anchor ?? node.$dynamicAnchor;
+    if (typeof anchor === 'string') this.identified.set(`#${anchor}`, node);
+    return scope;
+  }
+}
+
+/** A reference's document and fragment. */
+export function splitReference(text: string): [document: string, fragment: string] {
+  const hash = text.indexOf('#');
+  return hash < 0 ? [text, ''] : [text.slice(0, hash), text.slice(hash + 1)];
+}
+
+/** Where every reference leads. */
+export class References implements SchemaSource {
+  readonly names = new Map<unknown, string>();
+  readonly #targets = new Map<PlainObject, Map<string, unknown>>();
+
+  constructor(readonly ignoresRefSiblings: boolean) {}
+
+  link({ holder, key }: Reference, target: unknown, name: string | undefined): void {
+    memo(this.#targets, holder, () => new Map<string, unknown>()).set(key, target);
+    if (name !== undefined && isPlainObject(target) && !this.names.has(target)) this.names.set(target, name);
+  }
+
+  targetOf(node: PlainObject): unknown {
+    const targets = this.#targets.get(node);
+    return targets?.get('$ref') ?? targets?.get('$dynamicRef');
+  }
+
+  mappedBy(mapping: PlainObject, value: string): unknown {
+    return this.#targets.get(mapping)?.get(value);
+  }
+
+  /** Whether following references from `node` only ever leads to more references. */
+  goesInCircles(node: unknown): boolean {
+    const seen = new Set<unknown>();
+    for (let next = node; isPlainObject(next); next = this.targetOf(next)) {
+      if (seen.has(next)) return true;
+      seen.add(next);
+    }
+    return false;
+  }
+
+  /** A parameter, response or other object that is not a schema, with what stands beside its `$ref` laid over it. */
+  follow(node: unknown): PlainObject {
+    if (!isPlainObject(node)) return {};
+    const target = this.targetOf(node);
+    return target === undefined ? node : { ...this.follow(target), ...node };
+  }
+}

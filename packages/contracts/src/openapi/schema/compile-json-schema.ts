@@ -1,0 +1,46 @@
+import { formatValue, isPlainObject, loadDependency, UsageError, type Violation } from '@rehearsal/core';
+import { findLocal } from '../document/find-local';
+import { pointerSteps, pointerTo } from '../document/json-pointer';
+import { ReferenceIndex, References, splitReference } from '../document/references';
+import { wireValue } from '../json/wire-value';
+import { Outline } from './outline';
+import { SchemaSet } from './schema-set';
+import { Validator } from './validator';
+
+/** Catches slips such as `type: 'strng'`, which would otherwise let everything pass. */
+function checkAgainstMetaSchema(schema: Record<string, unknown>): void {
+  const { Ajv } = loadDependency<typeof import('ajv')>('ajv');
+  const ajv = new Ajv({ allErrors: true, logger: false, validateFormats: false });
+  ajv.validate('http://json-schema.org/draft-07/schema', schema);
+  // Draft 4 has flags for exclusive bounds.
+  const error = ajv.errors?.find(({ instancePath }) => !/\/exclusiveM(in|ax)imum$/.test(instancePath));
+  if (error) throw new UsageError(`The JSON Schema is not valid: #${error.instancePath} ${error.message}.`);
+}
+
+/**
+ * A check for plain values, from a JSON Schema of draft 4 to 2020-12 whose references stay within it. A decimal string
+ * counts as a number where the schema wants one. Throws `UsageError` for a broken schema.
+ */
+export function compileJsonSchema(schema: unknown): (value: unknown) => Violation[] {
+  if (isPlainObject(schema)) checkAgainstMetaSchema(schema);
+  else if (typeof schema !== 'boolean')
+    throw new UsageError(`A JSON Schema is an object, not ${formatValue(schema)}.`);
+
+  const index = new ReferenceIndex(schema);
+  const references = new References(false);
+  index.scan(schema, []);
+  for (const reference of index.references) {
+    const found = findLocal(index, reference) ?? { problem: 'it is outside the schema. Copy it into $defs.' };
+    const name = pointerSteps(splitReference(reference.text)[1]).at(-1);
+    if ('node' in found) references.link(reference, found.node, name);
+    if ('node' in found && !references.goesInCircles(reference.holder)) continue;
+    const problem = 'problem' in found ? found.problem : 'it leads back to itself.';
+    throw new UsageError(
+      `The JSON Schema's reference "${reference.text}" at ${pointerTo(reference.steps)} is broken: ${problem}`,
+    );
+  }
+  const root = new SchemaSet(references).of([schema]);
+  const outline = new Outline([root]);
+  const check = new Validator().checkOf(root);
+  return (value) => [...check(wireValue(value, outline))];
+}
