@@ -4,6 +4,7 @@ export {
   ContractError,
   FileError,
   LimitError,
+  ProcessError,
   ProtocolError,
   RehearsalError,
   TimeoutError,
@@ -67,7 +68,7 @@ export { toStoredMessage, type StoredMessage } from './trace/stored-message';
 export { Trace, type TraceOptions } from './trace/trace';
 export { TraceFileWriter } from './trace/trace-file-writer';
 export { DEFAULT_WAIT, untilTrace, type SettleOptions, type WaitOptions } from './trace/trace-waits';
-export { newTraceparent, traceIdOf } from './trace/traceparent';
+export { newTraceparent, OUR_MARK, ourTraceIdOf, traceIdOf } from './trace/traceparent';
 export { isAsymmetricMatcher, type AsymmetricMatcher } from './values/asymmetric-matcher';
 export { compareDecimals, exactNumber, isDecimalString } from './values/decimal';
 export { joinPath, splitPath, valueAt, withValueAt } from './values/field-path';

@@ -1,7 +1,6 @@
-import { checkCount, checkOptionNames, messageOf, UsageError } from '@rehearsal/core';
+import { checkCount, checkOptionNames, messageOf, ProcessError, UsageError } from '@rehearsal/core';
 import { Balancer } from './balancer/balancer';
 import type { Deployer } from './deployer';
-import { ProcessError } from './process/process-error';
 
 /** One running copy of a role's service. */
 export interface DeployedNode {

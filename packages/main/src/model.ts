@@ -4,6 +4,7 @@ export {
   FileError,
   Item,
   LimitError,
+  ProcessError,
   ProtocolError,
   RehearsalError,
   Service,

@@ -56,3 +56,8 @@ export class LimitError extends RehearsalError {
 export class VerificationError extends RehearsalError {
   override name = 'VerificationError';
 }
+
+/** A program could not be started, never got ready, failed, or ended unasked. */
+export class ProcessError extends RehearsalError {
+  override name = 'ProcessError';
+}

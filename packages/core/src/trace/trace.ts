@@ -13,7 +13,7 @@ import { Recording } from './recording';
 import { Redactor } from './redactor';
 import { TraceFileWriter } from './trace-file-writer';
 import { waitForMessages, waitUntilSettled, type SettleOptions, type WaitOptions } from './trace-waits';
-import { ourTraceIdOf } from './traceparent';
+import { isUnsampled, ourTraceIdOf } from './traceparent';
 
 const SAVE_BATCH = 500;
 
@@ -226,15 +226,22 @@ export class Trace implements Iterable<Message> {
     return this.#retired.size > 0 && this.#retired.has(ourTraceIdOf(headers) ?? '');
   }
 
+  /** @internal Whether a message with these headers is load that is not to be recorded. */
+  isUnsampled(headers: Headers): boolean {
+    return isUnsampled(headers);
+  }
+
   /** @internal Whether the trace still lists this message: it was not late, and there was no reset since. */
   holds(message: Message): boolean {
     return message.recording === this.#recording;
   }
 
-  /** @internal A late message is returned like any other, but the trace does not list it. */
+  /** @internal A late or unsampled message is returned like any other, but the trace does not list it. */
   record(record: MessageRecord, era: object = this.#recording): Message {
     const { answers, headers = {} } = record;
-    const isLate = era !== this.#recording || (answers ? !this.holds(answers) : this.isLate(headers));
+    const isLate =
+      era !== this.#recording ||
+      (answers ? !this.holds(answers) : this.isLate(headers) || isUnsampled(headers));
     this.#overflowed ||= !isLate && this.#messages.length >= this.#maxMessages;
     if (isLate || this.#overflowed) return this.draft(record);
     const message = this.#recording.add(record);

@@ -1,25 +1,14 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Dispatcher } from 'undici';
-import { describeConnectionFailure } from '@rehearsal/http';
+import { describeConnectionFailure, hopByHopNames } from '@rehearsal/http';
 
 type HeaderMap = Record<string, string | string[] | undefined>;
 
-const HOP_BY_HOP = new Set([
-  'connection',
-  'keep-alive',
-  'proxy-connection',
-  'te',
-  'transfer-encoding',
-  'upgrade',
-  'expect',
-]);
-
+/** The host and the length stay, so that a node describes itself by the balancer's address. */
 function endToEnd(headers: HeaderMap): HeaderMap {
-  const named = String(headers.connection)
-    .toLowerCase()
-    .split(/\s*,\s*/);
+  const local = hopByHopNames(headers);
   const kept: HeaderMap = {};
-  for (const name in headers) if (!HOP_BY_HOP.has(name) && !named.includes(name)) kept[name] = headers[name];
+  for (const name in headers) if (!local.has(name)) kept[name] = headers[name];
   return kept;
 }
 

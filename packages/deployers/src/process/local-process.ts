@@ -4,11 +4,11 @@ import {
   clock,
   formatValue,
   indent,
+  ProcessError,
   Redactor,
   UsageError,
 } from '@rehearsal/core';
 import { OutputTail, type OutputLine } from './output-tail';
-import { ProcessError } from './process-error';
 import { ProcessLife, type Command } from './process-life';
 import { isWantedLine, probePort, probeUrl, type Readiness } from './readiness';
 import { Watchdog } from './watchdog';
