@@ -14,3 +14,4 @@ export type { SoapOptions, WsSecurity } from './soap-options';
 export { parseJson } from './openapi/json/parse-json';
 export { writeJson } from './openapi/json/write-json';
 export { compileJsonSchema } from './openapi/schema/compile-json-schema';
+export { SoapFault } from './soap/soap-fault';

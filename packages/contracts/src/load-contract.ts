@@ -1,0 +1,22 @@
+import { checkOptionNames, ContractError } from '@rehearsal/core';
+import type { Contract } from './contract';
+import { DocumentReader } from './document-reader';
+import { LOAD_OPTION_NAMES, type LoadOptions } from './load-options';
+import { loadOpenApi } from './openapi/load-openapi';
+import { loadWsdl } from './wsdl/load-wsdl';
+
+/** Reads a WSDL 1.1, Swagger 2.0 or OpenAPI 3 document, with its imports, from a file path or a URL. */
+export async function loadContract(source: string, options: LoadOptions = {}): Promise<Contract> {
+  checkOptionNames('loadContract', options, LOAD_OPTION_NAMES);
+  const reader = new DocumentReader(source, options);
+  try {
+    const entry = await reader.readEntry();
+    const start = /\S/.exec(entry.text)?.[0];
+    if (start === undefined) {
+      throw new ContractError('is empty; expected a WSDL or OpenAPI document.', { file: entry.location });
+    }
+    return await (start === '<' ? loadWsdl(entry, reader) : loadOpenApi(entry, reader));
+  } finally {
+    await reader.close();
+  }
+}

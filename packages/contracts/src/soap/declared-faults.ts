@@ -1,0 +1,78 @@
+import { formatValue, suggest, UsageError } from '@rehearsal/core';
+import { sampleShape } from '@rehearsal/shapes';
+import type { SchemaSet } from '@rehearsal/xsd';
+import type { Fault, WriteOptions } from '../contract-wire';
+import type { BodyCodec } from './body-codec';
+import type { OperationBinding } from './operation-binding';
+import type { Reply } from './prepare-reply';
+import { SoapMessage } from './soap-message';
+import { untypedDetail, writeFault } from './write-fault';
+
+/** The faults of one operation, and the way to raise any other. */
+export class DeclaredFaults {
+  readonly codecs: readonly BodyCodec[];
+  /** Has an empty body, and the header blocks of the operation's reply. */
+  readonly undeclared: SoapMessage;
+  readonly #messages: readonly SoapMessage[];
+  readonly #operation: OperationBinding;
+
+  constructor(operation: OperationBinding, schemas: SchemaSet) {
+    const headers = operation.response?.headers ?? [];
+    const empty = { name: 'Fault', parts: [], encoding: undefined };
+    this.#operation = operation;
+    this.#messages = operation.faults.map(
+      (body) =>
+        new SoapMessage(
+          `The ${body.name} fault of ${operation.name}`,
+          { body, headers, action: body.action },
+          schemas,
+        ),
+    );
+    this.codecs = this.#messages.map(({ body }) => body);
+    this.undeclared = new SoapMessage(
+      `The fault of ${operation.name}`,
+      { body: empty, headers, action: '' },
+      schemas,
+    );
+  }
+
+  /** By the fault's name or that of its element. */
+  find(name: string): SoapMessage | undefined {
+    return (
+      this.#messages.find(({ body }) => body.name === name) ??
+      this.#messages.find(({ body }) => body.firstElement?.name === name)
+    );
+  }
+
+  reply(fault: Fault, options: WriteOptions): Reply {
+    const { version, namespace } = this.#operation;
+    const declared = fault.name === undefined ? undefined : this.#get(String(fault.name));
+    const { code = 'Server', reason = declared?.body.name ?? 'The service failed.' } = fault;
+    for (const [name, text] of Object.entries({ code, reason })) {
+      if (typeof text !== 'string')
+        throw new UsageError(`A fault's ${name} must be a string, not ${formatValue(text)}.`);
+    }
+    const write = (detail: string): ReturnType<typeof writeFault> =>
+      writeFault(version, { code, reason, detail, namespace });
+    const input = declared ? detailOf(declared, fault.detail) : {};
+    return {
+      status: fault.status ?? options.status ?? write('').status,
+      action: declared?.action,
+      encode: (asMtom) => {
+        const content = (declared ?? this.undeclared).encode(input, asMtom, options);
+        return { ...content, body: write(declared ? content.body : untypedDetail(fault.detail)).xml };
+      },
+    };
+  }
+
+  #get(name: string): SoapMessage {
+    const found = this.find(name);
+    if (found !== undefined) return found;
+    const names = this.codecs.map((codec) => codec.name);
+    throw new UsageError(`${this.#operation.name} declares no fault "${name}". ${suggest(name, names)}`);
+  }
+}
+
+function detailOf(fault: SoapMessage, given: unknown): unknown {
+  return given === undefined ? sampleShape(fault.body.shape, { seed: 1 }) : fault.fields.fromReply(given);
+}

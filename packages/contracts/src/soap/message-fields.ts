@@ -1,0 +1,71 @@
+import {
+  isAsymmetricMatcher,
+  isPlainObject,
+  Item,
+  plural,
+  setField,
+  UsageError,
+  type PlainObject,
+} from '@rehearsal/core';
+import type { Field, Group, ObjectShape, Shape } from '@rehearsal/shapes';
+import type { BodyCodec } from './body-codec';
+
+function objectOf(shape: Shape): ObjectShape | undefined {
+  if (shape.kind === 'union') return shape.options.map(objectOf).find((option) => option !== undefined);
+  return shape.kind === 'object' ? shape : undefined;
+}
+
+function namesIn(member: Field | Group): string[] {
+  if (member.kind !== 'field') return member.members.flatMap(namesIn);
+  return member.synthetic || member.name === '@xsi:type' ? [] : [member.name];
+}
+
+/** The short ways to give a message: its fields by position, or the value of its only field. */
+export class MessageFields {
+  /** Elements in schema order, then attributes. Undefined when the message is a simple value. */
+  readonly #names: readonly string[] | undefined;
+  readonly #rootName: string | undefined;
+
+  constructor(codec: BodyCodec) {
+    const object = objectOf(codec.shape);
+    const names = object && [...new Set(namesIn(object.content))];
+    this.#names = names?.sort((left, right) => Number(left.startsWith('@')) - Number(right.startsWith('@')));
+    this.#rootName = codec.hasRoot ? codec.firstElement?.name : codec.name;
+  }
+
+  fromArguments(operation: string, args: readonly unknown[]): unknown {
+    const names = this.#names;
+    if (args.length === 1 && this.#isWhole(args[0])) return args[0];
+    if (args.length > (names?.length ?? 1)) {
+      const expected = names?.length
+        ? `at most ${plural(names.length, 'argument')} (${names.join(', ')})`
+        : names
+          ? 'no arguments'
+          : 'one argument';
+      if (args.some((arg) => arg !== undefined))
+        throw new UsageError(`${operation} takes ${expected}, but was given ${args.length}.`);
+    }
+    if (names === undefined) return args[0];
+    const message: PlainObject = {};
+    for (const [index, arg] of args.entries()) {
+      if (arg !== undefined) setField(message, names[index] as string, arg);
+    }
+    return message;
+  }
+
+  fromReply(reply: unknown): unknown {
+    const names = this.#names;
+    if (names === undefined || this.#isWhole(reply)) return reply;
+    if (reply === undefined) return {};
+    const [first, second] = names;
+    const isOnlyField =
+      first !== undefined && (second === undefined || (!first.startsWith('@') && second.startsWith('@')));
+    return isOnlyField ? { [first]: reply } : reply;
+  }
+
+  #isWhole(input: unknown): boolean {
+    if (input instanceof Item) return input.name !== this.#names?.[0] || input.name === this.#rootName;
+    // `expect.objectContaining` stands for an object; any other matcher stands for a field.
+    return isAsymmetricMatcher(input) ? isPlainObject(input.sample) : isPlainObject(input);
+  }
+}

@@ -1,0 +1,54 @@
+import {
+  ContractError,
+  expandedName,
+  LimitError,
+  parseXml,
+  XmlSyntaxError,
+  type XmlElement,
+} from '@rehearsal/core';
+import { isHttpUrl } from '@rehearsal/http';
+import type { SourceDocument } from '../document-reader';
+import { WSDL_NAMESPACE } from './wsdl-node';
+
+const HTML = /^\s*(<\?xml[^>]*>\s*)?<(!doctype\s+html|html|head|body)[\s>]/i;
+
+export function isSchema({ name, namespace }: XmlElement): boolean {
+  return name === 'schema' && /^http:\/\/www\.w3\.org\/[\d/]+\/XMLSchema$/.test(namespace);
+}
+
+export function isDefinitions({ name, namespace }: XmlElement): boolean {
+  return name === 'definitions' && namespace === WSDL_NAMESPACE;
+}
+
+function addressHint(location: string): string {
+  return isHttpUrl(location) && !location.includes('?')
+    ? ` Most services publish theirs at ${location}?wsdl.`
+    : '';
+}
+
+/** Says what a document is, when it should have been a WSDL. */
+export function notWsdl(root: XmlElement, file: string): ContractError {
+  const fail = (problem: string): ContractError => new ContractError(problem, { file, line: root.line });
+  if (isSchema(root))
+    return fail('is an XML Schema, which has no operations. Give the WSDL that imports it.');
+  if (root.name === 'description' && root.namespace.endsWith('/wsdl')) {
+    return fail(
+      'is WSDL 2.0, which is not supported. Services that offer it usually offer WSDL 1.1 at ?wsdl.',
+    );
+  }
+  const expected = `{${WSDL_NAMESPACE}}definitions`;
+  return fail(`is not a WSDL: its root is ${expandedName(root)}, not ${expected}.${addressHint(file)}`);
+}
+
+export function parseDocument({ location: file, text }: SourceDocument, maxDepth: number): XmlElement {
+  if (HTML.test(text)) {
+    throw new ContractError(`is an HTML page, not a contract.${addressHint(file)}`, { file });
+  }
+  try {
+    return parseXml(text, maxDepth);
+  } catch (error) {
+    if (error instanceof LimitError) throw new LimitError(`${file}: ${error.message}`);
+    if (!(error instanceof XmlSyntaxError)) throw error;
+    throw new ContractError(`cannot be read as XML: ${error.problem}`, { file, line: error.line });
+  }
+}

@@ -1,0 +1,73 @@
+import { attributeOf, writeXml, type XmlElement } from '@rehearsal/core';
+import { textResponse, type WireResponse } from '@rehearsal/http';
+import { isDefinitions } from './parse-document';
+import type { WsdlDocuments, XmlDocument } from './wsdl-documents';
+import { WSDL_NAMESPACE } from './wsdl-node';
+
+const DOCUMENT_QUERY = /^\/?\?(?:(?:single)?wsdl=?|(?:wsdl|xsd)=(\d+))(?:&|$)/i;
+const SCHEMA_REFERENCES = ['import', 'include', 'redefine', 'override'];
+
+function withAttribute(element: XmlElement, name: string, value: string | undefined): XmlElement {
+  const attributes = element.attributes.flatMap((attribute) => {
+    if (attribute.name !== name || attribute.namespace !== '') return [attribute];
+    return value === undefined ? [] : [{ ...attribute, value }];
+  });
+  return { ...element, attributes };
+}
+
+function mapChildren(element: XmlElement, change: (child: XmlElement) => XmlElement): XmlElement {
+  return {
+    ...element,
+    children: element.children.map((child) => (typeof child === 'string' ? child : change(child))),
+  };
+}
+
+/** A port's `soap:address` or `http:address`, and the WS-Addressing endpoint reference that WCF puts beside it. */
+function pointedAt(element: XmlElement, endpoint: string): XmlElement {
+  if (element.name === 'address') return withAttribute(element, 'location', endpoint);
+  if (element.name === 'Address') return { ...element, children: [endpoint] };
+  return mapChildren(element, (child) => pointedAt(child, endpoint));
+}
+
+/** Serves a contract's documents by number, so that no request can name anything else. */
+export class WsdlPublisher {
+  readonly #documents: WsdlDocuments;
+  readonly #implied: readonly XmlElement[];
+
+  /** @param implied The bindings and service that the entry lacks. */
+  constructor(documents: WsdlDocuments, implied: readonly XmlElement[]) {
+    this.#documents = documents;
+    this.#implied = implied;
+  }
+
+  publish(url: string, endpoint: string): WireResponse | undefined {
+    const asked = DOCUMENT_QUERY.exec(url);
+    const number = Number(asked?.[1] ?? 0);
+    const document = asked ? this.#documents.all[number] : undefined;
+    if (document === undefined) return undefined;
+    const { root, location } = document;
+    const whole = number === 0 ? { ...root, children: [...root.children, ...this.#implied] } : root;
+    const xml = writeXml(this.#rewrite(whole, location, endpoint));
+    return textResponse(200, `<?xml version="1.0" encoding="UTF-8"?>\n${xml}\n`, 'text/xml');
+  }
+
+  #rewrite(element: XmlElement, file: string, endpoint: string): XmlElement {
+    const inWsdl = element.namespace === WSDL_NAMESPACE;
+    if (inWsdl && element.name === 'port') return pointedAt(element, endpoint);
+    if (!SCHEMA_REFERENCES.includes(element.name)) {
+      return mapChildren(element, (child) => this.#rewrite(child, file, endpoint));
+    }
+    const attribute = inWsdl ? 'location' : 'schemaLocation';
+    const reference = attributeOf(element, attribute);
+    if (reference === undefined) return element;
+    // An import that was never read is of a built-in schema. Its location must not lead a client elsewhere.
+    const target = this.#documents.imported(reference, file);
+    return withAttribute(element, attribute, target && this.#urlOf(target, endpoint));
+  }
+
+  #urlOf(document: XmlDocument, endpoint: string): string {
+    const number = this.#documents.all.indexOf(document);
+    if (number === 0) return `${endpoint}?wsdl`;
+    return `${endpoint}?${isDefinitions(document.root) ? 'wsdl' : 'xsd'}=${number}`;
+  }
+}
