@@ -15,3 +15,4 @@ export { parseJson } from './openapi/json/parse-json';
 export { writeJson } from './openapi/json/write-json';
 export { compileJsonSchema } from './openapi/schema/compile-json-schema';
 export { SoapFault } from './soap/soap-fault';
+export type { ContractTypes, OperationTypes, Untyped } from './contract-types';
