@@ -1,4 +1,6 @@
 export { checkPartial } from './checking/check-partial';
+export { compareShapes } from './comparison/compare-shapes';
+export type { Gap, Notation } from './comparison/gap';
 export { fieldsIn } from './content-model';
 export { arbitraryOf } from './generation/arbitrary-of';
 export { completeValue } from './generation/complete-value';

@@ -110,6 +110,8 @@ interface Occurring {
 export interface Field extends Occurring {
   readonly kind: 'field';
   readonly name: string;
+  /** Of an XML element or attribute; only comparison looks at it. */
+  readonly namespace?: string | undefined;
   /** Of one occurrence. */
   readonly shape: Shape;
   /** The key always holds an array of all its occurrences anywhere in the object, empty when there is none. */

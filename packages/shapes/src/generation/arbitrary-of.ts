@@ -61,6 +61,7 @@ export function arbitraryOf(shape: Shape): FastCheck.Arbitrary<unknown> {
       return toValue(firstThatFits([BOUNDARY, PLAUSIBLE], (style) => generate(shape, style, decide)));
     }
 
+    // eslint-disable-next-line @typescript-eslint/no-unused-vars -- the type guard has to name it
     canShrinkWithoutContext(_value: unknown): _value is unknown {
       return false;
     }

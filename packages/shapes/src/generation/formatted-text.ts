@@ -86,3 +86,8 @@ export function formattedText(format: string | undefined, choices: Choices, atte
   // XML Schema's times need no zone, and a pattern or a bound may forbid one.
   return attempt % 3 === 2 && (format === 'time' || format === 'dateTime') ? text?.replace(/Z$/, '') : text;
 }
+
+/** Whether a format rules out some texts. One that is unknown, or only tidies white space, does not. */
+export function isRestrictingFormat(format: string | undefined): format is string {
+  return isNameFormat(format) || WRITERS.has(format ?? '');
+}

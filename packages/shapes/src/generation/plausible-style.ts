@@ -32,8 +32,8 @@ function string(shape: StringShape, { choices, names, attempt }: Site): string {
   // What suits the name or the format gets the first try, and further ones in case no match of the pattern will do.
   if (patterns.length > 0 && attempt % (formatted === undefined ? 8 : 2) !== 0) {
     const lengths = [Math.max(minLength, Math.min(1, maxLength)), maxLength] as const;
-    const options = { lengths, varied: attempt > 20, repeats: attempt < 10 ? [3, 8] : [0, 14] } as const;
-    return textMatching(choices.pick(patterns), options, choices);
+    const repeats = attempt < 10 ? ([3, 8] as const) : ([0, 14] as const);
+    return textMatching(choices.pick(patterns), { lengths, repeats, varied: attempt > 20 }, choices);
   }
   if (formatted !== undefined) return attempt < 20 ? formatted : withinLengths(formatted, shape);
   const isFree = !isNameFormat(shape.format) && attempt < 10;

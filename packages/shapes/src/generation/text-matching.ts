@@ -152,3 +152,13 @@ export function textMatching(pattern: RegExp, options: TextOptions, choices: Cho
   const padding = 'x'.repeat(Math.max(0, options.lengths[0] - [...text].length));
   return pattern.source.endsWith('$') ? padding + text : text + padding;
 }
+
+/** The lengths of the texts that a pattern can match. */
+export function lengthsMatching(pattern: RegExp): Range {
+  const tree = treeOf(pattern);
+  const [least, most] = lengthsOf(tree);
+  const isAnchored = tree.alternatives.every(
+    ({ elements }) => elements[0]?.raw === '^' && elements.at(-1)?.raw === '$',
+  );
+  return [least, isAnchored && !/\\[1-9k]/.test(pattern.source) ? most : Infinity];
+}

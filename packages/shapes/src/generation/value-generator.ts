@@ -52,7 +52,10 @@ export class ValueGenerator {
       return copyOf(site.attempt === 0 ? site.choices.pick(examples) : examples.at(-1));
     }
     if (shape.values) return this.#enumerated(shape, shape.values, site);
-    if (leastSize(shape) === Infinity) throw this.#endless(shape, site);
+    // An object is entered once all the same, so that the error names the field at fault.
+    const isFirstEntry =
+      shape.kind === 'object' && this.#enclosing.indexOf(shape) === this.#enclosing.length - 1;
+    if (leastSize(shape) === Infinity && !isFirstEntry) throw this.#endless(shape, site);
 
     const isLeaf = shape.kind !== 'object' && shape.kind !== 'array' && shape.kind !== 'union';
     for (let tried = 0; tried < (isLeaf ? LEAF_ATTEMPTS : STRUCTURE_ATTEMPTS); tried++) {
