@@ -1,7 +1,7 @@
-export { Balancer } from './balancer/balancer';
 export { ProcessError } from '@rehearsal/core';
 export type { Deployer } from './deployer';
 export { freePort, reservePort, type PortReservation } from './free-port';
+export { KubernetesDeployer, type KubernetesDeployerOptions } from './kubernetes/kubernetes-deployer';
 export { LocalDeployer, type DeployedNode, type LocalDeployerOptions } from './local-deployer';
 export { LocalProcess, type LocalProcessOptions } from './process/local-process';
 export type { OutputLine } from './process/output-tail';

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { Balancer } from './balancer/balancer';
+import { watchGauges } from '@rehearsal/load';
 import { LocalDeployer, type DeployedNode } from './local-deployer';
 
 const running = new Set<number>();
@@ -36,13 +36,15 @@ test('shares the requests of one caller between the nodes, as they come and go',
   const first = await startNode('shop', 1);
   deployer = new LocalDeployer({ startNode, runningNodes: () => [first.url] });
   const url = await deployer.scale('shop', 3);
+  const readGauges = watchGauges();
   expect(await nodesAnswering(url)).toBe('112233');
   expect(await deployer.scale('shop', 2)).toBe(url);
   expect(await nodesAnswering(url)).toBe('111222');
-  expect(Balancer.running().map((balancer) => balancer.activity().active > 0)).toEqual([true]);
+  expect(readGauges()[1]).toMatchObject({ part: 'balancer', role: 'shop' });
+  expect(readGauges()[1]!.busy).toBeGreaterThan(0);
   await deployer.restore();
   expect([...running]).toEqual([1]);
-  expect(Balancer.running()).toEqual([]);
+  expect(watchGauges()().map(({ part }) => part)).toEqual(['event loop']);
   await first.stop();
 });
 

@@ -1,43 +1,29 @@
-import { channel } from 'node:diagnostics_channel';
 import { once } from 'node:events';
-import type { EventLoopUtilization } from 'node:perf_hooks';
 import { Worker } from 'node:worker_threads';
 import { entryFile } from '@rehearsal/core';
+import { offerGauge } from '@rehearsal/load';
 import type { Acknowledgement, NodeList } from './balancer-messages';
 
-/** Running balancers answer on this channel, so that an experiment can watch them without being handed each. */
-const ROLL_CALL = 'choreo-rehearsal:balancers';
-
-/** Shares requests between nodes, one by one, on a thread of its own. */
+/** Shares requests between nodes, one by one, on a thread of its own. Every load reports how busy it was. */
 export class Balancer {
   readonly #worker = new Worker(entryFile('balancer-worker'), { execArgv: [] });
-  readonly #rollCall = channel(ROLL_CALL);
-  readonly #answer = (found: unknown): void => void (found as Balancer[]).push(this);
+  #withdrawGauge: (() => void) | undefined;
   #port = 0;
 
-  private constructor(readonly role: string) {}
-
   static async start(role: string): Promise<Balancer> {
-    const balancer = new Balancer(role);
+    const balancer = new Balancer();
     await balancer.#acknowledgement();
-    balancer.#rollCall.subscribe(balancer.#answer);
+    const { performance } = balancer.#worker;
+    balancer.#withdrawGauge = offerGauge({
+      part: 'balancer',
+      role,
+      read: () => performance.eventLoopUtilization(),
+    });
     return balancer;
-  }
-
-  /** Those that this process has started and not stopped. */
-  static running(): Balancer[] {
-    const found: Balancer[] = [];
-    channel(ROLL_CALL).publish(found);
-    return found;
   }
 
   get origin(): string {
     return `http://127.0.0.1:${this.#port}`;
-  }
-
-  /** How long its thread has been busy and idle so far. */
-  activity(): EventLoopUtilization {
-    return this.#worker.performance.eventLoopUtilization();
   }
 
   /** Resolves when the nodes that were left out have answered their last request, or had five seconds to. */
@@ -47,7 +33,7 @@ export class Balancer {
   }
 
   async stop(): Promise<void> {
-    this.#rollCall.unsubscribe(this.#answer);
+    this.#withdrawGauge?.();
     await this.#worker.terminate();
   }
 

@@ -1,0 +1,47 @@
+import type { ClientTls } from '@rehearsal/http';
+import type { LoadPlan } from '../load-options';
+import type { Totals } from './tally';
+
+// What passes between the test's thread and the generator's.
+
+export interface EncodedRequest {
+  readonly method: string;
+  readonly path: string;
+  readonly headers: Readonly<Record<string, string | string[] | undefined>>;
+  readonly body: Uint8Array;
+}
+
+/** `envelope`: a SOAP envelope that holds no fault. `optional envelope`: or no body. `any`: only the status counts. */
+export type ExpectedReply = 'envelope' | 'optional envelope' | 'any';
+
+export interface RequestWork {
+  readonly kind: 'requests';
+  readonly origin: string;
+  readonly requests: readonly EncodedRequest[];
+  readonly reply: ExpectedReply;
+  readonly okStatuses: readonly number[] | undefined;
+  readonly tls: ClientTls | undefined;
+}
+
+export interface ConversationWork {
+  readonly kind: 'conversations';
+  readonly file: string;
+  readonly data: unknown;
+}
+
+export interface K6Work {
+  readonly kind: 'k6';
+  readonly command: string;
+  readonly script: string;
+  readonly env: Readonly<Record<string, string | undefined>>;
+}
+
+export interface LoadJob {
+  readonly plan: LoadPlan;
+  readonly work: RequestWork | ConversationWork | K6Work;
+}
+
+export type WorkerReport =
+  | { readonly kind: 'warmed up' }
+  | { readonly kind: 'done'; readonly totals: Totals; readonly busy: number }
+  | { readonly kind: 'failed'; readonly message: string; readonly isBadUsage: boolean };
