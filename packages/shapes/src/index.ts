@@ -19,3 +19,5 @@ export type {
   StringShape,
   UnionShape,
 } from './shape';
+export { docComment, propertyKey, unionOf } from './typescript/source-text';
+export { TypeWriter, type TypeView } from './typescript/type-writer';
