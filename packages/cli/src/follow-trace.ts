@@ -1,0 +1,59 @@
+import {
+  clock,
+  messageOf,
+  toStoredMessage,
+  TraceFileWriter,
+  type Message,
+  type Trace,
+} from '@rehearsal/core';
+import type { FlagValues } from './command';
+import type { RECORDING_FLAGS } from './flags/server-flags';
+import type { Terminal } from './terminal';
+
+/** A message is printed this long after it is seen, by when its outcome is usually known. */
+const PRINT_DELAY = 50;
+
+/**
+ * Prints a live trace's messages and writes them to `--out`, until the returned function is called. That function
+ * throws if the file could not be written to its end.
+ */
+export function followTrace(
+  trace: Trace,
+  flags: FlagValues<typeof RECORDING_FLAGS>,
+  terminal: Terminal,
+): () => void {
+  trace.redact(...(flags.redact ?? []));
+  const writer = flags.out === undefined ? undefined : new TraceFileWriter(flags.out);
+  const seen = new WeakSet<Message>();
+  const unprinted: Message[] = [];
+  let failure: unknown;
+
+  const print = (): void => {
+    for (const message of unprinted.splice(0))
+      terminal.line(terminal.json && toStoredMessage(message), () => String(message));
+  };
+  const record = (message: Message): void => {
+    try {
+      if (failure === undefined) writer?.write([message]);
+    } catch (error) {
+      failure = error;
+      terminal.note(`rehearsal: ${messageOf(error)}\nMessages still pass, but are no longer recorded.`);
+    }
+  };
+  const follow = (message?: Message): void => {
+    if (message === undefined) return;
+    record(message);
+    if (flags.quiet || seen.has(message)) return;
+    seen.add(message);
+    if (unprinted.push(message) === 1) clock.setTimeout(print, PRINT_DELAY);
+  };
+
+  trace.messages.forEach(follow);
+  const unsubscribe = trace.subscribe(follow);
+  return () => {
+    unsubscribe();
+    print();
+    if (failure !== undefined) throw failure as Error;
+    writer?.close();
+  };
+}

@@ -1,0 +1,77 @@
+import { codeOf, getField, toStorable } from '@rehearsal/core';
+
+const STOP_SIGNALS = { SIGINT: 130, SIGTERM: 143 };
+
+/** Text from a contract or a service must not be able to steer the terminal. */
+function withoutControls(text: string): string {
+  return text.replace(
+    /(?![\n\t])\p{Cc}/gu,
+    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+/** JSON in which binary data and infinities take the form that they have in trace files. */
+export function formatJson(value: unknown, indentation = 2): string {
+  return JSON.stringify(
+    value ?? null,
+    function (this: unknown, name, converted: unknown) {
+      const original = getField(this, name);
+      return Buffer.isBuffer(original) || typeof original === 'number' ? toStorable(original) : converted;
+    },
+    indentation,
+  );
+}
+
+/** A command's streams and signals. Results go to standard output; progress and errors to standard error. */
+export class Terminal {
+  #stop: AbortController | undefined;
+
+  /** @param json Whether the output is for a program. */
+  constructor(readonly json: boolean) {
+    // Whoever reads only the first line, as `head -1` does, has not caused an error.
+    for (const stream of [process.stdout, process.stderr]) {
+      stream.on('error', (error) => {
+        if (codeOf(error) !== 'EPIPE') throw error;
+      });
+    }
+  }
+
+  print(text: string): void {
+    process.stdout.write(`${withoutControls(text)}\n`);
+  }
+
+  /** Prints `data` with `--json`, and otherwise the text. */
+  result(data: unknown, text: () => string): void {
+    this.print(this.json ? formatJson(data) : text());
+  }
+
+  /** One of many results; with `--json`, each is a line of JSON. */
+  line(data: unknown, text: () => string): void {
+    this.print(this.json ? formatJson(data, 0) : text());
+  }
+
+  note(text: string): void {
+    process.stderr.write(`${withoutControls(text)}\n`);
+  }
+
+  /**
+   * Aborts on SIGINT or SIGTERM. A command that asks for it has to stop by itself; a second signal ends the process.
+   * Ask before printing a server's URL, since whoever reads it may send the signal at once.
+   */
+  stopSignal(): AbortSignal {
+    if (this.#stop) return this.#stop.signal;
+    const stop = (this.#stop = new AbortController());
+    for (const [signal, exitCode] of Object.entries(STOP_SIGNALS)) {
+      process.on(signal, () => (stop.signal.aborted ? process.exit(exitCode) : stop.abort()));
+    }
+    return stop.signal;
+  }
+
+  /** Resolves once `stopSignal` has aborted. */
+  untilStopped(): Promise<void> {
+    const signal = this.stopSignal();
+    return new Promise((resolve) =>
+      signal.aborted ? resolve() : signal.addEventListener('abort', () => resolve()),
+    );
+  }
+}
