@@ -92,3 +92,15 @@ export {
   type XmlAttribute,
   type XmlElement,
 } from './xml/xml-element';
+export {
+  findTrace,
+  requireWhole,
+  traceOf,
+  wrongSubject,
+  type Assertion,
+  type TraceSource,
+} from './assertions/assertion';
+export { hasMessage, type MessageCount } from './assertions/has-message';
+export { hasMessagesInOrder } from './assertions/has-messages-in-order';
+export { isValid } from './assertions/is-valid';
+export { matchesItem } from './assertions/matches-item';

@@ -15,8 +15,9 @@ export const LISTEN_OPTION_NAMES = ['port', 'host', 'advertisedHost'] as const;
 
 const LOOPBACK = '127.0.0.1';
 
-export function checkPort(port: number): number {
-  if (Number.isInteger(port) && port >= 0 && port <= 65535) return port;
+/** Digits in a string are taken too, since a port often comes from the environment. */
+export function checkPort(port: number | string): number {
+  if (/^\d+$/.test(String(port)) && Number(port) <= 65535) return Number(port);
   throw new UsageError(`A port is a whole number from 0 to 65535, not ${String(port)}.`);
 }
 

@@ -1,0 +1,120 @@
+import type { Contract, Operation } from '@rehearsal/contracts';
+import { formatValue, UsageError, type Message, type Trace } from '@rehearsal/core';
+import type { ContractSource } from '@rehearsal/exchange';
+import {
+  CALL_OPTION_NAMES,
+  CLIENT_OPTION_NAMES,
+  mergeOptions,
+  type CallOptions,
+  type ClientOptions,
+} from './client-options';
+import { Session, type CompletedCall, type PreparedCall } from './session';
+
+/** What `WSClient` and `RSClient` have in common. */
+export abstract class Client {
+  /** @internal */
+  protected readonly session: Session;
+  /** @internal */
+  protected readonly options: CallOptions;
+
+  /** @internal */
+  protected constructor(
+    source: ContractSource | undefined,
+    protocol: Contract['protocol'],
+    options: ClientOptions,
+  ) {
+    const checked = mergeOptions(
+      protocol === 'soap' ? 'WSClient' : 'RSClient',
+      {},
+      options,
+      CLIENT_OPTION_NAMES,
+    );
+    this.options = checked;
+    this.session = new Session(source, protocol, checked);
+  }
+
+  /** The calls that it made, and their replies. */
+  get trace(): Trace {
+    return this.session.trace;
+  }
+
+  /** The same client with other options. It shares the contract, the connections, the cookies and the trace. */
+  with(options: CallOptions): this {
+    const copy = Object.create(Object.getPrototypeOf(this) as object) as this;
+    return Object.assign(copy, this, {
+      options: mergeOptions('with()', this.options, options, CALL_OPTION_NAMES),
+    });
+  }
+
+  /** Loads the contract, if no call has yet. */
+  async contract(): Promise<Contract> {
+    return await this.session.contract(this.options);
+  }
+
+  /** Forgets the trace and the cookies. */
+  reset(): void {
+    this.session.trace.reset();
+    this.session.cookies.clear();
+  }
+
+  /** Closes its connections. It is optional: idle ones never keep a process alive. */
+  close(): Promise<void> {
+    return this.session.close();
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  /** @internal Checks and encodes a call, and says where it goes. Of overloaded operations, the first that fits. */
+  prepare(contract: Contract, name: string, args: readonly unknown[]): PreparedCall {
+    if (typeof name !== 'string') {
+      throw new UsageError(`A call starts with the operation's name, not ${formatValue(name)}.`);
+    }
+    const first = contract.operation(name, { port: this.options.port });
+    try {
+      return this.prepareFor(contract, first, args);
+    } catch (error) {
+      for (const overload of contract.wire.variants(name)) {
+        if (overload === first || overload.port !== first.port) continue;
+        try {
+          return this.prepareFor(contract, overload, args);
+        } catch {
+          // The first overload's error is the one reported.
+        }
+      }
+      throw error;
+    }
+  }
+
+  /** @internal Any reply is a result. */
+  async call(name: string, args: readonly unknown[]): Promise<CompletedCall> {
+    const loaded = this.session.contract(this.options);
+    const contract = 'wire' in loaded ? loaded : await loaded;
+    return await this.session.send(this.prepare(contract, name, args), this.options);
+  }
+
+  /** Like `request`, but gives the reply as a message, with its headers and violations. A fault is not thrown. */
+  async exchange(operation: string, ...args: unknown[]): Promise<Message> {
+    return (await this.call(operation, args)).reply;
+  }
+
+  // Not a #private, which the copies that with() makes would lack.
+  private prepareFor(contract: Contract, operation: Operation, args: readonly unknown[]): PreparedCall {
+    const { session, options } = this;
+    const { validate, soapHeaders, mtom, addressing, security, headers } = options;
+    const input = operation.wire.requestFrom(args);
+    const endpoint = session.endpoint(contract, operation, options);
+    const to = endpoint.origin + endpoint.pathname + endpoint.search;
+    const written = operation.wire.writeRequest(input, {
+      validate,
+      soapHeaders,
+      mtom,
+      addressing,
+      security,
+      headers,
+      endpoint: to,
+    });
+    return { contract, operation, endpoint, request: session.dress(written, endpoint, options) };
+  }
+}

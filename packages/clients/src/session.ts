@@ -1,0 +1,161 @@
+import { plainHttpContract, type Contract, type Operation, type Reading } from '@rehearsal/contracts';
+import {
+  ConnectionError,
+  messageOf,
+  newTraceparent,
+  resolveLimits,
+  Trace,
+  type Limits,
+  type Message,
+} from '@rehearsal/core';
+import {
+  announce,
+  checkProtocol,
+  Exchange,
+  openContract,
+  operationOf,
+  requestRecord,
+  resolveEndpoint,
+  WireReader,
+  type ContractSource,
+} from '@rehearsal/exchange';
+import {
+  authHeaders,
+  compressed,
+  DEFAULT_TIMEOUT,
+  headerOf,
+  HttpClient,
+  targetAt,
+  urlAuth,
+  type WireRequest,
+} from '@rehearsal/http';
+import type { CallOptions, ClientOptions } from './client-options';
+import { CookieStore } from './cookie-store';
+
+/** A request that is ready to be sent. */
+export interface PreparedCall {
+  readonly contract: Contract;
+  /** Undefined when the caller gave a method and a path. */
+  readonly operation: Operation | undefined;
+  readonly endpoint: URL;
+  readonly request: WireRequest;
+}
+
+export interface CompletedCall {
+  readonly call: PreparedCall;
+  readonly reply: Message;
+  readonly reading: Reading;
+}
+
+/** What a client shares with the copies that `with()` makes: the contract, connections, cookies and trace. */
+export class Session {
+  readonly trace: Trace;
+  readonly limits: Limits;
+  readonly cookies = new CookieStore();
+  readonly #http: HttpClient;
+  readonly #endpoints = new Map<string | Operation | undefined, URL>();
+  readonly #readers = new Map<string, WireReader>();
+  #contract: Contract | undefined;
+  #loading: Promise<Contract> | undefined;
+
+  constructor(
+    private readonly source: ContractSource | undefined,
+    private readonly protocol: Contract['protocol'],
+    readonly options: ClientOptions,
+  ) {
+    this.trace = options.trace ?? new Trace();
+    this.limits = resolveLimits(options.limits);
+    this.#http = new HttpClient(options.tls);
+    if (source === undefined) this.#contract = plainHttpContract(this.limits);
+    else if (typeof source !== 'string') this.#contract = checkProtocol(source, protocol);
+  }
+
+  get hasContract(): boolean {
+    return this.source !== undefined;
+  }
+
+  /** A failed load is not remembered, since the service may be started later. */
+  contract(options: CallOptions): Contract | Promise<Contract> {
+    if (this.#contract) return this.#contract;
+    // A call with a deadline of its own must neither wait on another's load nor abort it.
+    const isShared = options.signal === undefined && options.timeout === this.options.timeout;
+    if (!isShared) return this.#load(options);
+    return (this.#loading ??= this.#load(options).finally(() => (this.#loading = undefined)));
+  }
+
+  endpoint(contract: Contract, operation: Operation | undefined, { endpoint }: CallOptions): URL {
+    const key = endpoint ?? operation;
+    let url = endpoint === 'contract' ? undefined : this.#endpoints.get(key);
+    if (url === undefined) this.#endpoints.set(key, (url = resolveEndpoint(contract, operation, endpoint)));
+    return url;
+  }
+
+  /** The request with credentials, cookies and compression, but no `traceparent` of ours yet. */
+  dress(request: WireRequest, endpoint: URL, options: CallOptions): WireRequest {
+    const headers: Record<string, string | string[] | undefined> = {
+      'accept-encoding': 'gzip, deflate, br',
+      ...authHeaders(urlAuth(endpoint)),
+      ...options.headers,
+      ...request.headers,
+    };
+    const cookie = this.cookies.headerFor(endpoint.origin, targetAt(endpoint, request.url));
+    if (cookie) headers.cookie = headers.cookie ? `${headerOf(headers, 'cookie')}; ${cookie}` : cookie;
+    const dressed = { method: request.method, url: request.url, headers, body: request.body };
+    return options.compress && request.body.length > 0 ? compressed(dressed, options.compress) : dressed;
+  }
+
+  async send(call: PreparedCall, options: CallOptions): Promise<CompletedCall> {
+    const { contract, operation, endpoint } = call;
+    const {
+      timeout = DEFAULT_TIMEOUT,
+      signal,
+      from = 'client',
+      to = contract.name || endpoint.host,
+    } = options;
+    signal?.throwIfAborted();
+    const { method, url, body } = call.request;
+    const headers = { traceparent: newTraceparent(), ...call.request.headers };
+    const seen = { method, url: targetAt(endpoint, url), headers, body };
+    const reader = this.#reader(contract, endpoint.pathname);
+    const exchange = Exchange.begin(
+      this.trace,
+      requestRecord({ from, to }, seen, reader.request, 'pending', operation?.name),
+    );
+    const withdraw = this.options.trace && announce(this.trace, seen, exchange);
+    try {
+      const { maxBodyBytes } = this.limits;
+      const response = await this.#http.send(
+        endpoint,
+        { method, url, headers, body },
+        { timeout, signal, maxBodyBytes },
+      );
+      if (this.options.cookies !== false) this.cookies.take(endpoint.origin, seen.url, response.headers);
+      const matched = operation ?? operationOf(exchange.request);
+      const reply = exchange.recordReply(response, reader.replyTo(matched));
+      exchange.finish();
+      return { call, reply, reading: reply.content };
+    } catch (error) {
+      exchange.finish(error instanceof ConnectionError ? 'failed' : 'aborted', messageOf(error));
+      throw error;
+    } finally {
+      withdraw?.();
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#http.close();
+  }
+
+  async #load({ headers, timeout, signal }: CallOptions): Promise<Contract> {
+    const { tls, limits, allowImportsFrom, importMap } = this.options;
+    const options = { headers, timeout, signal, tls, limits, allowImportsFrom, importMap };
+    const contract = checkProtocol(await openContract(this.source ?? '', options), this.protocol);
+    return (this.#contract ??= contract);
+  }
+
+  #reader(contract: Contract, base: string): WireReader {
+    let reader = this.#readers.get(base);
+    if (reader === undefined) this.#readers.set(base, (reader = new WireReader(contract, base, this.limits)));
+    return reader;
+  }
+}

@@ -1,0 +1,58 @@
+import { checkCount } from '../errors/check-number';
+import { UsageError } from '../errors/errors';
+import { checkOptionNames } from '../errors/near-name';
+import { explainClosest, formatMessages, formatPattern } from '../patterns/explain';
+import type { MessagePattern } from '../patterns/message-pattern';
+import { plural } from '../text/plural';
+import type { Trace } from '../trace/trace';
+import { requireWhole, type Assertion } from './assertion';
+
+/** How many messages must match. Default: at least one. */
+export interface MessageCount {
+  readonly count?: number | undefined;
+  readonly atLeast?: number | undefined;
+  readonly atMost?: number | undefined;
+}
+
+function boundsOf(wanted: MessageCount): [least: number, most: number] {
+  checkOptionNames('toHaveMessage', wanted, ['count', 'atLeast', 'atMost']);
+  const { count, atLeast, atMost } = wanted;
+  if (count !== undefined && (atLeast ?? atMost) !== undefined) {
+    throw new UsageError('Give either count, or atLeast and atMost.');
+  }
+  if (count !== undefined) return [checkCount('count', count, 0), count];
+  const least = checkCount('atLeast', atLeast ?? (atMost === undefined ? 1 : 0), 0);
+  return [least, atMost === undefined ? Infinity : checkCount('atMost', atMost, least)];
+}
+
+function describeBounds(least: number, most: number): string {
+  if (least === most) return plural(least, 'message');
+  if (most === Infinity) return `at least ${plural(least, 'message')}`;
+  return `${least === 0 ? 'at most' : `${least} to`} ${plural(most, 'message')}`;
+}
+
+export function hasMessage(
+  trace: Trace,
+  pattern: MessagePattern,
+  wanted: number | MessageCount = {},
+): Assertion {
+  const [least, most] = boundsOf(typeof wanted === 'number' ? { count: wanted } : wanted);
+  const { messages } = trace.filter(pattern);
+  const pass = messages.length >= least && messages.length <= most;
+  if (messages.length < least || (pass && most !== Infinity)) requireWhole(trace);
+  const message = (): string => {
+    const shown = formatPattern(pattern, trace.redactor);
+    const found =
+      messages.length === 0 ? 'none did.' : `${messages.length} did:\n${formatMessages(messages)}`;
+    const isDefault = least === 1 && most === Infinity;
+    if (pass)
+      return `Expected ${isDefault ? 'no message' : `other than ${describeBounds(least, most)}`} to match ${shown}, but ${found}`;
+    const headline = isDefault
+      ? `No message matched ${shown}.`
+      : `Expected ${describeBounds(least, most)} to match ${shown}, but ${found}`;
+    return messages.length > most
+      ? headline
+      : `${headline}\n\n${explainClosest(pattern, trace.messages)}`.trimEnd();
+  };
+  return { pass, message };
+}

@@ -1,0 +1,39 @@
+import { VerificationError } from '../errors/errors';
+import { formatViolations } from '../errors/validation-error';
+import { describeRoute } from '../messages/describe-message';
+import { Message } from '../messages/message';
+import { plural } from '../text/plural';
+import { findTrace, requireWhole, wrongSubject, type Assertion } from './assertion';
+import { findItem } from './matches-item';
+
+const MOST_SHOWN = 10;
+
+function explain(message: Message): string {
+  const { id, operation = 'message', kind, violations, redactor } = message;
+  return `#${id} ${describeRoute(message)} ${operation} ${kind} breaks its contract:\n${formatViolations(violations, redactor)}`;
+}
+
+function messagesOf(subject: unknown): readonly Message[] {
+  const trace = findTrace(subject);
+  if (trace?.length === 0)
+    throw new VerificationError('No messages were recorded, so there is nothing to call valid.');
+  if (trace?.messages.every(({ violations }) => violations.length === 0)) requireWhole(trace);
+  if (trace) return trace.messages;
+  const message = subject instanceof Message ? subject : findItem(subject)?.message;
+  if (message === undefined)
+    throw wrongSubject('toBeValid', 'a trace, a message, or the whole body of one', subject);
+  return [message];
+}
+
+/** Whether a message, a reply's item or every message of a trace keeps to its contract. */
+export function isValid(subject: unknown): Assertion {
+  const messages = messagesOf(subject);
+  const invalid = messages.filter(({ violations }) => violations.length > 0);
+  const message = (): string => {
+    if (invalid.length === 0)
+      return `Expected a violation of the contract, but found none in ${plural(messages.length, 'message')}.`;
+    const more = invalid.length > MOST_SHOWN ? [`And ${invalid.length - MOST_SHOWN} more.`] : [];
+    return [...invalid.slice(0, MOST_SHOWN).map(explain), ...more].join('\n\n');
+  };
+  return { pass: invalid.length === 0, message };
+}

@@ -1,0 +1,59 @@
+import { loadContract, type Contract, type LoadOptions, type Operation } from '@rehearsal/contracts';
+import { formatValue, UsageError } from '@rehearsal/core';
+import { isHttpUrl, isLoopback, parseHttpUrl, printableUrl } from '@rehearsal/http';
+
+/** A contract's file path or URL, or what `loadContract` gave. */
+export type ContractSource = string | Contract;
+
+const ACTORS = { soap: 'WSClient and WSMock', rest: 'RSClient and RSMock' };
+
+export function isContract(value: unknown): value is Contract {
+  return typeof value === 'object' && value !== null && 'operations' in value && 'wire' in value;
+}
+
+export function checkContractSource(owner: string, source: ContractSource): ContractSource {
+  if ((typeof source === 'string' && source !== '') || isContract(source)) return source;
+  throw new UsageError(
+    `${owner} needs a contract: its path, its URL or a loaded one, not ${formatValue(source)}.`,
+  );
+}
+
+export function checkProtocol(contract: Contract, wanted: Contract['protocol']): Contract {
+  if (contract.protocol === wanted) return contract;
+  const kind = contract.protocol === 'soap' ? 'a WSDL' : 'an OpenAPI';
+  throw new UsageError(`${contract.source} is ${kind} contract, which is for ${ACTORS[contract.protocol]}.`);
+}
+
+export async function openContract(source: ContractSource, options: LoadOptions): Promise<Contract> {
+  return typeof source === 'string' ? await loadContract(source, options) : source;
+}
+
+/** By convention a WSDL is published at its endpoint, with `?wsdl` added. */
+export function endpointOfWsdlUrl(source: string): URL | undefined {
+  const found = isHttpUrl(source) ? /^(.*?)\?(single)?wsdl$/i.exec(source) : null;
+  return found?.[1] === undefined ? undefined : new URL(found[1]);
+}
+
+/** Where an operation is to be called: at `endpoint`, or else where the contract says, if that is safe to assume. */
+export function resolveEndpoint(
+  contract: Contract,
+  operation: Operation | undefined,
+  endpoint: string | undefined,
+): URL {
+  if (endpoint !== undefined && endpoint !== 'contract') return parseHttpUrl(endpoint, 'endpoint');
+  const address = operation?.wire.address ?? '';
+  if (!isHttpUrl(address) || !URL.canParse(address)) {
+    const conventional = endpointOfWsdlUrl(contract.source);
+    if (conventional) return conventional;
+    const subject = operation === undefined ? 'its service' : operation.name;
+    throw new UsageError(
+      `${printableUrl(contract.source)} gives no address for ${subject}. Pass one as endpoint.`,
+    );
+  }
+  const url = new URL(address);
+  if (endpoint === 'contract' || isHttpUrl(contract.source) || isLoopback(url)) return url;
+  throw new UsageError(
+    `${contract.source} names ${printableUrl(url)}, which is not on this machine and may be production. ` +
+      "Pass the address to call as endpoint, or endpoint: 'contract' to call that one.",
+  );
+}

@@ -1,0 +1,147 @@
+import type {
+  Content,
+  ContentReader,
+  Message,
+  MessageFate,
+  MessageRecord,
+  Outcome,
+  Trace,
+} from '@rehearsal/core';
+import type { WireRequest, WireResponse } from '@rehearsal/http';
+
+/** Who is at each end of an exchange. */
+export interface Parties {
+  readonly from?: string | undefined;
+  readonly to?: string | undefined;
+  readonly fromService?: string | undefined;
+  readonly toService?: string | undefined;
+  readonly mocked?: boolean | undefined;
+}
+
+/** @param request Its `url` is the whole request target. */
+export function requestRecord(
+  { from, to, fromService, toService, mocked }: Parties,
+  { method, url, headers, body }: WireRequest,
+  content: Content | ContentReader,
+  outcome: Outcome,
+  operation?: string,
+): MessageRecord {
+  // Spelt out, since every record of one shape is smaller and quicker than a spread.
+  const kind = 'request';
+  return {
+    kind,
+    from,
+    to,
+    fromService,
+    toService,
+    mocked,
+    operation,
+    method,
+    url,
+    headers,
+    raw: body,
+    content,
+    outcome,
+  };
+}
+
+export function replyRecord(
+  answers: Message,
+  { status, headers, body }: WireResponse,
+  content: Content | ContentReader,
+): MessageRecord {
+  const { to: from, from: to, toService: fromService, fromService: toService, mocked } = answers;
+  return {
+    kind: 'response',
+    from,
+    to,
+    fromService,
+    toService,
+    mocked,
+    answers,
+    status,
+    headers,
+    raw: body,
+    content,
+  };
+}
+
+/** One actor's part in a request and its reply. The request is in flight until the exchange is over. */
+export class Exchange {
+  readonly #shared: { reply?: Message };
+  #mirrors: Exchange[] | undefined;
+  #isOver = false;
+  #isRelay = false;
+
+  private constructor(
+    readonly trace: Trace,
+    readonly request: Message,
+    shared: { reply?: Message },
+  ) {
+    this.#shared = shared;
+    trace.launch(request);
+  }
+
+  /**
+   * Records a request. If `earlier` has already done so in this trace, its message is completed instead.
+   * @param era The trace's when the request began to arrive.
+   */
+  static begin(trace: Trace, record: MessageRecord, era?: object, earlier?: Exchange): Exchange {
+    if (earlier?.trace !== trace) return new Exchange(trace, trace.record(record, era), {});
+    const { request } = earlier;
+    const { from = record.from, fromService = record.fromService } = request;
+    request.amend({ ...record, from, fromService });
+    trace.update(request, record);
+    return new Exchange(trace, request, earlier.#shared);
+  }
+
+  get isOver(): boolean {
+    return this.#isOver;
+  }
+
+  /** Whether its actor passes the request on, rather than making it. */
+  get isRelay(): boolean {
+    return this.#isRelay;
+  }
+
+  asRelay(): this {
+    this.#isRelay = true;
+    return this;
+  }
+
+  /** `other`, an exchange in another trace, ends as this one does. */
+  mirrorIn(other: Exchange): void {
+    (this.#mirrors ??= []).push(other);
+  }
+
+  noteDelivered(): void {
+    if (this.request.outcome === 'pending') this.trace.update(this.request, { outcome: 'delivered' });
+  }
+
+  /** Records the reply, unless an actor nearer to the service has. The exchange goes on until `finish`. */
+  recordReply(response: WireResponse, content: Content | ContentReader, fate?: MessageFate): Message {
+    this.noteDelivered();
+    this.#mirrors?.forEach((mirror) => mirror.recordReply(response, content, fate));
+    const record = replyRecord(this.request, response, content);
+    const known = this.#shared.reply;
+    if (known === undefined)
+      return (this.#shared.reply = this.trace.record(fate ? { ...record, ...fate } : record));
+    if (fate) {
+      known.amend(record);
+      this.trace.update(known, fate);
+    }
+    return known;
+  }
+
+  /** Ends the exchange; with an outcome, that is what became of a request that got no reply. */
+  finish(outcome?: Outcome, note?: string): void {
+    if (this.#isOver) return;
+    this.#isOver = true;
+    const { request, trace } = this;
+    const isOpen = request.outcome === 'pending' || request.outcome === 'delivered';
+    if (outcome !== undefined && isOpen && this.#shared.reply === undefined)
+      trace.update(request, { outcome, note });
+    trace.land(request);
+    this.#mirrors?.forEach((mirror) => mirror.finish(outcome, note));
+  }
+}

@@ -1,0 +1,14 @@
+export {
+  checkContractSource,
+  checkProtocol,
+  endpointOfWsdlUrl,
+  isContract,
+  openContract,
+  resolveEndpoint,
+  type ContractSource,
+} from './contract-source';
+export { Exchange, replyRecord, requestRecord, type Parties } from './exchange';
+export { ExchangeServer, type Arrival, type ExchangeServerSettings } from './exchange-server';
+export { announce, claim } from './handover';
+export { verifyNone } from './verification';
+export { operationOf, WireReader } from './wire-reader';

@@ -1,0 +1,99 @@
+import http, { type ClientRequest, type IncomingMessage } from 'node:http';
+import { Stream } from 'node:stream';
+import type { ProxyServer } from 'http-proxy-3';
+import { loadOutsideSandbox } from '@rehearsal/core';
+import type { Arrival } from '@rehearsal/exchange';
+import { hopByHopNames, type ClientTls, type WireRequest } from '@rehearsal/http';
+
+/** Idle connections go before a Node server's 5 s are up, so that no request races with its close. */
+const KEEP_ALIVE = { keepAlive: true, timeout: 4000, maxFreeSockets: 1024 };
+
+/** A body that has been read already, in the form that http-proxy takes. It also hands us the upstream request. */
+class ReadBody extends Stream {
+  constructor(
+    private readonly body: Buffer,
+    private readonly watch: (upstream: ClientRequest) => void,
+  ) {
+    super();
+  }
+
+  override pipe<Destination extends NodeJS.WritableStream>(upstream: Destination): Destination {
+    this.watch(upstream as NodeJS.WritableStream as ClientRequest);
+    upstream.end(this.body);
+    return upstream;
+  }
+}
+
+/** The headers in the spelling that the caller used, since some servers mind. */
+function upstreamHeaders(
+  rawHeaders: readonly string[],
+  { headers, body }: WireRequest,
+  host: string,
+): Record<string, string> {
+  const local = hopByHopNames(headers);
+  const spelling = new Map<string, string>();
+  for (let index = 0; index < rawHeaders.length; index += 2) {
+    spelling.set((rawHeaders[index] as string).toLowerCase(), rawHeaders[index] as string);
+  }
+  const passed: Record<string, string> = { Host: host };
+  for (const name in headers) {
+    if (local.has(name) || name === 'host' || name === 'content-length' || headers[name] === undefined)
+      continue;
+    passed[spelling.get(name) ?? name] = headers[name] as string;
+  }
+  if (body.length > 0 || 'content-length' in headers) passed['Content-Length'] = String(body.length);
+  return passed;
+}
+
+/** A reply's headers as a flat list, in their own spelling and order, without those for one connection only. */
+export function downstreamHeaders({ headers, rawHeaders }: IncomingMessage): string[] {
+  const local = hopByHopNames(headers);
+  const passed: string[] = [];
+  for (let index = 0; index < rawHeaders.length; index += 2) {
+    const name = rawHeaders[index] as string;
+    if (!local.has(name.toLowerCase())) passed.push(name, rawHeaders[index + 1] as string);
+  }
+  return passed;
+}
+
+/** Sends requests on through http-proxy, over kept-alive connections. The caller deals with the replies. */
+export class Forwarder {
+  readonly #proxy: ProxyServer;
+  readonly #plain = new http.Agent(KEEP_ALIVE);
+  #secure: http.Agent | undefined;
+
+  constructor(private readonly tls: ClientTls | undefined) {
+    const { createProxyServer } = loadOutsideSandbox<typeof import('http-proxy-3')>('http-proxy-3');
+    const secure = tls?.rejectUnauthorized ?? true;
+    this.#proxy = createProxyServer({ selfHandleResponse: true, toProxy: true, prependPath: false, secure });
+    // Each upstream request has a listener of its own.
+    this.#proxy.on('error', () => undefined);
+  }
+
+  /** http-proxy ends the upstream request if the caller hangs up meanwhile. */
+  send(
+    origin: URL,
+    request: WireRequest,
+    { incoming, outgoing }: Arrival,
+    watch: (upstream: ClientRequest) => void,
+  ): void {
+    incoming.url = request.url;
+    incoming.headers = {};
+    this.#proxy.web(incoming, outgoing, {
+      target: origin,
+      agent: origin.protocol === 'https:' ? this.#secureAgent() : this.#plain,
+      headers: upstreamHeaders(incoming.rawHeaders, request, origin.host),
+      buffer: new ReadBody(request.body, watch),
+    });
+  }
+
+  close(): void {
+    this.#plain.destroy();
+    this.#secure?.destroy();
+  }
+
+  #secureAgent(): http.Agent {
+    const { Agent } = loadOutsideSandbox<typeof import('node:https')>('node:https');
+    return (this.#secure ??= new Agent({ ...KEEP_ALIVE, ...this.tls }));
+  }
+}

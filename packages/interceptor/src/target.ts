@@ -1,0 +1,77 @@
+import { plainHttpContract, type Contract, type LoadOptions } from '@rehearsal/contracts';
+import { formatValue, resolveLimits, Service, UsageError } from '@rehearsal/core';
+import { endpointOfWsdlUrl, openContract, resolveEndpoint } from '@rehearsal/exchange';
+import { isHttpUrl, parseHttpUrl } from '@rehearsal/http';
+import { Mock } from '@rehearsal/mocks';
+
+/** The one service that an interceptor forwards to. */
+export interface Target {
+  /** Its role in the trace. */
+  readonly name: string;
+  /** Read for each request, so a getter may follow a service that moves. Only its origin may change. */
+  readonly endpoint: URL;
+  /** `plainHttpContract` if it has none. Read for each request too. */
+  readonly contract: Contract;
+  readonly hasContract: boolean;
+  /** Whether the contract's ports have paths of their own on the endpoint's server. */
+  readonly routesByPort?: boolean | undefined;
+  /** The mock that stands behind the endpoint, if one does. */
+  readonly mock?: Mock | undefined;
+}
+
+const LOOKS_LIKE_CONTRACT = /\?(single)?wsdl$|(\.wsdl|\.json|\.ya?ml|\/api-docs|\/openapi)(\?.*)?$/i;
+
+export function targetOfMock(mock: Mock): Target {
+  let endpoint = new URL(mock.localUrl);
+  return {
+    name: mock.name,
+    mock,
+    hasContract: mock.hasContract,
+    get contract() {
+      return mock.contract;
+    },
+    get endpoint() {
+      if (mock.isRunning && String(mock.port) !== endpoint.port) endpoint = new URL(mock.localUrl);
+      return endpoint;
+    },
+  };
+}
+
+function endpointOf(contract: Contract, declared: string | undefined): URL {
+  const published = declared === undefined ? endpointOfWsdlUrl(contract.source) : undefined;
+  const first = contract.operations[0];
+  // A WSDL often names an address from another life. The server that published it is the one that was meant.
+  if (published && URL.parse(first?.wire.address ?? '')?.origin !== published.origin) return published;
+  return resolveEndpoint(contract, first, declared);
+}
+
+function hasSeveralAddresses({ protocol, operations, wire }: Contract): boolean {
+  const addresses = operations
+    .flatMap(({ name }) => wire.variants(name))
+    .map((variant) => variant.wire.address);
+  return protocol === 'soap' && new Set(addresses).size > 1;
+}
+
+function serviceAt(address: string): Service {
+  const isContract = !isHttpUrl(address) || LOOKS_LIKE_CONTRACT.test(address);
+  return isContract ? new Service(address) : new Service(undefined, { endpoint: address });
+}
+
+export async function resolveTarget(target: Service | Mock | string, options: LoadOptions): Promise<Target> {
+  if (target instanceof Mock) return targetOfMock(target);
+  const service = typeof target === 'string' ? serviceAt(target) : target;
+  if (!(service instanceof Service) || (service.contract ?? service.endpoint) === undefined) {
+    throw new UsageError(
+      `An interceptor's target is a Service with a contract or an endpoint, a mock, or a URL, not ${formatValue(target)}.`,
+    );
+  }
+  if (service.contract === undefined) {
+    const endpoint = parseHttpUrl(service.endpoint ?? '', "The service's endpoint");
+    const contract = plainHttpContract(resolveLimits(options.limits));
+    return { name: service.name ?? endpoint.host, endpoint, contract, hasContract: false };
+  }
+  const contract = await openContract(service.contract, options);
+  const endpoint = endpointOf(contract, service.endpoint);
+  const routesByPort = (service.endpoint ?? 'contract') === 'contract' && hasSeveralAddresses(contract);
+  return { name: service.name ?? contract.name, endpoint, contract, hasContract: true, routesByPort };
+}

@@ -1,0 +1,62 @@
+import type { IncomingMessage } from 'node:http';
+import { announce, type Arrival, type Exchange } from '@rehearsal/exchange';
+import {
+  describeConnectionFailure,
+  printableUrl,
+  readBody,
+  textResponse,
+  writeResponse,
+  type BodyEnd,
+  type WireRequest,
+  type WireResponse,
+} from '@rehearsal/http';
+import type { Route } from './route';
+
+export const CALLER_LEFT = 'the caller hung up before the reply';
+
+export interface UpstreamListener {
+  /** The head of the reply has come. */
+  replying?(reply: IncomingMessage): void;
+  /** @param end Unless `whole`, the body is only its beginning. */
+  replied(response: WireResponse, end: BodyEnd): void;
+  /** There will be no reply; `problem` is a sentence. */
+  failed(problem: string): void;
+}
+
+/** Sends one request to the target, and tells the listener once how it ended. */
+export function callUpstream(
+  route: Route,
+  arrival: Arrival,
+  request: WireRequest,
+  exchange: Exchange,
+  listener: UpstreamListener,
+): void {
+  const { endpoint, mock } = route.target;
+  const addressed = route.addressed(request);
+  // A server of ours that is known only by its URL may share the trace.
+  const withdraw = announce(mock?.trace ?? route.trace, addressed, exchange);
+  let hasReply = false;
+  route.forwarder.send(endpoint, addressed, arrival, (upstream) => {
+    upstream.on('finish', () => exchange.noteDelivered());
+    upstream.on('error', (error) => {
+      withdraw();
+      if (!hasReply) listener.failed(`${printableUrl(endpoint)} ${describeConnectionFailure(error)}`);
+    });
+    upstream.on('response', (reply) => {
+      withdraw();
+      hasReply = true;
+      const { statusCode: status = 0, headers } = reply;
+      readBody(reply, route.limits.maxBodyBytes, (body, end) =>
+        listener.replied({ status, headers, body }, end),
+      );
+      listener.replying?.(reply);
+    });
+  });
+}
+
+/** Tells the caller, if it is still there, that the target could not be called. */
+export function reportFailure({ outgoing }: Arrival, exchange: Exchange, problem: string): void {
+  if (outgoing.destroyed) return exchange.finish('aborted', CALLER_LEFT);
+  exchange.finish('failed', problem);
+  writeResponse(outgoing, textResponse(502, `The interceptor could not pass this request on: ${problem}`));
+}

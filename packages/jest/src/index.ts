@@ -1,0 +1,18 @@
+import type { RehearsalMatchers } from './matchers';
+import { register } from './register';
+
+export { matchers, type RehearsalMatchers } from './matchers';
+
+/* eslint-disable @typescript-eslint/no-namespace, @typescript-eslint/no-empty-object-type -- jest's types are extended by merging */
+declare global {
+  namespace jest {
+    interface Matchers<R> extends RehearsalMatchers<R> {}
+  }
+}
+
+declare module 'expect' {
+  interface Matchers<R extends void | Promise<void>> extends RehearsalMatchers<R> {}
+}
+/* eslint-enable @typescript-eslint/no-namespace, @typescript-eslint/no-empty-object-type */
+
+register();

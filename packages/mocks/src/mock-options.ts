@@ -1,0 +1,67 @@
+import type { LoadOptions } from '@rehearsal/contracts';
+import { checkOptionNames, formatValue, suggest, UsageError, type Trace } from '@rehearsal/core';
+import { checkPort, parseHttpUrl, type ClientTls, type ListenOptions, type ServerTls } from '@rehearsal/http';
+
+/** What a mock does with a request that no stub takes. */
+export type Fallback =
+  /** Answers with a fault that names the nearest stub; `verify()` reports it. */
+  | 'fail'
+  /** Answers with sampled data. Stubs' replies may then be partial. */
+  | 'sample'
+  /** Passes it on to the real service at this URL. */
+  | { readonly passTo: string; readonly tls?: ClientTls | undefined }
+  /** Answers as in a trace or a trace file. The fields in `ignore` may differ from the recorded ones. */
+  | { readonly replay: Trace | string; readonly ignore?: readonly string[] | undefined };
+
+export interface MockOptions
+  extends ListenOptions, Pick<LoadOptions, 'limits' | 'allowImportsFrom' | 'importMap'> {
+  /** Default: `fail`. */
+  readonly fallback?: Fallback | undefined;
+  /**
+   * For a request that breaks the contract. `report` (the default): stubs answer it, and `verify()` fails.
+   * `refuse`: it gets a fault too. `allow`: only the message keeps its violations.
+   */
+  readonly invalidRequests?: 'report' | 'refuse' | 'allow' | undefined;
+  /** The path of its `url`. Default: `/<name>`. */
+  readonly path?: string | undefined;
+  /** Serves HTTPS. */
+  readonly tls?: ServerTls | undefined;
+  /** Where to record. Default: a trace of its own. */
+  readonly trace?: Trace | undefined;
+}
+
+const OPTION_NAMES = [
+  ...(['fallback', 'invalidRequests', 'path', 'tls', 'trace', 'port', 'host', 'advertisedHost'] as const),
+  ...(['limits', 'allowImportsFrom', 'importMap'] as const),
+] satisfies (keyof MockOptions)[];
+
+function checkFallback(fallback: Fallback): void {
+  if (fallback === 'fail' || fallback === 'sample') return;
+  const isObject = typeof fallback === 'object' && fallback !== null;
+  if (isObject && 'replay' in fallback) return checkOptionNames('fallback', fallback, ['replay', 'ignore']);
+  if (!isObject || !('passTo' in fallback)) {
+    const forms = "'fail', 'sample', { passTo: url } or { replay: trace }";
+    throw new UsageError(`fallback is ${forms}, not ${formatValue(fallback)}.`);
+  }
+  checkOptionNames('fallback', fallback, ['passTo', 'tls']);
+  parseHttpUrl(fallback.passTo, 'fallback.passTo');
+}
+
+export function checkMockOptions(options: MockOptions): MockOptions {
+  checkOptionNames('A mock', options, OPTION_NAMES);
+  const { fallback = 'fail', invalidRequests = 'report', path = '/', port = 0 } = options;
+  const choices = ['report', 'refuse', 'allow'];
+  checkFallback(fallback);
+  checkPort(port);
+  if (!choices.includes(invalidRequests)) {
+    throw new UsageError(
+      `invalidRequests cannot be "${invalidRequests}". ${suggest(invalidRequests, choices)}`,
+    );
+  }
+  if (!/^\/[^\s?#]*$/.test(path)) {
+    throw new UsageError(
+      `A mock's path starts with "/" and has no query or space, unlike ${formatValue(path)}.`,
+    );
+  }
+  return options;
+}

@@ -1,0 +1,25 @@
+import { Item, type Message } from '@rehearsal/core';
+import type { MockRequest } from './mock-response';
+
+const PARTS: PropertyDescriptorMap = {
+  body: { get: itself },
+  path: { get: partOfMessage('path') },
+  query: { get: partOfMessage('query') },
+  headers: { get: partOfMessage('headers') },
+};
+
+function itself(this: Item): Item {
+  return this;
+}
+
+function partOfMessage(part: 'path' | 'query' | 'headers'): (this: Item) => unknown {
+  return function (this: Item) {
+    return this.message?.[part];
+  };
+}
+
+/** The body's item, which also shows the parts of a REST request, so that one stub type serves every protocol. */
+export function mockRequestOf(message: Message): MockRequest {
+  const item = message.body ?? Item.fromValue(undefined).bodyOf(message);
+  return ('body' in item ? item : Object.defineProperties(item, PARTS)) as MockRequest;
+}

@@ -1,0 +1,174 @@
+import type { Fault, SoapOptions } from '@rehearsal/contracts';
+import {
+  checkCount,
+  checkDuration,
+  checkOptionNames,
+  checkPattern,
+  UsageError,
+  type Headers,
+  type Item,
+  type Message,
+  type MessagePattern,
+} from '@rehearsal/core';
+import { checkHeaders, type Compression } from '@rehearsal/http';
+
+/** What a stub's function is given first. A SOAP request or an event is an item; a REST request has the four parts. */
+export type MockRequest<Value = unknown> = Item<Value> &
+  Pick<Message, 'path' | 'query' | 'headers'> & { readonly body: Item };
+
+/** A function of the request. It may be async, and may keep state. */
+export type RequestFunction<Result, Value = unknown> = (
+  request: MockRequest<Value>,
+  message: Message,
+) => Result;
+
+/** How a reply is written. */
+export interface ReplyOptions extends SoapOptions {
+  /** A REST reply's status. Default: the contract's first successful one. */
+  readonly status?: number | undefined;
+  readonly headers?: Headers | undefined;
+  readonly compress?: Compression | undefined;
+  /** `false` sends what breaks the contract, on purpose. */
+  readonly validate?: boolean | undefined;
+}
+
+/** @internal */
+export type Reply =
+  | { readonly kind: 'value'; readonly value: unknown; readonly isPartial: boolean }
+  | { readonly kind: 'sequence'; readonly entries: readonly unknown[] }
+  | { readonly kind: 'fault'; readonly fault: Fault }
+  | { readonly kind: 'silence' }
+  | { readonly kind: 'hang-up' };
+
+/** @internal Everything that a `MockResponse` was told. */
+export interface StubSpec {
+  readonly args: readonly unknown[];
+  readonly pattern: MessagePattern;
+  readonly reply: Reply | undefined;
+  readonly options: ReplyOptions;
+  readonly delay: number;
+  readonly times: number;
+  readonly isOptional: boolean;
+  readonly followUps: readonly RequestFunction<unknown>[];
+}
+
+const REPLY_OPTION_NAMES = [
+  ...(['status', 'headers', 'compress', 'validate'] as const),
+  ...(['soapHeaders', 'mtom', 'addressing', 'security'] as const),
+] satisfies (keyof ReplyOptions)[];
+
+/** One stub: which requests it is for, and what it does with them. Hand it to a mock's `returnFor`. */
+export class MockResponse {
+  /** @internal */
+  spec: StubSpec = {
+    args: ['*'],
+    pattern: {},
+    reply: undefined,
+    options: {},
+    delay: 0,
+    times: Infinity,
+    isOptional: false,
+    followUps: [],
+  };
+
+  /** `'*'` (the default) for any request; or its fields in order, a partial message, or a predicate. */
+  whenReceive<Value = unknown>(predicate: RequestFunction<boolean, Value>): this;
+  whenReceive(...fields: unknown[]): this;
+  whenReceive(...args: unknown[]): this {
+    return this.#set({ args });
+  }
+
+  /** More that the request must match, such as `{ headers }`, `{ soapHeaders }` or `{ from }`. */
+  whenMessage(pattern: MessagePattern): this {
+    return this.#set({ pattern: { ...this.spec.pattern, ...checkPattern(pattern) } });
+  }
+
+  /** A value, or a function that gives one. The function may also give a `MockResponse`, to raise a fault. */
+  replyWith<Value = unknown>(reply: RequestFunction<unknown, Value>): this;
+  replyWith(reply: unknown): this;
+  replyWith(value: unknown): this {
+    return this.#reply({ kind: 'value', value, isPartial: false });
+  }
+
+  /** Like `replyWith`, with the required rest filled in by sampling. */
+  replyWithPartial<Value = unknown>(reply: RequestFunction<unknown, Value>): this;
+  replyWithPartial(reply: unknown): this;
+  replyWithPartial(value: unknown): this {
+    return this.#reply({ kind: 'value', value, isPartial: true });
+  }
+
+  /** One reply after the other, each a value, a function or a `MockResponse`. The last one repeats. */
+  replyWithSequence(...entries: unknown[]): this {
+    if (entries.length === 0) throw new UsageError('replyWithSequence needs at least one reply.');
+    return this.#reply({ kind: 'sequence', entries });
+  }
+
+  /** A declared fault by name (for REST, by status), with its detail or a sampled one; or a fault of your own. */
+  replyWithFault(fault: string | number | Fault = {}, detail?: unknown): this {
+    const whole = typeof fault === 'object' ? fault : { name: fault, detail };
+    checkOptionNames('A fault', whole, ['name', 'detail', 'code', 'reason', 'status']);
+    return this.#reply({ kind: 'fault', fault: whole });
+  }
+
+  /** Keeps the caller waiting until it gives up. */
+  neverReply(): this {
+    return this.#reply({ kind: 'silence' });
+  }
+
+  /** Closes the connection instead of answering. */
+  dropConnection(): this {
+    return this.#reply({ kind: 'hang-up' });
+  }
+
+  /** Waits this many milliseconds first. */
+  withDelay(delay: number): this {
+    return this.#set({ delay: checkDuration('A delay', delay) });
+  }
+
+  withStatus(status: number): this {
+    return this.with({ status });
+  }
+
+  withHeaders(headers: Headers): this {
+    return this.with({ headers });
+  }
+
+  with(options: ReplyOptions): this {
+    checkOptionNames('A reply', options, REPLY_OPTION_NAMES);
+    const { status = 200 } = options;
+    if (!Number.isInteger(status) || status < 200 || status > 599) {
+      throw new UsageError(`A reply's status is a whole number from 200 to 599, not ${String(status)}.`);
+    }
+    const known = this.spec.options;
+    const headers = options.headers ? { ...known.headers, ...checkHeaders(options.headers) } : known.headers;
+    return this.#set({ options: { ...known, ...options, ...(headers && { headers }) } });
+  }
+
+  /** Serves this many requests, and then leaves them to the other stubs. */
+  times(count: number): this {
+    return this.#set({ times: checkCount('times', count) });
+  }
+
+  /** `verify()` does not mind if it is never used. */
+  optional(): this {
+    return this.#set({ isOptional: true });
+  }
+
+  /** Runs after the reply, to call back or publish. The request counts as in flight until it is done. */
+  andThen<Value = unknown>(followUp: RequestFunction<unknown, Value>): this {
+    if (typeof followUp !== 'function') throw new UsageError('andThen takes a function of the request.');
+    return this.#set({ followUps: [...this.spec.followUps, followUp as RequestFunction<unknown>] });
+  }
+
+  #reply(reply: Reply): this {
+    if (this.spec.reply === undefined) return this.#set({ reply });
+    throw new UsageError(
+      'This MockResponse has a reply already. For one after another, use replyWithSequence.',
+    );
+  }
+
+  #set(change: Partial<StubSpec>): this {
+    this.spec = { ...this.spec, ...change };
+    return this;
+  }
+}

@@ -1,0 +1,202 @@
+import type { ServerResponse } from 'node:http';
+import type { Contract, Fault, Operation, RequestReading } from '@rehearsal/contracts';
+import {
+  clock,
+  formatViolations,
+  indent,
+  messageOf,
+  type Limits,
+  type Message,
+  type Trace,
+} from '@rehearsal/core';
+import { claim, Exchange, requestRecord, WireReader, type Arrival } from '@rehearsal/exchange';
+import { targetBelow, writeResponse, type WireRequest, type WireResponse } from '@rehearsal/http';
+import { answering, type Action, type MockCall } from './compile-reply';
+import type { FallbackResponder } from './fallback-responder';
+import type { MockOptions } from './mock-options';
+import { mockRequestOf } from './mock-request';
+import { StubSet } from './stub-set';
+
+/** Hears of each request as it is recorded. `earlier` is the exchange of the actor of ours that sent it, if any. */
+export type MockObserver = (exchange: Exchange, request: WireRequest, earlier: Exchange | undefined) => void;
+
+export interface MockSettings {
+  readonly name: string;
+  readonly path: string;
+  readonly trace: Trace;
+  readonly limits: Limits;
+  readonly options: MockOptions;
+  readonly observers: ReadonlySet<MockObserver>;
+}
+
+const MOST_PROBLEMS = 1000;
+
+/** Answers a mock's requests between two resets, and remembers what went wrong. */
+export class MockService {
+  readonly stubs: StubSet;
+  readonly problems: string[] = [];
+  readonly #reader: WireReader;
+  readonly #cancels = new Set<() => void>();
+  /** Grows at each stop and reset, so that work begun before can tell. */
+  #pauses = 0;
+
+  constructor(
+    private readonly settings: MockSettings,
+    readonly contract: Contract,
+  ) {
+    this.stubs = new StubSet(contract, settings.options.fallback === 'sample');
+    this.#reader = new WireReader(contract, settings.path, settings.limits);
+  }
+
+  serve({ request, era, outgoing }: Arrival, fallback: FallbackResponder): void {
+    const { name, trace, observers } = this.settings;
+    const reading = this.#read(request);
+    const earlier = claim(trace, request);
+    const { from, fromService } = earlier?.request ?? {};
+    const parties = { from, fromService, to: name, mocked: true };
+    const record = requestRecord(parties, request, this.#reader.request, 'delivered', reading.operation);
+    const isLate = era !== trace.era || trace.isLate(request.headers);
+    const exchange = Exchange.begin(trace, record, era, earlier);
+    exchange.request.remember(reading);
+    for (const observe of observers) observe(exchange, request, earlier);
+
+    const call = { message: exchange.request, reading };
+    const pauses = this.#pauses;
+    const perform = (action: Action): void =>
+      pauses === this.#pauses ? this.#perform(action, call, exchange, outgoing) : void outgoing.destroy();
+    const fail = (error: unknown): void =>
+      perform(this.#refuse(request, `failed on ${describe(call.message)}: ${messageOf(error)}`, 'Server'));
+    try {
+      const reason = `The ${name} mock was reset after this conversation began.`;
+      const action = isLate
+        ? answering(this.#fault(request, { reason, status: 410 }))
+        : this.#decide(request, call, fallback);
+      if (!(action instanceof Promise)) return perform(action);
+      watchCaller(exchange, outgoing);
+      action.then(perform).catch(fail);
+    } catch (error) {
+      fail(error);
+    }
+  }
+
+  noteProblem(problem: string): void {
+    if (this.problems.length < MOST_PROBLEMS) this.problems.push(`The ${this.settings.name} mock ${problem}`);
+  }
+
+  /** Hangs up on the callers whose replies are being delayed, and starts no more follow-ups. */
+  pause(): void {
+    this.#pauses++;
+    for (const cancel of [...this.#cancels]) cancel();
+  }
+
+  #read(request: WireRequest): RequestReading {
+    const { path } = this.settings;
+    if (targetBelow(path, request.url) !== undefined) return this.#reader.readRequest(request);
+    return { problem: `It serves only ${path}, and the request's path is elsewhere.`, problemStatus: 404 };
+  }
+
+  #decide(request: WireRequest, call: MockCall, fallback: FallbackResponder): Action | Promise<Action> {
+    const { message, reading } = call;
+    const { matched, problem, violations = [], problemStatus, limitError } = reading;
+    const { invalidRequests = 'report' } = this.settings.options;
+    if (matched === undefined || problem !== undefined) {
+      const complaint = `could not read ${describe(message)}: ${problem ?? 'It is for no operation.'}`;
+      return this.#refuse(request, complaint, 'Client', limitError ? 413 : problemStatus);
+    }
+    if (violations.length > 0 && invalidRequests !== 'allow') {
+      const complaint = `got a request that breaks the contract, ${describe(message)}:\n${formatViolations(violations, message.redactor)}`;
+      if (invalidRequests === 'refuse') return this.#refuse(request, complaint, 'Client');
+      this.noteProblem(complaint);
+    }
+    return this.stubs.take(matched, message)?.(call) ?? this.#fallBack(matched, request, call, fallback);
+  }
+
+  #fallBack(
+    operation: Operation,
+    request: WireRequest,
+    call: MockCall,
+    fallback: FallbackResponder,
+  ): Action | Promise<Action> {
+    const url = targetBelow(this.settings.path, request.url) ?? '';
+    const response = fallback.respond(operation, call, { ...request, url });
+    if (response !== undefined)
+      return response instanceof Promise ? response.then(answering) : answering(response);
+    const reasons = [this.stubs.explain(operation, call.message), fallback.explain?.(call.message) ?? '']
+      .join('\n')
+      .trim();
+    return this.#refuse(
+      request,
+      `has no stub for ${call.message.toString()}\n${indent(reasons)}`,
+      'Server',
+      501,
+    );
+  }
+
+  #refuse(request: WireRequest, complaint: string, code: string, status?: number): Action {
+    this.noteProblem(complaint);
+    return answering(
+      this.#fault(request, { code, status, reason: `The ${this.settings.name} mock ${complaint}` }),
+    );
+  }
+
+  #fault(request: WireRequest, fault: Fault): WireResponse {
+    // SOAP sets a fault's status by its code; only what never was a SOAP request keeps an HTTP status.
+    const keepsStatus = this.contract.protocol === 'rest' || fault.code === 'Client';
+    return this.contract.wire.refuse(request, keepsStatus ? fault : { ...fault, status: undefined });
+  }
+
+  #perform(action: Action, call: MockCall, exchange: Exchange, outgoing: ServerResponse): void {
+    const { response, delay, followUps } = action;
+    if (delay > 0)
+      return this.#delay(delay, exchange, outgoing, () =>
+        this.#perform({ ...action, delay: 0 }, call, exchange, outgoing),
+      );
+    if (followUps.length > 0) void this.#followUp(action, call);
+    if (exchange.isOver) return;
+    if (response === 'silence') return watchCaller(exchange, outgoing);
+    if (response === 'hang-up') {
+      exchange.finish('failed', 'the mock closed the connection, as its stub says');
+      return void outgoing.destroy();
+    }
+    writeResponse(outgoing, response);
+    exchange.recordReply(response, this.#reader.replyTo(call.reading.matched));
+    exchange.finish();
+  }
+
+  #delay(delay: number, exchange: Exchange, outgoing: ServerResponse, resume: () => void): void {
+    const cancel = (): void => {
+      cancelTimer();
+      this.#cancels.delete(cancel);
+      outgoing.destroy();
+    };
+    const cancelTimer = clock.after(delay, () => {
+      this.#cancels.delete(cancel);
+      resume();
+    });
+    this.#cancels.add(cancel);
+    watchCaller(exchange, outgoing);
+  }
+
+  async #followUp({ followUps }: Action, { message }: MockCall): Promise<void> {
+    const { trace } = this.settings;
+    const pauses = this.#pauses;
+    trace.launch(message);
+    try {
+      await clock.nextTurn();
+      for (const followUp of followUps)
+        if (pauses === this.#pauses) await followUp(mockRequestOf(message), message);
+    } catch (error) {
+      this.noteProblem(`failed after answering ${describe(message)}: ${messageOf(error)}`);
+    } finally {
+      trace.land(message);
+    }
+  }
+}
+
+function describe({ id, operation, method, url, redactor }: Message): string {
+  return `#${id} ${operation ?? `${method ?? ''} ${redactor.text(url ?? '')}`}`;
+}
+
+function watchCaller(exchange: Exchange, outgoing: ServerResponse): void {
+  outgoing.once('close', () => exchange.finish('aborted', 'the connection closed before the reply'));
+}
