@@ -1,4 +1,4 @@
-import { compareValues, messageOf, type Message } from '@rehearsal/core';
+import { compareValues, messageOf, type Message, type MessagePattern } from '@rehearsal/core';
 import { FAULTS_FOR } from './fault-action';
 import type { Injection } from './injection';
 import { Treatment } from './treatment';
@@ -25,11 +25,15 @@ export class FaultPlan {
     return injection;
   }
 
-  /** The faults for a message, if any. Ask once for each message, with a draft of it (`Trace.draft`). */
-  treat(draft: Message): Treatment | undefined {
+  /**
+   * The faults for a message, if any. Ask once for each message, with a draft of it (`Trace.draft`).
+   * A broker asks at the publish and at each delivery, and `considers` each fault at only one of them.
+   */
+  treat(draft: Message, considers?: (pattern: MessagePattern) => boolean): Treatment | undefined {
     const possible = faultsFor(draft);
     const chosen = this.#injections.filter((injection) => {
       try {
+        if (considers?.(injection.pattern) === false) return false;
         return possible.includes(injection.action.kind) && injection.chooses(draft);
       } catch (error) {
         this.noteError(draft, error);

@@ -1,4 +1,4 @@
-import { clock, matchesPattern, type Message } from '@rehearsal/core';
+import { clock, matchesPattern, type Message, type MessagePattern } from '@rehearsal/core';
 import { Hold, type Injection } from './injection';
 
 interface Waiter {
@@ -6,8 +6,13 @@ interface Waiter {
   readonly notice: (passed: Message) => void;
 }
 
-function takesSameWay(passed: Message, waiting: Message): boolean {
-  return passed.from === waiting.from && (passed.kind === 'event') === (waiting.kind === 'event');
+function takesSameWay(passed: Message, waiting: Message, { to, toService }: MessagePattern): boolean {
+  if (passed.from !== waiting.from || (passed.kind === 'event') !== (waiting.kind === 'event')) return false;
+  if (passed.kind !== 'event') return true;
+  // An earlier event that was still at the broker overtakes nothing, nor does one for other consumers.
+  return (
+    passed.id > waiting.id && matchesPattern({ ...(to && { to }), ...(toService && { toService }) }, passed)
+  );
 }
 
 /** Where delayed, held and reordered messages wait. */
@@ -26,7 +31,12 @@ export class WaitingRoom {
       };
       const notice = (passed: Message): void => {
         if (action.kind !== 'reorder' || passed === message) return;
-        if (!(action.behind ? matchesPattern(action.behind, passed) : takesSameWay(passed, message))) return;
+        if (
+          !(action.behind
+            ? matchesPattern(action.behind, passed)
+            : takesSameWay(passed, message, injection.pattern))
+        )
+          return;
         injection.noteFired(message);
         leave(true);
       };

@@ -4,7 +4,7 @@ export { DEFAULT_TIMEOUT, HttpClient, type SendOptions } from './http-client';
 export { parseMediaType, quote, type MediaType } from './media-type';
 export { readMultipart, writeMultipart } from './multipart';
 export { authHeaders, checkHeaders, urlAuth, type Auth } from './request-headers';
-export type { ClientTls, ServerTls } from './tls';
+export { checkClientTls, type ClientTls, type ServerTls } from './tls';
 export { isHttpUrl, isLoopback, parseHttpUrl, printableUrl, targetAt, targetBelow } from './urls';
 export {
   headerOf,
