@@ -1,2 +1,3 @@
 export * from './model';
 export * from './actors';
+export * from './brokers';

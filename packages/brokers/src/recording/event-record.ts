@@ -1,0 +1,28 @@
+import type { Headers, MessageRecord } from '@rehearsal/core';
+import type { BrokerEvent, Party } from '../adapter';
+import type { Payloads } from './payloads';
+
+const TRACEPARENT_FIELD = /"traceparent"\s*:\s*"([\da-f-]{55})"/;
+
+/** MQTT 3.1.1 has no headers, so services put the trace context in the payload, as CloudEvents does. */
+function headersOf({ headers, payload }: BrokerEvent): Headers {
+  const start = headers.traceparent === undefined ? payload.indexOf('"traceparent"') : -1;
+  if (start < 0) return headers;
+  const traceparent = TRACEPARENT_FIELD.exec(payload.toString('latin1', start, start + 100))?.[1];
+  return traceparent === undefined ? headers : { ...headers, traceparent };
+}
+
+export function eventRecord(sender: Party, event: BrokerEvent, payloads: Payloads): MessageRecord {
+  return {
+    kind: 'event',
+    from: sender.role,
+    fromService: sender.service,
+    mocked: sender.mocked,
+    operation: payloads.operationField === undefined ? event.topic : undefined,
+    url: event.topic,
+    headers: headersOf(event),
+    raw: event.payload,
+    outcome: 'pending',
+    content: payloads.read,
+  };
+}

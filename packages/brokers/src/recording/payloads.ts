@@ -1,0 +1,111 @@
+import { isUtf8 } from 'node:buffer';
+import { compileJsonSchema, parseJson, writeJson } from '@rehearsal/contracts';
+import {
+  Item,
+  messageOf,
+  parseXml,
+  resolveLimits,
+  untypedValue,
+  UsageError,
+  valueAt,
+  type Content,
+  type ContentReader,
+  type Limits,
+  type Message,
+  type Trace,
+  type Violation,
+} from '@rehearsal/core';
+import type { BrokerOptions } from '../broker-options';
+
+type Check = (value: unknown) => Violation[];
+
+interface Reading {
+  readonly body?: Item | undefined;
+  readonly text?: string | undefined;
+  /** Why it is not JSON. */
+  readonly problem?: string | undefined;
+}
+
+/** Bytes and text go as they are, an XML item as XML, and anything else as JSON. */
+export function toPayload(value: unknown): Buffer {
+  if (value === undefined) return Buffer.alloc(0);
+  if (typeof value === 'string') return Buffer.from(value);
+  if (ArrayBuffer.isView(value))
+    return Buffer.from(new Uint8Array(value.buffer, value.byteOffset, value.byteLength));
+  return Buffer.from(value instanceof Item && value.element ? value.toXml() : writeJson(value));
+}
+
+function compile(name: string, schema: unknown): Check {
+  try {
+    return compileJsonSchema(schema);
+  } catch (error) {
+    throw new UsageError(`The schema for "${name}" cannot be used. ${messageOf(error)}`, { cause: error });
+  }
+}
+
+/** Gives payloads their meaning: a body, an operation, and what their schemas say of them. */
+export class Payloads {
+  readonly operationField: string | undefined;
+  readonly #checks: readonly (readonly [string, Check])[];
+  readonly #limits: Limits;
+
+  constructor(
+    { schemas = {}, operationField, limits }: BrokerOptions,
+    private readonly matches: (filter: string, topic: string) => boolean,
+  ) {
+    this.operationField = operationField;
+    this.#limits = resolveLimits(limits);
+    this.#checks = Object.entries(schemas).map(([name, schema]) => [name, compile(name, schema)]);
+  }
+
+  readonly read: ContentReader = ({ raw, url: topic = '', headers }): Content => {
+    const { body, text, problem } = this.#decode(raw);
+    const named = this.operationField === undefined ? undefined : valueAt(body?.value, this.operationField);
+    const operation = typeof named === 'string' ? named : topic;
+    const checks = this.#checks.filter(([name]) => name === operation || this.matches(name, topic));
+    const violations =
+      checks.length > 0 && problem !== undefined
+        ? [{ path: '', message: problem }]
+        : checks.flatMap(([, check]) => check(body?.value));
+    // A request that has no correlation id is answered with its message id as one.
+    const id = headers['correlation-id'] ?? (headers['reply-to'] && headers['message-id']);
+    return { operation, body, text, violations, correlationIds: typeof id === 'string' && id ? [id] : [] };
+  };
+
+  /** The events read here that break their schemas, unless a fault made them so. */
+  invalidEvents(trace: Trace): Message[] {
+    if (this.#checks.length === 0) return [];
+    const ours = trace.messages.filter((one) => one.kind === 'event' && one.toRecord().content === this.read);
+    const isTamperedWith = (fault: string): boolean => fault === 'alter' || fault === 'misroute';
+    return ours.filter(({ violations, injected }) => violations.length > 0 && !injected.some(isTamperedWith));
+  }
+
+  /** `payload` with its value changed, in the form that it had. */
+  rewrite(payload: Buffer, change: (value: unknown) => unknown): Buffer {
+    const { body, text, problem } = this.#decode(payload);
+    if (problem === undefined) return Buffer.from(writeJson(change(body?.value), text));
+    return toPayload(change(text ?? body?.value));
+  }
+
+  #decode(payload: Buffer): Reading {
+    if (payload.length === 0) return { problem: 'The payload is empty.' };
+    if (!isUtf8(payload))
+      return { body: Item.fromValue(Buffer.from(payload)), problem: 'The payload is not text.' };
+    const text = payload.toString().replace(/^\ufeff/, '');
+    try {
+      return { body: Item.fromValue(parseJson(text, this.#limits)), text };
+    } catch (error) {
+      return { body: this.#asXml(text) ?? Item.fromValue(text), text, problem: messageOf(error) };
+    }
+  }
+
+  #asXml(text: string): Item | undefined {
+    if (!/^\s*</.test(text)) return undefined;
+    try {
+      const element = parseXml(text, this.#limits.maxDepth);
+      return Item.fromElement(element, untypedValue(element));
+    } catch {
+      return undefined;
+    }
+  }
+}

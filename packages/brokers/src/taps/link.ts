@@ -1,0 +1,82 @@
+import type { Socket } from 'node:net';
+import { FrameSplitter, type FrameSize } from './frame-splitter';
+
+/** Takes one direction of a connection, frame by frame. Either function throws on what it cannot read. */
+export interface FrameReader {
+  readonly sizeOf: FrameSize;
+  readonly read: (frame: Buffer) => void;
+}
+
+/** Speaks the protocol on one connection between a service and the broker. */
+export interface Tap {
+  readonly fromService: FrameReader;
+  readonly fromBroker: FrameReader;
+  closed(): void;
+}
+
+/** A service's connection to us, and ours to the broker on its behalf. They end together. */
+export class Link {
+  readonly #service: Socket;
+  readonly #broker: Socket;
+  #onClose: (() => void) | undefined;
+  #isOpen = true;
+
+  constructor(service: Socket, broker: Socket) {
+    this.#service = service;
+    this.#broker = broker;
+  }
+
+  get isOpen(): boolean {
+    return this.#isOpen;
+  }
+
+  run(tap: Tap, events: { closed: () => void; failed: (error: unknown) => void }): void {
+    this.#onClose = () => {
+      tap.closed();
+      events.closed();
+    };
+    this.#pump(this.#service, this.#broker, tap.fromService, events.failed);
+    this.#pump(this.#broker, this.#service, tap.fromBroker, events.failed);
+  }
+
+  toService(bytes: Buffer): void {
+    if (this.#service.writable) this.#service.write(bytes);
+  }
+
+  toBroker(bytes: Buffer): void {
+    if (this.#broker.writable) this.#broker.write(bytes);
+  }
+
+  /** What has been written still arrives, since it is already in the trace. */
+  close(): void {
+    if (!this.#isOpen) return;
+    this.#isOpen = false;
+    for (const socket of [this.#service, this.#broker]) socket.end().resume();
+    this.#onClose?.();
+  }
+
+  /** The service sees its connection break. */
+  cut(): void {
+    this.close();
+    this.#service.destroy();
+  }
+
+  #pump(source: Socket, sink: Socket, reader: FrameReader, failed: (error: unknown) => void): void {
+    const splitter = new FrameSplitter(reader.sizeOf, (frame) => this.#isOpen && reader.read(frame));
+    source.setNoDelay(true);
+    source.on('data', (chunk: Buffer) => {
+      if (!this.#isOpen) return;
+      sink.cork();
+      try {
+        splitter.push(chunk);
+      } catch (error) {
+        failed(error);
+        this.close();
+      }
+      sink.uncork();
+      if (sink.writableNeedDrain && this.#isOpen) source.pause();
+    });
+    sink.on('drain', () => source.resume());
+    for (const ending of ['end', 'error', 'close']) source.on(ending, () => this.close());
+  }
+}

@@ -1,0 +1,2 @@
+export { Broker } from '@rehearsal/brokers';
+export type { BrokerOptions, PublishOptions } from '@rehearsal/brokers';
