@@ -1,3 +1,4 @@
+export { loadSchemaSet } from './load-schema-set';
 export type {
   DecodeOptions,
   EncodeOptions,
