@@ -1,0 +1,103 @@
+import { explainClosest, nearName, type Message, type Redactor } from '@rehearsal/core';
+import { corePattern } from '../compiling/compile-pattern';
+import { END, type CompiledScenario, type Point } from '../compiling/compiled-rule';
+import { patternsOf } from '../definition/label';
+import type { Breach } from '../matching/find-breach';
+import type { Placement } from '../matching/placement';
+import { canExtend } from '../matching/search';
+import type { TraceIndex } from '../matching/trace-index';
+import { fillPattern, formatLabel, formatValues } from './format-label';
+import { nearestMiss } from './nearest-miss';
+
+/** Puts into words why a scenario does not match. */
+export class MissExplainer {
+  constructor(
+    readonly index: TraceIndex,
+    readonly redactor: Redactor,
+  ) {}
+
+  /** One line for each point, with its message. */
+  listPoints(points: readonly Point[], { positions }: Placement): string {
+    const width = Math.max(...points.map(({ name }) => name.length));
+    return points
+      .map(({ id, name }) => ({ name, position: positions[id] as number }))
+      .sort((one, other) => one.position - other.position)
+      .map(({ name, position }) => `  ${name.padEnd(width)}  ${this.#line(position)}`)
+      .join('\n');
+  }
+
+  explain(scenario: CompiledScenario, match: Placement): { reason: string; forbidden?: Message } {
+    const alone = (point: Point): CompiledScenario => ({
+      ...scenario,
+      points: [point],
+      edges: [],
+      same: [],
+      distinct: [],
+      guards: [],
+    });
+    const absent = scenario.points.filter((point) => !canExtend(alone(point), this.index, match));
+    if (absent.length > 0) return { reason: absent.map((point) => this.#absence(point, match)).join('\n') };
+
+    const miss = nearestMiss(scenario, this.index, match);
+    if (miss === undefined) {
+      const names = scenario.points.map(({ name }) => `"${name}"`).join(', ');
+      return { reason: `There are messages for ${names}, but none whose values agree.` };
+    }
+    const { placement, breach } = miss;
+    const nearest =
+      scenario.points.length === 0
+        ? ''
+        : `\nThe nearest fit:\n${this.listPoints(scenario.points, placement)}`;
+    const reason = this.#breach(breach, scenario, placement) + nearest;
+    return breach.kind === 'ban' ? { reason, forbidden: this.index.messageAt(breach.position) } : { reason };
+  }
+
+  #line(position: number): string {
+    const execution = this.index.executionAt(position);
+    return `${execution === undefined ? '' : `[${execution}] `}${this.index.messageAt(position).toString()}`;
+  }
+
+  #absence({ name, label }: Point, { values }: Placement): string {
+    const headline = `Missing "${name}": no message matched ${formatLabel(label.source, this.redactor, values)}.`;
+    const [pattern] = patternsOf(label.source);
+    if (pattern === undefined || pattern !== label.source) return headline;
+    const messages = this.index.messages.filter(
+      (_, place) =>
+        pattern.execution === undefined || pattern.execution === this.index.executionAt(place + 1),
+    );
+    // A message of another operation is no near miss, unless the name is a slip.
+    const isNear = (message: Message): boolean =>
+      typeof pattern.operation !== 'string' ||
+      message.operation === pattern.operation ||
+      nearName(pattern.operation, [message.operation ?? '']) !== undefined;
+    if (messages.length > 0 && !messages.some(isNear)) return headline;
+    return `${headline}\n${explainClosest(corePattern(fillPattern(pattern, this.redactor, values)), messages)}`.trimEnd();
+  }
+
+  #breach(breach: Breach, { names }: CompiledScenario, { positions, values }: Placement): string {
+    const at = (id: number): string =>
+      id <= END
+        ? `the ${id === END ? 'end' : 'beginning'}`
+        : `"${names[id]}" (#${this.index.messageAt(positions[id] as number).id})`;
+    switch (breach.kind) {
+      case 'order':
+        return `Out of order: ${at(breach.edge.from)} must come before ${at(breach.edge.to)}.`;
+      case 'time': {
+        const { edge, elapsed } = breach;
+        return `Too late: ${at(edge.to)} came ${Math.ceil(elapsed * 10) / 10} ms after ${at(edge.from)}, and the bound is ${edge.within} ms.`;
+      }
+      case 'ban':
+        return `A forbidden message came between ${at(breach.edge.from)} and ${at(breach.edge.to)}:\n  ${this.#line(breach.position)}`;
+      case 'same':
+        return `${breach.pair.map(at).join(' and ')} must be the same message.`;
+      case 'distinct':
+        return `${breach.pair.map(at).join(' and ')} must be different messages.`;
+      case 'label':
+        return `${at(breach.point.id)} does not match ${formatLabel(breach.point.label.source, this.redactor, values)}.`;
+      case 'guard': {
+        const used = [...values.values()].filter(({ variable }) => breach.guard.uses.includes(variable));
+        return `It is not true that ${breach.guard.text}${used.length > 0 ? `, with ${formatValues(used, this.redactor)}` : ''}.`;
+      }
+    }
+  }
+}

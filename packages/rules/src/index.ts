@@ -1,0 +1,26 @@
+export { allOf, anyOf, bind, not, type Label, type RulePattern, type Variable } from './definition/label';
+export type { Guard, Precedence, RuleDefinition, Scenario } from './definition/rule-definition';
+export type { Scope } from './definition/scope';
+export { loadRules, type LoadRulesOptions } from './files/load-rules';
+export {
+  awaitVerdicts,
+  checkWaitOptions,
+  describeFailure,
+  isAcceptable,
+  type RuleWaitOptions,
+} from './live/await-verdict';
+export { RuleMonitor, type RuleMonitorOptions } from './live/rule-monitor';
+export type { RuleVerdict } from './matching/judge';
+export { checkRules, rule, Rule } from './rule';
+export { checkRuleOperations } from './rule-operations';
+export { reportRuleResult, summariseRuleResult, type RuleReport, type RuleSummary } from './rule-report';
+export type { RuleResult, RuleViolation } from './rule-result';
+export {
+  atMostOnce,
+  eventually,
+  never,
+  precedes,
+  respondsTo,
+  type SequenceOptions,
+  type ShorthandOptions,
+} from './shorthands';

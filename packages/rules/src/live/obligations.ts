@@ -1,0 +1,87 @@
+import type { Message, Trace } from '@rehearsal/core';
+import { isTimed, watchesTheEnd, type CompiledRule, type CompiledScenario } from '../compiling/compiled-rule';
+import type { Candidates } from '../matching/candidates';
+import { indexTrace } from '../matching/index-trace';
+import { copyPlacement, emptyPlacement, type Placement } from '../matching/placement';
+import { canExtend, search } from '../matching/search';
+import type { TraceIndex } from '../matching/trace-index';
+import { changeTest, settledPrefix } from './settled-prefix';
+
+/** Whether a consequent that can still be met might stop being so. */
+function canExpire(consequent: CompiledScenario): boolean {
+  return isTimed(consequent) || consequent.edges.some((edge) => edge.bans.length > 0);
+}
+
+/** Follows one rule along a live trace. It reads each message once, and keeps only the matches that can still fail. */
+export class Obligations {
+  readonly #rule: CompiledRule;
+  readonly #trace: Trace;
+  readonly #canChange: (message: Message) => boolean;
+  #index: TraceIndex | undefined;
+  #open: Placement[] = [];
+
+  constructor(rule: CompiledRule, trace: Trace) {
+    this.#rule = rule;
+    this.#trace = trace;
+    this.#canChange = changeTest(rule);
+  }
+
+  /** Whether the mere passing of time can make a violation final. */
+  get hasDeadline(): boolean {
+    return this.#open.length > 0 && this.#rule.consequents.some(isTimed);
+  }
+
+  /** Starts again if a message that was already read has changed in a way that matters. */
+  notice(changed: Message): void {
+    if (changed.id <= (this.#index?.length ?? 0) && this.#canChange(changed)) this.forget();
+  }
+
+  forget(): void {
+    this.#index = undefined;
+    this.#open = [];
+  }
+
+  /** Reads what is new, and says whether some match can no longer be extended. */
+  advance(): boolean {
+    if (watchesTheEnd(this.#rule.antecedent)) return false;
+    const { length, now } = settledPrefix(this.#trace, this.#canChange);
+    if (length < (this.#index?.length ?? 0)) this.forget();
+    const read = this.#index?.length;
+    const index = (this.#index ??= indexTrace(this.#rule, this.#trace, length));
+    index.length = length;
+
+    const stillOpen: Placement[] = [];
+    const hasFailed = (match: Placement): boolean => {
+      const standing = this.#standingOf(match, index, now);
+      if (standing === 'open') stillOpen.push(copyPlacement(match));
+      return standing === 'failed';
+    };
+    if (this.#open.some(hasFailed) || this.#someNewMatch(index, read, hasFailed)) return true;
+    this.#open = stillOpen;
+    return false;
+  }
+
+  #standingOf(match: Placement, index: TraceIndex, now: number): 'safe' | 'open' | 'failed' {
+    const hopeful = this.#rule.consequents.filter((consequent) =>
+      canExtend(consequent, index, match, { laterFrom: now }),
+    );
+    if (hopeful.length === 0) return 'failed';
+    const isSafe = (consequent: CompiledScenario): boolean =>
+      !canExpire(consequent) || (!watchesTheEnd(consequent) && canExtend(consequent, index, match));
+    return hopeful.some(isSafe) ? 'safe' : 'open';
+  }
+
+  /** Each new match is found once: under the first of its points that lies past what was `read`. */
+  #someNewMatch(index: TraceIndex, read: number | undefined, test: (match: Placement) => boolean): boolean {
+    const { antecedent } = this.#rule;
+    const match = emptyPlacement();
+    if (read === undefined) return search(antecedent, index, match, () => test(match));
+    return antecedent.points.some(({ id }) => {
+      const restrict = (candidates: Candidates): void => {
+        if (candidates.point.id < id) candidates.notAfter(read);
+        if (candidates.point.id === id) candidates.notBefore(read + 1);
+      };
+      return search(antecedent, index, match, () => test(match), { restrict });
+    });
+  }
+}

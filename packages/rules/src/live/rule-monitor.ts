@@ -1,0 +1,131 @@
+import {
+  checkOptionNames,
+  clock,
+  messageOf,
+  VerificationError,
+  type Message,
+  type Trace,
+} from '@rehearsal/core';
+import { checkTrace } from '../matching/index-trace';
+import { checkRules, type Rule } from '../rule';
+import type { RuleResult } from '../rule-result';
+import {
+  awaitVerdicts,
+  checkWaitOptions,
+  DEADLINE_POLL,
+  describeFailure,
+  isAcceptable,
+  type RuleWaitOptions,
+} from './await-verdict';
+import { Obligations } from './obligations';
+
+export interface RuleMonitorOptions {
+  /** Hears of each rule's first violation, as soon as it is final. */
+  readonly onViolation?: ((result: RuleResult) => void) | undefined;
+  /** Whether a violation fails every wait on the trace, until it is reset. Default: true. */
+  readonly interrupt?: boolean | undefined;
+}
+
+/** Watches a live trace, and fails as soon as no later message could put a violation right. */
+export class RuleMonitor implements Disposable {
+  readonly rules: readonly Rule[];
+  readonly #trace: Trace;
+  readonly #options: RuleMonitorOptions;
+  readonly #watched = new Map<Rule, Obligations>();
+  readonly #unsubscribe: () => void;
+  #violations: RuleResult[] = [];
+  /** What a function of the user's threw while a message was being read. */
+  #crash: Error | undefined;
+  #era: object | undefined;
+  #isDue = false;
+  #isStopped = false;
+  #cancelPoll: (() => void) | undefined;
+
+  constructor(trace: Trace, rules: Rule | readonly Rule[], options: RuleMonitorOptions = {}) {
+    checkOptionNames('RuleMonitor', options, ['onViolation', 'interrupt']);
+    this.rules = checkRules(rules);
+    this.#trace = checkTrace(trace);
+    this.#options = options;
+    this.#unsubscribe = trace.subscribe((changed) => this.#hear(changed));
+    this.#hear();
+  }
+
+  /** The final violations since the trace was last reset: at most one for each rule. */
+  get violations(): readonly RuleResult[] {
+    this.#advance();
+    return [...this.#violations];
+  }
+
+  /** Waits while a rule is pending or vacuous, and rejects unless every one is satisfied. */
+  async verify(options: RuleWaitOptions = {}): Promise<void> {
+    const timeout = checkWaitOptions('verify', options);
+    const { violations } = this;
+    if (this.#crash) throw this.#crash;
+    const results =
+      violations.length > 0 ? violations : await awaitVerdicts(this.rules, this.#trace, options);
+    const violated = results.filter(({ verdict }) => verdict === 'violated');
+    const failed =
+      violated.length > 0 ? violated : results.filter(({ verdict }) => !isAcceptable(verdict, options));
+    if (failed.length === 0) return;
+    const waited = this.#trace.closed ? undefined : timeout;
+    throw new VerificationError(failed.map((result) => describeFailure(result, waited)).join('\n\n'));
+  }
+
+  /** Stops watching. What it has found stays. */
+  stop(): void {
+    this.#advance();
+    this.#isStopped = true;
+    this.#unsubscribe();
+    this.#cancelPoll?.();
+  }
+
+  [Symbol.dispose](): void {
+    this.stop();
+  }
+
+  #hear(changed?: Message): void {
+    if (this.#era !== this.#trace.era) this.#restart();
+    if (changed) for (const obligations of this.#watched.values()) obligations.notice(changed);
+    if (this.#isDue) return;
+    this.#isDue = true;
+    // An actor records a message first, and only then marks it as in flight.
+    void Promise.resolve().then(() => this.#advance());
+  }
+
+  #restart(): void {
+    this.#era = this.#trace.era;
+    this.#violations = [];
+    this.#crash = undefined;
+    for (const rule of this.rules) this.#watched.set(rule, new Obligations(rule.compiled, this.#trace));
+  }
+
+  #advance(): void {
+    this.#isDue = false;
+    if (this.#isStopped) return;
+    for (const [rule, obligations] of this.#watched) {
+      try {
+        if (obligations.advance()) this.#confirm(rule, obligations);
+      } catch (error) {
+        this.#watched.delete(rule);
+        this.#crash ??= new VerificationError(`The monitor of "${rule.name}" failed: ${messageOf(error)}`, {
+          cause: error,
+        });
+        this.#trace.interrupt(this.#crash);
+      }
+    }
+    this.#cancelPoll?.();
+    if (![...this.#watched.values()].some((obligations) => obligations.hasDeadline)) return;
+    this.#cancelPoll = clock.after(DEADLINE_POLL, () => this.#advance(), { keepAlive: false });
+  }
+
+  /** Conversations can merge after their messages were read, so a fresh check has the last word. */
+  #confirm(rule: Rule, obligations: Obligations): void {
+    const result = rule.check(this.#trace);
+    obligations.forget();
+    if (result.verdict !== 'violated') return;
+    this.#watched.delete(rule);
+    this.#violations.push(result);
+    if (this.#options.interrupt ?? true) this.#trace.interrupt(new VerificationError(result.message));
+    this.#options.onViolation?.(result);
+  }
+}

@@ -1,0 +1,65 @@
+import type { CompiledGuard } from '../compiling/compile-guard';
+import type { Ban, CompiledScenario, Edge, Pair, Point } from '../compiling/compiled-rule';
+import { LATER, type Placement } from './placement';
+import type { TraceIndex } from './trace-index';
+
+/** A constraint that a placement breaks. */
+export type Breach =
+  | { readonly kind: 'order'; readonly edge: Edge }
+  | { readonly kind: 'time'; readonly edge: Edge; readonly elapsed: number }
+  | { readonly kind: 'ban'; readonly edge: Edge; readonly ban: Ban; readonly position: number }
+  | { readonly kind: 'same' | 'distinct'; readonly pair: Pair }
+  | { readonly kind: 'label'; readonly point: Point }
+  | { readonly kind: 'guard'; readonly guard: CompiledGuard };
+
+function edgeBreach(
+  edge: Edge,
+  index: TraceIndex,
+  { positions, values }: Placement,
+  now: number,
+): Breach | undefined {
+  const from = positions[edge.from];
+  const to = positions[edge.to];
+  if (from === undefined || to === undefined || (from === LATER && to === LATER)) return undefined;
+  if (from >= to) return { kind: 'order', edge };
+  for (const ban of edge.bans) {
+    const position = index.forbidden(ban, values, from, to, 'first');
+    if (position !== undefined) return { kind: 'ban', edge, ban, position };
+  }
+  if (edge.within === undefined) return undefined;
+  const elapsed = (to === LATER ? now : index.messageAt(to).time) - index.messageAt(from).time;
+  return elapsed > edge.within ? { kind: 'time', edge, elapsed } : undefined;
+}
+
+/**
+ * The first constraint that a placement breaks. What depends on a point or a value that is still unknown gets the
+ * benefit of the doubt. No later message will have a time before `now`.
+ */
+export function findBreach(
+  scenario: CompiledScenario,
+  index: TraceIndex,
+  placement: Placement,
+  now = -Infinity,
+): Breach | undefined {
+  const { positions, values } = placement;
+  const isKnown = (variable: string): boolean => values.has(variable);
+  for (const edge of scenario.edges) {
+    const breach = edgeBreach(edge, index, placement, now);
+    if (breach) return breach;
+  }
+  for (const pair of scenario.same) {
+    const [one, other] = pair.map((id) => positions[id]);
+    if (one !== undefined && other !== undefined && one !== other) return { kind: 'same', pair };
+  }
+  for (const pair of scenario.distinct) {
+    const [one, other] = pair.map((id) => positions[id]);
+    if (one !== undefined && one !== LATER && one === other) return { kind: 'distinct', pair };
+  }
+  for (const point of scenario.points) {
+    const position = positions[point.id] ?? LATER;
+    if (point.label.isExact || position === LATER || !point.label.uses.every(isKnown)) continue;
+    if (!index.holds(point.label, position, values)) return { kind: 'label', point };
+  }
+  const guard = scenario.guards.find(({ uses, holds }) => uses.every(isKnown) && !holds(values));
+  return guard && { kind: 'guard', guard };
+}

@@ -1,0 +1,92 @@
+import type { Message } from '@rehearsal/core';
+import type { Values } from '../compiling/bound-value';
+import type { CompiledLabel } from '../compiling/compile-label';
+import type { Execution } from '../compiling/compile-pattern';
+import type { Ban } from '../compiling/compiled-rule';
+import { countBefore, countWhile, Occurrences, type Occurrence } from './occurrences';
+
+/** The first `length` messages, at positions from 1, indexed by label and by bound value. It can grow. */
+export class TraceIndex {
+  readonly #occurrences = new Map<CompiledLabel, Occurrences>();
+  /** The latest time up to each position. Times are nearly in order; `#disorder` is the most that one lags. */
+  readonly #latest: number[] = [];
+  #disorder = 0;
+
+  constructor(
+    readonly messages: readonly Message[],
+    public length = messages.length,
+    readonly executionAt: (position: number) => Execution | undefined = () => undefined,
+  ) {}
+
+  messageAt(position: number): Message {
+    return this.messages[position - 1] as Message;
+  }
+
+  holds(label: CompiledLabel, position: number, values: Values): boolean {
+    return label.holds(this.messageAt(position), this.executionAt(position), values);
+  }
+
+  /** Where the label may hold, given the values that those of `variables` have so far. */
+  occurrences(label: CompiledLabel, values: Values, variables = label.binds): readonly Occurrence[] {
+    const known = variables.filter((variable) => values.has(variable) && label.binds.includes(variable));
+    return this.#occurrencesOf(label).agreeing(known, values);
+  }
+
+  /** The first forbidden position strictly between two others, or the last. None while a value is unknown. */
+  forbidden(
+    ban: Ban,
+    values: Values,
+    after: number,
+    before: number,
+    which: 'first' | 'last',
+  ): number | undefined {
+    if (!ban.uses.every((variable) => values.has(variable))) return undefined;
+    const list = this.occurrences(ban.label, values, ban.uses);
+    const start = countBefore(list, after + 1);
+    const count = countBefore(list, before) - start;
+    for (let step = 0; step < count; step++) {
+      const { position, binding } = list[start + (which === 'first' ? step : count - 1 - step)] as Occurrence;
+      if (ban.label.isExact) return position;
+      const own = binding.map((bound) => [bound.variable, bound] as const);
+      if (this.holds(ban.label, position, new Map([...values, ...own]))) return position;
+    }
+    return undefined;
+  }
+
+  /** No message before this position is as late as `time`. */
+  firstFrom(time: number): number {
+    const latest = this.#latestTimes();
+    return 1 + countWhile(this.length, (index) => (latest[index] as number) < time);
+  }
+
+  /** No message after this position is as early as `time`. */
+  lastUntil(time: number): number {
+    const latest = this.#latestTimes();
+    return countWhile(this.length, (index) => (latest[index] as number) <= time + this.#disorder);
+  }
+
+  #latestTimes(): readonly number[] {
+    while (this.#latest.length < this.length) {
+      const { time } = this.messageAt(this.#latest.length + 1);
+      const latest = Math.max(time, this.#latest.at(-1) ?? time);
+      this.#disorder = Math.max(this.#disorder, latest - time);
+      this.#latest.push(latest);
+    }
+    return this.#latest;
+  }
+
+  #occurrencesOf(label: CompiledLabel): Occurrences {
+    let occurrences = this.#occurrences.get(label);
+    if (occurrences === undefined) {
+      occurrences = new Occurrences();
+      this.#occurrences.set(label, occurrences);
+    }
+    while (occurrences.read < this.length) {
+      const position = ++occurrences.read;
+      for (const binding of label.bindings(this.messageAt(position), this.executionAt(position))) {
+        occurrences.all.push({ position, binding });
+      }
+    }
+    return occurrences;
+  }
+}

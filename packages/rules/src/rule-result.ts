@@ -1,0 +1,22 @@
+import type { Message } from '@rehearsal/core';
+import type { RuleVerdict } from './matching/judge';
+
+/** A match of the antecedent that no consequent extends. */
+export interface RuleViolation {
+  /** The message at each point of the antecedent. */
+  readonly points: Readonly<Record<string, Message>>;
+  /** The antecedent's variables, with secrets redacted. */
+  readonly values: Readonly<Record<string, unknown>>;
+  /** For each consequent, what was missing, and the forbidden message if one got in the way. */
+  readonly consequents: readonly { readonly reason: string; readonly forbidden?: Message | undefined }[];
+}
+
+export interface RuleResult {
+  /** The rule's name. */
+  readonly rule: string;
+  readonly verdict: RuleVerdict;
+  /** The verdict and its grounds, for a person. */
+  readonly message: string;
+  /** Present when the verdict is `violated` or `pending`. */
+  readonly violation?: RuleViolation | undefined;
+}

@@ -1,0 +1,111 @@
+import { types } from 'node:util';
+import {
+  formatValue,
+  getField,
+  isAsymmetricMatcher,
+  plainValue,
+  Redactor,
+  Trace,
+  UsageError,
+} from '@rehearsal/core';
+import { compileRule } from './compiling/compile-rule';
+import type { CompiledRule } from './compiling/compiled-rule';
+import { DefinitionSite } from './definition/definition-site';
+import { mapLeaves } from './definition/pattern-leaves';
+import type { RuleDefinition } from './definition/rule-definition';
+import { drawRule } from './drawing/draw-rule';
+import { explainJudgement } from './explaining/explain-judgement';
+import { judgeTrace } from './live/judge-trace';
+import { checkTrace, indexExecutions } from './matching/index-trace';
+import { judge } from './matching/judge';
+import type { RuleResult } from './rule-result';
+
+const TRUNCATED = 'The trace file was cut off, so messages may be missing from its end.';
+
+/** A property of a trace. Make one with `rule()`, a shorthand such as `never()`, or `loadRules()`. */
+export class Rule {
+  readonly name: string;
+  /** The plain data that it was made from. */
+  readonly definition: RuleDefinition;
+  readonly #compiled: CompiledRule;
+
+  /** @internal */
+  constructor(definition: RuleDefinition) {
+    this.#compiled = compileRule(definition);
+    this.name = definition.name;
+    this.definition = definition;
+  }
+
+  /** @internal */
+  get compiled(): CompiledRule {
+    return this.#compiled;
+  }
+
+  /** The verdict on the messages so far. */
+  check(trace: Trace): RuleResult {
+    const result = explainJudgement(
+      this.#compiled,
+      judgeTrace(this.#compiled, checkTrace(trace)),
+      trace.redactor,
+    );
+    return trace.truncated ? { ...result, message: `${result.message}\n\n${TRUNCATED}` } : result;
+  }
+
+  /** The verdict on the source's messages followed by the follow-up's. A pattern picks one with `execution`. */
+  checkExecutions(
+    source: Trace | { readonly trace?: Trace | undefined },
+    followUp: Trace | { readonly trace?: Trace | undefined },
+  ): RuleResult {
+    const [first, second] = [this.#traceOf(source), this.#traceOf(followUp)];
+    const redactor = new Redactor([...first.redactor.paths, ...second.redactor.paths]);
+    return explainJudgement(this.#compiled, judge(this.#compiled, indexExecutions(first, second)), redactor);
+  }
+
+  /** The rule in the visual notation. */
+  toSvg(): string {
+    return drawRule(this.#compiled, new Redactor());
+  }
+
+  /** The definition as a rule file holds it. Throws if it has a function, which would be lost. */
+  toJSON(): RuleDefinition {
+    return mapLeaves(plainValue(this.definition), (leaf, path) => {
+      if (types.isRegExp(leaf))
+        return { $regex: leaf.source, ...(leaf.flags !== '' && { $flags: leaf.flags }) };
+      if (typeof leaf !== 'function' && !isAsymmetricMatcher(leaf)) return leaf;
+      const advice = 'Use a variable and a guard such as "amount > 0".';
+      throw DefinitionSite.ofRule(this.name)
+        .at(...path)
+        .error(`a function or a matcher cannot be stored. ${advice}`);
+    }) as RuleDefinition;
+  }
+
+  toString(): string {
+    return this.name;
+  }
+
+  #traceOf(execution: unknown): Trace {
+    const trace = execution instanceof Trace ? execution : getField(execution, 'trace');
+    if (trace instanceof Trace) return trace;
+    throw DefinitionSite.ofRule(this.name).error(
+      'an execution has no trace. Give the relation something to "observe".',
+    );
+  }
+}
+
+/** Checks a definition and makes a rule of it. */
+export function rule(definition: RuleDefinition): Rule {
+  return new Rule(definition);
+}
+
+/** One rule or several, as a list that is not empty. */
+export function checkRules(given: Rule | readonly Rule[]): Rule[] {
+  const rules = [given].flat();
+  if (rules.length === 0) throw new UsageError('Expected at least one rule, but the list is empty.');
+  for (const candidate of rules as unknown[]) {
+    if (candidate instanceof Rule) continue;
+    throw new UsageError(
+      `Expected a rule from rule(), a shorthand or await loadRules(), not ${formatValue(candidate, 60)}.`,
+    );
+  }
+  return rules;
+}
