@@ -16,3 +16,4 @@ export { writeJson } from './openapi/json/write-json';
 export { compileJsonSchema } from './openapi/schema/compile-json-schema';
 export { SoapFault } from './soap/soap-fault';
 export type { ContractTypes, OperationTypes, Untyped } from './contract-types';
+export { loadContract } from './load-contract';

@@ -1,3 +1,4 @@
 export * from './model';
 export * from './actors';
 export * from './brokers';
+export * from './contracts';

@@ -7,7 +7,7 @@ import {
   UsageError,
   type PlainObject,
 } from '@rehearsal/core';
-import type { Field, Group, ObjectShape, Shape } from '@rehearsal/shapes';
+import { fieldsIn, type ObjectShape, type Shape } from '@rehearsal/shapes';
 import type { BodyCodec } from './body-codec';
 
 function objectOf(shape: Shape): ObjectShape | undefined {
@@ -15,9 +15,9 @@ function objectOf(shape: Shape): ObjectShape | undefined {
   return shape.kind === 'object' ? shape : undefined;
 }
 
-function namesIn(member: Field | Group): string[] {
-  if (member.kind !== 'field') return member.members.flatMap(namesIn);
-  return member.synthetic || member.name === '@xsi:type' ? [] : [member.name];
+function namesIn({ content }: ObjectShape): string[] {
+  const fields = fieldsIn(content).filter(({ synthetic, name }) => !synthetic && name !== '@xsi:type');
+  return [...new Set(fields.map(({ name }) => name))];
 }
 
 /** The short ways to give a message: its fields by position, or the value of its only field. */
@@ -28,7 +28,7 @@ export class MessageFields {
 
   constructor(codec: BodyCodec) {
     const object = objectOf(codec.shape);
-    const names = object && [...new Set(namesIn(object.content))];
+    const names = object && namesIn(object);
     this.#names = names?.sort((left, right) => Number(left.startsWith('@')) - Number(right.startsWith('@')));
     this.#rootName = codec.hasRoot ? codec.firstElement?.name : codec.name;
   }

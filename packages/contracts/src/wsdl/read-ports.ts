@@ -30,20 +30,16 @@ function addressOf(port: WsdlNode): string | undefined {
 /** The services' ports in document order, then the bindings that no port uses. Other kinds of binding are left out. */
 export function readPorts(components: Components, entry: WsdlNode): Port[] {
   const bindings = components.all('binding');
-  const ports = components
-    .all('service')
-    .flatMap((service) =>
-      service
-        .children('port')
-        .flatMap((port) =>
-          soapPort(components.get('binding', port, 'binding')).map((bound): Port => ({
-            ...bound,
-            service,
-            port,
-            address: addressOf(port),
-          })),
-        ),
-    );
+  const ports = components.all('service').flatMap((service) =>
+    service.children('port').flatMap((port) =>
+      soapPort(components.get('binding', port, 'binding')).map((bound): Port => ({
+        ...bound,
+        service,
+        port,
+        address: addressOf(port),
+      })),
+    ),
+  );
   const used = new Set(ports.map(({ binding }) => binding.element));
   const others =
     bindings.length > 0

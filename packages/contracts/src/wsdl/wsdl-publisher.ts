@@ -29,6 +29,11 @@ function pointedAt(element: XmlElement, endpoint: string): XmlElement {
   return mapChildren(element, (child) => pointedAt(child, endpoint));
 }
 
+function isAtItsPublisher(schemaImport: XmlElement, location: string): boolean {
+  const host = URL.parse(location)?.host;
+  return Boolean(host) && host === URL.parse(attributeOf(schemaImport, 'namespace') ?? '')?.host;
+}
+
 /** Serves a contract's documents by number, so that no request can name anything else. */
 export class WsdlPublisher {
   readonly #documents: WsdlDocuments;
@@ -60,8 +65,9 @@ export class WsdlPublisher {
     const attribute = inWsdl ? 'location' : 'schemaLocation';
     const reference = attributeOf(element, attribute);
     if (reference === undefined) return element;
-    // An import that was never read is of a built-in schema. Its location must not lead a client elsewhere.
     const target = this.#documents.imported(reference, file);
+    // An import that was never read is of a standard schema. Only its publisher's own location for it is kept.
+    if (target === undefined && isAtItsPublisher(element, reference)) return element;
     return withAttribute(element, attribute, target && this.#urlOf(target, endpoint));
   }
 
