@@ -17,3 +17,4 @@ export { compileJsonSchema } from './openapi/schema/compile-json-schema';
 export { SoapFault } from './soap/soap-fault';
 export type { ContractTypes, OperationTypes, Untyped } from './contract-types';
 export { loadContract } from './load-contract';
+export { plainHttpContract } from './plain-http/plain-http-contract';
