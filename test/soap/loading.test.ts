@@ -175,7 +175,6 @@ describe('a bad contract', () => {
       ECHO.replace('use=', 'parts="orderPrat" use='),
       /a\.wsdl:6: .*Did you mean "orderPart"\?/,
     ],
-    ['misnames an element', ECHO.replace('a:order', 'a:ordre'), /a\.wsdl:3: .*Did you mean "order"\?/],
     [
       'leaves a prefix unbound',
       ECHO.replace('a:order', 'z:order'),

@@ -46,10 +46,9 @@ async function soapServer(forceSoap12Headers: boolean): Promise<string> {
     uri: LIBRARY,
     forceSoap12Headers,
   };
-  soap
-    .listen(server, { ...options, callback: () => server.emit('ready') })
-    .addSoapHeader({ Quota: { remaining: 6 } }, '', 'tns', 'urn:library');
+  const listener = soap.listen(server, { ...options, callback: () => server.emit('ready') });
   await once(server, 'ready');
+  listener.addSoapHeader('<Quota xmlns="urn:library"><remaining>6</remaining></Quota>');
   return `${url}/soap11`;
 }
 

@@ -14,6 +14,14 @@ export interface SendOptions {
   readonly signal?: AbortSignal | undefined;
 }
 
+/** Header names are case-insensitive, but some SOAP servers look for exactly this one. */
+function asSpelt(headers: Headers): Headers {
+  if (headers.soapaction === undefined) return headers;
+  const { soapaction, ...others } = headers;
+  others.SOAPAction = soapaction;
+  return others;
+}
+
 /** Gathers one reply. undici's handler interface costs a fraction of its streams. */
 class ReplyCollector implements Dispatcher.DispatchHandler {
   #status = 0;
@@ -102,7 +110,7 @@ export class HttpClient {
       const body = request.body.length === 0 ? null : request.body;
       const collector = new ReplyCollector(() => printableUrl(origin + path), options, resolve, reject);
       this.#dispatcher().dispatch(
-        { origin, path, method: request.method, headers: request.headers, body },
+        { origin, path, method: request.method, headers: asSpelt(request.headers), body },
         collector,
       );
     });

@@ -17,21 +17,21 @@ export class DeclaredFaults {
   readonly #operation: OperationBinding;
 
   constructor(operation: OperationBinding, schemas: SchemaSet) {
-    const headers = operation.response?.headers ?? [];
+    const { headers, otherHeaders } = operation.response ?? operation.request;
     const empty = { name: 'Fault', parts: [], encoding: undefined };
     this.#operation = operation;
     this.#messages = operation.faults.map(
       (body) =>
         new SoapMessage(
           `The ${body.name} fault of ${operation.name}`,
-          { body, headers, action: body.action },
+          { body, headers, otherHeaders, action: body.action },
           schemas,
         ),
     );
     this.codecs = this.#messages.map(({ body }) => body);
     this.undeclared = new SoapMessage(
       `The fault of ${operation.name}`,
-      { body: empty, headers, action: '' },
+      { body: empty, headers, otherHeaders, action: '' },
       schemas,
     );
   }

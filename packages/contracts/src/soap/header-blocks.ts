@@ -67,7 +67,7 @@ export class HeaderBlocks {
     const codec = this.#declared.find((known) => namesOf(known).includes(name)) ?? this.#globalElement(name);
     if (codec === undefined) {
       const known = this.#declared.map(({ firstElement }) => firstElement?.name ?? '');
-      const message = `the contract declares no such header here. ${suggest(name, known)} Any other is given as Item.fromXml(...).`;
+      const message = `the contract declares no such header. ${suggest(name, known)} Any other is given as Item.fromXml(...).`;
       return { xml: '', violations: [{ path: `soapHeaders.${name}`, message }] };
     }
     const input = codec.hasRoot ? new MessageFields(codec).fromReply(value) : { [codec.name]: value };

@@ -17,6 +17,8 @@ export interface BodyBinding {
 export interface MessageBinding {
   readonly body: BodyBinding;
   readonly headers: readonly BodyBinding[];
+  /** Those that the contract declares only for other messages. */
+  readonly otherHeaders?: readonly BodyBinding[] | undefined;
   /** For WS-Addressing. */
   readonly action: string;
 }

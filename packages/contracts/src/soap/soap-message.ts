@@ -25,7 +25,7 @@ export class SoapMessage {
   ) {
     this.body = new BodyCodec(binding.body, schemas);
     this.action = binding.action;
-    this.#headers = new HeaderBlocks(binding.headers, schemas);
+    this.#headers = new HeaderBlocks([...binding.headers, ...(binding.otherHeaders ?? [])], schemas);
   }
 
   get fields(): MessageFields {

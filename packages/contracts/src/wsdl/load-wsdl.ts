@@ -9,6 +9,7 @@ import { impliedService } from './implied-binding';
 import { Policies } from './policy';
 import { readOperations } from './read-operations';
 import { readPorts, type Port } from './read-ports';
+import { shareHeaders } from './share-headers';
 import { WsdlDocuments } from './wsdl-documents';
 import type { WsdlNode } from './wsdl-node';
 import { WsdlPublisher } from './wsdl-publisher';
@@ -30,7 +31,7 @@ export async function loadWsdl(entry: SourceDocument, reader: DocumentReader): P
   const components = new Components(documents.definitions);
   const policies = new Policies(documents.definitions);
   const ports = readPorts(components, root);
-  const operations = ports.flatMap((port) => readOperations(port, components, policies));
+  const operations = shareHeaders(ports.flatMap((port) => readOperations(port, components, policies)));
   const schemas = await loadSchemaSet(documents.schemas, (reference, from) =>
     documents.import(reference, from),
   );
