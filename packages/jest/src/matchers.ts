@@ -1,8 +1,10 @@
 import { messageMatchers, type MessageMatchers } from './matchers/message-matchers';
+import { ruleMatchers, type RuleMatchers } from './matchers/rule-matchers';
 
-export type RehearsalMatchers<Result> = MessageMatchers<Result>;
+export type RehearsalMatchers<Result> = MessageMatchers<Result> & RuleMatchers<Result>;
 
 /** Registered on import. For a runner with no global `expect`, such as vitest, pass them to its `expect.extend`. */
 export const matchers = {
   ...messageMatchers,
+  ...ruleMatchers,
 };

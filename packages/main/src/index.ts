@@ -2,3 +2,4 @@ export * from './model';
 export * from './actors';
 export * from './brokers';
 export * from './contracts';
+export * from './rules';

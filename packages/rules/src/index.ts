@@ -2,13 +2,8 @@ export { allOf, anyOf, bind, not, type Label, type RulePattern, type Variable } 
 export type { Guard, Precedence, RuleDefinition, Scenario } from './definition/rule-definition';
 export type { Scope } from './definition/scope';
 export { loadRules, type LoadRulesOptions } from './files/load-rules';
-export {
-  awaitVerdicts,
-  checkWaitOptions,
-  describeFailure,
-  isAcceptable,
-  type RuleWaitOptions,
-} from './live/await-verdict';
+export { isAcceptable, type RuleWaitOptions } from './live/await-verdict';
+export { satisfiesRules } from './live/satisfies-rules';
 export { RuleMonitor, type RuleMonitorOptions } from './live/rule-monitor';
 export type { RuleVerdict } from './matching/judge';
 export { checkRules, rule, Rule } from './rule';

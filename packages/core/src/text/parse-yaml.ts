@@ -2,6 +2,7 @@ import type { Document, LineCounter, Pair, YAMLError } from 'yaml';
 import { FileError } from '../errors/errors';
 import { messageOf } from '../errors/foreign-error';
 import { loadDependency } from '../runtime/load-dependency';
+import { isDecimalString } from '../values/decimal';
 
 /** The content of a YAML or JSON text, and where its parts stand. */
 export interface ParsedYaml<Value = unknown> {
@@ -67,8 +68,21 @@ function findBadAlias(document: Document): { problem: string; offset: number } |
   return bad;
 }
 
+function keepExactNumbers(document: Document): void {
+  yaml().visit(document, {
+    Scalar(_key, node) {
+      if (typeof node.value === 'number' && isDecimalString(node.source)) node.value = node.source;
+    },
+  });
+}
+
 /** Parses YAML, and so JSON too. Fails with a `Failure` that names the file and the line. */
-export function parseYaml(text: string, file: string, Failure: typeof FileError = FileError): ParsedYaml {
+export function parseYaml(
+  text: string,
+  file: string,
+  Failure: typeof FileError = FileError,
+  { exactNumbers = false } = {},
+): ParsedYaml {
   const source = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
   const lineCounter: LineCounter = new (yaml().LineCounter)();
   const lineAt = (offset: number): number => Math.max(1, lineCounter.linePos(offset).line);
@@ -80,6 +94,7 @@ export function parseYaml(text: string, file: string, Failure: typeof FileError 
   const badAlias = source.includes('*') ? findBadAlias(document) : undefined;
   if (badAlias) throw new Failure(badAlias.problem, { file, line: lineAt(badAlias.offset) });
 
+  if (exactNumbers) keepExactNumbers(document);
   try {
     const value: unknown = document.toJS({ maxAliasCount: MOST_ALIAS_USES });
     return { value, lineOf: (path) => lineAt(offsetOf(document, path)) };

@@ -13,6 +13,8 @@ export interface YamlFormat {
   readonly kind: string;
   /** The newest format version that this release reads. */
   readonly version: number;
+  /** Whether a number that would be rounded is kept as its decimal string, as in a message's value. */
+  readonly exactNumbers?: boolean;
 }
 
 /** Reads and validates a YAML or JSON file. One error lists every problem, each with its line. */
@@ -20,7 +22,7 @@ export async function readYamlFile<Value = unknown>(
   file: string,
   format: YamlFormat,
 ): Promise<ParsedYaml<Value>> {
-  const { value, lineOf } = parseYaml(await readTextFile(file), file);
+  const { value, lineOf } = parseYaml(await readTextFile(file), file, FileError, format);
   if (value === null || value === undefined) throw new FileError(`this ${format.kind} is empty.`, { file });
   if (isPlainObject(value) && 'version' in value) {
     checkFormatVersion(value.version, format.version, { file, line: lineOf(['version']) });

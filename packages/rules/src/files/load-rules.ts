@@ -7,7 +7,7 @@ import { rule, type Rule } from '../rule';
 import { checkRuleOperations } from '../rule-operations';
 import { atMostOnce, eventually, never, precedes, respondsTo, type SequenceOptions } from '../shorthands';
 
-const FORMAT = { schema, kind: 'rule file', version: 1 };
+const FORMAT = { schema, kind: 'rule file', version: 1, exactNumbers: true };
 
 const SHORTHANDS = {
   never,
@@ -50,7 +50,7 @@ export async function loadRules(file: string, options: LoadRulesOptions = {}): P
   if (typeof file !== 'string')
     throw new UsageError(`loadRules takes the path of a file, not ${formatValue(file)}.`);
   const operations = options.operations && [...options.operations];
-  const { value, lineOf } = await readYamlFile<{ rules: Entry[] }>(file, { ...FORMAT, exactNumbers: true });
+  const { value, lineOf } = await readYamlFile<{ rules: Entry[] }>(file, FORMAT);
   const problems: { text: string; line: number }[] = [];
   const rules = value.rules.flatMap((entry, place) => {
     try {

@@ -32,6 +32,11 @@ export function checkWaitOptions(owner: string, options: RuleWaitOptions): numbe
   return checkDuration('timeout', options.timeout ?? DEFAULT_WAIT);
 }
 
+/** Whether there is nothing left to wait for. */
+export function isDecisive(verdicts: readonly RuleVerdict[], options: RuleWaitOptions): boolean {
+  return verdicts.includes('violated') || verdicts.every((verdict) => isAcceptable(verdict, options));
+}
+
 /** The results once one is violated, or all are acceptable, or the time is up. */
 export async function awaitVerdicts(
   rules: readonly Rule[],
@@ -42,18 +47,34 @@ export async function awaitVerdicts(
   while (!checkTrace(trace).closed && clock.now() < deadline) {
     const started = clock.now();
     const verdicts = rules.map((rule) => judgeTrace(rule.compiled, trace).verdict);
-    if (verdicts.includes('violated') || verdicts.every((verdict) => isAcceptable(verdict, options))) break;
+    if (isDecisive(verdicts, options)) break;
     const { revision } = trace;
     // Resting for as long as the check took leaves a busy trace's actors their share of the processor.
     const cost = clock.now() - started;
     await clock.sleep(cost);
-    await untilTrace(trace, DEADLINE_POLL + cost, () => trace.revision !== revision);
+    const hasChanged = (): boolean => trace.revision !== revision;
+    await untilTrace(trace, DEADLINE_POLL + cost, hasChanged);
   }
   return rules.map((rule) => rule.check(trace));
 }
 
+/** Why the results are not acceptable, or nothing if they are. Beside a violation, an open verdict says nothing. */
+export function describeFailures(
+  results: readonly RuleResult[],
+  trace: Trace,
+  options: RuleWaitOptions,
+): string | undefined {
+  const violated = results.filter(({ verdict }) => verdict === 'violated');
+  const failed =
+    violated.length > 0 && !trace.closed
+      ? violated
+      : results.filter(({ verdict }) => !isAcceptable(verdict, options));
+  const waited = trace.closed ? undefined : (options.timeout ?? DEFAULT_WAIT);
+  return failed.map((result) => describeFailure(result, waited)).join('\n\n') || undefined;
+}
+
 /** Why a result is not acceptable, with the remedy. `waited` is the timeout, if the trace was live. */
-export function describeFailure({ verdict, message }: RuleResult, waited?: number): string {
+function describeFailure({ verdict, message }: RuleResult, waited?: number): string {
   const wait =
     waited === undefined || verdict === 'violated' ? [] : [`Waited ${waited} ms; the option is "timeout".`];
   const remedy = verdict === 'vacuous' ? ['If that is as it should be, pass { allowVacuous: true }.'] : [];

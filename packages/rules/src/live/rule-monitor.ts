@@ -13,8 +13,7 @@ import {
   awaitVerdicts,
   checkWaitOptions,
   DEADLINE_POLL,
-  describeFailure,
-  isAcceptable,
+  describeFailures,
   type RuleWaitOptions,
 } from './await-verdict';
 import { Obligations } from './obligations';
@@ -58,17 +57,13 @@ export class RuleMonitor implements Disposable {
 
   /** Waits while a rule is pending or vacuous, and rejects unless every one is satisfied. */
   async verify(options: RuleWaitOptions = {}): Promise<void> {
-    const timeout = checkWaitOptions('verify', options);
+    checkWaitOptions('verify', options);
     const { violations } = this;
     if (this.#crash) throw this.#crash;
     const results =
       violations.length > 0 ? violations : await awaitVerdicts(this.rules, this.#trace, options);
-    const violated = results.filter(({ verdict }) => verdict === 'violated');
-    const failed =
-      violated.length > 0 ? violated : results.filter(({ verdict }) => !isAcceptable(verdict, options));
-    if (failed.length === 0) return;
-    const waited = this.#trace.closed ? undefined : timeout;
-    throw new VerificationError(failed.map((result) => describeFailure(result, waited)).join('\n\n'));
+    const failure = describeFailures(results, this.#trace, options);
+    if (failure !== undefined) throw new VerificationError(failure);
   }
 
   /** Stops watching. What it has found stays. */
