@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
+import { MockResponse, RSClient, RSMock } from 'choreo-rehearsal';
 import { Peer } from '../support/peer';
 import { PATIENTLY, startTestBroker } from '../support/test-broker';
 import { useBroker } from './use-broker';
@@ -45,7 +46,9 @@ describe('reset()', () => {
   test("withholds what a slow service publishes for the last test's conversation", async () => {
     const slow = await stage.join('slow');
     const bank = await stage.join('bank', 'paid');
-    const envelope = JSON.stringify({ traceparent: `00-4e4ea25a${'1'.repeat(24)}-${'2'.repeat(16)}-01` });
+    await using door = await new RSMock('door').returnFor('GET /', new MockResponse()).start();
+    await new RSClient({ endpoint: door.url, ...PATIENTLY }).get('/');
+    const envelope = JSON.stringify({ traceparent: door.trace.messages[0]!.headers.traceparent });
     await stage.broker.publish('ordered', envelope);
     await stage.broker.reset();
     await slow.publish('paid', envelope);

@@ -33,6 +33,8 @@ export interface EventOptions {
   readonly retain?: boolean | undefined;
   /** AMQP only. Default: the broker's `exchange` option. With `''`, the topic is a queue's name. */
   readonly exchange?: string | undefined;
+  /** @internal MQTT's correlation id as it came, since it need not be text. */
+  readonly correlationData?: Buffer | undefined;
 }
 
 /** An event on its way to the broker. */

@@ -35,9 +35,14 @@ export interface PublishOptions extends EventOptions {
   readonly validate?: boolean | undefined;
 }
 
-export const PUBLISH_OPTION_NAMES = [
-  ...['headers', 'correlationId', 'replyTo', 'contentType', 'qos', 'retain', 'exchange'],
-  ...['from', 'validate'],
+export const EVENT_OPTION_NAMES = [
+  'headers',
+  'correlationId',
+  'replyTo',
+  'contentType',
+  'qos',
+  'retain',
+  'exchange',
 ];
 
 const OPTION_NAMES = [

@@ -2,10 +2,8 @@ import {
   checkOptionNames,
   formatValue,
   formatViolations,
-  newTraceparent,
   Trace,
   UsageError,
-  ValidationError,
   type Message,
   type MessagePattern,
 } from '@rehearsal/core';
@@ -14,19 +12,17 @@ import { FaultBuilder, FaultPlan, type FaultSelection } from '@rehearsal/faults'
 import type { AdapterSettings, BrokerEvent, Party, Passage } from './adapter';
 import { AmqpAdapter } from './amqp/amqp-adapter';
 import {
-  PUBLISH_OPTION_NAMES,
+  EVENT_OPTION_NAMES,
   resolveSettings,
   type BrokerOptions,
   type PublishOptions,
 } from './broker-options';
 import { parseBrokerUrl } from './broker-url';
+import { EventComposer, type Cause, type EventOutline } from './event-composer';
 import { checkEventFault } from './event-faults';
 import { MqttAdapter } from './mqtt/mqtt-adapter';
-import { eventRecord } from './recording/event-record';
-import { toPayload } from './recording/payloads';
 import { RunningBroker } from './running-broker';
 import { Switchboard } from './switchboard';
-import { checkSize } from './taps/check-size';
 
 /** Stands between services and a message broker: records their events, and injects faults into them. */
 export class Broker {
@@ -36,6 +32,7 @@ export class Broker {
   readonly #settings: AdapterSettings;
   readonly #faults: FaultPlan;
   readonly #board: Switchboard;
+  readonly #composer: EventComposer;
   /** The events that a test sent with `validate: false`. */
   readonly #excused = new WeakSet<Message>();
   #running: RunningBroker | undefined;
@@ -57,6 +54,7 @@ export class Broker {
     const Adapter = this.#address?.protocol.startsWith('amqp') ? AmqpAdapter : MqttAdapter;
     const parts = { trace: this.trace, faults: this.#faults, options: this.#options, settings };
     this.#board = new Switchboard({ ...parts, createAdapter: (host) => new Adapter(host, settings) });
+    this.#composer = new EventComposer(this.#board, this.trace, settings.maxBodyBytes);
   }
 
   /** An address for clients whose role does not matter; the trace has them as unknown. */
@@ -89,8 +87,9 @@ export class Broker {
 
   /** Resolves when the broker has the event. Bytes and text are sent as they are, and other values as JSON. */
   async publish(topic: string, payload?: unknown, options: PublishOptions = {}): Promise<Message> {
+    checkOptionNames('publish', options, [...EVENT_OPTION_NAMES, 'from', 'validate']);
     const { from = 'test' } = options;
-    return this.publishAs({ role: from, service: from }, topic, payload, options);
+    return this.publishAs({ role: from, service: from }, { topic, payload, options });
   }
 
   /** Chooses events for a fault. With `to` or `toService`, only that consumer's deliveries suffer it. */
@@ -163,38 +162,30 @@ export class Broker {
   }
 
   /** @internal */
-  async publishAs(sender: Party, topic: string, payload: unknown, options: PublishOptions): Promise<Message> {
-    checkOptionNames('publish', options, PUBLISH_OPTION_NAMES);
-    await this.#latestChange;
+  async publishAs(sender: Party, outline: EventOutline, cause?: Cause): Promise<Message> {
+    // An answer must not outwait a reset and land in the next test.
+    if (cause === undefined) await this.#latestChange;
     const { connection } = this.#started();
     if (connection.loss) throw connection.loss;
-    const { adapter } = this.#board;
-    const event = this.#compose(sender, topic, payload, options);
+    const event = this.#composer.compose(outline, cause);
     let sending: Promise<void> | undefined;
     const pass = (sent: BrokerEvent, passage: Passage): boolean => {
-      sending = connection.perform(`take the event on "${topic}"`, () => adapter.send(sent));
+      sending = connection.perform(`take the event on "${event.topic}"`, () =>
+        this.#board.adapter.send(sent),
+      );
       sending.catch((error: Error) => passage.fail(error.message));
       return true;
     };
-    const message = this.#board.published(sender, event, { pass, inject: () => false, withhold: () => {} });
-    if (options.validate === false) this.#excused.add(message);
+    const lane = { pass, inject: () => false, withhold: () => {} };
+    const message = this.#board.published(sender, event, lane, cause?.message);
+    if (outline.options.validate === false) this.#excused.add(message);
     await sending;
     return message;
   }
 
-  #compose(sender: Party, topic: string, payload: unknown, options: PublishOptions): BrokerEvent {
-    const { adapter, payloads } = this.#board;
-    if (typeof topic !== 'string') throw new UsageError(`A topic is a string, not ${formatValue(topic)}.`);
-    const bytes = toPayload(payload);
-    checkSize(bytes.length, this.#settings.maxBodyBytes);
-    const event = adapter.compose(topic, bytes, options);
-    const draft = this.trace.draft(eventRecord(sender, event, payloads));
-    if (options.validate !== false && this.#options.schemas && draft.violations.length > 0) {
-      throw new ValidationError(`The event on "${topic}"`, draft.violations);
-    }
-    if (!adapter.carriesHeaders || sender.mocked || draft.headers.traceparent !== undefined) return event;
-    const headers = { ...options.headers, traceparent: newTraceparent() };
-    return adapter.compose(topic, bytes, { ...options, headers });
+  /** @internal Throws if the payload breaks its schema or the size limit. */
+  checkPayload(topic: string, payload: unknown): void {
+    this.#composer.bytesOf({ topic, payload, options: {} }, topic);
   }
 
   #started(): RunningBroker {

@@ -1,4 +1,5 @@
-export type { BrokerEvent, EventOptions } from './adapter';
+export type { EventOptions, Party } from './adapter';
 export { Broker } from './broker';
-export type { BrokerOptions, PublishOptions } from './broker-options';
+export { EVENT_OPTION_NAMES, type BrokerOptions, type PublishOptions } from './broker-options';
+export type { Cause } from './event-composer';
 export type { LocalConsumer } from './switchboard';

@@ -20,8 +20,10 @@ const DRAIN_LIMIT = 1000;
 export interface LocalConsumer {
   readonly party: Party;
   takes(message: Message): boolean;
-  /** The event counts as acknowledged if this resolves, and as rejected if not. */
-  consume(message: Message, event: BrokerEvent): Promise<void>;
+  /** Resolves to whether it acknowledges the event, and never rejects. */
+  consume(message: Message, event: BrokerEvent): Promise<boolean>;
+  /** At a reset or a stop: what it was going to do is no longer wanted. */
+  abandon(): void;
 }
 
 export interface SwitchboardParts {
@@ -50,9 +52,9 @@ export class Switchboard implements AdapterHost<BrokerEvent> {
     this.#epoch = { trace, faults, isOver: false, eventsInFlight: 0 };
   }
 
-  published(sender: Party, event: BrokerEvent, lane?: Lane<BrokerEvent, Passage>): Message {
+  published(sender: Party, event: BrokerEvent, lane?: Lane<BrokerEvent, Passage>, cause?: Message): Message {
     const { trace, faults, isOver } = this.#epoch;
-    const record = eventRecord(sender, event, this.payloads);
+    const record = eventRecord(sender, event, this.payloads, cause);
     const isLate = trace.isLate(record.headers ?? {});
     // If only the trace was reset, the services are meant to carry on.
     if (isOver || (isLate && trace.era === this.#era)) {
@@ -98,6 +100,7 @@ export class Switchboard implements AdapterHost<BrokerEvent> {
   /** From now on, whatever is published or delivered is withheld and goes unrecorded. */
   endEpoch(): void {
     this.#epoch.isOver = true;
+    for (const consumer of this.consumers) consumer.abandon();
   }
 
   /** Consumers publish before they acknowledge, and what they publish belongs to the epoch that has ended. */
@@ -187,13 +190,10 @@ export class Switchboard implements AdapterHost<BrokerEvent> {
         const seen =
           given === event ? message : epoch.trace.draft({ ...message.toRecord(), raw: given.payload });
         // The event's own sending comes first, and a mock that answers itself must let timers run.
-        clock
+        void clock
           .nextTurn()
-          .then(() => (epoch.isOver ? undefined : consumer.consume(seen, given)))
-          .then(
-            () => receipt('acknowledged'),
-            () => receipt('rejected'),
-          );
+          .then(() => epoch.isOver || consumer.consume(seen, given))
+          .then((isTaken) => receipt(isTaken ? 'acknowledged' : 'rejected'));
         return true;
       };
       const lane = { pass, inject: pass, withhold: () => {} };

@@ -1,3 +1,4 @@
+import { Broker } from '@rehearsal/brokers';
 import type { LoadOptions } from '@rehearsal/contracts';
 import { checkOptionNames, formatValue, suggest, UsageError, type Trace } from '@rehearsal/core';
 import { checkPort, parseHttpUrl, type ClientTls, type ListenOptions, type ServerTls } from '@rehearsal/http';
@@ -28,11 +29,13 @@ export interface MockOptions
   readonly tls?: ServerTls | undefined;
   /** Where to record. Default: a trace of its own. */
   readonly trace?: Trace | undefined;
+  /** Where its stubs' `andPublish` goes. */
+  readonly broker?: Broker | undefined;
 }
 
 const OPTION_NAMES = [
   ...(['fallback', 'invalidRequests', 'path', 'tls', 'trace', 'port', 'host', 'advertisedHost'] as const),
-  ...(['limits', 'allowImportsFrom', 'importMap'] as const),
+  ...(['limits', 'allowImportsFrom', 'importMap', 'broker'] as const),
 ] satisfies (keyof MockOptions)[];
 
 function checkFallback(fallback: Fallback): void {
@@ -47,12 +50,19 @@ function checkFallback(fallback: Fallback): void {
   parseHttpUrl(fallback.passTo, 'fallback.passTo');
 }
 
+export function checkBroker(broker: unknown): Broker {
+  if (broker instanceof Broker) return broker;
+  const given = typeof broker === 'string' ? 'its URL' : formatValue(broker);
+  throw new UsageError(`A mock's broker is a Broker, not ${given}.`);
+}
+
 export function checkMockOptions(options: MockOptions): MockOptions {
   checkOptionNames('A mock', options, OPTION_NAMES);
   const { fallback = 'fail', invalidRequests = 'report', path = '/', port = 0 } = options;
   const choices = ['report', 'refuse', 'allow'];
   checkFallback(fallback);
   checkPort(port);
+  if (options.broker !== undefined) checkBroker(options.broker);
   if (!choices.includes(invalidRequests)) {
     throw new UsageError(
       `invalidRequests cannot be "${invalidRequests}". ${suggest(invalidRequests, choices)}`,

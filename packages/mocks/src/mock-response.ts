@@ -1,9 +1,11 @@
+import { EVENT_OPTION_NAMES, type EventOptions } from '@rehearsal/brokers';
 import type { Fault, SoapOptions } from '@rehearsal/contracts';
 import {
   checkCount,
   checkDuration,
   checkOptionNames,
   checkPattern,
+  formatValue,
   UsageError,
   type Headers,
   type Item,
@@ -32,6 +34,26 @@ export interface ReplyOptions extends SoapOptions {
   readonly validate?: boolean | undefined;
 }
 
+/** How a stub publishes an event. */
+export interface PublicationOptions extends EventOptions {
+  /** Waits this many milliseconds first. */
+  readonly after?: number | undefined;
+  /** `false` sends a payload that breaks its schema. */
+  readonly validate?: boolean | undefined;
+}
+
+/** @internal */
+export interface Publication {
+  /** Undefined for the one that the event asked to be answered on. */
+  readonly topic: string | undefined;
+  /** Or a function of the request. */
+  readonly payload: unknown;
+  readonly options: PublicationOptions;
+}
+
+/** @internal */
+export type FollowUp = RequestFunction<unknown> | Publication;
+
 /** @internal */
 export type Reply =
   | { readonly kind: 'value'; readonly value: unknown; readonly isPartial: boolean }
@@ -49,7 +71,7 @@ export interface StubSpec {
   readonly delay: number;
   readonly times: number;
   readonly isOptional: boolean;
-  readonly followUps: readonly RequestFunction<unknown>[];
+  readonly followUps: readonly FollowUp[];
 }
 
 const REPLY_OPTION_NAMES = [
@@ -154,10 +176,26 @@ export class MockResponse {
     return this.#set({ isOptional: true });
   }
 
-  /** Runs after the reply, to call back or publish. The request counts as in flight until it is done. */
+  /** Runs after the reply, to call back, say. The request counts as in flight until it is done. */
   andThen<Value = unknown>(followUp: RequestFunction<unknown, Value>): this {
     if (typeof followUp !== 'function') throw new UsageError('andThen takes a function of the request.');
     return this.#set({ followUps: [...this.spec.followUps, followUp as RequestFunction<unknown>] });
+  }
+
+  /** Publishes an event after the reply, as the mock and in the request's conversation. The mock needs a broker. */
+  andPublish<Value = unknown>(
+    topic: string,
+    payload: RequestFunction<unknown, Value>,
+    options?: PublicationOptions,
+  ): this;
+  andPublish(topic: string, payload?: unknown, options?: PublicationOptions): this;
+  andPublish(topic: string, payload?: unknown, options: PublicationOptions = {}): this {
+    if (typeof topic !== 'string') {
+      throw new UsageError(`andPublish takes a topic and then a payload, not ${formatValue(topic)}.`);
+    }
+    checkOptionNames('andPublish', options, [...EVENT_OPTION_NAMES, 'after', 'validate']);
+    checkDuration('after', options.after ?? 0);
+    return this.#set({ followUps: [...this.spec.followUps, { topic, payload, options }] });
   }
 
   #reply(reply: Reply): this {
@@ -171,4 +209,15 @@ export class MockResponse {
     this.spec = { ...this.spec, ...change };
     return this;
   }
+}
+
+/** @internal The arguments of a mock's `returnFor`, checked. */
+export function specsOf(operation: string, responses: readonly unknown[]): StubSpec[] {
+  if (typeof operation !== 'string' || responses.length === 0) {
+    throw new UsageError("returnFor takes an operation's name, and then a MockResponse.");
+  }
+  return responses.map((response) => {
+    if (response instanceof MockResponse) return response.spec;
+    throw new UsageError(`returnFor takes new MockResponse().replyWith(...), not ${formatValue(response)}.`);
+  });
 }

@@ -13,8 +13,8 @@ import { claim, Exchange, requestRecord, WireReader, type Arrival } from '@rehea
 import { targetBelow, writeResponse, type WireRequest, type WireResponse } from '@rehearsal/http';
 import { answering, type Action, type MockCall } from './compile-reply';
 import type { FallbackResponder } from './fallback-responder';
+import { FollowUps } from './follow-ups';
 import type { MockOptions } from './mock-options';
-import { mockRequestOf } from './mock-request';
 import { StubSet } from './stub-set';
 
 /** Hears of each request as it is recorded. `earlier` is the exchange of the actor of ours that sent it, if any. */
@@ -36,6 +36,7 @@ export class MockService {
   readonly stubs: StubSet;
   readonly problems: string[] = [];
   readonly #reader: WireReader;
+  readonly #followUps: FollowUps;
   readonly #cancels = new Set<() => void>();
   /** Grows at each stop and reset, so that work begun before can tell. */
   #pauses = 0;
@@ -45,6 +46,7 @@ export class MockService {
     readonly contract: Contract,
   ) {
     this.stubs = new StubSet(contract, settings.options.fallback === 'sample');
+    this.#followUps = new FollowUps(settings.name, settings.options.broker);
     this.#reader = new WireReader(contract, settings.path, settings.limits);
   }
 
@@ -86,6 +88,7 @@ export class MockService {
   /** Hangs up on the callers whose replies are being delayed, and starts no more follow-ups. */
   pause(): void {
     this.#pauses++;
+    this.#followUps.abandon();
     for (const cancel of [...this.#cancels]) cancel();
   }
 
@@ -179,12 +182,9 @@ export class MockService {
 
   async #followUp({ followUps }: Action, { message }: MockCall): Promise<void> {
     const { trace } = this.settings;
-    const pauses = this.#pauses;
     trace.launch(message);
     try {
-      await clock.nextTurn();
-      for (const followUp of followUps)
-        if (pauses === this.#pauses) await followUp(mockRequestOf(message), message);
+      await this.#followUps.run({ followUps, delay: 0 }, { message });
     } catch (error) {
       this.noteProblem(`failed after answering ${describe(message)}: ${messageOf(error)}`);
     } finally {

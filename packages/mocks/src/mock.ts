@@ -9,8 +9,9 @@ import {
 } from '@rehearsal/exchange';
 import { checkPort } from '@rehearsal/http';
 import { openFallback, type FallbackResponder } from './fallback-responder';
+import { checkFollowUps } from './follow-ups';
 import { checkMockOptions, type MockOptions } from './mock-options';
-import { MockResponse, type StubSpec } from './mock-response';
+import { specsOf, type StubSpec } from './mock-response';
 import { MockService, type MockObserver, type MockSettings } from './mock-service';
 import { mountFastify } from './mount-fastify';
 
@@ -159,17 +160,10 @@ export abstract class Mock {
 
   /** @internal */
   addStubs(operation: string, responses: readonly unknown[]): this {
-    if (typeof operation !== 'string' || responses.length === 0) {
-      throw new UsageError("returnFor takes an operation's name, and then a MockResponse.");
-    }
-    for (const response of responses) {
-      if (!(response instanceof MockResponse)) {
-        throw new UsageError(
-          `returnFor takes new MockResponse().replyWith(...), not ${formatValue(response)}.`,
-        );
-      }
-      if (this.#service) this.#service.stubs.add(operation, response.spec);
-      else this.#unchecked.push({ operation, spec: response.spec });
+    for (const spec of specsOf(operation, responses)) {
+      checkFollowUps(spec.followUps, this.name, this.#settings.options.broker);
+      if (this.#service) this.#service.stubs.add(operation, spec);
+      else this.#unchecked.push({ operation, spec });
     }
     return this;
   }

@@ -66,7 +66,8 @@ export class MqttAdapter implements Adapter<MqttEvent> {
   }
 
   replyRoute({ properties }: MqttEvent): { topic: string; options: EventOptions } | undefined {
-    return properties?.responseTopic ? { topic: properties.responseTopic, options: {} } : undefined;
+    const { responseTopic: topic, correlationData } = properties ?? {};
+    return topic ? { topic, options: { correlationData } } : undefined;
   }
 
   async send({ topic, payload, qos, retain, properties }: MqttEvent): Promise<void> {

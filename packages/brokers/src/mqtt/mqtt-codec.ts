@@ -8,7 +8,8 @@ let library: typeof import('mqtt-packet') | undefined;
 
 /** Reads and writes the packets of one direction of a connection. */
 export class MqttCodec {
-  readonly #library = (library ??= loadOutsideSandbox<typeof import('mqtt-packet')>('mqtt-packet'));
+  readonly #library: typeof import('mqtt-packet') = (library ??=
+    loadOutsideSandbox<typeof import('mqtt-packet')>('mqtt-packet'));
   readonly #parser: Parser;
   #packet: Packet | undefined;
   #failure: unknown;

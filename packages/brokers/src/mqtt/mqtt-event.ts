@@ -43,12 +43,13 @@ export function mqttEvent(topic: string, packet: PacketParts, session?: MqttSess
 export function propertiesOf({
   headers = {},
   correlationId,
+  correlationData = correlationId === undefined ? undefined : Buffer.from(correlationId),
   replyTo,
   contentType,
 }: EventOptions): Properties {
   const properties = {
     ...(Object.keys(headers).length > 0 && { userProperties: { ...headers } }),
-    ...(correlationId !== undefined && { correlationData: Buffer.from(correlationId) }),
+    ...(correlationData && { correlationData }),
     ...(replyTo !== undefined && { responseTopic: replyTo }),
     ...(contentType !== undefined && { contentType }),
   };

@@ -1,4 +1,10 @@
-import type { Headers, MessageRecord } from '@rehearsal/core';
+import {
+  DEFAULT_CONVERSATION,
+  type ContentReader,
+  type Headers,
+  type Message,
+  type MessageRecord,
+} from '@rehearsal/core';
 import type { BrokerEvent, Party } from '../adapter';
 import type { Payloads } from './payloads';
 
@@ -12,7 +18,21 @@ function headersOf({ headers, payload }: BrokerEvent): Headers {
   return traceparent === undefined ? headers : { ...headers, traceparent };
 }
 
-export function eventRecord(sender: Party, event: BrokerEvent, payloads: Payloads): MessageRecord {
+/** The event may have no place for an id, but we know what a mock was answering. */
+function inConversation(read: ContentReader, conversation: string): ContentReader {
+  if (conversation === DEFAULT_CONVERSATION) return read;
+  return (message) => {
+    const content = read(message);
+    return { ...content, correlationIds: [...(content.correlationIds ?? []), conversation] };
+  };
+}
+
+export function eventRecord(
+  sender: Party,
+  event: BrokerEvent,
+  payloads: Payloads,
+  cause?: Message,
+): MessageRecord {
   return {
     kind: 'event',
     from: sender.role,
@@ -23,6 +43,6 @@ export function eventRecord(sender: Party, event: BrokerEvent, payloads: Payload
     headers: headersOf(event),
     raw: event.payload,
     outcome: 'pending',
-    content: payloads.read,
+    content: cause ? inConversation(payloads.read, cause.conversation) : payloads.read,
   };
 }

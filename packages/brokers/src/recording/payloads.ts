@@ -10,6 +10,7 @@ import {
   valueAt,
   type Content,
   type ContentReader,
+  type Headers,
   type Limits,
   type Message,
   type Trace,
@@ -33,6 +34,12 @@ export function toPayload(value: unknown): Buffer {
   if (ArrayBuffer.isView(value))
     return Buffer.from(new Uint8Array(value.buffer, value.byteOffset, value.byteLength));
   return Buffer.from(value instanceof Item && value.element ? value.toXml() : writeJson(value));
+}
+
+/** A request that has no correlation id is answered with its message id as one. */
+export function correlationIdOf(headers: Headers): string | undefined {
+  const id = headers['correlation-id'] ?? (headers['reply-to'] && headers['message-id']);
+  return typeof id === 'string' && id !== '' ? id : undefined;
 }
 
 function compile(name: string, schema: unknown): Check {
@@ -62,19 +69,27 @@ export class Payloads {
     const { body, text, problem } = this.#decode(raw);
     const named = this.operationField === undefined ? undefined : valueAt(body?.value, this.operationField);
     const operation = typeof named === 'string' ? named : topic;
-    const checks = this.#checks.filter(([name]) => name === operation || this.matches(name, topic));
+    const checks = this.#checks.filter(([name]) => this.isNamed(name, { operation, url: topic }));
     const violations =
       checks.length > 0 && problem !== undefined
         ? [{ path: '', message: problem }]
         : checks.flatMap(([, check]) => check(body?.value));
-    // A request that has no correlation id is answered with its message id as one.
-    const id = headers['correlation-id'] ?? (headers['reply-to'] && headers['message-id']);
-    return { operation, body, text, violations, correlationIds: typeof id === 'string' && id ? [id] : [] };
+    const id = correlationIdOf(headers);
+    return { operation, body, text, violations, correlationIds: id === undefined ? [] : [id] };
   };
+
+  get hasSchemas(): boolean {
+    return this.#checks.length > 0;
+  }
+
+  /** Users name events by their operation, their topic or a topic filter. */
+  isNamed(name: string, { operation, url: topic = '' }: Pick<Message, 'operation' | 'url'>): boolean {
+    return name === operation || this.matches(name, topic);
+  }
 
   /** The events read here that break their schemas, unless a fault made them so. */
   invalidEvents(trace: Trace): Message[] {
-    if (this.#checks.length === 0) return [];
+    if (!this.hasSchemas) return [];
     const ours = trace.messages.filter((one) => one.kind === 'event' && one.toRecord().content === this.read);
     const isTamperedWith = (fault: string): boolean => fault === 'alter' || fault === 'misroute';
     return ours.filter(({ violations, injected }) => violations.length > 0 && !injected.some(isTamperedWith));
