@@ -23,14 +23,15 @@ function holderOf(elements: readonly ElementDeclaration[]): ComplexType {
 
 function partElement(
   { name, element, type, place }: Part,
-  style: Wrapper['style'],
+  { style, encoded }: Wrapper,
   model: SchemaModel,
 ): ElementDeclaration {
   const reference = element ?? type;
   // Generators mix up `element` and `type` on parts, and leave out prefixes.
   const isElement = element && (model.definitions.find('element', element) ?? !model.findType(element));
   const declared = isElement ? model.element({ ...element, place }) : undefined;
-  if (declared && style === 'document') return declared;
+  // WSDL 1.1 puts an accessor around an rpc part's element, but the stacks in use leave it out.
+  if (declared && (style === 'document' || !encoded)) return declared;
   const content = declared
     ? holderOf([declared])
     : reference
@@ -45,8 +46,9 @@ export class WrapperCodec extends ElementCodec {
   readonly #layout: Layout;
   readonly #isBare: boolean;
 
-  constructor({ name, parts, style }: Wrapper, settings: CodecSettings) {
-    const type = holderOf(parts.map((part) => partElement(part, style, settings.model)));
+  constructor(wrapper: Wrapper, settings: CodecSettings) {
+    const { name, parts } = wrapper;
+    const type = holderOf(parts.map((part) => partElement(part, wrapper, settings.model)));
     super(
       plainElement(name ?? { namespace: '', name: 'Body' }, () => type),
       settings,

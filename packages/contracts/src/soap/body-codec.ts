@@ -9,33 +9,11 @@ import {
 import type { Shape } from '@rehearsal/shapes';
 import type { DecodeOptions, EncodeOptions, SchemaSet, XmlCodec } from '@rehearsal/xsd';
 import type { BodyBinding } from './operation-binding';
-import { SOAP_1_1, SOAP_1_2 } from './soap-version';
-
-const RPC_NAMESPACE = 'http://www.w3.org/2003/05/soap-rpc';
+import { withoutAccessors, withoutSoapMarkup } from './soap-markup';
 
 export interface DecodedBody {
   readonly item: Item;
   readonly violations: readonly Violation[];
-}
-
-function isEnvelopeAttribute({ namespace }: QualifiedName): boolean {
-  return (
-    namespace === SOAP_1_1.namespace ||
-    namespace === SOAP_1_2.namespace ||
-    namespace.endsWith('utility-1.0.xsd')
-  );
-}
-
-/** Takes out what SOAP adds and no schema declares: `mustUnderstand`, `encodingStyle`, `wsu:Id`, `rpc:result`. */
-function withoutSoapMarkup(element: XmlElement, isRpc: boolean): XmlElement {
-  if (element.attributes.length === 0 && !isRpc) return element;
-  return {
-    ...element,
-    attributes: element.attributes.filter((attribute) => !isEnvelopeAttribute(attribute)),
-    children: element.children.filter(
-      (child) => typeof child === 'string' || child.namespace !== RPC_NAMESPACE,
-    ),
-  };
 }
 
 /** Writes and reads the content of a `Body`, a header block or a fault's detail. It compiles on first use. */
@@ -129,12 +107,13 @@ export class BodyCodec {
   }
 
   #decodeAs(root: XmlElement, options: DecodeOptions): DecodedBody {
-    const { rpc, encoding } = this.#binding;
+    const { parts, rpc, encoding } = this.#binding;
     // SOAP encoding gives the name of a reply's wrapper no meaning.
     const isForgiven =
       rpc !== undefined &&
       (this.startsWith(root) || (encoding !== undefined && root.name.endsWith('Response')));
-    const bare = withoutSoapMarkup(root, rpc !== undefined);
+    const stripped = withoutSoapMarkup(root, rpc !== undefined);
+    const bare = rpc && encoding === undefined ? withoutAccessors(stripped, parts) : stripped;
     const { element, value, violations } = this.#codec.decode(
       isForgiven ? { ...bare, ...this.firstElement } : bare,
       options,

@@ -1,4 +1,4 @@
-import { ContractError, suggest, type QualifiedName } from '@rehearsal/core';
+import { ContractError, nearName, suggest, type QualifiedName } from '@rehearsal/core';
 import { builtInTypeNames } from './built-in-types';
 import { isSchemaNamespace, XSD } from './namespaces';
 import { SchemaNode, type Reference } from './schema-node';
@@ -90,6 +90,17 @@ export class Definitions {
       if (version === within && version.original) return version.original;
     }
     return node;
+  }
+
+  /** Whether an undefined type was left out of the contract, as opposed to being misspelt or given the wrong prefix. */
+  isLeftOut({ namespace, name }: Reference): boolean {
+    if (isSchemaNamespace(namespace) || hasStandardSchema(namespace)) return false;
+    if (this.namespaces.some((other) => this.own('type', { namespace: other, name }))) return false;
+    const names = [...(this.#own.get(namespace)?.type.keys() ?? [])];
+    return !nearName(
+      name,
+      names.filter(({ length }) => Math.abs(length - name.length) < 2),
+    );
   }
 
   missing(kind: DefinitionKind, { namespace, name, place }: Reference): never {

@@ -65,7 +65,8 @@ export class SchemaModel {
     // Some generators name an element where its type is meant.
     const element = this.definitions.own('element', reference);
     if (element && !this.#reading.has(element)) return this.elementOf(element).type();
-    return this.definitions.missing('type', reference);
+    // Contracts in use refer to types that they never define, and the rest of the message is still good.
+    return this.definitions.isLeftOut(reference) ? ANY_TYPE : this.definitions.missing('type', reference);
   }
 
   baseType(reference: Reference): Type {
