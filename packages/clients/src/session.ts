@@ -31,6 +31,7 @@ import {
 } from '@rehearsal/http';
 import type { CallOptions, ClientOptions } from './client-options';
 import { CookieStore } from './cookie-store';
+import { interruptible } from './interruptible';
 
 /** A request that is ready to be sent. */
 export interface PreparedCall {
@@ -122,12 +123,13 @@ export class Session {
       requestRecord({ from, to }, seen, reader.request, 'pending', operation?.name),
     );
     const withdraw = this.options.trace && announce(this.trace, seen, exchange);
+    const guard = this.options.trace && interruptible(this.trace, signal);
     try {
       const { maxBodyBytes } = this.limits;
       const response = await this.#http.send(
         endpoint,
         { method, url, headers, body },
-        { timeout, signal, maxBodyBytes },
+        { timeout, signal: guard?.signal ?? signal, maxBodyBytes },
       );
       if (this.options.cookies !== false) this.cookies.take(endpoint.origin, seen.url, response.headers);
       const matched = operation ?? operationOf(exchange.request);
@@ -139,6 +141,7 @@ export class Session {
       throw error;
     } finally {
       withdraw?.();
+      guard?.release();
     }
   }
 

@@ -13,7 +13,8 @@ export function relay(route: Route, arrival: Arrival): void {
   if (plan.isIdle || era !== trace.era || trace.isLate(request.headers)) {
     return relayStreaming(route, arrival, request, Exchange.begin(trace, record, era, earlier).asRelay());
   }
-  const draft = trace.draft(record);
+  // A client of ours knows who it is, even at an address that anybody may use.
+  const draft = trace.draft({ ...record, from: record.from ?? earlier?.request.from });
   const treatment = plan.treat(draft);
   const sent = treatment ? altered(route, request, draft, treatment) : request;
   const treated = { ...record, headers: sent.headers, raw: sent.body, injected: treatment?.injected };

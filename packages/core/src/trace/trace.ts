@@ -13,7 +13,7 @@ import { Recording } from './recording';
 import { Redactor } from './redactor';
 import { TraceFileWriter } from './trace-file-writer';
 import { waitForMessages, waitUntilSettled, type SettleOptions, type WaitOptions } from './trace-waits';
-import { isUnsampled, ourTraceIdOf } from './traceparent';
+import { beganBefore, isUnsampled, startOfIdsNow } from './traceparent';
 
 const SAVE_BATCH = 500;
 
@@ -31,9 +31,9 @@ export class Trace implements Iterable<Message> {
   readonly #correlate: Correlation | undefined;
   readonly #maxMessages: number;
   readonly #listeners = new Set<(changed?: Message) => void>();
+  readonly #interruptionListeners = new Set<(error: Error) => void>();
   readonly #inFlight = new Map<Message, number>();
-  /** The conversations that our clients began before a reset. */
-  readonly #retired = new Set<string>();
+  #lastReset: string | undefined;
   #recording: Recording;
   /** The recording's own list, or a selection from another trace. */
   #messages: readonly Message[];
@@ -159,10 +159,7 @@ export class Trace implements Iterable<Message> {
 
   /** Forgets every message. What still arrives of the calls and conversations so far is left out. */
   reset(): void {
-    for (const { headers } of this.#messages) {
-      const id = ourTraceIdOf(headers);
-      if (id !== undefined) this.#retired.add(id);
-    }
+    this.#lastReset = startOfIdsNow();
     this.#recording = new Recording(this.redactor, this.#correlate);
     this.#messages = this.#recording.messages;
     this.#inFlight.clear();
@@ -223,7 +220,7 @@ export class Trace implements Iterable<Message> {
 
   /** @internal Whether a message with these headers belongs to a conversation from before a reset. */
   isLate(headers: Headers): boolean {
-    return this.#retired.size > 0 && this.#retired.has(ourTraceIdOf(headers) ?? '');
+    return this.#lastReset !== undefined && beganBefore(headers, this.#lastReset);
   }
 
   /** @internal Whether a message with these headers is load that is not to be recorded. */
@@ -277,7 +274,14 @@ export class Trace implements Iterable<Message> {
   /** @internal Fails every wait, until the next reset: something that the test depends on has died. */
   interrupt(error: Error): void {
     this.#interruption ??= error;
+    for (const listener of [...this.#interruptionListeners]) listener(error);
     this.#changed();
+  }
+
+  /** @internal */
+  onInterruption(listener: (error: Error) => void): () => void {
+    this.#interruptionListeners.add(listener);
+    return () => void this.#interruptionListeners.delete(listener);
   }
 
   /** @internal `listener` hears of each new or changed message, and without one of a reset or an interruption. */
