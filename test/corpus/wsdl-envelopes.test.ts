@@ -27,6 +27,7 @@ const INVALID: Record<string, string> = {
   'messages/indienen-bericht/response.xml': 'TraceerId',
   'messages/netsuite-add-list/response.xml': '@type',
   'messages/rpc-create-data/request.xml': 'ModelCRUD',
+  'messages/rpc-create-data/response.xml': 'Error',
   'messages/rpc-multi-call/request.xml': 'options',
 };
 

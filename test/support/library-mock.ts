@@ -19,7 +19,9 @@ export function libraryMock({ mtom }: { mtom?: boolean } = {}): WSMock {
     .returnFor('findBook', new MockResponse().whenReceive('0').replyWithFault(notFound))
     .returnFor(
       'reverse',
-      new MockResponse().whenReceive(AWKWARD_BYTES).replyWith(REVERSED_BYTES).with({ mtom }),
+      new MockResponse()
+        .replyWith<{ data: Buffer }>(({ value }) => Buffer.from(value.data).reverse())
+        .with({ mtom }),
     )
     .returnFor('donate', new MockResponse().whenReceive('Iracema'))
     .returnFor(
