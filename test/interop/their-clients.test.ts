@@ -69,7 +69,11 @@ describe.each(['directly', 'through an interceptor'])('%s', (route) => {
     await front.trace.settled({ quietFor: 0 });
     mock.verify();
     const { messages } = front.trace;
-    expect(messages).toHaveLength(mock.trace.messages.length);
+    const requests = (all: readonly Message[]): unknown[] =>
+      all.filter(({ kind }) => kind === 'request').map(({ operation, body }) => [operation, body?.value]);
+    // In any order, since PHP does not wait for the answer to a one-way request.
+    expect(requests(messages)).toEqual(expect.arrayContaining(requests(mock.trace.messages)));
+    expect(requests(messages)).toHaveLength(requests(mock.trace.messages).length);
     expect(messages.flatMap(({ violations }) => violations)).toEqual([]);
     return { printed, messages };
   }

@@ -1,4 +1,4 @@
-import http, { type ClientRequest, type IncomingMessage } from 'node:http';
+import http, { type ClientRequest, type IncomingMessage, type ServerResponse } from 'node:http';
 import { Stream } from 'node:stream';
 import type { ProxyServer } from 'http-proxy-3';
 import { loadOutsideSandbox } from '@rehearsal/core';
@@ -56,6 +56,12 @@ export function downstreamHeaders({ headers, rawHeaders }: IncomingMessage): str
   return passed;
 }
 
+/** Some callers, such as PHP with a one-way operation, hang up as soon as they have sent their request. */
+function hangUpOnceSent(upstream: ClientRequest): void {
+  if (upstream.writableFinished) upstream.destroy();
+  else upstream.once('finish', () => upstream.destroy());
+}
+
 /** Sends requests on through http-proxy, over kept-alive connections. The caller deals with the replies. */
 export class Forwarder {
   readonly #proxy: ProxyServer;
@@ -70,7 +76,6 @@ export class Forwarder {
     this.#proxy.on('error', () => undefined);
   }
 
-  /** http-proxy ends the upstream request if the caller hangs up meanwhile. */
   send(
     origin: URL,
     request: WireRequest,
@@ -79,11 +84,15 @@ export class Forwarder {
   ): void {
     incoming.url = request.url;
     incoming.headers = {};
-    this.#proxy.web(incoming, outgoing, {
+    // Given the real response, http-proxy would cut the request short as soon as the caller left.
+    this.#proxy.web(incoming, new Stream() as ServerResponse, {
       target: origin,
       agent: origin.protocol === 'https:' ? this.#secureAgent() : this.#plain,
       headers: upstreamHeaders(incoming.rawHeaders, request, origin.host),
-      buffer: new ReadBody(request.body, watch),
+      buffer: new ReadBody(request.body, (upstream) => {
+        outgoing.once('close', () => outgoing.writableFinished || hangUpOnceSent(upstream));
+        watch(upstream);
+      }),
     });
   }
 
