@@ -1,6 +1,7 @@
 import type { Contract, Operation } from '@rehearsal/contracts';
 import { formatValue, UsageError, type Message, type Trace } from '@rehearsal/core';
 import type { ContractSource } from '@rehearsal/exchange';
+import type { LoadResult, RequestLoadOptions } from '@rehearsal/load';
 import {
   CALL_OPTION_NAMES,
   CLIENT_OPTION_NAMES,
@@ -8,6 +9,7 @@ import {
   type CallOptions,
   type ClientOptions,
 } from './client-options';
+import { multipleRequest } from './multiple-request';
 import { Session, type CompletedCall, type PreparedCall } from './session';
 
 /** What `WSClient` and `RSClient` have in common. */
@@ -97,6 +99,19 @@ export abstract class Client {
   /** Like `request`, but gives the reply as a message, with its headers and violations. A fault is not thrown. */
   async exchange(operation: string, ...args: unknown[]): Promise<Message> {
     return (await this.call(operation, args)).reply;
+  }
+
+  /** Sends requests at a set rate, whether or not earlier ones have been answered, and measures their latencies. */
+  async multipleRequest(
+    operation: string,
+    input: unknown,
+    requestsPerSecond: number,
+    load: RequestLoadOptions = {},
+  ): Promise<LoadResult> {
+    const { session, options } = this;
+    const contract = await this.contract();
+    const prepare = (args: readonly unknown[]): PreparedCall => this.prepare(contract, operation, args);
+    return await multipleRequest({ session, options, prepare }, input, requestsPerSecond, load);
   }
 
   // Not a #private, which the copies that with() makes would lack.

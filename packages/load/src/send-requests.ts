@@ -35,8 +35,13 @@ export interface LoadTarget {
 }
 
 /** @internal The inputs that `multipleRequest` was given. */
-export function inputsOf(input: unknown, { cycle }: RequestLoadOptions): readonly unknown[] {
-  if (!cycle) return [input];
+export function inputsOf(input: unknown, options: RequestLoadOptions): readonly unknown[] {
+  if (typeof options !== 'object' || options === null) {
+    throw new UsageError(
+      'multipleRequest takes an operation, one input, a rate and options. Give several fields as one object.',
+    );
+  }
+  if (!options.cycle) return [input];
   if (Array.isArray(input) && input.length > 0) return input;
   throw new UsageError('With cycle, the input of multipleRequest must be a list of one or more inputs.');
 }

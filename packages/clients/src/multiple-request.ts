@@ -1,0 +1,34 @@
+import { inputsOf, sendRequests, type LoadResult, type RequestLoadOptions } from '@rehearsal/load';
+import type { CallOptions } from './client-options';
+import type { PreparedCall, Session } from './session';
+
+/** What the load needs of a client. */
+interface Caller {
+  readonly session: Session;
+  readonly options: CallOptions;
+  /** Checks and encodes one call of the operation. */
+  readonly prepare: (args: readonly unknown[]) => PreparedCall;
+}
+
+/** Encodes each input once, here, so that the generator's thread needs no contract. */
+export function multipleRequest(
+  { session, options, prepare }: Caller,
+  input: unknown,
+  rate: number,
+  load: RequestLoadOptions,
+): Promise<LoadResult> {
+  const calls = inputsOf(input, load).map((one) => prepare(one === undefined ? [] : [one]));
+  const { contract, operation, endpoint } = calls[0] as PreparedCall;
+  const soapReply = operation?.oneWay ? 'optional envelope' : 'envelope';
+  return sendRequests(
+    {
+      endpoint,
+      requests: calls.map(({ request }) => request),
+      reply: contract.protocol === 'soap' ? soapReply : 'any',
+      tls: session.options.tls,
+      entry: { trace: session.trace, role: options.to },
+    },
+    rate,
+    { ...load, timeout: load.timeout ?? options.timeout, signal: load.signal ?? options.signal },
+  );
+}
