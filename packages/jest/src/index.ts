@@ -1,6 +1,9 @@
 import type { RehearsalMatchers } from './matchers';
 import { register } from './register';
 
+export { ScalabilityTest, type ScalabilityTestOptions } from './decorators/scalability-test';
+export { Scale } from './decorators/scale';
+export { Suite } from './decorators/suite';
 export { matchers, type RehearsalMatchers } from './matchers';
 
 /* eslint-disable @typescript-eslint/no-namespace, @typescript-eslint/no-empty-object-type -- jest's types are extended by merging */

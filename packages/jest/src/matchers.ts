@@ -1,10 +1,14 @@
 import { messageMatchers, type MessageMatchers } from './matchers/message-matchers';
 import { ruleMatchers, type RuleMatchers } from './matchers/rule-matchers';
+import { scalabilityMatchers, type ScalabilityMatchers } from './matchers/scalability-matchers';
 
-export type RehearsalMatchers<Result> = MessageMatchers<Result> & RuleMatchers<Result>;
+export type RehearsalMatchers<Result> = ScalabilityMatchers<Result> &
+  MessageMatchers<Result> &
+  RuleMatchers<Result>;
 
 /** Registered on import. For a runner with no global `expect`, such as vitest, pass them to its `expect.extend`. */
 export const matchers = {
   ...messageMatchers,
   ...ruleMatchers,
+  ...scalabilityMatchers,
 };

@@ -3,3 +3,4 @@ export * from './actors';
 export * from './brokers';
 export * from './contracts';
 export * from './rules';
+export * from './scalability';

@@ -19,3 +19,27 @@ export {
   type SequenceOptions,
   type ShorthandOptions,
 } from './shorthands';
+export {
+  BLACK,
+  drawCircle,
+  drawText,
+  GREY,
+  LINE_HEIGHT,
+  round,
+  svgDocument,
+  textPicture,
+  widthOf,
+  wrap,
+  type Picture,
+  type Spot,
+} from './drawing/svg';
+export type {
+  AnalysisResult,
+  ControllabilityResult,
+  RefinementResult,
+  SatisfiabilityResult,
+  TriggerabilityResult,
+} from './analysis/analysis-results';
+export type { Controller } from './analysis/controller';
+export type { ControllerRun } from './analysis/controller-run';
+export { analyseRules, type AnalysisOptions, type RuleAnalysis } from './analysis/rule-analysis';

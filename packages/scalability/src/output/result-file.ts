@@ -1,0 +1,41 @@
+import { mkdir, rename, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { FileError, formatValue, messageOf, readYamlFile, UsageError } from '@rehearsal/core';
+import type { ResultData } from '../result-data';
+import { RESULT_FORMAT, RESULT_SCHEMA } from './result-schema';
+
+const VERSION = 1;
+
+export function checkResultFile(file: string): string {
+  if (typeof file === 'string' && /\.(json|svg)$/i.test(file)) return file;
+  throw new UsageError(`A result is saved to a file ending in .json or .svg, not ${formatValue(file)}.`);
+}
+
+/** JSON writes NaN and an infinite bound as null. */
+export function toStoredResult(result: ResultData): object {
+  return { format: RESULT_FORMAT, version: VERSION, ...result };
+}
+
+function revive(key: string, value: unknown): unknown {
+  if (value !== null) return value;
+  if (key === 'low') return -Infinity;
+  return key === 'high' ? Infinity : NaN;
+}
+
+export async function readResultFile(file: string): Promise<ResultData> {
+  const format = { schema: RESULT_SCHEMA, kind: 'scalability result', version: VERSION };
+  const { value } = await readYamlFile(file, format);
+  return JSON.parse(JSON.stringify(value), revive) as ResultData;
+}
+
+/** A run that is killed while writing leaves the steps that were saved before. */
+export async function replaceFile(file: string, text: string): Promise<void> {
+  const draft = `${file}.${process.pid}.tmp`;
+  try {
+    await mkdir(path.dirname(file), { recursive: true });
+    await writeFile(draft, text);
+    await rename(draft, file);
+  } catch (error) {
+    throw new FileError(`cannot be written: ${messageOf(error)}`, { file }, { cause: error });
+  }
+}

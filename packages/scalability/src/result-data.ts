@@ -1,0 +1,82 @@
+import type { LoadError } from '@rehearsal/load';
+import type { ParameterValue } from './parameters';
+import type { Interval, Statistic } from './statistics/estimate';
+
+export type ScalabilityVerdict = 'scales' | 'degrades' | 'inconclusive';
+
+/** What the steps are judged by. */
+export interface Criteria {
+  readonly measure: { readonly name: string; readonly unit: string; readonly better: 'lower' | 'higher' };
+  readonly statistic: Statistic;
+  readonly tolerance: number;
+  readonly confidence: number;
+  readonly allowedErrorRate: number;
+}
+
+/** What one step measured. If no request succeeded, its statistics are NaN. */
+export interface StepFigures {
+  /** From 1. */
+  readonly number: number;
+  readonly parameters: readonly ParameterValue[];
+  /** How many values the statistics rest on. */
+  readonly count: number;
+  readonly mean: number;
+  readonly standardDeviation: number;
+  readonly percentiles: {
+    readonly p50: number;
+    readonly p90: number;
+    readonly p95: number;
+    readonly p99: number;
+  };
+  /** The statistic that is compared. */
+  readonly value: number;
+  /** Of `value`. */
+  readonly confidenceInterval: Interval;
+  /** The share of the requests that failed or were dropped; 0 for plain numbers. */
+  readonly errorRate: number;
+  readonly errors: readonly LoadError[];
+  /** The requests per second that were asked for. Absent for plain numbers, as are the next three. */
+  readonly rate?: number | undefined;
+  /** Successes per second. */
+  readonly throughput?: number | undefined;
+  readonly late?: number | undefined;
+  readonly dropped?: number | undefined;
+  /** By role: the mean time in a conversation for which it had a request and was not waiting for another role. */
+  readonly ownTimes: Readonly<Record<string, number>>;
+}
+
+export interface ScalabilityStep extends StepFigures {
+  /** How it compares with the first step. That one is the `baseline`, unless it is unfit to be. */
+  readonly standing: 'baseline' | 'within' | 'worse' | 'unclear';
+  /** Why it is worse or unclear. */
+  readonly remark?: string | undefined;
+}
+
+/** The role whose own time grew most, with that time at the first step and at the first that is worse. */
+export interface SlowestRole {
+  readonly role: string;
+  readonly before: number;
+  readonly after: number;
+}
+
+/** In requests per second. */
+export interface Capacity {
+  /** The highest rate up to which every step held; 0 if the first did not. */
+  readonly rate: number;
+  /** The lowest rate that clearly did not hold. Without it, the capacity is at least `rate`. */
+  readonly exceededAt?: number | undefined;
+}
+
+/** A result as plain data, which is also its stored form. */
+export interface ResultData {
+  readonly name: string;
+  readonly verdict: ScalabilityVerdict;
+  readonly reason: string;
+  readonly criteria: Criteria;
+  readonly parameterNames: readonly string[];
+  readonly plannedSteps: number;
+  readonly degradesAt?: number | undefined;
+  readonly slowestRole?: SlowestRole | undefined;
+  readonly capacity?: Capacity | undefined;
+  readonly steps: readonly ScalabilityStep[];
+}
