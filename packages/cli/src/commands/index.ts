@@ -2,6 +2,7 @@ import type { Command } from '../command';
 import { call } from './call';
 import { describe } from './describe';
 import { mock } from './mock';
+import { up } from './up';
 
 /** Every command, in the order that the help lists them. */
 export const COMMANDS: readonly Command[] = [
@@ -9,4 +10,5 @@ export const COMMANDS: readonly Command[] = [
   describe,
   call,
   mock,
+  up,
 ];

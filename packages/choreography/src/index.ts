@@ -1,0 +1,13 @@
+export { Choreography } from './choreography';
+export type {
+  BrokerDescription,
+  ChoreographyOptions,
+  ModelDescription,
+  Network,
+  SetUpCall,
+} from './choreography-options';
+export { Edge } from './edge';
+export type { EnactOptions } from './enact-options';
+export { Role, type RoleOptions } from './role';
+export { Run } from './run';
+export { RunningService } from './running-service';

@@ -1,0 +1,87 @@
+import {
+  clock,
+  formatValue,
+  messageOf,
+  ProcessError,
+  type StartedService,
+  type StartService,
+} from '@rehearsal/core';
+import { parseHttpUrl } from '@rehearsal/http';
+import { awaitReady } from './await-ready';
+import type { NodeSettings, ServiceNode } from './service-node';
+
+/** A service that a function starts, in this process or in a container. */
+export class FunctionNode implements ServiceNode {
+  address: URL;
+  #started: StartedService | undefined;
+
+  constructor(
+    private readonly startService: StartService,
+    private readonly env: () => Readonly<Record<string, string>>,
+    address: URL,
+    private readonly settings: NodeSettings,
+  ) {
+    this.address = address;
+  }
+
+  get isRunning(): boolean {
+    return this.#started !== undefined;
+  }
+
+  async start(): Promise<void> {
+    if (this.#started) return;
+    const { title } = this.settings;
+    const { url } = (this.#started = await this.#inTime(this.#call(this.env())));
+    try {
+      if (url !== undefined) this.address = new URL(parseHttpUrl(url, `The url of ${title}`).origin);
+      await awaitReady(this.address, this.settings);
+    } catch (error) {
+      await this.stop();
+      throw error;
+    }
+  }
+
+  async stop(): Promise<void> {
+    const started = this.#started;
+    this.#started = undefined;
+    await started?.stop();
+  }
+
+  kill(): Promise<void> {
+    return this.stop();
+  }
+
+  reset(): unknown {
+    return this.#started?.reset?.();
+  }
+
+  async #call(env: Readonly<Record<string, string>>): Promise<StartedService> {
+    const { title } = this.settings;
+    let result: Awaited<ReturnType<StartService>> | undefined;
+    try {
+      result = await this.startService(env);
+    } catch (error) {
+      throw new ProcessError(`${title} did not start: ${messageOf(error)}`, { cause: error });
+    }
+    if (typeof result === 'function') return { stop: result };
+    if (typeof result?.stop === 'function') return result;
+    throw new ProcessError(
+      `${title} cannot be stopped: its function must give a function or { stop }, not ${formatValue(result, 60)}.`,
+    );
+  }
+
+  #inTime(starting: Promise<StartedService>): Promise<StartedService> {
+    const { title, readyTimeout } = this.settings;
+    return new Promise((resolve, reject) => {
+      const cancel = clock.after(readyTimeout, () => {
+        reject(
+          new ProcessError(
+            `${title} was not ready within ${readyTimeout} ms: its function has not finished.`,
+          ),
+        );
+        starting.then((late) => late.stop()).catch(() => undefined);
+      });
+      void starting.then(resolve, reject).finally(cancel);
+    });
+  }
+}

@@ -1,0 +1,92 @@
+import type { Contract } from '@rehearsal/contracts';
+import { checkDuration, messageOf, type Trace } from '@rehearsal/core';
+import { reservePort, Watchdog, type PortReservation } from '@rehearsal/deployers';
+import { endpointOfWsdlUrl, resolveEndpoint } from '@rehearsal/exchange';
+import { parseHttpUrl } from '@rehearsal/http';
+import type { Definition } from '../definition/definition';
+import { readinessOf, type ServicePlan } from '../definition/service-plan';
+import { fillTemplate, valueOfVariable } from '../definition/template';
+import type { Journal } from '../running/journal';
+import { awaitReady, readinessAt } from './await-ready';
+import { FunctionNode } from './function-node';
+import { ProcessNode } from './process-node';
+import {
+  DEFAULT_READY_TIMEOUT,
+  LOOPBACK,
+  type Launch,
+  type NodeSettings,
+  type ServiceNode,
+} from './service-node';
+
+export interface NodeSurroundings {
+  readonly definition: Definition;
+  readonly trace: Trace;
+  readonly journal: Journal;
+  readonly launch: (plan: ServicePlan, port: number) => Launch;
+}
+
+function givenAddress({ player, endpoint }: ServicePlan, contract: Contract | undefined): URL {
+  const text = endpoint && fillTemplate(endpoint, valueOfVariable);
+  try {
+    if (contract === undefined) return parseHttpUrl(text ?? '', 'It');
+    const published = text === undefined ? endpointOfWsdlUrl(contract.source) : undefined;
+    return published ?? resolveEndpoint(contract, contract.operations[0], text);
+  } catch (error) {
+    throw player.site.at('endpoint').error(messageOf(error), { cause: error });
+  }
+}
+
+/** Makes the nodes of one run, and keeps their ports until it is closed. */
+export class NodeFactory {
+  readonly #watchdog = new Watchdog();
+  readonly #reservations: PortReservation[] = [];
+
+  constructor(private readonly surroundings: NodeSurroundings) {}
+
+  /** @param contract The service's own, if it has one. */
+  async create(
+    plan: ServicePlan,
+    contract: Contract | undefined,
+    name = plan.player.name,
+  ): Promise<ServiceNode> {
+    const { definition, trace, journal, launch } = this.surroundings;
+    const { start, cwd, readyTimeout = DEFAULT_READY_TIMEOUT } = plan.player.service.options;
+    const settings: NodeSettings = {
+      title: `The service "${name}"`,
+      ready: readinessOf(plan, definition.isCalled(plan.player)),
+      readyTimeout: checkDuration('readyTimeout', readyTimeout),
+    };
+    if (start === undefined && plan.command === undefined) {
+      const address = givenAddress(plan, contract);
+      const leave = (): Promise<void> => Promise.resolve();
+      return {
+        address,
+        isRunning: true,
+        start: () => awaitReady(address, settings),
+        stop: leave,
+        kill: leave,
+      };
+    }
+
+    const reservation = await reservePort();
+    this.#reservations.push(reservation);
+    const { port } = reservation;
+    const address = new URL(`http://${LOOPBACK}:${port}`);
+    if (start) return new FunctionNode(start, () => launch(plan, port).env, address, settings);
+    return new ProcessNode(address, () => {
+      const { command, env } = launch(plan, port);
+      return {
+        ...{ name: settings.title, command, env, cwd, readyTimeout },
+        ready: readinessAt(address, settings.ready),
+        watchdog: this.#watchdog,
+        redactor: trace.redactor,
+        onOutput: ({ text }) => journal.noteOutput(name, text),
+        onDeath: (error) => journal.noteDeath(name, error),
+      };
+    });
+  }
+
+  close(): void {
+    for (const reservation of this.#reservations.splice(0)) reservation.release();
+  }
+}

@@ -1,0 +1,76 @@
+import { UsageError } from '@rehearsal/core';
+import type { ServicePlan } from './definition/service-plan';
+import type { ServiceNode } from './nodes/service-node';
+import type { Journal } from './running/journal';
+
+/** One service of a run. It keeps its address when it is started again. */
+export class RunningService {
+  readonly name: string;
+  /** @internal */
+  readonly plan: ServicePlan;
+  /** @internal */
+  readonly node: ServiceNode;
+  /** @internal Whether it has lost the state that the set-up calls gave it. */
+  isFresh = true;
+  readonly #journal: Journal;
+
+  /** @internal */
+  constructor(plan: ServicePlan, node: ServiceNode, journal: Journal) {
+    this.name = plan.player.name;
+    this.plan = plan;
+    this.node = node;
+    this.#journal = journal;
+  }
+
+  get isRunning(): boolean {
+    return this.node.isRunning;
+  }
+
+  /** Where it listens. Calls made straight to it are not recorded; those to `run.url(name)` are. */
+  get origin(): string {
+    return this.node.address.origin;
+  }
+
+  /** The id of its process, while a command runs. */
+  get pid(): number | undefined {
+    return this.node.pid;
+  }
+
+  /** The last lines that its command printed. */
+  get output(): readonly string[] {
+    return this.node.output?.() ?? [];
+  }
+
+  /** Ends it without warning, as a crash would. */
+  async kill(): Promise<void> {
+    this.#note('was killed by the test');
+    await this.node.kill();
+  }
+
+  /** Asks it to end, and waits until it has. */
+  async stop(): Promise<void> {
+    this.#note('was stopped by the test');
+    await this.node.stop();
+  }
+
+  /** Stops it if it runs, starts it, and resolves when it is ready. */
+  async restart(): Promise<void> {
+    this.#note('is being started again');
+    await this.node.stop();
+    this.isFresh = true;
+    await this.node.start();
+  }
+
+  /** @internal */
+  get isOurs(): boolean {
+    return (this.plan.command ?? this.plan.player.service.options.start) !== undefined;
+  }
+
+  #note(event: string): void {
+    if (!this.isOurs)
+      throw new UsageError(
+        `The service "${this.name}" is only an address, so the test cannot stop or start it.`,
+      );
+    this.#journal.noteEvent(this.name, event);
+  }
+}

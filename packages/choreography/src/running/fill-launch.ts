@@ -1,0 +1,30 @@
+import type { AddressPart, Reference } from '../definition/reference';
+import type { ServicePlan } from '../definition/service-plan';
+import { fillTemplate, valueOfVariable, type Template } from '../definition/template';
+import { LOOPBACK, type Launch } from '../nodes/service-node';
+import type { Brokers } from './brokers';
+import type { Routes } from './routes';
+
+function partOf(address: string, part: Exclude<AddressPart, 'contractUrl'>): string {
+  if (part === 'url') return address;
+  const { protocol, host, hostname, port, pathname } = new URL(address);
+  return { origin: `${protocol}//${host}`, host: hostname, port, path: pathname }[part];
+}
+
+/** A service's environment and command, with every partner's address pointing at an interceptor or a tap. */
+export function fillLaunch(plan: ServicePlan, port: number, routes: Routes, brokers: Brokers): Launch {
+  const valueOf = (reference: Reference): string => {
+    if (reference.kind === 'variable') return valueOfVariable(reference);
+    if (reference.kind === 'own') return reference.part === 'port' ? String(port) : LOOPBACK;
+    const { part } = reference;
+    const entry =
+      reference.kind === 'broker'
+        ? { url: brokers.urlFor(reference.broker, reference.caller), contractUrl: '' }
+        : routes.find(reference.callee, reference.caller)?.interceptor;
+    if (entry === undefined) throw plan.player.site.error('one of its partners has no address.');
+    return part === 'contractUrl' ? entry.contractUrl : partOf(entry.url, part);
+  };
+  const fill = (template: Template<Reference>): string => fillTemplate(template, valueOf);
+  const env = Object.fromEntries([...plan.env].map(([name, template]) => [name, fill(template)]));
+  return { port, env, command: plan.command?.map(fill) ?? [] };
+}

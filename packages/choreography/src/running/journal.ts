@@ -1,0 +1,52 @@
+import { clock, type Trace } from '@rehearsal/core';
+
+const MOST_ENTRIES = 1000;
+
+export interface JournalEntry {
+  readonly time: number;
+  readonly service: string;
+  readonly text: string;
+  /** Whether the service printed it. Otherwise it is what happened to the service. */
+  readonly isOutput: boolean;
+}
+
+/** What the services did since the last reset, besides sending messages. */
+export class Journal {
+  since = clock.now();
+  deaths: Error[] = [];
+  #entries: JournalEntry[] = [];
+
+  constructor(
+    private readonly trace: Trace,
+    private readonly onOutput: ((service: string, line: string) => void) | undefined,
+  ) {}
+
+  get entries(): readonly JournalEntry[] {
+    return this.#entries;
+  }
+
+  noteOutput(service: string, text: string): void {
+    this.#add({ time: clock.now(), service, text, isOutput: true });
+    this.onOutput?.(service, text);
+  }
+
+  noteEvent(service: string, text: string): void {
+    this.#add({ time: clock.now(), service, text, isOutput: false });
+  }
+
+  noteDeath(service: string, error: Error): void {
+    this.noteEvent(service, 'died');
+    this.deaths.push(error);
+    this.trace.interrupt(error);
+  }
+
+  reset(): void {
+    this.since = clock.now();
+    this.deaths = [];
+    this.#entries = [];
+  }
+
+  #add(entry: JournalEntry): void {
+    if (this.#entries.push(entry) > 2 * MOST_ENTRIES) this.#entries = this.#entries.slice(-MOST_ENTRIES);
+  }
+}

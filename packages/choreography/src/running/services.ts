@@ -1,0 +1,56 @@
+import { UsageError } from '@rehearsal/core';
+import { misnamed, type Cast, type Player } from '../definition/cast';
+import type { RunningService } from '../running-service';
+import { allDone } from './all-done';
+
+/** The services of a run that are not mocked. */
+export class Services {
+  readonly all: RunningService[] = [];
+
+  constructor(private readonly cast: Cast) {}
+
+  of(player: Player | undefined): RunningService | undefined {
+    return this.all.find(({ plan }) => plan.player === player);
+  }
+
+  /** The service of this name, or the only one that plays this role. */
+  named(name: string): RunningService {
+    const players = this.cast.playersNamed(name, misnamed);
+    if (players.length > 1) {
+      throw new UsageError(
+        `Several services play "${name}". Choose one: ${players.map((one) => one.name).join(', ')}.`,
+      );
+    }
+    const service = this.of(players[0]);
+    if (service) return service;
+    throw new UsageError(`"${name}" is mocked in this run, so it has no service.`);
+  }
+
+  /** Starts each as soon as those that it needs are ready. The first failure stops the processes at once. */
+  async start(chosen: readonly RunningService[] = this.all): Promise<void> {
+    const starts = new Map<RunningService, Promise<void>>();
+    let hasFailed = false;
+    const start = async (service: RunningService): Promise<void> => {
+      await Promise.all(chosen.filter(({ plan }) => service.plan.needs.includes(plan.player)).map(once));
+      if (hasFailed) return;
+      service.isFresh = true;
+      await service.node.start();
+    };
+    const once = (service: RunningService): Promise<void> => {
+      const starting = starts.get(service) ?? start(service);
+      starts.set(service, starting);
+      return starting;
+    };
+    try {
+      await Promise.all(chosen.map(once));
+    } catch (error) {
+      hasFailed = true;
+      await Promise.allSettled([...chosen.map(({ node }) => node.kill()), ...starts.values()]);
+      throw error;
+    }
+  }
+
+  async stop(): Promise<void> {
+    await allDone(this.all.map(({ node }) => node.stop()));
+  }
+}

@@ -1,0 +1,57 @@
+import { Choreography, Run, type EnactOptions } from '@rehearsal/choreography';
+import { plural, UsageError, VerificationError } from '@rehearsal/core';
+import { jestGlobals } from './jest-globals';
+import { hasTestFailed } from './test-failure';
+
+// Each service has a deadline of its own, whose error names it. jest's must not come first.
+const HOOK_TIMEOUT = 30 * 60_000;
+
+function withoutStack(name: string, text: string): Error {
+  const error = new VerificationError(text);
+  return Object.assign(error, { name, stack: text });
+}
+
+function endTest(run: Run): void {
+  const problems = run.problems();
+  const hasFailed = hasTestFailed();
+  if (!hasFailed && problems.length === 0) return;
+  const headline = problems.length === 0 ? [] : [`The run has ${plural(problems.length, 'problem')}.`];
+  // Thrown, not logged, so that it stands beside the failure, even with --silent and in a JUnit file.
+  throw withoutStack(
+    'VerificationError',
+    [...headline, ...problems.slice(0, 20), run.timeline()].join('\n\n'),
+  );
+}
+
+/**
+ * Enacts a choreography for the tests of this file or `describe` block. It is reset before each test and verified
+ * after it, and a failed test gets a timeline. The run can be used in tests, and in hooks that come after this call.
+ */
+export function useChoreography(
+  source: string | Choreography | (() => Choreography | Promise<Choreography>),
+  options: EnactOptions = {},
+): Run {
+  const runner = jestGlobals();
+  if (runner?.beforeAll === undefined) {
+    throw new UsageError(
+      "useChoreography needs jest's hooks. Elsewhere, call enact(), reset(), verify() and stop().",
+    );
+  }
+  const run = new Run();
+  let hasStarted = false;
+  runner.beforeAll(async () => {
+    const choreography = await (typeof source === 'string'
+      ? Choreography.load(source)
+      : typeof source === 'function'
+        ? source()
+        : source);
+    if (!(choreography instanceof Choreography))
+      throw new UsageError("useChoreography takes a descriptor's path or a Choreography.");
+    await run.start(choreography.definition, options);
+    hasStarted = true;
+  }, HOOK_TIMEOUT);
+  runner.beforeEach(async () => void (hasStarted && (await run.reset())), HOOK_TIMEOUT);
+  runner.afterEach(() => void (hasStarted && endTest(run)));
+  runner.afterAll(() => run.stop(), HOOK_TIMEOUT);
+  return run;
+}

@@ -1,0 +1,12 @@
+export {
+  Choreography,
+  Role,
+  type BrokerDescription,
+  type ChoreographyOptions,
+  type Edge,
+  type EnactOptions,
+  type RoleOptions,
+  type Run,
+  type RunningService,
+} from '@rehearsal/choreography';
+export type { StartedService, StartService } from '@rehearsal/core';
