@@ -1,5 +1,6 @@
 export {
   allOf,
+  analyseRules,
   anyOf,
   atMostOnce,
   bind,
@@ -13,11 +14,17 @@ export {
   RuleMonitor,
 } from '@rehearsal/rules';
 export type {
+  AnalysisOptions,
+  ControllabilityResult,
+  Controller,
+  ControllerRun,
   Guard,
   Label,
   LoadRulesOptions,
   Precedence,
+  RefinementResult,
   Rule,
+  RuleAnalysis,
   RuleDefinition,
   RuleMonitorOptions,
   RulePattern,
@@ -25,7 +32,9 @@ export type {
   RuleVerdict,
   RuleViolation,
   RuleWaitOptions,
+  SatisfiabilityResult,
   Scenario,
   SequenceOptions,
   ShorthandOptions,
+  TriggerabilityResult,
 } from '@rehearsal/rules';

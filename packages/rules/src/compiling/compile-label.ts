@@ -95,7 +95,8 @@ function partsOf(labels: readonly Label[], site: DefinitionSite): Meaning[] {
 
 function meaningOf(label: Label, site: DefinitionSite): Meaning {
   if (label === true) return conjunction([]);
-  if (!isPlainObject(label as unknown)) {
+  const given: unknown = label;
+  if (!isPlainObject(given)) {
     throw site.error(
       `a label is a pattern such as { operation: "pay" }, or true, not ${formatValue(label)}.`,
     );

@@ -63,7 +63,7 @@ function read(message: Message, { steps }: Slot): unknown[] {
   if (steps[0] === 'to') return receiversOf(message);
   let value: unknown = message;
   for (const step of steps) {
-    value = value instanceof Message ? value[step as keyof Message] : getField(value, step);
+    value = value instanceof Message ? Reflect.get(value, step) : getField(value, step);
     if (value instanceof Item) value = value.value;
   }
   return [plainValue(value)];

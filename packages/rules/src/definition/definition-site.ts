@@ -41,7 +41,7 @@ export class DefinitionSite {
   }
 
   list<Item>(value: readonly Item[] | undefined): readonly Item[] {
-    if (value === undefined || Array.isArray(value)) return value ?? [];
+    if (value === undefined || Array.isArray(value)) return (value ?? []) as readonly Item[];
     throw this.error(`expected a list, not ${formatValue(value)}.`);
   }
 }
