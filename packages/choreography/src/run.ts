@@ -1,6 +1,6 @@
 import type { Broker } from '@rehearsal/brokers';
 import type { Client, WSClient } from '@rehearsal/clients';
-import { loadModel, type Model } from '@rehearsal/conformance';
+import type { Model } from '@rehearsal/conformance';
 import { checkOptionNames, messageOf, UsageError, type SettleOptions, type Trace } from '@rehearsal/core';
 import { verifyNone } from '@rehearsal/exchange';
 import type { EventMock, Mock, RSMock, WSMock } from '@rehearsal/mocks';
@@ -173,6 +173,7 @@ export class Run {
   async #loadModel({ options, site }: Definition): Promise<void> {
     if (options.model === undefined) return;
     const { file, ...names } = typeof options.model === 'string' ? { file: options.model } : options.model;
+    const { loadModel } = await import('@rehearsal/conformance');
     try {
       this.#model = await loadModel(file, names);
     } catch (error) {

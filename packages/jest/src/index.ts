@@ -5,6 +5,7 @@ export { ScalabilityTest, type ScalabilityTestOptions } from './decorators/scala
 export { Scale } from './decorators/scale';
 export { Suite } from './decorators/suite';
 export { matchers, type RehearsalMatchers } from './matchers';
+export { useChoreography } from './use-choreography';
 
 /* eslint-disable @typescript-eslint/no-namespace, @typescript-eslint/no-empty-object-type -- jest's types are extended by merging */
 declare global {

@@ -4,3 +4,4 @@ export * from './brokers';
 export * from './contracts';
 export * from './rules';
 export * from './scalability';
+export * from './choreography';

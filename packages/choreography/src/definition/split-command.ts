@@ -9,7 +9,7 @@ export function splitCommand(line: string, site: Site): string[] {
   const words = line.match(WORD) ?? [];
   const forShell = words.find(
     (word, index) =>
-      SHELL_SYNTAX.test(word.replace(/\$\{[^}]*\}|"[^"]*"|'[^']*'/g, '_')) ||
+      SHELL_SYNTAX.test(word.replace(/\$?\$\{[^}]*\}|"[^"]*"|'[^']*'/g, '_')) ||
       (index === 0 && /^\w+=/.test(word)),
   );
   if (forShell !== undefined) {
