@@ -51,6 +51,9 @@ export class ValueGenerator {
     if (examples.length > 0 && this.style.prefersExamples && site.attempt < 2) {
       return copyOf(site.attempt === 0 ? site.choices.pick(examples) : examples.at(-1));
     }
+    // The bounds of a date are among its examples.
+    if (examples.length > 0 && site.choices.chance(this.style.extreme))
+      return copyOf(site.choices.pick(examples));
     if (shape.values) return this.#enumerated(shape, shape.values, site);
     // An object is entered once all the same, so that the error names the field at fault.
     const isFirstEntry =

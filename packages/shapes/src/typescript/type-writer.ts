@@ -43,6 +43,8 @@ export class TypeWriter {
   /** Objects are declared one after the other, since a huge schema would overflow the stack. */
   readonly #declarations: (() => string)[] = [];
   readonly #openArrays = new Set<Shape>();
+  /** Whether any type so far refers to `Item`, which then has to be imported. */
+  usesItem = false;
 
   /** A type name like `wanted` that nothing else has. */
   claimName(wanted: string): string {
@@ -55,6 +57,7 @@ export class TypeWriter {
 
   /** The alternatives of the type. @param hint What to call it, if it needs a name and has none. */
   typeOf(shape: Shape, view: TypeView, hint: string): string[] {
+    this.usesItem ||= view === 'input';
     const literals = shape.values?.map(literalOf);
     const alternatives = literals?.every((literal) => literal !== undefined)
       ? literals
@@ -64,16 +67,23 @@ export class TypeWriter {
     return view === 'input' ? [...alternatives.filter((type) => type !== 'Item'), 'Item'] : alternatives;
   }
 
-  /** The type of the key `name` of an object, and whether it may be left out. */
+  /**
+   * The type of the key `name` of an object, and whether it may be left out.
+   * @param isWanted Picks among the options of a field that is not an array.
+   */
   fieldOf(
     shape: ObjectShape,
     name: string,
     view: TypeView,
     hint: string,
+    isWanted?: (option: Shape) => boolean,
   ): { types: string[]; isOptional: boolean } {
     const fields = fieldsIn(shape.content).filter((field) => field.name === name);
     const [{ repeated, defaulted }] = fields as [Field];
-    const types = fields.flatMap((field) => this.typeOf(field.shape, view, `${hint} ${name}`));
+    const options = fields.flatMap((field) =>
+      isWanted && !repeated ? optionsOf(field.shape).filter(isWanted) : [field.shape],
+    );
+    const types = options.flatMap((option) => this.typeOf(option, view, `${hint} ${name}`));
     const isSupplied = view === 'decoded' && (repeated || defaulted);
     return {
       types: repeated ? [listOf(types, view)] : types,

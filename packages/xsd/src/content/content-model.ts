@@ -1,12 +1,12 @@
 import { expandedName, type QualifiedName } from '@rehearsal/core';
 import type { Compositor, ElementDeclaration, Occurs, Particle, Wildcard } from '../schema/components';
 
-/** All the places in a content model where one element may stand. The wildcards share one slot. */
+/** All the places in a content model where one element may stand. Wildcards that overlap share a slot. */
 export interface Slot {
   readonly index: number;
   /** The key in a plain value. */
   readonly key: string;
-  /** Undefined for the wildcards' slot. */
+  /** Undefined for a slot of wildcards. */
   readonly element: ElementDeclaration | undefined;
   /** The most occurrences that the whole model allows. */
   most: number;
@@ -42,9 +42,13 @@ export function keyNamer(all: readonly QualifiedName[]): (name: QualifiedName) =
   return (name) => (owners.get(name.name) === name.namespace ? name.name : expandedName(name));
 }
 
-function elementsIn(particle: Particle): ElementDeclaration[] {
-  if (particle.kind === 'wildcard') return [];
-  return particle.kind === 'element' ? [particle.element] : particle.members.flatMap(elementsIn);
+function leavesOf(particle: Particle): Particle[] {
+  return 'members' in particle ? particle.members.flatMap(leavesOf) : [particle];
+}
+
+function overlap(left: Wildcard, right: Wildcard): boolean {
+  const telling = [...left.mentioned, ...right.mentioned, '', 'any other namespace'];
+  return telling.some((namespace) => left.admits(namespace) && right.admits(namespace));
 }
 
 export function groupTerm(
@@ -73,14 +77,16 @@ export class ContentModel {
   readonly root: Term;
   readonly slots: Slot[] = [];
   readonly byKey = new Map<string, Slot>();
-  readonly wildcards: Wildcard[] = [];
-  wildcardSlot: Slot | undefined;
+  readonly wildcards: readonly Wildcard[];
   /** Whether a slot stands in more than one place. */
   hasSharedSlots = false;
   readonly #keyOf: (name: QualifiedName) => string;
+  readonly #wildcardSlots = new Map<Wildcard, Slot>();
 
   constructor(particle: Particle = { kind: 'sequence', members: [], min: 1, max: 1 }) {
-    this.#keyOf = keyNamer(elementsIn(particle));
+    const leaves = leavesOf(particle);
+    this.#keyOf = keyNamer(leaves.flatMap((leaf) => (leaf.kind === 'element' ? [leaf.element] : [])));
+    this.wildcards = leaves.flatMap((leaf) => (leaf.kind === 'wildcard' ? [leaf.wildcard] : []));
     this.root = this.#term(particle, '0');
     for (const [slot, most] of this.root.most) slot.most = most;
   }
@@ -93,8 +99,10 @@ export class ContentModel {
       : this.byKey.get(`{${name.namespace}}${name.name}`);
   }
 
-  wildcardFor(namespace: string): Wildcard | undefined {
-    return this.wildcards.find((wildcard) => wildcard.admits(namespace));
+  wildcardFor(namespace: string): { wildcard: Wildcard; slot: Slot } | undefined {
+    for (const [wildcard, slot] of this.#wildcardSlots)
+      if (wildcard.admits(namespace)) return { wildcard, slot };
+    return undefined;
   }
 
   #term(particle: Particle, id: string): Term {
@@ -103,22 +111,37 @@ export class ContentModel {
       const members = particle.members.map((member, index) => this.#term(member, `${id}.${index}`));
       return groupTerm(id, particle.kind, members, particle);
     }
-    const slot = this.#slot(particle.kind === 'element' ? particle.element : undefined);
+    const slot =
+      particle.kind === 'element'
+        ? this.#elementSlot(particle.element)
+        : this.#wildcardSlot(particle.wildcard);
     const wildcard = particle.kind === 'wildcard' ? particle.wildcard : undefined;
-    if (wildcard) this.wildcards.push(wildcard);
     const reach = { first: new Set([slot]), most: new Map([[slot, max]]) };
     return { id, kind: 'leaf', members: [], min, max, emptiable: false, slot, wildcard, ...reach };
   }
 
-  #slot(element: ElementDeclaration | undefined): Slot {
-    const key = element ? this.#keyOf(element) : '(any element)';
-    const earlier = element ? this.byKey.get(key) : this.wildcardSlot;
+  #elementSlot(element: ElementDeclaration): Slot {
+    const key = this.#keyOf(element);
+    const slot = this.#slot(this.byKey.get(key), key, element);
+    this.byKey.set(key, slot);
+    return slot;
+  }
+
+  #wildcardSlot(wildcard: Wildcard): Slot {
+    const slot = this.#slot(this.#wildcardSlots.get(wildcard), '(any element)', undefined);
+    const sharers = new Set([wildcard]);
+    for (const sharer of sharers) {
+      this.#wildcardSlots.set(sharer, slot);
+      for (const other of this.wildcards) if (overlap(sharer, other)) sharers.add(other);
+    }
+    return slot;
+  }
+
+  #slot(earlier: Slot | undefined, key: string, element: ElementDeclaration | undefined): Slot {
     this.hasSharedSlots ||= earlier !== undefined;
     if (earlier) return earlier;
     const slot = { index: this.slots.length, key, element, most: 0 };
     this.slots.push(slot);
-    if (element) this.byKey.set(key, slot);
-    else this.wildcardSlot = slot;
     return slot;
   }
 }

@@ -40,13 +40,13 @@ class ChildReader {
   read(child: XmlElement): void {
     const { content } = this.layout;
     let slot = content.find(child);
-    if (content.wildcardSlot && (slot === undefined || this.#state.step(slot) === null)) {
-      const wildcard = content.wildcardFor(child.namespace);
-      if (wildcard && (slot === undefined || this.#state.step(content.wildcardSlot) !== null)) {
-        this.#follow(content.wildcardSlot);
+    if (slot === undefined || this.#state.step(slot) === null) {
+      const open = content.wildcardFor(child.namespace);
+      if (open && (slot === undefined || this.#state.step(open.slot) !== null)) {
+        this.#follow(open.slot);
         return slot?.element
           ? this.#readNamesake(slot, slot.element, child)
-          : this.#readWildcard(wildcard, child);
+          : this.#readWildcard(open.wildcard, open.slot, child);
       }
     }
     slot ??= this.#inOtherNamespace(child);
@@ -114,8 +114,8 @@ class ChildReader {
     this.reader.isLossy = true;
   }
 
-  #readWildcard(wildcard: Wildcard, child: XmlElement): void {
-    const { layout, value, reader } = this;
+  #readWildcard(wildcard: Wildcard, slot: Slot, child: XmlElement): void {
+    const { value, reader } = this;
     const key = this.#spareKey(child);
     const since = reader.violations.length;
     const declaration = wildcardElement(wildcard, child, reader.model);
@@ -123,7 +123,7 @@ class ChildReader {
     const isRead = declaration && (wildcard.process !== 'skip' || reader.encoded);
     const read = isRead ? readElement(declaration, child, reader) : untypedValue(child);
     reader.isLossy = true;
-    if (layout.content.wildcardSlot?.most !== 1) return reader.nest(since, key, this.#append(key, read));
+    if (slot.most > 1) return reader.nest(since, key, this.#append(key, read));
     if (!Object.hasOwn(value, key)) setField(value, key, read);
     reader.nest(since, key);
   }

@@ -1,5 +1,6 @@
 import { resolveName, textOf, untypedValue, type PlainObject, type XmlElement } from '@rehearsal/core';
-import { layoutOf, TEXT_KEY, TYPE_KEY } from '../content/layout';
+import { layoutOf, NIL_KEY, TEXT_KEY, TYPE_KEY } from '../content/layout';
+import { BOOLEAN } from '../schema/built-in-types';
 import type { ComplexType, ElementDeclaration, SimpleType, Type } from '../schema/components';
 import { blockedFor, derivesFrom, isAbstract } from '../schema/hierarchy';
 import { isInstanceNamespace, XOP } from '../schema/namespaces';
@@ -61,6 +62,10 @@ function readSimpleContent(
   return untypedValue(element);
 }
 
+function checkConcrete(type: Type, reader: Reader): void {
+  if (isAbstract(type)) reader.report(`is required, since the type ${type.name?.name} is abstract`, TYPE_KEY);
+}
+
 function readComplex(
   declaration: ElementDeclaration,
   type: ComplexType,
@@ -70,7 +75,7 @@ function readComplex(
   const layout = layoutOf(type);
   const isSubstitute = type !== declaration.type();
   const value: PlainObject = isSubstitute ? { [TYPE_KEY]: reader.model.hierarchy.labelOf(type) } : {};
-  if (isAbstract(type)) reader.report(`is required, since the type ${type.name?.name} is abstract`, TYPE_KEY);
+  checkConcrete(type, reader);
   if (element.attributes.length > 0 || layout.attributes.length > 0)
     readAttributes(layout, element, value, reader);
   if (type.text === undefined) {
@@ -89,7 +94,8 @@ function readNil(declaration: ElementDeclaration, type: Type, element: XmlElemen
   if (element.children.some((child) => typeof child !== 'string' || child.trim() !== ''))
     reader.report('is nil, but has content');
   const attributes: PlainObject = {};
-  if (!reader.encoded)
+  if (!reader.encoded) checkConcrete(type, reader);
+  if (!reader.encoded && type.kind !== 'any')
     readAttributes(type.kind === 'complex' ? layoutOf(type) : undefined, element, attributes, reader);
   reader.isLossy ||= Object.keys(attributes).length > 0;
   return null;
@@ -108,7 +114,8 @@ export function readElement(declaration: ElementDeclaration, element: XmlElement
     for (const { namespace, name, value } of element.attributes) {
       if (!isInstanceNamespace(namespace)) continue;
       if (name === 'type') type = selectedType(declaration, value, element, reader);
-      else if (name === 'nil' || name === 'null') isNil = /^\s*(true|1)\s*$/.test(value);
+      else if (name === 'nil' || name === 'null')
+        isNil = reader.readText(BOOLEAN, value, undefined, undefined, NIL_KEY) === true;
     }
     if (isNil) return readNil(declaration, type, element, reader);
     if (type.kind === 'simple') readAttributes(undefined, element, {}, reader);

@@ -67,7 +67,7 @@ export class ChildWriter {
     if (element) this.#written[index] = writeOccurrences(element, key, given, most > 1, this.writer);
   }
 
-  /** Adds XML that the wildcards' slot holds, or that no slot does. */
+  /** Adds XML that a slot of wildcards holds, or that no slot does. */
   addWritten(slot: Slot | undefined, xml: string): void {
     if (slot) (this.#written[slot.index] ??= []).push(xml);
     else this.#strays += xml;

@@ -3,7 +3,7 @@ import { layoutOf, TYPE_KEY, type Layout } from '../content/layout';
 import { NOT_DECLARED, UNDECLARED, wildcardElement } from '../content/wildcard-element';
 import { describeNamespace } from '../decode/reader';
 import { ANY_SIMPLE_TYPE } from '../schema/built-in-types';
-import type { ElementDeclaration } from '../schema/components';
+import type { ElementDeclaration, Wildcard } from '../schema/components';
 import { readAttribute } from '../schema/read-attributes';
 import { writeOccurrences, type ChildWriter } from './child-writer';
 import { writeElement } from './write-element';
@@ -35,8 +35,12 @@ function unknownField(
   return `is not a field here.${keys.length > 0 ? ` ${suggest(key, keys)}` : ''}`;
 }
 
-function writeForWildcard(layout: Layout, name: QualifiedName, value: unknown, writer: Writer): string {
-  const wildcard = layout.content.wildcardFor(name.namespace);
+function writeForWildcard(
+  wildcard: Wildcard | undefined,
+  name: QualifiedName,
+  value: unknown,
+  writer: Writer,
+): string {
   const declaration = wildcard ? wildcardElement(wildcard, name, writer.model) : UNDECLARED;
   if (wildcard === undefined)
     writer.report(`is in ${describeNamespace(name.namespace)}, which the wildcard here does not admit`);
@@ -51,7 +55,7 @@ function writeForWildcard(layout: Layout, name: QualifiedName, value: unknown, w
 /** A key that names no declared element: the content of a wildcard, or else a mistake. */
 export function undeclaredElements(parent: Parent, key: string, children: ChildWriter, writer: Writer): void {
   const { layout, fields } = parent;
-  const { wildcardSlot } = layout.content;
+  const { content } = layout;
   const given = fields[key];
   const name = nameOfKey(key);
   const hasOwnName = (value: unknown): value is Item => value instanceof Item && value.element !== undefined;
@@ -64,12 +68,23 @@ export function undeclaredElements(parent: Parent, key: string, children: ChildW
         keysOf(layout).filter((known) => fields[known] === undefined),
       ) === undefined);
 
-  if (wildcardSlot && name && (isMeant(name) || [given].flat().every(hasOwnName))) {
-    const write = (_: ElementDeclaration, value: unknown): string =>
-      writeForWildcard(layout, hasOwnName(value) ? value : name, value, writer);
+  if (content.wildcards.length > 0 && name && (isMeant(name) || [given].flat().every(hasOwnName))) {
+    const write = (_: ElementDeclaration, value: unknown): string => {
+      const ownName = hasOwnName(value) ? value : name;
+      const open = content.wildcardFor(ownName.namespace);
+      const xml = writeForWildcard(open?.wildcard, ownName, value, writer);
+      children.addWritten(open?.slot, xml);
+      return xml;
+    };
     const declaration = writer.model.findElement(name) ?? UNDECLARED;
-    for (const xml of writeOccurrences(declaration, key, given, wildcardSlot.most > 1, writer, write))
-      children.addWritten(wildcardSlot, xml);
+    writeOccurrences(
+      declaration,
+      key,
+      given,
+      content.wildcardFor(name.namespace)?.slot.most !== 1,
+      writer,
+      write,
+    );
     return;
   }
   writer.report(unknownField(parent, key, writer), key);

@@ -67,11 +67,11 @@ export class Writer extends Findings implements Prefixes {
       this.reportAll(text.problems, path);
       return text.attempt;
     }
-    const problem = constraint?.fixed
-      ? fixedValueProblem(type, constraint, codec.read(text, this.scope))
-      : undefined;
+    if (!constraint?.fixed) return text;
+    const problem = fixedValueProblem(type, constraint, codec.read(text, this.scope));
     if (problem !== undefined) this.report(problem, path);
-    return text;
+    // Some validators compare a fixed value as text. Only a prefix would mean something else here.
+    return problem === undefined && !constraint.text.includes(':') ? constraint.text : text;
   }
 
   /** The declarations for a root element. The next root starts afresh. */

@@ -34,6 +34,7 @@ function range(lower: bigint | undefined, upper?: bigint): Partial<Facets> {
 
 export const ANY_SIMPLE_TYPE = define('anySimpleType', ANY_TYPE, { whiteSpace: 'preserve' });
 export const STRING = define('string', ANY_SIMPLE_TYPE);
+export const BOOLEAN = define('boolean', ANY_SIMPLE_TYPE, COLLAPSED);
 
 const token = define('token', define('normalizedString', STRING, { whiteSpace: 'replace' }), COLLAPSED);
 const ncName = define('NCName', define('Name', token));
@@ -49,7 +50,7 @@ for (const [name, item] of Object.entries(lists)) {
   types.set(name, { ...type, variety: { kind: 'list', item } });
 }
 
-const OTHER_PRIMITIVES = `boolean float double duration dateTime time date gYearMonth gYear gMonthDay gDay gMonth
+const OTHER_PRIMITIVES = `float double duration dateTime time date gYearMonth gYear gMonthDay gDay gMonth
   hexBinary base64Binary anyURI QName NOTATION`;
 for (const name of OTHER_PRIMITIVES.split(/\s+/)) define(name, ANY_SIMPLE_TYPE, COLLAPSED);
 

@@ -92,9 +92,10 @@ export class ShapeBuilder {
       const isFlat = children.kind === 'sequence' && children.minOccurs === 1 && children.maxOccurs === 1;
       const members = [
         ...(label === undefined ? [] : [single(TYPE_KEY, { kind: 'string', values: [label] }, true)]),
-        ...layout.attributes.map((use) =>
-          single(use.key, attributeShape(use.type, use.constraint), use.required, use.constraint && true),
-        ),
+        ...layout.attributes.map((use) => ({
+          ...single(use.key, attributeShape(use.type, use.constraint), use.required, use.constraint && true),
+          namespace: use.namespace,
+        })),
         ...(text ? [single(TEXT_KEY, text, true)] : type.mixed ? [single(TEXT_KEY, MIXED_TEXT, false)] : []),
         ...(isFlat ? children.members : [children]),
       ];
@@ -104,7 +105,7 @@ export class ShapeBuilder {
       kind: 'object',
       name: type.name?.name,
       description: type.description,
-      additional: layout.content.wildcardSlot || type.anyAttribute ? ANY : undefined,
+      additional: layout.content.wildcards.length > 0 || type.anyAttribute ? ANY : undefined,
       get content() {
         return content();
       },
@@ -127,6 +128,7 @@ export class ShapeBuilder {
     return {
       kind: 'field',
       name: standIn?.key ?? slot.key,
+      namespace: slot.element?.namespace,
       ...occurs,
       repeated: slot.most > 1,
       synthetic: wildcard && true,

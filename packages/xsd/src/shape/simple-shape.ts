@@ -48,7 +48,8 @@ function numberShape(
   };
 }
 
-function bareShape({ variety, facets }: SimpleType): Shape {
+function bareShape(type: SimpleType): Shape {
+  const { variety, facets } = type;
   const { minLength, maxLength, whiteSpace, lower, upper } = facets;
   if (variety.kind === 'union') return { kind: 'union', options: variety.members.map(simpleShape) };
   if (variety.kind === 'list')
@@ -65,8 +66,10 @@ function bareShape({ variety, facets }: SimpleType): Shape {
     maxLength,
     patterns: facets.patterns.length === 0 ? undefined : facets.patterns.map(({ expression }) => expression),
     // A shape has no bounds for dates, so these are what a generator falls back on.
-    examples:
-      (lower ?? upper) && [lower, upper].flatMap((bound) => (bound && !bound.excluded ? [bound.text] : [])),
+    examples: (lower ?? upper) && [
+      ...(simpleCodec(type).primitive?.between?.(lower?.text, upper?.text) ?? []),
+      ...[lower, upper].flatMap((bound) => (bound && !bound.excluded ? [bound.text] : [])),
+    ],
   };
 }
 

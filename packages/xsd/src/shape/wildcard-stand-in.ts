@@ -35,5 +35,5 @@ export function wildcardStandIn(
 
 function hasWildcard(element: ElementDeclaration): boolean {
   const type = element.type();
-  return type.kind === 'complex' && layoutOf(type).content.wildcardSlot !== undefined;
+  return type.kind === 'complex' && layoutOf(type).content.wildcards.length > 0;
 }

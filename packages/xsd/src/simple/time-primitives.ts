@@ -35,18 +35,31 @@ function toSeconds({ year = '2000', month = '01', day = '01', time = '0', zone =
   return dayNumber(+year, +month, +day) * SECONDS_A_DAY + clockSeconds(time) - offset;
 }
 
+/** Whole seconds spread between two bounds, or else a few steps in from the only one. */
+function secondsBetween(lower: number | undefined, upper: number | undefined): number[] {
+  if (lower !== undefined && upper !== undefined)
+    return [1, 2, 3, 4].map((fifth) => Math.round(lower + ((upper - lower) * fifth) / 5));
+  const steps = [60, 3600, 2 * SECONDS_A_DAY, 62 * SECONDS_A_DAY, 732 * SECONDS_A_DAY];
+  return steps.map((step) => Math.round(lower === undefined ? (upper ?? 0) - step : lower + step));
+}
+
 function moment(what: string, layout: string, fromIso: (iso: string) => string): Primitive {
   const form = new RegExp(`^${layout}${ZONE}$`);
   const fieldsOf = (text: unknown): Fields => form.exec(String(text))?.groups ?? {};
+  const secondsOf = (text: string | undefined): number | undefined =>
+    text === undefined ? undefined : toSeconds(fieldsOf(text));
+  const printDate = (date: Date): string | undefined =>
+    Number.isNaN(date.getTime()) ? undefined : fromIso(date.toISOString().replace(/^\+0*|^(-)0{1,2}/, '$1'));
   return {
     expected: `${what} such as "${fromIso('2030-01-31T09:30:00Z')}"`,
     parse: (text) =>
       form.test(text) && (!/-(?:29|3)/.test(text) || isRealDay(fieldsOf(text))) ? text : undefined,
-    print(value) {
-      if (!types.isDate(value)) return printString(value);
-      return Number.isNaN(value.getTime())
-        ? undefined
-        : fromIso(value.toISOString().replace(/^\+0*|^(-)0{1,2}/, '$1'));
+    print: (value) => (types.isDate(value) ? printDate(value) : printString(value)),
+    between(lower, upper) {
+      const zone = fieldsOf(lower ?? upper).zone ? 'Z' : '';
+      return secondsBetween(secondsOf(lower), secondsOf(upper)).flatMap(
+        (seconds) => printDate(new Date(seconds * 1000))?.replace(/(\.000Z)?$/, zone) ?? [],
+      );
     },
     compare(left, right) {
       const [ours, theirs] = [fieldsOf(left), fieldsOf(right)];
@@ -78,10 +91,18 @@ function durationEnds(text: unknown): number[] {
   );
 }
 
+function lengthOf(text: string | undefined): number | undefined {
+  return text === undefined ? undefined : (durationEnds(text)[0] ?? 0) - (durationEnds('P0D')[0] ?? 0);
+}
+
 const duration: Primitive = {
   expected: 'a duration such as "P1DT12H"',
   parse: (text) => (DURATION.test(text) ? text : undefined),
   print: printString,
+  between: (lower, upper) =>
+    secondsBetween(lengthOf(lower), lengthOf(upper)).map(
+      (seconds) => `${seconds < 0 ? '-' : ''}PT${Math.abs(seconds)}S`,
+    ),
   compare(left, right) {
     const theirs = durationEnds(right);
     const [first = NaN, ...others] = durationEnds(left).map((end, index) =>

@@ -1,0 +1,74 @@
+import fc from 'fast-check';
+import { CONTENT_MODELS } from '../xsd/cases/content-models';
+import { DERIVATIONS } from '../xsd/cases/derivations';
+import { DOCUMENTS } from '../xsd/cases/documents';
+import { SIMPLE_TYPES } from '../xsd/cases/simple-types';
+import { randomSchemas } from '../xsd/random-schema';
+import { Dice } from '../xsd/random-simple-type';
+import { listed, useSchemas, type Subject } from '../xsd/schema-rig';
+import { orderXml } from '../xsd/schema-text';
+import { damaged } from './xmllint-damage';
+import { javaComplaints, xmllintComplaints } from './xmllint-judge';
+
+const load = useSchemas();
+const seeds = Array.from({ length: Number(process.env.SCHEMAS ?? 150) }, (_, index) => index + 1);
+
+test.each([...CONTENT_MODELS, ...DERIVATIONS, ...DOCUMENTS, ...SIMPLE_TYPES])(
+  'xmllint agrees with the cases for $name',
+  async (construct) => {
+    const { both, written = [], read = [], invalid = [] } = construct;
+    const valid = [...[...both, ...written].map(([, xml]) => xml), ...read.map(([xml]) => xml)];
+    const documents = [...valid, ...invalid.map(([xml]) => xml)];
+    const complaints = xmllintComplaints((await load(construct)).file, documents.map(orderXml));
+    expect(complaints.slice(0, valid.length).filter(Boolean)).toEqual([]);
+    expect(documents.filter((_, index) => index >= valid.length && !complaints[index])).toEqual([]);
+  },
+);
+
+/** What we write for a sample and for boundary values. */
+async function writtenFor(subject: Subject, seed: number): Promise<string[]> {
+  const { operation } = subject;
+  const values = [
+    operation.sample('request', { seed }),
+    ...fc.sample(operation.arbitrary('request'), { seed, numRuns: 5 }),
+  ];
+  const written: string[] = [];
+  for (const value of values) written.push((await subject.echo(value)).xml);
+  return written;
+}
+
+test('xmllint accepts what we write for random schemas', async () => {
+  const complaints: string[] = [];
+  for (const seed of seeds) {
+    const subject = await load(randomSchemas(seed));
+    const found = xmllintComplaints(subject.file, await writtenFor(subject, seed));
+    complaints.push(...found.filter(Boolean).map((complaint) => `schema ${seed}: ${complaint}`));
+  }
+  expect(complaints).toEqual([]);
+});
+
+// libxml2 skips stray characters in base64, compares fixed values as text and miscounts some nested repeats.
+// So where it differs from us, a third validator decides.
+test('our verdicts on damaged messages are those of xmllint, or else of the JDK', async () => {
+  const verdicts = [];
+  for (const seed of seeds) {
+    const subject = await load(randomSchemas(seed));
+    const dice = new Dice(seed);
+    const written = await writtenFor(subject, seed);
+    const documents = [
+      ...new Set(written.flatMap((xml) => Array.from({ length: 6 }, () => damaged(xml, dice)))),
+    ];
+    const complaints = xmllintComplaints(subject.file, documents);
+    for (const [index, xml] of documents.entries()) {
+      const ours = listed((await subject.receive(xml)).violations).join('\n');
+      verdicts.push({ seed, file: subject.file, xml, ours, xmllint: complaints[index] });
+    }
+  }
+  const disputed = verdicts.filter(({ ours, xmllint }) => !ours !== !xmllint);
+  const java = javaComplaints(disputed);
+  expect(disputed.filter(({ ours }, index) => !ours !== !java[index])).toEqual([]);
+  expect(disputed.length / verdicts.length).toBeLessThan(0.02);
+  const invalidShare = verdicts.filter(({ ours }) => ours).length / verdicts.length;
+  expect(invalidShare).toBeGreaterThan(0.3);
+  expect(invalidShare).toBeLessThan(0.9);
+});
