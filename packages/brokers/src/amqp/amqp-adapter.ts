@@ -9,8 +9,6 @@ import { keyMatches } from './binding';
 import { BUILT_IN_EXCHANGES, NameSpace } from './name-space';
 import { Topology } from './topology';
 
-const DIRECT_REPLY = 'amq.rabbitmq.reply-to';
-
 function ignore(): void {}
 
 export class AmqpAdapter implements Adapter<AmqpEvent> {
@@ -69,9 +67,7 @@ export class AmqpAdapter implements Adapter<AmqpEvent> {
   }
 
   replyRoute({ properties: { replyTo } }: AmqpEvent): { topic: string; options: EventOptions } | undefined {
-    // Only a delivery has the address behind a direct reply-to.
-    if (typeof replyTo !== 'string' || replyTo === DIRECT_REPLY) return undefined;
-    return { topic: replyTo, options: { exchange: '' } };
+    return typeof replyTo === 'string' ? { topic: replyTo, options: { exchange: '' } } : undefined;
   }
 
   async send({ exchange, topic, payload, properties }: AmqpEvent): Promise<void> {
@@ -123,7 +119,7 @@ export class AmqpAdapter implements Adapter<AmqpEvent> {
   /** An exclusive queue is closed to us, and goes with its connection. */
   #reachableQueues(): string[] {
     const queues = [...this.#context.topology.queues.values()];
-    return queues.filter(({ name, owner }) => !owner && name !== DIRECT_REPLY).map(({ name }) => name);
+    return queues.filter(({ owner }) => !owner).map(({ name }) => name);
   }
 
   /** Each on a channel of its own, as the broker closes one over a name that has expired or been deleted. */

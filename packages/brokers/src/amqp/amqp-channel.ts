@@ -1,6 +1,7 @@
 import { ChannelDeliveries } from './channel-deliveries';
 import type { ChannelEnds } from './channel-ends';
 import { ChannelPublishes } from './channel-publishes';
+import { DirectReply } from './direct-reply';
 import type { Command } from './frames';
 import { hasFlag, type Method } from './methods';
 
@@ -13,6 +14,7 @@ export class AmqpChannel {
   readonly #ends: ChannelEnds;
   readonly #publishes: ChannelPublishes;
   readonly #deliveries: ChannelDeliveries;
+  readonly #directReply = new DirectReply();
   readonly #requests: Method[] = [];
   /** What an empty queue name stands for. */
   #latestQueue = '';
@@ -25,6 +27,10 @@ export class AmqpChannel {
   }
 
   fromService(command: Command): void {
+    for (const translated of this.#directReply.translate(command)) this.#follow(translated);
+  }
+
+  #follow(command: Command): void {
     const { method, content } = command;
     const { name } = method;
     if (!this.#isOpen) return this.#ends.toBroker(command);

@@ -10,10 +10,14 @@ import { MqttSessions } from './mqtt-sessions';
 import { MqttTap } from './mqtt-tap';
 import { topicMatches, TopicSpace } from './topics';
 
+const GIVEN_UP = new Error('we stopped waiting for it');
+
 export class MqttAdapter implements Adapter<MqttEvent> {
   readonly matches = topicMatches;
   readonly #context: MqttContext;
   #client: MqttClient | undefined;
+  /** Those still waiting for the broker's answer. */
+  readonly #opening = new Set<MqttClient>();
   #url = '';
 
   constructor(host: AdapterHost<MqttEvent>, settings: AdapterSettings) {
@@ -36,9 +40,8 @@ export class MqttAdapter implements Adapter<MqttEvent> {
     const clientId = `rehearsal${randomUUID().slice(0, 8)}`;
     const protocolVersion = this.#context.settings.isEmbedded ? 4 : 5;
     const client = await this.#open({ clientId, protocolVersion }).catch((error: unknown) => {
-      const isUnreachable =
-        /ECONNREFUSED|ENOTFOUND/.test(codeOf(error) ?? '') || /timeout/.test(String(error));
-      if (protocolVersion === 4 || isUnreachable) throw error;
+      const isUnreachable = /ECONNREFUSED|ENOTFOUND/.test(codeOf(error) ?? '');
+      if (protocolVersion === 4 || isUnreachable || error === GIVEN_UP) throw error;
       return this.#open({ clientId, protocolVersion: 4 });
     });
     this.#client = client;
@@ -109,6 +112,7 @@ export class MqttAdapter implements Adapter<MqttEvent> {
   async disconnect(): Promise<void> {
     const client = this.#client;
     this.#client = undefined;
+    for (const opening of this.#opening) opening.emit('error', GIVEN_UP);
     await client?.endAsync(true);
   }
 
@@ -119,15 +123,20 @@ export class MqttAdapter implements Adapter<MqttEvent> {
 
   #open(options: IClientOptions): Promise<MqttClient> {
     const { tls, timeout } = this.#context.settings;
-    const settings = { ...(tls as IClientOptions), ...options, reconnectPeriod: 0, connectTimeout: timeout };
+    // Our own deadline comes first, and says more.
+    const connectTimeout = Math.min(2 * timeout + 1000, 2 ** 31 - 1);
+    const settings = { ...(tls as IClientOptions), ...options, reconnectPeriod: 0, connectTimeout };
     const client = loadOutsideSandbox<typeof import('mqtt')>('mqtt').connect(this.#url, settings);
+    this.#opening.add(client);
     return new Promise<MqttClient>((resolve, reject) => {
       client.on('connect', () => resolve(client));
       client.on('error', reject);
       client.on('close', () => reject(new Error('it closed the connection without a word of MQTT')));
-    }).catch((error: unknown) => {
-      client.end(true);
-      throw error;
-    });
+    })
+      .catch((error: unknown) => {
+        client.end(true);
+        throw error;
+      })
+      .finally(() => this.#opening.delete(client));
   }
 }

@@ -8,8 +8,7 @@ let library: typeof import('mqtt-packet') | undefined;
 
 /** Reads and writes the packets of one direction of a connection. */
 export class MqttCodec {
-  readonly #library: typeof import('mqtt-packet') = (library ??=
-    loadOutsideSandbox<typeof import('mqtt-packet')>('mqtt-packet'));
+  readonly #library = (library ??= loadOutsideSandbox<typeof import('mqtt-packet')>('mqtt-packet'));
   readonly #parser: Parser;
   #packet: Packet | undefined;
   #failure: unknown;
@@ -21,7 +20,7 @@ export class MqttCodec {
   ) {
     this.#parser = this.#library.parser({ protocolVersion });
     this.#parser.on('packet', (packet) => (this.#packet = packet));
-    this.#parser.on('error', (error) => (this.#failure = error));
+    this.#parser.on('error', (error: unknown) => (this.#failure = error));
   }
 
   sizeOf(bytes: Buffer): number | undefined {
