@@ -54,6 +54,7 @@ test.each(['mock', 'interceptor'])(
     expect(published).toContain(`namespace="${other.url}/shop"`);
     expect(published).toContain(`targetNamespace="${other.url}/shop"`);
     expect(published).toContain('simpleType name="Id"');
+    expect(published).toContain('attribute name="lang"');
     expect(other.seen).toEqual([]);
     expect((await client.request('echo', 7)).value).toEqual({ id: expect.any(Number) });
     await server.trace.waitFor({ operation: 'echo', body: { id: 7 } });
@@ -65,11 +66,15 @@ test.each(['?wsdl', '?WSDL', '/?wsdl', '?singleWsdl', '?wsdl='])('%s gives the c
   expect((await send(mock.url + query)).text).toContain('<service name="LibraryService">');
 });
 
-test.each(['?xsd=2', '?xsd=-1', '?xsd=encoded.wsdl', '/encoded.wsdl', '?wsdl=..%2Ffixtures%2Fencoded.wsdl'])(
-  '%s gives no file that lies beside it',
-  async (query) => {
-    const mock = await rig.stopping(new WSMock('library', LIBRARY)).start();
-    const { status, text } = await send(mock.url + query);
-    expect([status, text]).toEqual([405, expect.not.stringContaining('definitions')]);
-  },
-);
+test.each([
+  '?xsd=2',
+  '?xsd=-1',
+  '?standard=99',
+  '?xsd=encoded.wsdl',
+  '/encoded.wsdl',
+  '?wsdl=..%2Ffixtures%2Fencoded.wsdl',
+])('%s gives no file that lies beside it', async (query) => {
+  const mock = await rig.stopping(new WSMock('library', LIBRARY)).start();
+  const { status, text } = await send(mock.url + query);
+  expect([status, text]).toEqual([405, expect.not.stringContaining('definitions')]);
+});

@@ -9,3 +9,4 @@ export type {
   Wrapper,
   XmlCodec,
 } from './xml-codec';
+export { standardSchema } from './schema/standard-schemas';

@@ -1,11 +1,27 @@
-import { attributeOf, writeXml, type XmlElement } from '@rehearsal/core';
+import { attributeOf, writeXml, XML_NAMESPACE, type XmlElement } from '@rehearsal/core';
 import { textResponse, type WireResponse } from '@rehearsal/http';
+import { standardSchema } from '@rehearsal/xsd';
+import { ADDRESSING_1_0, ADDRESSING_2004 } from '../soap/addressing';
 import { isDefinitions } from './parse-document';
 import type { WsdlDocuments, XmlDocument } from './wsdl-documents';
 import { WSDL_NAMESPACE } from './wsdl-node';
 
-const DOCUMENT_QUERY = /^\/?\?(?:(?:single)?wsdl=?|(?:wsdl|xsd)=(\d+))(?:&|$)/i;
+const DOCUMENT_QUERY = /^\/?\?(?:(?:single)?wsdl=?|(?:wsdl|xsd)=(\d+)|standard=(\d+))(?:&|$)/i;
 const SCHEMA_REFERENCES = ['import', 'include', 'redefine', 'override'];
+/** The built-in schemas that are complete enough to serve, so that other clients need no network for them. */
+const SERVED_STANDARDS = [
+  XML_NAMESPACE,
+  ADDRESSING_1_0,
+  ADDRESSING_2004,
+  'http://www.w3.org/2005/05/xmlmime',
+  'http://www.w3.org/2004/11/xmlmime',
+  'http://www.w3.org/2004/08/xop/include',
+  'http://ws-i.org/profiles/basic/1.1/xsd',
+];
+
+function xmlResponse(root: XmlElement): WireResponse {
+  return textResponse(200, `<?xml version="1.0" encoding="UTF-8"?>\n${writeXml(root)}\n`, 'text/xml');
+}
 
 function withAttribute(element: XmlElement, name: string, value: string | undefined): XmlElement {
   const attributes = element.attributes.flatMap((attribute) => {
@@ -47,13 +63,16 @@ export class WsdlPublisher {
 
   publish(url: string, endpoint: string): WireResponse | undefined {
     const asked = DOCUMENT_QUERY.exec(url);
+    if (asked?.[2] !== undefined) {
+      const standard = standardSchema(SERVED_STANDARDS[Number(asked[2])] ?? '');
+      return standard && xmlResponse(standard.root);
+    }
     const number = Number(asked?.[1] ?? 0);
     const document = asked ? this.#documents.all[number] : undefined;
     if (document === undefined) return undefined;
     const { root, location } = document;
     const whole = number === 0 ? { ...root, children: [...root.children, ...this.#implied] } : root;
-    const xml = writeXml(this.#rewrite(whole, location, endpoint));
-    return textResponse(200, `<?xml version="1.0" encoding="UTF-8"?>\n${xml}\n`, 'text/xml');
+    return xmlResponse(this.#rewrite(whole, location, endpoint));
   }
 
   #rewrite(element: XmlElement, file: string, endpoint: string): XmlElement {
@@ -66,9 +85,11 @@ export class WsdlPublisher {
     const reference = attributeOf(element, attribute);
     if (reference === undefined) return element;
     const target = this.#documents.imported(reference, file);
-    // An import that was never read is of a standard schema. Only its publisher's own location for it is kept.
-    if (target === undefined && isAtItsPublisher(element, reference)) return element;
-    return withAttribute(element, attribute, target && this.#urlOf(target, endpoint));
+    if (target !== undefined) return withAttribute(element, attribute, this.#urlOf(target, endpoint));
+    // An import that was never read is of a standard schema.
+    const standard = SERVED_STANDARDS.indexOf(attributeOf(element, 'namespace') ?? '');
+    if (standard >= 0) return withAttribute(element, attribute, `${endpoint}?standard=${standard}`);
+    return isAtItsPublisher(element, reference) ? element : withAttribute(element, attribute, undefined);
   }
 
   #urlOf(document: XmlDocument, endpoint: string): string {
