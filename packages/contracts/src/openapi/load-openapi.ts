@@ -1,8 +1,28 @@
-import { ContractError } from '@rehearsal/core';
+import path from 'node:path';
+import { getField } from '@rehearsal/core';
 import type { Contract } from '../contract';
 import type { DocumentReader, SourceDocument } from '../document-reader';
+import { textIn } from './document/nodes';
+import { OpenApiDocuments } from './document/openapi-documents';
+import { publishDocument } from './document/publish-document';
+import { openApi3 } from './model/openapi-3';
+import { readOperations } from './model/read-operations';
+import { swagger2 } from './model/swagger-2';
+import { RestContract } from './rest-contract';
+import { SchemaSet } from './schema/schema-set';
+import { SchemaTools } from './schema/schema-tools';
 
 export async function loadOpenApi(entry: SourceDocument, reader: DocumentReader): Promise<Contract> {
-  await reader.close();
-  throw new ContractError('OpenAPI is not supported yet.', { file: entry.location });
+  const documents = await OpenApiDocuments.load(entry, reader);
+  const { root, references, version, home } = documents;
+  const schemas = new SchemaSet(references);
+  const dialect =
+    version === '2.0' ? swagger2(root, references, schemas, home) : openApi3(root, references, schemas);
+  return new RestContract({
+    name: textIn(getField(root.info, 'title'))?.trim() || path.parse(entry.location).name,
+    source: entry.location,
+    operations: readOperations(documents, dialect),
+    tools: new SchemaTools(schemas, reader.limits),
+    publish: (url, endpoint) => publishDocument(documents, url, endpoint),
+  });
 }

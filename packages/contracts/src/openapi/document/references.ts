@@ -29,7 +29,7 @@ const NAME_MAPS = new Set(
   ].concat(['parameters', 'headers', 'requestBodies', 'examples', 'encoding', 'securitySchemes', 'links']),
 );
 /** Under these lies data, in which `$ref` is a field like any other. */
-const DATA = new Set(['example', 'default', 'enum', 'const', 'value']);
+const DATA = new Set(['example', 'default', 'enum', 'const', 'value', 'description']);
 
 /** What one parsed document holds that references start from or lead to. */
 export class ReferenceIndex {

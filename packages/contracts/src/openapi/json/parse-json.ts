@@ -11,7 +11,7 @@ import { numberFrom, withDecimalStrings } from './exact-number';
 /** Up to 15 digits with a two-digit exponent always survive a double. */
 const MAY_BE_INEXACT = /(?:^|[:,[])\s*-?(?:[\d.]{16}|[\d.]+[eE][+-]?\d{3})/;
 
-function nestsDeeperThan(value: unknown, depth: number): boolean {
+export function nestsDeeperThan(value: unknown, depth: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
   return depth === 0 || Object.values(value).some((inner) => nestsDeeperThan(inner, depth - 1));
 }

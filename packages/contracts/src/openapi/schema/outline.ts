@@ -1,7 +1,7 @@
 import type { PlainObject } from '@rehearsal/core';
 import { objectIn, textIn } from '../document/nodes';
 import type { JsonType } from './json-types';
-import { lazy, memo } from './memo';
+import { memo } from './memo';
 import type { Schema } from './schema';
 
 /** Whether it stands for raw bytes where the media type can carry them. */
@@ -56,9 +56,15 @@ export class Outline {
     this.name = schemas[0]?.name;
   }
 
-  readonly isReadOnly: () => boolean = lazy(
-    () => this.#leaves.length > 0 && this.#leaves.every((leaf) => leaf.has('readOnly')),
-  );
+  /** The fields that every option requires. */
+  get required(): string[] {
+    const [first, ...others] = this.#leaves.map((leaf) => leaf.required);
+    return first?.filter((name) => others.every((names) => names.includes(name))) ?? [];
+  }
+
+  has(flag: 'readOnly' | 'writeOnly'): boolean {
+    return this.#leaves.length > 0 && this.#leaves.every((leaf) => leaf.has(flag));
+  }
 
   field(name: string): Outline {
     if (this.#leaves.length === 0) return this;

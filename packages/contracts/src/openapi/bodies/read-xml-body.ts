@@ -1,0 +1,57 @@
+import {
+  childElements,
+  isNil,
+  setField,
+  textOf,
+  untypedValue,
+  type PlainObject,
+  type XmlElement,
+} from '@rehearsal/core';
+import { allowsScalar, typedText } from '../parameters/typed-text';
+import { memo } from '../schema/memo';
+import type { Outline } from '../schema/outline';
+import { withEmptyArrays } from './form';
+import { xmlName } from './write-xml-body';
+
+function scalarOf(text: string, outline: Outline): unknown {
+  const isBit = outline.types.has('boolean') && !outline.isNumeric && /^\s*[01]\s*$/.test(text);
+  return isBit ? text.trim() === '1' : typedText(text, outline, 1);
+}
+
+function fieldOf(elements: readonly XmlElement[], outline: Outline): unknown {
+  const repeats = outline.types.has('array') && outline.xml.wrapped !== true;
+  const values = elements.map((child, index) => readXmlBody(child, repeats ? outline.entry(index) : outline));
+  return repeats || values.length > 1 ? values : values[0];
+}
+
+function fieldsOf(element: XmlElement, outline: Outline): PlainObject {
+  const rest = new Map<string, XmlElement[]>();
+  for (const child of childElements(element)) memo(rest, child.name, () => []).push(child);
+  const fields: PlainObject = {};
+  for (const key of outline.fieldNames) {
+    const own = outline.field(key);
+    const repeats = own.types.has('array') && own.xml.wrapped !== true;
+    const name = xmlName(repeats ? own.entry() : own, key).replace(/^.*:/, '');
+    if (own.xml.attribute === true) {
+      const text = element.attributes.find((attribute) => attribute.name === name)?.value;
+      if (text !== undefined) setField(fields, key, scalarOf(text, own));
+      continue;
+    }
+    const elements = rest.get(name);
+    if (elements && rest.delete(name)) setField(fields, key, fieldOf(elements, own));
+  }
+  for (const [name, elements] of rest) setField(fields, name, fieldOf(elements, outline.field(name)));
+  return withEmptyArrays(fields, outline);
+}
+
+/** The plain value of an element, with the schema's property names. Namespaces are not compared. */
+export function readXmlBody(element: XmlElement, outline: Outline): unknown {
+  const { types } = outline;
+  if (types.size === 0 || isNil(element)) return untypedValue(element);
+  const children = childElements(element);
+  const isText = children.length === 0 && (allowsScalar(outline) || textOf(element).trim() !== '');
+  if (isText) return scalarOf(textOf(element), outline);
+  if (types.has('object')) return fieldsOf(element, outline);
+  if (types.has('array')) return children.map((child, index) => readXmlBody(child, outline.entry(index)));
+  return untypedValue(element);
+}

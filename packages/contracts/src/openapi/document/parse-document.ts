@@ -1,0 +1,18 @@
+import { ContractError, LimitError, parseYaml, type Limits, type ParsedYaml } from '@rehearsal/core';
+import type { SourceDocument } from '../../document-reader';
+import { nestsDeeperThan, parseJson } from '../json/parse-json';
+import { lazy } from '../schema/memo';
+
+/** JSON is YAML too, but the YAML parser is much slower; so it reads JSON only to find a line. */
+export function parseDocument({ location, text }: SourceDocument, limits: Limits): ParsedYaml {
+  const asYaml = lazy(() => parseYaml(text, location, ContractError));
+  const tooDeep = (): LimitError =>
+    new LimitError(`${location} nests more than ${limits.maxDepth} levels deep. Raise limits.maxDepth.`);
+  try {
+    const value = parseJson(text, limits);
+    return { value, lineOf: (path) => asYaml().lineOf(path) };
+  } catch (error) {
+    if (error instanceof LimitError || nestsDeeperThan(asYaml().value, limits.maxDepth)) throw tooDeep();
+    return asYaml();
+  }
+}
