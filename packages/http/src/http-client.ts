@@ -18,8 +18,7 @@ export interface SendOptions {
 function asSpelt(headers: Headers): Headers {
   if (headers.soapaction === undefined) return headers;
   const { soapaction, ...others } = headers;
-  others.SOAPAction = soapaction;
-  return others;
+  return { ...others, SOAPAction: soapaction };
 }
 
 /** Gathers one reply. undici's handler interface costs a fraction of its streams. */
