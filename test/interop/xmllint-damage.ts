@@ -20,7 +20,7 @@ function change(
   ];
   if (places.length === 0) return xml;
   const found = dice.pick(places);
-  return xml.slice(0, found.index) + replace(found) + xml.slice(found.index + found[1]!.length);
+  return xml.slice(0, found.index) + replace(found) + xml.slice(found.index + (found[1] ?? '').length);
 }
 
 const DAMAGES: readonly ((xml: string, dice: Dice) => string)[] = [

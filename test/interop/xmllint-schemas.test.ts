@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { BUILT_IN_TYPES } from '../xsd/cases/built-in-types';
 import { CONTENT_MODELS } from '../xsd/cases/content-models';
 import { DERIVATIONS } from '../xsd/cases/derivations';
 import { DOCUMENTS } from '../xsd/cases/documents';
@@ -13,7 +14,7 @@ import { javaComplaints, xmllintComplaints } from './xmllint-judge';
 const load = useSchemas();
 const seeds = Array.from({ length: Number(process.env.SCHEMAS ?? 150) }, (_, index) => index + 1);
 
-test.each([...CONTENT_MODELS, ...DERIVATIONS, ...DOCUMENTS, ...SIMPLE_TYPES])(
+test.each([...CONTENT_MODELS, ...DERIVATIONS, ...DOCUMENTS, ...BUILT_IN_TYPES, ...SIMPLE_TYPES])(
   'xmllint agrees with the cases for $name',
   async (construct) => {
     const { both, written = [], read = [], invalid = [] } = construct;

@@ -20,7 +20,7 @@ export class Dice {
   }
 
   pick<Option>(options: readonly Option[]): Option {
-    return options[this.below(options.length)]!;
+    return options[this.below(options.length)] as Option;
   }
 
   several<Made>(most: number, make: () => Made): Made[] {

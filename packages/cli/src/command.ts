@@ -54,5 +54,5 @@ export interface Command<Names extends readonly string[] = readonly string[], Gi
 export function defineCommand<const Names extends readonly string[], const Given extends Flags>(
   command: Command<Names, Given>,
 ): Command {
-  return command as unknown as Command;
+  return command;
 }

@@ -45,7 +45,7 @@ export function followTrace(
     record(message);
     if (flags.quiet || seen.has(message)) return;
     seen.add(message);
-    if (unprinted.push(message) === 1) clock.setTimeout(print, PRINT_DELAY);
+    if (unprinted.push(message) === 1) clock.after(PRINT_DELAY, print);
   };
 
   trace.messages.forEach(follow);

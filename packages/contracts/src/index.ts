@@ -18,3 +18,7 @@ export { SoapFault } from './soap/soap-fault';
 export type { ContractTypes, OperationTypes, Untyped } from './contract-types';
 export { loadContract } from './load-contract';
 export { plainHttpContract } from './plain-http/plain-http-contract';
+export { compareContracts } from './compatibility/compare-contracts';
+export type { ContractDifference } from './compatibility/findings';
+export { formatContractDifferences } from './compatibility/format-contract-differences';
+export { typeScriptOf } from './typescript/typescript-of';

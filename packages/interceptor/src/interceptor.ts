@@ -11,7 +11,14 @@ import {
 } from '@rehearsal/core';
 import { ExchangeServer, verifyNone, type Parties } from '@rehearsal/exchange';
 import { FaultBuilder, FaultPlan, type FaultSelection } from '@rehearsal/faults';
-import { checkPort, type Auth, type ClientTls, type ListenOptions, type ServerTls } from '@rehearsal/http';
+import {
+  checkClientTls,
+  checkPort,
+  type Auth,
+  type ClientTls,
+  type ListenOptions,
+  type ServerTls,
+} from '@rehearsal/http';
 import type { Mock } from '@rehearsal/mocks';
 import { checkHttpFault } from './check-http-fault';
 import { Forwarder } from './forwarder';
@@ -29,11 +36,15 @@ export interface InterceptorOptions
   readonly targetTls?: ClientTls | undefined;
   /** For fetching the target's contract. Calls carry their own credentials. */
   readonly auth?: Auth | undefined;
+  /** For fetching the target's contract, like `auth`. */
+  readonly headers?: LoadOptions['headers'];
+  /** For fetching the target's contract. A call takes as long as its caller waits. */
+  readonly timeout?: number | undefined;
 }
 
 const OPTION_NAMES = [
   ...(['trace', 'tls', 'targetTls', 'auth', 'port', 'host', 'advertisedHost'] as const),
-  ...(['limits', 'allowImportsFrom', 'importMap'] as const),
+  ...(['headers', 'timeout', 'limits', 'allowImportsFrom', 'importMap'] as const),
 ] satisfies (keyof InterceptorOptions)[];
 
 /** The rest of `intercept()`. */
@@ -62,6 +73,7 @@ export class Interceptor {
   constructor(options: InterceptorOptions = {}) {
     checkOptionNames('Interceptor', options, OPTION_NAMES);
     resolveLimits(options.limits);
+    checkClientTls(options.targetTls ?? {});
     this.#options = options;
     this.#port = options.port;
     this.trace = options.trace ?? new Trace();
@@ -98,7 +110,7 @@ export class Interceptor {
   }
 
   intercept(): Interception {
-    const { auth, targetTls: tls, limits, allowImportsFrom, importMap } = this.#options;
+    const { auth, headers, timeout, targetTls: tls, limits, allowImportsFrom, importMap } = this.#options;
     const withSender = (from: string | undefined): Interception => ({
       from: (sender) => {
         if (typeof sender === 'string' && sender !== '') return withSender(sender);
@@ -106,7 +118,7 @@ export class Interceptor {
       },
       to: (target) =>
         this.#start(
-          () => resolveTarget(target, { auth, tls, limits, allowImportsFrom, importMap }),
+          () => resolveTarget(target, { auth, headers, timeout, tls, limits, allowImportsFrom, importMap }),
           { from },
           true,
         ),

@@ -52,7 +52,8 @@ function hasSeveralAddresses({ protocol, operations, wire }: Contract): boolean 
   return protocol === 'soap' && new Set(addresses).size > 1;
 }
 
-function serviceAt(address: string): Service {
+/** A string is a contract's path or URL, or else a plain HTTP endpoint. */
+export function serviceAt(address: string): Service {
   const isContract = !isHttpUrl(address) || LOOKS_LIKE_CONTRACT.test(address);
   return isContract ? new Service(address) : new Service(undefined, { endpoint: address });
 }

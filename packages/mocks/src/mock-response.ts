@@ -12,7 +12,8 @@ import {
   type Message,
   type MessagePattern,
 } from '@rehearsal/core';
-import { checkHeaders, type Compression } from '@rehearsal/http';
+import { checkCompression, checkHeaders, type Compression } from '@rehearsal/http';
+import type { RepliesIn, Waiver } from './stub-types';
 
 /** What a stub's function is given first. A SOAP request or an event is an item; a REST request has the four parts. */
 export type MockRequest<Value = unknown> = Item<Value> &
@@ -79,8 +80,12 @@ const REPLY_OPTION_NAMES = [
   ...(['soapHeaders', 'mtom', 'addressing', 'security'] as const),
 ] satisfies (keyof ReplyOptions)[];
 
+declare const TOLD: unique symbol;
+
 /** One stub: which requests it is for, and what it does with them. Hand it to a mock's `returnFor`. */
-export class MockResponse {
+export class MockResponse<out Told = unknown> {
+  /** Only a type, by which a typed mock checks the stub. */
+  declare readonly [TOLD]: Told;
   /** @internal */
   spec: StubSpec = {
     args: ['*'],
@@ -92,11 +97,13 @@ export class MockResponse {
     isOptional: false,
     followUps: [],
   };
+  /** @internal */
+  isHandedOver = false;
 
   /** `'*'` (the default) for any request; or its fields in order, a partial message, or a predicate. */
   whenReceive<Value = unknown>(predicate: RequestFunction<boolean, Value>): this;
-  whenReceive(...fields: unknown[]): this;
-  whenReceive(...args: unknown[]): this {
+  whenReceive<const Args extends unknown[]>(...fields: Args): MockResponse<Told & { readonly args: Args }>;
+  whenReceive(...args: unknown[]): MockResponse {
     return this.#set({ args });
   }
 
@@ -106,27 +113,39 @@ export class MockResponse {
   }
 
   /** A value, or a function that gives one. The function may also give a `MockResponse`, to raise a fault. */
-  replyWith<Value = unknown>(reply: RequestFunction<unknown, Value>): this;
-  replyWith(reply: unknown): this;
-  replyWith(value: unknown): this {
+  replyWith<Value = unknown, const Given = unknown>(
+    reply: RequestFunction<Given, Value>,
+  ): MockResponse<Told & { readonly reply: RepliesIn<Awaited<Given>> }>;
+  replyWith<const Given>(reply: Given): MockResponse<Told & { readonly reply: RepliesIn<Given> }>;
+  replyWith(value: unknown): MockResponse {
     return this.#reply({ kind: 'value', value, isPartial: false });
   }
 
   /** Like `replyWith`, with the required rest filled in by sampling. */
-  replyWithPartial<Value = unknown>(reply: RequestFunction<unknown, Value>): this;
-  replyWithPartial(reply: unknown): this;
-  replyWithPartial(value: unknown): this {
+  replyWithPartial<Value = unknown, const Given = unknown>(
+    reply: RequestFunction<Given, Value>,
+  ): MockResponse<Told & { readonly partial: RepliesIn<Awaited<Given>> }>;
+  replyWithPartial<const Given>(reply: Given): MockResponse<Told & { readonly partial: RepliesIn<Given> }>;
+  replyWithPartial(value: unknown): MockResponse {
     return this.#reply({ kind: 'value', value, isPartial: true });
   }
 
   /** One reply after the other, each a value, a function or a `MockResponse`. The last one repeats. */
-  replyWithSequence(...entries: unknown[]): this {
+  replyWithSequence<const Given extends unknown[]>(
+    ...entries: Given
+  ): MockResponse<Told & { readonly reply: RepliesIn<Given[number]> }>;
+  replyWithSequence(...entries: unknown[]): MockResponse {
     if (entries.length === 0) throw new UsageError('replyWithSequence needs at least one reply.');
     return this.#reply({ kind: 'sequence', entries });
   }
 
   /** A declared fault by name (for REST, by status), with its detail or a sampled one; or a fault of your own. */
-  replyWithFault(fault: string | number | Fault = {}, detail?: unknown): this {
+  replyWithFault<const Name extends string | number, const Detail = undefined>(
+    name: Name,
+    detail?: Detail,
+  ): MockResponse<Told & { readonly fault: readonly [Name, RepliesIn<Detail>] }>;
+  replyWithFault(fault?: string | number | Fault): this;
+  replyWithFault(fault: string | number | Fault = {}, detail?: unknown): MockResponse {
     const whole = typeof fault === 'object' ? fault : { name: fault, detail };
     checkOptionNames('A fault', whole, ['name', 'detail', 'code', 'reason', 'status']);
     return this.#reply({ kind: 'fault', fault: whole });
@@ -147,16 +166,19 @@ export class MockResponse {
     return this.#set({ delay: checkDuration('A delay', delay) });
   }
 
-  withStatus(status: number): this {
+  withStatus(status: number): MockResponse<Told & Waiver<{ status: number }>> {
     return this.with({ status });
   }
 
   withHeaders(headers: Headers): this {
-    return this.with({ headers });
+    this.with({ headers });
+    return this;
   }
 
-  with(options: ReplyOptions): this {
+  with<const Options extends ReplyOptions>(options: Options): MockResponse<Told & Waiver<Options>>;
+  with(options: ReplyOptions): MockResponse {
     checkOptionNames('A reply', options, REPLY_OPTION_NAMES);
+    checkCompression(options.compress);
     const { status = 200 } = options;
     if (!Number.isInteger(status) || status < 200 || status > 599) {
       throw new UsageError(`A reply's status is a whole number from 200 to 599, not ${String(status)}.`);
@@ -199,6 +221,9 @@ export class MockResponse {
   }
 
   #reply(reply: Reply): this {
+    if (this.isHandedOver) {
+      throw new UsageError('This MockResponse was given to a mock already. Set its reply before returnFor.');
+    }
     if (this.spec.reply === undefined) return this.#set({ reply });
     throw new UsageError(
       'This MockResponse has a reply already. For one after another, use replyWithSequence.',
@@ -217,7 +242,11 @@ export function specsOf(operation: string, responses: readonly unknown[]): StubS
     throw new UsageError("returnFor takes an operation's name, and then a MockResponse.");
   }
   return responses.map((response) => {
-    if (response instanceof MockResponse) return response.spec;
-    throw new UsageError(`returnFor takes new MockResponse().replyWith(...), not ${formatValue(response)}.`);
+    if (!(response instanceof MockResponse))
+      throw new UsageError(
+        `returnFor takes new MockResponse().replyWith(...), not ${formatValue(response)}.`,
+      );
+    response.isHandedOver = true;
+    return response.spec;
   });
 }

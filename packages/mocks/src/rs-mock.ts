@@ -3,7 +3,7 @@ import { isPlainObject } from '@rehearsal/core';
 import { checkContractSource, isContract, type ContractSource } from '@rehearsal/exchange';
 import { Mock } from './mock';
 import type { MockOptions } from './mock-options';
-import type { MockResponse } from './mock-response';
+import type { StubsFor } from './stub-types';
 
 /** A REST service made from its OpenAPI document, or from its stubs alone. */
 export class RSMock<Types extends ContractTypes<Types> = Untyped> extends Mock {
@@ -19,7 +19,10 @@ export class RSMock<Types extends ContractTypes<Types> = Untyped> extends Mock {
   }
 
   /** Adds stubs. They are checked against the contract at once, or by `start()` if that is still to load it. */
-  returnFor(operation: keyof Types & string, ...responses: MockResponse[]): this {
+  returnFor<Name extends keyof Types & string, Told extends unknown[]>(
+    operation: Name,
+    ...responses: StubsFor<Told, Types[Name]>
+  ): this {
     return this.addStubs(operation, responses);
   }
 }

@@ -2,7 +2,7 @@ import type { ContractTypes, Untyped } from '@rehearsal/contracts';
 import { checkContractSource, type ContractSource } from '@rehearsal/exchange';
 import { Mock } from './mock';
 import type { MockOptions } from './mock-options';
-import type { MockResponse } from './mock-response';
+import type { StubsFor } from './stub-types';
 
 /** A SOAP service made from its WSDL alone. */
 export class WSMock<Types extends ContractTypes<Types> = Untyped> extends Mock {
@@ -16,7 +16,10 @@ export class WSMock<Types extends ContractTypes<Types> = Untyped> extends Mock {
   }
 
   /** Adds stubs. They are checked against the contract at once, or by `start()` if that is still to load it. */
-  returnFor(operation: keyof Types & string, ...responses: MockResponse[]): this {
+  returnFor<Name extends keyof Types & string, Told extends unknown[]>(
+    operation: Name,
+    ...responses: StubsFor<Told, Types[Name]>
+  ): this {
     return this.addStubs(operation, responses);
   }
 }

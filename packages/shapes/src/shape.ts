@@ -92,6 +92,8 @@ export interface ObjectShape extends Described {
   readonly content: Group;
   /** The shape of fields that `content` does not name; undefined when there may be none. */
   readonly additional?: Shape | undefined;
+  /** Which fields `additional` stands for, where that is not all of them. Only comparison looks at it. */
+  readonly admits?: ((field: Pick<Field, 'name' | 'namespace'>) => boolean) | undefined;
 }
 
 /** Any one of the options: nillable values, derived types, `xs:union`, `oneOf`. With no options, nothing fits. */

@@ -1,7 +1,10 @@
 import type { Command } from '../command';
 import { call } from './call';
 import { describe } from './describe';
+import { diff } from './diff';
+import { intercept } from './intercept';
 import { mock } from './mock';
+import { types } from './types';
 import { up } from './up';
 
 /** Every command, in the order that the help lists them. */
@@ -10,5 +13,8 @@ export const COMMANDS: readonly Command[] = [
   describe,
   call,
   mock,
+  intercept,
+  types,
+  diff,
   up,
 ];

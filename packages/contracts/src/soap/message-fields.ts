@@ -23,18 +23,20 @@ function namesIn({ content }: ObjectShape): string[] {
 /** The short ways to give a message: its fields by position, or the value of its only field. */
 export class MessageFields {
   /** Elements in schema order, then attributes. Undefined when the message is a simple value. */
-  readonly #names: readonly string[] | undefined;
+  readonly names: readonly string[] | undefined;
+  readonly object: ObjectShape | undefined;
   readonly #rootName: string | undefined;
 
   constructor(codec: BodyCodec) {
     const object = objectOf(codec.shape);
     const names = object && namesIn(object);
-    this.#names = names?.sort((left, right) => Number(left.startsWith('@')) - Number(right.startsWith('@')));
+    this.object = object;
+    this.names = names?.sort((left, right) => Number(left.startsWith('@')) - Number(right.startsWith('@')));
     this.#rootName = codec.hasRoot ? codec.firstElement?.name : codec.name;
   }
 
   fromArguments(operation: string, args: readonly unknown[]): unknown {
-    const names = this.#names;
+    const names = this.names;
     if (args.length === 1 && this.#isWhole(args[0])) return args[0];
     if (args.length > (names?.length ?? 1)) {
       const expected = names?.length
@@ -54,17 +56,20 @@ export class MessageFields {
   }
 
   fromReply(reply: unknown): unknown {
-    const names = this.#names;
+    const names = this.names;
     if (names === undefined || this.#isWhole(reply)) return reply;
     if (reply === undefined) return {};
-    const [first, second] = names;
-    const isOnlyField =
-      first !== undefined && (second === undefined || (!first.startsWith('@') && second.startsWith('@')));
-    return isOnlyField ? { [first]: reply } : reply;
+    return this.onlyName === undefined ? reply : { [this.onlyName]: reply };
+  }
+
+  /** The one field that a bare reply fills; attributes beside it do not count. */
+  get onlyName(): string | undefined {
+    const [first, second] = this.names ?? [];
+    return second === undefined || (!first?.startsWith('@') && second.startsWith('@')) ? first : undefined;
   }
 
   #isWhole(input: unknown): boolean {
-    if (input instanceof Item) return input.name !== this.#names?.[0] || input.name === this.#rootName;
+    if (input instanceof Item) return input.name !== this.names?.[0] || input.name === this.#rootName;
     // `expect.objectContaining` stands for an object; any other matcher stands for a field.
     return isAsymmetricMatcher(input) ? isPlainObject(input.sample) : isPlainObject(input);
   }

@@ -14,6 +14,8 @@ export class SoapMessage {
   readonly body: BodyCodec;
   /** For WS-Addressing. */
   readonly action: string;
+  /** The header blocks that its own binding declares. */
+  readonly headers: readonly BodyCodec[];
   readonly #headers: HeaderBlocks;
   #fields: MessageFields | undefined;
 
@@ -25,6 +27,7 @@ export class SoapMessage {
   ) {
     this.body = new BodyCodec(binding.body, schemas);
     this.action = binding.action;
+    this.headers = binding.headers.map((header) => new BodyCodec(header, schemas));
     this.#headers = new HeaderBlocks([...binding.headers, ...(binding.otherHeaders ?? [])], schemas);
   }
 

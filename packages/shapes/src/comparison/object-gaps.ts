@@ -6,6 +6,15 @@ import { below, countGaps, gap, type Gap, type Notation } from './gap';
 
 type Compare = (narrow: Shape, wide: Shape) => readonly Gap[];
 
+/** An element and an attribute, each in no namespace and in one that no schema knows. */
+const STRANGERS = ['any', '@any'].flatMap((name) =>
+  ['', 'urn:example:unknown'].map((namespace) => ({ name, namespace })),
+);
+
+function isOpenTo({ admits }: ObjectShape, field: Pick<Field, 'name' | 'namespace'>): boolean {
+  return admits?.(field) ?? true;
+}
+
 function shapeOf(fields: readonly [Field, ...Field[]]): Shape {
   return fields.length === 1 ? fields[0].shape : { kind: 'union', options: fields.map(({ shape }) => shape) };
 }
@@ -50,7 +59,7 @@ export function objectGaps(
       ofPresence.push(...below(name, occurrenceGaps(name, narrow, wide)));
       ofContent.push(...below(name, namespaceGaps(fields[0], counterparts[0])));
       ofContent.push(...below(step, compare(shapeOf(fields), shapeOf(counterparts))));
-    } else if (wide.additional) {
+    } else if (wide.additional && isOpenTo(wide, fields[0])) {
       ofContent.push(...below(step, compare(shapeOf(fields), wide.additional)));
     } else {
       const near = nearName(name, added);
@@ -69,7 +78,7 @@ export function objectGaps(
   }
   if (narrow.additional) {
     ofContent.push(
-      ...(wide.additional
+      ...(wide.additional && STRANGERS.every((field) => !isOpenTo(narrow, field) || isOpenTo(wide, field))
         ? below('*', compare(narrow.additional, wide.additional))
         : [gap('fields that it does not name')]),
     );

@@ -62,7 +62,7 @@ export class TypeWriter {
     const alternatives = literals?.every((literal) => literal !== undefined)
       ? literals
       : shape.kind === 'union'
-        ? optionsOf(shape).flatMap((option) => this.typeOf(option, view, shape.name ?? hint))
+        ? this.#union(optionsOf(shape), view, shape.name ?? hint)
         : this.#ofKind(shape, view, hint);
     return view === 'input' ? [...alternatives.filter((type) => type !== 'Item'), 'Item'] : alternatives;
   }
@@ -96,6 +96,20 @@ export class TypeWriter {
     const written: string[] = [];
     for (const declare of this.#declarations) written.push(declare());
     return written;
+  }
+
+  /** Beside its derived types, a base type is told apart by having no `@xsi:type`. */
+  #union(options: readonly Shape[], view: TypeView, hint: string): string[] {
+    const isLabelled = (option: Shape): boolean =>
+      option.kind === 'object' && fieldsByName(option).has('@xsi:type');
+    const hasDerived = options.some(isLabelled);
+    return options.flatMap((option) =>
+      this.typeOf(option, view, hint).map((type, index) =>
+        hasDerived && index === 0 && option.kind === 'object' && !isLabelled(option)
+          ? `(${type} & { '@xsi:type'?: undefined })`
+          : type,
+      ),
+    );
   }
 
   #ofKind(shape: Shape, view: TypeView, hint: string): string[] {

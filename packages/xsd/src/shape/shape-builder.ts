@@ -106,6 +106,10 @@ export class ShapeBuilder {
       name: type.name?.name,
       description: type.description,
       additional: layout.content.wildcards.length > 0 || type.anyAttribute ? ANY : undefined,
+      admits: ({ name, namespace = '' }) =>
+        name.startsWith('@')
+          ? type.anyAttribute?.admits(namespace) === true
+          : layout.content.wildcardFor(namespace) !== undefined,
       get content() {
         return content();
       },

@@ -1,0 +1,96 @@
+import { docComment, propertyKey, TypeWriter, unionOf, type Shape, type TypeView } from '@rehearsal/shapes';
+import type { Contract, Operation } from '../contract';
+import { SoapOperation } from '../soap/soap-operation';
+import type { SoapMessage } from '../soap/soap-message';
+
+/** The alternatives of each member of `OperationTypes`. */
+type Members = Record<'request' | 'args' | 'received' | 'response' | 'reply' | 'faults', string[]>;
+
+function argumentsOf(writer: TypeWriter, { fields, body }: SoapMessage, hint: string): string {
+  const { object, names } = fields;
+  if (!object || !names) return `[value: ${unionOf(writer.typeOf(body.shape, 'input', hint))}]`;
+  const all = names.map((name) => writer.fieldOf(object, name, 'input', object.name ?? hint));
+  const lastRequired = all.findLastIndex(({ isOptional }) => !isOptional);
+  const tuple = (fields: typeof all, required: number): string => {
+    const entries = fields.map(({ types, isOptional }, index) => {
+      const label = (names[index] ?? '')
+        .replace(/^[@#]/, '')
+        .replace(/[^\w$]/g, '_')
+        .replace(/^(?=\d|$)/, '_');
+      return `${label}${index < required ? '' : '?'}: ${unionOf(isOptional ? [...types, 'undefined'] : types)}`;
+    });
+    return `[${entries.join(', ')}]`;
+  };
+  const [first] = names;
+  const lone =
+    first === undefined ? undefined : writer.fieldOf(object, first, 'input', object.name ?? hint, isNoObject);
+  if (lastRequired > 0 || lone === undefined || lone.types.join() === all[0]?.types.join())
+    return tuple(all, lastRequired + 1);
+  // A lone object is the whole message, so it is the first field only when another argument follows.
+  return unionOf([tuple([lone], lastRequired + 1), ...(all.length > 1 ? [tuple(all, 2)] : [])]);
+}
+
+/** A SOAP message with one field may be given as that field's value, unless that would be taken for the whole. */
+function shortFormsOf(writer: TypeWriter, message: SoapMessage | undefined, hint: string): string[] {
+  const { object, onlyName } = message?.fields ?? {};
+  return object && onlyName
+    ? writer.fieldOf(object, onlyName, 'input', object.name ?? hint, isNoObject).types
+    : [];
+}
+
+function isNoObject(shape: Shape): boolean {
+  return shape.kind !== 'object';
+}
+
+function membersOf(writer: TypeWriter, operation: Operation): Members {
+  const { name, wire } = operation;
+  const soap = operation instanceof SoapOperation ? operation.wire : undefined;
+  const typeOf = (shape: Shape | undefined, view: TypeView, hint: string): string[] =>
+    shape ? writer.typeOf(shape, view, `${name} ${hint}`) : ['undefined'];
+  const request = typeOf(wire.shape('request'), 'input', 'Request');
+  const faults = operation.faults.map((fault) => {
+    const detail = typeOf(wire.faultShape(fault), 'input', `Fault ${fault}`);
+    const shortForms = shortFormsOf(writer, soap?.faults.find(fault), `${name} Fault ${fault}`);
+    return `${propertyKey(fault)}: ${unionOf([...shortForms, ...detail])}`;
+  });
+  return {
+    request,
+    args: [soap ? argumentsOf(writer, soap.request, `${name} Request`) : `[request?: ${unionOf(request)}]`],
+    received: typeOf(wire.shape('request'), 'decoded', 'Request'),
+    response:
+      soap && operation.oneWay
+        ? ['Record<string, never>']
+        : typeOf(wire.shape('response'), 'decoded', 'Response'),
+    reply: [
+      ...shortFormsOf(writer, soap?.response, `${name} Response`),
+      ...typeOf(wire.shape('response'), 'input', 'Response'),
+    ],
+    faults: [faults.length === 0 ? 'Record<never, never>' : `{ ${faults.join('; ')} }`],
+  };
+}
+
+function entryOf(writer: TypeWriter, contract: Contract, operation: Operation): string {
+  const overloads = contract.wire.variants(operation.name).filter(({ port }) => port === operation.port);
+  const all = overloads.map((overload) => membersOf(writer, overload));
+  const lines = (Object.keys(all[0] ?? {}) as (keyof Members)[]).map(
+    (member) => `    ${member}: ${unionOf(all.flatMap((members) => members[member]))};\n`,
+  );
+  return `${docComment(operation.documentation, '  ')}  ${propertyKey(operation.name)}: {\n${lines.join('')}  };\n`;
+}
+
+/**
+ * A TypeScript module with the types of a contract's messages, and one interface, `name`, that is the type argument
+ * for its clients and mocks.
+ */
+export function typeScriptOf(
+  contract: Contract,
+  wantedName = contract.name,
+): { name: string; source: string } {
+  const writer = new TypeWriter();
+  const name = writer.claimName(wantedName);
+  const entries = contract.operations.map((operation) => entryOf(writer, contract, operation));
+  const declarations = [`export interface ${name} {\n${entries.join('')}}\n`, ...writer.declarations()];
+  const header = '// Written by `rehearsal types`. Run it again instead of editing this file.\n';
+  const imports = writer.usesItem ? ["import type { Item } from 'choreo-rehearsal';\n"] : [];
+  return { name, source: [header, ...imports, ...declarations].join('\n') };
+}
