@@ -44,7 +44,7 @@ async function main(): Promise<void> {
       ...Object.fromEntries(
         Object.entries(times).map(([name, time]) => [`${name}, ms`, Number(time.toFixed(1))]),
       ),
-      'load / soap': Number((times.load! / times.soap!).toFixed(2)),
+      'load / soap': Number((Number(times.load) / Number(times.soap)).toFixed(2)),
     };
   }
   console.table(rows);

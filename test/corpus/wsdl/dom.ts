@@ -3,8 +3,13 @@ import { DOMParser, XMLSerializer, type Element } from '@xmldom/xmldom';
 
 // The checks read XML with a parser that the product does not use.
 
+export function present<Value>(value: Value | null | undefined): Value {
+  if (value === null || value === undefined) throw new Error('The XML lacks something that the checks need.');
+  return value;
+}
+
 export function parse(xml: string): Element {
-  return new DOMParser().parseFromString(xml.replace(/^\uFEFF/, ''), 'text/xml').documentElement!;
+  return present(new DOMParser().parseFromString(xml.replace(/^\uFEFF/, ''), 'text/xml').documentElement);
 }
 
 export function parseFile(file: string): Element {
@@ -35,6 +40,6 @@ export function standalone(element: Element): string {
 
 /** What a prefixed name in an attribute stands for. */
 export function resolve(element: Element, name: string): { namespace: string; name: string } {
-  const [local = '', prefix = ''] = element.getAttribute(name)!.split(':').reverse();
+  const [local = '', prefix = ''] = present(attribute(element, name)).split(':').reverse();
   return { namespace: element.lookupNamespaceURI(prefix) ?? '', name: local };
 }

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Element } from '@xmldom/xmldom';
-import { attribute, children, parseFile, resolve } from './dom';
+import { attribute, children, parseFile, present, resolve } from './dom';
 
 export interface BoundMessage {
   readonly isLiteral: boolean;
@@ -35,7 +35,7 @@ export class Outline {
     this.documents.set(file, root);
     if (root.localName !== 'definitions') return;
     for (const reference of children(root, 'import')) {
-      this.#read(path.resolve(path.dirname(file), attribute(reference, 'location')!));
+      this.#read(path.resolve(path.dirname(file), present(attribute(reference, 'location'))));
     }
   }
 
@@ -48,12 +48,12 @@ export class Outline {
     const named = this.#all(kind).filter((element) => attribute(element, 'name') === name);
     return (
       named.find(({ parentElement }) => parentElement?.getAttribute('targetNamespace') === namespace) ??
-      named[0]!
+      present(named[0])
     );
   }
 
   #operation(binding: Element, bound: Element): BoundOperation {
-    const name = attribute(bound, 'name')!;
+    const name = present(attribute(bound, 'name'));
     const portType = this.#find('portType', binding, 'type');
     const abstract = children(portType, 'operation').find((element) => attribute(element, 'name') === name);
     const style =
@@ -68,19 +68,21 @@ export class Outline {
       const listed = attribute(body, 'parts')?.split(' ');
       const headers = children(sections, 'header').map((header) => attribute(header, 'part'));
       const namespace =
-        attribute(body, 'namespace') ?? attribute(portType.parentElement!, 'targetNamespace')!;
+        attribute(body, 'namespace') ??
+        present(attribute(present(portType.parentElement), 'targetNamespace'));
       return {
         isLiteral: attribute(body, 'use') !== 'encoded',
         parts: children(this.#find('message', declared, 'message'), 'part').filter(
-          (part) => listed?.includes(attribute(part, 'name')!) ?? !headers.includes(attribute(part, 'name')),
+          (part) =>
+            listed?.includes(present(attribute(part, 'name'))) ?? !headers.includes(attribute(part, 'name')),
         ),
         rpcWrapper: style === 'rpc' ? { namespace, name: wrapper } : undefined,
       };
     };
     return {
-      binding: attribute(binding, 'name')!,
+      binding: present(attribute(binding, 'name')),
       name,
-      request: message('input', name)!,
+      request: present(message('input', name)),
       response: message('output', `${name}Response`),
     };
   }

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Element } from '@xmldom/xmldom';
-import { attribute, children, parse, parseFile, resolve, standalone } from './dom';
+import { attribute, children, parse, parseFile, present, resolve, standalone } from './dom';
 import type { BoundMessage, Outline } from './outline';
 
 const XSD = 'http://www.w3.org/2001/XMLSchema';
@@ -28,8 +28,8 @@ function wrapperSchema({ parts, rpcWrapper }: BoundMessage): string {
     return `<xs:element xmlns:p="${namespace}" ${declaration}="p:${name}"/>`;
   });
   const content = `<xs:complexType><xs:sequence>${accessors.join('')}</xs:sequence></xs:complexType>`;
-  return schemaText(rpcWrapper!.namespace, [
-    `<xs:element name="${rpcWrapper!.name}">${content}</xs:element>`,
+  return schemaText(present(rpcWrapper).namespace, [
+    `<xs:element name="${present(rpcWrapper).name}">${content}</xs:element>`,
   ]);
 }
 
@@ -96,7 +96,7 @@ export class Xmllint {
       const isLocal = location && !/^https?:/.test(location);
       const target = isLocal ? this.#open(path.resolve(path.dirname(file), location)) : undefined;
       if (reference.localName === 'include') {
-        reference.setAttribute('schemaLocation', this.#fileOf(target!));
+        reference.setAttribute('schemaLocation', this.#fileOf(present(target)));
       } else {
         if (target) this.#roots.add(target);
         schema.removeChild(reference);
@@ -123,7 +123,7 @@ export class Xmllint {
       const isChameleon = !this.#roots.has(schema) && namespaceOf(schema) === '';
       const imports = isChameleon ? [] : this.#imports(namespaceOf(schema));
       for (const text of imports)
-        schema.insertBefore(schema.ownerDocument!.importNode(parse(text), true), schema.firstChild);
+        schema.insertBefore(present(schema.ownerDocument).importNode(parse(text), true), schema.firstChild);
       this.#save(this.#fileOf(schema), standalone(schema));
     }
     for (const [index, namespace] of this.#namespaces.entries()) {
