@@ -12,19 +12,14 @@ export function pointNamed(name: string, names: readonly string[], site: Definit
   throw site.error(`there is no point "${name}". ${suggest(name, names)}`);
 }
 
-/** "The next reading" is the next of any value, so a variable that only this point binds is left free. */
+/** "The next reading" is the next of any value, so a variable that only this point has is left free. */
 function banOwnLabel(isWanted: unknown, id: number, points: readonly Point[], site: DefinitionSite): Ban[] {
   if (isWanted === undefined || isWanted === false) return [];
   if (isWanted !== true) throw site.error(`expected true or false, not ${formatValue(isWanted)}.`);
   const label = points.find((point) => point.id === id)?.label;
   if (label === undefined) throw site.error('begin and end have no label. Use "without" instead.');
-  const shared = points.flatMap((point) => (point.id === id ? [] : point.label.binds));
-  return [
-    {
-      label,
-      uses: label.uses.filter((variable) => shared.includes(variable) || !label.binds.includes(variable)),
-    },
-  ];
+  const shared = points.flatMap((point) => (point.id === id ? [] : point.label.uses));
+  return [{ label, uses: label.uses.filter((variable) => shared.includes(variable)) }];
 }
 
 /** `names` and `points` are all that are in sight. */
