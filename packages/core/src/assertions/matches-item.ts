@@ -1,7 +1,6 @@
 import { Item } from '../messages/item';
 import { compareValues, valueDifferences } from '../patterns/compare-values';
 import { formatDifferences, formatPattern } from '../patterns/explain';
-import { Redactor } from '../trace/redactor';
 import { wrongSubject, type Assertion } from './assertion';
 
 /** The item itself, or the body of a message or of a REST result. */
@@ -16,7 +15,7 @@ export function matchesItem(subject: unknown, expected: unknown): Assertion {
   if (item === undefined) throw wrongSubject('toMatchItem', 'an Item, or a message with a body', subject);
   const pass = compareValues(expected, item);
   const message = (): string => {
-    const redactor = (item.message?.redactor ?? new Redactor()).below(item.name);
+    const { redactor } = item;
     const shown = formatPattern(expected, redactor);
     if (pass) return `Expected ${item.toString()} not to match ${shown}.`;
     return `${item.name} does not match ${shown}.\n\n${formatDifferences(valueDifferences(expected, item), redactor)}`;

@@ -33,10 +33,10 @@ export function describeMessage(message: Message): string {
     ...message.injected.map((fault) => `injected ${fault}`),
     ...(QUIET_OUTCOMES.includes(outcome) ? [] : [outcome]),
     ...(violations.length === 0 ? [] : [plural(violations.length, 'violation')]),
-    ...(message.note === undefined ? [] : [message.note]),
+    ...(message.note === undefined ? [] : [redactor.text(message.note)]),
   ];
   const tail = remarks.length === 0 ? '' : ` [${remarks.join('; ')}]`;
-  return `#${message.id} ${describeRoute(message)} ${describeAction(message)}${payload}${tail}`;
+  return `#${message.id} ${[describeRoute(message), describeAction(message)].join(' ').trim()}${payload}${tail}`;
 }
 
 function isEmpty(value: unknown): boolean {

@@ -67,7 +67,7 @@ export class Item<Value = unknown> {
 
   /** The children in document order: all, or those called `name`. A JSON array gives one child per entry. */
   getChildren(name?: string): Item[] {
-    const element = this.element;
+    const { element, redactor } = this;
     const children = element
       ? xmlChildren(element, this.value).map(([child, value]) => Item.fromElement(child, value))
       : jsonChildren(this.name, this.value).map(([key, value]) => Item.fromValue(value, key));
@@ -75,7 +75,7 @@ export class Item<Value = unknown> {
       .filter(
         (child) => name === undefined || child.name === name || `{${child.namespace}}${child.name}` === name,
       )
-      .map((child) => child.printedThrough(this.#redactor?.below(this.name)));
+      .map((child) => child.printedThrough(redactor));
   }
 
   /** The exact text: untrimmed, with entities resolved. For a JSON object or array, its JSON. */
@@ -121,9 +121,15 @@ export class Item<Value = unknown> {
     return this.printedThrough(message.redactor.below('body'));
   }
 
+  /** @internal For printing what lies inside it. */
+  get redactor(): Redactor {
+    return (this.#redactor ?? new Redactor()).below(this.name);
+  }
+
   /** What jest prints and snapshots: `{ name: value }`, with secrets redacted. */
-  toJSON(): Record<string, unknown> {
-    return { [this.name]: this.#printable() };
+  get toJSON(): () => Record<string, unknown> {
+    // A getter, since jest's diffs print a copy, which keeps what getters gave and loses private fields.
+    return () => ({ [this.name]: this.#printable() });
   }
 
   toString(): string {
@@ -136,6 +142,6 @@ export class Item<Value = unknown> {
   }
 
   #printable(): unknown {
-    return (this.#redactor ?? new Redactor()).value(this.value, this.name);
+    return this.redactor.value(this.value);
   }
 }

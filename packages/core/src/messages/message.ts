@@ -211,8 +211,8 @@ export class Message {
   }
 
   /** What jest prints, with secrets redacted. */
-  toJSON(): Record<string, unknown> {
-    return printableMessage(this);
+  get toJSON(): () => Record<string, unknown> {
+    return () => printableMessage(this);
   }
 
   /** One line, with secrets redacted: `#2 supermarket -> registry addSupermarket { ... }`. */

@@ -31,6 +31,15 @@ function sameLeaf(expected: unknown, actual: unknown): boolean {
   return types.isUint8Array(expected) && types.isUint8Array(actual) && Buffer.compare(expected, actual) === 0;
 }
 
+/** An explanation also tries the user's functions on messages that they were not written for. */
+function sameLeafOrNot(expected: unknown, actual: unknown): boolean {
+  try {
+    return sameLeaf(expected, actual);
+  } catch {
+    return false;
+  }
+}
+
 function compareItems(expected: Item, actual: Item, path: string, found?: Difference[]): boolean {
   if (expected.element === undefined || actual.element === undefined) {
     return compareValues(expected.value, actual.value, path, found);
@@ -67,7 +76,7 @@ function compareFields(expected: object, actual: object, path: string, found?: D
     const field = getField(actual, name);
     if (field !== undefined || found === undefined) {
       same = compareValues(wanted, field, found ? joinPath(path, name) : path, found) && same;
-    } else if (!compareValues(wanted, undefined)) {
+    } else if (!sameLeafOrNot(wanted, undefined)) {
       found.push({
         path: joinPath(path, name),
         expected: wanted,
@@ -93,7 +102,7 @@ export function compareValues(expected: unknown, actual: unknown, path = '', fou
   if (isPlainObject(expected) && isPlainObject(actual) && !isAsymmetricMatcher(expected)) {
     return compareFields(expected, actual, path, found);
   }
-  if (sameLeaf(expected, actual)) return true;
+  if (found ? sameLeafOrNot(expected, actual) : sameLeaf(expected, actual)) return true;
   found?.push({ path, expected, received: actual });
   return false;
 }

@@ -14,6 +14,14 @@ const MOST_MESSAGES = 10;
 /** A message for another operation is further off than one with a few wrong fields. */
 const WEIGHTS: Readonly<Record<string, number>> = { operation: 1000, kind: 100, from: 10, to: 10 };
 
+function weightOf({ path, expected, received, hint }: Difference, isAlone: boolean): number {
+  // A reply that differs only in being one is most likely what was meant.
+  if (path === 'kind' && hint !== undefined && isAlone) return 0.5;
+  const isText = typeof expected === 'string' && typeof received === 'string';
+  const isSlip = isText && nearName(expected, [received]) !== undefined;
+  return (WEIGHTS[path] ?? 1) * (isSlip ? 0.9 : 1);
+}
+
 export function formatPattern(pattern: unknown, redactor = new Redactor()): string {
   return formatValue(redactor.value(plainValue(pattern)), 400);
 }
@@ -69,7 +77,10 @@ export function closestOf<Candidate>(
   let bestDistance = Infinity;
   for (const candidate of candidates) {
     const differences = differencesOf(candidate);
-    const distance = differences.reduce((sum, { path }) => sum + (WEIGHTS[path] ?? 1), 0);
+    const distance = differences.reduce(
+      (sum, difference) => sum + weightOf(difference, differences.length === 1),
+      0,
+    );
     if (distance > 0 && distance < bestDistance) {
       best = { candidate, differences };
       bestDistance = distance;
@@ -78,9 +89,12 @@ export function closestOf<Candidate>(
   return best;
 }
 
-/** The message nearest to matching, among those that do not. */
+/** The message nearest to matching, among those that neither match nor answer one that does. */
 export function closestMessage(pattern: MessagePattern, messages: readonly Message[]): Message | undefined {
-  return closestOf(messages, (message) => patternDifferences(pattern, message))?.candidate;
+  const others = messages.filter(
+    ({ answers }) => !answers || patternDifferences(pattern, answers).length > 0,
+  );
+  return closestOf(others, (message) => patternDifferences(pattern, message))?.candidate;
 }
 
 /** The paragraph that shows the message nearest to matching; empty if every message matches. */

@@ -47,6 +47,12 @@ export const PATTERN_FIELDS = [
 ] satisfies (keyof MessagePattern)[];
 
 const KINDS = ['request', 'response', 'fault', 'event'];
+const OUTCOMES = ['pending', 'delivered', 'dropped', 'aborted', 'failed', 'acknowledged', 'rejected'];
+
+function checkChoice(what: string, given: unknown, known: readonly string[]): void {
+  if (typeof given === 'string' && !known.includes(given))
+    throw new UsageError(`There is no ${what} "${given}". ${suggest(given, known)}`);
+}
 
 /** Refuses a pattern that could never match, so that a negated assertion cannot pass by a slip. */
 export function checkPattern(pattern: MessagePattern): MessagePattern {
@@ -59,9 +65,8 @@ export function checkPattern(pattern: MessagePattern): MessagePattern {
       throw new UsageError(`A pattern has no field "${name}". ${advice}`);
     }
   }
-  if (typeof pattern.kind === 'string' && !KINDS.includes(pattern.kind)) {
-    throw new UsageError(`There is no kind of message "${pattern.kind}". ${suggest(pattern.kind, KINDS)}`);
-  }
+  checkChoice('kind of message', pattern.kind, KINDS);
+  checkChoice('outcome', pattern.outcome, OUTCOMES);
   if (isPlainObject(pattern.answers)) checkPattern(pattern.answers);
   return pattern;
 }
@@ -87,7 +92,8 @@ function compareAnswers(
 ): boolean {
   if (isPlainObject(expected) && answers !== undefined) return compareMessage(expected, answers, path, found);
   const request = expected as Message | undefined;
-  if (request?.id === answers?.id && request?.time === answers?.time) return true;
+  if (request === answers || (answers && request?.id === answers.id && request.time === answers.time))
+    return true;
   found?.push({ path, expected, received: answers });
   return false;
 }

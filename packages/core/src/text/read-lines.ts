@@ -1,7 +1,8 @@
 import { open } from 'node:fs/promises';
+import { decodeText } from './decode-text';
 import { readTextFile } from './read-text-file';
 
-/** Streams a UTF-8 file, which may be larger than the longest string; reads any other whole. */
+/** Streams a file that starts as ours do, since it may be larger than the longest string; reads any other whole. */
 async function linesOf(file: string): Promise<Iterable<string> | AsyncIterable<string>> {
   const handle = await open(file).catch(() => undefined);
   const start = await handle?.read(Buffer.alloc(2), 0, 2, 0).catch(() => undefined);
@@ -12,7 +13,9 @@ async function linesOf(file: string): Promise<Iterable<string> | AsyncIterable<s
 
 async function* streamLines(handle: Awaited<ReturnType<typeof open>>): AsyncGenerator<string> {
   try {
-    yield* handle.readLines({ start: 0, autoClose: false });
+    // Split as bytes: a line may be in another charset, and newer Node would also split at U+2028.
+    for await (const line of handle.readLines({ start: 0, autoClose: false, encoding: 'latin1' }))
+      yield decodeText(Buffer.from(line, 'latin1'));
   } finally {
     await handle.close();
   }

@@ -24,6 +24,8 @@ export class ConversationIndex {
   readonly #groups = new Map<string, Group>();
   /** An id for each message that has been read and has one, itself or through its request or reply. */
   readonly #idOf = new Map<Message, string>();
+  /** The ids seen in each conversation that was named when it was recorded, as in a snapshot or a file. */
+  readonly #aliases = new Map<string, Set<string>>();
   #read = 0;
 
   constructor(messages: readonly Message[], correlation: Correlation | undefined) {
@@ -36,7 +38,7 @@ export class ConversationIndex {
   }
 
   idsOf(message: Message): readonly string[] {
-    return this.#groupOf(message)?.ids ?? [];
+    return this.#groupOf(message)?.ids ?? [...(this.#aliases.get(message.conversation) ?? [])];
   }
 
   #groupOf(message: Message): Group | undefined {
@@ -46,7 +48,8 @@ export class ConversationIndex {
   }
 
   #add(message: Message): void {
-    if (message.toRecord().conversation !== undefined) return;
+    const { conversation } = message.toRecord();
+    if (conversation !== undefined) return this.#addAliases(conversation, message);
     const named = this.#namedId(message);
     const request = message.answers;
     // A reply's own headers are left out: a server may answer from a trace context of its own.
@@ -63,6 +66,12 @@ export class ConversationIndex {
     }
     this.#idOf.set(message, first);
     if (request && !this.#idOf.has(request)) this.#idOf.set(request, first);
+  }
+
+  #addAliases(conversation: string, { answers, headers, correlationIds }: Message): void {
+    const aliases = this.#aliases.get(conversation) ?? new Set();
+    for (const id of [answers ? undefined : traceIdOf(headers), ...correlationIds]) if (id) aliases.add(id);
+    this.#aliases.set(conversation, aliases);
   }
 
   #merge(one: Group, other: Group): void {

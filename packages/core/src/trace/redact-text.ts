@@ -12,6 +12,8 @@ const FORM_FIELD = /((?:^|[?&;])([\w.%[\]-]+)=)[^&\s"<]*/g;
 const MULTIPART_FIELD = /(; ?name="([^"]+)"[^\r\n]*\r\n(?:[^\r\n]+\r\n)*\r\n).*?(?=\r\n--|$)/gs;
 const URL_PASSWORD = /(:\/\/[^\s/:@]*:)[^\s/@]+(?=@)/g;
 const ESCAPED_XML_FIELD = /(&lt;([\w.:-]+)(?:&gt;|>))(?:(?!&lt;)[^<])*/g;
+const ESCAPED_JSON_FIELD = /(\\"([\w.-]+)\\"\s*:\s*\\")(?:[^"\\]|\\\\\\"|\\[^"])*/g;
+const HEADER_LINE = /^(([\w-]+):[ \t]*)[^\r\n]+/gm;
 
 /** Replaces what follows each match of `start` that names a secret, up to where `endOf` says it ends. */
 function redactSpans(
@@ -71,7 +73,7 @@ function endOfJsonValue(text: string, from: number): number {
   return text.length;
 }
 
-/** Hides the fields of XML, JSON, forms and URLs by name. It needs no well-formed text: garbage is recorded too. */
+/** Hides the fields of XML, JSON, forms, headers and URLs by name. It needs no well-formed text: garbage is recorded too. */
 export function redactText(text: string, isSecret: IsSecret, knownSecrets: Iterable<string>): string {
   const coverIfSecret = (cover: string) => (whole: string, lead: string, name: string) =>
     name.split(/%5[BD]|[[\].]/i).some(isSecret) ? lead + cover : whole;
@@ -95,6 +97,8 @@ export function redactText(text: string, isSecret: IsSecret, knownSecrets: Itera
     )
     .replace(FORM_FIELD, coverIfSecret(REDACTED))
     .replace(MULTIPART_FIELD, coverIfSecret(REDACTED))
+    .replace(ESCAPED_JSON_FIELD, coverIfSecret(REDACTED))
+    .replace(HEADER_LINE, coverIfSecret(REDACTED))
     .replace(URL_PASSWORD, `$1${REDACTED}`);
   // SOAP encoding can put a value in an element of another name.
   for (const secret of knownSecrets) {

@@ -1,5 +1,7 @@
+import { UsageError } from '../errors/errors';
 import type { Violation } from '../errors/validation-error';
 import { splitPath } from '../values/field-path';
+import { formatValue } from '../values/format-value';
 import { isPlainObject, mapFields } from '../values/plain-object';
 import { REDACTED, redactText } from './redact-text';
 
@@ -22,6 +24,12 @@ function namedSteps(path: string): string[] {
 
 function isSecretName(name: string): boolean {
   return SECRET_HEADER.test(name) || SECRET_NAME.test(name.replace(/[-_]/g, ''));
+}
+
+export function checkPaths(paths: readonly string[]): readonly string[] {
+  const isPath = (path: unknown): boolean => typeof path === 'string' && namedSteps(path).length > 0;
+  if (typeof paths === 'object' && paths.every(isPath)) return paths;
+  throw new UsageError(`redact takes paths such as ["card.number"], not ${formatValue(paths)}.`);
 }
 
 /** Hides credentials and the paths that the user names in whatever is printed or saved. */

@@ -6,11 +6,12 @@ import type { Message } from '../messages/message';
 import type { Headers, MessageFate, MessageRecord } from '../messages/message-parts';
 import { checkPattern, matchesPattern, type MessagePattern } from '../patterns/message-pattern';
 import { clock } from '../runtime/clock';
+import { plural } from '../text/plural';
 import type { Correlation } from './conversation-index';
 import { addOutlines, type MessageOutline } from './message-outline';
 import { readTraceFile } from './read-trace-file';
 import { Recording } from './recording';
-import { Redactor } from './redactor';
+import { checkPaths, Redactor } from './redactor';
 import { TraceFileWriter } from './trace-file-writer';
 import { waitForMessages, waitUntilSettled, type SettleOptions, type WaitOptions } from './trace-waits';
 import { beganBefore, isUnsampled, startOfIdsNow } from './traceparent';
@@ -47,7 +48,7 @@ export class Trace implements Iterable<Message> {
     checkOptionNames('Trace', options, ['redact', 'correlate', 'maxMessages']);
     this.#correlate = options.correlate;
     this.#maxMessages = checkCount('maxMessages', options.maxMessages ?? 2_000_000);
-    this.#recording = new Recording(new Redactor(options.redact), options.correlate);
+    this.#recording = new Recording(new Redactor(checkPaths(options.redact ?? [])), options.correlate);
     this.#messages = this.#recording.messages;
   }
 
@@ -70,7 +71,7 @@ export class Trace implements Iterable<Message> {
     if (!this.#overflowed) return this.#messages;
     const advice = 'Call reset() more often, or raise maxMessages.';
     throw new LimitError(
-      `The trace passed its limit of ${this.#maxMessages} messages and lost the rest. ${advice}`,
+      `The trace passed its limit of ${plural(this.#maxMessages, 'message')} and lost the rest. ${advice}`,
     );
   }
 
@@ -142,7 +143,7 @@ export class Trace implements Iterable<Message> {
 
   /** Hides more fields in everything printed or saved from now on. */
   redact(...paths: string[]): this {
-    this.#recording.redactor = new Redactor([...this.redactor.paths, ...paths]);
+    this.#recording.redactor = new Redactor([...this.redactor.paths, ...checkPaths(paths)]);
     return this;
   }
 
@@ -174,8 +175,8 @@ export class Trace implements Iterable<Message> {
   }
 
   /** What jest prints. */
-  toJSON(): string[] {
-    return this.messages.map(String);
+  get toJSON(): () => string[] {
+    return () => this.messages.map(String);
   }
 
   /** @internal */

@@ -1,25 +1,33 @@
 import { randomUUID } from 'node:crypto';
 import type { Headers } from '../messages/message-parts';
+import { clock } from '../runtime/clock';
 
 const TRACEPARENT = /^\s*[\da-f]{2}-(?!0{32})([\da-f]{32})-[\da-f]{16}-[\da-f]{2}/;
 
 /** Marks the ids that our clients make. Each is used once, which a test's own fixed id need not be. */
 export const OUR_MARK = '4e4ea25a';
 
+// An id is the mark, the process, the microsecond, and a random rest. Another process's clock may differ from ours.
+const THIS_PROCESS = `00-${OUR_MARK}${(process.pid % 2 ** 24).toString(16).padStart(6, '0')}`;
+
 /** A W3C `traceparent` value that starts a conversation. One that is not sampled is not recorded. */
 export function newTraceparent(sampled = true): string {
-  const random = randomUUID().replaceAll('-', '');
-  return `00-${OUR_MARK}${random.slice(8)}-${random.slice(0, 16)}-${sampled ? '01' : '00'}`;
+  const random = randomUUID();
+  return `${startOfIdsNow()}${random.slice(0, 5)}-${random.slice(9, 13)}${random.slice(24)}-${sampled ? '01' : '00'}`;
+}
+
+/** What a `traceparent` made now begins with. Those made earlier sort before it. */
+export function startOfIdsNow(): string {
+  return THIS_PROCESS + Math.floor(clock.now() * 1000).toString(16);
+}
+
+/** Whether this process began the conversation before `startOfIdsNow` gave `moment`. */
+export function beganBefore({ traceparent }: Headers, moment: string): boolean {
+  return typeof traceparent === 'string' && traceparent.startsWith(THIS_PROCESS) && traceparent < moment;
 }
 
 export function traceIdOf(headers: Headers): string | undefined {
   return typeof headers.traceparent === 'string' ? TRACEPARENT.exec(headers.traceparent)?.[1] : undefined;
-}
-
-/** The trace id, if one of our clients made it. */
-export function ourTraceIdOf(headers: Headers): string | undefined {
-  const id = traceIdOf(headers);
-  return id?.startsWith(OUR_MARK) ? id : undefined;
 }
 
 /** Whether our load generator began this conversation and asked for it to be left out of the trace. */
