@@ -2,12 +2,19 @@ import type { LoadOptions, SoapOptions } from '@rehearsal/contracts';
 import {
   checkDuration,
   checkOptionNames,
-  suggest,
+  formatValue,
   UsageError,
   type Headers,
   type Trace,
 } from '@rehearsal/core';
-import { authHeaders, checkHeaders, parseHttpUrl, type Auth, type Compression } from '@rehearsal/http';
+import {
+  authHeaders,
+  checkCompression,
+  checkHeaders,
+  parseHttpUrl,
+  type Auth,
+  type Compression,
+} from '@rehearsal/http';
 
 /** What `with()` can change for some calls. */
 export interface CallOptions extends SoapOptions {
@@ -48,8 +55,6 @@ export const CLIENT_OPTION_NAMES = [
   ...(['tls', 'limits', 'allowImportsFrom', 'importMap', 'cookies', 'trace'] as const),
 ] satisfies (keyof ClientOptions)[];
 
-const COMPRESSIONS = ['gzip', 'deflate', 'br'];
-
 /** `options` over `base`, checked. */
 export function mergeOptions<Options extends CallOptions>(
   owner: string,
@@ -61,11 +66,14 @@ export function mergeOptions<Options extends CallOptions>(
     throw new UsageError(`${owner} takes its options as an object, such as { endpoint: 'http://...' }.`);
   }
   checkOptionNames(owner, options, known);
-  const { endpoint, timeout, compress, port, auth, headers = {} } = options;
+  const { endpoint, timeout, signal, compress, port, auth, headers = {} } = options;
   if (endpoint !== undefined && endpoint !== 'contract') parseHttpUrl(endpoint, 'endpoint');
   if (timeout !== undefined) checkDuration('timeout', timeout);
-  if (compress !== undefined && !COMPRESSIONS.includes(compress)) {
-    throw new UsageError(`There is no compression "${compress}". ${suggest(String(compress), COMPRESSIONS)}`);
+  checkCompression(compress);
+  if (signal !== undefined && typeof signal?.throwIfAborted !== 'function') {
+    throw new UsageError(
+      `signal must be an AbortSignal, such as controller.signal, not ${formatValue(signal)}.`,
+    );
   }
   if (port !== undefined && typeof port !== 'string') {
     throw new UsageError("port is the name of one of the WSDL's ports. A TCP port goes in the endpoint URL.");

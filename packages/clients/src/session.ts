@@ -3,6 +3,7 @@ import {
   ConnectionError,
   messageOf,
   newTraceparent,
+  RehearsalError,
   resolveLimits,
   Trace,
   type Limits,
@@ -27,6 +28,7 @@ import {
   HttpClient,
   targetAt,
   urlAuth,
+  type Auth,
   type WireRequest,
 } from '@rehearsal/http';
 import type { CallOptions, ClientOptions } from './client-options';
@@ -56,6 +58,7 @@ export class Session {
   readonly #http: HttpClient;
   readonly #endpoints = new Map<string | Operation | undefined, URL>();
   readonly #readers = new Map<string, WireReader>();
+  readonly #sourceUrl: URL | null;
   #contract: Contract | undefined;
   #loading: Promise<Contract> | undefined;
 
@@ -66,6 +69,7 @@ export class Session {
   ) {
     this.trace = options.trace ?? new Trace();
     this.limits = resolveLimits(options.limits);
+    this.#sourceUrl = typeof source === 'string' ? URL.parse(source) : null;
     this.#http = new HttpClient(options.tls);
     if (source === undefined) this.#contract = plainHttpContract(this.limits);
     else if (typeof source !== 'string') this.#contract = checkProtocol(source, protocol);
@@ -95,7 +99,7 @@ export class Session {
   dress(request: WireRequest, endpoint: URL, options: CallOptions): WireRequest {
     const headers: Record<string, string | string[] | undefined> = {
       'accept-encoding': 'gzip, deflate, br',
-      ...authHeaders(urlAuth(endpoint)),
+      ...authHeaders(urlAuth(endpoint) ?? this.#contractAuthFor(endpoint)),
       ...options.headers,
       ...request.headers,
     };
@@ -138,6 +142,8 @@ export class Session {
       return { call, reply, reading: reply.content };
     } catch (error) {
       exchange.finish(error instanceof ConnectionError ? 'failed' : 'aborted', messageOf(error));
+      // It was made in a socket's or a timer's callback; from here the stack leads to the test.
+      if (error instanceof RehearsalError) Error.captureStackTrace(error);
       throw error;
     } finally {
       withdraw?.();
@@ -154,6 +160,11 @@ export class Session {
     const options = { headers, timeout, signal, tls, limits, allowImportsFrom, importMap };
     const contract = checkProtocol(await openContract(this.source ?? '', options), this.protocol);
     return (this.#contract ??= contract);
+  }
+
+  /** Credentials written into the contract's URL serve for calls to the same origin. */
+  #contractAuthFor({ origin }: URL): Auth | undefined {
+    return this.#sourceUrl?.origin === origin ? urlAuth(this.#sourceUrl) : undefined;
   }
 
   #reader(contract: Contract, base: string): WireReader {

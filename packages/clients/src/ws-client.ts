@@ -1,5 +1,5 @@
 import { SoapFault, type ContractTypes, type FaultValue, type Untyped } from '@rehearsal/contracts';
-import { formatValue, Item, ProtocolError, Service } from '@rehearsal/core';
+import { formatValue, Item, ProtocolError, Service, type Message } from '@rehearsal/core';
 import { checkContractSource, type ContractSource } from '@rehearsal/exchange';
 import { headerOf, printableUrl } from '@rehearsal/http';
 import { Client } from './client';
@@ -7,14 +7,19 @@ import type { ClientOptions } from './client-options';
 import { fromService } from './from-service';
 import type { CompletedCall } from './session';
 
+function adviceFor({ status, headers }: Message): string {
+  if (status === 401 || status === 403) return ' Give credentials with the auth option.';
+  const location = headerOf(headers, 'location');
+  return location === undefined ? '' : ` It redirects to ${printableUrl(location)}; make that the endpoint.`;
+}
+
 function notSoap({ call, reply, reading }: CompletedCall): ProtocolError {
   const type = headerOf(reply.headers, 'content-type') ?? 'no content type';
   const text = reply.redactor.text(reading.text ?? reply.raw.toString('utf8', 0, 2000)).trim();
   const answer = `HTTP ${String(reply.status)} (${type})`;
-  const hint = reply.status === 401 || reply.status === 403 ? ' Give credentials with the auth option.' : '';
   return new ProtocolError(
     `${printableUrl(call.endpoint)} answered ${String(reply.operation)} with ${answer}, which is not a SOAP reply: ` +
-      `${reading.problem ?? 'it has no fault.'}${hint}${text === '' ? '' : `\n\nIt begins ${formatValue(text, 300)}`}`,
+      `${reading.problem ?? 'it has no fault.'}${adviceFor(reply)}${text === '' ? '' : `\n\nIt begins ${formatValue(text, 300)}`}`,
   );
 }
 

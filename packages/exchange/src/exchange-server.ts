@@ -29,6 +29,8 @@ export interface ExchangeServerSettings {
   /** Names the server in errors. */
   readonly owner: string;
   readonly listen: ListenOptions;
+  /** The port of its last run, which it takes again if it can. */
+  readonly formerPort?: number | undefined;
   readonly tls: ServerTls | undefined;
   readonly limits: Limits;
   readonly trace: Trace;
@@ -55,16 +57,18 @@ function unreadable(problem: string): Content {
 /** What mocks and interceptors have in common: it gathers requests, publishes the contract and records garbage. */
 export class ExchangeServer {
   #listener!: Listener;
+  /** A request that turned to garbage in mid-body has been recorded as that. */
+  readonly #spoiled = new WeakSet<object>();
 
   private constructor(private readonly settings: ExchangeServerSettings) {}
 
   static async open(settings: ExchangeServerSettings): Promise<ExchangeServer> {
     const opened = new ExchangeServer(settings);
-    const server = createHttpServer(settings.tls, (bytes, problem) => opened.#recordGarbage(bytes, problem));
+    const server = createHttpServer(settings.tls, (...garbage) => opened.#recordGarbage(...garbage));
     const serve: RequestListener = (incoming, outgoing) => opened.#serve(incoming, outgoing);
     if (settings.mount) await settings.mount(server, serve);
     else server.on('request', serve);
-    opened.#listener = await Listener.open(server, settings.owner, settings.listen);
+    opened.#listener = await Listener.open(server, settings.owner, settings.listen, settings.formerPort);
     return opened;
   }
 
@@ -98,7 +102,7 @@ export class ExchangeServer {
   #serve(incoming: IncomingMessage, outgoing: ServerResponse): void {
     const { trace, limits, onRequest } = this.settings;
     const { era } = trace;
-    readBody(incoming, limits.maxBodyBytes, (body, end) => {
+    const arrived = (body: Buffer, end: BodyEnd): void => {
       const { method = 'GET', url = '/', headers } = incoming;
       const arrival = { request: { method, url: pathAndQuery(url), headers, body }, era, incoming, outgoing };
       try {
@@ -108,7 +112,8 @@ export class ExchangeServer {
         // A broken part of the contract may show only now. The server must go on.
         this.#refuse(arrival, { error });
       }
-    });
+    };
+    readBody(incoming, limits.maxBodyBytes, arrived, true);
   }
 
   #publish({ request, outgoing }: Arrival): boolean {
@@ -118,11 +123,12 @@ export class ExchangeServer {
     return document !== undefined;
   }
 
-  #refuse({ request, era, outgoing }: Arrival, cause: BodyEnd | { error: unknown }): void {
+  #refuse({ request, era, incoming, outgoing }: Arrival, cause: BodyEnd | { error: unknown }): void {
     const { trace, parties, limits, onRefused } = this.settings;
     const begin = (problem: string): Exchange =>
       Exchange.begin(trace, requestRecord(parties, request, unreadable(problem), 'pending'), era);
     if (cause === 'cut-off') {
+      if (this.#spoiled.has(incoming.socket)) return;
       const problem = 'The caller hung up before its request was complete.';
       return begin(problem).finish('aborted', problem);
     }
@@ -135,7 +141,8 @@ export class ExchangeServer {
     else writeResponse(outgoing, response);
   }
 
-  #recordGarbage(raw: Buffer, note: string): void {
+  #recordGarbage(raw: Buffer, note: string, socket: object): void {
+    this.#spoiled.add(socket);
     const { trace, parties, onRefused } = this.settings;
     const content = unreadable(note);
     const request = trace.record({ kind: 'request', ...parties, raw, content, outcome: 'rejected', note });

@@ -1,5 +1,5 @@
 import zlib from 'node:zlib';
-import { codeOf, LimitError, messageOf, ProtocolError } from '@rehearsal/core';
+import { codeOf, LimitError, messageOf, ProtocolError, suggest, UsageError } from '@rehearsal/core';
 import { headerOf, type WireMessage } from './wire';
 
 export type Compression = 'gzip' | 'deflate' | 'br';
@@ -41,6 +41,12 @@ export function decompressedBody({ headers, body }: WireMessage, maxBodyBytes: n
         throw new ProtocolError(`The body is not valid ${coding}: ${messageOf(error)}.`, { cause: error });
       }
     }, body);
+}
+
+export function checkCompression(coding: Compression | undefined): void {
+  const known = ['gzip', 'deflate', 'br'];
+  if (coding !== undefined && !known.includes(coding))
+    throw new UsageError(`There is no compression "${coding}". ${suggest(String(coding), known)}`);
 }
 
 export function compressed<Wire extends WireMessage>(message: Wire, coding: Compression): Wire {

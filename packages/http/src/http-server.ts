@@ -5,7 +5,7 @@ import { checkServerTls, type ServerTls } from './tls';
 import type { WireResponse } from './wire';
 
 /** Hears of bytes that were not HTTP. */
-export type GarbageListener = (bytes: Buffer, problem: string) => void;
+export type GarbageListener = (bytes: Buffer, problem: string, socket: Duplex) => void;
 
 // A server that closes idle connections races with its callers' next request, and a held call may wait for long.
 const PATIENT = { keepAliveTimeout: 0, requestTimeout: 0, headersTimeout: 0, requireHostHeader: false };
@@ -37,13 +37,15 @@ export function createHttpServer(tls: ServerTls | undefined, onGarbage: GarbageL
     const isGarbage = code.startsWith('HPE_') && code !== 'HPE_INVALID_EOF_STATE';
     if (!isGarbage || !socket.writable) return void socket.destroy();
     const problem = `This is not valid HTTP. ${messageOf(error)}.`;
-    onGarbage(Buffer.from(error.rawPacket ?? ''), problem);
+    onGarbage(Buffer.from(error.rawPacket ?? ''), problem, socket);
     refuse(socket, problem);
   });
+  // Node would refuse an unknown `Expect` itself, and so unrecorded.
+  server.on('checkExpectation', (incoming, outgoing) => server.emit('request', incoming, outgoing));
   server.on('connect', (request, socket) => {
     const problem = 'This is not a forward proxy: it does not take CONNECT.';
     socket.on('error', () => socket.destroy());
-    onGarbage(Buffer.from(`CONNECT ${request.url ?? ''}`), problem);
+    onGarbage(Buffer.from(`CONNECT ${request.url ?? ''}`), problem, socket);
     refuse(socket, problem);
   });
   return server;

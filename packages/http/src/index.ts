@@ -1,5 +1,11 @@
-export { bodyTooLarge, compressed, decompressedBody, type Compression } from './compression';
-export { describeConnectionFailure } from './connection-failure';
+export {
+  bodyTooLarge,
+  checkCompression,
+  compressed,
+  decompressedBody,
+  type Compression,
+} from './compression';
+export { connectionFailure, describeConnectionFailure } from './connection-failure';
 export { DEFAULT_TIMEOUT, HttpClient, type SendOptions } from './http-client';
 export { parseMediaType, quote, type MediaType } from './media-type';
 export { readMultipart, writeMultipart } from './multipart';

@@ -1,5 +1,5 @@
 import type { AddressInfo, Server, Socket } from 'node:net';
-import { codeOf, ConnectionError, messageOf, UsageError } from '@rehearsal/core';
+import { clock, codeOf, ConnectionError, messageOf, UsageError } from '@rehearsal/core';
 
 /** Where a server of ours listens. */
 export interface ListenOptions {
@@ -53,8 +53,16 @@ export class Listener {
     this.authority = `${inUrl(advertisedHost ?? reachable)}:${this.port}`;
   }
 
-  /** @param owner Names the server in errors, such as `The registry mock`. */
-  static async open(server: Server, owner: string, options: ListenOptions = {}): Promise<Listener> {
+  /**
+   * @param owner Names the server in errors, such as `The registry mock`.
+   * @param formerPort Where any port will do, this one is tried first.
+   */
+  static async open(
+    server: Server,
+    owner: string,
+    options: ListenOptions = {},
+    formerPort = 0,
+  ): Promise<Listener> {
     const { host = LOOPBACK } = options;
     const port = checkPort(options.port ?? 0);
     const sockets = new Set<Socket>();
@@ -62,18 +70,23 @@ export class Listener {
       sockets.add(socket);
       socket.once('close', () => sockets.delete(socket));
     });
-    await new Promise<void>((resolve, reject) => {
-      server.on('error', (error) => reject(listenFailure(owner, `${inUrl(host)}:${port}`, error)));
-      server.listen({ port, host, backlog: 4096 }, resolve);
-    });
+    const listen = (at: number): Promise<void> =>
+      new Promise((resolve, reject) => {
+        server.on('error', (error) => reject(listenFailure(owner, `${inUrl(host)}:${at}`, error)));
+        server.listen({ port: at, host, backlog: 4096 }, resolve);
+      });
+    await (port === 0 && formerPort !== 0 ? listen(formerPort).catch(() => listen(0)) : listen(port));
     return new Listener(server, sockets, options);
   }
 
-  close(): Promise<void> {
+  async close(): Promise<void> {
     this.#closed ??= new Promise((resolve) => {
       this.server.close(() => resolve());
       for (const socket of this.sockets) socket.destroy();
     });
-    return this.#closed;
+    await this.#closed;
+    // Clients in this process must hear of it, or their next request would go down a dead connection.
+    await clock.nextTurn();
+    await clock.nextTurn();
   }
 }

@@ -4,25 +4,31 @@ import { NO_BODY } from './wire';
 /** `whole`, or why only a part was kept. */
 export type BodyEnd = 'whole' | 'too-large' | 'cut-off';
 
-/** Gathers a message's body, keeping at most `maxBytes`. It always reads to the end, so that the sender can finish. */
+/**
+ * Gathers a message's body, keeping at most `maxBytes`. It always reads to the end, so that the sender can finish.
+ * @param tellsEarly Calls `done` as soon as the body is known to be too large.
+ */
 export function readBody(
   incoming: IncomingMessage,
   maxBytes: number,
   done: (body: Buffer, end: BodyEnd) => void,
+  tellsEarly = false,
 ): void {
   const chunks: Buffer[] = [];
   let size = 0;
   let isOver = false;
-  const finish = (): void => {
+  const finish = (end: BodyEnd): void => {
     if (isOver) return;
     isOver = true;
-    const body = chunks.length > 1 ? Buffer.concat(chunks) : (chunks[0] ?? NO_BODY);
-    done(body, !incoming.complete ? 'cut-off' : size > maxBytes ? 'too-large' : 'whole');
+    done(chunks.length > 1 ? Buffer.concat(chunks) : (chunks[0] ?? NO_BODY), end);
   };
   incoming.on('data', (chunk: Buffer) => {
     size += chunk.length;
-    if (size <= maxBytes) chunks.push(chunk);
+    if (size <= maxBytes && !isOver) chunks.push(chunk);
+    else if (tellsEarly) finish('too-large');
   });
-  incoming.on('end', finish);
-  incoming.on('error', finish);
+  const ended = (): void => finish(!incoming.complete ? 'cut-off' : size > maxBytes ? 'too-large' : 'whole');
+  incoming.on('end', ended);
+  incoming.on('error', ended);
+  if (tellsEarly && Number(incoming.headers['content-length']) > maxBytes) finish('too-large');
 }

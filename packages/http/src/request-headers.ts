@@ -25,9 +25,10 @@ export function checkHeaders(headers: Headers): Record<string, string | string[]
 
 export function authHeaders(auth: Auth | undefined): Headers {
   if (auth === undefined) return {};
-  if ('bearer' in auth && typeof auth.bearer === 'string') return { authorization: `Bearer ${auth.bearer}` };
-  if ('username' in auth && typeof auth.username === 'string' && typeof auth.password === 'string') {
-    return { authorization: `Basic ${Buffer.from(`${auth.username}:${auth.password}`).toString('base64')}` };
+  const { bearer, username, password }: Record<string, unknown> = { ...auth };
+  if (typeof bearer === 'string') return { authorization: `Bearer ${bearer}` };
+  if (typeof username === 'string' && typeof password === 'string') {
+    return { authorization: `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}` };
   }
   throw new UsageError('auth must be { username, password } or { bearer }, each a string.');
 }

@@ -1,4 +1,4 @@
-import { checkOptionNames } from '@rehearsal/core';
+import { checkOptionNames, UsageError } from '@rehearsal/core';
 
 /** TLS for a connection that we open. Certificates and keys are PEM text or bytes. */
 export interface ClientTls {
@@ -19,12 +19,23 @@ export type ServerTls = Omit<ClientTls, 'servername' | 'rejectUnauthorized'>;
 
 const SERVER_OPTIONS = ['ca', 'cert', 'key', 'pfx', 'passphrase'];
 
+/** Node ignores an authority that is not PEM, and then the handshake fails for no visible reason. */
+function checkPem<Tls extends ServerTls>(tls: Tls): Tls {
+  for (const name of ['ca', 'cert', 'key'] as const) {
+    if ([tls[name] ?? []].flat().some((pem) => !String(pem).includes('-----BEGIN')))
+      throw new UsageError(
+        `tls.${name} must be the PEM text itself, as readFileSync gives it, and not a path.`,
+      );
+  }
+  return tls;
+}
+
 export function checkClientTls(tls: ClientTls): ClientTls {
   checkOptionNames('tls', tls, [...SERVER_OPTIONS, 'servername', 'rejectUnauthorized']);
-  return tls;
+  return checkPem(tls);
 }
 
 export function checkServerTls(tls: ServerTls): ServerTls {
   checkOptionNames('tls', tls, SERVER_OPTIONS);
-  return tls;
+  return checkPem(tls);
 }

@@ -5,11 +5,14 @@ import type { Target } from './target';
 /** Refuses, where it is written, a fault that could never fire on calls to this target. */
 export function checkHttpFault(
   action: FaultAction,
-  { operation }: MessagePattern,
+  { operation, kind, status, answers }: MessagePattern,
   target: Pick<Target, 'contract' | 'hasContract'> | undefined,
 ): void {
   if (action.kind === 'misroute') {
     throw new UsageError('Only an event can be misrouted: an interceptor forwards to its one target.');
+  }
+  if (action.kind === 'duplicate' && (kind === 'response' || kind === 'fault' || (status ?? answers))) {
+    throw new UsageError('A reply cannot be duplicated: its caller takes only one. Duplicate the request.');
   }
   if (!target?.hasContract || typeof operation !== 'string') return;
   const { wire } = target.contract.operation(operation);

@@ -4,6 +4,7 @@ import { Exchange, operationOf, replyRecord, type Arrival } from '@rehearsal/exc
 import type { Treatment } from '@rehearsal/faults';
 import {
   endToEndHeaders,
+  textResponse,
   writeResponse,
   type WireMessage,
   type WireRequest,
@@ -60,10 +61,23 @@ export class FaultyRelay {
     const fetched = await this.#fetch(exchange);
     route.plan.notePassed(exchange.request);
     if ('problem' in fetched) return reportFailure(arrival, exchange, fetched.problem);
-    for (let copy = 0; copy < copies; copy++) await this.#repeat();
-    if (fetched.fate) return this.#withhold(fetched.response, { outcome: 'failed', ...fetched.fate });
+    for (let copy = 0; copy < copies && this.#isCurrent; copy++) await this.#repeat();
+    if (fetched.fate?.outcome) return this.#withhold(fetched.response, fetched.fate);
+    if (fetched.fate) {
+      const { note = '' } = this.#record(fetched.response, { ...fetched.fate, outcome: 'failed' });
+      writeResponse(
+        arrival.outgoing,
+        textResponse(502, `The interceptor could not pass the reply on: ${note}`),
+      );
+      return exchange.finish();
+    }
     if (dropsReply) return this.#withhold(fetched.response, { outcome: 'dropped', injected: ['drop-reply'] });
     await this.#treatReply(fetched.response);
+  }
+
+  /** False once the interceptor has been reset or stopped. */
+  get #isCurrent(): boolean {
+    return this.route.trace.era === this.arrival.era && !this.route.forwarder.isClosed;
   }
 
   #fetch(exchange: Exchange): Promise<Fetched> {

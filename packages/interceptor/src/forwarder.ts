@@ -64,6 +64,7 @@ function hangUpOnceSent(upstream: ClientRequest): void {
 
 /** Sends requests on through http-proxy, over kept-alive connections. The caller deals with the replies. */
 export class Forwarder {
+  isClosed = false;
   readonly #proxy: ProxyServer;
   readonly #plain = new http.Agent(KEEP_ALIVE);
   #secure: http.Agent | undefined;
@@ -97,6 +98,7 @@ export class Forwarder {
   }
 
   close(): void {
+    this.isClosed = true;
     this.#plain.destroy();
     this.#secure?.destroy();
   }

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { announce, type Arrival, type Exchange } from '@rehearsal/exchange';
 import {
-  describeConnectionFailure,
+  connectionFailure,
   printableUrl,
   readBody,
   textResponse,
@@ -40,7 +40,7 @@ export function callUpstream(
     upstream.on('finish', () => exchange.noteDelivered());
     upstream.on('error', (error) => {
       withdraw();
-      if (!hasReply) listener.failed(`${printableUrl(endpoint)} ${describeConnectionFailure(error)}`);
+      if (!hasReply) listener.failed(connectionFailure(printableUrl(endpoint), error, 'targetTls').message);
     });
     upstream.on('response', (reply) => {
       withdraw();

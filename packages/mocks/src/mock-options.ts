@@ -1,6 +1,6 @@
 import { Broker } from '@rehearsal/brokers';
 import type { LoadOptions } from '@rehearsal/contracts';
-import { checkOptionNames, formatValue, suggest, UsageError, type Trace } from '@rehearsal/core';
+import { checkOptionNames, formatValue, suggest, Trace, UsageError } from '@rehearsal/core';
 import { checkPort, parseHttpUrl, type ClientTls, type ListenOptions, type ServerTls } from '@rehearsal/http';
 
 /** What a mock does with a request that no stub takes. */
@@ -41,7 +41,14 @@ const OPTION_NAMES = [
 function checkFallback(fallback: Fallback): void {
   if (fallback === 'fail' || fallback === 'sample') return;
   const isObject = typeof fallback === 'object' && fallback !== null;
-  if (isObject && 'replay' in fallback) return checkOptionNames('fallback', fallback, ['replay', 'ignore']);
+  if (isObject && 'replay' in fallback) {
+    const { replay } = fallback;
+    if (typeof replay !== 'string' && !(replay instanceof Trace))
+      throw new UsageError(
+        `fallback.replay is a Trace or the path of a trace file, not ${formatValue(replay)}.`,
+      );
+    return checkOptionNames('fallback', fallback, ['replay', 'ignore']);
+  }
   if (!isObject || !('passTo' in fallback)) {
     const forms = "'fail', 'sample', { passTo: url } or { replay: trace }";
     throw new UsageError(`fallback is ${forms}, not ${formatValue(fallback)}.`);

@@ -74,7 +74,7 @@ export class MockService {
         ? answering(this.#fault(request, { reason, status: 410 }))
         : this.#decide(request, call, fallback);
       if (!(action instanceof Promise)) return perform(action);
-      watchCaller(exchange, outgoing);
+      this.#keepWaiting(exchange, outgoing);
       action.then(perform).catch(fail);
     } catch (error) {
       fail(error);
@@ -85,11 +85,12 @@ export class MockService {
     if (this.problems.length < MOST_PROBLEMS) this.problems.push(`The ${this.settings.name} mock ${problem}`);
   }
 
-  /** Hangs up on the callers whose replies are being delayed, and starts no more follow-ups. */
+  /** Hangs up on the callers that still wait, and starts no more follow-ups. */
   pause(): void {
     this.#pauses++;
     this.#followUps.abandon();
-    for (const cancel of [...this.#cancels]) cancel();
+    for (const cancel of this.#cancels) cancel();
+    this.#cancels.clear();
   }
 
   #read(request: WireRequest): RequestReading {
@@ -150,13 +151,13 @@ export class MockService {
 
   #perform(action: Action, call: MockCall, exchange: Exchange, outgoing: ServerResponse): void {
     const { response, delay, followUps } = action;
-    if (delay > 0)
-      return this.#delay(delay, exchange, outgoing, () =>
-        this.#perform({ ...action, delay: 0 }, call, exchange, outgoing),
-      );
+    if (delay > 0) {
+      if (!exchange.isOver) this.#keepWaiting(exchange, outgoing);
+      return this.#delay(delay, () => this.#perform({ ...action, delay: 0 }, call, exchange, outgoing));
+    }
     if (followUps.length > 0) void this.#followUp(action, call);
     if (exchange.isOver) return;
-    if (response === 'silence') return watchCaller(exchange, outgoing);
+    if (response === 'silence') return this.#keepWaiting(exchange, outgoing);
     if (response === 'hang-up') {
       exchange.finish('failed', 'the mock closed the connection, as its stub says');
       return void outgoing.destroy();
@@ -166,18 +167,21 @@ export class MockService {
     exchange.finish();
   }
 
-  #delay(delay: number, exchange: Exchange, outgoing: ServerResponse, resume: () => void): void {
-    const cancel = (): void => {
-      cancelTimer();
-      this.#cancels.delete(cancel);
-      outgoing.destroy();
-    };
-    const cancelTimer = clock.after(delay, () => {
+  #delay(delay: number, resume: () => void): void {
+    const cancel = clock.after(delay, () => {
       this.#cancels.delete(cancel);
       resume();
     });
     this.#cancels.add(cancel);
-    watchCaller(exchange, outgoing);
+  }
+
+  #keepWaiting(exchange: Exchange, outgoing: ServerResponse): void {
+    const hangUp = (): void => void outgoing.destroy();
+    this.#cancels.add(hangUp);
+    outgoing.once('close', () => {
+      this.#cancels.delete(hangUp);
+      exchange.finish('aborted', 'the connection closed before the reply');
+    });
   }
 
   async #followUp({ followUps }: Action, { message }: MockCall): Promise<void> {
@@ -195,8 +199,4 @@ export class MockService {
 
 function describe({ id, operation, method, url, redactor }: Message): string {
   return `#${id} ${operation ?? `${method ?? ''} ${redactor.text(url ?? '')}`}`;
-}
-
-function watchCaller(exchange: Exchange, outgoing: ServerResponse): void {
-  outgoing.once('close', () => exchange.finish('aborted', 'the connection closed before the reply'));
 }

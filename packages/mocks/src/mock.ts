@@ -34,6 +34,7 @@ export abstract class Mock {
   #unchecked: { operation: string; spec: StubSpec }[] = [];
   #service: MockService | undefined;
   #port: number | undefined;
+  #formerPort: number | undefined;
   #starting: Promise<void> | undefined;
   #running: Running | undefined;
 
@@ -92,7 +93,7 @@ export abstract class Mock {
     return this;
   }
 
-  /** Closes every connection. The stubs and the trace stay, and it can be started again. */
+  /** Closes every connection. The stubs and the trace stay, and it can be started again at the same address. */
   async stop(): Promise<void> {
     await this.#starting?.catch(() => undefined);
     const running = this.#running;
@@ -189,12 +190,14 @@ export abstract class Mock {
     const server = await ExchangeServer.open({
       owner: `The ${name} mock`,
       listen: { port: this.#port, host, advertisedHost },
+      formerPort: this.#formerPort,
       parties: { to: name, mocked: true },
       ...{ tls, limits, trace, contract, path },
       mount: mountFastify,
       onRequest: (arrival) => this.#service?.serve(arrival, fallback),
       onRefused: ({ id }, problem) => this.#service?.noteProblem(`refused #${id}: ${problem}`),
     });
+    this.#formerPort = server.port;
     this.#running = { server, fallback };
   }
 }

@@ -1,16 +1,17 @@
 import type { Contract, FaultValue, Operation } from '@rehearsal/contracts';
 import {
-  closestMessage,
-  explainClosest,
+  closestOf,
+  formatDifferences,
   isPlainObject,
   joinPath,
   Redactor,
   toStorable,
   UsageError,
+  valueDifferences,
   type Message,
   type Trace,
 } from '@rehearsal/core';
-import { endToEndHeaders, type WireResponse } from '@rehearsal/http';
+import { endToEndHeaders, headerOf, textResponse, type WireResponse } from '@rehearsal/http';
 import type { MockCall } from './compile-reply';
 
 const HIDDEN = new Redactor().value('', 'password');
@@ -75,6 +76,10 @@ export class Replay {
       );
       return operation.wire.prepareResponse(body, { validate: false, status, headers: kept })(reading);
     }
+    if (body === undefined && status !== undefined && (status >= 300 || reply.raw.length > 0)) {
+      const type = headerOf(reply.headers, 'content-type')?.split(';')[0];
+      return textResponse(status, reply.content.text ?? reply.raw.toString(), type);
+    }
     const soapHeaders = Object.values(reply.soapHeaders).filter(
       ({ namespace }) => !namespace.endsWith('/addressing'),
     );
@@ -85,9 +90,19 @@ export class Replay {
   }
 
   explain(message: Message): string {
-    const pattern = { operation: message.operation, ...meaningOf(message) };
-    const hasNear = closestMessage(pattern, this.#requests) !== undefined;
-    return `Nor is it in the trace to replay.${hasNear ? ` ${explainClosest(pattern, this.#requests)}` : ''}`;
+    const asked = this.#blind.value(meaningOf(message));
+    const alike = this.#requests.filter(({ operation }) => operation === message.operation);
+    const closest = closestOf(alike, (request) => {
+      const recorded = this.#blind.value(meaningOf(request));
+      const extra = valueDifferences(asked, recorded).filter(({ received }) => received === undefined);
+      return [
+        ...valueDifferences(recorded, asked),
+        ...extra.map(({ path, expected }) => ({ path, expected: undefined, received: expected })),
+      ];
+    });
+    if (closest === undefined) return 'Nor is it in the trace to replay.';
+    const diff = formatDifferences(closest.differences, message.redactor);
+    return `Nor is it in the trace to replay. Closest, of ${alike.length} recorded (#${closest.candidate.id}):\n${diff}`;
   }
 
   reset(): void {

@@ -61,7 +61,7 @@ export class StubSet {
 
   #compile(stub: Stub, operation: Operation): Entry {
     const fields = fieldsOf(stub.spec);
-    const pattern = { ...(fields && operation.wire.patternFrom(fields)), ...stub.spec.pattern };
+    const pattern = { ...stub.spec.pattern, ...(fields && operation.wire.patternFrom(fields)) };
     const respond = compileReply({ operation, fillsIn: this.fillsIn }, stub.spec, () => stub.uses - 1);
     return { stub, pattern, respond };
   }

@@ -28,6 +28,8 @@ function predicateOf(args: readonly unknown[]): RequestFunction<unknown> | undef
 export class Stub {
   uses = 0;
   readonly isWildcard: boolean;
+  /** `whenReceive` and `whenMessage` may both speak of one part, and then both must hold. */
+  readonly #asksForMore: boolean;
   readonly #predicate: RequestFunction<unknown> | undefined;
 
   constructor(
@@ -35,7 +37,8 @@ export class Stub {
     readonly spec: StubSpec,
   ) {
     this.#predicate = predicateOf(spec.args);
-    this.isWildcard = spec.args.every((arg) => arg === '*') && Object.keys(spec.pattern).length === 0;
+    this.#asksForMore = Object.keys(spec.pattern).length > 0;
+    this.isWildcard = spec.args.every((arg) => arg === '*') && !this.#asksForMore;
   }
 
   get isSpent(): boolean {
@@ -45,6 +48,7 @@ export class Stub {
   /** The user's functions run here, so it may throw. */
   accepts(pattern: MessagePattern, message: Message): boolean {
     if (this.isSpent || !matchesPattern(pattern, message)) return false;
+    if (this.#asksForMore && !matchesPattern(this.spec.pattern, message)) return false;
     const verdict = this.#predicate === undefined || this.#predicate(mockRequestOf(message), message);
     if (typeof (verdict as Partial<PromiseLike<unknown>> | undefined)?.then !== 'function')
       return Boolean(verdict);
@@ -54,6 +58,7 @@ export class Stub {
   /** Why it did not accept the message. */
   differences(pattern: MessagePattern, message: Message): Difference[] {
     const found = patternDifferences(pattern, message);
+    if (found.length === 0) found.push(...patternDifferences(this.spec.pattern, message));
     if (found.length > 0) return found;
     if (this.isSpent) return [{ path: 'times', expected: this.spec.times, received: this.uses + 1 }];
     return [
