@@ -38,6 +38,10 @@ export async function run(command: string, ...args: string[]): Promise<string> {
   return (await promisify(execFile)(command, args, { env: ENVIRONMENT, timeout: 240_000 })).stdout;
 }
 
+export async function compileJava(classes: string, ...sources: string[]): Promise<void> {
+  await run('javac', '-nowarn', '-proc:none', '-cp', jaxWsClassPath(), '-d', classes, ...sources);
+}
+
 export interface RunningServer {
   readonly url: string;
   stop(): Promise<void>;

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { Interceptor, MockResponse, Service, WSMock, type Message } from 'choreo-rehearsal';
 import { BOOK, libraryMock, REVERSED_BYTES } from '../support/library-mock';
 import { ENCODED, SoapRig } from '../support/soap-rig';
-import { fixture, jaxWsClassPath, PYTHON, QUICK_JVM, run, scratchFolder } from './programs';
+import { compileJava, fixture, jaxWsClassPath, PYTHON, QUICK_JVM, run, scratchFolder } from './programs';
 
 const rig = new SoapRig();
 const classes = scratchFolder();
@@ -41,17 +41,7 @@ beforeAll(async () => {
     mock.wsdlUrl,
   );
   const stubs = readdirSync(path.join(classes, 'library')).map((name) => path.join(classes, 'library', name));
-  await run(
-    'javac',
-    '-nowarn',
-    '-proc:none',
-    '-cp',
-    jaxWsClassPath(),
-    '-d',
-    classes,
-    fixture('JaxWsClient.java'),
-    ...stubs,
-  );
+  await compileJava(classes, fixture('JaxWsClient.java'), ...stubs);
 });
 
 describe.each(['directly', 'through an interceptor'])('%s', (route) => {

@@ -3,6 +3,7 @@ import { Interceptor, Service, SoapFault, WSClient, type ClientOptions } from 'c
 import { AWKWARD_BYTES, BOOK, REVERSED_BYTES } from '../support/library-mock';
 import { LIBRARY, SoapRig } from '../support/soap-rig';
 import {
+  compileJava,
   fixture,
   jaxWsClassPath,
   PYTHON,
@@ -22,16 +23,7 @@ const STARTERS = {
   PHP: () =>
     serve('php', ['-S', '127.0.0.1:0', fixture('php-server.php')], { CONTRACTS: path.dirname(LIBRARY) }),
   async 'JAX-WS'() {
-    await run(
-      'javac',
-      '-nowarn',
-      '-proc:none',
-      '-cp',
-      jaxWsClassPath(),
-      '-d',
-      classes,
-      fixture('JaxWsServer.java'),
-    );
+    await compileJava(classes, fixture('JaxWsServer.java'));
     // Debian's runtime cannot make the wrapper classes by itself.
     await run('wsgen', '-cp', jaxWsClassPath(classes), '-d', classes, 'server.JaxWsServer$Library');
     return await serve('java', [...QUICK_JVM, '-cp', jaxWsClassPath(classes), 'server.JaxWsServer']);
