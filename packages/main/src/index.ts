@@ -5,3 +5,4 @@ export * from './contracts';
 export * from './rules';
 export * from './scalability';
 export * from './choreography';
+export * from './conformance';

@@ -1,5 +1,6 @@
 import type { Command } from '../command';
 import { call } from './call';
+import { check } from './check';
 import { describe } from './describe';
 import { diff } from './diff';
 import { intercept } from './intercept';
@@ -17,4 +18,5 @@ export const COMMANDS: readonly Command[] = [
   types,
   diff,
   up,
+  check,
 ];

@@ -1,0 +1,123 @@
+import { FileError, SeededRandom } from '@rehearsal/core';
+import type { CompiledModel } from '../compile/compile-model';
+import { operationKeys } from '../compile/link-replies';
+import type { ExpectedMessage } from '../interaction';
+import type { Step } from '../net/net';
+import { settle, startOf, waysToEnd } from '../net/silent-moves';
+import { nextMoves, type State } from '../replay/positions';
+
+const ATTEMPTS = 200;
+const CHANCE_TO_STOP = 0.6;
+/** A further round is less likely than going on, or nested loops would seldom end. */
+const WEIGHT_OF_EXTRA = 0.5;
+
+export interface RunMessage extends ExpectedMessage {
+  /** For a reply: the index of its request in the run. */
+  readonly answers: number | undefined;
+}
+
+/** The beginning of a run, or a whole one. */
+interface Path extends State {
+  readonly taken: readonly { readonly step: Step; readonly answers: number | undefined }[];
+  readonly elements: readonly string[];
+}
+
+function starts({ diagrams }: CompiledModel): Path[] {
+  return diagrams.map(({ net }) => ({ net, taken: [], ...settle(net, startOf(net).tokens) }));
+}
+
+function continuations(
+  path: Path,
+): { readonly weight: number; readonly path: Path; readonly news: readonly string[] }[] {
+  return nextMoves(path, { slot: path.taken.length }).map(({ step, marking, elements, answers, extra }) => ({
+    weight:
+      (extra ? WEIGHT_OF_EXTRA : 1) / (1 + path.taken.filter((earlier) => earlier.step === step).length),
+    news: elements,
+    path: {
+      net: path.net,
+      marking,
+      taken: [...path.taken, { step, answers }],
+      elements: [...path.elements, ...elements],
+    },
+  }));
+}
+
+function ended(path: Path): Path | undefined {
+  const elements = waysToEnd(path.net, path.marking);
+  return elements && { ...path, elements: [...path.elements, ...elements] };
+}
+
+/** Goes on at random. It fails in a deadlock, which a model may have on some of its ways. */
+function complete(start: Path, random: SeededRandom, chanceToStop: number): Path | undefined {
+  const longest = start.taken.length + 1000 + 20 * start.net.homes.size;
+  for (let path = start; path.taken.length < longest;) {
+    const end = ended(path);
+    if (end && path.taken.length > 0 && random.chance(chanceToStop)) return end;
+    const options = continuations(path);
+    let lot = random.next() * options.reduce((sum, { weight }) => sum + weight, 0);
+    const chosen = options.find(({ weight }) => (lot -= weight) <= 0) ?? options[0];
+    if (chosen === undefined) return end;
+    path = chosen.path;
+  }
+  return undefined;
+}
+
+function messagesOf({ taken }: Path): RunMessage[] {
+  const answered = new Set<number>();
+  return taken.map(({ step, answers }, index) => {
+    const { expected, repliesTo, names } = step;
+    if (repliesTo === undefined) return { ...expected, answers };
+    const request = taken.findLastIndex(
+      ({ step: other }, at) =>
+        at < index &&
+        !answered.has(at) &&
+        !other.half &&
+        other.repliesTo === undefined &&
+        other.expected.from === expected.to &&
+        other.expected.to === expected.from &&
+        operationKeys(other).includes(repliesTo),
+    );
+    answered.add(request);
+    // With no request left to answer, it can only be a message of its own.
+    if (request < 0) return { ...expected, kind: 'request', operation: names[0] ?? '', answers: undefined };
+    return { ...expected, answers: request };
+  });
+}
+
+export function randomRun(model: CompiledModel, random: SeededRandom): RunMessage[] {
+  let silent: Path | undefined;
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    const path = complete(random.pick(starts(model)), random, CHANCE_TO_STOP);
+    if (path && path.taken.length > 0) return messagesOf(path);
+    silent ??= path;
+  }
+  if (silent) return [];
+  throw new FileError(
+    `none of ${ATTEMPTS} runs of the model came to an end. Look for a parallel join or a receive that waits in vain, or a loop with no way out.`,
+    { file: model.document.file },
+  );
+}
+
+/** Whole runs that together pass every task and branch that can be passed. */
+export function coveringRuns(model: CompiledModel): RunMessage[][] {
+  const random = new SeededRandom(1);
+  const covered = new Set<string>();
+  const seen = new Set<string>();
+  const runs: RunMessage[][] = [];
+  const isNew = (elements: readonly string[]): boolean => elements.some((element) => !covered.has(element));
+  const keep = (path: Path | undefined): void => {
+    if (path === undefined || path.taken.length === 0 || !isNew(path.elements)) return;
+    for (const element of path.elements) covered.add(element);
+    runs.push(messagesOf(path));
+  };
+  const frontier = starts(model);
+  for (let path = frontier.pop(); path; path = frontier.pop()) {
+    keep(ended(path));
+    const options = continuations(path).filter(({ news }) => news.some((element) => !seen.has(element)));
+    for (const { news } of options) for (const element of news) seen.add(element);
+    frontier.push(...options.map((option) => option.path).reverse());
+    if (options.length > 0) continue;
+    for (let attempt = 0; attempt < 10 && isNew(path.elements); attempt++) keep(complete(path, random, 1));
+  }
+  return runs;
+}

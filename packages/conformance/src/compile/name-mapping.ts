@@ -1,0 +1,41 @@
+import { formatValue, isPlainObject, suggest, UsageError } from '@rehearsal/core';
+import { nameKey } from '../names';
+
+/** The user's names for things in the model. It notices those that name nothing. */
+export class NameMapping {
+  readonly #entries = new Map<string, { readonly written: string; readonly value: string }>();
+  readonly #seen = new Set<string>();
+
+  /** @param subject What its keys name, for errors. */
+  constructor(
+    private readonly option: string,
+    private readonly subject: string,
+    given: unknown = {},
+  ) {
+    if (!isPlainObject(given))
+      throw new UsageError(`The ${option} option must be an object, not ${formatValue(given)}.`);
+    for (const [written, value] of Object.entries(given)) {
+      if (typeof value !== 'string' || value.trim() === '')
+        throw new UsageError(
+          `The ${option} option must map "${written}" to a name, not ${formatValue(value)}.`,
+        );
+      this.#entries.set(nameKey(written), { written, value });
+    }
+  }
+
+  /** What the first of these names that has an entry is mapped to. */
+  lookUp(names: readonly string[]): string | undefined {
+    for (const name of names) this.#seen.add(name);
+    return names.map((name) => this.#entries.get(nameKey(name))?.value).find((value) => value !== undefined);
+  }
+
+  checkAllUsed(file: string): void {
+    const keys = new Set([...this.#seen].map(nameKey));
+    for (const [key, { written }] of this.#entries) {
+      if (keys.has(key)) continue;
+      throw new UsageError(
+        `The ${this.option} option maps "${written}", but ${file} has no such ${this.subject}. ${suggest(written, this.#seen)}`,
+      );
+    }
+  }
+}

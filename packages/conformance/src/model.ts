@@ -1,0 +1,132 @@
+import {
+  checkOptionNames,
+  formatValue,
+  SeededRandom,
+  Trace,
+  traceOf,
+  UsageError,
+  type TraceSource,
+} from '@rehearsal/core';
+import { Coverage } from './analysis/coverage';
+import { realisabilityProblems, type ModelProblem } from './analysis/realisability';
+import { coveringRuns, randomRun, type RunMessage } from './analysis/runs';
+import { readLayout, type Layout } from './bpmn/read-layout';
+import type { CompiledModel } from './compile/compile-model';
+import { operationKeys } from './compile/link-replies';
+import { ConformanceResult } from './conformance-result';
+import type { ExpectedMessage, Interaction } from './interaction';
+import { nameKey } from './names';
+import { checkConversation } from './replay/check-conversation';
+import { Positions } from './replay/positions';
+import { Stepper } from './replay/stepper';
+import { Vocabulary } from './replay/vocabulary';
+
+/** A BPMN model, which says in what order the roles may exchange messages. It comes from `loadModel`. */
+export class Model {
+  readonly file: string;
+  /** Their names, sorted. */
+  readonly participants: readonly string[];
+  /** In the order of the file. */
+  readonly interactions: readonly Interaction[];
+  readonly #compiled: CompiledModel;
+  readonly #reached = new Set<string>();
+
+  /** @internal */
+  constructor(compiled: CompiledModel) {
+    this.#compiled = compiled;
+    this.file = compiled.document.file;
+    this.participants = [...compiled.participants].sort();
+    this.interactions = [...compiled.interactions.values()].sort((one, other) => one.line - other.line);
+  }
+
+  /** Replays each conversation of the trace. */
+  check(source: TraceSource): ConformanceResult {
+    const trace = traceOf('model.check', source);
+    const [vocabulary, positions] = [new Vocabulary(this.#compiled), new Positions(this.#compiled)];
+    const reached = new Set<string>();
+    const conversations = trace.conversations().flatMap(({ messages }) => {
+      const stepper = new Stepper(vocabulary, positions);
+      const result = checkConversation(stepper, messages);
+      if (result.accepted.length === 0 && !result.deviation) return [];
+      stepper.collectReached(reached);
+      return [result];
+    });
+    for (const element of reached) this.#reached.add(element);
+    return new ConformanceResult({
+      file: this.file,
+      roles: this.roles,
+      trace,
+      conversations,
+      silence: () => checkConversation(new Stepper(vocabulary, positions), []),
+      coverage: new Coverage(this.#compiled, reached),
+    });
+  }
+
+  /** One complete conversation that conforms, without bodies. The same seed (default: 1) gives the same one. */
+  sample(options: { readonly seed?: number | undefined } = {}): Trace {
+    checkOptionNames('model.sample', options, ['seed']);
+    const { seed = 1 } = options;
+    if (!Number.isFinite(seed)) throw new UsageError(`The seed must be a number, not ${formatValue(seed)}.`);
+    return Trace.from(
+      randomRun(this.#compiled, new SeededRandom(seed)).map(({ from, to, operation, kind, answers }) => ({
+        from,
+        to,
+        operation,
+        kind: kind === 'reply' ? 'response' : kind,
+        answers: answers === undefined ? undefined : answers + 1,
+      })),
+    );
+  }
+
+  /** What all the checks with this object have reached so far. */
+  coverage(): Coverage {
+    return new Coverage(this.#compiled, this.#reached);
+  }
+
+  /** Where the roles could not follow the model on what each can see. It needs no trace. */
+  problems(): ModelProblem[] {
+    return realisabilityProblems(this.#compiled);
+  }
+
+  /** @internal The roles, as expected messages spell them. */
+  get roles(): string[] {
+    return [...this.#compiled.roles.values()];
+  }
+
+  /** @internal How expected messages spell this role; undefined if the model lacks it. */
+  roleNamed(name: string): string | undefined {
+    return new Vocabulary(this.#compiled).role(name);
+  }
+
+  /** @internal Which of a contract's operations the message belongs to; for a reply, that of its request. */
+  operationAmong(
+    { interaction, operation, kind }: ExpectedMessage,
+    operations: readonly string[],
+  ): string | undefined {
+    const step = this.#compiled.steps.find(({ expected }) => expected.interaction === interaction);
+    const keys =
+      step?.repliesTo !== undefined && kind !== 'request'
+        ? [step.repliesTo]
+        : step
+          ? operationKeys(step)
+          : [];
+    return [...keys, nameKey(operation)]
+      .map((key) => operations.find((name) => nameKey(name) === key))
+      .find(Boolean);
+  }
+
+  /** @internal At the start of a conversation. */
+  stepper(): Stepper {
+    return new Stepper(new Vocabulary(this.#compiled), new Positions(this.#compiled));
+  }
+
+  /** @internal Whole runs that together take every branch. */
+  branches(): RunMessage[][] {
+    return coveringRuns(this.#compiled);
+  }
+
+  /** @internal */
+  layout(): Layout[] {
+    return readLayout(this.#compiled.document, [...this.#compiled.sources]);
+  }
+}

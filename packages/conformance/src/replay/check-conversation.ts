@@ -1,0 +1,88 @@
+import { DEFAULT_CONVERSATION, type Message } from '@rehearsal/core';
+import type { ExpectedMessage } from '../interaction';
+import { isLost } from './arrivals';
+import type { Stepper } from './stepper';
+
+export type ConformanceVerdict = 'conforms' | 'deviates' | 'incomplete';
+
+export interface Deviation {
+  /** The first message of its conversation that the model does not allow. */
+  readonly message: Message;
+  /** The role that sent it. For an unknown sender, the one that the model has for it; undefined if that is not one. */
+  readonly blame: string | undefined;
+  /** What the model allowed in its place. */
+  readonly allowed: readonly ExpectedMessage[];
+  /** @internal Where the model has this message, if anywhere. */
+  readonly drawnAs: readonly ExpectedMessage[];
+  /** @internal */
+  readonly hints: readonly string[];
+}
+
+export interface ConversationResult {
+  readonly conversation: string;
+  readonly verdict: ConformanceVerdict;
+  readonly deviation: Deviation | undefined;
+  /** For an incomplete conversation: the messages of which one must come next. */
+  readonly owed: readonly ExpectedMessage[];
+  /** @internal The messages that the model accepted. */
+  readonly accepted: readonly Message[];
+  /** @internal The messages that never arrived. */
+  readonly lost: readonly Message[];
+}
+
+function hintsFor(stepper: Stepper, message: Message): string[] {
+  const steps = stepper.stepsOf(message);
+  const hints: string[] = [];
+  if (stepper.mayEnd) {
+    hints.push('The conversation could have ended here.');
+    if (message.conversation === DEFAULT_CONVERSATION && steps.length > 0)
+      hints.push(
+        'Messages with no id form one conversation. If this one begins another, pass the traceparent header on, or use the correlate option.',
+      );
+  }
+  for (const step of steps) {
+    for (const { side, nest } of step.binders) {
+      const [role, service] = [
+        step.expected[side],
+        side === 'from' ? message.fromService : message.toService,
+      ];
+      if (service !== undefined && stepper.state.next.has(step))
+        hints.push(
+          `The model allows this message here for another instance of ${role}, but not for "${service}".`,
+        );
+      else if (nest.perService && nest.most < Infinity)
+        hints.push(
+          `The participantMultiplicity of ${role} lets "${step.expected.interaction.name}" happen at most ${nest.most} times.`,
+        );
+    }
+  }
+  return [...new Set(hints)];
+}
+
+function deviationAt(stepper: Stepper, message: Message): Deviation {
+  const drawnAs = stepper.stepsOf(message).map(({ expected }) => expected);
+  const senders = new Set(drawnAs.map(({ from }) => from));
+  const blame = message.from ?? (senders.size === 1 ? drawnAs[0]?.from : undefined);
+  return { message, blame, allowed: stepper.enabled, drawnAs, hints: hintsFor(stepper, message) };
+}
+
+/** Replays the messages of one conversation, up to the first that deviates. */
+export function checkConversation(stepper: Stepper, messages: readonly Message[]): ConversationResult {
+  const accepted: Message[] = [];
+  const lost: Message[] = [];
+  const common = { conversation: messages[0]?.conversation ?? DEFAULT_CONVERSATION, accepted, lost };
+  stepper.foresee(messages);
+  for (const message of messages) {
+    const fate = stepper.advance(message);
+    if (fate === 'deviates')
+      return { ...common, verdict: fate, deviation: deviationAt(stepper, message), owed: [] };
+    if (fate === 'accepted') accepted.push(message);
+    else if (isLost(message)) lost.push(message);
+  }
+  return {
+    ...common,
+    verdict: stepper.mayEnd ? 'conforms' : 'incomplete',
+    deviation: undefined,
+    owed: stepper.owed,
+  };
+}
