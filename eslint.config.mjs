@@ -50,7 +50,7 @@ export default defineConfig(
   },
   ...layering,
   restrictImports(
-    ['examples/*/services/**/*.ts'],
+    ['examples/*/services/**/*.ts', 'examples/common/*.ts'],
     [{ regex: 'rehearsal', message: "An example's services use nothing of Rehearsal; only its tests do." }],
   ),
 );

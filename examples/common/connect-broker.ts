@@ -1,0 +1,54 @@
+import type { Socket } from 'node:net';
+
+/** Gives whether the event was dealt with. What it publishes goes out before the event is acknowledged. */
+export type Consumer = (payload: string) => boolean;
+
+export interface Connection {
+  consume(topics: string[], consumer: Consumer): Promise<unknown>;
+  /** Resolves when the broker has the event. */
+  publish(topic: string, payload: string): Promise<unknown>;
+  close(): Promise<unknown>;
+}
+
+async function connectMqtt(url: string, name: string): Promise<Connection> {
+  const { connectAsync } = await import('mqtt');
+  const client = await connectAsync(url, { clientId: name, reconnectPeriod: 100 }, false);
+  // Else a publish and the acknowledgement after it wait some 40 ms for each other.
+  (client.stream as Partial<Socket>).setNoDelay?.(true);
+  return {
+    async consume(topics, consumer) {
+      client.on('message', (_topic, payload) => consumer(payload.toString()));
+      if (topics.length > 0) await client.subscribeAsync(topics, { qos: 1 });
+    },
+    publish: (topic, payload) => client.publishAsync(topic, payload, { qos: 1 }),
+    close: () => client.endAsync(true),
+  };
+}
+
+async function connectAmqp(url: string, name: string): Promise<Connection> {
+  const { connect } = await import('amqplib');
+  const connection = await connect(url, { noDelay: true });
+  connection.on('error', (error) => console.error(`${name} lost its broker:`, error));
+  const channel = await connection.createConfirmChannel();
+  return {
+    async consume(topics, consumer) {
+      await channel.assertQueue(name);
+      for (const topic of topics) await channel.bindQueue(name, 'amq.topic', topic);
+      await channel.consume(name, (message) => {
+        if (message === null) return;
+        if (consumer(message.content.toString())) channel.ack(message);
+        else channel.reject(message, false);
+      });
+    },
+    async publish(topic, payload) {
+      channel.publish('amq.topic', topic, Buffer.from(payload));
+      await channel.waitForConfirms();
+    },
+    close: () => connection.close().catch(() => 'it was closed already'),
+  };
+}
+
+/** An ordinary MQTT or AMQP client, whichever the URL asks for. */
+export function connectBroker(url: string, name: string): Promise<Connection> {
+  return url.startsWith('amqp') ? connectAmqp(url, name) : connectMqtt(url, name);
+}
