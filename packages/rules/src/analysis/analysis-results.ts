@@ -5,7 +5,7 @@ export interface AnalysisResult {
   readonly holds: boolean;
   /** The answer, its evidence and its caveats, for a person. */
   readonly message: string;
-  /** What was left out of the rules to reach the answer. With none, it is exact. */
+  /** What was left out or assumed to reach the answer. With none, it is exact. */
   readonly caveats: readonly string[];
 }
 

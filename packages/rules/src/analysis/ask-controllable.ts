@@ -1,9 +1,10 @@
 import { plural, Redactor } from '@rehearsal/core';
+import type { Letter } from '../alphabet/alphabet';
 import { Game } from '../automata/game';
 import type { StateBound } from '../automata/state-bound';
 import type { CompiledLabel } from '../compiling/compile-label';
 import { labelsOf, type CompiledRule } from '../compiling/compiled-rule';
-import { patternsOf } from '../definition/label';
+import { patternsOf, type RulePattern } from '../definition/label';
 import { formatLabel } from '../explaining/format-label';
 import { answer, listNames, listTrace, type ControllabilityResult } from './analysis-results';
 import { Controller } from './controller';
@@ -11,17 +12,25 @@ import { smallestClash } from './smallest-clash';
 import { Translation } from './translation';
 import { writeWord } from './write-witness';
 
-/** A slip in `environment` hands that input to the system, which makes the game too easy. */
-function strayInputs(environment: CompiledLabel, { rules, alphabet }: Translation): string[] {
+/** A message on the wrong side makes the game too easy or too hard, and is usually a slip. */
+function doubtsAbout(environment: CompiledLabel, { rules, alphabet }: Translation): string[] {
   const spokenOf = rules.flatMap(labelsOf).flatMap(({ source }) => patternsOf(source));
-  return patternsOf(environment.source)
-    .filter(
-      (input) =>
-        !alphabet.letters.some(
-          ({ patterns }) => patterns.has(input) && spokenOf.some((pattern) => patterns.has(pattern)),
-        ),
-    )
-    .map((input) => `No rule speaks of ${formatLabel(input, new Redactor())}, which is in "environment".`);
+  const lettersOf = (pattern: RulePattern): Letter[] =>
+    alphabet.letters.filter(({ patterns }) => patterns.has(pattern));
+  const format = (pattern: RulePattern): string => formatLabel(pattern, new Redactor());
+  const stray = patternsOf(environment.source).filter(
+    (input) => !lettersOf(input).some(({ patterns }) => spokenOf.some((pattern) => patterns.has(pattern))),
+  );
+  const shared = spokenOf.filter(
+    (pattern) => new Set(lettersOf(pattern).map(({ isTrue }) => isTrue(environment))).size > 1,
+  );
+  const advice = 'If only one does, make that plain in the pattern or in "environment".';
+  return [
+    ...stray.map((input) => `No rule speaks of ${format(input)}, which is in "environment".`),
+    ...(shared.length === 0
+      ? []
+      : [`Both sides can send ${[...new Set(shared.map(format))].join(' and ')}. ${advice}`]),
+  ];
 }
 
 export function askControllable(
@@ -39,7 +48,7 @@ export function askControllable(
       { inputs, outputs, phases },
       bound,
     );
-  const caveats = [...translation.caveats, ...strayInputs(environment, translation)];
+  const caveats = [...translation.caveats, ...doubtsAbout(environment, translation)];
 
   const game = play(rules);
   if (game.isWon) {

@@ -16,6 +16,7 @@ export interface CompiledLabel {
   readonly uses: readonly string[];
   /** Whether `bindings` tells the whole truth. If not, it tells what may hold, and `holds` decides. */
   readonly isExact: boolean;
+  readonly operation?: CompiledPattern['operation'];
   readonly bindings: CompiledPattern['bindings'];
   /** `values` must have all of `uses`. */
   readonly holds: (message: Message, execution: Execution | undefined, values: Values) => boolean;
@@ -27,11 +28,12 @@ function union(lists: readonly (readonly string[])[]): string[] {
   return [...new Set(lists.flat())];
 }
 
-function patternMeaning({ variables, bindings }: CompiledPattern): Meaning {
+function patternMeaning({ variables, operation, bindings }: CompiledPattern): Meaning {
   return {
     binds: variables,
     uses: variables,
     isExact: true,
+    operation,
     bindings,
     holds: (message, execution, values) =>
       bindings(message, execution).some((binding) =>
@@ -45,6 +47,7 @@ function conjunction(parts: readonly Meaning[]): Meaning {
     binds: union(parts.map((part) => part.binds)),
     uses: union(parts.map((part) => part.uses)),
     isExact: parts.every((part) => part.isExact),
+    operation: parts.find((part) => part.operation !== undefined)?.operation,
     bindings: (message, execution) =>
       parts.reduce(
         (found, part) =>

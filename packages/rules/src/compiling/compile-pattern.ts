@@ -99,6 +99,8 @@ function orFail<Value>(site: DefinitionSite, make: () => Value): Value {
 
 export interface CompiledPattern {
   readonly variables: readonly string[];
+  /** The one operation that it can match, if it names one. */
+  readonly operation?: string | undefined;
   readonly bindings: (message: Message, execution: Execution | undefined) => readonly Binding[];
 }
 
@@ -130,8 +132,8 @@ export function compilePattern(pattern: RulePattern, site: DefinitionSite): Comp
 
   return {
     variables: [...new Set(slots.map((slot) => slot.variable))],
+    operation,
     bindings(message, execution) {
-      if (operation !== undefined && message.operation !== operation) return NO_MATCH;
       if ((pattern.execution ?? execution) !== execution || !matchesPattern(shape, message)) return NO_MATCH;
       return slots.length === 0
         ? PLAIN_MATCH

@@ -53,7 +53,7 @@ export function formatLabel(label: Label, redactor: Redactor, values?: Values): 
   return wordLabel(label, (pattern) => formatPattern(fillPattern(pattern, redactor, values), redactor));
 }
 
-/** A label in few words, for a picture or a default name: `-> bank pay(orderId: ?order)`. */
+/** A label in few words, for a picture or a default name: `pay(orderId: ?order) to bank`. */
 export function sketchLabel(label: Label, redactor: Redactor): string {
   return wordLabel(label, (pattern) => {
     const fields = redactor.value(fillPattern(pattern, redactor)) as Record<string, unknown>;
@@ -63,9 +63,11 @@ export function sketchLabel(label: Label, redactor: Redactor): string {
     const inner = (value: unknown): string => formatValue(value, 400).replace(/^\{ (.*) \}$/s, '$1');
     const parts = [
       execution === undefined ? '' : `[${word(execution)}]`,
-      from === undefined && to === undefined ? '' : `${word(from)} -> ${word(to)}`.trim(),
+      from === undefined || to === undefined ? '' : `${word(from)} -> ${word(to)}`,
       `${word(operation)}${body === undefined ? '' : `(${inner(body)})`}`,
       word(kind),
+      from !== undefined && to === undefined ? `from ${word(from)}` : '',
+      from === undefined && to !== undefined ? `to ${word(to)}` : '',
       Object.keys(others).length === 0 ? '' : formatValue(others, 400),
     ];
     return parts.filter((part) => part !== '').join(' ') || 'any request or event';

@@ -19,6 +19,7 @@ export class Obligations {
   readonly #canChange: (message: Message) => boolean;
   #index: TraceIndex | undefined;
   #open: Placement[] = [];
+  readonly #changed = new Set<number>();
 
   constructor(rule: CompiledRule, trace: Trace) {
     this.#rule = rule;
@@ -31,9 +32,9 @@ export class Obligations {
     return this.#open.length > 0 && this.#rule.consequents.some(isTimed);
   }
 
-  /** Starts again if a message that was already read has changed in a way that matters. */
+  /** A message can change after it is read, as when its receiver adds what its sender did not know. */
   notice(changed: Message): void {
-    if (changed.id <= (this.#index?.length ?? 0) && this.#canChange(changed)) this.forget();
+    if (changed.id <= (this.#index?.length ?? 0)) this.#changed.add(changed.id);
   }
 
   forget(): void {
@@ -45,7 +46,9 @@ export class Obligations {
   advance(): boolean {
     if (watchesTheEnd(this.#rule.antecedent)) return false;
     const { length, now } = settledPrefix(this.#trace, this.#canChange);
-    if (length < (this.#index?.length ?? 0)) this.forget();
+    const isStale = [...this.#changed].some((position) => this.#index?.isStaleAt(position));
+    if (isStale || length < (this.#index?.length ?? 0)) this.forget();
+    this.#changed.clear();
     const read = this.#index?.length;
     const index = (this.#index ??= indexTrace(this.#rule, this.#trace, length));
     index.length = length;

@@ -1,5 +1,5 @@
 import type { Message } from '@rehearsal/core';
-import type { Values } from '../compiling/bound-value';
+import type { Binding, Values } from '../compiling/bound-value';
 import type { CompiledLabel } from '../compiling/compile-label';
 import type { Execution } from '../compiling/compile-pattern';
 import type { Ban } from '../compiling/compiled-rule';
@@ -11,6 +11,8 @@ export class TraceIndex {
   /** The latest time up to each position. Times are nearly in order; `#disorder` is the most that one lags. */
   readonly #latest: number[] = [];
   #disorder = 0;
+  /** Read once, so that a label can pass over the messages of other operations without touching them. */
+  readonly #operations: (string | undefined)[] = [];
 
   constructor(
     readonly messages: readonly Message[],
@@ -53,6 +55,22 @@ export class TraceIndex {
     return undefined;
   }
 
+  /** Whether the message has changed since it was indexed, in a way that some label sees. */
+  isStaleAt(position: number): boolean {
+    const message = this.messageAt(position);
+    if (position <= this.#operations.length && this.#operations[position - 1] !== message.operation)
+      return true;
+    const keysOf = (bindings: readonly Binding[]): string =>
+      bindings.map((binding) => `(${binding.map(({ key }) => key).join()})`).join();
+    return [...this.#occurrences].some(([label, { all, read }]) => {
+      if (read < position) return false;
+      const indexed = all
+        .slice(countBefore(all, position), countBefore(all, position + 1))
+        .map(({ binding }) => binding);
+      return keysOf(indexed) !== keysOf(label.bindings(message, this.executionAt(position)));
+    });
+  }
+
   /** No message before this position is as late as `time`. */
   firstFrom(time: number): number {
     const latest = this.#latestTimes();
@@ -83,6 +101,8 @@ export class TraceIndex {
     }
     while (occurrences.read < this.length) {
       const position = ++occurrences.read;
+      if (position > this.#operations.length) this.#operations.push(this.messageAt(position).operation);
+      if (label.operation !== undefined && label.operation !== this.#operations[position - 1]) continue;
       for (const binding of label.bindings(this.messageAt(position), this.executionAt(position))) {
         occurrences.all.push({ position, binding });
       }
