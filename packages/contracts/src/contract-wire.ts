@@ -51,8 +51,8 @@ export type PreparedResponse = (request: RequestReading) => WireResponse;
 export interface OperationWire {
   /** The address that the contract gives for it, made absolute if the contract came from a URL. */
   readonly address: string | undefined;
-  /** Of the plain value; undefined for a reply that has no body. */
-  shape(direction: Direction): Shape | undefined;
+  /** Of the plain value; undefined for a reply that has no body. `status` picks among a REST operation's replies. */
+  shape(direction: Direction, status?: number): Shape | undefined;
   /** By the names in `Operation.faults`. */
   faultShape(name: string): Shape | undefined;
   /**

@@ -29,13 +29,7 @@ export interface ReplyContext {
 function prepareValue({ operation, fillsIn }: ReplyContext, spec: StubSpec): PreparedResponse {
   const { wire } = operation;
   const { reply, options } = spec;
-  const status = String(options.status);
-  const isError = (options.status ?? 0) >= 400;
-  const errorName = [status, `${status.charAt(0)}XX`, 'default'].find((name) =>
-    operation.faults.includes(name),
-  );
-  const hasBody = options.status !== 204 && options.status !== 304;
-  const shape = isError ? errorName && wire.faultShape(errorName) : hasBody && wire.shape('response');
+  const shape = wire.shape('response', options.status);
   if (reply?.kind !== 'value')
     return wire.prepareResponse(shape ? sampleShape(shape, { seed: 1 }) : undefined, options);
   const isPartial = reply.isPartial || (fillsIn && options.validate !== false);

@@ -31,8 +31,8 @@ export class RestOperationWire implements OperationWire {
     this.replies = new Replies(model, tools);
   }
 
-  shape(direction: Direction): Shape | undefined {
-    return direction === 'request' ? this.request.shape() : this.faultShape(String(this.replies.usualStatus));
+  shape(direction: Direction, status = this.replies.usualStatus): Shape | undefined {
+    return direction === 'request' ? this.request.shape() : this.faultShape(String(status));
   }
 
   /** Any status will do, not only an error's. */

@@ -3,6 +3,7 @@ import { FileError } from '../errors/errors';
 import { messageOf } from '../errors/foreign-error';
 import { loadDependency } from '../runtime/load-dependency';
 import { isDecimalString } from '../values/decimal';
+import { isDecimalString } from '../values/decimal';
 
 /** The content of a YAML or JSON text, and where its parts stand. */
 export interface ParsedYaml<Value = unknown> {
@@ -76,6 +77,15 @@ function keepExactNumbers(document: Document): void {
   });
 }
 
+/** A number that no double holds becomes its decimal string, as it does in a message. */
+function keepNumbersExact(document: Document): void {
+  yaml().visit(document, {
+    Scalar(_key, node) {
+      if (typeof node.value === 'number' && isDecimalString(node.source)) node.value = node.source;
+    },
+  });
+}
+
 /** Parses YAML, and so JSON too. Fails with a `Failure` that names the file and the line. */
 export function parseYaml(
   text: string,
@@ -95,6 +105,8 @@ export function parseYaml(
   if (badAlias) throw new Failure(badAlias.problem, { file, line: lineAt(badAlias.offset) });
 
   if (exactNumbers) keepExactNumbers(document);
+  if (/[\d.]{16}|\de[+-]?\d{3}/i.test(source)) keepNumbersExact(document);
+
   try {
     const value: unknown = document.toJS({ maxAliasCount: MOST_ALIAS_USES });
     return { value, lineOf: (path) => lineAt(offsetOf(document, path)) };

@@ -29,8 +29,11 @@ function shareRoom(members: readonly Particle[], room: number): number[] {
 }
 
 function roundOf(generator: ValueGenerator, group: Group, site: Site): Entry[] {
+  // Where order means nothing, a document with its keys sorted must give the same samples.
+  const keyOf = (member: Particle, index: number): string =>
+    group.kind === 'all' && member.kind === 'field' ? `f${member.name}` : `m${index}`;
   const entriesAt = (member: Particle, index: number, room: number): Entry[] =>
-    entriesOf(generator, member, { ...site, room, choices: site.choices.at(`m${index}`) });
+    entriesOf(generator, member, { ...site, room, choices: site.choices.at(keyOf(member, index)) });
   if (group.kind === 'choice' && group.members.length > 0) {
     return firstThatFits(branchOrder(group.members, leastParticleSize, site), (member) =>
       entriesAt(member, group.members.indexOf(member), site.room),

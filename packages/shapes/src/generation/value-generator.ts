@@ -130,7 +130,9 @@ export class ValueGenerator {
     const others = ordered.filter((option) => option.kind !== 'null');
     // Without room, null must win over whatever could recur.
     const isTight = site.room < 1 && others.every((option) => leastSize(option) > 1);
-    const takesNull = site.choices.chance(this.style.extreme) || (isTight && this.#enclosing.length > 4);
+    // After many refusals, null may be all that is left.
+    const odds = site.attempt > 10 ? 0.5 : this.style.extreme;
+    const takesNull = site.choices.chance(odds) || (isTight && this.#enclosing.length > 4);
     return firstThatFits(takesNull ? [...nulls, ...others] : [...others, ...nulls], (option) =>
       this.generate(option, { ...site, choices: site.choices.at(shape.options.indexOf(option)) }),
     );

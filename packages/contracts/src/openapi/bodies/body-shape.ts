@@ -2,18 +2,21 @@ import { parseMediaType } from '@rehearsal/http';
 import type { Shape } from '@rehearsal/shapes';
 import { arrivingExamples, travellingShape, type RoundTrip } from '../messages/travelling-shape';
 import { exampleFor } from '../schema/examples';
-import { groupOf } from '../schema/shape-builder';
+import { fieldOf, groupOf } from '../schema/shape-builder';
 import type { MediaCodec } from './media-codec';
 import { concreteType, type Format } from './media-types';
 
 const FIELDS: Shape = { kind: 'object', content: groupOf([]), additional: { kind: 'any' } };
+
+/** An empty element would be read as text. */
+const SOME_CHILD = { ...fieldOf('value', { kind: 'string' }, true), synthetic: true };
 
 /** For a media type that has no schema. */
 const UNDESCRIBED: Readonly<Record<Format, Shape>> = {
   json: { kind: 'any' },
   form: FIELDS,
   multipart: FIELDS,
-  xml: { kind: 'any' },
+  xml: { kind: 'union', options: [{ kind: 'object', content: groupOf([SOME_CHILD]) }, { kind: 'any' }] },
   text: { kind: 'string' },
   bytes: { kind: 'binary', minLength: 1 },
 };
