@@ -1,6 +1,6 @@
 import type { Broker } from '@rehearsal/brokers';
 import type { Client, WSClient } from '@rehearsal/clients';
-import type { Model } from '@rehearsal/conformance';
+import { loadModel, type Model } from '@rehearsal/conformance';
 import { checkOptionNames, messageOf, UsageError, type SettleOptions, type Trace } from '@rehearsal/core';
 import { verifyNone } from '@rehearsal/exchange';
 import type { EventMock, Mock, RSMock, WSMock } from '@rehearsal/mocks';
@@ -78,6 +78,7 @@ export class Run {
 
   /** Watches rules, across resets, until the monitor or the run stops. A violation fails calls, waits and `verify`. */
   monitor(rules: Rule | readonly Rule[]): RuleMonitor {
+    this.stage.checkRules(rules);
     const monitor = new RuleMonitor(this.trace, rules);
     this.#monitors.push(monitor);
     return monitor;
@@ -126,7 +127,7 @@ export class Run {
     return [
       ...journal.deaths.map(messageOf),
       ...[...mocks.all, ...brokers.all, faults].flatMap((part) => part.problems()),
-      ...this.#monitors.flatMap(({ violations }) => violations.map(({ message }) => message)),
+      ...this.#monitors.flatMap((monitor) => monitor.problems()),
     ];
   }
 
@@ -173,7 +174,6 @@ export class Run {
   async #loadModel({ options, site }: Definition): Promise<void> {
     if (options.model === undefined) return;
     const { file, ...names } = typeof options.model === 'string' ? { file: options.model } : options.model;
-    const { loadModel } = await import('@rehearsal/conformance');
     try {
       this.#model = await loadModel(file, names);
     } catch (error) {

@@ -1,31 +1,39 @@
 import { suggest } from '@rehearsal/core';
 import { labelsOf } from './compiling/compiled-rule';
-import type { DefinitionSite } from './definition/definition-site';
-import { patternsOf, type Label, type RulePattern } from './definition/label';
+import { patternsOf, type RulePattern } from './definition/label';
 import type { Rule } from './rule';
 
-function operationsOfPattern({ operation, answers }: RulePattern): string[] {
+/** The traffic that no contract lists. */
+export interface Unlisted {
+  readonly hasEvents?: boolean;
+  /** Calls to a service without a contract, whose operations have names such as `GET /health`. */
+  readonly hasPlainHttp?: boolean;
+}
+
+function canBeEvent({ kind, status, answers }: RulePattern): boolean {
+  return typeof kind === 'string' ? kind === 'event' : status === undefined && answers === undefined;
+}
+
+function operationsOf(pattern: RulePattern, hasEvents: boolean): string[] {
+  if (hasEvents && canBeEvent(pattern)) return [];
+  const { operation, answers } = pattern;
   return [
     ...(typeof operation === 'string' ? [operation] : []),
-    ...(answers ? operationsOfPattern(answers) : []),
+    ...(answers ? operationsOf(answers, false) : []),
   ];
 }
 
-export function operationsOfLabel(label: Label): string[] {
-  return patternsOf(label).flatMap(operationsOfPattern);
-}
-
-export function operationsOf(rule: Rule): { operation: string; site: DefinitionSite }[] {
-  return labelsOf(rule.compiled).flatMap(({ source, site }) =>
-    operationsOfLabel(source).map((operation) => ({ operation, site })),
-  );
-}
-
-/** Refuses a rule that names an operation, or an event's topic, which is not among the known ones. */
-export function checkRuleOperations(rule: Rule, known: Iterable<string>): void {
-  const names = [...known];
-  for (const { operation, site } of operationsOf(rule)) {
-    if (!names.includes(operation))
-      throw site.error(`no contract has an operation "${operation}". ${suggest(operation, names)}`);
+/** Refuses a rule that names an operation which is not among the known ones, and cannot be unlisted traffic. */
+export function checkRuleOperations(
+  rule: Rule,
+  known: readonly string[],
+  { hasEvents = false, hasPlainHttp }: Unlisted = {},
+): void {
+  for (const { source, site } of labelsOf(rule.compiled)) {
+    const unknown = patternsOf(source)
+      .flatMap((pattern) => operationsOf(pattern, hasEvents))
+      .find((operation) => !known.includes(operation) && !(hasPlainHttp && /^[A-Z]+ \//.test(operation)));
+    if (unknown !== undefined)
+      throw site.error(`no contract has an operation "${unknown}". ${suggest(unknown, known)}`);
   }
 }

@@ -45,6 +45,14 @@ export class ContractShelf {
     return shelf;
   }
 
+  get operationNames(): string[] {
+    return [
+      ...new Set(
+        [...this.#contracts.values()].flatMap(({ operations }) => operations.map(({ name }) => name)),
+      ),
+    ];
+  }
+
   of(owner: Role | Player | undefined): Contract | undefined {
     return owner && this.#contracts.get(owner);
   }

@@ -1,6 +1,7 @@
 import { Trace, UsageError } from '@rehearsal/core';
 import { FaultPlan } from '@rehearsal/faults';
 import { targetOfMock, type Target } from '@rehearsal/interceptor';
+import { checkRuleOperations, checkRules, type Rule } from '@rehearsal/rules';
 import { misnamed, type Callee } from '../definition/cast';
 import type { Definition } from '../definition/definition';
 import type { EnactOptions } from '../enact-options';
@@ -29,6 +30,7 @@ export class Stage {
   readonly services: Services;
   readonly scaling: Scaling;
   readonly #factory: NodeFactory;
+  #contracts: ContractShelf | undefined;
 
   constructor(
     readonly definition: Definition,
@@ -51,11 +53,21 @@ export class Stage {
     this.scaling = new Scaling(this.services, this.#factory, options.deployer);
   }
 
+  /** Refuses a rule that names an operation which nobody here has. */
+  checkRules(rules: Rule | readonly Rule[]): void {
+    const contracts = this.#contracts;
+    const hasPlainHttp = this.definition.cast.callees.some((callee) => !contracts?.forCallsTo(callee));
+    const unlisted = { hasEvents: this.brokers.all.length > 0, hasPlainHttp };
+    for (const rule of checkRules(rules))
+      checkRuleOperations(rule, contracts?.operationNames ?? [], unlisted);
+  }
+
   /** Gives everything its address. No service is started yet. */
   async wire(): Promise<void> {
     const { definition, casting, options } = this;
     const players = casting.started.map(({ player }) => player);
     const contracts = await ContractShelf.load(definition, players, options.contracts ?? {});
+    this.#contracts = contracts;
     for (const plan of casting.started) {
       const node = await this.#factory.create(plan, contracts.of(plan.player));
       this.services.all.push(new RunningService(plan, node, this.journal));

@@ -1,6 +1,7 @@
-import { Trace, UsageError } from '@rehearsal/core';
-import { defineCommand, EXIT } from '../command';
+import { plural, Trace, UsageError } from '@rehearsal/core';
+import { defineCommand, EXIT, type FlagValues } from '../command';
 import { MODEL_FLAGS, modelFrom } from '../flags/model-flags';
+import { RULE_FLAGS, rulesFrom } from '../flags/rule-flags';
 
 /** One thing that the trace was checked against. `name` is its key in the JSON. */
 interface Outcome {
@@ -10,18 +11,40 @@ interface Outcome {
   readonly text: string;
 }
 
+async function checkRules(trace: Trace, flags: FlagValues<typeof RULE_FLAGS>): Promise<Outcome> {
+  const { isAcceptable, summariseRuleResult } = await import('@rehearsal/rules');
+  const results = (await rulesFrom(flags, trace)).map((rule) => rule.check(trace));
+  const failed = results.filter(
+    ({ verdict }) => !isAcceptable(verdict, { allowVacuous: flags['allow-vacuous'] }),
+  );
+  const lines = [
+    ...results.map((result) =>
+      failed.includes(result) ? `${result.message}\n` : result.message.split('\n')[0],
+    ),
+    `${results.length - failed.length} of ${plural(results.length, 'rule')} passed.`,
+    ...(failed.some(({ verdict }) => verdict === 'vacuous')
+      ? ['To let a vacuous rule pass, add --allow-vacuous.']
+      : []),
+    ...(trace.truncated ? ['The trace file was cut off, so the check fails.'] : []),
+  ];
+  const passed = failed.length === 0 && !trace.truncated;
+  return { name: 'rules', passed, data: results.map(summariseRuleResult), text: lines.join('\n') };
+}
+
 export const check = defineCommand({
   name: 'check',
-  summary: 'Check a stored trace against a BPMN model',
+  summary: 'Check a stored trace against a BPMN model and rules',
   arguments: ['<trace>'],
   flags: {
     model: { type: 'string', value: 'FILE', help: 'A BPMN model that each conversation must follow' },
     ...MODEL_FLAGS,
     coverage: { type: 'boolean', help: "List the model's tasks and branches that the trace does not reach" },
+    ...RULE_FLAGS,
   },
   examples: [
     'check run.jsonl --model market.bpmn',
     'check run.jsonl --model market.bpmn --role "Web Shop=store"',
+    'check run.jsonl --rules market.rules.yaml',
   ],
 
   async run([file], flags, terminal) {
@@ -32,8 +55,9 @@ export const check = defineCommand({
       const text = [result, ...(flags.coverage ? [result.coverage] : [])].join('\n\n');
       outcomes.push({ name: 'model', passed: result.passed, data: result, text });
     }
+    if (flags.rules !== undefined) outcomes.push(await checkRules(trace, flags));
     if (outcomes.length === 0)
-      throw new UsageError('Say what to check the trace against, with --model FILE.');
+      throw new UsageError('Say what to check the trace against, with --model FILE or --rules FILE.');
 
     const passed = outcomes.every((outcome) => outcome.passed);
     const results = Object.fromEntries(outcomes.map(({ name, data }) => [name, data]));

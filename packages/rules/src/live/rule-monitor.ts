@@ -55,6 +55,11 @@ export class RuleMonitor implements Disposable {
     return [...this.#violations];
   }
 
+  /** @internal The violations, and the failure of a function of the user's. */
+  problems(): string[] {
+    return [...this.violations, ...(this.#crash ? [this.#crash] : [])].map(({ message }) => message);
+  }
+
   /** Waits while a rule is pending or vacuous, and rejects unless every one is satisfied. */
   async verify(options: RuleWaitOptions = {}): Promise<void> {
     checkWaitOptions('verify', options);
