@@ -1,12 +1,15 @@
 import type { Message } from '../messages/message';
 import { valueAt } from '../values/field-path';
-import { getField } from '../values/plain-object';
+import { getField, isPlainObject } from '../values/plain-object';
 import { traceIdOf } from './traceparent';
 
 export const DEFAULT_CONVERSATION = 'default';
 
-/** The payload field that names a conversation: one path, or a path for each operation, with `'*'` for the rest. */
-export type Correlation = string | Readonly<Record<string, string>>;
+/**
+ * The payload field that names a conversation: one path, or a path for each operation, with `'*'` for the rest.
+ * With a list of paths, a message that has several of the ids joins their conversations.
+ */
+export type Correlation = string | readonly string[] | Readonly<Record<string, string | readonly string[]>>;
 
 interface Group {
   readonly ids: string[];
@@ -50,16 +53,16 @@ export class ConversationIndex {
   #add(message: Message): void {
     const { conversation } = message.toRecord();
     if (conversation !== undefined) return this.#addAliases(conversation, message);
-    const named = this.#namedId(message);
+    const named = this.#namedIds(message);
     const request = message.answers;
     // A reply's own headers are left out: a server may answer from a trace context of its own.
     const carried = request ? [this.#idOf.get(request)] : [traceIdOf(message.headers)];
-    const ids = [named, ...carried, ...message.correlationIds].filter((id) => id !== undefined);
+    const ids = [...named, ...carried, ...message.correlationIds].filter((id) => id !== undefined);
     const [first] = ids;
     if (first === undefined) return;
     for (const id of ids) {
       const group = this.#groups.get(id) ?? { ids: [id], name: id, rank: Infinity };
-      const rank = this.#read + (id === named ? 0 : HEADER_RANK);
+      const rank = this.#read + (named.includes(id) ? 0 : HEADER_RANK);
       if (rank < group.rank) Object.assign(group, { name: id, rank });
       this.#groups.set(id, group);
       this.#merge(this.#groups.get(first) ?? group, group);
@@ -84,17 +87,19 @@ export class ConversationIndex {
     }
   }
 
-  #namedId(message: Message): string | undefined {
+  #namedIds(message: Message): string[] {
     const correlation = this.#correlation;
-    if (correlation === undefined) return undefined;
-    const path =
-      typeof correlation === 'string'
-        ? correlation
-        : (getField(correlation, message.operation ?? '') ?? correlation['*']);
-    if (typeof path !== 'string') return undefined;
-    const body = message.body?.value;
-    const { headers, query } = message;
-    const id = valueAt(body, path) ?? valueAt({ body, headers, query, path: message.path }, path);
-    return (typeof id === 'string' && id !== '') || typeof id === 'number' ? String(id) : undefined;
+    if (correlation === undefined) return [];
+    const paths = isPlainObject(correlation)
+      ? (getField(correlation, message.operation ?? '') ?? correlation['*'])
+      : correlation;
+    return [paths].flat().flatMap((path) => (typeof path === 'string' ? (idAt(message, path) ?? []) : []));
   }
+}
+
+function idAt(message: Message, path: string): string | undefined {
+  const body = message.body?.value;
+  const { headers, query } = message;
+  const id = valueAt(body, path) ?? valueAt({ body, headers, query, path: message.path }, path);
+  return (typeof id === 'string' && id !== '') || typeof id === 'number' ? String(id) : undefined;
 }
