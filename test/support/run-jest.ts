@@ -20,7 +20,13 @@ interface JestOutput {
 
 /** Runs the test files under a folder of this package in a jest of their own, which must exit by itself. */
 export function runJest(folder: string, ...jestArguments: string[]): Promise<TestOutcome[]> {
-  const swc = { jsc: { target: 'es2022', parser: { syntax: 'typescript' } } };
+  const swc = {
+    jsc: {
+      target: 'es2022',
+      parser: { syntax: 'typescript', decorators: true },
+      transform: { decoratorVersion: '2022-03' },
+    },
+  };
   const config = {
     rootDir: root,
     roots: [folder],

@@ -41,6 +41,18 @@ export const SEEDED_FAULTS = {
   'books the delivery twice': { service: 'supermarket', changes: [[BOOKING, `${BOOKING} ${BOOKING}`]] },
 } as const satisfies Record<string, SeededFault>;
 
+/** Only load shows it, so it is caught by the example's scalability test, which `npm run bench` runs. */
+export const HOLDS_A_LOCK: SeededFault = {
+  service: 'supermarket',
+  changes: [
+    [
+      PAYMENT,
+      `const before = globalThis.lock; let unlock; globalThis.lock = new Promise((resolve) => (unlock = resolve));
+       await before; try { ${PAYMENT} } finally { unlock(); }`,
+    ],
+  ],
+};
+
 export interface MarketCopy extends Disposable {
   readonly folder: string;
   readonly descriptor: string;

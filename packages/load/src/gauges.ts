@@ -1,9 +1,10 @@
 import { channel } from 'node:diagnostics_channel';
+import { cpus } from 'node:os';
 import { performance } from 'node:perf_hooks';
 
 /** A part of the test rig that the load passes through, and the share of the time for which it was busy. */
 export interface Utilisation {
-  readonly part: 'generator' | 'event loop' | 'balancer';
+  readonly part: 'generator' | 'event loop' | 'balancer' | 'machine';
   /** The role behind a balancer. */
   readonly role?: string;
   readonly busy: number;
@@ -18,6 +19,18 @@ const ROLL_CALL = 'choreo-rehearsal:gauges';
 
 const EVENT_LOOP: Gauge = { part: 'event loop', read: () => performance.eventLoopUtilization() };
 
+const MACHINE: Gauge = {
+  part: 'machine',
+  read: () =>
+    cpus().reduce(
+      (sum, { times }) => ({
+        active: sum.active + times.user + times.nice + times.sys + times.irq,
+        idle: sum.idle + times.idle,
+      }),
+      { active: 0, idle: 0 },
+    ),
+};
+
 /** Has the gauge read during every load, until the returned function is called. */
 export function offerGauge(gauge: Gauge): () => void {
   const rollCall = channel(ROLL_CALL);
@@ -26,9 +39,9 @@ export function offerGauge(gauge: Gauge): () => void {
   return () => void rollCall.unsubscribe(answer);
 }
 
-/** Returns a function that tells how busy this thread and each offered gauge have been since now. */
+/** Returns a function that tells how busy the machine, this thread and each offered gauge have been since now. */
 export function watchGauges(): () => Utilisation[] {
-  const gauges = [EVENT_LOOP];
+  const gauges = [MACHINE, EVENT_LOOP];
   channel(ROLL_CALL).publish(gauges);
   const watched = gauges.map((gauge) => ({ gauge, before: gauge.read() }));
   return () =>

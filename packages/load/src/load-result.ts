@@ -40,7 +40,7 @@ export class LoadResult implements Iterable<number> {
   readonly throughput: number;
   /** The mean time by which the generator itself, with a connection to spare, was behind its plan. */
   readonly generatorLag: number;
-  /** How busy the generator, the test's event loop and each balancer were. */
+  /** How busy the generator, the machine, the test's event loop and each balancer were. */
   readonly utilisation: readonly Utilisation[];
   readonly #plan: LoadPlan;
   readonly #entry: LoadEntry | undefined;

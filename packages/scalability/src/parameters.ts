@@ -50,7 +50,8 @@ export function seriesOf(
   common: ScalabilityFunction,
 ): (step: number) => ParameterValue {
   const given = typeof parameter === 'number' ? { initial: parameter } : parameter;
-  if (!isPlainObject(given as unknown)) {
+  const isObject: boolean = isPlainObject(given);
+  if (!isObject) {
     throw new UsageError(
       `The scale of ${name} must be a number, { initial, scalabilityFunction } or { fixed }, not ${formatValue(given)}.`,
     );

@@ -95,7 +95,8 @@ export function planExploration(options: ScalabilityOptions, body: AnyFunction):
   const { scale, scalabilityFunction = LinearIncrease, observe, save = [] } = options;
   const count = checkCount('steps', options.steps);
   if (count > MOST_STEPS) throw new UsageError(`steps must be ${MOST_STEPS} or fewer, not ${count}.`);
-  if (!Array.isArray(scale as unknown) || scale.length === 0) {
+  const isList: boolean = Array.isArray(scale);
+  if (!isList || scale.length === 0) {
     throw new UsageError(
       `scale must list the initial value of each parameter, such as [20, 1], not ${formatValue(scale)}.`,
     );

@@ -101,7 +101,7 @@ function timeoutOf(plan: () => Plan): number | undefined {
 
 /** Makes a jest test that runs the method once for each step, and passes if the verdict is `scales`. */
 export function ScalabilityTest(options: ScalabilityTestOptions): TestDecorator {
-  if (!isPlainObject(options as unknown) || Object.hasOwn(options, 'constructor')) {
+  if (!isPlainObject(options) || Object.hasOwn(options, 'constructor')) {
     throw new UsageError(
       '@ScalabilityTest needs its options, as in @ScalabilityTest({ steps: 5, scale: [20, 1] }).',
     );

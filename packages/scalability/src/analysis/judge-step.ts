@@ -4,7 +4,7 @@ import { amount, change, percent, statisticName } from '../output/figures';
 import type { Criteria, ScalabilityStep } from '../result-data';
 import type { Interval } from '../statistics/estimate';
 import { leastRate } from '../statistics/least-rate';
-import { rigProblemOf } from './rig-problem';
+import { machineWarningOf, rigProblemOf } from './rig-problem';
 
 type Judgement = Pick<ScalabilityStep, 'standing' | 'remark'>;
 
@@ -98,7 +98,9 @@ export function judgeStep(
   if (baseline.standing === 'unclear') return { standing: 'unclear', remark: 'Step 1 is no baseline.' };
   const judgement = compare(step, first, criteria, comparisons);
   // The rig can only add time, so a step that holds in spite of it does hold.
-  const problem = judgement.standing === 'within' ? undefined : rigProblemOf(step, first);
-  if (problem === undefined) return judgement;
-  return { standing: 'unclear', remark: `The test rig may be the bottleneck. ${problem}` };
+  if (judgement.standing === 'within') return judgement;
+  const problem = rigProblemOf(step, first);
+  if (problem !== undefined)
+    return { standing: 'unclear', remark: `The test rig may be the bottleneck. ${problem}` };
+  return { ...judgement, remark: [judgement.remark, machineWarningOf(step)].join(' ').trim() };
 }

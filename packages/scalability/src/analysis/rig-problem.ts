@@ -14,10 +14,19 @@ function describe({ part, role, busy }: Utilisation): string {
   return `The test's event loop, which runs the mocks and interceptors, ${share}. Lower the rate, or record less of the load (the record option).`;
 }
 
+/** Only a warning: the nodes may be elsewhere, or may themselves be what keeps the machine busy. */
+export function machineWarningOf({ load }: Measurement): string | undefined {
+  const busy = load?.utilisation.find(({ part }) => part === 'machine')?.busy ?? 0;
+  if (busy <= TOO_BUSY) return undefined;
+  return `This machine's processors were ${percent(busy)} busy, which slows every node that runs on it.`;
+}
+
 /** How the test rig may have made a step slow, if it may have. */
 export function rigProblemOf({ load, figures }: Measurement, first: Measurement): string | undefined {
   if (!load) return undefined;
-  const [busiest] = [...load.utilisation].sort((one, other) => other.busy - one.busy);
+  const [busiest] = load.utilisation
+    .filter(({ part }) => part !== 'machine')
+    .sort((one, other) => other.busy - one.busy);
   if (busiest && busiest.busy > TOO_BUSY) return describe(busiest);
   const growth = figures.mean - first.figures.mean;
   const addedLag = load.generatorLag - (first.load?.generatorLag ?? 0);

@@ -39,10 +39,12 @@ function meanBounds(values: readonly number[], mean: number): Bounds {
   return (tail) => {
     const t = studentT(tail, batches.length - 1);
     if (!logarithms || error === 0) return { low: mean - t * error, high: mean + t * error };
-    // Waiting times are skewed: a run that missed the rare long queue has a low mean and a low spread, so the upper end
-    // is set on a logarithmic scale. A geometric mean is never above the mean, so its lower end serves too.
+    // A geometric mean is never above the mean, so its lower end serves too, and one long stall does not drag it down.
     const geometricLow = Math.exp(meanOf(logarithms) - t * standardErrorOf(logarithms));
-    return { low: Math.max(mean - t * error, geometricLow), high: mean * Math.exp((t * error) / mean) };
+    // A run that missed the rare long queue has both a low mean and a low spread. So the upper end is set on a
+    // logarithmic scale.
+    const high = mean * Math.exp((t * error) / mean);
+    return { low: Math.max(mean - t * error, geometricLow), high };
   };
 }
 
