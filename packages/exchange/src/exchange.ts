@@ -70,6 +70,8 @@ export function replyRecord(
 export class Exchange {
   readonly #shared: { reply?: Message };
   #mirrors: Exchange[] | undefined;
+  /** The interceptor's that passed the request on, if it records in another trace. */
+  #relay: Exchange | undefined;
   #isOver = false;
   #isRelay = false;
 
@@ -87,7 +89,11 @@ export class Exchange {
    * @param era The trace's when the request began to arrive.
    */
   static begin(trace: Trace, record: MessageRecord, era?: object, earlier?: Exchange): Exchange {
-    if (earlier?.trace !== trace) return new Exchange(trace, trace.record(record, era), {});
+    if (earlier?.trace !== trace) {
+      const exchange = new Exchange(trace, trace.record(record, era), {});
+      if (earlier?.isRelay) exchange.#relay = earlier;
+      return exchange;
+    }
     const { request } = earlier;
     const { from = record.from, fromService = record.fromService } = request;
     request.amend({ ...record, from, fromService });
@@ -112,6 +118,17 @@ export class Exchange {
   /** `other`, an exchange in another trace, ends as this one does. */
   mirrorIn(other: Exchange): void {
     (this.#mirrors ??= []).push(other);
+  }
+
+  /** Keeps the request in flight after its reply, for the interceptors that saw it too, until the result is called. */
+  linger(): () => void {
+    const { trace, request } = this;
+    const others = [this.#relay, ...(this.#mirrors ?? [])].map((other) => other?.linger());
+    trace.launch(request);
+    return () => {
+      trace.land(request);
+      for (const land of others) land?.();
+    };
   }
 
   noteDelivered(): void {

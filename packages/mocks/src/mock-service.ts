@@ -155,7 +155,7 @@ export class MockService {
       if (!exchange.isOver) this.#keepWaiting(exchange, outgoing);
       return this.#delay(delay, () => this.#perform({ ...action, delay: 0 }, call, exchange, outgoing));
     }
-    if (followUps.length > 0) void this.#followUp(action, call);
+    if (followUps.length > 0) void this.#followUp(action, call, exchange);
     if (exchange.isOver) return;
     if (response === 'silence') return this.#keepWaiting(exchange, outgoing);
     if (response === 'hang-up') {
@@ -184,15 +184,14 @@ export class MockService {
     });
   }
 
-  async #followUp({ followUps }: Action, { message }: MockCall): Promise<void> {
-    const { trace } = this.settings;
-    trace.launch(message);
+  async #followUp({ followUps }: Action, { message }: MockCall, exchange: Exchange): Promise<void> {
+    const land = exchange.linger();
     try {
       await this.#followUps.run({ followUps, delay: 0 }, { message });
     } catch (error) {
       this.noteProblem(`failed after answering ${describe(message)}: ${messageOf(error)}`);
     } finally {
-      trace.land(message);
+      land();
     }
   }
 }
