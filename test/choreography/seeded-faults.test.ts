@@ -8,7 +8,7 @@ test.each([
     'ships an unpaid order',
     '3-together/model',
     'a declined payment',
-    /blame.*supermarket|supermarket.*blame/i,
+    /supermarket sent a message that the model does not allow/,
   ],
   ['trusts a price sent by the caller', SUPERMARKET, 'its own price', /supermarket -> bank[^]*received 0.01/],
   [

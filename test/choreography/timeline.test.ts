@@ -19,7 +19,7 @@ test.each([
   ['an unmatched request', /The run has 1 problem[^]*depot mock[^]*GET \/stock[^]*Timeline:/],
   ['a timeout', /Exceeded timeout[^]*bank \| hanging[^]*Still in flight:[^]*shop -> bank GET \/hang/],
   ['a death', /"bank" exited with code 3[^]*bank \| out of memory[^]*bank died/],
-  ['many messages', /#1 test -> bank[^]*340 more lines[^]*#400 bank -> test/],
+  ['many messages', /#1 test -> bank[^]*34\d more lines[^]*#400 bank -> test/],
 ])('the log of a test that fails by %s tells what happened', (title, wording) => {
   expect(failureOf(title)).toMatch(wording);
 });

@@ -1,4 +1,4 @@
-import type { Service } from '@rehearsal/core';
+import { suggest, UsageError, type Service } from '@rehearsal/core';
 import type { ChoreographyOptions } from './choreography-options';
 import { Definition } from './definition/definition';
 import { blameCode, Site } from './definition/site';
@@ -6,6 +6,17 @@ import { readDescriptor } from './descriptor/read-descriptor';
 import type { EnactOptions } from './enact-options';
 import type { Role } from './role';
 import { Run } from './run';
+
+function named<Part extends Role | Service>(kind: string, name: string, parts: readonly Part[]): Part {
+  const found = parts.find((part) => part.name === name);
+  if (found) return found;
+  throw new UsageError(
+    `There is no ${kind} "${name}". ${suggest(
+      name,
+      parts.map((part) => part.name ?? ''),
+    )}`,
+  );
+}
 
 /** Roles, the services that play them, and the brokers between them. */
 export class Choreography {
@@ -35,6 +46,14 @@ export class Choreography {
 
   get services(): readonly Service[] {
     return this.definition.cast.players.map(({ service }) => service);
+  }
+
+  role(name: string): Role {
+    return named('role', name, this.roles);
+  }
+
+  service(name: string): Service {
+    return named('service', name, this.services);
   }
 
   /** Starts it, with an interceptor on every edge, and resolves when every service is ready. */

@@ -6,6 +6,15 @@ export type {
   Network,
   SetUpCall,
 } from './choreography-options';
+export { assertRole, playsRole } from './compliance/assert-role';
+export { RoleError, type RoleFinding } from './compliance/finding';
+export type {
+  GenerateOptions,
+  ProtocolOptions,
+  RoleCheckOptions,
+  RoleTests,
+  RoleUnderTest,
+} from './compliance/role-options';
 export { Edge } from './edge';
 export type { EnactOptions } from './enact-options';
 export { Role, type RoleOptions } from './role';

@@ -1,16 +1,19 @@
 import { messageMatchers, type MessageMatchers } from './matchers/message-matchers';
 import { modelMatchers, type ModelMatchers } from './matchers/model-matchers';
+import { roleMatchers, type RoleMatchers } from './matchers/role-matchers';
 import { ruleMatchers, type RuleMatchers } from './matchers/rule-matchers';
 import { scalabilityMatchers, type ScalabilityMatchers } from './matchers/scalability-matchers';
 
 export type RehearsalMatchers<Result> = ScalabilityMatchers<Result> &
   MessageMatchers<Result> &
+  RoleMatchers &
   ModelMatchers<Result> &
   RuleMatchers<Result>;
 
 /** Registered on import. For a runner with no global `expect`, such as vitest, pass them to its `expect.extend`. */
 export const matchers = {
   ...messageMatchers,
+  ...roleMatchers,
   ...modelMatchers,
   ...ruleMatchers,
   ...scalabilityMatchers,

@@ -1,6 +1,12 @@
 export {
+  assertRole,
   Choreography,
   Role,
+  RoleError,
+  type RoleCheckOptions,
+  type RoleFinding,
+  type RoleTests,
+  type RoleUnderTest,
   type BrokerDescription,
   type ChoreographyOptions,
   type Edge,

@@ -47,6 +47,17 @@ export class Stepper {
     return needed.length === 0 ? this.enabled : needed.map(([{ expected }]) => expected);
   }
 
+  /** A copy that goes on by itself. */
+  fork(): Stepper {
+    const copy = new Stepper(this.vocabulary, this.positions);
+    copy.#position = this.#position;
+    copy.#history.splice(0, 1, ...this.#history);
+    copy.#slotsInUse.push(...this.#slotsInUse);
+    for (const [message, request] of this.#requests) copy.#requests.set(message, request);
+    for (const step of this.#callbacks) copy.#callbacks.add(step);
+    return copy;
+  }
+
   /** Shows it the conversation in advance, so that it does not take an acknowledgement for the callback to come. */
   foresee(messages: readonly Message[]): void {
     for (const message of messages) {

@@ -1,0 +1,74 @@
+import type { Client } from '@rehearsal/clients';
+import type { Contract, FaultValue, Operation } from '@rehearsal/contracts';
+import {
+  checkCount,
+  checkOptionNames,
+  formatValue,
+  formatViolations,
+  loadDependency,
+  messageOf,
+  type Message,
+} from '@rehearsal/core';
+import type { RoleFinding } from './finding';
+import type { GenerateOptions } from './role-options';
+
+function isDeclared({ status = 0, body }: Message, { faults, method }: Operation): boolean {
+  if (method === undefined) return (body?.value as FaultValue | undefined)?.name !== undefined;
+  const names = [String(status), `${String(status).charAt(0)}XX`];
+  // A catch-all describes the body of an error. It does not make a crash the right answer to a valid request.
+  return faults.some((fault) => names.includes(fault.toUpperCase()) || (fault === 'default' && status < 500));
+}
+
+/** What is wrong with the reply to a valid request: it must be valid itself, or a declared fault. */
+export function replyProblem(reply: Message, operation: Operation): string | undefined {
+  const isFault = reply.kind === 'fault' || (reply.status ?? 0) >= 400;
+  if (isFault && !isDeclared(reply, operation))
+    return `It answered with a fault that the role does not declare: ${String(reply)}`;
+  if (reply.violations.length === 0) return undefined;
+  return `Its reply breaks the role's contract:\n${formatViolations(reply.violations, reply.redactor)}`;
+}
+
+async function checkOperation(
+  client: Client,
+  operation: Operation,
+  runs: number,
+  seed: number,
+): Promise<RoleFinding[]> {
+  const fc = loadDependency<typeof import('fast-check')>('fast-check');
+  let problem: string | undefined;
+  const property = fc.asyncProperty(operation.arbitrary('request'), async (request) => {
+    const found = await client
+      .exchange(operation.name, request)
+      .then((reply) => replyProblem(reply, operation), messageOf);
+    problem = found ?? problem;
+    return found === undefined;
+  });
+  const examples: [unknown][] = [[operation.sample('request', { seed })]];
+  // The plausible sample goes last: a failure of it could not be shrunk.
+  for (const parameters of [{ numRuns: runs }, { numRuns: 1, examples }]) {
+    const { failed, counterexample } = await fc.check(property, { seed, ...parameters });
+    if (!failed) continue;
+    const request = formatValue(client.trace.redactor.value(counterexample?.[0], 'body'), 1000);
+    const message = `For the request ${request} (seed ${seed}):\n${problem}`;
+    return [{ check: 'behaviour', subject: `generated requests to ${operation.name}`, message }];
+  }
+  return [];
+}
+
+/** Checks the options at once, and gives the function that sends the requests. */
+export function generatedTests(
+  contract: Contract,
+  options: GenerateOptions,
+): (client: Client, reset: () => Promise<void>) => Promise<RoleFinding[]> {
+  checkOptionNames('generate', options, ['operations', 'runs', 'seed']);
+  const runs = checkCount('runs', options.runs ?? 30);
+  const operations = options.operations?.map((name) => contract.operation(name)) ?? contract.operations;
+  return async (client, reset) => {
+    const findings: RoleFinding[] = [];
+    for (const operation of operations) {
+      await reset();
+      findings.push(...(await checkOperation(client, operation, runs, options.seed ?? 1)));
+    }
+    return findings;
+  };
+}

@@ -1,0 +1,153 @@
+import { RSClient, WSClient, type ClientOptions } from '@rehearsal/clients';
+import { loadContract, type Contract, type LoadOptions } from '@rehearsal/contracts';
+import { Service, UsageError } from '@rehearsal/core';
+import { endpointOfWsdlUrl, resolveEndpoint } from '@rehearsal/exchange';
+import type { Choreography } from '../choreography';
+import type { Player } from '../definition/cast';
+import { Definition } from '../definition/definition';
+import type { Role } from '../role';
+import { Run } from '../run';
+import type { RoleUnderTest } from './role-options';
+
+/** The service under test, running. */
+export interface Subject {
+  readonly given: RoleUnderTest;
+  readonly run: Run | undefined;
+  /** The contract that the service states or publishes. Undefined if it has none. */
+  ownContract(): Promise<Contract | undefined>;
+  reset(): Promise<void>;
+  /** What went wrong around it since the last reset. */
+  problems(): string[];
+  stop(): Promise<void>;
+}
+
+export function loadOptionsOf({
+  auth,
+  headers,
+  tls,
+  timeout,
+  limits,
+  allowImportsFrom,
+  importMap,
+}: ClientOptions): LoadOptions {
+  return { auth, headers, tls, timeout, limits, allowImportsFrom, importMap };
+}
+
+async function publishedAt(
+  endpoint: string,
+  contract: Contract | undefined,
+  options: LoadOptions,
+): Promise<Contract | undefined> {
+  if (contract === undefined) return undefined;
+  const url = endpoint.replace(/\/$/, '') + contract.wire.documentUrl;
+  return loadContract(url, options).catch(() => undefined);
+}
+
+/** A service that runs already. */
+export async function reachService(
+  service: Service,
+  contract: Contract | undefined,
+  options: ClientOptions,
+): Promise<Subject> {
+  const loading = loadOptionsOf(options);
+  const own = service.contract === undefined ? undefined : await loadContract(service.contract, loading);
+  const findEndpoint = (): string => {
+    const stated = options.endpoint ?? service.endpoint;
+    if (own === undefined) return stated ?? '';
+    const published = stated === undefined ? endpointOfWsdlUrl(own.source) : undefined;
+    return String(published ?? resolveEndpoint(own, own.operations[0], stated));
+  };
+  let client: WSClient | undefined;
+  const given: RoleUnderTest = {
+    // Late, so that two contract files can be compared with nothing running.
+    get endpoint() {
+      return findEndpoint();
+    },
+    get client() {
+      const settings = { to: service.name, ...options, endpoint: findEndpoint() };
+      const known = contract ?? own;
+      return (client ??= (
+        known?.protocol === 'soap' ? new WSClient(known, settings) : new RSClient(known, settings)
+      ) as WSClient);
+    },
+    get run(): Run {
+      throw new UsageError("A role's test has a run only with the choreography option.");
+    },
+  };
+  return {
+    given,
+    run: undefined,
+    ownContract: async () => own ?? publishedAt(findEndpoint(), contract, loading),
+    reset: () => Promise.resolve(client?.reset()),
+    problems: () => [],
+    stop: async () => client?.close(),
+  };
+}
+
+/** A partner's service is never started, so only its name and its paths matter. */
+function standIn({ name, service, roles }: Player): Service {
+  if (roles.length === 0) return service;
+  return new Service({
+    name,
+    plays: roles.map((role) => role.name),
+    path: service.options.path,
+    endpoint: '',
+  });
+}
+
+/** The choreography with `service` as the role's only player. Other services stay, so that templates can name them. */
+function recast({ definition }: Choreography, role: Role, service: Service): Definition {
+  const { cast, options, site } = definition;
+  const rivals = cast.players.filter((player) => player.roles.some(({ name }) => name === role.name));
+  const { name = role.name } = service;
+  const others = cast.players.filter((player) => !rivals.includes(player)).map(standIn);
+  const own = rivals.find((player) => player.service === service);
+  const player =
+    own?.service ?? new Service(service.contract, { plays: role.name, ...service.options, name });
+  const roles = cast.roles.map((known) => (known.name === role.name ? role : known));
+  if (!roles.includes(role)) roles.push(role);
+  return new Definition({ ...options, roles, services: [...others, player], setUp: undefined }, site);
+}
+
+/** A service that is started for the check, among mocks of all its partners. */
+export async function stageService(
+  choreography: Choreography,
+  role: Role,
+  service: Service,
+  options: ClientOptions,
+): Promise<Subject> {
+  const definition = recast(choreography, role, service);
+  const partners = definition.cast.roles.filter((other) => other !== role);
+  const loading = loadOptionsOf(options);
+  const run = new Run();
+  const mock = Object.fromEntries(
+    partners.map(({ name, contract }) => [
+      name,
+      contract === undefined ? {} : { fallback: 'sample' as const },
+    ]),
+  );
+  await run.start(definition, { mock, contracts: loading });
+  const { auth, headers, timeout, soapHeaders, security } = options;
+  const given: RoleUnderTest = {
+    run,
+    get endpoint() {
+      return run.url(role.name);
+    },
+    get client() {
+      return run.client(role.name).with({ auth, headers, timeout, soapHeaders, security });
+    },
+  };
+  return {
+    given,
+    run,
+    ownContract: async () => {
+      if (service.contract !== undefined) return loadContract(service.contract, loading);
+      if (role.contract === undefined) return undefined;
+      const { endpoint, contract } = run.stage.entrance(role.name).target;
+      return publishedAt(endpoint.href, contract, loading);
+    },
+    reset: () => run.reset(),
+    problems: () => run.problems(),
+    stop: () => run.stop(),
+  };
+}
