@@ -99,6 +99,22 @@ describe('multipart', () => {
     expect([message.body?.value, message.violations]).toEqual([value, []]);
   });
 
+  test.each([
+    [{ style: 'pipeDelimited' }, { tags: 'a|b', meta: 'n|1' }],
+    [
+      { style: 'form', explode: true },
+      { tags: 'b', n: '1' },
+    ],
+  ])('fields may have the style %j', async (style, parts) => {
+    const encoding = { tags: style, meta: style };
+    const contract = await echoContract({ 'multipart/form-data': { schema: { properties }, encoding } });
+    const fields = { tags: ['a', 'b'], meta: { n: 1 } };
+    const form = await parsed(await sent(contract, fields));
+
+    expect(Object.fromEntries(form)).toEqual(parts);
+    expect((await received(contract, form)).body?.value).toEqual(fields);
+  });
+
   test("Swagger's formData with a file is multipart", async () => {
     const parameters = [
       { name: 'file', in: 'formData', type: 'file', required: true },

@@ -28,19 +28,23 @@ function shareRoom(members: readonly Particle[], room: number): number[] {
   return simple.map((isLeaf) => (isLeaf ? Math.min(1, room / simpleCount) : forEachOther));
 }
 
+function byName(left: Particle, right: Particle): number {
+  if (left.kind !== 'field' || right.kind !== 'field') return 0;
+  return left.name < right.name ? -1 : 1;
+}
+
 function roundOf(generator: ValueGenerator, group: Group, site: Site): Entry[] {
-  // Where order means nothing, a document with its keys sorted must give the same samples.
-  const keyOf = (member: Particle, index: number): string =>
-    group.kind === 'all' && member.kind === 'field' ? `f${member.name}` : `m${index}`;
   const entriesAt = (member: Particle, index: number, room: number): Entry[] =>
-    entriesOf(generator, member, { ...site, room, choices: site.choices.at(keyOf(member, index)) });
+    entriesOf(generator, member, { ...site, room, choices: site.choices.at(`m${index}`) });
   if (group.kind === 'choice' && group.members.length > 0) {
     return firstThatFits(branchOrder(group.members, leastParticleSize, site), (member) =>
       entriesAt(member, group.members.indexOf(member), site.room),
     );
   }
-  const rooms = shareRoom(group.members, site.room);
-  return group.members.flatMap((member, index) => entriesAt(member, index, rooms[index] ?? 0));
+  // Where order means nothing, a document with its keys sorted must give the same samples.
+  const members = group.kind === 'all' ? group.members.toSorted(byName) : group.members;
+  const rooms = shareRoom(members, site.room);
+  return members.flatMap((member, index) => entriesAt(member, index, rooms[index] ?? 0));
 }
 
 function entriesOf(generator: ValueGenerator, particle: Particle, site: Site): Entry[] {

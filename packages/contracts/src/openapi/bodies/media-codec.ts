@@ -24,8 +24,9 @@ import type { SchemaTools } from '../schema/schema-tools';
 import type { Check } from '../schema/validator';
 import { readForm, writeForm } from './form';
 import { concreteType, formatOf, type Format } from './media-types';
-import { readMultipartForm, withBareFiles, writeMultipartForm, type FileNames } from './multipart-form';
+import { readMultipartForm } from './read-multipart-form';
 import { readXmlBody } from './read-xml-body';
+import { withBareFiles, writeMultipartForm, type FileNames } from './write-multipart-form';
 import { writeXmlBody } from './write-xml-body';
 
 export interface WrittenBody {

@@ -65,8 +65,13 @@ export class Replies {
     const written = new Map<string, WireResponse>();
     const writeAs = (type: string): WireResponse => {
       const found: Violation[] = [];
-      const response = codec.write(status, body, { ...headers, 'content-type': type }, found);
-      return found.length === 0 ? response : usual;
+      try {
+        const response = codec.write(status, body, { ...headers, 'content-type': type }, found);
+        return found.length === 0 ? response : usual;
+      } catch (error) {
+        if (error instanceof UsageError) return usual;
+        throw error;
+      }
     };
     return ({ accept = '*/*' }: RestReading) => {
       const [best = ''] = types.toSorted((left, right) => qualityOf(accept, right) - qualityOf(accept, left));
