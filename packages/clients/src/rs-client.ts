@@ -55,7 +55,9 @@ export class RSClient<Types extends ContractTypes<Types> = Untyped> extends Clie
   /** Calls an operation with `{ path, query, headers, body }`. */
   async request<Name extends keyof Types & string>(
     operation: Name,
-    input?: Types[Name]['request'],
+    ...[input]: Record<string, never> extends Types[Name]['request']
+      ? [input?: Types[Name]['request']]
+      : [input: Types[Name]['request']]
   ): Promise<RestResult<Types[Name]['response']>> {
     this.checkEndpoint();
     return resultOf(await this.call(operation, input === undefined ? [] : [input]));

@@ -13,7 +13,7 @@ import {
   type MessagePattern,
 } from '@rehearsal/core';
 import { checkCompression, checkHeaders, type Compression } from '@rehearsal/http';
-import type { RepliesIn, Waiver } from './stub-types';
+import type { RepliesIn, TOLD, Waiver } from './stub-types';
 
 /** What a stub's function is given first. A SOAP request or an event is an item; a REST request has the four parts. */
 export type MockRequest<Value = unknown> = Item<Value> &
@@ -79,8 +79,6 @@ const REPLY_OPTION_NAMES = [
   ...(['status', 'headers', 'compress', 'validate'] as const),
   ...(['soapHeaders', 'mtom', 'addressing', 'security'] as const),
 ] satisfies (keyof ReplyOptions)[];
-
-declare const TOLD: unique symbol;
 
 /** One stub: which requests it is for, and what it does with them. Hand it to a mock's `returnFor`. */
 export class MockResponse<out Told = unknown> {

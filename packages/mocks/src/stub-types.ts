@@ -5,6 +5,8 @@ import type { MockResponse } from './mock-response';
 // A `MockResponse` is built before its operation is known. So its type notes what it was told, as `args`, `reply`,
 // `partial` and `fault`, and a typed mock's `returnFor` holds that against the operation's types.
 
+export declare const TOLD: unique symbol;
+
 type AnyFunction = (...args: never[]) => unknown;
 type Leaf =
   | string
@@ -110,7 +112,7 @@ export type StubFor<Told, Types extends OperationTypes> = unknown extends Types[
   ? unknown
   : unknown extends Told
     ? unknown
-    : MockResponse<Allowed<Told, Types>> & WithoutStrays<Strays<Told, Allowed<Told, Types>>>;
+    : { readonly [TOLD]: Allowed<Told, Types> } & WithoutStrays<Strays<Told, Allowed<Told, Types>>>;
 
 /** The arguments of `returnFor` after the operation. */
 export type StubsFor<Told extends unknown[], Types extends OperationTypes> = {

@@ -17,6 +17,13 @@ export function optionsOf(shape: Shape, seen = new Set<Shape>()): Shape[] {
   return shape.options.flatMap((option) => optionsOf(option, seen));
 }
 
+/** All the values of an enumeration, or of a union of them. */
+export function enumerationOf(shape: Shape): readonly unknown[] | undefined {
+  if (shape.values || shape.kind !== 'union') return shape.values;
+  const lists = optionsOf(shape).map((option) => (option.kind === 'null' ? [null] : option.values));
+  return lists.length > 0 && lists.every((values) => values !== undefined) ? lists.flat() : undefined;
+}
+
 /** Such as `an integer`, or `a string or null`. */
 export function describeKind(shape: Shape): string {
   switch (shape.kind) {

@@ -1,6 +1,6 @@
 import type { ClientOptions } from '@rehearsal/clients';
 import type { Contract } from '@rehearsal/contracts';
-import { formatViolations, plainValue, type Message } from '@rehearsal/core';
+import { formatViolations, plainValue, UsageError, ValidationError, type Message } from '@rehearsal/core';
 import { defineCommand, EXIT } from '../command';
 import { CONTRACT_FLAGS, contractFrom, loadOptionsOf } from '../flags/contract-flags';
 import { readJsonArgument, soapHeadersOf } from '../flags/json-argument';
@@ -30,6 +30,10 @@ async function send(
       if (status >= 400) failure = `${operation} answered HTTP ${status}.`;
     }
   } catch (error) {
+    if (error instanceof ValidationError) {
+      const remedy = '--sample fills in what is missing, and --no-validate sends it as it is.';
+      throw new UsageError(`${error.message}\n${remedy}`, { cause: error });
+    }
     if (!(error instanceof SoapFault)) throw error;
     failure = error.message;
   } finally {
@@ -57,7 +61,6 @@ export const call = defineCommand({
     'no-validate': {
       type: 'boolean',
       help: 'Send a request that breaks the contract',
-      knownAs: 'validate: false',
     },
     'wsdl-port': { type: 'string', value: 'NAME', help: "The WSDL's port or binding to use" },
     'soap-header': { type: 'string', multiple: true, value: 'NAME=JSON', help: 'A SOAP header block' },

@@ -1,5 +1,6 @@
 import { nearName } from '@rehearsal/core';
 import type { Contract, Operation } from '../contract';
+import { RestOperation } from '../openapi/rest-operation';
 import { SoapOperation } from '../soap/soap-operation';
 import { compareRest, routeOf } from './compare-rest';
 import { compareSoap } from './compare-soap';
@@ -44,7 +45,8 @@ function differencesBetween(expected: Operation, actual: Operation, sides: Sides
   const findings = new Findings(expected.name, sides);
   if (expected instanceof SoapOperation && actual instanceof SoapOperation)
     compareSoap(findings, expected, actual);
-  else compareRest(findings, expected, actual);
+  if (expected instanceof RestOperation && actual instanceof RestOperation)
+    compareRest(findings, expected, actual);
   return findings.differences;
 }
 

@@ -1,10 +1,42 @@
 import { docComment, propertyKey, TypeWriter, unionOf, type Shape, type TypeView } from '@rehearsal/shapes';
 import type { Contract, Operation } from '../contract';
+import { RestOperation } from '../openapi/rest-operation';
 import { SoapOperation } from '../soap/soap-operation';
 import type { SoapMessage } from '../soap/soap-message';
 
 /** The alternatives of each member of `OperationTypes`. */
 type Members = Record<'request' | 'args' | 'received' | 'response' | 'reply' | 'faults', string[]>;
+
+const RESERVED_WORDS =
+  `break case catch class const continue debugger default delete do else enum export extends false
+  finally for function if import in instanceof new null return super switch this throw true try typeof var void while with`.split(
+    /\s+/,
+  );
+
+function labelOf(name = ''): string {
+  const label = name.replace(/^[@#]/, '').replace(/[^\w$]/g, '_');
+  return /^(\d|$)/.test(label) || RESERVED_WORDS.includes(label) ? `_${label}` : label;
+}
+
+/** By position, a REST request is its path's parameters and then its body. */
+function restArgumentsOf(writer: TypeWriter, { wire: { request } }: RestOperation, hint: string): string {
+  const body = request.body.shape();
+  const entry = (name: string, shape: Shape, mark = ''): string =>
+    `${labelOf(name)}${mark}: ${unionOf(writer.typeOf(shape, 'input', `${hint} ${name}`))}`;
+  const entries = request.parameters.path.codecs.map(({ model, shape }) => entry(model.name, shape()));
+  return `[${[...entries, ...(body ? [entry('body', body, request.model.needsBody ? '' : '?')] : [])].join(', ')}]`;
+}
+
+/** Of each reply that is no fault. */
+function replyShapesOf(operation: Operation): (Shape | undefined)[] {
+  const statuses =
+    operation instanceof RestOperation ? operation.model.replies.map(({ status }) => status) : [];
+  const { wire, faults } = operation;
+  return [
+    wire.shape('response'),
+    ...statuses.filter((status) => !faults.includes(status)).map((status) => wire.faultShape(status)),
+  ];
+}
 
 function argumentsOf(writer: TypeWriter, { fields, body }: SoapMessage, hint: string): string {
   const { object, names } = fields;
@@ -13,11 +45,7 @@ function argumentsOf(writer: TypeWriter, { fields, body }: SoapMessage, hint: st
   const lastRequired = all.findLastIndex(({ isOptional }) => !isOptional);
   const tuple = (fields: typeof all, required: number): string => {
     const entries = fields.map(({ types, isOptional }, index) => {
-      const label = (names[index] ?? '')
-        .replace(/^[@#]/, '')
-        .replace(/[^\w$]/g, '_')
-        .replace(/^(?=\d|$)/, '_');
-      return `${label}${index < required ? '' : '?'}: ${unionOf(isOptional ? [...types, 'undefined'] : types)}`;
+      return `${labelOf(names[index])}${index < required ? '' : '?'}: ${unionOf(isOptional ? [...types, 'undefined'] : types)}`;
     });
     return `[${entries.join(', ')}]`;
   };
@@ -48,6 +76,7 @@ function membersOf(writer: TypeWriter, operation: Operation): Members {
   const typeOf = (shape: Shape | undefined, view: TypeView, hint: string): string[] =>
     shape ? writer.typeOf(shape, view, `${name} ${hint}`) : ['undefined'];
   const request = typeOf(wire.shape('request'), 'input', 'Request');
+  const replies = replyShapesOf(operation);
   const faults = operation.faults.map((fault) => {
     const detail = typeOf(wire.faultShape(fault), 'input', `Fault ${fault}`);
     const shortForms = shortFormsOf(writer, soap?.faults.find(fault), `${name} Fault ${fault}`);
@@ -55,15 +84,21 @@ function membersOf(writer: TypeWriter, operation: Operation): Members {
   });
   return {
     request,
-    args: [soap ? argumentsOf(writer, soap.request, `${name} Request`) : `[request?: ${unionOf(request)}]`],
+    args: [
+      operation instanceof RestOperation
+        ? restArgumentsOf(writer, operation, `${name} Request`)
+        : soap
+          ? argumentsOf(writer, soap.request, `${name} Request`)
+          : '[]',
+    ],
     received: typeOf(wire.shape('request'), 'decoded', 'Request'),
     response:
       soap && operation.oneWay
         ? ['Record<string, never>']
-        : typeOf(wire.shape('response'), 'decoded', 'Response'),
+        : replies.flatMap((shape) => typeOf(shape, 'decoded', 'Response')),
     reply: [
       ...shortFormsOf(writer, soap?.response, `${name} Response`),
-      ...typeOf(wire.shape('response'), 'input', 'Response'),
+      ...replies.flatMap((shape) => typeOf(shape, 'input', 'Response')),
     ],
     faults: [faults.length === 0 ? 'Record<never, never>' : `{ ${faults.join('; ')} }`],
   };

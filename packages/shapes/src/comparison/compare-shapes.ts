@@ -1,6 +1,6 @@
 import { formatValue } from '@rehearsal/core';
 import { fits } from '../checking/fits';
-import { describeConstraints, describeKind, listValues, optionsOf } from '../describe-shape';
+import { describeConstraints, describeKind, enumerationOf, listValues, optionsOf } from '../describe-shape';
 import type { ArrayShape, BinaryShape, Shape } from '../shape';
 import { below, countGaps, gap, type Gap, type Notation } from './gap';
 import { fewNumbersOf, numberGaps } from './number-gaps';
@@ -55,7 +55,10 @@ class Comparison {
       listedValues(narrow) ?? (isListed && narrow.kind === 'number' ? fewNumbersOf(narrow) : undefined);
     if (values) return this.#valueGaps(narrow, values, wide);
     if (narrow.kind === 'union') {
-      const gaps = optionsOf(narrow).flatMap((option) => this.compare(option, wide));
+      // An option alone allows more than it does within its union, so only the whole is tried on a union's `accepts`.
+      const gaps = optionsOf(narrow).flatMap((option) =>
+        wide.kind === 'union' ? this.#gaps(option, wide) : this.compare(option, wide),
+      );
       return [...new Map(gaps.map((one) => [JSON.stringify(one), one])).values()];
     }
     if (wide.values) return [gap('other values', `allows only ${listValues(wide.values)}`)];
@@ -67,7 +70,8 @@ class Comparison {
       (value) => fits(narrow, value) && !this.#readingsOf(value).some((one) => fits(wide, one)),
     );
     if (refused.length === 0) return [];
-    if (wide.values) return [gap(listValues(refused), `allows only ${listValues(wide.values)}`)];
+    const allowed = enumerationOf(wide);
+    if (allowed) return [gap(listValues(refused), `allows only ${listValues(allowed)}`)];
     return [
       gap(listValues(refused), `requires ${[describeKind(wide), ...describeConstraints(wide)].join(', ')}`),
     ];

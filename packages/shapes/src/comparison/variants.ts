@@ -1,12 +1,14 @@
 import { fits } from '../checking/fits';
 import { fieldsByName, fieldsIn } from '../content-model';
-import { describeKind, listValues } from '../describe-shape';
+import { describeKind, enumerationOf, listValues } from '../describe-shape';
 import type { Field, ObjectShape, Shape } from '../shape';
 
 /** The required fields with one possible value, such as a discriminator or `@xsi:type`. */
 function tagsOf(shape: Shape): Field[] {
   if (shape.kind !== 'object') return [];
-  return fieldsIn(shape.content).filter((field) => field.minOccurs > 0 && field.shape.values?.length === 1);
+  return fieldsIn(shape.content).filter(
+    (field) => field.minOccurs > 0 && enumerationOf(field.shape)?.length === 1,
+  );
 }
 
 /** Whether `wide` could be the same variant of a union as `narrow`, going by its kind and its tags. */
@@ -16,13 +18,13 @@ export function mayBeSameVariant(narrow: Shape, wide: Shape): boolean {
   const declared = fieldsByName(wide);
   return tagsOf(narrow).every(({ name, shape }) => {
     const [counterpart] = declared.get(name) ?? [];
-    return counterpart ? fits(counterpart.shape, shape.values?.[0]) : name !== '@xsi:type';
+    return counterpart ? fits(counterpart.shape, enumerationOf(shape)?.[0]) : name !== '@xsi:type';
   });
 }
 
 export function describeVariant(shape: Shape): string {
   const [tag] = tagsOf(shape);
-  if (tag) return `an object whose ${tag.name} is ${listValues(tag.shape.values ?? [])}`;
+  if (tag) return `an object whose ${tag.name} is ${listValues(enumerationOf(tag.shape) ?? [])}`;
   return describeKind(shape);
 }
 

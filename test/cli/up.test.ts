@@ -1,0 +1,50 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { Trace } from 'choreo-rehearsal';
+import { isAlive, RELAY, type RelayState } from '../choreography/relays';
+import { rehearsal, ROOT, serving } from './rehearsal';
+
+const folder = mkdtempSync(path.join(tmpdir(), 'up-'));
+const descriptor = path.join(folder, 'system.json');
+const shop = { command: [process.execPath, RELAY], path: '/', env: { BANK: '${bank.url}' } };
+const bank = { contract: path.join(ROOT, 'examples/future-market/contracts/bank.yaml') };
+writeFileSync(descriptor, JSON.stringify({ version: 1, roles: { shop: {}, bank }, services: { shop } }));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+test('up prints the addresses and the messages, records them, and leaves no process', async () => {
+  const out = path.join(folder, 'up.jsonl');
+  const up = await serving('up', descriptor, '--out', out);
+  const { pid, env } = (await (await fetch(`${up.url}/env`)).json()) as RelayState;
+  const body = JSON.stringify({ orderId: 'o', account: 'a', amount: 1 });
+  const paid = await fetch(`${env.BANK}/payments`, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body,
+  });
+
+  const { code, stdout, stderr } = await up.stop('SIGINT');
+
+  expect([paid.status, code, isAlive(pid)]).toEqual([201, 0, false]);
+  expect(stdout).toMatch('#3 shop -> bank pay');
+  expect(stderr).toMatch(/shop \| listening[^]*bank \(mock\) +http:/);
+  expect((await Trace.load(out)).length).toBe(4);
+});
+
+test('up ends with 1 when a service dies', async () => {
+  const up = await serving('up', descriptor);
+
+  await fetch(`${up.url}/exit`).catch(() => undefined);
+
+  expect(await up.ended).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/"shop" exited with code 3/),
+  });
+});
+
+test('up refuses an unknown role with 2', async () => {
+  expect(await rehearsal(['up', descriptor, '--mock', 'shp'])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('Did you mean "shop"?'),
+  });
+});
