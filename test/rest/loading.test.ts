@@ -72,6 +72,9 @@ test.each([
 
 test.each([
   ['name: x', 'has no "openapi" or "swagger" field'],
+  ['// Pets\n{"openapi": "3.0.0"}', 'A comment starts with #'],
+  ['```yaml\nopenapi: 3.0.0\n```', 'Remove the Markdown fence'],
+  ['openapi:\u00A03.0.0\npaths: {}', 'no-break space'],
   ['openapi: 4.0.0', ':1: "openapi: 4.0.0" is not supported'],
   ['{"openapi": "3.0.0",\n "paths": {]}', ':2: this is not valid YAML or JSON'],
   ['openapi: 3.0.0\npaths: []', ':2: #/paths must be an object'],
@@ -102,6 +105,15 @@ test('a bound too big for a double is exact', async () => {
   );
   const faults = (value: bigint): number | undefined => operations[0]?.validate('response', value).length;
   expect([faults(9007199254740993n), faults(9007199254740994n)]).toEqual([0, 1]);
+});
+
+test('a quoted count and a capitalised type still constrain', async () => {
+  const { operations } = await loadContract(
+    saved({ 'api.yaml': withSchema("{ type: String, maxLength: '2' }") }),
+  );
+  expect(['ab', 'abc', 1].map((value) => operations[0]?.validate('response', value).length)).toEqual([
+    0, 1, 1,
+  ]);
 });
 
 test('limits bound imports and nesting', async () => {

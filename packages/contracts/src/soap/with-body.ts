@@ -1,13 +1,13 @@
 import { ProtocolError, writeXml, type Limits } from '@rehearsal/core';
 import type { WireMessage } from '@rehearsal/http';
 import type { FaultValue } from '../contract-wire';
+import { replaceBody } from '../replace-body';
 import { readEnvelope, type Envelope } from './read-envelope';
 import { readFault } from './read-fault';
 import type { SoapOperation } from './soap-operation';
 import { EnvelopeWriter, type EnvelopeContent } from './write-envelope';
 
 const UNCHECKED = { validate: false };
-const DESCRIBING_THE_BYTES = ['content-encoding', 'content-length', 'content-md5', 'transfer-encoding'];
 
 function encodeBody(
   envelope: Envelope,
@@ -41,11 +41,5 @@ export function withBody<Wire extends WireMessage>(
     ...encodeBody(envelope, isRequest, operation, value),
     headerBlocks: envelope.headerBlocks.map((block) => writeXml(block)).join(''),
   });
-  const kept = Object.entries(message.headers).filter(([name]) => !DESCRIBING_THE_BYTES.includes(name));
-  const headers = {
-    ...Object.fromEntries(kept),
-    ...written.headers,
-    'content-length': String(written.body.length),
-  };
-  return { ...message, headers, body: written.body };
+  return replaceBody(message, written);
 }

@@ -3,7 +3,6 @@ import { FileError } from '../errors/errors';
 import { messageOf } from '../errors/foreign-error';
 import { loadDependency } from '../runtime/load-dependency';
 import { isDecimalString } from '../values/decimal';
-import { isDecimalString } from '../values/decimal';
 
 /** The content of a YAML or JSON text, and where its parts stand. */
 export interface ParsedYaml<Value = unknown> {
@@ -18,9 +17,18 @@ function yaml(): typeof import('yaml') {
   return loadDependency('yaml');
 }
 
+/** What pasted text brings along, of which the parser's own message says nothing. */
+const STRAYS: readonly (readonly [RegExp, string])[] = [
+  [/^\s*```/, ' Remove the Markdown fence around it.'],
+  [/^\s*\/[/*]/, ' A comment starts with #, not with // or /*.'],
+  [/^[^\n]*\u00A0/, ' The line has a no-break space; make it an ordinary one.'],
+];
+
 function describeProblem(problem: YAMLError, text: string): string {
   if (problem.code === 'MULTIPLE_DOCS') return 'this file holds several YAML documents. Keep one.';
-  if (problem.code !== 'DUPLICATE_KEY') return `this is not valid YAML or JSON: ${problem.message}.`;
+  const fromLine = text.slice(text.lastIndexOf('\n', problem.pos[0]) + 1);
+  const hint = STRAYS.find(([stray]) => stray.test(fromLine))?.[1] ?? '';
+  if (problem.code !== 'DUPLICATE_KEY') return `this is not valid YAML or JSON: ${problem.message}.${hint}`;
   const key = /^[^:\n]*/.exec(text.slice(problem.pos[0]))?.[0].replace(/["']/g, '').trim();
   return `the key "${key}" is given twice. Keep one.`;
 }
@@ -77,15 +85,6 @@ function keepExactNumbers(document: Document): void {
   });
 }
 
-/** A number that no double holds becomes its decimal string, as it does in a message. */
-function keepNumbersExact(document: Document): void {
-  yaml().visit(document, {
-    Scalar(_key, node) {
-      if (typeof node.value === 'number' && isDecimalString(node.source)) node.value = node.source;
-    },
-  });
-}
-
 /** Parses YAML, and so JSON too. Fails with a `Failure` that names the file and the line. */
 export function parseYaml(
   text: string,
@@ -105,7 +104,6 @@ export function parseYaml(
   if (badAlias) throw new Failure(badAlias.problem, { file, line: lineAt(badAlias.offset) });
 
   if (exactNumbers) keepExactNumbers(document);
-  if (/[\d.]{16}|\de[+-]?\d{3}/i.test(source)) keepNumbersExact(document);
 
   try {
     const value: unknown = document.toJS({ maxAliasCount: MOST_ALIAS_USES });

@@ -14,6 +14,10 @@ export function textIn(node: unknown): string | undefined {
   return typeof node === 'string' ? node : typeof node === 'number' ? String(node) : undefined;
 }
 
+export function countIn(node: unknown): number | undefined {
+  return /^\d+$/.test(textIn(node) ?? '') ? Number(node) : undefined;
+}
+
 export function textsIn(node: unknown): string[] {
   return listIn(node).flatMap((entry) => textIn(entry) ?? []);
 }

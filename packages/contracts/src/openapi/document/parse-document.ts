@@ -5,7 +5,7 @@ import { lazy } from '../schema/memo';
 
 /** JSON is YAML too, but the YAML parser is much slower; so it reads JSON only to find a line. */
 export function parseDocument({ location, text }: SourceDocument, limits: Limits): ParsedYaml {
-  const asYaml = lazy(() => parseYaml(text, location, ContractError));
+  const asYaml = lazy(() => parseYaml(text, location, ContractError, { exactNumbers: true }));
   const tooDeep = (): LimitError =>
     new LimitError(`${location} nests more than ${limits.maxDepth} levels deep. Raise limits.maxDepth.`);
   try {

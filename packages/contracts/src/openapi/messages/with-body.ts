@@ -1,15 +1,8 @@
 import { headerOf, parseMediaType, type WireMessage } from '@rehearsal/http';
+import { replaceBody } from '../../replace-body';
 import type { BodyCodec } from '../bodies/body-codec';
 import { formatOf } from '../bodies/media-types';
 import { writeJson } from '../json/write-json';
-
-const DESCRIBING_THE_BYTES = [
-  'content-encoding',
-  'content-length',
-  'content-md5',
-  'transfer-encoding',
-  'etag',
-];
 
 /** The same message with another value in its body, in the same media type. */
 export function withBody<Wire extends WireMessage>(message: Wire, codec: BodyCodec, value: unknown): Wire {
@@ -25,11 +18,5 @@ export function withBody<Wire extends WireMessage>(message: Wire, codec: BodyCod
       body,
     };
   } else written = codec.write(value, contentType, [], original.body?.element?.name);
-  const kept = Object.entries(message.headers).filter(([name]) => !DESCRIBING_THE_BYTES.includes(name));
-  const headers = {
-    ...Object.fromEntries(kept),
-    ...written.headers,
-    'content-length': String(written.body.length),
-  };
-  return { ...message, headers, body: written.body };
+  return replaceBody(message, written);
 }

@@ -1,6 +1,6 @@
 import { mapFields, type PlainObject } from '@rehearsal/core';
 import type { Direction } from '../../contract';
-import { listIn, objectIn, textsIn } from '../document/nodes';
+import { countIn, listIn, objectIn, textsIn } from '../document/nodes';
 import { declaredTypes } from './json-types';
 import { patternOf } from './pattern';
 import { restOf, tupleOf, type Schema } from './schema';
@@ -18,7 +18,7 @@ export function isHidden(property: Schema, direction: Direction | undefined): bo
 
 function keywordsOfPart(part: PlainObject, inner: (node: unknown) => unknown): PlainObject {
   const keywords: PlainObject = {};
-  for (const name of COUNTS) if (typeof part[name] === 'number') keywords[name] = part[name];
+  for (const name of COUNTS) if (countIn(part[name]) !== undefined) keywords[name] = countIn(part[name]);
   for (const name of SUBSCHEMAS) if (part[name] !== undefined) keywords[name] = inner(part[name]);
   for (const name of ['properties', 'patternProperties', 'dependentSchemas']) {
     if (part[name] !== undefined) keywords[name] = mapFields(objectIn(part[name]), inner);

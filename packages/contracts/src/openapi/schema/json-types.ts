@@ -1,3 +1,4 @@
+import { textIn } from '../document/nodes';
 import { ExactNumber } from '../json/exact-number';
 import type { Schema } from './schema';
 
@@ -22,7 +23,11 @@ export function typeOf(value: unknown): JsonType {
 
 /** Swagger's `file` is a string of bytes. A type that JSON Schema does not know constrains nothing. */
 function typesIn(keyword: unknown): JsonType[] {
-  const names = [keyword].flat().map((name) => (name === 'file' ? 'string' : (name ?? 'null')));
+  const names = [keyword].flat().map((name) =>
+    textIn(name ?? 'null')
+      ?.toLowerCase()
+      .replace(/^file$/, 'string'),
+  );
   return names.filter((name): name is JsonType => JSON_TYPES.includes(name as JsonType));
 }
 

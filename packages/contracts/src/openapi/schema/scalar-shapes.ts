@@ -1,5 +1,5 @@
 import type { BinaryShape, NumberShape, StringShape } from '@rehearsal/shapes';
-import { textIn } from '../document/nodes';
+import { countIn, textIn } from '../document/nodes';
 import { numberRulesOf } from './number-rules';
 import { isBinary } from './outline';
 import { patternOf } from './pattern';
@@ -11,7 +11,7 @@ export function lengthsOf(
   schema: Schema,
   what: 'Length' | 'Items',
 ): Pick<StringShape, 'minLength' | 'maxLength'> {
-  const counts = (keyword: string): number[] => schema.all(keyword).filter((n) => typeof n === 'number');
+  const counts = (keyword: string): number[] => schema.all(keyword).flatMap((node) => countIn(node) ?? []);
   return {
     minLength: counts(`min${what}`).sort((a, b) => b - a)[0],
     maxLength: counts(`max${what}`).sort((a, b) => a - b)[0],
