@@ -8,8 +8,6 @@ import { nextMoves, type State } from '../replay/positions';
 
 const ATTEMPTS = 200;
 const CHANCE_TO_STOP = 0.6;
-/** A further round is less likely than going on, or nested loops would seldom end. */
-const WEIGHT_OF_EXTRA = 0.5;
 
 export interface RunMessage extends ExpectedMessage {
   /** For a reply: the index of its request in the run. */
@@ -26,12 +24,16 @@ function starts({ diagrams }: CompiledModel): Path[] {
   return diagrams.map(({ net }) => ({ net, taken: [], ...settle(net, startOf(net).tokens) }));
 }
 
+/** What has been done grows less likely, and a further round of it much less, or nested loops would seldom end. */
+function weightOf({ taken }: Path, step: Step, extra: boolean): number {
+  return (1 + taken.filter((earlier) => earlier.step === step).length) ** (extra ? -2 : -1);
+}
+
 function continuations(
   path: Path,
 ): { readonly weight: number; readonly path: Path; readonly news: readonly string[] }[] {
   return nextMoves(path, { slot: path.taken.length }).map(({ step, marking, elements, answers, extra }) => ({
-    weight:
-      (extra ? WEIGHT_OF_EXTRA : 1) / (1 + path.taken.filter((earlier) => earlier.step === step).length),
+    weight: weightOf(path, step, extra),
     news: elements,
     path: {
       net: path.net,

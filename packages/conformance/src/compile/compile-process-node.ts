@@ -82,7 +82,8 @@ export function compileProcessNode(compilation: Compilation, net: NetBuilder, no
     net.move([last], [phase.entry]);
     return phase.exit;
   }, entry);
-  const pauses = [entry, ...phases.map((phase) => phase.exit)];
+  // A receive task is over when its message comes; other tasks may still be at work.
+  const pauses = element.name === 'receiveTask' ? [entry] : [entry, ...phases.map((phase) => phase.exit)];
   const loop = partsOf(element).find(({ name }) => name.endsWith('LoopCharacteristics'));
   if (loop && phases.length > 0 && !isParallelLoop(element))
     return { ...repeated(net, { entry, exit }, flagOf(loop, 'testBefore')), pauses };
