@@ -204,3 +204,14 @@ test('scale shares requests between more processes, and takes them away again', 
   await run.scale('shop', 1);
   expect(await pids()).toBe(1);
 });
+
+test('equal requests to several services at once are each recorded', async () => {
+  const services = ['a', 'b', 'c'].map((name) => new Service({ name, plays: 'bank', start: counter }));
+  await using run = await choreographyOf(['bank'], services).enact();
+  const rounds = Array.from({ length: 10 }, () => ['a', 'b', 'c']).flat();
+
+  await Promise.all(rounds.map(async (name) => (await fetch(`${run.url(name)}/same`)).text()));
+
+  for (const toService of ['a', 'b', 'c']) expect(run).toHaveMessage({ toService }, 10);
+  expect(String(run.trace.filter({ toService: 'b' }))).toMatch('(unknown) -> bank GET /same [to b]');
+});

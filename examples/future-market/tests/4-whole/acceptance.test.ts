@@ -12,6 +12,7 @@ test('each product is offered where it is cheapest', async () => {
     { product: 'coffee', price: 6.75, supermarket: run.url('east') },
   ]);
   expect(total).toBe(9.9);
+  expect(run).toHaveMessage({ to: 'supermarket', operation: 'searchForProduct' }, 9);
 });
 
 test('a shopper buys, and follows the delivery', async () => {

@@ -3,12 +3,22 @@ import { defineCommand, EXIT } from '../command';
 import { RECORDING_FLAGS } from '../flags/server-flags';
 import { followTrace } from '../follow-trace';
 
+function formatAddresses(
+  addresses: readonly { role: string; service: string | undefined; url: string }[],
+): string {
+  const names = addresses.map(({ role, service = role }) =>
+    service === role ? role : `${role} (${service})`,
+  );
+  const width = Math.max(...names.map(({ length }) => length));
+  return addresses.map(({ url }, index) => `${names[index]?.padEnd(width)}  ${url}`).join('\n');
+}
+
 export const up = defineCommand({
   name: 'up',
   summary: 'Enact a choreography, and show its messages as they pass',
   arguments: ['<descriptor>'],
   details:
-    'It prints the address of each role, and then each message. What the services print goes to standard error.\n' +
+    "It prints the first role's URL, and then each message. All addresses, and what the services print, go to standard error.\n" +
     'Mocked roles answer with samples. If a service dies, the rest are stopped and the exit code is 1.',
   flags: {
     mock: { type: 'string', multiple: true, value: 'ROLE', help: 'Mock this role in place of its services' },
@@ -29,12 +39,11 @@ export const up = defineCommand({
     const run = await asBadInput(choreography.enact({ mock, onOutput: flags.quiet ? undefined : onOutput }));
     let finish: (() => void) | undefined;
     try {
-      for (const { role, service, url } of run.stage.addresses()) {
-        const name = service === undefined || service === role ? role : `${role}: ${service}`;
-        terminal.line({ url, role, service }, () => `${url}  ${name}`);
-      }
+      const addresses = run.stage.addresses();
+      const url = addresses[0]?.url;
       finish = followTrace(run.trace, flags, terminal);
-      terminal.note('Press Ctrl-C to stop.');
+      terminal.line({ url, addresses }, () => url ?? '');
+      terminal.note(`${formatAddresses(addresses)}\nPress Ctrl-C to stop.`);
       const failure = await Promise.race([
         stopped,
         new Promise<Error>((resolve) => run.trace.onInterruption(resolve)),

@@ -30,6 +30,10 @@ export function describeMessage(message: Message): string {
   const payload =
     body === undefined ? '' : ` ${formatValue(redactor.value(body.value, `body.${body.name}`), 120)}`;
   const remarks = [
+    ...(['from', 'to'] as const).flatMap((side) => {
+      const service = message[`${side}Service`];
+      return service === undefined || service === message[side] ? [] : [`${side} ${service}`];
+    }),
     ...message.injected.map((fault) => `injected ${fault}`),
     ...(QUIET_OUTCOMES.includes(outcome) ? [] : [outcome]),
     ...(violations.length === 0 ? [] : [plural(violations.length, 'violation')]),
