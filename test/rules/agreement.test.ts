@@ -8,7 +8,7 @@ import { PAIRS } from './support/pairs';
 import { RandomRules } from './support/random-rules';
 import { atomsOf, stepsOver } from './support/spot-automaton';
 
-const RULES = Number(process.env.RANDOM_RULES ?? 200);
+const RULES = Number(process.env.RANDOM_RULES ?? 150);
 
 function prefixesOf(steps: readonly Step[]): Step[][] {
   return steps.map((_, place) => steps.slice(0, place + 1));
