@@ -49,6 +49,23 @@ test('the return of a two-way task may be a callback, after an acknowledgement',
   });
 });
 
+test('a return that shares its name with another task is still the reply', async () => {
+  const xml = choreography(task('ask', 'A<>B'), task('later', 'B>A'), flows('ask later'));
+  expectVerdicts(await modelOf(xml.replace('id="BA"', 'id="BA" name="quote"')), {
+    'A>B ask, B>A ask response, B>A quote': 'conforms',
+  });
+});
+
+test('two replies to one request are sampled as callbacks', async () => {
+  const model = await drawn(
+    task('x', 'A>B'),
+    task('y', 'B>A x reply'),
+    task('z', 'B>A x reply'),
+    flows('x y z'),
+  );
+  expect(model.check(model.sample()).verdict).toBe('conforms');
+});
+
 test.each(['exclusiveGateway', 'eventBasedGateway'])('an %s takes one branch', async (type) => {
   expectVerdicts(await drawn(nodes(type, 'g'), task('yes', 'A>B'), task('no', 'A>B'), flows('g yes, g no')), {
     'A>B yes': 'conforms',

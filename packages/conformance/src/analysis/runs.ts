@@ -66,8 +66,8 @@ function complete(start: Path, random: SeededRandom, chanceToStop: number): Path
 
 function messagesOf({ taken }: Path): RunMessage[] {
   const answered = new Set<number>();
-  return taken.map(({ step, answers }, index) => {
-    const { expected, repliesTo, names } = step;
+  const messages = taken.map(({ step, answers }, index) => {
+    const { expected, repliesTo } = step;
     if (repliesTo === undefined) return { ...expected, answers };
     const request = taken.findLastIndex(
       ({ step: other }, at) =>
@@ -80,10 +80,15 @@ function messagesOf({ taken }: Path): RunMessage[] {
         operationKeys(other).includes(repliesTo),
     );
     answered.add(request);
-    // With no request left to answer, it can only be a message of its own.
-    if (request < 0) return { ...expected, kind: 'request', operation: names[0] ?? '', answers: undefined };
     return { ...expected, answers: request };
   });
+  if (!answered.has(-1)) return messages;
+  // With more replies than requests, they can only be callbacks.
+  return taken.map(({ step: { expected, repliesTo, names }, answers }) =>
+    repliesTo === undefined
+      ? { ...expected, answers }
+      : { ...expected, kind: 'request', operation: names[0] ?? '', answers },
+  );
 }
 
 export function randomRun(model: CompiledModel, random: SeededRandom): RunMessage[] {

@@ -63,8 +63,9 @@ export class Stepper {
     for (const message of messages) {
       if (message.kind !== 'request' && message.kind !== 'event') continue;
       for (const { to } of receiversOf(message)) {
-        for (const step of this.vocabulary.read(message, to, false)?.steps ?? NONE)
-          if (step.half === 'return' || step.repliesTo !== undefined) this.#callbacks.add(step);
+        const steps: readonly Step[] = this.vocabulary.read(message, to, false)?.steps ?? NONE;
+        if (steps.every(({ half, repliesTo }) => half === 'return' || repliesTo !== undefined))
+          for (const step of steps) this.#callbacks.add(step);
       }
     }
   }
