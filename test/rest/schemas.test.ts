@@ -121,6 +121,14 @@ describe('a discriminator', () => {
   });
 });
 
+test('a oneOf of objects that nothing tells apart takes a value of either, but not of both', async () => {
+  const echo = await echoOf({
+    oneOf: ['barks', 'hunts'].map((name) => ({ properties: { [name]: { type: 'boolean' } } })),
+  });
+  const values = [echo.sample('response'), { barks: true }, { barks: true, hunts: true }];
+  expect(values.map((value) => echo.validate('response', value).length)).toEqual([0, 0, 1]);
+});
+
 test('OpenAPI 3.0 has nullable and boolean exclusive bounds', async () => {
   const echo = await echoOf(
     { type: 'integer', nullable: true, minimum: 0, exclusiveMinimum: true },

@@ -48,6 +48,8 @@ function repliesOf({ documents, dialect }: Site, operation: PlainObject, steps: 
     if (key.startsWith('x-') || key === '$ref') return [];
     if (!/^([1-5](\d\d|xx)|default)$/i.test(key))
       throw documents.fault([...steps, 'responses', key], 'is not a status such as 200, 4XX or default.');
+    // An interim status is never the reply.
+    if (key.startsWith('1')) return [];
     const status = key.length === 3 ? key.toUpperCase() : 'default';
     return [{ status, ...dialect.reply(operation, documents.references.follow(response)) }];
   });

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { getField, isPlainObject, type Violation } from '@rehearsal/core';
 import type { Choice } from './choice';
 import { describeTypes, mismatch, notAmong } from './describe-errors';
@@ -42,6 +43,30 @@ function closestFaults(tried: readonly { option: Schema; found: Violations }[], 
   return closest?.found ?? [{ path: '', message: mismatch(describeTypes(types), value) }];
 }
 
+const NARROWING =
+  /^(additionalProperties|unevaluatedProperties|not|if|m(in|ax)Properties|propertyNames|dependen)/;
+
+/** Whether these are open objects that differ only in optional fields, so that no ordinary value fits just one. */
+function areAlike(options: readonly Schema[]): boolean {
+  const isOpen = (option: Schema): boolean =>
+    !option.choice() && option.parts.every((part) => Object.keys(part).every((key) => !NARROWING.test(key)));
+  const demands = (option: Schema): unknown =>
+    option.required.sort().map((name) => [name, option.property(name).types(), option.property(name).values]);
+  const sharedTags = (one: Schema, other: Schema): unknown =>
+    one
+      .propertyNames()
+      .filter((name) => other.propertyNames().includes(name))
+      .sort()
+      .map((name) => [one.property(name).types(), one.property(name).values]);
+  const [first] = options as [Schema];
+  return options.every(
+    (option) =>
+      isOpen(option) &&
+      isDeepStrictEqual(demands(option), demands(first)) &&
+      isDeepStrictEqual(sharedTags(option, first), sharedTags(first, option)),
+  );
+}
+
 export function checkChoice(
   choice: Choice,
   value: unknown,
@@ -62,5 +87,8 @@ export function checkChoice(
   const fitting = tried.flatMap(({ found }, index) => (found.length === 0 ? [index + 1] : []));
   if (fitting.length === 0) return closestFaults(tried, value);
   if (fitting.length === 1) return [];
+  // Authors who write such a oneOf mean the option that names the value's fields.
+  const namesAll = (option: Schema): boolean => strangeness(option, value) === 0;
+  if (isPlainObject(value) && areAlike(choice.options) && choice.options.some(namesAll)) return [];
   return [{ path: '', message: `fits options ${fitting.join(' and ')} of a oneOf, but may fit only one` }];
 }
