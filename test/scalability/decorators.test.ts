@@ -45,7 +45,7 @@ beforeAll(async () => {
 describe.each(MODES)('with %s decorators', (mode) => {
   test.each([
     ['holds', /^passed$/],
-    ['slows', /baseline[^]*Verdict: degrades\. Step 2 \(rate 40, parameter 2 2\)/],
+    ['slows', /baseline[^]*Verdict: degrades\. Step 2 \(rate 40, parameter2 2\)/],
     ['unclear', /Verdict: inconclusive[^]*allow: 'inconclusive'/],
     ['allowed', /^passed$/],
     ['inspected', /Expected: 3\nReceived: 2/],

@@ -31,7 +31,7 @@ export function namesOf(scale: readonly ScaledParameter[], body: AnyFunction): s
   const declared = declaredNames(body);
   return scale.map((parameter, index) =>
     String(
-      (typeof parameter === 'object' && parameter?.name) || (declared[index] ?? `parameter ${index + 1}`),
+      (typeof parameter === 'object' && parameter?.name) || (declared[index] ?? `parameter${index + 1}`),
     ),
   );
 }

@@ -16,7 +16,7 @@ export class CustomerScaling {
     scalabilityFunction: LinearIncrease,
     steps: 4,
     scale: [2, 1],
-    stopAt: { latency: 2000 },
+    stopAt: { latency: 5000 },
   })
   async purchase(requestsPerSecond: number, numberOfNodes: number): Promise<LoadResult> {
     await run.scale('customer', numberOfNodes);

@@ -100,7 +100,9 @@ export function judgeStep(
   // The rig can only add time, so a step that holds in spite of it does hold.
   if (judgement.standing === 'within') return judgement;
   const problem = rigProblemOf(step, first);
-  if (problem !== undefined)
-    return { standing: 'unclear', remark: `The test rig may be the bottleneck. ${problem}` };
-  return { ...judgement, remark: [judgement.remark, machineWarningOf(step)].join(' ').trim() };
+  const { standing, remark }: Judgement =
+    problem === undefined
+      ? judgement
+      : { standing: 'unclear', remark: `The test rig may be the bottleneck. ${problem}` };
+  return { standing, remark: [remark, machineWarningOf(step)].join(' ').trim() };
 }
