@@ -123,6 +123,26 @@ test.each(['their own', 'one'])(
   },
 );
 
+test.each(['mock', 'url'])(
+  'equal requests at the same time are each recorded, with a %s as the target',
+  async (kind) => {
+    const trace = new Trace();
+    const mock = await rig.mock({ fallback: 'sample', trace: kind === 'url' ? trace : undefined });
+    const interceptor = await rig.interceptor(kind === 'url' ? { url: mock.url } : mock, { trace });
+    const traceparent = `00-${'1'.repeat(32)}-${'1'.repeat(16)}-01`;
+    const client = rig.client(interceptor, { trace, headers: { traceparent } });
+    const lane = async (index: number): Promise<void> => {
+      for (let call = 0; call < 5; call++)
+        await (index % 2 === 0 ? send(interceptor.url, priceRequest()) : client.request('getPrice', 'milk'));
+    };
+    await Promise.all([...Array(20).keys()].map(lane));
+    for (const recorder of [mock, interceptor]) {
+      expect(recorder).toHaveMessage({}, 100);
+      expect(recorder).toHaveMessage({ kind: 'response' }, 100);
+    }
+  },
+);
+
 describe('when things go wrong', () => {
   test('a target that is down gives 502, and a failed request', async () => {
     const interceptor = await rig.interceptor(await rig.closedServer());

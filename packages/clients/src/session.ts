@@ -126,7 +126,7 @@ export class Session {
       this.trace,
       requestRecord({ from, to }, seen, reader.request, 'pending', operation?.name),
     );
-    const withdraw = this.options.trace && announce(this.trace, seen, exchange);
+    const withdraw = announce(this.trace, seen, exchange, endpoint.host);
     const guard = this.options.trace && interruptible(this.trace, signal);
     try {
       const { maxBodyBytes } = this.limits;
@@ -139,7 +139,7 @@ export class Session {
       const matched = operation ?? operationOf(exchange.request);
       const reply = exchange.recordReply(response, reader.replyTo(matched));
       exchange.finish();
-      return { call, reply, reading: reply.content };
+      return { call, reply, reading: reply.peek() };
     } catch (error) {
       exchange.finish(error instanceof ConnectionError ? 'failed' : 'aborted', messageOf(error));
       // It was made in a socket's or a timer's callback; from here the stack leads to the test.

@@ -41,7 +41,8 @@ export class WSClient<Types extends ContractTypes<Types> = Untyped> extends Clie
   ): Promise<Item<Types[Name]['response']>> {
     const completed = await this.call(operation, args);
     const { reply, reading } = completed;
-    const { status = 0, body } = reply;
+    const { status = 0 } = reply;
+    const body = reading.body?.bodyOf(reply);
     if (reading.limitError) throw reading.limitError;
     if (reading.kind === 'fault' && reading.problem === undefined && body) {
       const [detail] = body.getChildren().filter(({ name }) => name.toLowerCase() === 'detail');

@@ -15,6 +15,7 @@ import {
   type WireRequest,
 } from '@rehearsal/http';
 import { Exchange, requestRecord, type Parties } from './exchange';
+import { attend } from './handover';
 
 /** A request that has arrived whole. Its `url` is the whole request target. */
 export interface Arrival {
@@ -57,6 +58,7 @@ function unreadable(problem: string): Content {
 /** What mocks and interceptors have in common: it gathers requests, publishes the contract and records garbage. */
 export class ExchangeServer {
   #listener!: Listener;
+  #stopAttending: (() => void) | undefined;
   /** A request that turned to garbage in mid-body has been recorded as that. */
   readonly #spoiled = new WeakSet<object>();
 
@@ -69,6 +71,7 @@ export class ExchangeServer {
     if (settings.mount) await settings.mount(server, serve);
     else server.on('request', serve);
     opened.#listener = await Listener.open(server, settings.owner, settings.listen, settings.formerPort);
+    opened.#stopAttending = attend(settings.trace, opened.port);
     return opened;
   }
 
@@ -91,6 +94,7 @@ export class ExchangeServer {
   }
 
   close(): Promise<void> {
+    this.#stopAttending?.();
     return this.#listener.close();
   }
 

@@ -9,6 +9,6 @@ export {
 } from './contract-source';
 export { Exchange, replyRecord, requestRecord, type Parties } from './exchange';
 export { ExchangeServer, type Arrival, type ExchangeServerSettings } from './exchange-server';
-export { announce, claim } from './handover';
+export { announce, claim, isAttendedAt } from './handover';
 export { verifyNone } from './verification';
 export { operationOf, WireReader } from './wire-reader';

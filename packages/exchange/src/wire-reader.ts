@@ -56,6 +56,6 @@ export class WireReader {
 
 /** The operation that a request recorded through a `WireReader` is for. */
 export function operationOf(request: Message | undefined): Operation | undefined {
-  const reading: RequestReading | undefined = request?.content;
+  const reading: RequestReading | undefined = request?.peek();
   return reading?.matched;
 }

@@ -8,7 +8,7 @@ import { relayStreaming } from './stream-relay';
 export function relay(route: Route, arrival: Arrival): void {
   const { trace, plan, parties, reader } = route;
   const { request, era } = arrival;
-  const earlier = claim(trace, request);
+  const earlier = claim(trace, request, arrival.incoming.socket);
   const record = requestRecord(parties, request, reader.request, 'pending');
   if (plan.isIdle || era !== trace.era || trace.isLate(request.headers)) {
     return relayStreaming(route, arrival, request, Exchange.begin(trace, record, era, earlier).asRelay());

@@ -1,5 +1,5 @@
-import type { IncomingMessage } from 'node:http';
-import { announce, type Arrival, type Exchange } from '@rehearsal/exchange';
+import type { ClientRequest, IncomingMessage } from 'node:http';
+import { announce, isAttendedAt, type Arrival, type Exchange } from '@rehearsal/exchange';
 import {
   connectionFailure,
   printableUrl,
@@ -23,6 +23,20 @@ export interface UpstreamListener {
   failed(problem: string): void;
 }
 
+/** Tells the target of the request, if that is a server of ours. One known only by its URL may share the trace. */
+function announceOn(upstream: ClientRequest, route: Route, request: WireRequest, exchange: Exchange): void {
+  const { endpoint, mock } = route.target;
+  if (mock === undefined && !isAttendedAt(route.trace, Number(endpoint.port))) return;
+  upstream.once('socket', (socket) => {
+    const connected = (): void => {
+      const withdraw = announce(mock?.trace ?? route.trace, request, exchange, socket);
+      if (withdraw) upstream.once('response', withdraw).once('close', withdraw);
+    };
+    if (socket.connecting) socket.once('connect', connected);
+    else connected();
+  });
+}
+
 /** Sends one request to the target, and tells the listener once how it ended. */
 export function callUpstream(
   route: Route,
@@ -31,19 +45,16 @@ export function callUpstream(
   exchange: Exchange,
   listener: UpstreamListener,
 ): void {
-  const { endpoint, mock } = route.target;
+  const { endpoint } = route.target;
   const addressed = route.addressed(request);
-  // A server of ours that is known only by its URL may share the trace.
-  const withdraw = announce(mock?.trace ?? route.trace, addressed, exchange);
   let hasReply = false;
   route.forwarder.send(endpoint, addressed, arrival, (upstream) => {
+    announceOn(upstream, route, addressed, exchange);
     upstream.on('finish', () => exchange.noteDelivered());
     upstream.on('error', (error) => {
-      withdraw();
       if (!hasReply) listener.failed(connectionFailure(printableUrl(endpoint), error, 'targetTls').message);
     });
     upstream.on('response', (reply) => {
-      withdraw();
       hasReply = true;
       const { statusCode: status = 0, headers } = reply;
       readBody(reply, route.limits.maxBodyBytes, (body, end) =>

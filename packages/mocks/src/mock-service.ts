@@ -50,10 +50,10 @@ export class MockService {
     this.#reader = new WireReader(contract, settings.path, settings.limits);
   }
 
-  serve({ request, era, outgoing }: Arrival, fallback: FallbackResponder): void {
+  serve({ request, era, incoming, outgoing }: Arrival, fallback: FallbackResponder): void {
     const { name, trace, observers } = this.settings;
     const reading = this.#read(request);
-    const earlier = claim(trace, request);
+    const earlier = claim(trace, request, incoming.socket);
     const { from, fromService } = earlier?.request ?? {};
     const parties = { from, fromService, to: name, mocked: true };
     const record = requestRecord(parties, request, this.#reader.request, 'delivered', reading.operation);

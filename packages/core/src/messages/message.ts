@@ -7,6 +7,7 @@ import { describeMessage, printableMessage } from './describe-message';
 import type { Item } from './item';
 import type {
   Content,
+  ContentReader,
   Delivery,
   Headers,
   MessageFate,
@@ -158,13 +159,19 @@ export class Message {
 
   /** @internal */
   get content(): Content {
-    const { content } = this.#record;
-    if (typeof content !== 'function') return content ?? NO_FIELDS;
-    let decoded = this.#decoded?.deref();
-    if (decoded === undefined) {
-      decoded = content(this);
-      this.#decoded = new WeakRef(decoded);
-    }
+    const known = this.#known();
+    if (known !== undefined) return known;
+    const decoded = this.peek();
+    this.#decoded = new WeakRef(decoded);
+    return decoded;
+  }
+
+  /** @internal The content, for one look. A weak reference would keep it until a full collection, which is dear. */
+  peek(): Content {
+    const known = this.#known();
+    if (known !== undefined) return known;
+    const decoded = (this.#record.content as ContentReader)(this);
+    this.remember(decoded);
     return decoded;
   }
 
@@ -203,11 +210,13 @@ export class Message {
   amend(change: Partial<MessageRecord>): void {
     this.#record = { ...this.#record, ...change };
     this.#summary = this.#decoded = undefined;
+    if (this.#recording.latest === this) this.#recording.latest = undefined;
   }
 
   /** @internal Saves decoding again what the actor has just decoded. */
   remember(content: Content): void {
-    this.#decoded = new WeakRef(content);
+    this.#recording.latest = this;
+    this.#recording.latestContent = content;
   }
 
   /** What jest prints, with secrets redacted. */
@@ -225,9 +234,15 @@ export class Message {
     return `Message ${inspect(this.toJSON(), { depth: 8 })}`;
   }
 
+  #known(): Content | undefined {
+    const { content } = this.#record;
+    if (typeof content !== 'function') return content ?? NO_FIELDS;
+    return this.#recording.latest === this ? this.#recording.latestContent : this.#decoded?.deref();
+  }
+
   #summarised(): Summary {
     if (this.#summary === undefined) {
-      const { kind, operation, violations, correlationIds } = this.content;
+      const { kind, operation, violations, correlationIds } = this.peek();
       this.#summary = { kind, operation, violations, correlationIds };
     }
     return this.#summary;

@@ -1,5 +1,5 @@
 import { Message } from '../messages/message';
-import type { MessageRecord } from '../messages/message-parts';
+import type { Content, MessageRecord } from '../messages/message-parts';
 import { ConversationIndex, type Correlation } from './conversation-index';
 import type { Redactor } from './redactor';
 
@@ -7,6 +7,9 @@ import type { Redactor } from './redactor';
 export class Recording {
   readonly messages: Message[] = [];
   readonly conversations: ConversationIndex;
+  /** The message that was decoded last, which is the likeliest to be read again. */
+  latest: Message | undefined;
+  latestContent: Content | undefined;
 
   constructor(
     public redactor: Redactor,
