@@ -29,6 +29,11 @@ const siblingBundles = {
   },
 };
 
+/** esbuild exports through getters, which every call from one package to another would pay for. */
+const PLAIN_EXPORTS = {
+  js: "module.exports = Object.defineProperty({ ...module.exports }, '__esModule', { value: true });",
+};
+
 function namesIn(folder) {
   return existsSync(path.join(root, folder)) ? readdirSync(path.join(root, folder)) : [];
 }
@@ -57,7 +62,13 @@ export async function bundlePackages() {
         out: file === 'index.ts' ? name : path.basename(file, '.entry.ts'),
       })),
   );
-  await emit({ entryPoints, outdir: 'dist', sourcemap: true, plugins: [siblingBundles] });
+  await emit({
+    entryPoints,
+    outdir: 'dist',
+    sourcemap: true,
+    plugins: [siblingBundles],
+    footer: PLAIN_EXPORTS,
+  });
 }
 
 /** Each examples/<example>/services/<name>.ts becomes examples/<example>/dist/<name>.js. */
