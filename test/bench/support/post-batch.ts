@@ -1,0 +1,16 @@
+import { Pool } from 'undici';
+import { callRepeatedly, CONNECTIONS, SOAP_HEADERS, type Workload } from './workload';
+
+/** Sends the workload's request over kept-alive connections, and insists on the right replies. */
+export async function postBatch(url: string, { requestXml, batch }: Workload, count = batch): Promise<void> {
+  const { origin, pathname: path } = new URL(url);
+  const pool = new Pool(origin, { connections: CONNECTIONS });
+  const body = Buffer.from(requestXml);
+  await callRepeatedly(count, async () => {
+    const reply = await pool.request({ path, method: 'POST', headers: SOAP_HEADERS, body });
+    const text = await reply.body.text();
+    if (reply.statusCode !== 200 || !text.includes('>order-1<'))
+      throw new Error(`${url} answered ${text.slice(0, 500)}`);
+  });
+  await pool.close();
+}
