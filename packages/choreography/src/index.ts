@@ -20,3 +20,4 @@ export type { EnactOptions } from './enact-options';
 export { Role, type RoleOptions } from './role';
 export { Run } from './run';
 export { RunningService } from './running-service';
+export { replyProblem } from './compliance/generated-tests';

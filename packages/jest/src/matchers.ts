@@ -1,5 +1,6 @@
 import { messageMatchers, type MessageMatchers } from './matchers/message-matchers';
 import { modelMatchers, type ModelMatchers } from './matchers/model-matchers';
+import { relationMatchers, type RelationMatchers } from './matchers/relation-matchers';
 import { roleMatchers, type RoleMatchers } from './matchers/role-matchers';
 import { ruleMatchers, type RuleMatchers } from './matchers/rule-matchers';
 import { scalabilityMatchers, type ScalabilityMatchers } from './matchers/scalability-matchers';
@@ -7,6 +8,7 @@ import { scalabilityMatchers, type ScalabilityMatchers } from './matchers/scalab
 export type RehearsalMatchers<Result> = ScalabilityMatchers<Result> &
   MessageMatchers<Result> &
   RoleMatchers &
+  RelationMatchers &
   ModelMatchers<Result> &
   RuleMatchers<Result>;
 
@@ -16,5 +18,6 @@ export const matchers = {
   ...roleMatchers,
   ...modelMatchers,
   ...ruleMatchers,
+  ...relationMatchers,
   ...scalabilityMatchers,
 };

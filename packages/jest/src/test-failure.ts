@@ -1,12 +1,25 @@
-interface CircusState {
-  readonly currentlyRunningTest?: { readonly errors: readonly unknown[] } | null;
+interface RunningTest {
+  readonly errors: readonly unknown[];
+  readonly concurrent?: boolean;
+  readonly timeout?: number;
+  /** Before its `beforeEach` hooks. */
+  readonly startedAt?: number | null;
 }
 
-/** For an `afterEach` hook. jest has no public way to ask, so this reads jest-circus's state; false without it. */
-export function hasTestFailed(): boolean {
+interface CircusState {
+  readonly currentlyRunningTest?: RunningTest | null;
+  readonly testTimeout?: number;
+}
+
+/** jest has no public way to ask about the running test, so this reads jest-circus's state. */
+export function circusState(): CircusState | undefined {
   const key = Object.getOwnPropertySymbols(globalThis).find(
     ({ description }) => description === 'JEST_STATE_SYMBOL',
   );
-  const state = key && (globalThis as Record<symbol, CircusState | undefined>)[key];
-  return (state?.currentlyRunningTest?.errors.length ?? 0) > 0;
+  return key && (globalThis as Record<symbol, CircusState | undefined>)[key];
+}
+
+/** For an `afterEach` hook. False without jest-circus. */
+export function hasTestFailed(): boolean {
+  return (circusState()?.currentlyRunningTest?.errors.length ?? 0) > 0;
 }

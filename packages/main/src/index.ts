@@ -6,3 +6,4 @@ export * from './rules';
 export * from './scalability';
 export * from './choreography';
 export * from './conformance';
+export * from './metamorphic';

@@ -43,3 +43,4 @@ export type {
 export type { Controller } from './analysis/controller';
 export type { ControllerRun } from './analysis/controller-run';
 export { analyseRules, type AnalysisOptions, type RuleAnalysis } from './analysis/rule-analysis';
+export { spansExecutions } from './matching/index-trace';

@@ -21,3 +21,4 @@ export type {
 } from './shape';
 export { docComment, propertyKey, unionOf } from './typescript/source-text';
 export { TypeWriter, type TypeView } from './typescript/type-writer';
+export { formatScaled, parseScaled, powerOfTen, type ScaledDecimal } from './scaled-decimal';

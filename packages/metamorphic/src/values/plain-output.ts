@@ -1,0 +1,42 @@
+import { types } from 'node:util';
+import { getField, isPlainObject, Item, mapFields, Message, UsageError } from '@rehearsal/core';
+
+/** A copy of the arrays and plain objects in `value`, so that a later change to one leaves the other alone. */
+export function copyOf<Value>(value: Value): Value {
+  if (Array.isArray(value)) return value.map(copyOf) as Value;
+  if (types.isMap(value)) return new Map(copyOf([...value])) as Value;
+  if (types.isSet(value)) return new Set(copyOf([...value])) as Value;
+  return isPlainObject(value) ? (mapFields(value, copyOf) as Value) : value;
+}
+
+interface Reply {
+  readonly status?: number | undefined;
+  readonly kind?: string;
+  readonly body?: Item | undefined;
+}
+
+function isReply(value: unknown): value is Reply {
+  if (value instanceof Message) return true;
+  return typeof getField(value, 'status') === 'number' && getField(value, 'body') instanceof Item;
+}
+
+/** Whether it is a REST result or a message that tells of an error. */
+export function isErrorReply(value: unknown): boolean {
+  return isReply(value) && (value.kind === 'fault' || (value.status ?? 0) >= 400);
+}
+
+/** An output as plain data. A reply stands for its body, since its headers differ from one call to the next. */
+export function plainOutput(output: unknown): unknown {
+  if (typeof output !== 'object' || output === null) return output;
+  if (output instanceof Item) return output.value;
+  if (isReply(output))
+    return isErrorReply(output) ? { status: output.status, body: output.body?.value } : output.body?.value;
+  if (types.isDate(output)) return output.toJSON();
+  if (types.isUint8Array(output)) return Buffer.from(output);
+  if (types.isMap(output)) return mapFields(Object.fromEntries(output as Map<string, unknown>), plainOutput);
+  if (Array.isArray(output) || types.isSet(output)) return [...(output as unknown[])].map(plainOutput);
+  if (isPlainObject(output) || Object.keys(output).length > 0) return mapFields(output, plainOutput);
+  throw new UsageError(
+    `An output holds a ${output.constructor.name}, which has no fields to compare. Return its data instead.`,
+  );
+}
