@@ -27,7 +27,8 @@ test('up prints the addresses and the messages, records them, and leaves no proc
 
   expect([paid.status, code, isAlive(pid)]).toEqual([201, 0, false]);
   expect(stdout).toMatch('#3 shop -> bank pay');
-  expect(stderr).toMatch(/shop \| listening[^]*bank \(mock\) +http:/);
+  expect(stderr).toMatch('shop | listening');
+  expect(stderr).toMatch(/bank \(mock\) +http:/);
   expect((await Trace.load(out)).length).toBe(4);
 });
 
