@@ -44,7 +44,11 @@ async function connectAmqp(url: string, name: string): Promise<Connection> {
       channel.publish('amq.topic', topic, Buffer.from(payload));
       await channel.waitForConfirms();
     },
-    close: () => connection.close().catch(() => 'it was closed already'),
+    close: () =>
+      channel
+        .waitForConfirms()
+        .finally(() => connection.close())
+        .catch(() => 'it was closed already'),
   };
 }
 
