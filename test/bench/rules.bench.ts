@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { bind, rule, RuleMonitor, Trace, type Label, type MessageOutline } from 'choreo-rehearsal';
 
-const ROUNDS = 7;
+const ROUNDS = 5;
 const OPEN_ORDERS = 50;
 
 const about = (operation: string): Label => ({ operation, body: { orderId: bind('order') } });
@@ -32,12 +32,13 @@ function outlines(length: number): MessageOutline[] {
   });
 }
 
-async function cpuTime(action: () => unknown): Promise<number> {
+/** A small trace is done several times over, so that warming up weighs the same at each size. */
+async function cpuTime(repeats: number, action: () => unknown): Promise<number> {
   globalThis.gc?.();
   const before = process.cpuUsage();
-  await action();
+  for (let done = 0; done < repeats; done++) await action();
   const { user, system } = process.cpuUsage(before);
-  return (user + system) / 1000;
+  return (user + system) / 1000 / repeats;
 }
 
 function check(trace: Trace): void {
@@ -68,11 +69,12 @@ async function main(folder: string): Promise<void> {
   }));
   for (const { messages, file } of sizes) await Trace.from(outlines(messages)).save(file);
   for (let round = 0; round < ROUNDS; round++) {
-    for (const { file, times } of sizes) {
+    for (const { messages, file, times } of sizes) {
+      const repeats = 100_000 / messages;
       let trace = Trace.from([]);
-      times.load.push(await cpuTime(async () => (trace = await Trace.load(file))));
-      times.check.push(await cpuTime(() => check(trace)));
-      times.monitor.push(await cpuTime(() => monitor(trace)));
+      times.load.push(await cpuTime(repeats, async () => (trace = await Trace.load(file))));
+      times.check.push(await cpuTime(repeats, () => check(trace)));
+      times.monitor.push(await cpuTime(repeats, () => monitor(trace)));
     }
   }
   console.log(
