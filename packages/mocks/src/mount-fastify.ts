@@ -2,6 +2,10 @@ import type { RequestListener, Server } from 'node:http';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { loadOutsideSandbox } from '@rehearsal/core';
 
+function unused(): never {
+  throw new Error('A mock gives fastify no schemas.');
+}
+
 /**
  * Serves through fastify. Requests are taken before its parsers see them, because a mock must record the bytes as
  * they came, and must answer a malformed request in the contract's own protocol.
@@ -15,6 +19,8 @@ export async function mountFastify(server: Server, serve: RequestListener): Prom
   const app = fastify({
     serverFactory: (route) => server.on('request', route),
     frameworkErrors: (_error, request, reply) => take(request, reply),
+    // The contract validates, so fastify need not load its own compilers, which takes a third of a cold start.
+    schemaController: { compilersFactory: { buildValidator: unused, buildSerializer: unused } },
     // The server answers and records garbage itself.
     clientErrorHandler: () => undefined,
   });

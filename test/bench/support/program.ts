@@ -42,20 +42,20 @@ export class Program {
   async cpuPerCall(): Promise<number> {
     const { batch } = this.workload;
     const before = await this.ask({ name: 'cpu' });
-    if (this.url !== '') await postBatch(this.url, this.workload);
-    const after = await this.ask({ name: 'work' });
+    const after = await this.#runBatch();
     await this.ask({ name: 'check', calls: batch });
     return (after - before) / batch;
   }
 
-  /** The bytes that each request or reply keeps beyond its own size, after it has been worked on. */
+  /** The bytes that one more request or reply keeps beyond its own size. */
   async bytesPerMessage(): Promise<number> {
     const { batch, requestXml, replyXml } = this.workload;
-    const before = await this.ask({ name: 'memory' });
-    if (this.url !== '') await postBatch(this.url, this.workload);
-    await this.ask({ name: 'work' });
-    const after = await this.ask({ name: 'memory' });
-    await this.ask({ name: 'check', calls: batch });
+    const afterBatch = async (): Promise<number> => {
+      await this.#runBatch();
+      return await this.ask({ name: 'memory' });
+    };
+    const [before, after] = [await afterBatch(), await afterBatch()];
+    await this.ask({ name: 'check', calls: 2 * batch });
     return ((after - before) / batch - requestXml.length - replyXml.length) / 2;
   }
 
@@ -67,6 +67,12 @@ export class Program {
   async stop(): Promise<void> {
     this.#child.disconnect();
     await this.#ended;
+  }
+
+  /** Gives its CPU time so far. */
+  async #runBatch(): Promise<number> {
+    if (this.url !== '') await postBatch(this.url, this.workload);
+    return await this.ask({ name: 'work' });
   }
 
   async #answer(): Promise<unknown> {

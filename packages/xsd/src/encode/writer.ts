@@ -24,6 +24,8 @@ export class Writer extends Findings implements Prefixes {
   /** How many elements are open, counting the one being written. */
   depth = 0;
   #strangers = 0;
+  /** A long message repeats its tags, and costs by the number of pieces that it is joined from. */
+  readonly #tags = new Map<QualifiedName, { start: string; end: string }>();
 
   constructor(
     readonly settings: WriterSettings,
@@ -82,12 +84,25 @@ export class Writer extends Findings implements Prefixes {
         declarations = ` xmlns:${binding.prefix}="${escapeAttribute(binding.namespace)}"${declarations}`;
     }
     this.scope = undefined;
+    this.#tags.clear();
     return declarations;
   }
 
+  #makeTags(declared: QualifiedName): { start: string; end: string } {
+    const tag = this.qualify(declared.namespace, declared.name);
+    // Unlike a template, join gives one flat string.
+    const tags = { start: ['<', tag, '>'].join(''), end: ['</', tag, '>'].join('') };
+    this.#tags.set(declared, tags);
+    return tags;
+  }
+
   /** Writes an element. The root comes last, so by then it knows every prefix to declare. */
-  element({ namespace, name }: QualifiedName, attributes: string, content: string): string {
-    const tag = this.qualify(namespace, name);
+  element(declared: QualifiedName, attributes: string, content: string): string {
+    if (this.depth > 1 && attributes === '' && content !== '') {
+      const tags = this.#tags.get(declared) ?? this.#makeTags(declared);
+      return tags.start + content + tags.end;
+    }
+    const tag = this.qualify(declared.namespace, declared.name);
     const start =
       this.depth === 1 ? `<${tag}${this.#takeDeclarations()}${attributes}` : `<${tag}${attributes}`;
     return content === '' ? `${start}/>` : `${start}>${content}</${tag}>`;
