@@ -22,6 +22,8 @@ export interface GeneratedTestOptions {
   readonly operations?: readonly string[] | undefined;
   /** By operation: requests that the service must accept, for what a contract cannot say, such as sizes that agree. */
   readonly inputs?: Readonly<Record<string, Arbitrary<unknown> | readonly unknown[]>> | undefined;
+  /** By operation: requests that fit the contract, but must be answered with one of its faults. */
+  readonly refusedInputs?: GeneratedTestOptions['inputs'];
   /** They start from the operation's `inputs`, or else from the contract's requests. */
   readonly relations?: readonly AttachedRelation[] | undefined;
   /** A client of a version known to be good. A relation that it fails too is set aside for that input, and reported. */

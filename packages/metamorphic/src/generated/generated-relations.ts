@@ -2,47 +2,59 @@ import { replyProblem } from '@rehearsal/choreography';
 import type { Client } from '@rehearsal/clients';
 import type { Contract, Operation } from '@rehearsal/contracts';
 import { checkOptionNames, VerificationError, type Message } from '@rehearsal/core';
-import { NotApplicable } from '../execution';
-import { Expectation, HOLDS, violated } from '../expectation';
+import { NotApplicable, type Execution } from '../execution';
+import { Expectation, HOLDS, violated, type Finding } from '../expectation';
 import { Relation } from '../relation';
 import type { AnyDefinition, AnySystem, Inputs } from '../relation-definition';
 import { CLAIM } from '../running/plan';
 import { isErrorReply } from '../values/plain-output';
 import type { AttachedRelation, GeneratedTestOptions } from './generated-options';
 
+function inputsFor(
+  contract: Contract,
+  operation: Operation,
+  all: GeneratedTestOptions['inputs'] = {},
+): Inputs<unknown> | undefined {
+  return Object.entries(all).filter(([name]) => contract.operation(name) === operation)[0]?.[1];
+}
+
+/** @param mustRefuse Undefined if a reply and a declared fault are both right. */
+function rightReply(operation: Operation, mustRefuse?: boolean): Expectation {
+  const judge = ({ output }: Execution): Finding => {
+    const reply = output as Message;
+    const problem = replyProblem(reply, operation);
+    if (problem !== undefined) return violated(problem);
+    if (isErrorReply(reply) === (mustRefuse ?? isErrorReply(reply))) return HOLDS;
+    return violated(`It ${mustRefuse ? 'accepted' : 'refused'} the request.`);
+  };
+  return Expectation.ofEach('a valid reply', judge, false);
+}
+
 function replyTests(
   client: Client,
+  contract: Contract,
   operation: Operation,
-  { inputs = {}, reset }: GeneratedTestOptions,
+  options: GeneratedTestOptions,
   seed: number,
 ): Relation[] {
-  const test = (name: string, source: Inputs<unknown>, mustAccept: boolean): Relation => {
-    const problemOf = (reply: Message): string | undefined =>
-      replyProblem(reply, operation) ??
-      (mustAccept && isErrorReply(reply) ? `It refused the request: ${String(reply)}` : undefined);
-    const expect = Expectation.ofEach(
-      'a valid reply',
-      ({ output }) => {
-        const problem = problemOf(output as Message);
-        return problem === undefined ? HOLDS : violated(problem);
-      },
-      false,
-    );
-    const run = (request: unknown): Promise<Message> => client.exchange(operation.name, request);
-    return new Relation({
-      name: `${operation.name} ${name}`,
-      source,
-      prepare: () => reset?.(client),
-      run,
-      expect,
-    });
-  };
-  const given = Object.hasOwn(inputs, operation.name) ? inputs[operation.name] : undefined;
-  return [
-    test('answers generated requests', operation, false),
-    test('answers a sample', [operation.sample('request', { seed })], false),
-    ...(given ? [test('accepts the given inputs', given, true)] : []),
+  const kinds: [string, Inputs<unknown> | undefined, boolean?][] = [
+    ['answers generated requests', operation],
+    ['answers a sample', [operation.sample('request', { seed })]],
+    ['accepts its inputs', inputsFor(contract, operation, options.inputs), false],
+    ['refuses what it must', inputsFor(contract, operation, options.refusedInputs), true],
   ];
+  return kinds
+    .filter(([, source]) => source !== undefined)
+    .map(
+      ([title, source, mustRefuse]) =>
+        new Relation({
+          name: `${operation.name} ${title}`,
+          source,
+          prepare: () => options.reset?.(client),
+          run: (request) => client.exchange(operation.name, request),
+          expect: rightReply(operation, mustRefuse),
+        }),
+    );
 }
 
 function attach(
@@ -54,7 +66,7 @@ function attach(
   checkOptionNames(`The relation "${attached.name}"`, attached, [...CLAIM, 'operation', 'followUpOperation']);
   const { operation, followUpOperation = operation, ...claim } = attached;
   const [first, later] = [contract.operation(operation), contract.operation(followUpOperation)];
-  const { inputs = {}, reset, knownGood } = options;
+  const { inputs, reset, knownGood } = options;
   const systemOf = (sender: Client): AnySystem => ({
     async prepare() {
       await reset?.(sender);
@@ -74,7 +86,7 @@ function attach(
   return new Relation({
     ...(claim as AnyDefinition),
     ...systemOf(client),
-    source: (Object.hasOwn(inputs, first.name) && inputs[first.name]) || first,
+    source: inputsFor(contract, first, inputs) ?? first,
     knownGood: knownGood && systemOf(knownGood),
   });
 }
@@ -86,15 +98,11 @@ export function generatedRelations(
   options: GeneratedTestOptions,
   seed: number,
 ): Relation[] {
-  const inputs = Object.entries(options.inputs ?? {}).map(
-    ([name, given]) => [contract.operation(name).name, given] as const,
-  );
-  const named = { ...options, inputs: Object.fromEntries(inputs) };
   const operations = options.operations?.map((name) => contract.operation(name)) ?? contract.operations;
   const attached =
     options.relations?.filter(({ operation }) => operations.includes(contract.operation(operation))) ?? [];
   return [
-    ...operations.flatMap((operation) => replyTests(client, operation, named, seed)),
-    ...attached.map((one) => attach(client, contract, one, named)),
+    ...operations.flatMap((operation) => replyTests(client, contract, operation, options, seed)),
+    ...attached.map((one) => attach(client, contract, one, options)),
   ];
 }

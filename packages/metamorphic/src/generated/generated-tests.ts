@@ -21,7 +21,14 @@ export class GeneratedTests {
 
   /** @internal */
   constructor(client: Client, options: GeneratedTestOptions) {
-    checkOptionNames('generatedTests', options, ['operations', 'inputs', 'relations', 'knownGood', 'reset']);
+    checkOptionNames('generatedTests', options, [
+      'operations',
+      'inputs',
+      'refusedInputs',
+      'relations',
+      'knownGood',
+      'reset',
+    ]);
     if (!(client instanceof Client)) throw wrongSubject('generatedTests', 'a client', client);
     const { knownGood = client } = options;
     if (!(knownGood instanceof Client)) throw wrongSubject('knownGood', 'a client', knownGood);

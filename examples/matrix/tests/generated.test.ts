@@ -1,0 +1,12 @@
+import path from 'node:path';
+import { generatedTests } from 'choreo-rehearsal';
+import { useChoreography } from 'choreo-rehearsal/jest';
+import { INPUTS, REFUSED_INPUTS } from './inputs';
+
+const run = useChoreography(path.join(__dirname, '..', 'matrix.yaml'));
+
+test('every generated request gets a valid reply', async () => {
+  await expect(
+    generatedTests(run.client('matrix'), { inputs: INPUTS, refusedInputs: REFUSED_INPUTS }),
+  ).toHold({ runs: 10 });
+});
