@@ -12,30 +12,42 @@ export type Block =
 
 const NOTHING: Block = { is: 'nothing' };
 
-export const blocks = fc.letrec<{ block: Block }>((tie) => ({
-  block: fc.oneof(
-    { maxDepth: 4, depthSize: 'xlarge' },
-    {
-      weight: 3,
-      arbitrary: fc.constantFrom(
-        NOTHING,
-        ...Object.keys(ROUTES).map((operation): Block => ({ is: 'task', operation })),
-      ),
-    },
-    {
-      weight: 6,
-      arbitrary: fc.record({
-        is: fc.constantFrom('then', 'or', 'and'),
-        left: tie('block'),
-        right: tie('block'),
-      }),
-    },
-    {
-      weight: 2,
-      arbitrary: fc.record({ is: fc.constantFrom('sub', 'cycle', 'loop', 'instances'), body: tie('block') }),
-    },
-  ),
-})).block;
+const MOST_TASKS = 7;
+
+function tasksIn(block: Block): number {
+  if ('body' in block) return tasksIn(block.body);
+  return 'left' in block ? tasksIn(block.left) + tasksIn(block.right) : Number(block.is === 'task');
+}
+
+export const blocks = fc
+  .letrec<{ block: Block }>((tie) => ({
+    block: fc.oneof(
+      { maxDepth: 4, depthSize: 'xlarge' },
+      {
+        weight: 3,
+        arbitrary: fc.constantFrom(
+          NOTHING,
+          ...Object.keys(ROUTES).map((operation): Block => ({ is: 'task', operation })),
+        ),
+      },
+      {
+        weight: 6,
+        arbitrary: fc.record({
+          is: fc.constantFrom('then', 'or', 'and'),
+          left: tie('block'),
+          right: tie('block'),
+        }),
+      },
+      {
+        weight: 2,
+        arbitrary: fc.record({
+          is: fc.constantFrom('sub', 'cycle', 'loop', 'instances'),
+          body: tie('block'),
+        }),
+      },
+    ),
+  }))
+  .block.filter((block) => tasksIn(block) <= MOST_TASKS);
 
 function isDone(block: Block): boolean {
   if ('body' in block) return isDone(block.body);

@@ -14,7 +14,7 @@ export function isLost({ kind, outcome, deliveries }: Message): boolean {
 }
 
 /** Who got the message. An event that nobody has taken has one unknown receiver, since it was still sent. */
-export function receiversOf(message: Message): readonly Receiver[] {
+export function arrivalsOf(message: Message): readonly Receiver[] {
   const { deliveries } = message;
   return deliveries.length === 0
     ? [message]

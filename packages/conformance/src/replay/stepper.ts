@@ -1,7 +1,7 @@
 import type { Message } from '@rehearsal/core';
 import type { ExpectedMessage } from '../interaction';
 import type { Step } from '../net/net';
-import { isLost, receiversOf } from './arrivals';
+import { isLost, arrivalsOf } from './arrivals';
 import type { Advance, Link, Position, Positions, Sighting } from './positions';
 import type { Vocabulary } from './vocabulary';
 
@@ -62,7 +62,7 @@ export class Stepper {
   foresee(messages: readonly Message[]): void {
     for (const message of messages) {
       if (message.kind !== 'request' && message.kind !== 'event') continue;
-      for (const { to } of receiversOf(message)) {
+      for (const { to } of arrivalsOf(message)) {
         const steps: readonly Step[] = this.vocabulary.read(message, to, false)?.steps ?? NONE;
         if (steps.every(({ half, repliesTo }) => half === 'return' || repliesTo !== undefined))
           for (const step of steps) this.#callbacks.add(step);
@@ -117,7 +117,7 @@ export class Stepper {
     const request = message.answers && this.#requests.get(message.answers);
     if (request === 'ignored' || isLost(message)) return [];
     const sightings: Sighting[] = [];
-    for (const { to, toService } of receiversOf(message)) {
+    for (const { to, toService } of arrivalsOf(message)) {
       const reading = this.vocabulary.read(message, to, request !== undefined);
       if (reading === undefined || reading.foreign) continue;
       const hasInstances = reading.steps.some(({ binders }) => binders.length > 0);
