@@ -213,3 +213,9 @@ test('a cycle that starts branches without a message is reported, not followed f
   const model = await drawn(start, ...spawning, flows('start again split x, split again y'));
   expect(() => model.sample()).toThrow('a cycle passes a parallel split but no task');
 });
+
+test('a choice may have to go round a cycle first, to free another branch', async () => {
+  const gateways = nodes('parallelGateway', 'split round join') + nodes('exclusiveGateway', 'choice');
+  const paths = flows('start split choice join x, split round, choice round choice, round join');
+  expectVerdicts(await drawn(start, gateways, task('x', 'A>B'), paths), { 'A>B x': 'conforms' });
+});
