@@ -6,6 +6,22 @@ import path from 'node:path';
 const root = path.resolve(import.meta.dirname, '..');
 const types = path.join(root, 'dist/types');
 
+/** A consumer's tsconfig need not name these. */
+const AMBIENT = '/// <reference types="node" />\n/// <reference lib="esnext.disposable" />\n';
+
+/** stripInternal removes a declaration, but not the index's export of it. */
+function withoutStrippedExports(text, folder) {
+  return text.replace(
+    /^(export (?:type )?\{)([^}]*)(\} from '(\.[^']*)';)/gm,
+    (_, start, names, end, from) => {
+      const target = readFileSync(path.join(folder, `${from}.d.ts`), 'utf8');
+      const isThere = (name) =>
+        new RegExp(`^export .*\\b${/(?:type )?(\w*)/.exec(name.trim())[1]}\\b`, 'm').test(target);
+      return start + names.split(',').filter(isThere).join(',') + end;
+    },
+  );
+}
+
 /** Emits the declarations, with workspace names turned into relative paths that every consumer resolves. */
 export function emitDeclarations() {
   rmSync(types, { recursive: true, force: true });
@@ -15,6 +31,7 @@ export function emitDeclarations() {
     const file = path.join(types, name);
     const up = path.relative(path.dirname(file), types).split(path.sep).join('/');
     const text = readFileSync(file, 'utf8').replace(/(['"])@rehearsal\/([\w-]+)\1/g, `'${up}/$2/src/index'`);
-    writeFileSync(file, text);
+    const isIndex = path.basename(name) === 'index.d.ts';
+    writeFileSync(file, isIndex ? AMBIENT + withoutStrippedExports(text, path.dirname(file)) : text);
   }
 }

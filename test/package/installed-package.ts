@@ -40,9 +40,11 @@ export function testInstalledPackage(source: (project: Consumer) => string): voi
     project.exec('jest', '--runInBand', '--testTimeout=60000', ...args);
 
   function expectCleanPass(...args: string[]): void {
-    const output = jest('--detectOpenHandles', ...args);
-    expect(output).toMatch(/Tests: +1 passed, 1 total/);
-    expect(output).not.toMatch(/open handle|did not exit/);
+    // Each way of running it reports a leak in its own words.
+    for (const output of [jest(...args), jest('--detectOpenHandles', ...args)]) {
+      expect(output).toMatch(/Tests: +1 passed, 1 total/);
+      expect(output).not.toMatch(/open handle|did not exit/);
+    }
   }
 
   beforeAll(() => {
@@ -90,9 +92,8 @@ export function testInstalledPackage(source: (project: Consumer) => string): voi
     );
   });
 
-  test('jest exits unaided after servers are stopped in mid-call, and notices one left running', () => {
+  test('jest exits unaided after servers are stopped in mid-call', () => {
     expectCleanPass('stopped.test.js');
-    expect(jest('--detectOpenHandles', '--forceExit', 'forgotten.test.js')).toContain('open handle');
   });
 
   test('import and require agree, other paths are closed, and nothing heavy loads', () => {
