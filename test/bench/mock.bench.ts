@@ -1,4 +1,5 @@
 import { compare, cpuOf, printMemory } from './support/compare';
+import { PEERS, PeerServer } from './support/peer-server';
 import { buildProgram, Program } from './support/program';
 import { chosenWorkloads } from './support/workload';
 
@@ -10,9 +11,15 @@ async function main(): Promise<void> {
       'with 1,000 stubs': await Program.start(file, workload, '1000'),
       'with a function': await Program.start(file, workload, '1', 'function'),
       soap: await Program.start(buildProgram('soap-server'), workload),
+      ...(PEERS && {
+        WireMock: await (await PeerServer.wireMock(workload)).warmUp(),
+        mountebank: await PeerServer.mountebank(workload),
+      }),
     };
     await compare(`${workload.label}: CPU µs a request`, cpuOf(programs), [
       ['mock', 'soap', 0.6],
+      ['mock', 'WireMock', 1 / 3],
+      ['mock', 'mountebank', 1 / 3],
       ['with a function', 'soap'],
       ['with 1,000 stubs', 'mock', 1.5],
     ]);

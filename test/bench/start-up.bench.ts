@@ -1,6 +1,7 @@
 import { loadContract, MockResponse, WSMock } from 'choreo-rehearsal';
 import { fastify } from 'fastify';
 import { compare } from './support/compare';
+import { PEERS, PeerServer } from './support/peer-server';
 import { postBatch } from './support/post-batch';
 import { buildProgram, Program } from './support/program';
 import { STORE, workloadNamed } from './support/workload';
@@ -36,8 +37,12 @@ async function main(): Promise<void> {
   const cold = {
     mock: toFirstReply(() => Program.start(mockFile, workload)),
     soap: toFirstReply(() => Program.start(soapFile, workload)),
+    ...(PEERS && { WireMock: toFirstReply(() => PeerServer.wireMock(workload)) }),
   };
-  await compare('From a new process to the first reply, ms', cold, [['mock', 'soap', 1]]);
+  await compare('From a new process to the first reply, ms', cold, [
+    ['mock', 'soap', 1],
+    ['mock', 'WireMock', 0.2],
+  ]);
 
   const contract = await loadContract(STORE);
   const warm = {

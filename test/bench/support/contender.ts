@@ -7,14 +7,14 @@ export interface Contender {
   /** Its own share of a batch, which is measured too. */
   work?(): unknown;
   /** Runs between batches, unmeasured. It throws unless `calls` were served as they should be. */
-  check?(calls: number): void;
+  check?(calls: number): unknown;
 }
 
 export type Command =
   { readonly name: 'cpu' | 'work' | 'memory' } | { readonly name: 'check'; readonly calls: number };
 
 async function obey(contender: Contender, command: Command): Promise<number> {
-  if (command.name === 'check') contender.check?.(command.calls);
+  if (command.name === 'check') await contender.check?.(command.calls);
   if (command.name === 'work') await contender.work?.();
   if (command.name === 'memory') {
     // Buffers are freed a turn after the collection that finds them.
