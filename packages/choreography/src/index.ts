@@ -19,5 +19,6 @@ export { Edge } from './edge';
 export type { EnactOptions } from './enact-options';
 export { Role, type RoleOptions } from './role';
 export { Run } from './run';
+export type { ServiceNoted } from './running/journal';
 export { RunningService } from './running-service';
 export { replyProblem } from './compliance/generated-tests';

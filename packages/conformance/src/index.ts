@@ -7,6 +7,6 @@ export type { ConformanceResult } from './conformance-result';
 export { conformsTo } from './conforms-to';
 export { describeExpected, type ExpectedMessage, type Interaction } from './interaction';
 export { loadModel } from './load-model';
-export { Model } from './model';
+export { Model, type ModelChecked } from './model';
 export type { ConformanceVerdict, ConversationResult, Deviation } from './replay/check-conversation';
 export type { Stepper } from './replay/stepper';

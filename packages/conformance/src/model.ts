@@ -1,10 +1,12 @@
 import {
   checkOptionNames,
   formatValue,
+  observe,
   SeededRandom,
   Trace,
   traceOf,
   UsageError,
+  type Message,
   type TraceSource,
 } from '@rehearsal/core';
 import { Coverage } from './analysis/coverage';
@@ -20,6 +22,13 @@ import { checkConversation } from './replay/check-conversation';
 import { Positions } from './replay/positions';
 import { Stepper } from './replay/stepper';
 import { Vocabulary } from './replay/vocabulary';
+
+export interface ModelChecked {
+  readonly kind: 'model';
+  readonly model: Model;
+  readonly result: ConformanceResult;
+  readonly messages: readonly Message[];
+}
 
 /** A BPMN model, which says in what order the roles may exchange messages. It comes from `loadModel`. */
 export class Model {
@@ -52,7 +61,7 @@ export class Model {
       return [result];
     });
     for (const element of reached) this.#reached.add(element);
-    return new ConformanceResult({
+    const result = new ConformanceResult({
       file: this.file,
       roles: this.roles,
       trace,
@@ -60,6 +69,8 @@ export class Model {
       silence: () => checkConversation(new Stepper(vocabulary, positions), []),
       coverage: new Coverage(this.#compiled, reached),
     });
+    observe<ModelChecked>({ kind: 'model', model: this, result, messages: trace.messages });
+    return result;
   }
 
   /** One complete conversation that conforms, without bodies. The same seed (default: 1) gives the same one. */

@@ -50,6 +50,7 @@ export {
 export { clock } from './runtime/clock';
 export { entryFile } from './runtime/entry-file';
 export { loadDependency, loadOutsideSandbox } from './runtime/load-dependency';
+export { observations, observe, type MatcherFailed, type MessageRecorded } from './runtime/observations';
 export { SeededRandom } from './runtime/seeded-random';
 export { Service } from './service';
 export type { ServiceOptions, ServiceReadiness, StartedService, StartService } from './service-options';
@@ -59,6 +60,7 @@ export { indent } from './text/indent';
 export { parseYaml, type ParsedYaml } from './text/parse-yaml';
 export { plural } from './text/plural';
 export { readYamlFile, type YamlFormat } from './text/read-yaml-file';
+export { replaceFile } from './text/replace-file';
 export { schemaProblems } from './text/schema-problems';
 export { readLines } from './text/read-lines';
 export { readTextFile } from './text/read-text-file';

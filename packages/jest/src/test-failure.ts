@@ -1,4 +1,15 @@
-interface RunningTest {
+export interface TestBlock {
+  readonly name: string;
+  readonly parent?: TestBlock | undefined;
+  /** A `describe` block's. */
+  readonly children?: readonly TestBlock[];
+}
+
+export interface RunningTest extends TestBlock {
+  /** How often it was started. */
+  readonly invocations: number;
+  /** Set once it has ended. */
+  readonly status?: string | null;
   readonly errors: readonly unknown[];
   readonly concurrent?: boolean;
   readonly timeout?: number;

@@ -3,6 +3,7 @@ export {
   delayed,
   duplicated,
   reordered,
+  type ChooseMessages,
   type Disturbance,
   type ReorderOptions,
 } from './catalogue/disturbances';
@@ -38,7 +39,7 @@ export type { Execution, Random } from './execution';
 export type { Expectation, Parting } from './expectation';
 export type { AttachedRelation, GeneratedTestOptions } from './generated/generated-options';
 export { GeneratedTests, generatedTests, type GeneratedTestsResult } from './generated/generated-tests';
-export { Relation, relation } from './relation';
+export { Relation, relation, type RelationChecked } from './relation';
 export type { RelationCheckOptions, RelationDefinition } from './relation-definition';
 export {
   reportRelationResult,
@@ -49,4 +50,6 @@ export {
 } from './relation-report';
 export type { Counterexample, RelationResult, RelationVerdict } from './relation-result';
 export type { TraceCheckOptions } from './running/search-trace';
+export { chooserOf } from './running/system';
+export { checkPaths, fieldTest, type FieldTest } from './values/field-paths';
 export type { Tolerance } from './values/quantity';

@@ -2,6 +2,7 @@ import {
   checkCount,
   checkOptionNames,
   formatValue,
+  observe,
   traceOf,
   UsageError,
   type TraceSource,
@@ -13,6 +14,16 @@ import { checkRunnable, planOf, type Plan } from './running/plan';
 import { readInputs } from './running/read-inputs';
 import { Search } from './running/search';
 import { searchTrace, type TraceCheckOptions } from './running/search-trace';
+
+export interface RelationChecked {
+  readonly kind: 'relation';
+  readonly result: RelationResult;
+}
+
+function observed<Input, Output>(result: RelationResult): RelationResult<Input, Output> {
+  observe<RelationChecked>({ kind: 'relation', result });
+  return result as RelationResult<Input, Output>;
+}
 
 /** A claim about how executions of a system relate. Make one with `relation()`. */
 export class Relation<Input = unknown, Output = unknown> {
@@ -43,7 +54,7 @@ export class Relation<Input = unknown, Output = unknown> {
     const search = new Search(this.#plan, { runs, seed, maxShrinks, deadlines });
     await (Array.isArray(inputs) ? search.through(inputs) : search.among(inputs));
     const circumstances = { replay: { seed, runs }, executions: search.system.executions };
-    return toResult(this.#plan, search.tally, circumstances) as RelationResult<Input, Output>;
+    return observed(toResult(this.#plan, search.tally, circumstances));
   }
 
   /** Looks for sources and their follow-ups among the conversations of a trace. It runs nothing. */
@@ -56,7 +67,7 @@ export class Relation<Input = unknown, Output = unknown> {
       traceOf('checkTrace', trace).snapshot(),
       options as TraceCheckOptions,
     );
-    return toResult(this.#plan, tally, { executions: 0 }) as RelationResult<Input, Output>;
+    return observed(toResult(this.#plan, tally, { executions: 0 }));
   }
 
   toString(): string {

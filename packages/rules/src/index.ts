@@ -6,7 +6,7 @@ export { isAcceptable, type RuleWaitOptions } from './live/await-verdict';
 export { satisfiesRules } from './live/satisfies-rules';
 export { RuleMonitor, type RuleMonitorOptions } from './live/rule-monitor';
 export type { RuleVerdict } from './matching/judge';
-export { checkRules, rule, Rule } from './rule';
+export { checkRules, rule, Rule, type RuleChecked } from './rule';
 export { checkRuleOperations } from './rule-operations';
 export { reportRuleResult, summariseRuleResult, type RuleReport, type RuleSummary } from './rule-report';
 export type { RuleResult, RuleViolation } from './rule-result';

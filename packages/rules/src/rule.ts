@@ -3,10 +3,12 @@ import {
   formatValue,
   getField,
   isAsymmetricMatcher,
+  observe,
   plainValue,
   Redactor,
   Trace,
   UsageError,
+  type Message,
 } from '@rehearsal/core';
 import { compileRule } from './compiling/compile-rule';
 import type { CompiledRule } from './compiling/compiled-rule';
@@ -21,6 +23,13 @@ import { judge } from './matching/judge';
 import type { RuleResult } from './rule-result';
 
 const TRUNCATED = 'The trace file was cut off, so messages may be missing from its end.';
+
+export interface RuleChecked {
+  readonly kind: 'rule';
+  readonly rule: Rule;
+  readonly result: RuleResult;
+  readonly messages: readonly Message[];
+}
 
 /** A property of a trace. Make one with `rule()`, a shorthand such as `never()`, or `loadRules()`. */
 export class Rule {
@@ -48,6 +57,7 @@ export class Rule {
       judgeTrace(this.#compiled, checkTrace(trace)),
       trace.redactor,
     );
+    observe<RuleChecked>({ kind: 'rule', rule: this, result, messages: trace.messages });
     return trace.truncated ? { ...result, message: `${result.message}\n\n${TRUNCATED}` } : result;
   }
 

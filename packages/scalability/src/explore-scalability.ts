@@ -2,6 +2,7 @@ import {
   checkOptionNames,
   clock,
   messageOf,
+  observe,
   RehearsalError,
   TimeoutError,
   UsageError,
@@ -17,6 +18,14 @@ import type { ScalabilityOptions } from './scalability-options';
 import { ScalabilityResult } from './scalability-result';
 
 type Body = (...parameters: ParameterValue[]) => unknown;
+
+/** Published after each step, so that an exploration that fails or times out is drawn as far as it came. */
+export interface StepFinished {
+  readonly kind: 'scalability';
+  /** The same for every step of one exploration. */
+  readonly exploration: object;
+  readonly result: ScalabilityResult;
+}
 
 /** A step could not be run. `cause` is what it threw, and `result` has the steps before it. */
 export class ExplorationError extends RehearsalError {
@@ -79,6 +88,7 @@ export async function runPlan(plan: Plan, body: Body): Promise<ScalabilityResult
       measurements.push(measurement);
       const stop = passedLimit(plan, measurement.figures);
       result = new ScalabilityResult(conclude(plan, measurements, stop));
+      observe<StepFinished>({ kind: 'scalability', exploration: measurements, result });
       plan.report(progressLine(plan, result.steps[index] as ScalabilityStep));
       for (const file of plan.files) await result.save(file);
       if (stop !== undefined) break;

@@ -1,4 +1,4 @@
-import { clock, type Trace } from '@rehearsal/core';
+import { clock, observe, type Trace } from '@rehearsal/core';
 
 const MOST_ENTRIES = 1000;
 
@@ -8,6 +8,12 @@ export interface JournalEntry {
   readonly text: string;
   /** Whether the service printed it. Otherwise it is what happened to the service. */
   readonly isOutput: boolean;
+}
+
+export interface ServiceNoted {
+  readonly kind: 'service';
+  readonly entry: JournalEntry;
+  readonly trace: Trace;
 }
 
 /** What the services did since the last reset, besides sending messages. */
@@ -47,6 +53,7 @@ export class Journal {
   }
 
   #add(entry: JournalEntry): void {
+    observe<ServiceNoted>({ kind: 'service', entry, trace: this.trace });
     if (this.#entries.push(entry) > 2 * MOST_ENTRIES) this.#entries = this.#entries.slice(-MOST_ENTRIES);
   }
 }

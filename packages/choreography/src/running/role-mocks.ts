@@ -38,7 +38,7 @@ export class RoleMocks {
         contract?.protocol === 'soap'
           ? new WSMock(role.name, contract, options)
           : new RSMock(role.name, contract, options);
-      mock.trace.redact(...(definition.options.trace?.redact ?? []));
+      mock.trace.unreported().redact(...(definition.options.trace?.redact ?? []));
       this.#mocks.set(role, mock);
     }
     await allDone<unknown>(this.all.map((mock) => mock.start()));

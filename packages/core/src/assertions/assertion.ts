@@ -1,4 +1,5 @@
 import { UsageError, VerificationError } from '../errors/errors';
+import type { Message } from '../messages/message';
 import { Trace } from '../trace/trace';
 import { formatValue } from '../values/format-value';
 
@@ -7,6 +8,8 @@ export interface Assertion {
   readonly pass: boolean;
   /** Why it failed; if it passed, why its negation fails. */
   readonly message: () => string;
+  /** @internal The messages that the report marks if it, or its negation, failed. */
+  readonly blamed?: () => readonly Message[];
 }
 
 /** A trace, or whatever records in one: a client, a mock, an interceptor, a broker, a run. */

@@ -1,7 +1,8 @@
 import { checkCount } from '../errors/check-number';
 import { UsageError } from '../errors/errors';
 import { checkOptionNames } from '../errors/near-name';
-import { explainClosest, formatMessages, formatPattern } from '../patterns/explain';
+import type { Message } from '../messages/message';
+import { closestMessage, explainClosest, formatMessages, formatPattern } from '../patterns/explain';
 import type { MessagePattern } from '../patterns/message-pattern';
 import { plural } from '../text/plural';
 import type { Trace } from '../trace/trace';
@@ -54,5 +55,10 @@ export function hasMessage(
       ? headline
       : `${headline}\n\n${explainClosest(pattern, trace.messages)}`.trimEnd();
   };
-  return { pass, message };
+  const blamed = (): readonly Message[] => {
+    if (messages.length >= least) return pass ? messages : messages.slice(most);
+    const closest = closestMessage(pattern, trace.messages);
+    return closest ? [closest] : [];
+  };
+  return { pass, message, blamed };
 }

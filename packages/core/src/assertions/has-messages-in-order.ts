@@ -1,6 +1,6 @@
 import { UsageError } from '../errors/errors';
 import type { Message } from '../messages/message';
-import { explainClosest, formatMessages, formatPattern } from '../patterns/explain';
+import { closestMessage, explainClosest, formatMessages, formatPattern } from '../patterns/explain';
 import { checkPattern, matchesPattern, type MessagePattern } from '../patterns/message-pattern';
 import type { Trace } from '../trace/trace';
 import { requireWhole, type Assertion } from './assertion';
@@ -38,10 +38,16 @@ export function hasMessagesInOrder(trace: Trace, patterns: readonly MessagePatte
   if (found.length === patterns.length) {
     return {
       pass: true,
+      blamed: () => found,
       message: () =>
         `Expected the messages not to come in this order, but they did:\n${formatMessages(found)}`,
     };
   }
   requireWhole(trace);
-  return { pass: false, message: () => explainMissing(trace, patterns, found) };
+  const blamed = (): Message[] => {
+    const missing = patterns[found.length] ?? {};
+    const nearest = trace.filter(missing).messages.at(-1) ?? closestMessage(missing, trace.messages);
+    return nearest ? [nearest] : [];
+  };
+  return { pass: false, message: () => explainMissing(trace, patterns, found), blamed };
 }

@@ -35,5 +35,5 @@ export function isValid(subject: unknown): Assertion {
     const more = invalid.length > MOST_SHOWN ? [`And ${invalid.length - MOST_SHOWN} more.`] : [];
     return [...invalid.slice(0, MOST_SHOWN).map(explain), ...more].join('\n\n');
   };
-  return { pass: invalid.length === 0, message };
+  return { pass: invalid.length === 0, message, blamed: () => invalid };
 }

@@ -20,5 +20,5 @@ export function matchesItem(subject: unknown, expected: unknown): Assertion {
     if (pass) return `Expected ${item.toString()} not to match ${shown}.`;
     return `${item.name} does not match ${shown}.\n\n${formatDifferences(valueDifferences(expected, item), redactor)}`;
   };
-  return { pass, message };
+  return { pass, message, blamed: () => (item.message ? [item.message] : []) };
 }

@@ -6,6 +6,7 @@ import type { Message } from '../messages/message';
 import type { Headers, MessageFate, MessageRecord } from '../messages/message-parts';
 import { checkPattern, matchesPattern, type MessagePattern } from '../patterns/message-pattern';
 import { clock } from '../runtime/clock';
+import { observations, observe, type MessageRecorded } from '../runtime/observations';
 import { plural } from '../text/plural';
 import type { Correlation } from './conversation-index';
 import { addOutlines, type MessageOutline } from './message-outline';
@@ -41,6 +42,7 @@ export class Trace implements Iterable<Message> {
   #closed = false;
   #truncated = false;
   #overflowed = false;
+  #isReported = true;
   #revision = 0;
   #interruption: Error | undefined;
 
@@ -209,6 +211,12 @@ export class Trace implements Iterable<Message> {
     return this.#interruption;
   }
 
+  /** @internal Keeps its messages out of the report: they never travelled, or another trace has them too. */
+  unreported(): this {
+    this.#isReported = false;
+    return this;
+  }
+
   /** @internal A closed trace that shares these messages of this one. */
   select(messages: readonly Message[]): Trace {
     const selection = new Trace();
@@ -243,6 +251,8 @@ export class Trace implements Iterable<Message> {
     this.#overflowed ||= !isLate && this.#messages.length >= this.#maxMessages;
     if (isLate || this.#overflowed) return this.draft(record);
     const message = this.#recording.add(record);
+    if (observations.hasSubscribers && this.#isReported)
+      observe<MessageRecorded>({ kind: 'message', message });
     this.#changed(message);
     return message;
   }

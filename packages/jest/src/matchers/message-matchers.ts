@@ -8,6 +8,8 @@ import {
   type MessageCount,
   type MessagePattern,
 } from '@rehearsal/core';
+import type { MatcherContext } from './must-be-awaited';
+import { observed } from './observed';
 
 export interface MessageMatchers<Result> {
   /** The trace has a message that matches; or, with a count, that many. */
@@ -22,16 +24,27 @@ export interface MessageMatchers<Result> {
 }
 
 export const messageMatchers = {
-  toHaveMessage(subject: unknown, pattern: MessagePattern, count?: number | MessageCount): Assertion {
-    return hasMessage(traceOf('toHaveMessage', subject), pattern, count);
+  toHaveMessage(
+    this: MatcherContext,
+    subject: unknown,
+    pattern: MessagePattern,
+    count?: number | MessageCount,
+  ): Assertion {
+    const assertion = hasMessage(traceOf('toHaveMessage', subject), pattern, count);
+    return observed(this, 'toHaveMessage', subject, assertion);
   },
-  toHaveMessagesInOrder(subject: unknown, ...patterns: (MessagePattern | MessagePattern[])[]): Assertion {
-    return hasMessagesInOrder(traceOf('toHaveMessagesInOrder', subject), patterns.flat());
+  toHaveMessagesInOrder(
+    this: MatcherContext,
+    subject: unknown,
+    ...patterns: (MessagePattern | MessagePattern[])[]
+  ): Assertion {
+    const assertion = hasMessagesInOrder(traceOf('toHaveMessagesInOrder', subject), patterns.flat());
+    return observed(this, 'toHaveMessagesInOrder', subject, assertion);
   },
-  toMatchItem(subject: unknown, expected: unknown): Assertion {
-    return matchesItem(subject, expected);
+  toMatchItem(this: MatcherContext, subject: unknown, expected: unknown): Assertion {
+    return observed(this, 'toMatchItem', subject, matchesItem(subject, expected));
   },
-  toBeValid(subject: unknown): Assertion {
-    return isValid(subject);
+  toBeValid(this: MatcherContext, subject: unknown): Assertion {
+    return observed(this, 'toBeValid', subject, isValid(subject));
   },
 };

@@ -61,7 +61,7 @@ function isReply({ kind }: { readonly kind?: unknown }): boolean {
 
 /** Writes letters down as messages. A reply answers the latest open request that fits it. */
 export class Transcript {
-  readonly #trace = new Trace();
+  readonly #trace = new Trace().unreported();
   #open: Message[] = [];
   #time = 0;
 
