@@ -4,6 +4,7 @@ import type { Adapter, AdapterHost, AdapterSettings, Arrival, BrokerEvent } from
 import type { Lane, Party, Passage, Receipt } from './adapter';
 import type { BrokerOptions } from './broker-options';
 import { altered, namesReceiver } from './event-faults';
+import { FaultySenders } from './faulty-senders';
 import { handOver } from './hand-over';
 import { eventRecord } from './recording/event-record';
 import { EventRegister } from './recording/event-register';
@@ -41,6 +42,7 @@ export class Switchboard implements AdapterHost<BrokerEvent> {
   readonly consumers = new Set<LocalConsumer>();
   readonly problems = new Set<string>();
   readonly #register: EventRegister;
+  readonly #faultySenders = new FaultySenders();
   #epoch: Epoch;
   /** The trace's era after our last reset. */
   #era: object | undefined;
@@ -53,6 +55,19 @@ export class Switchboard implements AdapterHost<BrokerEvent> {
   }
 
   published(sender: Party, event: BrokerEvent, lane?: Lane<BrokerEvent, Passage>, cause?: Message): Message {
+    const { trace, faults, isOver } = this.#epoch;
+    const { payloads } = this;
+    const draft = faults.isSabotaged ? trace.draft(eventRecord(sender, event, payloads, cause)) : undefined;
+    if (!draft || isOver || trace.isLate(draft.headers)) return this.#publish(sender, event, lane, cause);
+    const sabotage = faults.sabotage(draft);
+    const changed = sabotage ? altered(event, sabotage, { payloads, faults, draft }) : event;
+    return this.#faultySenders.publish(
+      { draft, event: changed, lane, publish: (sent, way) => this.#publish(sender, sent, way, cause) },
+      sabotage,
+    );
+  }
+
+  #publish(sender: Party, event: BrokerEvent, lane?: Lane<BrokerEvent, Passage>, cause?: Message): Message {
     const { trace, faults, isOver } = this.#epoch;
     const record = eventRecord(sender, event, this.payloads, cause);
     const isLate = trace.isLate(record.headers ?? {});
@@ -113,6 +128,7 @@ export class Switchboard implements AdapterHost<BrokerEvent> {
 
   beginEpoch(): void {
     this.#register.forget();
+    this.#faultySenders.forget();
     this.#epoch = { ...this.#epoch, isOver: false, eventsInFlight: 0 };
     this.#era = this.#epoch.trace.era;
   }

@@ -11,11 +11,13 @@ import {
   UsageError,
   valueAt,
   withValueAt,
+  type Message,
   type MessagePattern,
 } from '@rehearsal/core';
 import type { FaultAction, FaultSelection } from './fault-action';
 import type { FaultPlan } from './fault-plan';
 import { Hold, Injection } from './injection';
+import { Sabotage } from './sabotage';
 
 /** Refuses a fault that its actor can never apply, by throwing. */
 export type FaultCheck = (action: FaultAction, pattern: MessagePattern) => void;
@@ -112,6 +114,11 @@ export class FaultBuilder {
       throw new UsageError(`alter takes a field's path and its new value, not ${formatValue(target)}.`);
     }
     return this.inject({ kind: 'alter', change: (body) => replaceField(body, target, replacement) });
+  }
+
+  /** @internal As a bug in the sender. */
+  sabotage(action: FaultAction, suits?: (message: Message) => boolean): Injection {
+    return this.#plan.add(new Sabotage(this.#pattern, action, suits));
   }
 
   /** @internal */

@@ -1,6 +1,7 @@
 import { compareValues, messageOf, type Message, type MessagePattern } from '@rehearsal/core';
 import { FAULTS_FOR } from './fault-action';
 import type { Injection } from './injection';
+import { Sabotage } from './sabotage';
 import { Treatment } from './treatment';
 import { WaitingRoom } from './waiting-room';
 
@@ -20,6 +21,10 @@ export class FaultPlan {
     return !this.#injections.some((injection) => injection.isArmed);
   }
 
+  get isSabotaged(): boolean {
+    return this.#injections.some((injection) => injection instanceof Sabotage);
+  }
+
   add<Added extends Injection>(injection: Added): Added {
     this.#injections.push(injection);
     return injection;
@@ -30,11 +35,21 @@ export class FaultPlan {
    * A broker asks at the publish and at each delivery, and `considers` each fault at only one of them.
    */
   treat(draft: Message, considers?: (pattern: MessagePattern) => boolean): Treatment | undefined {
+    const isDue = (injection: Injection): boolean =>
+      injection instanceof Sabotage ? draft.kind !== 'event' : (considers?.(injection.pattern) ?? true);
+    return this.#choose(draft, isDue);
+  }
+
+  /** The sabotage for an event. A broker asks for it first, and `treat` is then about what comes of it. */
+  sabotage(draft: Message): Treatment | undefined {
+    return this.#choose(draft, (injection) => injection instanceof Sabotage);
+  }
+
+  #choose(draft: Message, isDue: (injection: Injection) => boolean): Treatment | undefined {
     const possible = faultsFor(draft);
     const chosen = this.#injections.filter((injection) => {
       try {
-        if (considers?.(injection.pattern) === false) return false;
-        return possible.includes(injection.action.kind) && injection.chooses(draft);
+        return isDue(injection) && possible.includes(injection.action.kind) && injection.chooses(draft);
       } catch (error) {
         this.noteError(draft, error);
         return false;
@@ -68,7 +83,9 @@ export class FaultPlan {
 
   /** What `verify()` complains of, one paragraph each. */
   problems(): string[] {
-    const unfired = this.#injections.filter(({ messages, isRemoved }) => messages.length === 0 && !isRemoved);
+    const unfired = this.#injections.filter(
+      (one) => one.messages.length === 0 && !one.isRemoved && !(one instanceof Sabotage),
+    );
     return [...this.#errors, ...unfired.map((fault) => `This fault never fired: ${fault.toString()}`)];
   }
 
@@ -78,7 +95,9 @@ export class FaultPlan {
   }
 
   reset(): void {
-    this.#injections = [];
+    const lasting = this.#injections.filter((one) => one instanceof Sabotage).filter((one) => !one.isRemoved);
+    for (const sabotage of lasting) sabotage.rearm();
+    this.#injections = lasting;
     this.#errors = [];
     this.abandonWaiting();
   }

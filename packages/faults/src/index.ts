@@ -1,3 +1,4 @@
+export { enlist, MUTATION_VARIABLE, type Enlisted } from './enlist';
 export { FAULTS_FOR, type FaultAction, type FaultKind, type FaultSelection } from './fault-action';
 export { FaultBuilder, type FaultCheck } from './fault-builder';
 export { FaultPlan } from './fault-plan';

@@ -23,6 +23,7 @@ export class Injection {
   readonly #last: number;
   readonly #messages: Message[] = [];
   readonly #waiters = new Set<(message: Message) => void>();
+  readonly #listeners: ((message: Message) => void)[] = [];
   #matches = 0;
   #isRemoved = false;
 
@@ -84,9 +85,15 @@ export class Injection {
     return this.isArmed && matchesPattern(this.pattern, message) && ++this.#matches >= this.#first;
   }
 
+  /** @internal `listener` hears of each message that gets the fault. */
+  onFired(listener: (message: Message) => void): void {
+    this.#listeners.push(listener);
+  }
+
   /** @internal */
   noteFired(message: Message): void {
     this.#messages.push(message);
+    for (const listener of this.#listeners) listener(message);
     for (const waiter of this.#waiters) waiter(message);
     this.#waiters.clear();
   }

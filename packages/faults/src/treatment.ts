@@ -2,6 +2,7 @@ import type { Fault } from '@rehearsal/contracts';
 import type { Message } from '@rehearsal/core';
 import type { FaultAction, FaultKind } from './fault-action';
 import type { Injection } from './injection';
+import { Sabotage } from './sabotage';
 import type { WaitingRoom } from './waiting-room';
 
 /** All the faults that were chosen for one message. The actor that carries the message applies them. */
@@ -13,7 +14,12 @@ export class Treatment {
 
   /** For `Message.injected`. */
   get injected(): string[] {
-    return this.injections.map(({ action }) => action.kind);
+    return this.injections.filter((one) => !(one instanceof Sabotage)).map(({ action }) => action.kind);
+  }
+
+  /** Whether it must seem never to have been sent. */
+  get hides(): boolean {
+    return this.injections.some((one) => one instanceof Sabotage && one.action.kind === 'drop');
   }
 
   get drops(): boolean {
@@ -50,7 +56,12 @@ export class Treatment {
 
   /** Whether `begin` may take time. */
   get waits(): boolean {
-    return this.injected.some((kind) => kind === 'delay' || kind === 'hold' || kind === 'reorder');
+    return this.injections.some(({ action }) => ['delay', 'hold', 'reorder'].includes(action.kind));
+  }
+
+  /** In place of `begin`, for an actor that does the waiting itself. */
+  noteFired(message: Message): void {
+    for (const injection of this.injections) injection.noteFired(message);
   }
 
   /**

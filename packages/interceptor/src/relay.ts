@@ -16,6 +16,10 @@ export function relay(route: Route, arrival: Arrival): void {
   // A client of ours knows who it is, even at an address that anybody may use.
   const draft = trace.draft({ ...record, from: record.from ?? earlier?.request.from });
   const treatment = plan.treat(draft);
+  if (treatment?.hides) {
+    treatment.noteFired(draft);
+    return void arrival.outgoing.destroy();
+  }
   const sent = treatment ? altered(route, request, draft, treatment) : request;
   const treated = { ...record, headers: sent.headers, raw: sent.body, injected: treatment?.injected };
   const exchange = Exchange.begin(trace, treated, era, earlier).asRelay();

@@ -7,3 +7,4 @@ export * from './scalability';
 export * from './choreography';
 export * from './conformance';
 export * from './metamorphic';
+export * from './mutation';

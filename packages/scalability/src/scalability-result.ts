@@ -1,8 +1,8 @@
 import { inspect } from 'node:util';
-import { checkOptionNames, wrongSubject } from '@rehearsal/core';
+import { checkOptionNames, wrongSubject, replaceFile } from '@rehearsal/core';
 import { fitScalabilityLaw, type ScalabilityLaw } from './analysis/scalability-law';
 import { plotResults } from './output/plot';
-import { checkResultFile, readResultFile, replaceFile, toStoredResult } from './output/result-file';
+import { checkResultFile, readResultFile, toStoredResult } from './output/result-file';
 import { formatResult } from './output/table';
 import type {
   Capacity,

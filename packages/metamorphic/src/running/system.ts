@@ -15,10 +15,13 @@ export class Breakdown extends Error {
   }
 }
 
-function chooserOf(observed: unknown): ChooseMessages {
+export function chooserOf(
+  observed: unknown,
+  refusal = 'To disturb messages, observe a run, an interceptor or a broker, not only a trace.',
+): ChooseMessages {
   const target = observed instanceof Run ? observed.edge('*', '*') : (observed as { on?: ChooseMessages });
-  if (typeof target.on === 'function') return target.on.bind(target);
-  throw new UsageError('To disturb messages, observe a run, an interceptor or a broker, not only a trace.');
+  if (typeof target?.on === 'function') return target.on.bind(target);
+  throw new UsageError(refusal);
 }
 
 /** Runs executions one after another, and gives each its own messages. */

@@ -1,6 +1,4 @@
-import { mkdir, rename, writeFile } from 'node:fs/promises';
-import path from 'node:path';
-import { FileError, formatValue, messageOf, readYamlFile, UsageError } from '@rehearsal/core';
+import { formatValue, readYamlFile, UsageError } from '@rehearsal/core';
 import type { ResultData } from '../result-data';
 import { RESULT_FORMAT, RESULT_SCHEMA } from './result-schema';
 
@@ -26,16 +24,4 @@ export async function readResultFile(file: string): Promise<ResultData> {
   const format = { schema: RESULT_SCHEMA, kind: 'scalability result', version: VERSION };
   const { value } = await readYamlFile(file, format);
   return JSON.parse(JSON.stringify(value), revive) as ResultData;
-}
-
-/** A run that is killed while writing leaves the steps that were saved before. */
-export async function replaceFile(file: string, text: string): Promise<void> {
-  const draft = `${file}.${process.pid}.tmp`;
-  try {
-    await mkdir(path.dirname(file), { recursive: true });
-    await writeFile(draft, text);
-    await rename(draft, file);
-  } catch (error) {
-    throw new FileError(`cannot be written: ${messageOf(error)}`, { file }, { cause: error });
-  }
 }

@@ -1,0 +1,12 @@
+export type { FaultTarget } from './fault-target';
+export { describeSort, type MessageSort } from './message-sort';
+export { injectMutant } from './mutants/inject-mutant';
+export { OPERATORS, type MessageMutant, type MutationOperator } from './mutants/message-mutant';
+export { messageMutants, type MessageMutantOptions } from './mutants/message-mutants';
+export {
+  describeTest,
+  MutationResult,
+  type JudgedMutant,
+  type MutantStatus,
+  type TestName,
+} from './result/mutation-result';

@@ -1,0 +1,103 @@
+import type { Message } from '@rehearsal/core';
+import { describeSort, sortOf, type MessageSort } from '../message-sort';
+import { bodyFields, type BodyField } from './body-fields';
+import { mutantOf, type MessageMutant } from './message-mutant';
+import { mutatedBody } from './mutated-body';
+import { isAlterable, sampledValues } from './within-contract';
+
+/** Of each sort. Later ones seldom have a field that these lacked, and a load test has thousands. */
+const MESSAGES_EXAMINED = 25;
+
+export interface FinderOptions {
+  readonly ignore?: readonly string[] | undefined;
+  readonly tester?: string | undefined;
+}
+
+interface Sent {
+  readonly message: Message;
+  readonly sort: MessageSort;
+}
+
+/** Derives mutants from messages as they come, each mutant once. */
+export class MutantFinder {
+  readonly #found = new Set<string>();
+  readonly #counts = new Map<string, number>();
+  readonly #values = new Map<string, Set<unknown>>();
+  /** By sender: its latest request or event, if that was the first of its sort. */
+  readonly #overtakable = new Map<string, Sent>();
+  #previous: Message | undefined;
+
+  constructor(private readonly options: FinderOptions = {}) {}
+
+  /** The mutants that this message adds. `isOpen` says whether an earlier request was then still unanswered. */
+  add(message: Message, isOpen: (request: Message) => boolean): MessageMutant[] {
+    const sort = sortOf(message, this.options.tester);
+    const mutants = sort ? this.#mutantsOf({ message, sort }, isOpen) : [];
+    this.#previous = message;
+    const fresh = mutants.filter(({ id }) => !this.#found.has(id));
+    for (const { id } of fresh) this.#found.add(id);
+    return fresh;
+  }
+
+  #mutantsOf(sent: Sent, isOpen: (request: Message) => boolean): MessageMutant[] {
+    const name = describeSort(sent.sort);
+    const count = (this.#counts.get(name) ?? 0) + 1;
+    this.#counts.set(name, count);
+    const reorderings = this.#reorderings(sent, count === 1, isOpen);
+    if (count > MESSAGES_EXAMINED) return reorderings;
+    return [...reorderings, ...this.#ofWhole(sent), ...this.#ofFields(sent)];
+  }
+
+  #ofWhole({ message, sort }: Sent): MessageMutant[] {
+    // A test cannot help noticing that its own call failed.
+    if (sort.kind === 'response')
+      return sort.to === (this.options.tester ?? 'test') ? [] : [mutantOf(sort, 'fault')];
+    const both = [mutantOf(sort, 'omit'), mutantOf(sort, 'duplicate')];
+    if (sort.kind === 'request') return both;
+    return [...both, mutantOf(sort, 'misroute', { topic: `misrouted-${message.url ?? sort.operation}` })];
+  }
+
+  /** A message can be overtaken only by one that does not wait for it. */
+  #reorderings(sent: Sent, isFirst: boolean, isOpen: (request: Message) => boolean): MessageMutant[] {
+    const { message, sort } = sent;
+    if (sort.kind === 'response') return [];
+    const way = JSON.stringify([sort.kind, message.fromService ?? sort.from]);
+    const earlier = this.#overtakable.get(way);
+    if (isFirst) this.#overtakable.set(way, sent);
+    else this.#overtakable.delete(way);
+    if (earlier === undefined) return [];
+    const isIndependent =
+      sort.kind === 'request'
+        ? isOpen(earlier.message)
+        : earlier.message === this.#previous || earlier.message.conversation !== message.conversation;
+    return isIndependent ? [mutantOf(earlier.sort, 'reorder')] : [];
+  }
+
+  #ofFields({ message, sort }: Sent): MessageMutant[] {
+    if (!isAlterable(message)) return [];
+    const fields = bodyFields(message.body?.value, this.options.ignore ?? []);
+    const isNew = (mutant: MessageMutant): boolean => !this.#found.has(mutant.id);
+    const applies = (mutant: MessageMutant): boolean => mutatedBody(message, mutant) !== undefined;
+    const changes = fields.flatMap((field) => {
+      const near = mutantOf(sort, 'change', { fields: [field.path] });
+      if (!isNew(near)) return [];
+      return applies(near) ? [near] : this.#amongChoices(message, near, field).filter(applies).slice(0, 1);
+    });
+    const swaps = fields.flatMap((field, index) => {
+      const next = fields
+        .slice(index + 1)
+        .find(({ parent, value }) => parent === field.parent && typeof value === typeof field.value);
+      return next ? [mutantOf(sort, 'swap', { fields: [field.path, next.path] })] : [];
+    });
+    return [...changes, ...swaps.filter(isNew).filter(applies)];
+  }
+
+  /** For an enumeration: the other values are those seen so far, and those of the contract's samples. */
+  #amongChoices(message: Message, mutant: MessageMutant, { path, value }: BodyField): MessageMutant[] {
+    if (typeof value === 'boolean' || message.redactor.hides(`body.${path}`)) return [];
+    const known = this.#values.get(mutant.id) ?? new Set(sampledValues(message, path));
+    this.#values.set(mutant.id, known.add(value));
+    const others = [...known].filter((other): other is typeof value => typeof other === typeof value);
+    return others.map((other) => ({ ...mutant, values: [other, value] }));
+  }
+}
