@@ -11,6 +11,8 @@ import { mustBeAwaited, type MatcherContext } from './must-be-awaited';
 
 /** Left for the failure to be written, before jest would replace it with a bare timeout. */
 const MARGIN = 300;
+/** A simpler counterexample is not worth the risk of losing the one at hand. */
+const SHRINKING_SHARE = 0.7;
 
 export interface HoldOptions extends RelationCheckOptions {
   /** Whether a check that proved nothing passes. Default: false. */
@@ -35,7 +37,7 @@ function deadlinesOfTest(): RelationCheckOptions['deadlines'] {
   if (!test || test.concurrent || timeout === undefined) return undefined;
   // When the test's body began is not known: its start counts the hooks, and it may have done much before this call.
   return {
-    shrinking: (test.startedAt ?? clock.now()) + timeout - MARGIN,
+    shrinking: (test.startedAt ?? clock.now()) + timeout * SHRINKING_SHARE,
     cases: clock.now() + timeout - MARGIN,
   };
 }

@@ -13,6 +13,7 @@ import {
 import { combine, Expectation, HOLDS, vacuous, violated, type Finding, type Parting } from '../expectation';
 import { valuesAt } from '../values/field-paths';
 import { checkTolerance, Quantity, type Tolerance } from '../values/quantity';
+import { checkWord } from './check-word';
 import { checkSelector, sumOf } from './read-output';
 
 /** One stage of a quantity's way: the messages that carry it, and where in them it is. */
@@ -89,11 +90,12 @@ function balance(
 export function conservedAcross(hops: readonly Hop[], options: HopOptions = {}): Expectation {
   checkHops(hops);
   checkOptionNames('conservedAcross', options, ['per', 'tolerance']);
+  const per = checkWord('per', options.per, 'conversation', 'execution');
   const tolerance = checkTolerance(options.tolerance);
   return Expectation.ofEach(
     'conservedAcross',
     ({ trace }, side) => {
-      const parts = options.per === 'execution' || trace.length === 0 ? [trace] : trace.conversations();
+      const parts = per === 'execution' || trace.length === 0 ? [trace] : trace.conversations();
       return combine(parts.map((part) => balance(part, hops, side, tolerance)));
     },
     true,

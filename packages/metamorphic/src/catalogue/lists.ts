@@ -1,9 +1,10 @@
-import { checkOptionNames, formatValue, plural, UsageError, valueAt } from '@rehearsal/core';
+import { checkOptionNames, plural, valueAt } from '@rehearsal/core';
 import type { Execution } from '../execution';
 import { combine, Expectation, HOLDS, Misfit, vacuous, violated, type Finding } from '../expectation';
 import type { Outline } from '../values/outline';
 import { equalsAmong, unpaired } from '../values/pair-up';
 import { findRenaming } from '../values/renaming';
+import { checkWord } from './check-word';
 import { COMPARISON_OPTIONS, outliner, RENAMED_BADLY, type ComparisonOptions } from './equality';
 import { checkSelector, listOf, placeOf, requireAnswers, show, type Selector } from './read-output';
 
@@ -128,9 +129,7 @@ export function superset<Output = never>(options: ListOptions<Output> = {}): Exp
 export function disjoint<Output = never>(
   options: ListOptions<Output> & { readonly among?: 'all' | 'followUps' | undefined } = {},
 ): Expectation {
-  const { among = 'all' } = options;
-  if (!['all', 'followUps'].includes(among))
-    throw new UsageError(`among is "all" or "followUps", not ${formatValue(among)}.`);
+  const among = checkWord('among', options.among, 'all', 'followUps');
   return onLists('disjoint', options, ['among'], (source, followUps) => {
     const lists = among === 'all' ? [source, ...followUps] : followUps;
     const nameOf = (list: List): string =>

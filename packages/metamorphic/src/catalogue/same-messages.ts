@@ -15,6 +15,7 @@ import { differencesBetween } from '../values/differences';
 import { fieldTest, type FieldTest } from '../values/field-paths';
 import { outlineOf, type Outline, type OutlineRules } from '../values/outline';
 import { findRenaming } from '../values/renaming';
+import { checkWord } from './check-word';
 
 export interface SameMessagesOptions {
   /** The messages to compare, with their replies. Default: all. */
@@ -88,6 +89,7 @@ export function sameMessages(options: SameMessagesOptions = {}): Expectation {
     );
   const chosen = ({ messages }: Trace): Message[] =>
     messages.filter((message) => (only === undefined || fits(only, message)) && !fits(except ?? [], message));
+  const order = checkWord('order', options.order, 'causal', 'any');
   const rules = {
     isIgnored: inPayload(fieldTest('ignore', options.ignore)),
     isId: inPayload(options.ids === undefined ? isUsualId : fieldTest('ids', options.ids)),
@@ -95,8 +97,7 @@ export function sameMessages(options: SameMessagesOptions = {}): Expectation {
   };
   return Expectation.pairwise(
     'sameMessages',
-    (source, followUp) =>
-      compare(chosen(source.trace), chosen(followUp.trace), rules, options.order !== 'any'),
+    (source, followUp) => compare(chosen(source.trace), chosen(followUp.trace), rules, order === 'causal'),
     { readsMessages: true },
   );
 }

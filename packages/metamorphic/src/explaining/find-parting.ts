@@ -1,4 +1,4 @@
-import type { Message } from '@rehearsal/core';
+import { isPlainObject, mapFields, type Message } from '@rehearsal/core';
 import type { Execution } from '../execution';
 import type { Parting } from '../expectation';
 import { alignMessages } from '../messages/align-messages';
@@ -6,8 +6,17 @@ import { inputOf } from '../messages/message-content';
 import { fingerprint } from '../values/outline';
 
 function carriesInput(message: Message, { input }: Execution): boolean {
-  const forms = [inputOf(message), message.body?.value, message.query];
-  return forms.some((form) => fingerprint(form) === fingerprint(input));
+  if (message.answers !== undefined) return false;
+  // A generated REST request lists its empty parts too.
+  const isEmpty = (part: unknown): boolean => fingerprint(part) === '{}';
+  const filled = isPlainObject(input)
+    ? mapFields(input, (part) => (isEmpty(part) ? undefined : part))
+    : input;
+  const parts = [message.body?.value, message.query].filter((part) => !isEmpty(part));
+  return (
+    fingerprint(inputOf(message)) === fingerprint(filled) ||
+    parts.some((part) => fingerprint(part) === fingerprint(input))
+  );
 }
 
 /**

@@ -29,6 +29,13 @@ function row(label: string, cells: readonly string[]): string[] {
   });
 }
 
+/** A message that both sides have is only context, and gets one line unless a fault struck it. */
+function cellOf(message: Message | undefined, isContext: boolean): string {
+  const text = message?.toString() ?? '-';
+  const isCut = isContext && text.length > COLUMN && message?.injected.length === 0;
+  return isCut ? `${text.slice(0, COLUMN - 3)}...` : text;
+}
+
 function messageRows({ source, followUp, parting }: Counterexample): string[] {
   const isAlone = source === followUp;
   const rows = alignMessages(source.trace.messages, isAlone ? [] : followUp.trace.messages);
@@ -47,7 +54,9 @@ function messageRows({ source, followUp, parting }: Counterexample): string[] {
       const mark = first + index === marked ? 'here >' : pair.isSame || isAlone ? '' : '     *';
       return row(
         mark,
-        (isAlone ? [pair.source] : [pair.source, pair.followUp]).map((message) => message?.toString() ?? '-'),
+        (isAlone ? [pair.source] : [pair.source, pair.followUp]).map((message) =>
+          cellOf(message, mark === '' && !isAlone),
+        ),
       );
     }),
     ...gap(rows.length - first - shown.length, 'later'),
