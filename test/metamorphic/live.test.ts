@@ -120,6 +120,22 @@ describe('through an interceptor', () => {
     });
   });
 
+  test("a client's secrets stay hidden, though nothing is observed", async () => {
+    await using service = await searchService(() => true);
+    service.client.trace.redact('name');
+    const run = (request: Search): Promise<unknown> => service.client.request('findRestaurants', request);
+    const attached = { relations: [{ ...narrows, operation: 'findRestaurants' }] };
+
+    for (const checked of [
+      relation({ ...narrows, source: [{}], run }),
+      generatedTests(service.client, attached),
+    ]) {
+      const { message } = await checked.check();
+      expect(message).toContain('ghost');
+      expect(message).not.toContain('Cafe');
+    }
+  });
+
   test('a follow-up that would break the contract is skipped', async () => {
     await using service = await searchService(() => false);
     const run = (request: Search): Promise<unknown> => service.client.request('findRestaurants', request);

@@ -197,6 +197,7 @@ describe('conservedAcross', () => {
     [[ordered], 'violated', '(no message)'],
     [[ordered, settled('paid')], 'violated', 'has no number at "amount"'],
     [[ordered, { ...settled('paid', 0.3), conversation: 'two' }], 'violated', '(no message)'],
+    [[{ ...ordered, outcome: 'pending' }], 'vacuous', 'it had no input'],
     [[settled('other')], 'vacuous', 'no message matched a hop'],
   ])('case %#', async (messages, verdict, text) => {
     expect(await check(messages)).toMatchObject({ verdict, message: expect.stringContaining(text) });

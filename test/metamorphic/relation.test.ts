@@ -294,3 +294,29 @@ describe('a mistake is named', () => {
     await expect(relation(good).check(options)).rejects.toThrow(Object.keys(options)[0]);
   });
 });
+
+test('a followUp that cannot read the output is shown that output', async () => {
+  const { message } = await relation({
+    name: 'next page',
+    source: [1],
+    run: () => JSON.parse('{ "error": "busy" }') as { links: { next: number } },
+    followUp: (_, { output }) => output.links.next,
+    expect: equality(),
+  }).check();
+
+  expect(message).toMatch(/A function of the relation failed[^]*output +\{ error: "busy" \}/);
+});
+
+test('the types of the input and the output follow from source and run', async () => {
+  const search = ({ day }: { zip: string; day?: number }): Promise<{ id: number }[]> =>
+    Promise.resolve(day ? [{ id: 1 }] : [{ id: 1 }, { id: 2 }]);
+  const narrows = relation({
+    name: 'adding a day never adds restaurants',
+    source: fc.record({ zip: fc.string() }),
+    followUp: (input) => ({ ...input, day: 1 }),
+    run: (input) => search(input),
+    expect: [subset({ key: 'id' }), (source, followUp) => followUp.output.length < source.output.length],
+  });
+
+  await expect(narrows).toHold();
+});

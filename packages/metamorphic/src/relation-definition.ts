@@ -38,6 +38,8 @@ export interface SystemUnderTest<Input, Result, Prepared, Output> {
   /** A run, an interceptor, a broker or a trace. It is settled after each execution, which gets its own slice. */
   readonly observe?: TraceSource | undefined;
   readonly settle?: SettleOptions | undefined;
+  /** @internal Paths to redact. */
+  readonly secrets?: readonly string[] | undefined;
 }
 
 /** What a relation says, apart from how the system is run. */

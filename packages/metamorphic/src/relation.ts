@@ -53,7 +53,8 @@ export class Relation<Input = unknown, Output = unknown> {
     const inputs = await readInputs(this.#plan.definition);
     const search = new Search(this.#plan, { runs, seed, maxShrinks, deadlines });
     await (Array.isArray(inputs) ? search.through(inputs) : search.among(inputs));
-    const circumstances = { replay: { seed, runs }, executions: search.system.executions };
+    const { executions, redactor } = search.system;
+    const circumstances = { replay: { seed, runs }, executions, redactor };
     return observed(toResult(this.#plan, search.tally, circumstances));
   }
 
@@ -78,6 +79,6 @@ export class Relation<Input = unknown, Output = unknown> {
 /** Checks a definition and makes a relation of it. */
 export function relation<Input, Result = unknown, Prepared = undefined, Output = Result>(
   definition: RelationDefinition<Input, Result, Prepared, Output>,
-): Relation<Input, Output> {
+): Relation<NoInfer<Input>, NoInfer<Output>> {
   return new Relation(definition as AnyDefinition);
 }

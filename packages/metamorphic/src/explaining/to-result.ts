@@ -1,5 +1,5 @@
 import { Run } from '@rehearsal/choreography';
-import { findTrace, formatValue, indent, plural, Redactor } from '@rehearsal/core';
+import { formatValue, indent, plural, Redactor } from '@rehearsal/core';
 import type { Counterexample, RelationResult } from '../relation-result';
 import type { Failure } from '../running/judge-case';
 import type { Plan } from '../running/plan';
@@ -13,6 +13,7 @@ export interface Circumstances {
   /** Undefined for a recorded trace, which has nothing to replay. */
   readonly replay?: { readonly seed: number; readonly runs: number | undefined };
   readonly executions: number;
+  readonly redactor?: Redactor;
 }
 
 function counterexampleOf({ definition: { observe }, form }: Plan, failure: Failure): Counterexample {
@@ -70,7 +71,7 @@ function explainOtherwise(
 }
 
 /** Undefined if nothing was. */
-export function explainSetAside(
+function explainSetAside(
   setAside: RelationResult['setAside'],
   redactor = new Redactor(),
 ): string | undefined {
@@ -88,7 +89,7 @@ export function toResult(plan: Plan, tally: Tally, circumstances: Circumstances)
   const paragraphs = counterexample
     ? explainViolation(plan, tally, counterexample, circumstances)
     : explainOtherwise(plan, tally);
-  const aside = explainSetAside(setAside, findTrace(plan.definition.observe)?.redactor);
+  const aside = explainSetAside(setAside, circumstances.redactor);
   return {
     relation: plan.definition.name,
     verdict: failure ? 'violated' : held > 0 && tally.unproven.length === 0 ? 'holds' : 'vacuous',

@@ -50,6 +50,7 @@ function replyTests(
         new Relation({
           name: `${operation.name} ${title}`,
           source,
+          secrets: client.trace.redactor.paths,
           prepare: () => options.reset?.(client),
           run: (request) => client.exchange(operation.name, request),
           expect: rightReply(operation, mustRefuse),
@@ -68,6 +69,7 @@ function attach(
   const [first, later] = [contract.operation(operation), contract.operation(followUpOperation)];
   const { inputs, reset, knownGood } = options;
   const systemOf = (sender: Client): AnySystem => ({
+    secrets: sender.trace.redactor.paths,
     async prepare() {
       await reset?.(sender);
       return [first];

@@ -4,7 +4,7 @@ import type { Expectation } from '../expectation';
 import type { AnyDefinition } from '../relation-definition';
 import { toExpectation } from './to-expectation';
 
-const SYSTEM = ['reset', 'prepare', 'run', 'state', 'observe', 'settle'];
+const SYSTEM = ['reset', 'prepare', 'run', 'state', 'observe', 'settle', 'secrets'];
 export const CLAIM = ['name', 'given', 'followUp', 'followUps', 'when', 'expect'];
 const FUNCTIONS = ['reset', 'prepare', 'run', 'state', 'given', 'followUp', 'when'] as const;
 

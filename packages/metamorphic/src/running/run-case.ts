@@ -86,11 +86,22 @@ export async function runCase(
   const executions: Execution[] = [];
   try {
     await execute(plan, system, input, new SeededRandom(seed), executions);
+    const [source, ...followUps] = executions as [Execution, ...Execution[]];
+    return await judgeCase(plan, source, followUps);
   } catch (error) {
     if (error instanceof NotApplicable) return { verdict: 'skipped', reason: error.message };
     if (error instanceof Breakdown) return afterBreakdown(error, executions);
-    throw error;
+    const [source, ...followUps] = executions;
+    if (error instanceof UsageError || source === undefined) throw error;
+    // Such as a followUp that reads a field which the output lacks: the output is what the user needs to see.
+    const reason = `A function of the relation failed on these outputs: ${messageOf(error)}`;
+    return {
+      verdict: 'violated',
+      source,
+      followUp: followUps[0] ?? source,
+      followUps,
+      reason,
+      thrown: { error },
+    };
   }
-  const [source, ...followUps] = executions as [Execution, ...Execution[]];
-  return await judgeCase(plan, source, followUps);
 }

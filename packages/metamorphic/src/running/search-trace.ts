@@ -2,6 +2,7 @@ import {
   checkOptionNames,
   checkPattern,
   matchesPattern,
+  requireWhole,
   SeededRandom,
   type Message,
   type MessagePattern,
@@ -27,8 +28,8 @@ export interface TraceCheckOptions<Input = unknown, Output = unknown> {
   /** Default: the plain value of its reply. */
   readonly output?: ((conversation: Trace, start: Message) => Output) | undefined;
   /** Whether `other` is a follow-up of `source`. Default: whether the relation could have made its input. */
-  readonly pairs?:
-    ((source: Execution<Input, Output>, other: Execution<Input, Output>) => boolean) | undefined;
+  // A method, so that relations on different inputs fit in one Relation[].
+  pairs?(this: void, source: Execution<Input, Output>, other: Execution<Input, Output>): boolean;
 }
 
 /** Messages with no id are no one story, so each call among them stands alone. */
@@ -46,7 +47,8 @@ function executionsIn(whole: Trace, options: TraceCheckOptions): [Execution, str
     const start = trace.messages.find((message) => matchesPattern(pattern, message));
     const reply = trace.messages.find(({ answers }) => start && answers === start);
     // One that the recording ends in the middle of would differ from its partner for no fault of the system's.
-    if (start === undefined || (start.kind === 'request' && reply === undefined && !options.output))
+    const isUnanswered = start?.kind === 'request' && reply === undefined && !options.output;
+    if (start === undefined || isUnanswered || trace.messages.some(({ outcome }) => outcome === 'pending'))
       return [];
     const input = options.input ? options.input(trace, start) : inputOf(start);
     const output = options.output
@@ -110,7 +112,9 @@ export async function searchTrace(plan: Plan, trace: Trace, options: TraceCheckO
       if (cases.length === 0) throw new NotApplicable('no other conversation is its follow-up');
       for (const followUps of cases) {
         tally.add(await judgeCase({ ...plan, form: 'follow-ups' }, source, followUps));
-        if (tally.failure) return tally;
+        if (tally.failure === undefined) continue;
+        if (expectations.some(({ needs }) => needs.readsMessages)) requireWhole(trace);
+        return tally;
       }
     } catch (error) {
       if (!(error instanceof NotApplicable)) throw error;

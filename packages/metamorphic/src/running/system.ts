@@ -1,9 +1,9 @@
 import { Run } from '@rehearsal/choreography';
-import { Trace, traceOf, UsageError } from '@rehearsal/core';
+import { Trace, traceOf, UsageError, type Redactor } from '@rehearsal/core';
 import type { ChooseMessages, Disturbance } from '../catalogue/disturbances';
 import { NotApplicable, type Execution } from '../execution';
 import type { AnySystem } from '../relation-definition';
-import { copyOf } from '../values/plain-output';
+import { copyOf, secretsOf } from '../values/plain-output';
 
 /** An execution that threw, or never settled. */
 export class Breakdown extends Error {
@@ -31,12 +31,19 @@ export class System {
   readonly #trace: Trace | undefined;
   #prepared: { readonly value: unknown } | undefined;
   #isQuiet = false;
+  /** With nothing to observe, these are all that is known of the user's secrets. */
+  readonly #secrets: Set<string>;
 
   constructor(parts: AnySystem) {
     this.#parts = parts;
+    this.#secrets = new Set(parts.secrets);
     this.#trace = parts.observe === undefined ? undefined : traceOf('observe', parts.observe);
     if (this.#trace?.closed)
       throw new UsageError('observe needs a live trace. For a recorded one, use checkTrace().');
+  }
+
+  get redactor(): Redactor {
+    return this.#closed().redactor;
   }
 
   beginCase(): void {
@@ -80,7 +87,7 @@ export class System {
     this.executions++;
     this.#isQuiet = false;
     const act = async (): Promise<unknown> => {
-      const result = copyOf(await run?.(copyOf(input), this.#prepared?.value));
+      const result = this.#keep(await run?.(copyOf(input), this.#prepared?.value));
       await this.#settle();
       injection?.remove();
       trace = slice();
@@ -97,7 +104,12 @@ export class System {
   }
 
   async #readState(input: unknown): Promise<unknown> {
-    return copyOf(await this.#parts.state?.(copyOf(input), this.#prepared?.value));
+    return this.#keep(await this.#parts.state?.(copyOf(input), this.#prepared?.value));
+  }
+
+  #keep(output: unknown): unknown {
+    for (const path of secretsOf(output)) this.#secrets.add(path);
+    return copyOf(output);
   }
 
   async #settle(): Promise<void> {
@@ -105,9 +117,9 @@ export class System {
     this.#isQuiet = true;
   }
 
-  /** Empty, but with the live trace's secrets. */
+  /** Empty, but with the secrets to hide. */
   #closed(): Trace {
-    return this.#trace?.select([]) ?? Trace.from([]);
+    return this.#trace?.select([]) ?? Trace.from([], { redact: [...this.#secrets] });
   }
 
   async #guard<Value>(

@@ -25,6 +25,12 @@ export function isErrorReply(value: unknown): boolean {
   return isReply(value) && (value.kind === 'fault' || (value.status ?? 0) >= 400);
 }
 
+/** The secrets of the client that an output came from. */
+export function secretsOf(output: unknown): readonly string[] {
+  const part = isReply(output) && !(output instanceof Message) ? output.body : output;
+  return part instanceof Item || part instanceof Message ? part.redactor.paths : [];
+}
+
 /** An output as plain data. A reply stands for its body, since its headers differ from one call to the next. */
 export function plainOutput(output: unknown): unknown {
   if (typeof output !== 'object' || output === null) return output;
