@@ -8,3 +8,4 @@ export * from './choreography';
 export * from './conformance';
 export * from './metamorphic';
 export * from './mutation';
+export * from './inference';
