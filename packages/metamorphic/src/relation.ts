@@ -63,11 +63,7 @@ export class Relation<Input = unknown, Output = unknown> {
     trace: TraceSource,
     options: TraceCheckOptions<Input, Output> = {},
   ): Promise<RelationResult<Input, Output>> {
-    const tally = await searchTrace(
-      this.#plan,
-      traceOf('checkTrace', trace).snapshot(),
-      options as TraceCheckOptions,
-    );
+    const tally = await searchTrace(this.#plan, traceOf('checkTrace', trace).snapshot(), options);
     return observed(toResult(this.#plan, tally, { executions: 0 }));
   }
 
