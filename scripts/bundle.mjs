@@ -69,6 +69,22 @@ export async function bundlePackages() {
     plugins: [siblingBundles],
     footer: PLAIN_EXPORTS,
   });
+  await bundleReportPage();
+}
+
+/** The script and the style sheet that every report carries. */
+function bundleReportPage() {
+  return emit({
+    entryPoints: [
+      { in: 'packages/report/src/page/main.ts', out: 'report-page' },
+      { in: 'packages/report/src/page/styles/index.css', out: 'report-page' },
+    ],
+    outdir: 'dist',
+    platform: 'browser',
+    format: 'iife',
+    target: 'es2022',
+    minify: true,
+  });
 }
 
 /** Each examples/<example>/services/<name>.ts becomes examples/<example>/dist/<name>.js. */

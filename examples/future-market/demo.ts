@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { Choreography } from 'choreo-rehearsal';
+import { Choreography, loadRules, writeReport } from 'choreo-rehearsal';
 
 interface PriceList {
   listId: string;
@@ -20,6 +20,14 @@ async function main(): Promise<void> {
     console.log(`A shopper bought milk and coffee for ${total.toFixed(2)}. The services exchanged:\n`);
     console.log(String(run.trace));
     console.log(`\nAgainst the BPMN model, the verdict is: ${run.model.check(run.trace).verdict}.`);
+
+    const report = await writeReport('.rehearsal/future-market.html', {
+      title: 'Future Market',
+      traces: { 'A shopper buys milk and coffee': run.trace.snapshot() },
+      model: run.model,
+      rules: await loadRules(path.join(__dirname, 'future-market.rules.yaml')),
+    });
+    console.log(`\nReport: ${report}`);
   } finally {
     await run.stop();
   }

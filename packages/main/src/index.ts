@@ -9,3 +9,4 @@ export * from './conformance';
 export * from './metamorphic';
 export * from './mutation';
 export * from './inference';
+export * from './report';

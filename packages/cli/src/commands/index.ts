@@ -3,14 +3,17 @@ import { call } from './call';
 import { check } from './check';
 import { describe } from './describe';
 import { diff } from './diff';
+import { init } from './init';
 import { intercept } from './intercept';
 import { mock } from './mock';
+import { report } from './report';
 import { types } from './types';
 import { up } from './up';
 
 /** Every command, in the order that the help lists them. */
 export const COMMANDS: readonly Command[] = [
   // One a line.
+  init,
   describe,
   call,
   mock,
@@ -19,4 +22,5 @@ export const COMMANDS: readonly Command[] = [
   diff,
   up,
   check,
+  report,
 ];

@@ -1,0 +1,55 @@
+import type { NewRole } from './cast-roles';
+
+const PLAIN_SCALAR = /^(?!(true|false|null)$)(\.{1,2}\/|\p{L})[\p{L}\p{N}_./-]*$/iu;
+
+export interface DescriptorContent {
+  readonly name: string;
+  /** Their sources, and the model, are paths from the descriptor. */
+  readonly roles: readonly NewRole[];
+  readonly model: { readonly file: string; readonly diagram: string | undefined } | undefined;
+  readonly tester: string | undefined;
+}
+
+function scalar(text: string): string {
+  return PLAIN_SCALAR.test(text) ? text : JSON.stringify(text);
+}
+
+function servicesHint(roles: readonly NewRole[]): string[] {
+  const [own, ...partners] = roles.filter(({ contract }) => contract).map(({ name }) => name);
+  const variable = (role: string): string => `${role.toUpperCase().replace(/\W+/g, '_')}_URL`;
+  return [
+    'To test a service of yours, let it play its role. It must listen on $PORT, and call its partners at',
+    'the addresses that it is given, so that those messages are seen too.',
+    '',
+    'services:',
+    `  ${scalar(own ?? 'shop')}:`,
+    '    command: node server.js',
+    ...(partners.length > 0 ? ['    env:'] : []),
+    ...partners.map((role) => `      ${variable(role)}: ${JSON.stringify(`\${${role}.url}`)}`),
+  ].map((line) => `# ${line}`.trimEnd());
+}
+
+export function descriptorText({ name, roles, model, tester }: DescriptorContent): string {
+  const modelText =
+    model &&
+    (model.diagram === undefined
+      ? scalar(model.file)
+      : `{ file: ${scalar(model.file)}, diagram: ${scalar(model.diagram)} }`);
+  return [
+    '# yaml-language-server: $schema=node_modules/choreo-rehearsal/schemas/choreography.schema.json',
+    'version: 1',
+    `name: ${scalar(name)}`,
+    ...(modelText ? [`model: ${modelText}`] : []),
+    ...(tester ? ["# The tests call in this role's name.", `tester: ${scalar(tester)}`] : []),
+    '',
+    '# A role that no service plays is mocked. With "fallback: sample", its mock answers any request.',
+    'roles:',
+    ...roles.map(
+      ({ name, source }) =>
+        `  ${scalar(name)}:${source ? ` { contract: ${scalar(source)}, fallback: sample }` : ''}`,
+    ),
+    '',
+    ...servicesHint(roles),
+    '',
+  ].join('\n');
+}

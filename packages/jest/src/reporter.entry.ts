@@ -1,0 +1,1 @@
+export { Reporter as default, type ReporterOptions } from './reporting/reporter';

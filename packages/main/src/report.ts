@@ -1,0 +1,1 @@
+export { toMermaid, writeReport, type ReportContent } from '@rehearsal/report';

@@ -1,0 +1,70 @@
+import type { Message } from '@rehearsal/core';
+import type { Mark, NoteView, SequenceView } from '../report-data';
+import { passageView } from '../views/message-view';
+import { guessBlame, type Blame, type Marked } from './blame';
+import { asPassage, type Passage } from './merge-sightings';
+
+const MOST_CHECKED_TRACES = 5;
+
+/** The same for a message and its copy in a snapshot. */
+function identityOf({ id, time }: Message): string {
+  return `${id} ${time}`;
+}
+
+/** The start, the end, and whatever is marked. */
+export function withinLimit<Row>(rows: readonly Row[], limit: number, isKept?: (row: Row) => boolean): Row[] {
+  const [head, tail] = [Math.ceil(limit / 2), rows.length - Math.floor(limit / 2)];
+  return rows.filter((row, place) => place < head || place >= tail || isKept?.(row));
+}
+
+function toSequence(
+  title: string,
+  passages: readonly Passage[],
+  marked: readonly Marked[],
+  limit: number,
+): SequenceView {
+  const marks = new Map<string, Mark>();
+  for (const [message, mark] of marked)
+    if (marks.get(identityOf(message))?.level !== 'failed') marks.set(identityOf(message), mark);
+  const markedSighting = ({ sightings }: Passage): Message | undefined =>
+    sightings.find((one) => marks.has(identityOf(one)));
+  const messages = withinLimit(passages, limit, (passage) => markedSighting(passage) !== undefined).map(
+    (passage) => {
+      const sighting = markedSighting(passage);
+      const view = passageView(passage);
+      // The failure's text has the number from the trace that it checked.
+      return sighting ? { ...view, id: sighting.id, mark: marks.get(identityOf(sighting)) } : view;
+    },
+  );
+  return { title, messages, notes: [], leftOut: passages.length - messages.length };
+}
+
+export interface SequenceSources {
+  readonly passages: readonly Passage[];
+  readonly notes: readonly NoteView[];
+  readonly blames: readonly Blame[];
+  readonly failures: readonly string[];
+  readonly limit: number;
+}
+
+/** What the test sent and received, and each other trace that failed a check: a stored one, or one from a hook. */
+export function sequencesOf({ passages, notes, blames, failures, limit }: SequenceSources): SequenceView[] {
+  const seen = new Set(blames.length === 0 ? [] : passages.flatMap((one) => one.sightings.map(identityOf)));
+  const ownMarks: Marked[] = [];
+  const others = new Map<readonly Message[], Blame>();
+  for (const blame of blames) {
+    const marks = [...(others.get(blame.messages)?.marks ?? []), ...blame.marks];
+    if (blame.messages.every((message) => seen.has(identityOf(message)))) ownMarks.push(...marks);
+    else others.set(blame.messages, { ...blame, marks });
+  }
+  const isUnexplained = failures.length > 0 && blames.every(({ marks }) => marks.length === 0);
+  if (isUnexplained) ownMarks.push(...guessBlame(failures, withinLimit(passages, limit)));
+
+  const own = { ...toSequence('Messages', passages, ownMarks, limit), notes };
+  const checked = [...others.values()]
+    .slice(-MOST_CHECKED_TRACES)
+    .map(({ check, messages, marks }) =>
+      toSequence(`Checked by ${check}`, messages.map(asPassage), marks, limit),
+    );
+  return [...(passages.length + notes.length > 0 ? [own] : []), ...checked];
+}

@@ -1,0 +1,86 @@
+import { gzipSync } from 'node:zlib';
+import { plural } from '@rehearsal/core';
+import { ofKind, type Observation } from '../observation';
+import type { Entry, EntryDetail, Finding, NoteView } from '../report-data';
+import { modelViews } from '../views/model-view';
+import { relationView } from '../views/relation-view';
+import { ruleView } from '../views/rule-view';
+import { scalabilityView } from '../views/scalability-view';
+import { blameOf } from './blame';
+import { failureText, textRedactor } from './failure-text';
+import { asPassage, mergeSightings } from './merge-sightings';
+import { sequencesOf, withinLimit } from './sequences';
+
+export const DEFAULT_MESSAGE_LIMIT = 10_000;
+
+const MOST_NOTES = 1000;
+const MOST_FINDINGS = 50;
+
+export interface Circumstances {
+  readonly failures?: readonly string[];
+  readonly limit: number;
+  /** The messages are those of one trace, so none is there twice. */
+  readonly isOneTrace?: boolean;
+}
+
+function lastOfEach<Thing>(things: readonly Thing[], keyOf: (thing: Thing) => unknown): Thing[] {
+  return [...new Map(things.map((thing) => [keyOf(thing), thing])).values()];
+}
+
+/** Those that went badly come first, and are the last to be left out. */
+function worstFirst<Thing>(things: readonly Thing[], isGood: (thing: Thing) => boolean): Thing[] {
+  return [...things.filter((thing) => !isGood(thing)), ...things.filter(isGood)].slice(0, MOST_FINDINGS);
+}
+
+/** Everything that the report shows of one test or one stored trace. */
+export function toDetail(observations: readonly Observation[], circumstances: Circumstances): EntryDetail {
+  const { limit, isOneTrace = false } = circumstances;
+  const messages = ofKind(observations, 'message').map(({ message }) => message);
+  const passages = isOneTrace ? messages.map(asPassage) : mergeSightings(messages);
+  const redact = textRedactor(withinLimit(messages, limit));
+  const failures = (circumstances.failures ?? []).map((text) => failureText(text, redact));
+  const notes = withinLimit(ofKind(observations, 'service'), MOST_NOTES).map(
+    ({ entry: { time, service, text, isOutput }, trace }): NoteView => ({
+      ...{ time, service },
+      kind: isOutput ? 'output' : 'life',
+      text: redact(trace.redactor.text(text)),
+    }),
+  );
+
+  // A wait checks a rule again and again, and only its last verdict counts.
+  const rules = worstFirst(
+    lastOfEach(ofKind(observations, 'rule'), ({ rule }) => rule),
+    ({ result }) => result.verdict === 'satisfied',
+  );
+  const models = ofKind(observations, 'model');
+  const matchers = failures.length > 0 ? ofKind(observations, 'matcher').slice(-1) : [];
+  const blames = [...lastOfEach(models, ({ model }) => model), ...rules, ...matchers].flatMap(blameOf);
+  const relations = ofKind(observations, 'relation').map(({ result }) => result);
+  const explorations = lastOfEach(ofKind(observations, 'scalability'), ({ exploration }) => exploration);
+  return {
+    failures,
+    sequences: sequencesOf({ passages, notes, blames, failures, limit }),
+    models: modelViews(models),
+    rules: rules.map(ruleView),
+    relations: worstFirst(relations, ({ verdict }) => verdict === 'holds').map(relationView),
+    explorations: explorations.slice(-MOST_FINDINGS).map(({ result }) => scalabilityView(result)),
+  };
+}
+
+export function findingsOf({
+  models = [],
+  rules = [],
+  relations = [],
+  explorations = [],
+}: EntryDetail): Finding[] {
+  return [...models, ...rules, ...relations, ...explorations];
+}
+
+export function pack(detail: EntryDetail): Pick<Entry, 'remark' | 'packed'> {
+  const { messages = [], leftOut = 0 } = detail.sequences?.[0] ?? {};
+  return {
+    remark:
+      messages.length > 0 ? plural(messages.length + leftOut, 'message') : findingsOf(detail)[0]?.verdict,
+    packed: gzipSync(JSON.stringify(detail)).toString('base64'),
+  };
+}

@@ -1,0 +1,64 @@
+import type { Entry } from '../report-data';
+import { html, statusSign } from './dom';
+
+function headingOf({ status, group }: Entry): string {
+  return status === 'failed' ? 'Failures' : group;
+}
+
+export function inListOrder(entries: readonly Entry[]): Entry[] {
+  const hasFailed = ({ status }: Entry): boolean => status === 'failed';
+  return [...entries.filter(hasFailed), ...entries.filter((entry) => !hasFailed(entry))];
+}
+
+export function addressOf(entry: Entry, entries: readonly Entry[]): string {
+  return `#${entries.indexOf(entry) + 1}`;
+}
+
+function linkTo(entry: Entry, href: string): HTMLAnchorElement {
+  const remarks = [entry.status === 'failed' && entry.group, entry.remark].filter(Boolean).join(' · ');
+  const words = html('span', {}, html('span', 'title', entry.title), remarks && html('small', {}, remarks));
+  return html('a', { href, tabindex: -1 }, statusSign(entry.status), words);
+}
+
+/** The list is one stop for the Tab key, and the arrows move within it. */
+export function entryList(entries: readonly Entry[]): {
+  element: HTMLElement;
+  highlight(entry: Entry): void;
+} {
+  const links = new Map(entries.map((entry) => [entry, linkTo(entry, addressOf(entry, entries))]));
+  const search = html('input', { type: 'search', placeholder: 'Find a test', 'aria-label': 'Find a test' });
+  const list = html('div', 'entries');
+  const element = html('nav', { 'aria-label': 'Tests' }, search, list);
+
+  function fill(): void {
+    const wanted = search.value.toLowerCase();
+    let heading: string | undefined;
+    list.replaceChildren();
+    for (const [entry, link] of links) {
+      if (!`${entry.group} ${entry.title}`.toLowerCase().includes(wanted)) continue;
+      if (heading !== headingOf(entry)) list.append(html('h2', {}, (heading = headingOf(entry))));
+      list.append(link);
+    }
+    if (heading === undefined) list.append(html('p', 'empty', 'No test matches.'));
+  }
+
+  element.addEventListener('keydown', (event) => {
+    const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+    if (step === undefined) return;
+    event.preventDefault();
+    const shown = [...list.querySelectorAll('a')];
+    const next = shown[shown.findIndex((link) => link === event.target) + step];
+    (next ?? (step < 0 ? search : undefined))?.focus();
+    next?.click();
+  });
+  search.addEventListener('input', fill);
+  fill();
+
+  function highlight(chosen: Entry): void {
+    for (const [entry, link] of links) {
+      link.ariaCurrent = entry === chosen ? 'page' : null;
+      link.tabIndex = entry === chosen ? 0 : -1;
+    }
+  }
+  return { element, highlight };
+}

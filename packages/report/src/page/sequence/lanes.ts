@@ -1,0 +1,25 @@
+import type { MessageView, NoteView } from '../../report-data';
+
+export type Row = MessageView | NoteView;
+
+export function isMessage(row: Row): row is MessageView {
+  return 'id' in row;
+}
+
+/** The roles of a diagram, from left to right as they first appear. */
+export class Lanes {
+  readonly roles: readonly string[];
+  readonly mocks: ReadonlySet<string | undefined>;
+  readonly #places: ReadonlyMap<string, number>;
+
+  constructor(messages: readonly MessageView[]) {
+    this.roles = [...new Set(messages.flatMap(({ from, to }) => [from, ...to]))];
+    this.mocks = new Set(messages.map(({ mock }) => mock));
+    this.#places = new Map(this.roles.map((role, place) => [role, place]));
+  }
+
+  /** Where the role's line is, in percent of the width. */
+  centreOf(role: string): number {
+    return (100 * ((this.#places.get(role) ?? 0) + 0.5)) / this.roles.length;
+  }
+}

@@ -1,0 +1,178 @@
+// What a report's page is given. Every text in it is redacted already. The page imports this file, so it imports nothing.
+
+export type Status = 'failed' | 'passed' | 'skipped' | 'info';
+
+export type Fields = readonly (readonly [name: string, value: string])[];
+
+export interface Mark {
+  /** `suspect`: no check blamed a message, and this is the first that went wrong. */
+  readonly level: 'failed' | 'suspect' | 'matched';
+  readonly reason: string;
+}
+
+export interface RawView {
+  /** Base64 if `isBinary`. */
+  readonly text: string;
+  readonly isBinary: boolean;
+  readonly isRedacted: boolean;
+}
+
+export interface MessageView {
+  readonly kind: 'request' | 'response' | 'fault' | 'event';
+  /** Its number in its trace, which failure texts quote. */
+  readonly id: number;
+  readonly time: number;
+  readonly from: string;
+  /** An event may have several receivers. */
+  readonly to: readonly string[];
+  readonly fromService?: string | undefined;
+  readonly toService?: string | undefined;
+  readonly label: string;
+  readonly conversation: string;
+  readonly status?: number | undefined;
+  readonly outcome: string;
+  readonly injected: readonly string[];
+  /** The role at the end where a mock stood. */
+  readonly mock?: string | undefined;
+  readonly violations: readonly string[];
+  readonly facts: Fields;
+  readonly headers: Fields;
+  /** The body, the parameters and the SOAP headers, each under its name. */
+  readonly payload: Fields;
+  readonly preview: string;
+  readonly raw?: RawView | undefined;
+  readonly mark?: Mark | undefined;
+}
+
+/** A line that a service printed, or what happened to it. */
+export interface NoteView {
+  readonly kind: 'output' | 'life';
+  readonly time: number;
+  readonly service: string;
+  readonly text: string;
+}
+
+export interface SequenceView {
+  readonly title: string;
+  readonly messages: readonly MessageView[];
+  readonly notes: readonly NoteView[];
+  readonly leftOut: number;
+}
+
+export interface Box {
+  readonly x: number;
+  readonly y: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+interface Drawn {
+  readonly id: string;
+  readonly type: string;
+  readonly name: string | undefined;
+  readonly label: Box | undefined;
+}
+
+export interface ShapeView extends Drawn, Box {
+  readonly loop: string | undefined;
+  readonly multiple: boolean;
+  readonly expanded: boolean;
+  readonly band: string | undefined;
+}
+
+export interface EdgeView extends Drawn {
+  readonly points: readonly { readonly x: number; readonly y: number }[];
+}
+
+export interface DrawingView {
+  readonly diagram: string;
+  readonly shapes: readonly ShapeView[];
+  readonly edges: readonly EdgeView[];
+}
+
+/** The verdict of one check. */
+export interface Finding {
+  readonly name: string;
+  readonly verdict: string;
+  readonly status: Status;
+  readonly text: string;
+}
+
+export interface ModelView extends Finding {
+  readonly drawings: readonly DrawingView[];
+  /** What coverage counts. */
+  readonly parts: readonly { readonly id: string; readonly name: string; readonly kind: 'task' | 'branch' }[];
+  // The ids of elements.
+  readonly reached: readonly string[];
+  readonly deviating: readonly string[];
+  readonly expected: readonly string[];
+  readonly deviation?: MessageView | undefined;
+}
+
+export interface RuleView extends Finding {
+  readonly svg: string;
+  readonly points: readonly { readonly name: string; readonly message: MessageView }[];
+}
+
+export interface ExecutionView {
+  readonly input: string;
+  readonly output: string;
+}
+
+export interface RelationView extends Finding {
+  readonly reason: string | undefined;
+  readonly executions: readonly ExecutionView[];
+  readonly rows: readonly {
+    readonly source?: MessageView | undefined;
+    readonly followUp?: MessageView | undefined;
+    readonly isSame: boolean;
+    readonly isParting: boolean;
+  }[];
+}
+
+export interface ScalabilityView extends Finding {
+  readonly svg: string;
+}
+
+export interface MutantView {
+  readonly id: string;
+  readonly operator: string;
+  readonly status: 'killed' | 'timed-out' | 'survived' | 'never-fired' | 'not-run';
+  /** The one that killed it, or else those that saw its message. */
+  readonly tests: readonly string[];
+}
+
+export interface MutationView {
+  readonly score: string;
+  readonly counts: Readonly<Record<MutantView['status'], number>>;
+  readonly mutants: readonly MutantView[];
+}
+
+export interface EntryDetail {
+  readonly failures?: readonly string[];
+  readonly sequences?: readonly SequenceView[];
+  readonly models?: readonly ModelView[];
+  readonly rules?: readonly RuleView[];
+  readonly relations?: readonly RelationView[];
+  readonly explorations?: readonly ScalabilityView[];
+  readonly mutation?: MutationView;
+}
+
+/** One line of the report's list: a test, a stored file, or a summary. */
+export interface Entry {
+  readonly title: string;
+  /** The test file, or the heading of a kind of summary. */
+  readonly group: string;
+  readonly status: Status;
+  readonly duration?: number | undefined;
+  /** A few words for the list, such as `12 messages`. */
+  readonly remark?: string | undefined;
+  /** Its `EntryDetail` as JSON, gzipped, in base64. The page unpacks only what is opened. */
+  readonly packed?: string | undefined;
+}
+
+export interface ReportData {
+  readonly title: string;
+  readonly time: number;
+  readonly entries: readonly Entry[];
+}

@@ -1,0 +1,84 @@
+import { formatValue, fromStorable, toStoredMessage, Trace, type StoredMessage } from '@rehearsal/core';
+import type { Passage } from '../gathering/merge-sightings';
+import type { Fields, MessageView, RawView } from '../report-data';
+import { clip, LONGEST_TEXT, showValue } from './clip';
+
+const UNKNOWN = '(unknown)';
+
+function known(fields: readonly (readonly [string, string | number | undefined])[]): Fields {
+  return fields.flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)] as const]));
+}
+
+function receiversOf({ kind, to, deliveries = [] }: StoredMessage): string[] {
+  const named = [...new Set([to, ...deliveries.map((one) => one.to)])].filter((role) => role !== undefined);
+  if (named.length > 0) return named;
+  return [kind === 'event' && deliveries.length === 0 ? '(nobody)' : UNKNOWN];
+}
+
+function rawOf({ raw }: StoredMessage): RawView | undefined {
+  if (raw === undefined) return undefined;
+  const text = raw.base64?.slice(0, LONGEST_TEXT) ?? clip(raw.text ?? '');
+  return { text, isBinary: raw.base64 !== undefined, isRedacted: raw.redacted ?? false };
+}
+
+function payloadOf({ body, path, query, soapHeaders = [] }: StoredMessage): Fields {
+  const show = (value: unknown): string | undefined => (value === undefined ? undefined : showValue(value));
+  return known([
+    ['Path parameters', show(path)],
+    ['Query', show(query)],
+    ...soapHeaders.map(({ name, value }) => [`SOAP header ${name}`, show(value)] as const),
+    [body?.name && body.name !== 'body' ? `Body: ${body.name}` : 'Body', show(body?.value)],
+  ]);
+}
+
+function factsOf(stored: StoredMessage): Fields {
+  const { method, url, status, answers, deliveries = [], injected = [] } = stored;
+  return known([
+    [method === undefined ? 'Topic' : 'Request', method === undefined ? url : `${method} ${url ?? ''}`],
+    ['Status', status],
+    ['Answers', answers && `#${answers}`],
+    ['Sending service', stored.fromService === stored.from ? undefined : stored.fromService],
+    ['Receiving service', stored.toService === stored.to ? undefined : stored.toService],
+    ['Outcome', stored.outcome],
+    ...deliveries.map((one) => [`To ${one.toService ?? one.to ?? UNKNOWN}`, one.outcome] as const),
+    ['Injected', injected.join(', ') || undefined],
+    ['Note', stored.note],
+    ['Conversation', stored.conversation],
+  ]);
+}
+
+/** It starts from the stored form, so that a report hides exactly what a trace file does. */
+export function messageView(stored: StoredMessage): MessageView {
+  const { kind, id, time = 0, from = UNKNOWN, fromService, toService, status, body, method, url } = stored;
+  const shown = body?.value ?? stored.query ?? stored.path;
+  return {
+    ...{ kind, id, time, from, fromService, toService, status },
+    to: receiversOf(stored),
+    label: stored.operation ?? ([method, url].join(' ').trim() || kind),
+    conversation: stored.conversation ?? 'default',
+    outcome: stored.outcome ?? 'delivered',
+    injected: stored.injected ?? [],
+    mock: stored.mocked ? (kind === 'request' ? stored.to : from) : undefined,
+    violations: (stored.violations ?? []).map(({ path, message }) =>
+      path ? `${path}: ${message}` : message,
+    ),
+    facts: factsOf(stored),
+    headers: Object.entries(stored.headers ?? {}).flatMap(([name, values = []]) =>
+      [values].flat().map((value) => [name, String(value)] as const),
+    ),
+    payload: payloadOf(stored),
+    preview: shown === undefined ? '' : formatValue(fromStorable(shown), 100),
+    raw: rawOf(stored),
+  };
+}
+
+export function passageView({ message, sightings, from, to, mocked }: Passage): MessageView {
+  // A field that any of the traces was told to hide stays hidden.
+  const paths = sightings.flatMap(({ redactor }) => redactor.paths);
+  const stored = paths.every((path) => message.redactor.paths.includes(path))
+    ? toStoredMessage(message)
+    : toStoredMessage(
+        new Trace({ redact: paths }).draft({ ...message.toRecord(), conversation: message.conversation }),
+      );
+  return messageView({ ...stored, id: message.id, from, to, mocked });
+}
