@@ -56,6 +56,5 @@ export class WireReader {
 
 /** The operation that a request recorded through a `WireReader` is for. */
 export function operationOf(request: Message | undefined): Operation | undefined {
-  const reading: RequestReading | undefined = request?.peek();
-  return reading?.matched;
+  return request?.matched as Operation | undefined;
 }

@@ -20,7 +20,8 @@ export function fateOfPartial(
 }
 
 function stream(reply: IncomingMessage, outgoing: ServerResponse): void {
-  let hasData = false;
+  const length = Number(reply.headers['content-length']);
+  let size = 0;
   outgoing.sendDate = false;
   try {
     outgoing.writeHead(reply.statusCode ?? 502, reply.statusMessage, downstreamHeaders(reply));
@@ -29,14 +30,16 @@ function stream(reply: IncomingMessage, outgoing: ServerResponse): void {
     return void outgoing.destroy();
   }
   reply.on('data', (chunk: Buffer) => {
-    hasData = true;
+    size += chunk.length;
+    // Ending apart from the last piece would cost one more system call.
+    if (size === length) return void outgoing.end(chunk);
     if (outgoing.write(chunk)) return;
     reply.pause();
     outgoing.once('drain', () => reply.resume());
   });
   // A stream of events may send its head long before its first byte.
-  if (reply.headers['content-length'] !== undefined) return;
-  void clock.nextTurn().then(() => !hasData && !reply.complete && outgoing.flushHeaders());
+  if (length >= 0) return;
+  void clock.nextTurn().then(() => size === 0 && !reply.complete && outgoing.flushHeaders());
 }
 
 /** Passes a request on, and its reply back piece by piece as it comes. */

@@ -24,7 +24,8 @@ export async function mountFastify(server: Server, serve: RequestListener): Prom
     // The server answers and records garbage itself.
     clientErrorHandler: () => undefined,
   });
-  app.all('*', { onRequest: take }, take);
+  // Each route makes a start dearer, so the other methods come in as not found.
+  app.post('*', { onRequest: take }, take);
   app
     .setNotFoundHandler(take)
     .addHook('onRequest', (request, reply, next) => (request.is404 ? take(request, reply) : next()));

@@ -4,6 +4,8 @@ import { workloadNamed, type Workload } from './workload';
 export interface Contender {
   /** Where it serves. */
   readonly url?: string;
+  /** What it has recorded. Those bytes do not count towards its memory. */
+  readonly trace?: Iterable<{ readonly raw: Buffer }>;
   /** Its own share of a batch, which is measured too. */
   work?(): unknown;
   /** Runs between batches, unmeasured. It throws unless `calls` were served as they should be. */
@@ -21,7 +23,7 @@ async function obey(contender: Contender, command: Command): Promise<number> {
     for (let pass = 0; pass < 3; pass++)
       await new Promise((resolve) => setTimeout(() => resolve(gc?.()), 20));
     const { heapUsed, arrayBuffers } = process.memoryUsage();
-    return heapUsed + arrayBuffers;
+    return [...(contender.trace ?? [])].reduce((sum, { raw }) => sum - raw.length, heapUsed + arrayBuffers);
   }
   const { user, system } = process.cpuUsage();
   return user + system;

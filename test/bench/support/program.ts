@@ -49,14 +49,14 @@ export class Program {
 
   /** The bytes that one more request or reply keeps beyond its own size. */
   async bytesPerMessage(): Promise<number> {
-    const { batch, requestXml, replyXml } = this.workload;
+    const { batch } = this.workload;
     const afterBatch = async (): Promise<number> => {
       await this.#runBatch();
       return await this.ask({ name: 'memory' });
     };
     const [before, after] = [await afterBatch(), await afterBatch()];
     await this.ask({ name: 'check', calls: 2 * batch });
-    return ((after - before) / batch - requestXml.length - replyXml.length) / 2;
+    return (after - before) / (2 * batch);
   }
 
   async ask(command: Command): Promise<number> {

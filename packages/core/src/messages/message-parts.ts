@@ -27,6 +27,8 @@ export interface Content {
   /** Overrides the recorded kind, as when a reply turns out to be a fault. */
   readonly kind?: MessageKind | undefined;
   readonly operation?: string | undefined;
+  /** The contract's operation that a request is for, by which its reply is read. */
+  readonly matched?: unknown;
   readonly body?: Item | undefined;
   readonly soapHeaders?: readonly Item[] | undefined;
   /** A REST request's typed parameters. */

@@ -21,7 +21,7 @@ const NO_FIELDS = Object.freeze({});
 const NO_BYTES = Buffer.alloc(0);
 
 /** The small part of the content, which is kept once known. */
-type Summary = Pick<Content, 'kind' | 'operation' | 'violations' | 'correlationIds'>;
+type Summary = Pick<Content, 'kind' | 'operation' | 'matched' | 'violations' | 'correlationIds'>;
 
 /** One request, response, fault or event, as a trace recorded it. */
 export class Message {
@@ -181,6 +181,11 @@ export class Message {
   }
 
   /** @internal */
+  get matched(): unknown {
+    return this.#summarised().matched;
+  }
+
+  /** @internal */
   get recording(): Recording {
     return this.#recording;
   }
@@ -242,8 +247,8 @@ export class Message {
 
   #summarised(): Summary {
     if (this.#summary === undefined) {
-      const { kind, operation, violations, correlationIds } = this.peek();
-      this.#summary = { kind, operation, violations, correlationIds };
+      const { kind, operation, matched, violations, correlationIds } = this.peek();
+      this.#summary = { kind, operation, matched, violations, correlationIds };
     }
     return this.#summary;
   }

@@ -8,6 +8,7 @@ runContender(async (_, endpoint, depth = 'record') => {
   const interceptor = await new Interceptor().intercept().to(new Service(STORE, { endpoint }));
   return {
     url: interceptor.url,
+    trace: interceptor.trace,
     work() {
       if (depth === 'decode')
         assert(interceptor.trace.messages.every(({ violations }) => violations.length === 0));

@@ -17,6 +17,8 @@ runContender(async ({ reply }, stubs = '1', kind = 'value') => {
   await mock.start();
   return {
     url: mock.url,
+    // Its replies share one buffer.
+    trace: { [Symbol.iterator]: () => mock.trace.messages.filter(({ answers }) => !answers).values() },
     check(calls) {
       checkRecording(mock.trace, calls);
       mock.verify();
