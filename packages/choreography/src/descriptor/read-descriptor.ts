@@ -2,7 +2,6 @@ import path from 'node:path';
 import {
   FileError,
   formatValue,
-  mapFields,
   messageOf,
   parseYaml,
   readTextFile,
@@ -14,7 +13,7 @@ import {
 import { isHttpUrl } from '@rehearsal/http';
 import schema from '../../../../schemas/choreography.schema.json';
 import type { BrokerDescription, ChoreographyOptions } from '../choreography-options';
-import { nameOfPath, Site } from '../definition/site';
+import { nameOfPath, Site, type Step } from '../definition/site';
 import { Role } from '../role';
 import { startFromModule } from './start-from-module';
 
@@ -35,13 +34,27 @@ interface StoredDescriptor extends Omit<ChoreographyOptions, 'roles' | 'services
 
 type Locate = (source: string) => string;
 
+type TextOf = (...steps: Step[]) => string | undefined;
+
+/** A program is given text, so `1.10` and `007` reach it as they are written. */
+function launchOf({ command, env }: StoredService, textOf: TextOf): Pick<ServiceOptions, 'command' | 'env'> {
+  const written = (value: unknown, ...steps: Step[]): string =>
+    typeof value === 'string' ? value : value === null ? '' : (textOf(...steps) ?? JSON.stringify(value));
+  const variables = Object.entries(env ?? {}).map(
+    ([key, value]) => [key, written(value, 'env', key)] as const,
+  );
+  return {
+    command: typeof command === 'object' ? command.map((word, at) => written(word, 'command', at)) : command,
+    env: env && Object.fromEntries(variables),
+  };
+}
+
 function toService(name: string, stored: StoredService, locate: Locate, site: Site): Service {
-  const { contract, module, cwd = '.', env, ...options } = stored;
+  const { contract, module, cwd = '.', ...options } = stored;
   return new Service(contract && locate(contract), {
     ...options,
     name,
     cwd: locate(cwd),
-    env: env && (mapFields(env, (value) => value ?? '') as ServiceOptions['env']),
     start: module === undefined ? undefined : startFromModule(locate(module), site.at('module')),
   });
 }
@@ -63,7 +76,7 @@ async function toBroker(stored: StoredBroker, locate: Locate, site: Site): Promi
 export async function readDescriptor(file: string): Promise<{ options: ChoreographyOptions; site: Site }> {
   if (typeof file !== 'string')
     throw new UsageError(`Expected the path of a descriptor, not ${formatValue(file)}.`);
-  const { value, lineOf } = await readYamlFile<StoredDescriptor>(file, FORMAT);
+  const { value, lineOf, textOf } = await readYamlFile<StoredDescriptor>(file, FORMAT);
   const site = new Site(
     (steps, problem, options) =>
       new FileError(`${nameOfPath(steps)}: ${problem}`, { file, line: lineOf(steps) }, options),
@@ -77,9 +90,10 @@ export async function readDescriptor(file: string): Promise<{ options: Choreogra
     const { contract, ...options } = stored ?? {};
     return new Role(role, contract && locate(contract), options);
   });
-  const services = Object.entries(value.services ?? {}).map(([service, stored]) =>
-    toService(service, stored, locate, site.at('services', service)),
-  );
+  const services = Object.entries(value.services ?? {}).map(([service, stored]) => {
+    const launch = launchOf(stored, (...steps) => textOf(['services', service, ...steps]));
+    return toService(service, { ...stored, ...launch }, locate, site.at('services', service));
+  });
   const brokers = Object.entries(value.brokers ?? {}).map(
     async ([broker, stored]) =>
       [broker, await toBroker(stored ?? {}, locate, site.at('brokers', broker))] as const,

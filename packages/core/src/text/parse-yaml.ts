@@ -9,6 +9,8 @@ export interface ParsedYaml<Value = unknown> {
   readonly value: Value;
   /** The line of the key or item at `path`; for one that is absent, the line of its nearest parent. */
   readonly lineOf: (path: readonly (string | number)[]) => number;
+  /** A single value as it is written, such as `1.10` or `007`, for where text is meant. */
+  readonly textOf: (path: readonly (string | number)[]) => string | undefined;
 }
 
 const MOST_ALIAS_USES = 10_000;
@@ -56,6 +58,17 @@ function offsetOf(document: Document, path: readonly (string | number)[]): numbe
     offset = start.range?.[0] ?? offset;
   }
   return offset;
+}
+
+function textAt(document: Document, path: readonly (string | number)[]): string | undefined {
+  const { isAlias, isScalar, isSeq } = yaml();
+  const resolved = (node: unknown): unknown => (isAlias(node) ? node.resolve(document) : node);
+  const found = path.reduce<unknown>(
+    (node, step) =>
+      resolved(isSeq(node) ? node.items[Number(step)] : findPair(document, node, String(step))?.value),
+    document.contents,
+  );
+  return isScalar(found) ? found.source : undefined;
 }
 
 function findBadAlias(document: Document): { problem: string; offset: number } | undefined {
@@ -107,7 +120,11 @@ export function parseYaml(
 
   try {
     const value: unknown = document.toJS({ maxAliasCount: MOST_ALIAS_USES });
-    return { value, lineOf: (path) => lineAt(offsetOf(document, path)) };
+    return {
+      value,
+      lineOf: (path) => lineAt(offsetOf(document, path)),
+      textOf: (path) => textAt(document, path),
+    };
   } catch (error) {
     const why = /excessive alias/i.test(messageOf(error))
       ? `its aliases expand more than ${MOST_ALIAS_USES} times. Nest them less deeply.`

@@ -32,6 +32,10 @@ test('reads a file saved as UTF-16', async () => {
   });
 });
 
+test.each(['"1"', "'1'", '1.0', '"1.0"'])('reads the version %s as 1', async (version) => {
+  expect(await read(`version: ${version}\nname: a`)).toEqual({ version: 1, name: 'a' });
+});
+
 test('lists every problem once, with its line', async () => {
   await expect(read('nmae: a\nmode: locl\nroles:\n  - prot: 1\n  - 5')).rejects.toHaveProperty(
     'message',
@@ -48,6 +52,8 @@ test('lists every problem once, with its line', async () => {
 test.each([
   ['# nothing', 'this descriptor is empty.'],
   ['version: 1', 'the file needs the key "name".'],
+  ['version: "2"', 'this file has format version 2'],
+  ['version: "1.5"', 'must be a whole number from 1, not "1.5"'],
   ['future: true\nversion: 2', 'a.yaml:2: this file has format version 2'],
 ])('refuses %j', async (text, message) => {
   await expect(read(text)).rejects.toThrow(message);

@@ -22,16 +22,18 @@ export async function readYamlFile<Value = unknown>(
   file: string,
   format: YamlFormat,
 ): Promise<ParsedYaml<Value>> {
-  const { value, lineOf } = parseYaml(await readTextFile(file), file, FileError, format);
+  const { value, lineOf, textOf } = parseYaml(await readTextFile(file), file, FileError, format);
   if (value === null || value === undefined) throw new FileError(`this ${format.kind} is empty.`, { file });
   if (isPlainObject(value) && 'version' in value) {
+    if (typeof value.version === 'string' && /^\d+(\.0+)?$/.test(value.version))
+      Object.assign(value, { version: Number(value.version) });
     checkFormatVersion(value.version, format.version, { file, line: lineOf(['version']) });
   }
 
   const [first, ...others] = schemaProblems(value, format.schema)
     .map(({ path, text }) => ({ line: lineOf(path), text }))
     .sort((one, other) => one.line - other.line);
-  if (!first) return { value: value as Value, lineOf };
+  if (!first) return { value: value as Value, lineOf, textOf };
   const lines = [first.text, ...others.map(({ line, text }) => `${file}:${line}: ${text}`)];
   if (others.length > 0) lines.push(`This ${format.kind} has ${others.length + 1} problems.`);
   throw new FileError(lines.join('\n'), { file, line: first.line });
