@@ -40,6 +40,23 @@ describe('however it is saved', () => {
   });
 });
 
+test('what looks like a number reaches a program as it is written', async () => {
+  const { services } = await load(`version: "1"
+x-shared: &shared { ZIP: 01234, ID: &id 12345678901234567890 }
+roles: { shop: }
+services:
+  shop:
+    command: [shop, 1.10, 007]
+    env: { <<: *shared, MASK: 0x1F, DEBUG: True, SAME: *id, EMPTY: }
+`);
+
+  const id = '12345678901234567890';
+  expect(services[0]?.options).toMatchObject({
+    command: ['shop', '1.10', '007'],
+    env: { ZIP: '01234', ID: id, MASK: '0x1F', DEBUG: 'True', SAME: id, EMPTY: '' },
+  });
+});
+
 const START = 'version: 1\nroles:\n  shop:\n  bank:\nservices:\n  shop:\n';
 
 test.each([
@@ -71,6 +88,8 @@ test.each([
     'shop needs bank needs shop',
   ],
   ['    command: x ${events.url}\nbrokers:\n  events:', 6, 'Say when it is ready'],
+  ['    command: x\n    path: /\n    env:\n      PORT: 8080', 10, 'the run chooses a free port'],
+  ['    command: x\n  bnak:\n    command: x', 8, 'it plays no role, and nobody plays "bank"'],
   ['    command: x\n    ready: prot', 8, 'Did you mean "port"?'],
   ['    command: x\n    path: shop', 8, 'a path starts with "/"'],
   ['    command: x\ntester: shopper', 8, 'there is no role "shopper"'],

@@ -19,6 +19,7 @@ test.each([
   ['an unmatched request', /The run has 1 problem[^]*depot mock[^]*GET \/stock[^]*Timeline:/],
   ['a timeout', /Exceeded timeout[^]*bank \| hanging[^]*Still in flight:[^]*shop -> bank GET \/hang/],
   ['a death', /"bank" exited with code 3[^]*bank \| out of memory[^]*bank died/],
+  ['a death between tests', /died while no test was running[^]*"bank" exited with code 3[^]*out of memory/],
   ['many messages', /#1 test -> bank[^]*34\d more lines[^]*#400 bank -> test/],
 ])('the log of a test that fails by %s tells what happened', (title, wording) => {
   expect(failureOf(title)).toMatch(wording);
@@ -29,5 +30,6 @@ test("a timeline has only its own test's messages", () => {
 });
 
 test('the next test starts with a whole system', () => {
+  expect(failureOf('a death is told once')).toBe('');
   expect(outcomes.at(-1)).toEqual({ title: 'a pass', status: 'passed', failure: '' });
 });

@@ -1,6 +1,7 @@
 import { suggest, UsageError, type Service } from '@rehearsal/core';
 import type { ChoreographyOptions } from './choreography-options';
 import { Definition } from './definition/definition';
+import { refuseMisspeltPlayers } from './definition/refuse-misspelt-players';
 import { blameCode, Site } from './definition/site';
 import { readDescriptor } from './descriptor/read-descriptor';
 import type { EnactOptions } from './enact-options';
@@ -28,6 +29,7 @@ export class Choreography {
   constructor(options: ChoreographyOptions, site: Site);
   constructor(options: ChoreographyOptions, site = new Site(blameCode)) {
     this.definition = new Definition(options, site);
+    refuseMisspeltPlayers(this.definition);
   }
 
   /** Reads a YAML or JSON descriptor. */

@@ -19,6 +19,7 @@ export class Run {
   readonly #monitors: RuleMonitor[] = [];
   #parts: { readonly stage: Stage; readonly clients: TestClients } | undefined;
   #model: Model | undefined;
+  #wiring: Promise<void> | undefined;
   #stopping: Promise<void> | undefined;
 
   /** Every message between the roles since the last reset. */
@@ -96,15 +97,18 @@ export class Run {
 
   /** Clears the trace, the stubs, the faults and the queues, and starts the services that are down. */
   async reset(): Promise<void> {
-    const { services, scaling, mocks } = this.stage;
+    const { services, starter, mocks } = this.stage;
+    starter.refuseIfOver();
     await this.#forget();
     for (const mock of mocks.all) mock.reset();
-    const nodes = [...services.all.map(({ node }) => node), ...scaling.nodes];
+    const nodes = services.all.flatMap((service) => service.nodes);
     await allDone(nodes.map(async (node) => await node.reset?.()));
     const down = services.all.filter(({ isRunning }) => !isRunning);
     const hasLostState = down.length > 0 || services.all.some(({ isFresh }) => isFresh);
     if (hasLostState) await this.#raiseCurtain(down, true);
-    await allDone([...scaling.nodes].map((node) => node.start()));
+    await allDone(
+      services.all.flatMap(({ addedNodes }) => [...addedNodes].map((node) => starter.start(node))),
+    );
   }
 
   /** Ends every process and closes every server. The trace stays. */
@@ -137,8 +141,10 @@ export class Run {
     const stage = new Stage(options.services ? definition.with(options.services) : definition, options);
     this.#parts = { stage, clients: new TestClients(stage) };
     try {
-      await stage.wire();
+      await (this.#wiring = stage.wire());
       await allDone([this.#raiseCurtain(stage.services.all, false), this.#loadModel(definition)]);
+      const [death] = stage.journal.deaths;
+      if (death) throw death;
     } catch (error) {
       await this.stop().catch(() => undefined);
       throw error;
@@ -156,7 +162,7 @@ export class Run {
     await beforeStart?.(this);
     await stage.services.start(chosen);
     const hasSetUp = setUp && stage.definition.options.setUp !== undefined;
-    if (hasSetUp) await clients.setUp();
+    if (hasSetUp) await stage.journal.unlessOneDies(stage.scaling.bypassed(() => clients.setUp()));
     for (const service of stage.services.all) service.isFresh = false;
     if (isAgain) for (const mock of stage.mocks.all) mock.reset();
     if (hasSetUp || isAgain) stage.trace.reset();
@@ -164,11 +170,13 @@ export class Run {
 
   async #forget(): Promise<void> {
     const { stage, clients } = this.#started;
+    // Now, so that a death in the course of the reset is not forgotten with it.
+    stage.journal.deaths = [];
     stage.faults.reset();
     stage.trace.reset();
     await allDone(stage.brokers.all.map((broker) => broker.reset()));
     clients.forgetCookies();
-    stage.journal.reset();
+    stage.journal.forgetEntries();
   }
 
   async #loadModel({ options, site }: Definition): Promise<void> {
@@ -184,6 +192,8 @@ export class Run {
   async #strike(): Promise<void> {
     if (this.#parts === undefined) return;
     for (const monitor of this.#monitors) monitor.stop();
+    // Servers that are still being opened could not be closed.
+    await Promise.allSettled([this.#wiring]);
     await allDone([this.#parts.stage.strike(), this.#parts.clients.close()]);
   }
 }

@@ -1,6 +1,8 @@
 import { UsageError } from '@rehearsal/core';
 import type { ServicePlan } from './definition/service-plan';
+import type { NodeStarter } from './nodes/node-starter';
 import type { ServiceNode } from './nodes/service-node';
+import { allDone } from './running/all-done';
 import type { Journal } from './running/journal';
 
 /** One service of a run. It keeps its address when it is started again. */
@@ -10,16 +12,20 @@ export class RunningService {
   readonly plan: ServicePlan;
   /** @internal */
   readonly node: ServiceNode;
+  /** @internal Those that scaling has added. */
+  readonly addedNodes = new Set<ServiceNode>();
   /** @internal Whether it has lost the state that the set-up calls gave it. */
   isFresh = true;
   readonly #journal: Journal;
+  readonly #starter: NodeStarter;
 
   /** @internal */
-  constructor(plan: ServicePlan, node: ServiceNode, journal: Journal) {
+  constructor(plan: ServicePlan, node: ServiceNode, journal: Journal, starter: NodeStarter) {
     this.name = plan.player.name;
     this.plan = plan;
     this.node = node;
     this.#journal = journal;
+    this.#starter = starter;
   }
 
   get isRunning(): boolean {
@@ -44,21 +50,31 @@ export class RunningService {
   /** Ends it without warning, as a crash would. */
   async kill(): Promise<void> {
     this.#note('was killed by the test');
-    await this.node.kill();
+    await allDone(this.nodes.map((node) => node.kill()));
   }
 
   /** Asks it to end, and waits until it has. */
   async stop(): Promise<void> {
     this.#note('was stopped by the test');
-    await this.node.stop();
+    await allDone(this.nodes.map((node) => node.stop()));
   }
 
   /** Stops it if it runs, starts it, and resolves when it is ready. */
   async restart(): Promise<void> {
     this.#note('is being started again');
-    await this.node.stop();
+    await allDone(this.nodes.map((node) => node.stop()));
+    await this.start();
+  }
+
+  /** @internal Starts those of its nodes that are down. */
+  async start(): Promise<void> {
     this.isFresh = true;
-    await this.node.start();
+    await allDone(this.nodes.map((node) => this.#starter.start(node)));
+  }
+
+  /** @internal */
+  get nodes(): ServiceNode[] {
+    return [this.node, ...this.addedNodes];
   }
 
   /** @internal */

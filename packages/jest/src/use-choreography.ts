@@ -23,6 +23,12 @@ function endTest(run: Run): void {
   );
 }
 
+function reportDeaths(deaths: readonly Error[]): void {
+  if (deaths.length === 0) return;
+  const texts = deaths.map(({ message }) => message);
+  throw withoutStack('ProcessError', ['A service died while no test was running.', ...texts].join('\n\n'));
+}
+
 /**
  * Enacts a choreography for the tests of this file or `describe` block. It is reset before each test and verified
  * after it, and a failed test gets a timeline. The run can be used in tests, and in hooks that come after this call.
@@ -39,6 +45,12 @@ export function useChoreography(
   }
   const run = new Run();
   let hasStarted = false;
+  const reported = new WeakSet<Error>();
+  const takeDeaths = (): Error[] => {
+    const news = hasStarted ? run.stage.journal.deaths.filter((death) => !reported.has(death)) : [];
+    for (const death of news) reported.add(death);
+    return news;
+  };
   runner.beforeAll(async () => {
     const choreography = await (typeof source === 'string'
       ? Choreography.load(source)
@@ -50,8 +62,19 @@ export function useChoreography(
     await run.start(choreography.definition, options);
     hasStarted = true;
   }, HOOK_TIMEOUT);
-  runner.beforeEach(async () => void (hasStarted && (await run.reset())), HOOK_TIMEOUT);
-  runner.afterEach(() => void (hasStarted && endTest(run)));
-  runner.afterAll(() => run.stop(), HOOK_TIMEOUT);
+  runner.beforeEach(async () => {
+    const deaths = takeDeaths();
+    if (hasStarted) await run.reset();
+    reportDeaths(deaths);
+  }, HOOK_TIMEOUT);
+  runner.afterEach(() => {
+    takeDeaths();
+    if (hasStarted) endTest(run);
+  });
+  runner.afterAll(async () => {
+    const deaths = takeDeaths();
+    await run.stop();
+    reportDeaths(deaths);
+  }, HOOK_TIMEOUT);
   return run;
 }

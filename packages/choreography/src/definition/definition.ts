@@ -2,7 +2,7 @@ import { checkOptionNames, Service, suggest, type ServiceOptions } from '@rehear
 import { CHOREOGRAPHY_OPTION_NAMES, type ChoreographyOptions } from '../choreography-options';
 import type { Callee, Cast, Player } from './cast';
 import { readCast } from './read-cast';
-import { planService, readinessOf, type ServicePlan } from './service-plan';
+import { checkIsToldItsPort, planService, readinessOf, type ServicePlan } from './service-plan';
 import type { Site } from './site';
 import { parseAddress } from './template';
 
@@ -39,6 +39,7 @@ export class Definition {
     this.plans = cast.players.map((player) => planService(player, cast));
     for (const plan of this.plans) {
       readinessOf(plan, this.isCalled(plan.player));
+      if (this.isCalled(plan.player)) checkIsToldItsPort(plan);
       this.#refuseCycle([plan.player]);
     }
     for (const [name, { url = '' }] of Object.entries(options.brokers ?? {})) {

@@ -90,6 +90,16 @@ export function planService(player: Player, cast: Cast): ServicePlan {
   };
 }
 
+/** For a service that is called: its calls go to the port that the run chose. */
+export function checkIsToldItsPort({ player, command, references }: ServicePlan): void {
+  if (command === undefined || references.some((to) => to.kind === 'own' && to.part === 'port')) return;
+  throw player.site
+    .at('env', 'PORT')
+    .error(
+      'the run chooses a free port, so a service cannot have its own. Leave PORT out, or pass ${port} otherwise.',
+    );
+}
+
 /** What counts as ready where the service does not say. */
 export function readinessOf(
   { player, command, references }: ServicePlan,

@@ -13,7 +13,11 @@ export function readinessAt(address: URL, ready: ServiceReadiness): Readiness | 
 }
 
 /** For a node that is no process of ours, and so can be known only by its address. */
-export async function awaitReady(address: URL, { title, ready, readyTimeout }: NodeSettings): Promise<void> {
+export async function awaitReady(
+  address: URL,
+  { title, ready, readyTimeout }: NodeSettings,
+  isWanted: () => boolean,
+): Promise<void> {
   const readiness = readinessAt(address, ready);
   if (readiness === undefined || 'output' in readiness) return;
   const deadline = clock.now() + readyTimeout;
@@ -22,6 +26,7 @@ export async function awaitReady(address: URL, { title, ready, readyTimeout }: N
       ? probeUrl(readiness.url)
       : probePort(readiness.port, readiness.host));
     if (lacking === undefined) return;
+    if (!isWanted()) throw new ProcessError(`${title} was stopped before it was ready.`);
     if (clock.now() >= deadline)
       throw new ProcessError(`${title} was not ready within ${readyTimeout} ms: ${lacking}.`);
     await clock.sleep(POLL);

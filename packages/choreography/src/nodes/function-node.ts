@@ -14,6 +14,8 @@ import type { NodeSettings, ServiceNode } from './service-node';
 export class FunctionNode implements ServiceNode {
   address: URL;
   #started: StartedService | undefined;
+  #starting: Promise<void> | undefined;
+  #stopping: Promise<void> | undefined;
 
   constructor(
     private readonly startService: StartService,
@@ -29,22 +31,16 @@ export class FunctionNode implements ServiceNode {
   }
 
   async start(): Promise<void> {
-    if (this.#started) return;
-    const { title } = this.settings;
-    const { url } = (this.#started = await this.#inTime(this.#call(this.env())));
-    try {
-      if (url !== undefined) this.address = new URL(parseHttpUrl(url, `The url of ${title}`).origin);
-      await awaitReady(this.address, this.settings);
-    } catch (error) {
-      await this.stop();
-      throw error;
-    }
+    // Until then it may hold its port.
+    if (this.#stopping) await this.#stopping.catch(() => undefined);
+    await (this.#starting ??= this.#launch().finally(() => (this.#starting = undefined)));
   }
 
-  async stop(): Promise<void> {
-    const started = this.#started;
-    this.#started = undefined;
-    await started?.stop();
+  /** One that is starting is stopped as soon as its function has said how. */
+  stop(): Promise<void> {
+    return (this.#stopping ??= Promise.allSettled([this.#starting])
+      .then(() => this.#end())
+      .finally(() => (this.#stopping = undefined)));
   }
 
   kill(): Promise<void> {
@@ -53,6 +49,25 @@ export class FunctionNode implements ServiceNode {
 
   reset(): unknown {
     return this.#started?.reset?.();
+  }
+
+  async #launch(): Promise<void> {
+    if (this.#started) return;
+    const { title } = this.settings;
+    const { url } = (this.#started = await this.#inTime(this.#call(this.env())));
+    try {
+      if (url !== undefined) this.address = new URL(parseHttpUrl(url, `The url of ${title}`).origin);
+      await awaitReady(this.address, this.settings, () => this.#stopping === undefined);
+    } catch (error) {
+      await this.#end();
+      throw error;
+    }
+  }
+
+  async #end(): Promise<void> {
+    const started = this.#started;
+    this.#started = undefined;
+    await started?.stop();
   }
 
   async #call(env: Readonly<Record<string, string>>): Promise<StartedService> {

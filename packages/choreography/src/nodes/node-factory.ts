@@ -7,7 +7,8 @@ import type { Definition } from '../definition/definition';
 import { readinessOf, type ServicePlan } from '../definition/service-plan';
 import { fillTemplate, valueOfVariable } from '../definition/template';
 import type { Journal } from '../running/journal';
-import { awaitReady, readinessAt } from './await-ready';
+import { AddressNode } from './address-node';
+import { readinessAt } from './await-ready';
 import { FunctionNode } from './function-node';
 import { ProcessNode } from './process-node';
 import {
@@ -56,17 +57,8 @@ export class NodeFactory {
       ready: readinessOf(plan, definition.isCalled(plan.player)),
       readyTimeout: checkDuration('readyTimeout', readyTimeout),
     };
-    if (start === undefined && plan.command === undefined) {
-      const address = givenAddress(plan, contract);
-      const leave = (): Promise<void> => Promise.resolve();
-      return {
-        address,
-        isRunning: true,
-        start: () => awaitReady(address, settings),
-        stop: leave,
-        kill: leave,
-      };
-    }
+    if (start === undefined && plan.command === undefined)
+      return new AddressNode(givenAddress(plan, contract), settings);
 
     const reservation = await reservePort();
     this.#reservations.push(reservation);

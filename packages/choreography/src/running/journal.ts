@@ -21,6 +21,7 @@ export class Journal {
   since = clock.now();
   deaths: Error[] = [];
   #entries: JournalEntry[] = [];
+  readonly #mourners = new Set<(death: Error) => void>();
 
   constructor(
     private readonly trace: Trace,
@@ -44,11 +45,19 @@ export class Journal {
     this.noteEvent(service, 'died');
     this.deaths.push(error);
     this.trace.interrupt(error);
+    for (const mourn of this.#mourners) mourn(error);
   }
 
-  reset(): void {
+  /** Rejects as soon as a service dies meanwhile. */
+  unlessOneDies(work: Promise<unknown>): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      this.#mourners.add(reject);
+      void work.then(resolve, reject).finally(() => this.#mourners.delete(reject));
+    });
+  }
+
+  forgetEntries(): void {
     this.since = clock.now();
-    this.deaths = [];
     this.#entries = [];
   }
 

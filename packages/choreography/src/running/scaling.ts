@@ -3,19 +3,19 @@ import { LocalDeployer, type Deployer } from '@rehearsal/deployers';
 import { parseHttpUrl } from '@rehearsal/http';
 import type { Player } from '../definition/cast';
 import type { NodeFactory } from '../nodes/node-factory';
-import type { ServiceNode } from '../nodes/service-node';
+import type { NodeStarter } from '../nodes/node-starter';
 import type { Services } from './services';
 
 /** Changes the number of a service's nodes, and knows where its calls must go since. */
 export class Scaling {
-  /** The nodes besides each service's first. */
-  readonly nodes = new Set<ServiceNode>();
   readonly #balancers = new Map<Player, URL>();
   readonly #deployer: Deployer;
+  #isBypassed = false;
 
   constructor(
     private readonly services: Services,
     factory: NodeFactory,
+    private readonly starter: NodeStarter,
     private readonly given: Deployer | undefined,
   ) {
     this.#deployer =
@@ -23,20 +23,27 @@ export class Scaling {
       new LocalDeployer({
         runningNodes: (name) => [services.named(name).origin],
         startNode: async (name, number) => {
-          const { plan } = services.named(name);
+          const { plan, addedNodes } = services.named(name);
           const node = await factory.create(plan, undefined, `${plan.player.name}#${number}`);
-          await node.start();
-          this.nodes.add(node);
-          return { url: node.address.origin, stop: () => node.stop().finally(() => this.nodes.delete(node)) };
+          await starter.start(node);
+          addedNodes.add(node);
+          return { url: node.address.origin, stop: () => node.stop().finally(() => addedNodes.delete(node)) };
         },
       });
   }
 
   balancerOf(player: Player): URL | undefined {
-    return this.#balancers.get(player);
+    return this.#isBypassed ? undefined : this.#balancers.get(player);
+  }
+
+  /** Meanwhile, calls go to each service's first node, as they did before it was scaled. */
+  async bypassed(work: () => Promise<void>): Promise<void> {
+    this.#isBypassed = this.given === undefined;
+    await work().finally(() => (this.#isBypassed = false));
   }
 
   async scale(name: string, nodes: number): Promise<void> {
+    this.starter.refuseIfOver();
     const service = this.services.named(name);
     if (!this.given && !service.isOurs) {
       throw new UsageError(

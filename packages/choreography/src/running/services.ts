@@ -2,12 +2,16 @@ import { UsageError } from '@rehearsal/core';
 import { misnamed, type Cast, type Player } from '../definition/cast';
 import type { RunningService } from '../running-service';
 import { allDone } from './all-done';
+import type { Journal } from './journal';
 
 /** The services of a run that are not mocked. */
 export class Services {
   readonly all: RunningService[] = [];
 
-  constructor(private readonly cast: Cast) {}
+  constructor(
+    private readonly cast: Cast,
+    private readonly journal: Journal,
+  ) {}
 
   of(player: Player | undefined): RunningService | undefined {
     return this.all.find(({ plan }) => plan.player === player);
@@ -26,15 +30,14 @@ export class Services {
     throw new UsageError(`"${name}" is mocked in this run, so it has no service.`);
   }
 
-  /** Starts each as soon as those that it needs are ready. The first failure stops the processes at once. */
+  /** Starts each as soon as those that it needs are ready. The first failure or death stops them all at once. */
   async start(chosen: readonly RunningService[] = this.all): Promise<void> {
     const starts = new Map<RunningService, Promise<void>>();
     let hasFailed = false;
     const start = async (service: RunningService): Promise<void> => {
       await Promise.all(chosen.filter(({ plan }) => service.plan.needs.includes(plan.player)).map(once));
       if (hasFailed) return;
-      service.isFresh = true;
-      await service.node.start();
+      await service.start();
     };
     const once = (service: RunningService): Promise<void> => {
       const starting = starts.get(service) ?? start(service);
@@ -42,10 +45,13 @@ export class Services {
       return starting;
     };
     try {
-      await Promise.all(chosen.map(once));
+      await this.journal.unlessOneDies(Promise.all(chosen.map(once)));
     } catch (error) {
       hasFailed = true;
-      await Promise.allSettled([...chosen.map(({ node }) => node.kill()), ...starts.values()]);
+      await Promise.allSettled([
+        ...chosen.flatMap(({ nodes }) => nodes.map((node) => node.kill())),
+        ...starts.values(),
+      ]);
       throw error;
     }
   }

@@ -1,11 +1,12 @@
 import { Trace, UsageError } from '@rehearsal/core';
-import { FaultPlan } from '@rehearsal/faults';
+import { enlist, FaultPlan } from '@rehearsal/faults';
 import { targetOfMock, type Target } from '@rehearsal/interceptor';
 import { checkRuleOperations, checkRules, type Rule } from '@rehearsal/rules';
 import { misnamed, type Callee } from '../definition/cast';
 import type { Definition } from '../definition/definition';
 import type { EnactOptions } from '../enact-options';
 import { NodeFactory } from '../nodes/node-factory';
+import { NodeStarter } from '../nodes/node-starter';
 import { RunningService } from '../running-service';
 import { allDone } from './all-done';
 import { Brokers } from './brokers';
@@ -22,6 +23,7 @@ import { Services } from './services';
 export class Stage {
   readonly trace: Trace;
   readonly faults = new FaultPlan();
+  readonly starter = new NodeStarter();
   readonly journal: Journal;
   readonly casting: Casting;
   readonly brokers: Brokers;
@@ -41,16 +43,17 @@ export class Stage {
     const { tls: targetTls, limits } = options.contracts ?? {};
     const trace = (this.trace = new Trace(definition.options.trace));
     const journal = (this.journal = new Journal(trace, options.onOutput));
+    enlist({ plan: faults, trace, tester: definition.options.tester });
     this.casting = castRun(definition, options.mock);
     this.brokers = new Brokers(definition, { ...network, trace, faults });
     this.mocks = new RoleMocks(definition, this.casting.mocked, this.brokers);
     this.routes = new Routes({ ...network, trace, targetTls, limits }, faults);
-    this.services = new Services(definition.cast);
+    this.services = new Services(definition.cast, journal);
     this.#factory = new NodeFactory({
       ...{ definition, trace, journal },
       launch: (plan, port) => fillLaunch(plan, port, this.routes, this.brokers),
     });
-    this.scaling = new Scaling(this.services, this.#factory, options.deployer);
+    this.scaling = new Scaling(this.services, this.#factory, this.starter, options.deployer);
   }
 
   /** Refuses a rule that names an operation which nobody here has. */
@@ -70,7 +73,7 @@ export class Stage {
     this.#contracts = contracts;
     for (const plan of casting.started) {
       const node = await this.#factory.create(plan, contracts.of(plan.player));
-      this.services.all.push(new RunningService(plan, node, this.journal));
+      this.services.all.push(new RunningService(plan, node, this.journal, this.starter));
     }
     await this.brokers.start(casting.started);
     await this.mocks.start(contracts, options.contracts?.limits);
@@ -119,6 +122,7 @@ export class Stage {
   /** Every step is taken, whatever became of those before it. */
   async strike(): Promise<void> {
     const steps = [
+      () => this.starter.end(),
       () => allDone([this.scaling.restore(), this.services.stop()]),
       () => this.routes.close(),
       () => allDone(this.mocks.all.map((mock) => mock.stop())),

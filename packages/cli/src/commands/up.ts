@@ -27,7 +27,7 @@ export const up = defineCommand({
   examples: ['up future-market.yaml --mock shipper --out market.trace.jsonl'],
 
   async run([descriptor], flags, terminal) {
-    const { Choreography } = await import('@rehearsal/choreography');
+    const { Choreography, Run } = await import('@rehearsal/choreography');
     const choreography = await Choreography.load(descriptor);
     const { cast } = choreography.definition;
     const vacant = cast.roles.filter((role) => cast.playersOf(role).length === 0).map(({ name }) => name);
@@ -36,7 +36,15 @@ export const up = defineCommand({
     );
     const onOutput = (service: string, line: string): void => terminal.note(`${service} | ${line}`);
     const stopped = terminal.untilStopped();
-    const run = await asBadInput(choreography.enact({ mock, onOutput: flags.quiet ? undefined : onOutput }));
+    const run = new Run();
+    const starting = run.start(choreography.definition, {
+      mock,
+      onOutput: flags.quiet ? undefined : onOutput,
+    });
+    if (!(await Promise.race([asBadInput(starting).then(() => true), stopped]))) {
+      await run.stop();
+      return EXIT.success;
+    }
     let finish: (() => void) | undefined;
     try {
       const addresses = run.stage.addresses();
