@@ -19,6 +19,7 @@ export const PLANTED = {
   'a ratio': { operator: '<=', bound: ({ wait, lifts, moreLifts }) => (wait * lifts) / moreLifts },
   'a difference': { operator: '<=', bound: ({ wait, lifts, moreLifts }) => wait - 3 * (moreLifts - lifts) },
   'a ceiling': { operator: '<=', bound: ({ wait, calls }) => Math.min(wait, 2 * calls) + 4 },
+  'odd factors': { operator: '<=', bound: ({ wait, calls }) => 0.8 * wait + 1.5 * calls + 12 },
   'an equation': { operator: '==', bound: ({ wait, lifts, calls }) => wait + lifts * calls },
 } satisfies Record<string, Planted>;
 

@@ -1,7 +1,9 @@
 import type { SeededRandom } from '@rehearsal/core';
 import { BINARY, tidy, Tree } from '../formulas/tree';
+import type { Feature } from '../pairs/pair';
 
 const CROSSOVER = 0.9;
+const JOINING = 0.03;
 const MUTATION = 0.3;
 const CONSTANT_STEP = 0.1;
 export const WARM_UP_GENERATIONS = 100;
@@ -13,14 +15,27 @@ function constantShare(generation: number): number {
 
 /** Makes trees, and new trees of old. */
 export class Breeder {
+  /** For each input that the transformation changes, the follow-up's value less the source's. */
+  readonly #changes: Tree[];
+
   constructor(
     private readonly random: SeededRandom,
-    private readonly features: number,
-  ) {}
+    private readonly features: readonly Feature[],
+  ) {
+    this.#changes = features.flatMap(({ side, name }, after) => {
+      const before = features.findIndex(
+        (one) => one.side !== side && one.part === 'input' && one.name === name,
+      );
+      return side === 'followUp' && before >= 0
+        ? [Tree.of('-', Tree.feature(after), Tree.feature(before))]
+        : [];
+    });
+  }
 
   randomTree(depth = this.random.integer(1, 3)): Tree {
     const { random } = this;
-    if (depth === 0) return this.#leaf();
+    if (depth === 0)
+      return this.#changes.length > 0 && random.chance(0.1) ? random.pick(this.#changes) : this.#leaf();
     const operand = (): Tree => this.randomTree(random.chance(0.5) ? 0 : depth - 1);
     return random.chance(0.05) ? Tree.abs(operand()) : Tree.of(random.pick(BINARY), operand(), operand());
   }
@@ -32,8 +47,17 @@ export class Breeder {
     return Tree.of(random.pick(BINARY), Tree.feature(0), other);
   }
 
+  /** Something to add to a tree: one of its own branches, or a new one. */
+  termFor(tree: Tree): Tree {
+    return this.random.chance(0.3)
+      ? tree.at(this.#placeIn(tree))
+      : this.randomTree(this.random.integer(0, 1));
+  }
+
   children(one: Tree, other: Tree, generation: number): Tree[] {
     const { random } = this;
+    // Two bounds that each hold make a tighter one together.
+    if (random.chance(JOINING)) return [Tree.of('min', one, other), Tree.of('max', one, other)];
     let children = [one, other];
     if (random.chance(CROSSOVER)) {
       const [here, there] = [this.#placeIn(one), this.#placeIn(other)];
@@ -70,7 +94,7 @@ export class Breeder {
   #leaf(): Tree {
     const { random } = this;
     if (random.chance(0.7))
-      return Tree.feature(random.chance(0.15) ? 0 : random.integer(0, this.features - 1));
+      return Tree.feature(random.chance(0.15) ? 0 : random.integer(0, this.features.length - 1));
     if (random.chance(0.6)) return Tree.constant(random.integer(0, 5));
     return Tree.constant(tidy(10 ** (random.next() * 4 - 1), 2));
   }

@@ -8,6 +8,10 @@ export type Columns = readonly Float64Array[];
 
 type Kernel = (into: Float64Array, left: Float64Array, right: Float64Array) => void;
 
+/** By arithmetic, which is several times quicker than a branch that the processor cannot predict. */
+const choose = (isFirst: boolean, one: number, other: number): number =>
+  +isFirst * one + (1 - +isFirst) * other;
+
 // A loop apiece, so that each is compiled with its arithmetic inline.
 const KERNELS: Partial<Record<Tree['kind'], Kernel>> = {
   '+'(into, left, right) {
@@ -26,10 +30,18 @@ const KERNELS: Partial<Record<Tree['kind'], Kernel>> = {
     }
   },
   min(into, left, right) {
-    for (let row = 0; row < BLOCK; row++) into[row] = Math.min(left[row] as number, right[row] as number);
+    for (let row = 0; row < BLOCK; row++) {
+      const one = left[row] as number;
+      const other = right[row] as number;
+      into[row] = choose(one < other, one, other);
+    }
   },
   max(into, left, right) {
-    for (let row = 0; row < BLOCK; row++) into[row] = Math.max(left[row] as number, right[row] as number);
+    for (let row = 0; row < BLOCK; row++) {
+      const one = left[row] as number;
+      const other = right[row] as number;
+      into[row] = choose(one > other, one, other);
+    }
   },
   abs(into, left) {
     for (let row = 0; row < BLOCK; row++) into[row] = Math.abs(left[row] as number);

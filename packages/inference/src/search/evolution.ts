@@ -1,6 +1,8 @@
 import { SeededRandom } from '@rehearsal/core';
 import { Tree } from '../formulas/tree';
 import { Breeder } from './breeder';
+import { fitOffset } from './fit-offset';
+import { fitTerm } from './fit-term';
 import { fewestFalseNegatives, fewestFalsePositives, type Individual } from './individual';
 import { SIZE_LIMIT, type Judge } from './judge';
 import { Population, type Aim } from './population';
@@ -8,6 +10,8 @@ import { Population, type Aim } from './population';
 const ELITE_SHARE = 0.01;
 const MIGRANT_SHARE = 0.16;
 const MIGRATION_EVERY = 10;
+const FITTED_OFFSET_SHARE = 0.3;
+const FITTED_TERM_SHARE = 0.1;
 
 export interface EvolutionSettings {
   readonly seed: number;
@@ -31,10 +35,14 @@ export class Evolution {
     private readonly settings: EvolutionSettings,
   ) {
     this.#random = new SeededRandom(settings.seed);
-    this.#breeder = new Breeder(this.#random, judge.problem.features.length);
+    this.#breeder = new Breeder(this.#random, judge.problem.features);
     this.#populations = [
-      this.#found({ ranking: fewestFalsePositives, words: [0, judge.firstIncorrectWord] }),
-      this.#found({ ranking: fewestFalseNegatives, words: [judge.firstIncorrectWord, undefined] }),
+      this.#found({ ranking: fewestFalsePositives, label: 'correct', words: [0, judge.firstIncorrectWord] }),
+      this.#found({
+        ranking: fewestFalseNegatives,
+        label: 'incorrect',
+        words: [judge.firstIncorrectWord, undefined],
+      }),
     ];
   }
 
@@ -73,7 +81,9 @@ export class Evolution {
     const present = new Set(members.map(({ tree }) => tree.key));
     while (members.length < populationSize) {
       const [first, second] = unguided ? own.anyTwo(this.#random) : own.parents(this.#random);
-      for (let child of this.#breeder.children(first.tree, second.tree, this.generation)) {
+      for (const bred of this.#breeder.children(first.tree, second.tree, this.generation)) {
+        if (bred.size > SIZE_LIMIT) continue;
+        let child = this.#fitted(bred, own.aim);
         // Copies of one small tree would otherwise soon fill the population.
         if (present.has(child.key)) child = this.#breeder.mutate(child, this.generation);
         if (child.size > SIZE_LIMIT || members.length === populationSize) continue;
@@ -82,6 +92,15 @@ export class Evolution {
       }
     }
     return new Population(own.aim, members);
+  }
+
+  #fitted(tree: Tree, { label }: Aim): Tree {
+    const [random, { judge }] = [this.#random, this];
+    if (random.chance(FITTED_TERM_SHARE)) {
+      const longer = fitTerm(tree, this.#breeder.termFor(tree), judge, random.integer(1, 3));
+      return longer.size > SIZE_LIMIT ? tree : fitOffset(longer, judge, label);
+    }
+    return random.chance(FITTED_OFFSET_SHARE) ? fitOffset(tree, judge, label) : tree;
   }
 
   #assess(tree: Tree): Individual {

@@ -10,6 +10,7 @@ const MOST_REMEMBERED = 20_000;
 
 interface Block {
   readonly columns: Columns;
+  readonly outputs: Float64Array;
   /** For each pair, the bounds between which the comparison holds. */
   readonly least: Float64Array;
   readonly most: Float64Array;
@@ -61,9 +62,42 @@ export class Judge {
     return individual;
   }
 
+  /** Of the output less the tree's value, over the pairs with one label: the greatest, or for direction -1 the least. */
+  widestGap(tree: Tree, label: 'correct' | 'incorrect', direction: number): number {
+    const program = this.#compile(tree);
+    let widest = -Infinity;
+    for (const { columns, outputs, rows, isCorrect } of this.#blocks) {
+      if (isCorrect !== (label === 'correct')) continue;
+      const bounds = program.run(columns);
+      for (let row = 0; row < rows; row++) {
+        const gap = direction * ((outputs[row] as number) - (bounds[row] as number));
+        if (gap > widest) widest = gap;
+      }
+    }
+    return direction * widest;
+  }
+
+  /** The tree's values on the first correct pairs. */
+  sample(tree: Tree): Float64Array {
+    const { columns, rows } = this.#blocks[0] as Block;
+    return this.#compile(tree).run(columns).slice(0, rows);
+  }
+
+  /** On the same pairs, the output less the tree's value. */
+  sampleOfGaps(tree: Tree): Float64Array {
+    const { outputs } = this.#blocks[0] as Block;
+    const gaps = this.sample(tree);
+    for (let row = 0; row < gaps.length; row++) gaps[row] = (outputs[row] as number) - (gaps[row] as number);
+    return gaps;
+  }
+
+  #compile(tree: Tree): ColumnProgram {
+    return new ColumnProgram(tree, this.problem.features.length, this.#blocks[0]?.columns ?? []);
+  }
+
   #evaluate(tree: Tree): Individual {
-    const { features, comparison } = this.problem;
-    const program = new ColumnProgram(tree, features.length, this.#blocks[0]?.columns ?? []);
+    const { comparison } = this.problem;
+    const program = this.#compile(tree);
     const mistakes = new Int32Array(this.#words);
     let [falsePositives, falseNegatives, word] = [0, 0, 0];
     for (const { columns, least, most, rows, isCorrect } of this.#blocks) {
@@ -92,6 +126,7 @@ export class Judge {
       const bounds = (pair: ExecutionPair): number[] => boundsFor(featureIn(pair, target) ?? NaN, comparison);
       yield {
         columns: [...features.map((feature) => column((pair) => featureIn(pair, feature))), ...this.#working],
+        outputs: column((pair) => featureIn(pair, target)),
         least: column((pair) => bounds(pair)[0]),
         most: column((pair) => bounds(pair)[1]),
         rows: some.length,

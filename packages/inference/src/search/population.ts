@@ -4,7 +4,9 @@ import type { Individual, Ranking } from './individual';
 /** What a population is for. */
 export interface Aim {
   readonly ranking: Ranking;
-  /** The words of `mistakes` that it cares for most: from the first, up to the second. */
+  /** The pairs on which it wants no mistake. */
+  readonly label: 'correct' | 'incorrect';
+  /** The words of `mistakes` for those pairs: from the first, up to the second. */
   readonly words: readonly [number, number | undefined];
 }
 
