@@ -10,6 +10,8 @@ export interface Passage {
   readonly mocked: boolean;
 }
 
+const MOST_OPEN = 200;
+
 interface Call {
   readonly requests: [Message, ...Message[]];
   readonly replies: Message[];
@@ -28,6 +30,7 @@ function isSameRequest({ requests }: Call, request: Message): boolean {
   return requests.every(
     (earlier) =>
       earlier.recording !== request.recording &&
+      earlier.outcome !== 'dropped' &&
       earlier.raw.equals(request.raw) &&
       (!isArrival(earlier) || earlier.to === request.to),
   );
@@ -48,28 +51,37 @@ export function asPassage(message: Message): Passage {
   return { message, sightings: [message], from: message.from, to: message.to, mocked: message.mocked };
 }
 
+/** Equal requests may have been paired crosswise, so one that is still alone stays open while any other waits. */
+function stillOpen(open: readonly Call[]): Call[] {
+  if (open.every(({ replies }) => replies.length > 0)) return [];
+  return open
+    .filter(({ requests, replies }) => replies.length === 0 || requests.length === 1)
+    .slice(-MOST_OPEN);
+}
+
 /** Joins the sightings of a request in several traces: equal bytes, arriving while the first still awaits its reply. */
 export function mergeSightings(messages: readonly Message[]): Passage[] {
   const calls = new Map<Message | undefined, Call>();
-  const unanswered = new Map<string, Set<Call>>();
+  const openCalls = new Map<string, Call[]>();
   const others: Passage[] = [];
   for (const message of messages) {
     const answered = calls.get(message.answers);
-    if (answered && message.answers) {
-      answered.replies.push(message);
-      unanswered.get(keyOf(message.answers))?.delete(answered);
-    } else if (message.method === undefined || message.answers) {
+    if (!answered && (message.method === undefined || message.answers)) {
       others.push(asPassage(message));
-    } else {
-      const open = unanswered.get(keyOf(message)) ?? new Set();
-      const earlier = isArrival(message)
-        ? [...open].findLast((one) => isSameRequest(one, message))
-        : undefined;
-      const call: Call = earlier ?? { requests: [message], replies: [] };
-      earlier?.requests.push(message);
-      calls.set(message, call);
-      unanswered.set(keyOf(message), open.add(call));
+      continue;
     }
+    const key = keyOf(message.answers ?? message);
+    const open = openCalls.get(key) ?? [];
+    if (answered) {
+      answered.replies.push(message);
+    } else {
+      const earlier = isArrival(message) ? open.find((one) => isSameRequest(one, message)) : undefined;
+      const call: Call = earlier ?? { requests: [message], replies: [] };
+      if (earlier) earlier.requests.push(message);
+      else open.push(call);
+      calls.set(message, call);
+    }
+    openCalls.set(key, stillOpen(open));
   }
   const places = new Map(messages.map((message, place) => [message, place]));
   const placeOf = ({ message }: Passage): number => places.get(message) ?? 0;
