@@ -33,6 +33,14 @@ const answers = (...statuses: string[]): string =>
   api({ responses: Object.fromEntries(statuses.map((status) => [status, { description: '' }])) });
 const ref = (name: string): object => ({ $ref: `#/components/schemas/${name}` });
 
+const securitySchemes = {
+  key: { type: 'apiKey', in: 'header', name: 'X-Key' },
+  token: { type: 'http', scheme: 'Bearer' },
+  oauth: { type: 'oauth2', flows: {} },
+};
+const guarded = (security: object[], operation: object = {}): string =>
+  JSON.stringify({ ...(JSON.parse(api(operation)) as object), security, components: { securitySchemes } });
+
 const PLAIN = api({});
 const PET = object({ name: STRING }, 'name');
 const LIST = { type: 'array', items: STRING };
@@ -248,6 +256,26 @@ testChanges([
   ],
   ['a new error status within a range', answers('200', '4XX'), answers('200', '404')],
   ['a removed error status', answers('200', '404'), answers('200')],
+  [
+    'new credentials',
+    PLAIN,
+    guarded([{ key: [] }]),
+    'request.security: old allows no credentials, but new requires the header x-key',
+  ],
+  [
+    'a removed way to sign in',
+    guarded([{ key: [] }, { token: [] }]),
+    guarded([{ token: [] }]),
+    'request.security: old allows the header x-key alone, but new requires bearer authentication',
+  ],
+  ['optional credentials', PLAIN, guarded([{ key: [] }, {}])],
+  ['credentials that the operation waives', PLAIN, guarded([{ key: [] }], { security: [] })],
+  ['another scheme that sends the same', guarded([{ token: [] }]), guarded([{ oauth: [] }])],
+  [
+    'a header that becomes a key',
+    asks({ name: 'x-key', in: 'header', required: true }),
+    guarded([{ key: [] }]),
+  ],
   ['a new reply header', PLAIN, WITH_LOCATION],
   [
     'a removed reply header',

@@ -7,6 +7,7 @@ import { LOCATIONS } from '../openapi/model/operation-model';
 import { variablesIn } from '../openapi/parameters/path-template';
 import type { RestOperation } from '../openapi/rest-operation';
 import { compareParameters } from './compare-parameters';
+import { compareSecurity } from './compare-security';
 import type { Findings } from './findings';
 
 /** The names of a path's parameters never reach the wire. */
@@ -83,5 +84,6 @@ function compareReplies(findings: Findings, expected: RestOperation, actual: Res
 
 export function compareRest(findings: Findings, expected: RestOperation, actual: RestOperation): void {
   compareRequests(findings, expected, actual);
+  compareSecurity(findings, expected.model, actual.model);
   compareReplies(findings, expected, actual);
 }

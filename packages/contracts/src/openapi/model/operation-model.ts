@@ -68,6 +68,8 @@ export interface OperationModel extends RequestModel {
   readonly replies: readonly ReplyModel[];
   /** The query parameters and cookies in which the contract's security schemes put a key. */
   readonly keyNames?: readonly string[] | undefined;
+  /** The sets of credentials, of which a caller must send one. */
+  readonly security?: readonly (readonly string[])[] | undefined;
   /** With no contract, any parameter and any body will do. */
   readonly isOpen?: boolean | undefined;
 }

@@ -5,6 +5,7 @@ import type { Steps } from '../document/references';
 import { variablesIn } from '../parameters/path-template';
 import type { Dialect } from './dialect';
 import type { OperationModel, ReplyModel } from './operation-model';
+import { readSecurity } from './read-security';
 
 const METHODS = ['get', 'put', 'post', 'delete', 'options', 'head', 'patch', 'trace'];
 const PLACES = ['path', 'query', 'header', 'cookie', 'body', 'formData'];
@@ -73,6 +74,7 @@ function operationOf(site: Site, method: string, keyNames: readonly string[]): O
     ...dialect.request(operation, parametersOf(site, operation, steps)),
     replies: repliesOf(site, operation, steps),
     keyNames,
+    security: readSecurity(documents, dialect.securitySchemes, operation),
   };
 }
 
