@@ -120,6 +120,30 @@ test('tests may be a function, or named functions', async () => {
   await expect(assertRole(bank, service, { 'takes money': pays })).rejects.toThrow(/takes money\n[^]*402/);
 });
 
+test("a class's fields are tests too, and an object has the same hooks as a class", async () => {
+  const service = await bankService(() => 201);
+  const steps: string[] = [];
+  const step = (name: string) => () => void steps.push(name);
+  class Tests {
+    field = (): void => expect(1).toBe(2);
+    method(): void {}
+  }
+
+  await expect(assertRole(bank, service, Tests)).rejects.toThrow(/1 finding[^]*field/);
+  await assertRole(bank, service, { beforeEach: step('before'), one: step('one'), two: step('two') });
+
+  expect(steps).toEqual(['before', 'one', 'before', 'two']);
+});
+
+test('a published contract that is broken is not taken for none', async () => {
+  const publishing = async (text: string): Promise<Service> =>
+    new Service({ endpoint: await urlOf(createServer((_request, response) => response.end(text))) });
+  const broken = '{"openapi":"3.0.3","paths":{"/payments":{"$ref":"#/nowhere"}}}';
+
+  await expect(assertRole(bank, await publishing(broken), () => {})).rejects.toThrow(/openapi.json.*nowhere/);
+  await assertRole(bank, await publishing('<html>Welcome</html>'), () => {});
+});
+
 test('generated requests are sent only when asked for, and a declared fault is a right answer', async () => {
   const statusFor = jest.fn(() => 402);
   const service = await bankService(statusFor);
@@ -159,7 +183,10 @@ test('an undeclared status and an invalid reply are findings', async () => {
 test('a check that could not fail is refused', async () => {
   const service = await bankService(() => 201);
 
-  await expect(assertRole(bank, service)).rejects.toThrow('There is nothing to check of "bank"');
+  await expect(assertRole(bank, service)).rejects.toThrow(
+    /There is nothing to check of "bank"[^]*openapi.json.*404/,
+  );
+  await expect(assertRole(bank, service, { generate: { operations: [] } })).rejects.toThrow('no operation');
   await expect(assertRole(bank, service, class Empty {})).rejects.toThrow('a class with methods');
   await expect(assertRole(bank, service, { generat: true } as object)).rejects.toThrow(
     'Did you mean "generate"?',

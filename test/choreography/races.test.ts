@@ -56,6 +56,25 @@ test('a stop waits for a function that is starting, and ends it', async () => {
   expect(shop.copies).toBe(0);
 });
 
+test('a function that never stops is named, and the rest is still closed', async () => {
+  const stuck = new Service({ name: 'shop', start: () => () => new Promise(() => {}), readyTimeout: 200 });
+  const run = await choreographyOf(['shop'], [stuck]).enact();
+  const url = run.url('shop');
+
+  await expect(run.stop()).rejects.toThrow('The service "shop" did not stop within 200 ms');
+  await expect(fetch(url)).rejects.toThrow();
+});
+
+test('resets that overlap take turns', async () => {
+  const setUp = [{ call: 'shop', operation: 'GET /count' }];
+  await using run = await choreographyOf(['shop'], [relay('shop')], { setUp }).enact();
+  await run.service('shop').kill();
+
+  await Promise.all([run.reset(), run.reset()]);
+
+  expect(await ask(run, 'shop', '/count')).toMatchObject({ count: 2 });
+});
+
 test('a service that dies while others are still starting fails the start at once', async () => {
   const dying = 'console.log("up"); console.log("database lost"); setTimeout(() => process.exit(2), 300)';
   const services = [

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { Trace } from 'choreo-rehearsal';
+import { Broker, Trace } from 'choreo-rehearsal';
 import { isAlive, RELAY, type RelayState } from '../choreography/relays';
 import { rehearsal, ROOT, serving } from './rehearsal';
 
@@ -41,6 +41,33 @@ test('up ends with 1 when a service dies', async () => {
     code: 1,
     stderr: expect.stringMatching(/"shop" exited with code 3/),
   });
+});
+
+test('up can be interrupted while a service is not ready', async () => {
+  const stuck = path.join(folder, 'stuck.json');
+  const command = [
+    process.execPath,
+    '-e',
+    'process.kill(process.ppid, "SIGINT"); setInterval(() => {}, 1000)',
+  ];
+  const services = { shop: { command, ready: 'port', readyTimeout: 300_000 } };
+  writeFileSync(stuck, JSON.stringify({ version: 1, roles: { shop: {} }, services }));
+
+  expect(await rehearsal(['up', stuck])).toMatchObject({ code: 0, stdout: '' });
+});
+
+test("up does not print a broker's password", async () => {
+  await using broker = await new Broker().start();
+  const secured = path.join(folder, 'secured.json');
+  const command = [process.execPath, '-e', 'console.log(process.env.URL); setInterval(() => {}, 1000)'];
+  const services = { shop: { command, env: { URL: '${events.url}' }, ready: { output: 'mqtt' } } };
+  const brokers = { events: { url: broker.url.replace('//', '//shop:hunter2@') } };
+  writeFileSync(secured, JSON.stringify({ version: 1, roles: { shop: {} }, services, brokers }));
+
+  const { stdout, stderr } = await (await serving('up', secured)).stop('SIGINT');
+
+  expect(stderr).toMatch('shop | mqtt://shop:[redacted]@');
+  expect(stdout + stderr).not.toMatch('hunter2');
 });
 
 test('up refuses an unknown role with 2', async () => {

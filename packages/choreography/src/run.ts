@@ -20,6 +20,7 @@ export class Run {
   #parts: { readonly stage: Stage; readonly clients: TestClients } | undefined;
   #model: Model | undefined;
   #wiring: Promise<void> | undefined;
+  #latestReset: Promise<unknown> = Promise.resolve();
   #stopping: Promise<void> | undefined;
 
   /** Every message between the roles since the last reset. */
@@ -96,19 +97,10 @@ export class Run {
   }
 
   /** Clears the trace, the stubs, the faults and the queues, and starts the services that are down. */
-  async reset(): Promise<void> {
-    const { services, starter, mocks } = this.stage;
-    starter.refuseIfOver();
-    await this.#forget();
-    for (const mock of mocks.all) mock.reset();
-    const nodes = services.all.flatMap((service) => service.nodes);
-    await allDone(nodes.map(async (node) => await node.reset?.()));
-    const down = services.all.filter(({ isRunning }) => !isRunning);
-    const hasLostState = down.length > 0 || services.all.some(({ isFresh }) => isFresh);
-    if (hasLostState) await this.#raiseCurtain(down, true);
-    await allDone(
-      services.all.flatMap(({ addedNodes }) => [...addedNodes].map((node) => starter.start(node))),
-    );
+  reset(): Promise<void> {
+    const resetting = this.#latestReset.then(() => this.#reset());
+    this.#latestReset = resetting.catch(() => undefined);
+    return resetting;
   }
 
   /** Ends every process and closes every server. The trace stays. */
@@ -154,6 +146,21 @@ export class Run {
   get #started(): { readonly stage: Stage; readonly clients: TestClients } {
     if (this.#parts) return this.#parts;
     throw new UsageError('The choreography has not started. Use the run inside a test or a hook.');
+  }
+
+  async #reset(): Promise<void> {
+    const { services, starter, mocks } = this.stage;
+    starter.refuseIfOver();
+    await this.#forget();
+    for (const mock of mocks.all) mock.reset();
+    const nodes = services.all.flatMap((service) => service.nodes);
+    await allDone(nodes.map(async (node) => await node.reset?.()));
+    const down = services.all.filter(({ isRunning }) => !isRunning);
+    const hasLostState = down.length > 0 || services.all.some(({ isFresh }) => isFresh);
+    if (hasLostState) await this.#raiseCurtain(down, true);
+    await allDone(
+      services.all.flatMap(({ addedNodes }) => [...addedNodes].map((node) => starter.start(node))),
+    );
   }
 
   async #raiseCurtain(chosen: readonly RunningService[], isAgain: boolean): Promise<void> {

@@ -126,6 +126,15 @@ export class Model {
       .find(Boolean);
   }
 
+  /** @internal What the return of a two-way task is called, should it be a callback or an event. */
+  returnNames({ interaction }: ExpectedMessage): readonly string[] {
+    const { steps } = this.#compiled;
+    return (
+      steps.find(({ expected, half }) => expected.interaction === interaction && half === 'return')?.names ??
+      []
+    );
+  }
+
   /** @internal At the start of a conversation. */
   stepper(): Stepper {
     return new Stepper(new Vocabulary(this.#compiled), new Positions(this.#compiled));

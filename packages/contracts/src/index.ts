@@ -17,6 +17,7 @@ export { compileJsonSchema } from './openapi/schema/compile-json-schema';
 export { SoapFault } from './soap/soap-fault';
 export type { ContractTypes, OperationTypes, Untyped } from './contract-types';
 export { loadContract } from './load-contract';
+export { loadPublishedContract } from './load-published-contract';
 export { plainHttpContract } from './plain-http/plain-http-contract';
 export { compareContracts } from './compatibility/compare-contracts';
 export type { ContractDifference } from './compatibility/findings';

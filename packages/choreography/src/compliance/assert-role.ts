@@ -29,7 +29,10 @@ function optionsOf(checks: Checks<never>): RoleCheckOptions<never> {
   return checks;
 }
 
-function interfaceFindings(role: Contract, service: Contract): RoleFinding[] {
+/** Or why there is nothing to compare. */
+async function interfaceFindings(role: Contract, subject: Subject): Promise<RoleFinding[] | string> {
+  const service = await subject.ownContract();
+  if (typeof service === 'string') return `The service publishes none: ${service}`;
   return compareContracts(role, service, { expected: 'the role', actual: 'the service' }).map(
     ({ operation, path, message }) => ({
       check: 'interface',
@@ -57,7 +60,6 @@ async function findingsOf(role: Role, service: Service, checks: Checks<never>): 
   const hasModel = choreography?.definition.options.model !== undefined;
   if (options.protocol && !hasModel)
     throw new UsageError('To check the protocol, give a choreography that names a model.');
-  const tests = options.tests === undefined ? [] : listRoleTests(options.tests);
   const contract =
     role.contract === undefined
       ? undefined
@@ -68,15 +70,16 @@ async function findingsOf(role: Role, service: Service, checks: Checks<never>): 
 
   const subject = await startSubject(role, service, contract, options);
   try {
-    const own = contract && (await subject.ownContract());
+    const tests = options.tests === undefined ? [] : listRoleTests(options.tests, subject.given);
+    const compared = contract ? await interfaceFindings(contract, subject) : 'The role has no contract.';
     const followsModel = hasModel && protocol !== false;
-    if (!own && tests.length === 0 && !generated && !followsModel) {
+    if (typeof compared === 'string' && tests.length === 0 && !generated && !followsModel) {
       throw new UsageError(
-        `There is nothing to check of "${role.name}". Give both a contract, or add tests or a model.`,
+        `There is nothing to check of "${role.name}". Give both a contract, or add tests or a model.\n${compared}`,
       );
     }
     return [
-      ...(contract && own ? interfaceFindings(contract, own) : []),
+      ...(typeof compared === 'string' ? [] : compared),
       ...(await runRoleTests(tests, subject)),
       ...(generated ? await generated(subject.given.client, () => subject.reset()) : []),
       ...(followsModel && subject.run ? await checkProtocol(subject.run, role, protocol) : []),

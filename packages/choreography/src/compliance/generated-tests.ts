@@ -7,6 +7,7 @@ import {
   formatViolations,
   loadDependency,
   messageOf,
+  UsageError,
   type Message,
 } from '@rehearsal/core';
 import type { RoleFinding } from './finding';
@@ -19,12 +20,16 @@ function isDeclared({ status = 0, body }: Message, { faults, method }: Operation
   return faults.some((fault) => names.includes(fault.toUpperCase()) || (fault === 'default' && status < 500));
 }
 
+export function faultProblem(reply: Message, operation: Operation): string | undefined {
+  const isFault = reply.kind === 'fault' || (reply.status ?? 0) >= 400;
+  if (!isFault || isDeclared(reply, operation)) return undefined;
+  return `It answered with a fault that the role does not declare: ${String(reply)}`;
+}
+
 /** What is wrong with the reply to a valid request: it must be valid itself, or a declared fault. */
 export function replyProblem(reply: Message, operation: Operation): string | undefined {
-  const isFault = reply.kind === 'fault' || (reply.status ?? 0) >= 400;
-  if (isFault && !isDeclared(reply, operation))
-    return `It answered with a fault that the role does not declare: ${String(reply)}`;
-  if (reply.violations.length === 0) return undefined;
+  const problem = faultProblem(reply, operation);
+  if (problem !== undefined || reply.violations.length === 0) return problem;
   return `Its reply breaks the role's contract:\n${formatViolations(reply.violations, reply.redactor)}`;
 }
 
@@ -63,6 +68,7 @@ export function generatedTests(
   checkOptionNames('generate', options, ['operations', 'runs', 'seed']);
   const runs = checkCount('runs', options.runs ?? 30);
   const operations = options.operations?.map((name) => contract.operation(name)) ?? contract.operations;
+  if (operations.length === 0) throw new UsageError('generate has no operation to call.');
   return async (client, reset) => {
     const findings: RoleFinding[] = [];
     for (const operation of operations) {

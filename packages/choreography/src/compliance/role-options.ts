@@ -12,7 +12,7 @@ export interface RoleUnderTest<Kind extends Client = WSClient> {
 }
 
 /**
- * One test, an object of named tests, or a class. Each method of a class is a test on a new instance, but for
+ * One test, an object of named tests, or a class. Each function is a test, for a class on a new instance, but for
  * `beforeEach`, `afterEach` and those that start with an underscore.
  */
 export type RoleTests<Kind extends Client = WSClient> =
@@ -39,6 +39,8 @@ export interface ProtocolOptions {
   readonly replies?: Readonly<Record<string, MessageData>> | undefined;
   /** How long the service may take over a message that it owes. Default: 2,000 ms. */
   readonly timeout?: number | undefined;
+  /** How long to listen for a message too many, once a conversation may end. Default: 50 ms. */
+  readonly quietFor?: number | undefined;
   /** Whether it is no finding when the service never comes to a branch that the others control. Default: false. */
   readonly allowUnreached?: boolean | undefined;
 }

@@ -4,42 +4,50 @@ import type { RoleTests, RoleUnderTest } from './role-options';
 import type { Subject } from './subject';
 
 type Test = (given: RoleUnderTest) => unknown;
-type TestClass = new (given: RoleUnderTest) => Record<string, Test | undefined>;
+type Suite = Record<string, Test | undefined>;
+type TestClass = new (given: RoleUnderTest) => Suite;
 
 const NOT_TESTS = /^(constructor|beforeEach|afterEach|_.*)$/;
 
-function methodsOf(prototype: object | null): string[] {
-  if (prototype === null || Object.getPrototypeOf(prototype) === null) return [];
-  const own = Object.entries(Object.getOwnPropertyDescriptors(prototype))
+/** Inherited ones first. A field that holds a function counts as a method. */
+function methodsOf(owner: object | null): string[] {
+  if (owner === null || Object.getPrototypeOf(owner) === null) return [];
+  const own = Object.entries(Object.getOwnPropertyDescriptors(owner))
     .filter(([name, { value }]) => typeof value === 'function' && !NOT_TESTS.test(name))
     .map(([name]) => name);
-  return [...new Set([...methodsOf(Object.getPrototypeOf(prototype) as object | null), ...own])];
+  return [...new Set([...methodsOf(Object.getPrototypeOf(owner) as object | null), ...own])];
 }
 
-function testOf(Tests: TestClass, method: string): Test {
+function testOf(create: (given: RoleUnderTest) => Suite, method: string): Test {
   return async (given) => {
-    const instance = new Tests(given);
-    await instance.beforeEach?.(given);
+    const suite = create(given);
+    await suite.beforeEach?.(given);
     try {
-      await instance[method]?.(given);
+      await suite[method]?.(given);
     } finally {
-      await instance.afterEach?.(given);
+      await suite.afterEach?.(given);
     }
   };
 }
 
-/** By name. Refuses what holds no test, since that would pass anything. */
-export function listRoleTests(tests: RoleTests<never>): [string, Test][] {
-  let found: [string, unknown][] = isPlainObject(tests) ? Object.entries(tests) : [];
-  if (typeof tests === 'function') {
-    const methods = methodsOf((tests.prototype as object | undefined) ?? null);
-    const isClass = methods.length > 0 || /^class\b/.test(Function.prototype.toString.call(tests));
-    found = isClass
-      ? methods.map((name) => [name, testOf(tests as TestClass, name)])
-      : [[tests.name || 'the test', tests]];
+function testsIn(tests: unknown, given: RoleUnderTest): [string, Test][] {
+  if (isPlainObject(tests)) {
+    if (Object.values(tests).some((test) => typeof test !== 'function')) return [];
+    const names = Object.keys(tests).filter((name) => !NOT_TESTS.test(name));
+    return names.map((name) => [name, testOf(() => tests as Suite, name)]);
   }
-  if (found.length > 0 && found.every(([, test]) => typeof test === 'function'))
-    return found as [string, Test][];
+  if (typeof tests !== 'function') return [];
+  const hasMethods = methodsOf((tests.prototype as object | undefined) ?? null).length > 0;
+  if (!hasMethods && !/^class\b/.test(Function.prototype.toString.call(tests)))
+    return [[tests.name || 'the test', tests as Test]];
+  const create = (subject: RoleUnderTest): Suite => new (tests as TestClass)(subject);
+  return methodsOf(create(given)).map((name) => [name, testOf(create, name)]);
+}
+
+/** By name. Refuses what holds no test, since that would pass anything. */
+export function listRoleTests(tests: RoleTests<never>, given: RoleUnderTest): [string, Test][] {
+  const found = testsIn(tests, given);
+  if (found.length > 0) return found;
   throw new UsageError(
     `A role's tests are a function, an object of functions, or a class with methods, not ${formatValue(tests, 80)}.`,
   );

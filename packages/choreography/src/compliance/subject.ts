@@ -1,5 +1,5 @@
 import { RSClient, WSClient, type ClientOptions } from '@rehearsal/clients';
-import { loadContract, type Contract, type LoadOptions } from '@rehearsal/contracts';
+import { loadContract, loadPublishedContract, type Contract, type LoadOptions } from '@rehearsal/contracts';
 import { Service, UsageError } from '@rehearsal/core';
 import { endpointOfWsdlUrl, resolveEndpoint } from '@rehearsal/exchange';
 import type { Choreography } from '../choreography';
@@ -9,12 +9,14 @@ import type { Role } from '../role';
 import { Run } from '../run';
 import type { RoleUnderTest } from './role-options';
 
+const NO_CONTRACT = 'The role has no contract.';
+
 /** The service under test, running. */
 export interface Subject {
   readonly given: RoleUnderTest;
   readonly run: Run | undefined;
-  /** The contract that the service states or publishes. Undefined if it has none. */
-  ownContract(): Promise<Contract | undefined>;
+  /** The contract that the service states or publishes; or why it has none. */
+  ownContract(): Promise<Contract | string>;
   reset(): Promise<void>;
   /** What went wrong around it since the last reset. */
   problems(): string[];
@@ -37,10 +39,9 @@ async function publishedAt(
   endpoint: string,
   contract: Contract | undefined,
   options: LoadOptions,
-): Promise<Contract | undefined> {
-  if (contract === undefined) return undefined;
-  const url = endpoint.replace(/\/$/, '') + contract.wire.documentUrl;
-  return loadContract(url, options).catch(() => undefined);
+): Promise<Contract | string> {
+  if (contract === undefined) return NO_CONTRACT;
+  return loadPublishedContract(endpoint.replace(/\/?(\?.*)?$/, '') + contract.wire.documentUrl, options);
 }
 
 /** A service that runs already. */
@@ -101,12 +102,18 @@ function recast({ definition }: Choreography, role: Role, service: Service): Def
   const rivals = cast.players.filter((player) => player.roles.some(({ name }) => name === role.name));
   const { name = role.name } = service;
   const others = cast.players.filter((player) => !rivals.includes(player)).map(standIn);
-  const own = rivals.find((player) => player.service === service);
-  const player =
-    own?.service ?? new Service(service.contract, { plays: role.name, ...service.options, name });
+  const isOwn = rivals.some((player) => player.service === service);
+  const player = isOwn
+    ? service
+    : new Service(service.contract, { plays: role.name, ...service.options, name });
+  const gone = rivals.map((rival) => rival.name).filter((rival) => rival !== name && !cast.role(rival));
+  const services = [...others, player].map(
+    ({ contract, options: own }) =>
+      new Service(contract, { ...own, needs: own.needs?.filter((need) => !gone.includes(need)) }),
+  );
   const roles = cast.roles.map((known) => (known.name === role.name ? role : known));
   if (!roles.includes(role)) roles.push(role);
-  return new Definition({ ...options, roles, services: [...others, player], setUp: undefined }, site);
+  return new Definition({ ...options, roles, services, setUp: undefined }, site);
 }
 
 /** A service that is started for the check, among mocks of all its partners. */
@@ -142,7 +149,7 @@ export async function stageService(
     run,
     ownContract: async () => {
       if (service.contract !== undefined) return loadContract(service.contract, loading);
-      if (role.contract === undefined) return undefined;
+      if (role.contract === undefined) return NO_CONTRACT;
       const { endpoint, contract } = run.stage.entrance(role.name).target;
       return publishedAt(endpoint.href, contract, loading);
     },

@@ -54,7 +54,9 @@ export class FunctionNode implements ServiceNode {
   async #launch(): Promise<void> {
     if (this.#started) return;
     const { title } = this.settings;
-    const { url } = (this.#started = await this.#inTime(this.#call(this.env())));
+    const { url } = (this.#started = await this.#inTime(this.#call(this.env()), 'was not ready', (late) =>
+      late.stop(),
+    ));
     try {
       if (url !== undefined) this.address = new URL(parseHttpUrl(url, `The url of ${title}`).origin);
       await awaitReady(this.address, this.settings, () => this.#stopping === undefined);
@@ -67,7 +69,7 @@ export class FunctionNode implements ServiceNode {
   async #end(): Promise<void> {
     const started = this.#started;
     this.#started = undefined;
-    await started?.stop();
+    await this.#inTime(Promise.resolve(started?.stop()), 'did not stop');
   }
 
   async #call(env: Readonly<Record<string, string>>): Promise<StartedService> {
@@ -85,18 +87,20 @@ export class FunctionNode implements ServiceNode {
     );
   }
 
-  #inTime(starting: Promise<StartedService>): Promise<StartedService> {
+  #inTime<Result>(
+    work: Promise<Result>,
+    failure: string,
+    onLate?: (late: Result) => unknown,
+  ): Promise<Result> {
     const { title, readyTimeout } = this.settings;
     return new Promise((resolve, reject) => {
       const cancel = clock.after(readyTimeout, () => {
         reject(
-          new ProcessError(
-            `${title} was not ready within ${readyTimeout} ms: its function has not finished.`,
-          ),
+          new ProcessError(`${title} ${failure} within ${readyTimeout} ms: its function has not finished.`),
         );
-        starting.then((late) => late.stop()).catch(() => undefined);
+        work.then(onLate).catch(() => undefined);
       });
-      void starting.then(resolve, reject).finally(cancel);
+      void work.then(resolve, reject).finally(cancel);
     });
   }
 }

@@ -34,7 +34,7 @@ export class Journal {
 
   noteOutput(service: string, text: string): void {
     this.#add({ time: clock.now(), service, text, isOutput: true });
-    this.onOutput?.(service, text);
+    this.onOutput?.(service, this.trace.redactor.text(text));
   }
 
   noteEvent(service: string, text: string): void {

@@ -101,7 +101,7 @@ export class Stage {
     throw new UsageError(`"${name}" cannot be called: it has no contract or address in this run.`);
   }
 
-  /** Where each role and each broker can be reached from outside. */
+  /** Where each role and each broker can be reached from outside. It is for printing, so it has no password. */
   addresses(): { role: string; service: string | undefined; url: string }[] {
     const { definition, routes, brokers } = this;
     const entrances = routes.all.filter(({ caller, callee }) => !caller && definition.servesHttp(callee));
@@ -114,7 +114,7 @@ export class Stage {
       ...definition.cast.brokers.map((name) => ({
         role: name,
         service: 'broker',
-        url: brokers.named(name).url,
+        url: this.trace.redactor.text(brokers.named(name).url),
       })),
     ];
   }

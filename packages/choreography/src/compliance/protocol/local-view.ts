@@ -15,12 +15,22 @@ export class LocalView {
   readonly #drafts = new Trace();
   #possibilities: Possibility[];
 
-  /** @param role As the model spells it. */
+  /**
+   * @param role As the model spells it.
+   * @param callbacks The returns that come as messages of their own, which an acknowledgement must not be taken for.
+   */
   constructor(
     model: Model,
     private readonly role: string,
+    callbacks: readonly Pick<Message, 'from' | 'to' | 'operation'>[],
   ) {
-    this.#possibilities = this.#withUnseen([{ stepper: model.stepper(), unanswered: [] }]);
+    const stepper = model.stepper();
+    stepper.foresee(
+      callbacks.map(({ from, to, operation }) =>
+        this.#drafts.draft({ from, to, operation, kind: 'request' }),
+      ),
+    );
+    this.#possibilities = this.#withUnseen([{ stepper, unanswered: [] }]);
   }
 
   get mayEnd(): boolean {

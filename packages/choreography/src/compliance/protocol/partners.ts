@@ -1,10 +1,10 @@
-import { describeExpected, type ExpectedMessage } from '@rehearsal/conformance';
-import type { Operation } from '@rehearsal/contracts';
+import { describeExpected } from '@rehearsal/conformance';
 import { getField, isPlainObject, newTraceparent, UsageError } from '@rehearsal/core';
 import { MockResponse } from '@rehearsal/mocks';
 import { completeValue } from '@rehearsal/shapes';
 import type { Run } from '../../run';
 import type { ProtocolOptions } from '../role-options';
+import type { Line, Wording } from './wording';
 
 /** The mocks of the other roles, as they play their parts in one conversation with the service. */
 export class Partners {
@@ -15,30 +15,15 @@ export class Partners {
   constructor(
     private readonly run: Run,
     private readonly role: string,
+    private readonly wording: Wording,
     private readonly options: ProtocolOptions,
   ) {}
 
-  /** Its name in the run. A participant that the choreography lacks keeps the model's. */
-  roleOf(spelt: string): string {
-    const { roles } = this.run.stage.definition.cast;
-    return roles.find(({ name }) => this.run.model.roleNamed(name) === spelt)?.name ?? spelt;
-  }
-
-  /** The operation that a request calls or a reply answers. Undefined for an event. */
-  operationOf(expected: ExpectedMessage): Operation | undefined {
-    const server = this.roleOf(expected.kind === 'request' ? expected.to : expected.from);
-    const route = this.run.stage.routes.all.find(({ callee }) => callee.name === server);
-    const operations = route?.target.contract.operations ?? [];
-    const name = this.run.model.operationAmong(
-      expected,
-      operations.map((operation) => operation.name),
-    );
-    return operations.find((operation) => operation.name === name);
-  }
-
   /** Stubs the replies that the script has, in its order. Any other request gets a plain reply. */
-  prepare(script: readonly ExpectedMessage[]): void {
+  prepare(script: readonly Line[], all: readonly Line[]): void {
     const { run, role } = this;
+    // A mock with no contract has only the operations that were named since its reset.
+    for (const line of all) this.wording.operationOf(line);
     for (const { callee, caller, target } of run.stage.routes.all) {
       if (caller || !target.mock) continue;
       for (const operation of target.contract.operations) {
@@ -48,11 +33,11 @@ export class Partners {
           .filter(
             (one) =>
               one.kind !== 'request' &&
-              this.roleOf(one.from) === callee.name &&
-              this.operationOf(one) === operation,
+              this.wording.roleOf(one.from) === callee.name &&
+              this.wording.operationOf(one) === operation,
           )
-          .map(({ kind }) =>
-            kind === 'fault' ? new MockResponse().replyWithFault({ name: operation.faults[0] }) : plain,
+          .map(({ kind, fault = operation.faults[0] }) =>
+            kind === 'fault' ? new MockResponse().replyWithFault({ name: fault }) : plain,
           );
         target.mock.addStubs(operation.name, [
           new MockResponse().replyWithSequence(...scripted, plain).optional(),
@@ -60,16 +45,19 @@ export class Partners {
       }
     }
     if (run.stage.brokers.all.length === 0) return;
-    for (const expected of new Set(run.model.branches().flat())) {
-      if (expected.from !== role || expected.kind !== 'request' || this.operationOf(expected)) continue;
-      run.eventMock(this.roleOf(expected.to)).returnFor(expected.operation, new MockResponse().optional());
+    for (const expected of all) {
+      if (expected.from !== role || expected.kind !== 'request' || this.wording.operationOf(expected))
+        continue;
+      run
+        .eventMock(this.wording.roleOf(expected.to))
+        .returnFor(expected.operation, new MockResponse().optional());
     }
   }
 
   /** Starts a message to the service. A call's reply is left to the trace. */
-  async send(expected: ExpectedMessage): Promise<void> {
-    const [from, to] = [this.roleOf(expected.from), this.roleOf(expected.to)];
-    const operation = this.operationOf(expected);
+  async send(expected: Line): Promise<void> {
+    const [from, to] = [this.wording.roleOf(expected.from), this.wording.roleOf(expected.to)];
+    const operation = this.wording.operationOf(expected);
     const given = this.#given(this.options.requests, to, operation?.name ?? expected.operation);
     if (operation === undefined) {
       const broker =

@@ -3,6 +3,8 @@ import { indent, messageOf, receiversOf, untilTrace, type Message } from '@rehea
 import type { Run } from '../../run';
 import { LocalView } from './local-view';
 import type { Partners } from './partners';
+import { wireProblem } from './wire-problem';
+import type { Line, Wording } from './wording';
 
 const MOST_MESSAGES = 1000;
 
@@ -10,62 +12,81 @@ function listOf(messages: readonly ExpectedMessage[]): string {
   return [...new Set(messages.map(describeExpected))].join('; ') || 'nothing';
 }
 
+export interface PlaySetting {
+  /** The service's, as the model spells it. */
+  readonly role: string;
+  readonly wording: Wording;
+  readonly partners: Partners;
+  readonly callbacks: readonly Line[];
+  readonly timeout: number;
+  readonly quietFor: number;
+}
+
 /** One conversation, in which the partners keep to a script for as long as the service's own choices let them. */
 export class ScriptPlay {
   /** The part of the script that took place. */
   readonly played = new Set<ExpectedMessage>();
-  readonly #view: LocalView;
+  #view: LocalView;
   readonly #started = new Set<ExpectedMessage>();
   #read = 0;
 
-  /** @param role The service's, as the model spells it. */
   constructor(
     private readonly run: Run,
-    private readonly role: string,
-    private readonly script: readonly ExpectedMessage[],
-    private readonly partners: Partners,
-    private readonly timeout: number,
+    private readonly script: readonly Line[],
+    private readonly setting: PlaySetting,
   ) {
-    this.#view = new LocalView(run.model, role);
+    this.#view = new LocalView(run.model, setting.role, setting.callbacks);
   }
 
   /** Resolves to what the service did wrong, if anything. */
   async play(isStillWanted: (expected: ExpectedMessage) => boolean): Promise<string | undefined> {
     const { trace } = this.run;
-    const view = this.#view;
     while (trace.length < MOST_MESSAGES) {
       const deviation = this.#readOn();
       if (deviation !== undefined) return deviation;
       const due =
-        this.#dueInScript() ?? (view.owed.every((one) => this.#isOurs(one)) ? this.#owedByUs() : undefined);
-      const isOver = view.mayEnd && trace.inFlightCount === 0;
+        this.#dueInScript() ?? (this.#owed.every((one) => this.#isOurs(one)) ? this.#owedByUs() : undefined);
+      const isOver = this.#view.mayEnd && trace.inFlightCount === 0;
       const awaitsMore = !isOver || this.script.some((one) => !this.played.has(one) && isStillWanted(one));
       if (due && this.#read === trace.length) await this.#send(due);
-      else if (!(await this.#changes(awaitsMore ? this.timeout : 50))) {
+      else if (!(await this.#changes(awaitsMore ? this.setting.timeout : this.setting.quietFor))) {
         // The service has let its turn pass.
         const late = this.#dueInScript(true) ?? this.#owedByUs();
         if (late && this.#read === trace.length) await this.#send(late);
-        else if (view.mayEnd) return undefined;
+        else if (this.#view.mayEnd) return this.#unanswered();
         else
-          return `After ${this.timeout} ms it still owes: ${listOf(view.owed.filter(({ from }) => from === this.role))}.`;
+          return `After ${this.setting.timeout} ms it still owes: ${listOf(this.#owed.filter(({ from }) => from === this.setting.role))}.`;
       }
     }
     return `The conversation had not ended after ${MOST_MESSAGES} messages.`;
   }
 
+  get #owed(): Line[] {
+    return this.#view.owed.map((one) => this.setting.wording.lineOf(one, this.script));
+  }
+
+  /** The model needs no reply to a one-way task, but its caller is waiting for one. */
+  #unanswered(): string | undefined {
+    const { role, wording, timeout } = this.setting;
+    const open = this.run.trace.inFlight.find(
+      ({ kind, to }) => kind === 'request' && to === wording.roleOf(role),
+    );
+    return open && `After ${timeout} ms it has not answered ${String(open)}`;
+  }
+
   #isOurs({ from, kind }: ExpectedMessage): boolean {
-    return from !== this.role && kind === 'request';
+    return from !== this.setting.role && kind === 'request';
   }
 
   #owedByUs(): ExpectedMessage | undefined {
-    return this.#view.mayEnd ? undefined : this.#view.owed.find((one) => this.#isOurs(one));
+    return this.#view.mayEnd ? undefined : this.#owed.find((one) => this.#isOurs(one));
   }
 
   #dueInScript(mayOvertake = false): ExpectedMessage | undefined {
     const rest = this.script.filter((one) => !this.played.has(one) && !this.#started.has(one));
     const next = mayOvertake ? rest.find((one) => this.#isOurs(one)) : rest[0];
     const isAllowed = this.#view.enabled.some(
-      ({ interaction, kind }) => interaction === next?.interaction && kind === 'request',
+      ({ interaction, from }) => interaction === next?.interaction && from === next.from,
     );
     return next && this.#isOurs(next) && isAllowed ? next : undefined;
   }
@@ -74,8 +95,8 @@ export class ScriptPlay {
     const { trace } = this.run;
     const before = trace.length;
     this.#started.add(expected);
-    await this.partners.send(expected);
-    await untilTrace(trace, this.timeout, () => trace.length > before);
+    await this.setting.partners.send(expected);
+    await untilTrace(trace, this.setting.timeout, () => trace.length > before);
   }
 
   #changes(within: number): Promise<boolean> {
@@ -91,20 +112,36 @@ export class ScriptPlay {
       if (message.kind === 'event' && inFlight.includes(message)) break;
       this.#read++;
       const allowed = this.#view.enabled;
-      if (!this.#view.advance(message))
-        return `The model does not allow ${String(message)}\n${indent(`Allowed there: ${listOf(allowed)}`)}`;
+      const { role, wording } = this.setting;
+      const lines = allowed.map((one) => wording.lineOf(one, this.script));
+      if (!this.#view.advance(message) && !this.#takeAsReturn(message))
+        return `The model does not allow ${String(message)}\n${indent(`Allowed there: ${listOf(lines)}`)}`;
+      const problem = wireProblem(message, this.run, wording.roleOf(role), lines);
+      if (problem !== undefined) return problem;
       const line = this.script.find((one) => !this.played.has(one) && this.#is(one, message));
       if (line) this.played.add(line);
     }
     return undefined;
   }
 
+  /** An event may be the return of a two-way task, for which we took the call's acknowledgement. */
+  #takeAsReturn(event: Message): boolean {
+    if (event.kind !== 'event') return false;
+    const { model, trace } = this.run;
+    const seen = trace.messages.slice(0, this.#read);
+    const events = seen.filter(({ kind }) => kind === 'event');
+    const view = new LocalView(model, this.setting.role, [...this.setting.callbacks, ...events]);
+    if (!seen.every((message) => view.advance(message))) return false;
+    this.#view = view;
+    return true;
+  }
+
   #is(expected: ExpectedMessage, message: Message): boolean {
     const kind = message.kind === 'event' ? 'request' : (message.status ?? 0) >= 400 ? 'fault' : message.kind;
     return (
       (expected.kind === kind || (expected.kind === 'reply' && kind !== 'request')) &&
-      (message.from === undefined || message.from === this.partners.roleOf(expected.from)) &&
-      (message.to === undefined || receiversOf(message).includes(this.partners.roleOf(expected.to))) &&
+      (message.from === undefined || message.from === this.setting.wording.roleOf(expected.from)) &&
+      (message.to === undefined || receiversOf(message).includes(this.setting.wording.roleOf(expected.to))) &&
       this.run.model.operationAmong(expected, [message.operation ?? '']) !== undefined
     );
   }
