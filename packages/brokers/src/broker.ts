@@ -8,7 +8,7 @@ import {
   type MessagePattern,
 } from '@rehearsal/core';
 import { verifyNone } from '@rehearsal/exchange';
-import { FaultBuilder, FaultPlan, type FaultSelection } from '@rehearsal/faults';
+import { enlist, FaultBuilder, FaultPlan, type FaultSelection } from '@rehearsal/faults';
 import type { AdapterSettings, BrokerEvent, Party, Passage } from './adapter';
 import { AmqpAdapter } from './amqp/amqp-adapter';
 import {
@@ -50,6 +50,7 @@ export class Broker {
     this.#settings = resolveSettings(this.#options, !hasUrl);
     this.trace = this.#options.trace ?? new Trace();
     this.#faults = this.#options.faults ?? new FaultPlan();
+    if (this.#options.faults === undefined) enlist({ plan: this.#faults, trace: this.trace });
     const settings = this.#settings;
     const Adapter = this.#address?.protocol.startsWith('amqp') ? AmqpAdapter : MqttAdapter;
     const parts = { trace: this.trace, faults: this.#faults, options: this.#options, settings };

@@ -10,7 +10,7 @@ import {
   type Service,
 } from '@rehearsal/core';
 import { ExchangeServer, verifyNone, type Parties } from '@rehearsal/exchange';
-import { FaultBuilder, FaultPlan, type FaultSelection } from '@rehearsal/faults';
+import { enlist, FaultBuilder, FaultPlan, type FaultSelection } from '@rehearsal/faults';
 import {
   checkClientTls,
   checkPort,
@@ -66,6 +66,7 @@ export class Interceptor {
   readonly trace: Trace;
   readonly #options: InterceptorOptions;
   #plan = new FaultPlan();
+  #isEnlisted = false;
   #port: number | undefined;
   #starting: Promise<void> | undefined;
   #running: Running | undefined;
@@ -111,6 +112,8 @@ export class Interceptor {
 
   intercept(): Interception {
     const { auth, headers, timeout, targetTls: tls, limits, allowImportsFrom, importMap } = this.#options;
+    if (!this.#isEnlisted) enlist({ plan: this.#plan, trace: this.trace });
+    this.#isEnlisted = true;
     const withSender = (from: string | undefined): Interception => ({
       from: (sender) => {
         if (typeof sender === 'string' && sender !== '') return withSender(sender);

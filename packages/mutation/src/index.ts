@@ -10,3 +10,13 @@ export {
   type MutantStatus,
   type TestName,
 } from './result/mutation-result';
+export type {
+  ExplorationOptions,
+  ExploredFaultName,
+  Invariant,
+  ScenarioRun,
+} from './exploration/exploration-options';
+export { exploreFaults, type FaultExploration } from './exploration/explore-faults';
+export type { ExploredFault } from './exploration/explored-fault';
+export { attachAgent } from './suite/attach-agent';
+export { mutateSuite } from './suite/mutate-suite';

@@ -7,6 +7,7 @@ import { init } from './init';
 import { intercept } from './intercept';
 import { mock } from './mock';
 import { report } from './report';
+import { mutate } from './mutate';
 import { types } from './types';
 import { up } from './up';
 
@@ -22,5 +23,6 @@ export const COMMANDS: readonly Command[] = [
   diff,
   up,
   check,
+  mutate,
   report,
 ];

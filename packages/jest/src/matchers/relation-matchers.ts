@@ -20,7 +20,7 @@ export interface HoldOptions extends RelationCheckOptions {
 }
 
 export interface RelationMatchers {
-  /** The relation, or the generated tests, held and proved something. It also takes the result of a check. */
+  /** The relation, or the generated tests, held and proved something. It also takes the result of a check or of `exploreFaults`. */
   toHold(options?: HoldOptions): Promise<void>;
 }
 
@@ -28,7 +28,9 @@ type Result = RelationResult | GeneratedTestsResult;
 
 function isResult(subject: unknown): subject is Result {
   const { verdict, message } = (subject ?? {}) as Partial<Result>;
-  return typeof message === 'string' && ['holds', 'violated', 'vacuous'].includes(verdict ?? '');
+  return (
+    typeof message === 'string' && ['holds', 'violated', 'vacuous', 'inconclusive'].includes(verdict ?? '')
+  );
 }
 
 function deadlinesOfTest(): RelationCheckOptions['deadlines'] {

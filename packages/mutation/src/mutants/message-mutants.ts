@@ -16,9 +16,5 @@ export function messageMutants(source: TraceSource, options: MessageMutantOption
     ignore: checkPaths('ignore', options.ignore ?? []),
     tester: testerOf(source),
   });
-  const answered = new Set<unknown>();
-  return traceOf('messageMutants', source).messages.flatMap((message) => {
-    answered.add(message.answers);
-    return finder.add(message, (request) => !answered.has(request));
-  });
+  return traceOf('messageMutants', source).messages.flatMap((message) => finder.add(message));
 }

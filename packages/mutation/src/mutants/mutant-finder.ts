@@ -25,25 +25,27 @@ export class MutantFinder {
   readonly #values = new Map<string, Set<unknown>>();
   /** By sender: its latest request or event, if that was the first of its sort. */
   readonly #overtakable = new Map<string, Sent>();
+  readonly #answered = new WeakSet<Message>();
   #previous: Message | undefined;
 
   constructor(private readonly options: FinderOptions = {}) {}
 
-  /** The mutants that this message adds. `isOpen` says whether an earlier request was then still unanswered. */
-  add(message: Message, isOpen: (request: Message) => boolean): MessageMutant[] {
+  /** The mutants that this message adds. */
+  add(message: Message): MessageMutant[] {
+    if (message.answers) this.#answered.add(message.answers);
     const sort = sortOf(message, this.options.tester);
-    const mutants = sort ? this.#mutantsOf({ message, sort }, isOpen) : [];
+    const mutants = sort ? this.#mutantsOf({ message, sort }) : [];
     this.#previous = message;
     const fresh = mutants.filter(({ id }) => !this.#found.has(id));
     for (const { id } of fresh) this.#found.add(id);
     return fresh;
   }
 
-  #mutantsOf(sent: Sent, isOpen: (request: Message) => boolean): MessageMutant[] {
+  #mutantsOf(sent: Sent): MessageMutant[] {
     const name = describeSort(sent.sort);
     const count = (this.#counts.get(name) ?? 0) + 1;
     this.#counts.set(name, count);
-    const reorderings = this.#reorderings(sent, count === 1, isOpen);
+    const reorderings = this.#reorderings(sent, count === 1);
     if (count > MESSAGES_EXAMINED) return reorderings;
     return [...reorderings, ...this.#ofWhole(sent), ...this.#ofFields(sent)];
   }
@@ -58,7 +60,7 @@ export class MutantFinder {
   }
 
   /** A message can be overtaken only by one that does not wait for it. */
-  #reorderings(sent: Sent, isFirst: boolean, isOpen: (request: Message) => boolean): MessageMutant[] {
+  #reorderings(sent: Sent, isFirst: boolean): MessageMutant[] {
     const { message, sort } = sent;
     if (sort.kind === 'response') return [];
     const way = JSON.stringify([sort.kind, message.fromService ?? sort.from]);
@@ -68,7 +70,7 @@ export class MutantFinder {
     if (earlier === undefined) return [];
     const isIndependent =
       sort.kind === 'request'
-        ? isOpen(earlier.message)
+        ? !this.#answered.has(earlier.message) && ['pending', 'delivered'].includes(earlier.message.outcome)
         : earlier.message === this.#previous || earlier.message.conversation !== message.conversation;
     return isIndependent ? [mutantOf(earlier.sort, 'reorder')] : [];
   }

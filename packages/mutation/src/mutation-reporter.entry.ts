@@ -1,0 +1,34 @@
+import { stripVTControlCharacters } from 'node:util';
+import { MUTATION_VARIABLE } from '@rehearsal/faults';
+import { Mailbox } from './suite/mailbox';
+
+/** The part of jest's result for a file that we use. */
+interface FileResult {
+  readonly testFilePath: string;
+  readonly failureMessage?: string | null;
+  readonly testResults: readonly { fullName: string; status: string; failureMessages: readonly string[] }[];
+}
+
+/** Tells `rehearsal mutate` how each test ended. It takes the place of the project's reporters, whose files stay as they are. */
+export default class MutationReporter {
+  readonly #mailbox = new Mailbox(process.env[MUTATION_VARIABLE] ?? '');
+
+  onTestFileResult(_test: unknown, { testFilePath: file, failureMessage, testResults }: FileResult): void {
+    const fail = (name: string | undefined, failure: string): void =>
+      this.#mailbox.post({
+        kind: 'failed',
+        test: { file, name },
+        failure: stripVTControlCharacters(failure).slice(0, 2000),
+      });
+    for (const { fullName: name, status, failureMessages } of testResults) {
+      if (status === 'passed') this.#mailbox.post({ kind: 'passed', test: { file, name } });
+      if (status === 'failed') fail(name, failureMessages.join('\n'));
+    }
+    if (failureMessage && !testResults.some(({ status }) => status === 'failed'))
+      fail(undefined, failureMessage);
+  }
+
+  onRunComplete(): void {
+    this.#mailbox.post({ kind: 'finished' });
+  }
+}

@@ -1,0 +1,42 @@
+import type { Message } from '@rehearsal/core';
+import { FaultBuilder, type Enlisted } from '@rehearsal/faults';
+import { sabotageWith } from '../mutants/inject-mutant';
+import type { MessageMutant } from '../mutants/message-mutant';
+import { MutantFinder } from '../mutants/mutant-finder';
+import type { TestName } from '../result/mutation-result';
+import { Mailbox } from './mailbox';
+
+function watch(
+  mailbox: Mailbox,
+  { trace, tester }: Enlisted,
+  ignore: readonly string[],
+  testNow: () => TestName,
+): void {
+  const seen = new WeakSet<Message>();
+  let current: { readonly name: string | undefined; readonly finder: MutantFinder } | undefined;
+  trace.subscribe((message) => {
+    if (message === undefined || seen.has(message)) return;
+    seen.add(message);
+    const test = testNow();
+    if (current === undefined || current.name !== test.name)
+      current = { name: test.name, finder: new MutantFinder({ ignore, tester }) };
+    for (const mutant of current.finder.add(message)) mailbox.post({ kind: 'found', test, mutant });
+  });
+}
+
+function strike(mailbox: Mailbox, { plan }: Enlisted, mutant: MessageMutant, testNow: () => TestName): void {
+  const told = new Set<string | undefined>();
+  sabotageWith((pattern) => new FaultBuilder(plan, pattern), mutant).onFired(() => {
+    const test = testNow();
+    if (!told.has(test.name)) mailbox.post({ kind: 'fired', test });
+    told.add(test.name);
+  });
+}
+
+/** Inside a test file: carries out the command's order on one run, interceptor or broker. */
+export function attachAgent(folder: string, enlisted: Enlisted, testNow: () => TestName): void {
+  const mailbox = new Mailbox(folder);
+  const { find, mutant } = mailbox.readOrder();
+  if (find) watch(mailbox, enlisted, find.ignore, testNow);
+  if (mutant) strike(mailbox, enlisted, mutant, testNow);
+}

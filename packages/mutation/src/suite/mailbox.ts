@@ -1,0 +1,47 @@
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import type { MessageMutant } from '../mutants/message-mutant';
+import type { TestName } from '../result/mutation-result';
+
+/** What one run of jest is to do: suffer a mutant, look for mutants, or neither. */
+export interface Order {
+  readonly mutant?: MessageMutant | undefined;
+  readonly find?: { readonly ignore: readonly string[] } | undefined;
+}
+
+/** What a run of jest has to tell. Files are absolute here. */
+export type Note =
+  | { readonly kind: 'found'; readonly test: TestName; readonly mutant: MessageMutant }
+  | { readonly kind: 'fired'; readonly test: TestName }
+  | { readonly kind: 'passed'; readonly test: TestName }
+  | { readonly kind: 'finished' }
+  | { readonly kind: 'failed'; readonly test: TestName; readonly failure: string };
+
+/** A folder through which the command talks with one run of jest and its workers. */
+export class Mailbox {
+  readonly #order: string;
+  readonly #notes: string;
+
+  constructor(folder: string) {
+    this.#order = path.join(folder, 'order.json');
+    this.#notes = path.join(folder, 'notes.jsonl');
+  }
+
+  readOrder(): Order {
+    return JSON.parse(readFileSync(this.#order, 'utf8')) as Order;
+  }
+
+  writeOrder(order: Order): void {
+    writeFileSync(this.#order, JSON.stringify(order));
+  }
+
+  /** At once, since a mutant may be about to end the process. */
+  post(note: Note): void {
+    appendFileSync(this.#notes, `${JSON.stringify(note)}\n`);
+  }
+
+  readNotes(): Note[] {
+    const lines = existsSync(this.#notes) ? readFileSync(this.#notes, 'utf8').split('\n') : [];
+    return lines.slice(0, -1).map((line) => JSON.parse(line) as Note);
+  }
+}
