@@ -34,7 +34,7 @@ test('it lists every test of every worker with its result, and prints its path',
 
 test('a call that a client, an interceptor and a mock each recorded is drawn once', () => {
   expect(linesOf('three actors see one call')).toEqual(['shop -> store getPrice', 'store -> shop getPrice']);
-  expect(messagesOf('three actors see one call').map(({ mock }) => mock)).toEqual(['store', 'store']);
+  expect(messagesOf('three actors see one call').flatMap(({ mocks }) => mocks)).toEqual(['store', 'store']);
 });
 
 test('equal calls stay apart', () => {
@@ -46,7 +46,7 @@ test('equal calls stay apart', () => {
 
 test("a run's messages are drawn once, with their injected faults", () => {
   expect(messagesOf('a run with a delay')).toMatchObject([
-    { from: 'test', to: ['store'], mock: 'store', injected: ['delay'] },
+    { from: 'test', to: ['store'], mocks: ['store'], injected: ['delay'] },
     { from: 'store', to: ['test'], injected: [] },
   ]);
 });
@@ -55,7 +55,8 @@ test('an event has all its receivers, in a file that imports no matchers', () =>
   const [ordered, paid] = messagesOf('an event for two');
 
   expect(ordered!.to.toSorted()).toEqual(['audit', 'bank']);
-  expect(paid).toMatchObject({ kind: 'event', from: 'bank', to: ['(nobody)'], mock: 'bank' });
+  expect(ordered!.mocks.toSorted()).toEqual(['audit', 'bank']);
+  expect(paid).toMatchObject({ kind: 'event', from: 'bank', to: ['(nobody)'], mocks: ['bank'] });
 });
 
 test('namesakes, concurrent tests, retries and hooks each get their own messages', () => {

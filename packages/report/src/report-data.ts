@@ -32,8 +32,8 @@ export interface MessageView {
   readonly status?: number | undefined;
   readonly outcome: string;
   readonly injected: readonly string[];
-  /** The role at the end where a mock stood. */
-  readonly mock?: string | undefined;
+  /** Those of its roles that a mock played. */
+  readonly mocks: readonly string[];
   readonly violations: readonly string[];
   readonly facts: Fields;
   readonly headers: Fields;

@@ -38,7 +38,7 @@ function arrowOf(message: MessageView): string {
 }
 
 export function writeMermaid(messages: readonly MessageView[], total = messages.length): string {
-  const mocks = new Set(messages.map(({ mock }) => mock));
+  const mocks = new Set(messages.flatMap((message) => message.mocks));
   const aliases = new Map<string, string>();
   const [participants, arrows]: [string[], string[]] = [[], []];
   let length = 0;

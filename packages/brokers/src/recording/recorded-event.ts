@@ -71,9 +71,15 @@ export class RecordedEvent implements Passage {
   }
 
   /** Lists a delivery, which is in flight until the function that is returned has its outcome. */
-  handTo({ role, service }: Party): (outcome: Outcome) => void {
+  handTo({ role, service, mocked }: Party): (outcome: Outcome) => void {
     const index = this.#deliveries.length;
-    const delivery: Delivery = { to: role, toService: service, outcome: 'pending', time: clock.now() };
+    const delivery: Delivery = {
+      to: role,
+      toService: service,
+      ...(mocked && { mocked }),
+      outcome: 'pending',
+      time: clock.now(),
+    };
     this.#deliveries = [...this.#deliveries, delivery];
     this.#unanswered++;
     this.#refresh();

@@ -18,6 +18,8 @@ export type Headers = Readonly<Record<string, string | string[] | undefined>>;
 export interface Delivery {
   readonly to: string | undefined;
   readonly toService?: string | undefined;
+  /** Set if the consumer is a mock. */
+  readonly mocked?: boolean | undefined;
   readonly outcome: Outcome;
   readonly time: number;
 }

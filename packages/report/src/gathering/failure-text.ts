@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { plainValue, Redactor, type Message } from '@rehearsal/core';
 import { clip } from '../views/clip';
@@ -8,8 +9,8 @@ const SHORTEST_SECRET = 5;
 
 function secretsOf(messages: readonly Message[]): string[] {
   const hidden = new Set<string>();
-  for (const { redactor, headers, soapHeaders, path, query, body } of messages) {
-    redactor.value(plainValue({ headers, soapHeaders, path, query }), '', hidden);
+  for (const { redactor, headers, soapHeaders, path: parameters, query, body } of messages) {
+    redactor.value(plainValue({ headers, soapHeaders, path: parameters, query }), '', hidden);
     if (body) redactor.value(body.value, `body.${body.name}`, hidden);
   }
   return [...hidden]
@@ -31,7 +32,10 @@ export function textRedactor(messages: readonly Message[]): (text: string) => st
   };
 }
 
-/** Without the stack frames of jest and Node. */
+/** Without the stack frames of jest and Node, and with short paths. */
 export function failureText(text: string, redact = textRedactor([])): string {
-  return redact(stripVTControlCharacters(text).replace(FOREIGN_FRAME, '').trimEnd());
+  const short = stripVTControlCharacters(text)
+    .replace(FOREIGN_FRAME, '')
+    .replaceAll(process.cwd() + path.sep, '');
+  return redact(short.trimEnd());
 }

@@ -14,8 +14,15 @@ export function addressOf(entry: Entry, entries: readonly Entry[]): string {
   return `#${entries.indexOf(entry) + 1}`;
 }
 
+/** A long path loses its start, since its end says more. */
+function groupHeading(text: string): HTMLElement {
+  return html('h2', { title: text }, html('bdi', {}, text));
+}
+
 function linkTo(entry: Entry, href: string): HTMLAnchorElement {
-  const remarks = [entry.status === 'failed' && entry.group, entry.remark].filter(Boolean).join(' · ');
+  const remarks = [entry.status === 'failed' && entry.group.replace(/.*\//, ''), entry.remark]
+    .filter(Boolean)
+    .join(' · ');
   const words = html('span', {}, html('span', 'title', entry.title), remarks && html('small', {}, remarks));
   return html('a', { href, tabindex: -1 }, statusSign(entry.status), words);
 }
@@ -36,7 +43,7 @@ export function entryList(entries: readonly Entry[]): {
     list.replaceChildren();
     for (const [entry, link] of links) {
       if (!`${entry.group} ${entry.title}`.toLowerCase().includes(wanted)) continue;
-      if (heading !== headingOf(entry)) list.append(html('h2', {}, (heading = headingOf(entry))));
+      if (heading !== headingOf(entry)) list.append(groupHeading((heading = headingOf(entry))));
       list.append(link);
     }
     if (heading === undefined) list.append(html('p', 'empty', 'No test matches.'));

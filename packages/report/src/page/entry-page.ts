@@ -15,16 +15,23 @@ async function unpack({ packed }: Entry): Promise<EntryDetail> {
   return (await new Response(text).json()) as EntryDetail;
 }
 
+interface View extends Tab {
+  /** It says all that the failure's text does, and needs the room. */
+  readonly tellsFailure?: boolean;
+}
+
 function findingsTab<Kind extends Finding>(
   name: string,
   body: FindingBody<Kind>,
   findings: readonly Kind[] = [],
-): Tab[] {
+): View[] {
   const isFailing = findings.some(({ status }) => status === 'failed');
-  return findings.length === 0 ? [] : [{ name, isFailing, content: () => findingsPanel(findings, body) }];
+  return findings.length === 0
+    ? []
+    : [{ name, isFailing, tellsFailure: isFailing, content: () => findingsPanel(findings, body) }];
 }
 
-function tabsOf({ sequences = [], models, rules, relations, explorations, mutation }: EntryDetail): Tab[] {
+function tabsOf({ sequences = [], models, rules, relations, explorations, mutation }: EntryDetail): View[] {
   // The messages of a relation or an exploration are hundreds of executions, so their findings come first.
   return [
     ...findingsTab('Relations', relationBody, relations),
@@ -68,6 +75,8 @@ export async function entryPage(entry: Entry, entries: readonly Entry[]): Promis
     {},
     html('header', {}, html('h2', {}, statusSign(entry.status), entry.title), html('p', 'muted', place)),
     failures.length > 0 && failure,
-    views.length > 0 ? tabs('Views', views, firstFailing) : nothingRecorded(entry, entries),
+    views.length > 0
+      ? tabs('Views', views, firstFailing, (chosen) => (failure.open = !views[chosen]?.tellsFailure))
+      : nothingRecorded(entry, entries),
   );
 }

@@ -2,8 +2,8 @@ import type { Fields, MessageView, RawView } from '../report-data';
 import { button, html, textBlock } from './dom';
 import { tabs } from './tabs';
 
-const BYTES_A_LINE = 16;
-const MOST_BYTES = 16_384;
+const BYTES_A_LINE = 8;
+const MOST_BYTES = 8192;
 
 function table(fields: Fields): HTMLElement {
   return html('dl', {}, ...fields.flatMap(([name, value]) => [html('dt', {}, name), html('dd', {}, value)]));
@@ -50,8 +50,8 @@ function payloadOf({ payload, facts }: MessageView): HTMLElement {
   );
 }
 
-export function routeOf({ from, to, mock }: MessageView): string {
-  const name = (role: string): string => (role === mock ? `${role} (mock)` : role);
+export function routeOf({ from, to, mocks }: MessageView): string {
+  const name = (role: string): string => (mocks.includes(role) ? `${role} (mock)` : role);
   return `${name(from)} → ${to.map(name).join(', ')}`;
 }
 

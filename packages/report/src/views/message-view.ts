@@ -15,6 +15,11 @@ function receiversOf({ kind, to, deliveries = [] }: StoredMessage): string[] {
   return [kind === 'event' && deliveries.length === 0 ? '(nobody)' : UNKNOWN];
 }
 
+function mocksOf({ kind, from, to, mocked, deliveries = [] }: StoredMessage): string[] {
+  const ends = [{ mocked, to: kind === 'request' ? to : from }, ...deliveries];
+  return ends.flatMap((end) => (end.mocked ? (end.to ?? []) : []));
+}
+
 function rawOf({ raw }: StoredMessage): RawView | undefined {
   if (raw === undefined) return undefined;
   const text = raw.base64?.slice(0, LONGEST_TEXT) ?? clip(raw.text ?? '');
@@ -58,7 +63,7 @@ export function messageView(stored: StoredMessage): MessageView {
     conversation: stored.conversation ?? 'default',
     outcome: stored.outcome ?? 'delivered',
     injected: stored.injected ?? [],
-    mock: stored.mocked ? (kind === 'request' ? stored.to : from) : undefined,
+    mocks: mocksOf(stored),
     violations: (stored.violations ?? []).map(({ path, message }) =>
       path ? `${path}: ${message}` : message,
     ),

@@ -56,7 +56,7 @@ function activity(shape: ShapeView, all: readonly ShapeView[]): SVGElement[] {
   );
   const top = Math.max(
     y,
-    ...bands.filter(({ band }) => band?.startsWith('top')).map((band) => band.y + band.height),
+    ...bands.filter((band) => band.y < y + height / 2).map((band) => band.y + band.height),
   );
   const bottom = Math.min(
     y + height,

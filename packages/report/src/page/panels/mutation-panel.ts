@@ -3,7 +3,7 @@ import { count, html } from '../dom';
 
 const KINDS = [
   { status: 'survived', name: 'Survived', tone: 'failed', tests: 'Tests that did not notice' },
-  { status: 'never-fired', name: 'Never fired', tone: 'suspect', tests: 'Tests that were run' },
+  { status: 'never-fired', name: 'Never fired', tone: 'suspect', tests: 'Tests that saw its message' },
   { status: 'not-run', name: 'Not run', tone: 'skipped', tests: 'Tests that saw its message' },
   { status: 'timed-out', name: 'Killed by a timeout', tone: 'passed', tests: 'Tests that hung' },
   { status: 'killed', name: 'Killed', tone: 'passed', tests: 'Killed by' },

@@ -9,12 +9,12 @@ export function isMessage(row: Row): row is MessageView {
 /** The roles of a diagram, from left to right as they first appear. */
 export class Lanes {
   readonly roles: readonly string[];
-  readonly mocks: ReadonlySet<string | undefined>;
+  readonly mocks: ReadonlySet<string>;
   readonly #places: ReadonlyMap<string, number>;
 
   constructor(messages: readonly MessageView[]) {
     this.roles = [...new Set(messages.flatMap(({ from, to }) => [from, ...to]))];
-    this.mocks = new Set(messages.map(({ mock }) => mock));
+    this.mocks = new Set(messages.flatMap(({ mocks }) => mocks));
     this.#places = new Map(this.roles.map((role, place) => [role, place]));
   }
 

@@ -56,6 +56,8 @@ export class SequenceDiagram {
     this.#body.replaceChildren(rows.length > 0 ? this.#lines : html('p', 'empty', 'No message matches.'));
     this.#body.style.height = `${rows.length * ROW_HEIGHT}px`;
     this.element.style.setProperty('--lanes', String(lanes.roles.length));
+    const lengths = lanes.roles.map((role) => role.length + (lanes.mocks.has(role) ? 4 : 0));
+    this.element.style.setProperty('--longest-role', String(Math.max(0, ...lengths)));
     this.element.scrollTop = 0;
     this.choose(chosen);
   }
