@@ -29,18 +29,21 @@ export { split, type Split } from './catalogue/split';
 export {
   addElement,
   addFilter,
+  flip,
   permute,
   removeElement,
+  reverse,
   scale,
+  shift,
   swap,
   type Transformation,
 } from './catalogue/transformations';
-export type { Execution, Random } from './execution';
-export type { Expectation, Parting } from './expectation';
+export { NotApplicable, type Execution, type Random } from './execution';
+export { Expectation, HOLDS, vacuous, violated, type Parting } from './expectation';
 export type { AttachedRelation, GeneratedTestOptions } from './generated/generated-options';
 export { GeneratedTests, generatedTests, type GeneratedTestsResult } from './generated/generated-tests';
 export { Relation, relation, type RelationChecked } from './relation';
-export type { RelationCheckOptions, RelationDefinition } from './relation-definition';
+export type { FollowUp, Inputs, RelationCheckOptions, RelationDefinition } from './relation-definition';
 export {
   reportRelationResult,
   type CounterexampleReport,
@@ -52,4 +55,7 @@ export type { Counterexample, RelationResult, RelationVerdict } from './relation
 export type { TraceCheckOptions } from './running/search-trace';
 export { chooserOf } from './running/system';
 export { checkPaths, fieldTest, type FieldTest } from './values/field-paths';
+export { Breakdown, System } from './running/system';
+export { fingerprint, isNumeric } from './values/outline';
+export { copyOf, isErrorReply, plainOutput } from './values/plain-output';
 export type { Tolerance } from './values/quantity';

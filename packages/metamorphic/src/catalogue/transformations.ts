@@ -157,6 +157,38 @@ export function scale(paths: string | readonly string[], factor: number): Transf
     );
 }
 
+/** Adds `amount` to the number at the path, in decimal. */
+export function shift(path: string, amount: number): Transformation {
+  checkPath('shift', path);
+  const step = Quantity.of(amount);
+  if (step === undefined)
+    throw new UsageError(`shift takes a number to add, not ${formatValue(amount, 80)}.`);
+  return (input) => {
+    const old = valueAt(input, path);
+    const sum = Quantity.sum([Quantity.of(old) ?? skip(path, 'is not a number'), step]);
+    return changed(input, withValueAt(input, path, typeof old === 'string' ? sum.toString() : sum.value));
+  };
+}
+
+/** Turns true into false, and false into true. */
+export function flip(path: string): Transformation {
+  checkPath('flip', path);
+  return (input) => {
+    const old = valueAt(input, path);
+    return changed(
+      input,
+      withValueAt(input, path, typeof old === 'boolean' ? !old : skip(path, 'is not a Boolean')),
+    );
+  };
+}
+
+/** Puts a list in the opposite order. */
+export function reverse(path = ''): Transformation {
+  checkPath('reverse', path);
+  return (input) =>
+    changed(input, withValueAt(input, path, listAt(path, valueAt(input, path), 2).toReversed()));
+}
+
 /** Exchanges the values of two fields. */
 export function swap(one: string, other: string): Transformation {
   checkPaths('swap', [one, other]);
