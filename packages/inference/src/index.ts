@@ -1,3 +1,13 @@
+export { formula, type FormulaOptions } from './formula-expectation';
+export { parseFormula } from './formulas/parse-formula';
 export { inferRelation, InferredRelation, type InferenceOptions } from './infer-relation';
 export type { ExecutionPair, LabelledPair, MeasuredExecution } from './pairs/pair';
-export type { InferenceProgress } from './search/search';
+export { loadPairs, savePairs } from './pairs/pairs-file';
+export type { RecordedPair } from './pairs/recording';
+export { describeProposal } from './proposing/describe-proposal';
+export { mutantsIn, proposeRelations, tryOn } from './proposing/propose-relations';
+export { checkTestFile, writeTestFile } from './proposing/test-file';
+export type { Features } from './recording/measure';
+export { recordChoreography } from './recording/record-choreography';
+export { Recorder } from './recording/recorder';
+export { checkSearchOptions, type InferenceProgress } from './search/search';

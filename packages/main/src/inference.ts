@@ -1,6 +1,9 @@
 export {
+  formula,
   inferRelation,
   type ExecutionPair,
+  type Features,
+  type FormulaOptions,
   type InferenceOptions,
   type InferenceProgress,
   type InferredRelation,

@@ -4,6 +4,7 @@ import { check } from './check';
 import { describe } from './describe';
 import { diff } from './diff';
 import { init } from './init';
+import { infer } from './infer';
 import { intercept } from './intercept';
 import { mock } from './mock';
 import { report } from './report';
@@ -25,4 +26,5 @@ export const COMMANDS: readonly Command[] = [
   check,
   mutate,
   report,
+  infer,
 ];

@@ -3,13 +3,15 @@ import { tidy, Tree } from './tree';
 /** A constant, plus multiples of trees that are not sums themselves. */
 interface Sum {
   constant: number;
+  /** Whether `3 * (a - b)` is two terms. */
+  readonly opensBrackets: boolean;
   readonly terms: Map<string, { readonly tree: Tree; factor: number }>;
 }
 
 function addTo(sum: Sum, tree: Tree, factor: number): void {
   const { kind, left, right } = tree;
   if (kind === 'constant') sum.constant += factor * tree.value;
-  else if (left && right && (kind === '+' || kind === '-')) {
+  else if (left && right && (kind === '+' || kind === '-') && (sum.opensBrackets || Math.abs(factor) === 1)) {
     addTo(sum, left, factor);
     addTo(sum, right, kind === '+' ? factor : -factor);
   } else if (kind === '*' && left?.kind === 'constant' && right) addTo(sum, right, factor * left.value);
@@ -46,9 +48,11 @@ export function collectTerms(tree: Tree): Tree {
   if (!tree.left) return tree;
   const inner = tree.withOperands(collectTerms(tree.left), tree.right && collectTerms(tree.right));
   const isFixed = inner.branches().every(({ kind }) => kind !== 'feature');
-  const sum: Sum = { constant: 0, terms: new Map() };
-  addTo(sum, isFixed ? Tree.constant(inner.valueFor(() => NaN)) : inner, 1);
-  const collected = toTree(sum);
-  const isSound = collected.branches().every(({ value }) => Number.isFinite(value));
-  return isSound && collected.size <= inner.size ? collected : inner;
+  return [false, true].reduce((best, opensBrackets) => {
+    const sum: Sum = { constant: 0, opensBrackets, terms: new Map() };
+    addTo(sum, isFixed ? Tree.constant(inner.valueFor(() => NaN)) : inner, 1);
+    const collected = toTree(sum);
+    const isSound = collected.branches().every(({ value }) => Number.isFinite(value));
+    return isSound && collected.size <= best.size ? collected : best;
+  }, inner);
 }

@@ -15,7 +15,7 @@ function constantShare(generation: number): number {
 
 /** Makes trees, and new trees of old. */
 export class Breeder {
-  /** For each input that the transformation changes, the follow-up's value less the source's. */
+  /** For each input that the transformation changes, the difference and the ratios of its two values. */
   readonly #changes: Tree[];
 
   constructor(
@@ -26,9 +26,9 @@ export class Breeder {
       const before = features.findIndex(
         (one) => one.side !== side && one.part === 'input' && one.name === name,
       );
-      return side === 'followUp' && before >= 0
-        ? [Tree.of('-', Tree.feature(after), Tree.feature(before))]
-        : [];
+      if (side !== 'followUp' || before < 0) return [];
+      const [old, next] = [Tree.feature(before), Tree.feature(after)];
+      return [Tree.of('-', next, old), Tree.of('/', next, old), Tree.of('/', old, next)];
     });
   }
 

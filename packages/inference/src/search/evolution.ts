@@ -10,6 +10,9 @@ import { Population, type Aim } from './population';
 const ELITE_SHARE = 0.01;
 const MIGRANT_SHARE = 0.16;
 const MIGRATION_EVERY = 10;
+/** After this many generations without a real gain, the populations are stuck on a lesser peak, and start anew. */
+const PATIENCE = 20;
+const REAL_GAIN = 0.05;
 const FITTED_OFFSET_SHARE = 0.3;
 const FITTED_TERM_SHARE = 0.1;
 
@@ -29,6 +32,7 @@ export class Evolution {
   readonly #random: SeededRandom;
   readonly #breeder: Breeder;
   #populations: readonly [Population, Population];
+  #latestGain = { generation: 0, falseNegatives: Infinity };
 
   constructor(
     private readonly judge: Judge,
@@ -36,7 +40,13 @@ export class Evolution {
   ) {
     this.#random = new SeededRandom(settings.seed);
     this.#breeder = new Breeder(this.#random, judge.problem.features);
-    this.#populations = [
+    this.#populations = this.#start();
+  }
+
+  #start(): [Population, Population] {
+    const { judge } = this;
+    this.#latestGain = { generation: this.generation, falseNegatives: Infinity };
+    return [
       this.#found({ ranking: fewestFalsePositives, label: 'correct', words: [0, judge.firstIncorrectWord] }),
       this.#found({
         ranking: fewestFalseNegatives,
@@ -58,7 +68,8 @@ export class Evolution {
   advance(): void {
     this.generation++;
     const [one, other] = this.#populations;
-    this.#populations = [this.#successor(one, other), this.#successor(other, one)];
+    const isStuck = this.generation - this.#latestGain.generation > PATIENCE;
+    this.#populations = isStuck ? this.#start() : [this.#successor(one, other), this.#successor(other, one)];
   }
 
   #found(aim: Aim): Population {
@@ -106,6 +117,9 @@ export class Evolution {
   #assess(tree: Tree): Individual {
     this.evaluations++;
     const individual = this.judge.assess(tree);
+    const { falsePositives, falseNegatives } = individual;
+    if (falsePositives === 0 && falseNegatives < this.#latestGain.falseNegatives * (1 - REAL_GAIN))
+      this.#latestGain = { generation: this.generation, falseNegatives };
     const champion = this.#champions.get(tree.size);
     if (!champion || fewestFalsePositives(individual, champion) < 0)
       this.#champions.set(tree.size, individual);

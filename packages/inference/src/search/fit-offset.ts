@@ -15,6 +15,14 @@ function rounded(value: number, direction: number): number {
   return tidy(direction * Math.ceil(tidy((direction * value) / unit, 9)) * unit);
 }
 
+/** Adds to the tree's last term, if that is a constant. The sum is rounded up, or for direction -1 down. */
+export function withOffset(tree: Tree, amount: number, direction: number): Tree {
+  const shape = withoutOffset(tree);
+  const old = shape === tree ? 0 : (tree.right?.value ?? 0) * (tree.kind === '-' ? -1 : 1);
+  const offset = rounded(old + amount, direction);
+  return offset === 0 ? shape : Tree.of(offset > 0 ? '+' : '-', shape, Tree.constant(Math.abs(offset)));
+}
+
 /**
  * The tree, plus the constant with which it just passes every correct pair, or else just rejects every incorrect one.
  * A better shape seldom comes with the right constant, and would be lost before steps of 0.1 had found it.
@@ -26,7 +34,5 @@ export function fitOffset(tree: Tree, judge: Judge, to: 'correct' | 'incorrect')
   const direction = comparison.startsWith('<') === (to === 'correct') ? 1 : -1;
   const gap = judge.widestGap(shape, to, direction);
   const mustClear = comparison.endsWith('=') !== (to === 'correct');
-  const offset = rounded(gap + (mustClear ? direction * 1e-6 : 0), direction);
-  if (!Number.isFinite(offset)) return tree;
-  return offset === 0 ? shape : Tree.of(offset > 0 ? '+' : '-', shape, Tree.constant(Math.abs(offset)));
+  return Number.isFinite(gap) ? withOffset(shape, gap + (mustClear ? direction * 1e-6 : 0), direction) : tree;
 }

@@ -1,0 +1,23 @@
+import type { Formula } from '../formulas/formula';
+import type { ExecutionPair } from '../pairs/pair';
+import { withOffset } from '../search/fit-offset';
+
+/** The closest pairs, whose spread tells how much closer an unseen one may come. */
+const TAIL = 5;
+const SAFETY = 2;
+
+/**
+ * The search pulls a bound tight against the closest correct pair, so the next input may well cross it. This gives
+ * it room. An exact law, which many pairs meet with nothing to spare, stays as it is.
+ */
+export function widen(formula: Formula, correct: readonly ExecutionPair[]): Formula {
+  const { left, right, comparison } = formula;
+  if (comparison === '==' || comparison === '!=') return formula;
+  const direction = comparison.startsWith('<') ? 1 : -1;
+  const spare = correct
+    .map((pair) => direction * (formula.valueOf(right, pair) - formula.valueOf(left, pair)))
+    .sort((one, other) => one - other);
+  const [closest = 0] = spare;
+  const lacking = SAFETY * ((spare[TAIL] ?? closest) - closest) - closest;
+  return lacking > 1e-6 ? formula.withRight(withOffset(right, direction * lacking, direction)) : formula;
+}
