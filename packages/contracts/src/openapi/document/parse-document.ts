@@ -10,7 +10,7 @@ export function parseDocument({ location, text }: SourceDocument, limits: Limits
     new LimitError(`${location} nests more than ${limits.maxDepth} levels deep. Raise limits.maxDepth.`);
   try {
     const value = parseJson(text, limits);
-    return { value, lineOf: (path) => asYaml().lineOf(path) };
+    return { value, lineOf: (path) => asYaml().lineOf(path), textOf: (path) => asYaml().textOf(path) };
   } catch (error) {
     if (error instanceof LimitError || nestsDeeperThan(asYaml().value, limits.maxDepth)) throw tooDeep();
     return asYaml();
