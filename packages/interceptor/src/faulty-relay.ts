@@ -130,7 +130,7 @@ export class FaultyRelay {
 
   #faultReply(fault: Fault): WireResponse {
     const { route, request, exchange } = this;
-    const reading: RequestReading = exchange.request.content;
+    const reading = exchange.request.content as RequestReading;
     const whole = fault.name === undefined ? { reason: 'A fault injected by the test.', ...fault } : fault;
     try {
       if (reading.matched) return reading.matched.wire.prepareFault(whole)(reading);
