@@ -1,5 +1,13 @@
 import { checkOptionNames, suggest } from '@rehearsal/core';
-import { Expectation, HOLDS, isErrorReply, vacuous, violated, type Execution } from '@rehearsal/metamorphic';
+import {
+  Expectation,
+  HOLDS,
+  isErrorReply,
+  vacuous,
+  violated,
+  type Execution,
+  type Finding,
+} from '@rehearsal/metamorphic';
 import type { Formula } from './formulas/formula';
 import { parseFormula } from './formulas/parse-formula';
 import { tidy, type Tree } from './formulas/tree';
@@ -34,7 +42,7 @@ export function formula<Input = never, Output = never>(
   checkFeatures(options.features);
   const parsed = parseFormula(text);
   const features = options.features as Features | undefined;
-  const judge = (source: Execution, followUp: Execution) => {
+  const judge = (source: Execution, followUp: Execution): Finding => {
     if (isErrorReply(source.output) || isErrorReply(followUp.output)) return vacuous('a reply was an error');
     const measured = { source: measure(source, features), followUp: measure(followUp, features) };
     const missing = parsed.reads.find(

@@ -1,4 +1,4 @@
-import { checkOptionNames, formatValue, isPlainObject, plural, UsageError } from '@rehearsal/core';
+import { checkOptionNames, formatValue, plural, UsageError } from '@rehearsal/core';
 import { COMPARISONS, type Comparison } from './formulas/comparison';
 import type { Formula } from './formulas/formula';
 import { checkEnough, checkOutput, checkPairs, numberProblem, shapeProblem } from './pairs/check-pairs';
@@ -65,7 +65,7 @@ export class InferredRelation {
 
 /** Searches for `followUp.output[output] <operator> F`, where F reads the source and the follow-up's input. */
 export async function inferRelation(options: InferenceOptions): Promise<InferredRelation> {
-  if (!isPlainObject(options as unknown))
+  if (typeof options !== 'object' || options === null)
     throw new UsageError(`inferRelation takes { pairs, output, operator }, not ${formatValue(options, 80)}.`);
   checkOptionNames('inferRelation', options, ['pairs', 'output', 'operator', ...SEARCH_OPTION_NAMES]);
   checkSearchOptions(options);
@@ -76,8 +76,8 @@ export async function inferRelation(options: InferenceOptions): Promise<Inferred
     );
   if (typeof output !== 'string')
     throw new UsageError(`output must name a field of the outputs, not ${formatValue(output, 80)}.`);
-  if (!Array.isArray(pairs as unknown))
-    throw new UsageError(`pairs must be a list, not ${formatValue(pairs, 80)}.`);
+  const isList: boolean = Array.isArray(pairs);
+  if (!isList) throw new UsageError(`pairs must be a list, not ${formatValue(pairs, 80)}.`);
   const nameOf = (index: number): string => `pairs[${index}]`;
   checkPairs(pairs, (problem, index) => new UsageError(`${nameOf(index)}: ${problem}`), nameOf);
   checkEnough(pairs);

@@ -39,7 +39,7 @@ export {
   type Transformation,
 } from './catalogue/transformations';
 export { NotApplicable, type Execution, type Random } from './execution';
-export { Expectation, HOLDS, vacuous, violated, type Parting } from './expectation';
+export { Expectation, HOLDS, vacuous, violated, type Finding, type Parting } from './expectation';
 export type { AttachedRelation, GeneratedTestOptions } from './generated/generated-options';
 export { GeneratedTests, generatedTests, type GeneratedTestsResult } from './generated/generated-tests';
 export { Relation, relation, type RelationChecked } from './relation';

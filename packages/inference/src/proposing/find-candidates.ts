@@ -49,7 +49,10 @@ function targetsIn(
 }
 
 /** Searches each transformation, output and comparison. `timeLimit` is for all of them together. */
-export async function findCandidates(pairs: readonly RecordedPair[], options: CandidateOptions) {
+export async function findCandidates(
+  pairs: readonly RecordedPair[],
+  options: CandidateOptions,
+): Promise<{ candidates: Candidate[]; searches: number; evaluations: number }> {
   const { seed = 1, timeLimit, generations, populationSize, unguided, signal, note } = options;
   const targets = [...byTransformation(pairs)].flatMap(([name, group]) => targetsIn(name, group, options));
   const share = timeLimit === undefined ? undefined : timeLimit / (targets.length * COMPARISONS.length);

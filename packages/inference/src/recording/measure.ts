@@ -56,17 +56,19 @@ function collectMessages(trace: Trace, into: Map<string, number>): void {
   }
 }
 
-function own<Subject>(features: Readonly<Record<string, (subject: never) => number>> = {}, subject: Subject) {
-  return Object.entries(features).map(([name, feature]): [string, number] => {
-    let value: unknown;
-    try {
-      value = feature(subject as never);
-    } catch (error) {
-      throw new UsageError(`The feature "${name}" threw: ${messageOf(error)}`, { cause: error });
-    }
-    if (typeof value === 'number' && Number.isFinite(value)) return [name, value];
-    throw new UsageError(`The feature "${name}" must give a finite number, not ${formatValue(value, 80)}.`);
-  });
+function own(features: Features['input'] | Features['output'], subject: unknown): [string, number][] {
+  return Object.entries<(subject: never) => number>(features ?? {}).map(
+    ([name, feature]): [string, number] => {
+      let value: unknown;
+      try {
+        value = feature(subject as never);
+      } catch (error) {
+        throw new UsageError(`The feature "${name}" threw: ${messageOf(error)}`, { cause: error });
+      }
+      if (typeof value === 'number' && Number.isFinite(value)) return [name, value];
+      throw new UsageError(`The feature "${name}" must give a finite number, not ${formatValue(value, 80)}.`);
+    },
+  );
 }
 
 /** An execution's numbers: numeric and Boolean fields, lists' lengths and sums, and its messages' counts and sums. */

@@ -38,7 +38,7 @@ async function chooseTransformations(
   options: RecordOptions,
   { transformations = {} }: Scenario,
   inputs: Inputs<unknown>,
-) {
+): Promise<Map<string, FollowUp<unknown, unknown>>> {
   const own = new Map(Object.entries(transformations));
   let names = options.transformations ?? [...own.keys()];
   if (names.length === 0) {

@@ -84,7 +84,12 @@ export class Recorder {
     for (const pair of await this.#repeat(run)) this.#pairs.push({ ...pair, correct: false, mutant });
   }
 
-  async #followUp(system: System, source: Execution, index: number, drawn: Map<string, DrawnCase[]>) {
+  async #followUp(
+    system: System,
+    source: Execution,
+    index: number,
+    drawn: Map<string, DrawnCase[]>,
+  ): Promise<Case['followUps']> {
     const { transformations, features } = this.options;
     const measured = measure(source, features);
     const followUps: Case['followUps'] = [];
