@@ -8,6 +8,7 @@ const SEPARATE_SUITES = [
   'oracle',
   'browser',
   'stress',
+  'mutate',
 ];
 
 const suite = process.env.SUITE;

@@ -45,6 +45,12 @@ export type Request<Body = unknown, Query = unknown> = FastifyRequest<{
 
 export const NOT_FOUND: Reply = { status: 404, body: { message: 'There is nothing with this id.' } };
 
+/** A broker would hang up on an empty topic, and its client would try again for ever. */
+function topicOf(type: string): string {
+  if (!type) throw new Error('An event needs a type.');
+  return type;
+}
+
 /** A fastify server and a broker client, as each service of the event-driven examples has them. */
 export class EventService {
   readonly #app = fastify({ forceCloseConnections: true });
@@ -78,7 +84,7 @@ export class EventService {
   }
 
   on<Data>(type: string, handle: (event: Envelope<Data>) => Answer | void): void {
-    if (!this.#env.IGNORE_EVENTS?.split(',').includes(type)) this.#handlers.set(type, handle);
+    if (!this.#env.IGNORE_EVENTS?.split(',').includes(type)) this.#handlers.set(topicOf(type), handle);
   }
 
   /** @param stores What a reset empties. */
@@ -120,6 +126,6 @@ export class EventService {
     traceparent: string | undefined,
   ): Promise<void> {
     const envelope: Envelope = { type, correlationId, data, id: randomUUID(), traceparent };
-    await this.#broker?.publish(type, JSON.stringify(envelope));
+    await this.#broker?.publish(topicOf(type), JSON.stringify(envelope));
   }
 }

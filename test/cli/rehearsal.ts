@@ -13,8 +13,14 @@ export interface Ended {
   readonly stderr: string;
 }
 
-function launch(args: readonly string[]): { child: ReturnType<typeof spawn>; ended: Promise<Ended> } {
-  const child = spawn(process.execPath, ['dist/rehearsal.js', ...args], { cwd: ROOT });
+function launch(
+  args: readonly string[],
+  env: NodeJS.ProcessEnv = {},
+): { child: ReturnType<typeof spawn>; ended: Promise<Ended> } {
+  const child = spawn(process.execPath, ['dist/rehearsal.js', ...args], {
+    cwd: ROOT,
+    env: { ...process.env, ...env },
+  });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'] as const)
     child[name].setEncoding('utf8').on('data', (text: string) => (output[name] += text));
@@ -22,8 +28,8 @@ function launch(args: readonly string[]): { child: ReturnType<typeof spawn>; end
 }
 
 /** Runs the built command to its end, from the repository's root. */
-export function rehearsal(args: readonly string[], input = ''): Promise<Ended> {
-  const { child, ended } = launch(args);
+export function rehearsal(args: readonly string[], input = '', env: NodeJS.ProcessEnv = {}): Promise<Ended> {
+  const { child, ended } = launch(args, env);
   child.stdin?.end(input);
   return ended;
 }

@@ -10,16 +10,22 @@ export interface MessageSort {
   readonly operation: string;
 }
 
+/** A service that nobody named goes by its host and port, which are others in the next run. */
+function lasting(name: string | undefined): string | undefined {
+  return name !== undefined && /:\d+$/.test(name) ? undefined : name;
+}
+
 /** Undefined for a fault, for what the test itself sent, and for what we made or withheld. */
 export function sortOf(message: Message, tester = 'test'): MessageSort | undefined {
   const { kind, from, to, operation, answers } = message;
   const isCopy = (answers ?? message).note === 'a copy';
   if (kind === 'fault' || from === tester || operation === undefined || isCopy) return undefined;
-  return { kind, from, ...(kind !== 'event' && { to }), operation };
+  return { kind, from: lasting(from), ...(kind !== 'event' && { to: lasting(to) }), operation };
 }
 
 export function patternOf({ kind, from, to, operation }: MessageSort): MessagePattern {
-  return { kind, from, ...(kind !== 'event' && { to }), operation };
+  const isUnnamed = (name: string | undefined): boolean => lasting(name) === undefined;
+  return { kind, from: from ?? isUnnamed, ...(kind !== 'event' && { to: to ?? isUnnamed }), operation };
 }
 
 /** `shop -> bank pay`, `bank -> shop pay response`, `bank Paid event`. */

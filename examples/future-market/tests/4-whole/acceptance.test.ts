@@ -20,7 +20,7 @@ test('a shopper buys, and follows the delivery', async () => {
   const delivery = await run.client('customer').request('getDeliveryData', orders[0]?.orderId);
 
   expect(total).toBe(2.4);
-  expect(delivery).toMatchItem({ address: BUYER.address, status: 'booked' });
+  expect(delivery).toMatchItem({ orderId: orders[0]?.orderId, address: BUYER.address, status: 'booked' });
   expect(run).toHaveMessagesInOrder(
     { from: 'shopper', to: 'customer', operation: 'purchase' },
     { from: 'customer', to: 'registry', operation: 'getList' },

@@ -1,4 +1,4 @@
-import { formatValue, messageOf, TimeoutError, UsageError, type Trace } from '@rehearsal/core';
+import { DEFAULT_WAIT, formatValue, messageOf, TimeoutError, UsageError, type Trace } from '@rehearsal/core';
 import { Hold } from '@rehearsal/faults';
 import type { ChooseMessages } from '@rehearsal/metamorphic';
 import { Rule } from '@rehearsal/rules';
@@ -69,7 +69,10 @@ export async function playScenario(
       if (faults.length === 0 || thrown instanceof UsageError) throw thrown;
       error = thrown;
     }
-    do await live.settled(settle);
+    // A held request is in flight until its delay is over, which is not the system's doing.
+    const timeout =
+      (settle?.timeout ?? DEFAULT_WAIT + (settle?.quietFor ?? 0)) + settings.delay * faults.length;
+    do await live.settled({ ...settle, timeout });
     while (late.releaseNext());
   } catch (thrown) {
     if (faults.length === 0 || !(thrown instanceof TimeoutError)) throw thrown;

@@ -1,8 +1,18 @@
 import { writeJson, type Operation } from '@rehearsal/contracts';
-import { getField, Trace, valueAt, type Message } from '@rehearsal/core';
+import { getField, RehearsalError, Trace, valueAt, type Message } from '@rehearsal/core';
 import { operationOf } from '@rehearsal/exchange';
 
 const SAMPLE_SEEDS = [1, 2, 3, 4, 5, 6, 7, 8];
+
+/** What a contract cannot write or sample gives no mutant, and must not fail the test that is being watched. */
+function orElse<Value>(fallback: Value, action: () => Value): Value {
+  try {
+    return action();
+  } catch (error) {
+    if (error instanceof RehearsalError) return fallback;
+    throw error;
+  }
+}
 
 function operationFor(message: Message): Operation | undefined {
   return message.kind === 'event' ? undefined : operationOf(message.answers ?? message);
@@ -34,7 +44,7 @@ function violationsWith(message: Message, body: unknown): number {
 
 /** Whether the message with this body would break its contract or schema no more than it does now. */
 export function isWithinContract(message: Message, body: unknown): boolean {
-  return violationsWith(message, body) <= message.violations.length;
+  return orElse(false, () => violationsWith(message, body) <= message.violations.length);
 }
 
 /** What the contract's samples have in a field. */
@@ -43,7 +53,7 @@ export function sampledValues(message: Message, field: string): unknown[] {
   if (operation === undefined) return [];
   const isRequest = message.kind === 'request';
   return SAMPLE_SEEDS.map((seed) => {
-    const sample = operation.sample(isRequest ? 'request' : 'response', { seed });
+    const sample = orElse(undefined, () => operation.sample(isRequest ? 'request' : 'response', { seed }));
     return valueAt(isRequest && operation.method !== undefined ? getField(sample, 'body') : sample, field);
   });
 }

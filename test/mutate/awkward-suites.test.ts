@@ -1,0 +1,46 @@
+import { mutateTill } from '../mutation/mutate-till';
+
+async function resultOf(variant: string, ...words: string[]): Promise<object> {
+  const { code, stdout } = await mutateTill(variant, '--json', ...words);
+  return { code, ...(JSON.parse(stdout) as object) };
+}
+
+test('a mutant that never fires is neither killed nor a survivor', async () => {
+  expect(await resultOf('fickle', '--only', 'change total')).toMatchObject({
+    code: 1,
+    score: null,
+    counts: { killed: 0, survived: 0, 'never-fired': 1 },
+  });
+});
+
+test('a test that fails without the one before it does not pass for a kill', async () => {
+  expect(await resultOf('leaning', '--operator', 'change', '--workers', '2')).toMatchObject({
+    code: 0,
+    mutants: [{ status: 'survived' }, { status: 'killed' }],
+  });
+});
+
+test('a run that hangs is ended, and counts as killed', async () => {
+  expect(await resultOf('hanging', '--only', 'change total', '--timeout', '15000')).toMatchObject({
+    score: 1,
+    mutants: [{ status: 'timed-out' }],
+  });
+});
+
+test("the user's own name pattern is narrowed, not doubled", async () => {
+  expect(await resultOf('plain', '--only', 'change total', '--', '-t', 'nothing|total')).toMatchObject({
+    score: 1,
+  });
+});
+
+test.each([
+  ['silent', [], 'saw no message to mutate'],
+  ['plain', ['--only', 'refund'], 'Use --list by itself'],
+  ['plain', ['no-such-file'], 'No tests found'],
+  ['plain', ['--', '--no-such-option'], 'no-such-option'],
+])('a %s suite with %j is refused', async (variant, words, problem) => {
+  const { code, stderr } = await mutateTill(variant, ...words);
+
+  expect(stderr).toContain(problem);
+  expect(code).toBe(2);
+});

@@ -1,0 +1,22 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { rehearsal, ROOT, type Ended } from '../cli/rehearsal';
+
+const folder = mkdtempSync(path.join(tmpdir(), 'rehearsal-mutation-'));
+const CONFIG = JSON.stringify({
+  rootDir: ROOT,
+  roots: ['test/mutation/fixtures'],
+  transform: {},
+  testTimeout: 60_000,
+});
+
+export const RESULT_FILE = path.join(folder, 'result.json');
+
+afterAll(() => rmSync(folder, { recursive: true }));
+
+/** Runs `rehearsal mutate` on fixtures/till.test.js, which behaves as `variant` says. */
+export function mutateTill(variant: string, ...words: string[]): Promise<Ended> {
+  const jestWords = [...(words.includes('--') ? [] : ['--']), '--config', CONFIG];
+  return rehearsal(['mutate', '--out', RESULT_FILE, ...words, ...jestWords], '', { CASE: variant });
+}
