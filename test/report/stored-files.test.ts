@@ -83,5 +83,5 @@ test.each([
   [{ results: [1] }, /needs results/],
   [{ model: MODEL }, /a model from loadModel/],
 ])('writeReport refuses %j', async (content, wording) => {
-  await expect(writeReport(out, content as object)).rejects.toThrow(wording);
+  await expect(writeReport(out, content as never)).rejects.toThrow(wording);
 });

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { clock, entryFile, escapeText, FileError, formatValue, messageOf, UsageError } from '@rehearsal/core';
+import { clock, entryFile, escapeText, formatValue, replaceFile, UsageError } from '@rehearsal/core';
 import type { Entry, ReportData } from './report-data';
 
 export const DEFAULT_REPORT_FILE = '.rehearsal/report.html';
@@ -36,16 +36,7 @@ async function toHtml(data: ReportData): Promise<string> {
 
 /** Writes the one file, whole or not at all, and resolves to its absolute path. */
 export async function saveReport(file: string, title: string, entries: readonly Entry[]): Promise<string> {
-  const html = await toHtml({ title, time: clock.now(), entries });
-  const draft = `${file}.${process.pid}.tmp`;
-  try {
-    await mkdir(path.dirname(file), { recursive: true });
-    await writeFile(draft, html);
-    await rename(draft, file);
-  } catch (error) {
-    await rm(draft, { force: true }).catch(() => undefined);
-    throw new FileError(`cannot be written: ${messageOf(error)}`, { file }, { cause: error });
-  }
+  await replaceFile(file, await toHtml({ title, time: clock.now(), entries }));
   return path.resolve(file);
 }
 

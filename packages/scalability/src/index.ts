@@ -2,7 +2,6 @@ export type { Prediction, ScalabilityLaw } from './analysis/scalability-law';
 export { allowedVerdicts, doesScale, type ScalesOptions } from './does-scale';
 export { ExplorationError, exploreScalability, runPlan, type StepFinished } from './explore-scalability';
 export type { StepOutput } from './measure-step';
-export { RESULT_FORMAT } from './output/result-schema';
 export type { AnyFunction, ScaledParameter } from './parameters';
 export { planExploration, SCALABILITY_OPTION_NAMES, type Plan } from './plan';
 export type { Capacity, ScalabilityStep, ScalabilityVerdict, SlowestRole } from './result-data';

@@ -1,7 +1,7 @@
 import { Choreography, Role, type Run } from '@rehearsal/choreography';
 import type { RSClient } from '@rehearsal/clients';
 import type { Operation } from '@rehearsal/contracts';
-import { isValid, matchesItem, messageOf } from '@rehearsal/core';
+import { getField, isValid, matchesItem, messageOf } from '@rehearsal/core';
 import { MockResponse, type WSMock } from '@rehearsal/mocks';
 import type { NewRole } from './cast-roles';
 
@@ -28,7 +28,12 @@ function isEmpty(value: unknown): boolean {
   return typeof value === 'object' && Object.keys(value ?? {}).length === 0;
 }
 
-function callOf(operation: Operation): FirstCall[] {
+function bytesAsBase64(this: unknown, name: string, value: unknown): unknown {
+  const original = getField(this, name);
+  return Buffer.isBuffer(original) ? original.toString('base64') : value;
+}
+
+function callsOf(operation: Operation): FirstCall[] {
   try {
     const sample = operation.sample('request');
     const isRest = operation.method !== undefined;
@@ -44,7 +49,8 @@ function callOf(operation: Operation): FirstCall[] {
       reply: sizeOf(reply) > LONGEST_STUB || isEmpty(reply) ? undefined : reply,
     };
     // It is tried in the form that the test file will have.
-    return [JSON.parse(JSON.stringify(call)) as FirstCall];
+    const written = JSON.parse(JSON.stringify(call, bytesAsBase64)) as FirstCall;
+    return [written, { ...written, reply: undefined }];
   } catch {
     return [];
   }
@@ -56,7 +62,7 @@ function candidatesOf(operations: readonly Operation[]): FirstCall[] {
     sizeOf(call) + (call.reply === undefined ? 600 : 0) + (isEmpty(call.input) ? 200 : 0);
   return operations
     .slice(0, MOST_CONSIDERED)
-    .flatMap(callOf)
+    .flatMap(callsOf)
     .sort((one, other) => cost(one) - cost(other));
 }
 

@@ -134,7 +134,7 @@ function edgeOf({ type, name, label, points }: EdgeView): SVGElement[] {
 export function drawBpmn(
   { shapes, edges }: DrawingView,
   standingOf: (id: string) => string | undefined,
-): { element: SVGElement; width: number } {
+): { element: SVGElement; width: number; height: number } {
   const boxes = [...shapes, ...[...shapes, ...edges].flatMap(({ label }) => label ?? [])];
   const corners = [
     ...boxes,
@@ -164,5 +164,5 @@ export function drawBpmn(
     ...shapes.map((shape) => group(shape, figureOf(shape, shapes))),
     ...edges.map((edge) => group(edge, edgeOf(edge))),
   );
-  return { element, width };
+  return { element, width, height };
 }

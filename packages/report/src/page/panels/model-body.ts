@@ -9,6 +9,8 @@ const LEGEND = {
   deviating: 'Deviation',
   expected: 'Expected next',
 };
+/** In percent of the window's, just under the style sheet's limit. */
+const FRAME_HEIGHT = 61;
 const READABLE_SCALE = 0.8;
 
 export type Standing = keyof typeof LEGEND;
@@ -21,7 +23,7 @@ function standingsIn(model: ModelView): (id: string) => Standing | undefined {
 }
 
 function zoomable(drawing: DrawingView, model: ModelView): HTMLElement {
-  const { element, width } = drawBpmn(drawing, standingsIn(model));
+  const { element, width, height } = drawBpmn(drawing, standingsIn(model));
   const frame = html(
     'div',
     { class: 'canvas', tabindex: 0, role: 'group', 'aria-label': drawing.diagram },
@@ -29,7 +31,8 @@ function zoomable(drawing: DrawingView, model: ModelView): HTMLElement {
   );
   const focus = element.querySelector('.deviating') ?? element.querySelector('.expected');
   const setWidth = (pixels: number | undefined): void => {
-    element.style.width = pixels === undefined ? `min(100%, ${width}px)` : `${pixels}px`;
+    element.style.width =
+      pixels === undefined ? `min(100%, ${width}px, ${(FRAME_HEIGHT * width) / height}vh)` : `${pixels}px`;
     const [box, room] = [focus?.getBoundingClientRect(), frame.getBoundingClientRect()];
     if (box)
       frame.scrollBy(
