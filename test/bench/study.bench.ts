@@ -1,9 +1,14 @@
 import { parseArgs } from 'node:util';
 import { matrixStudy } from './studies/matrix/matrix-study';
 import type { Study } from './studies/study';
+import { falseAlarmStudy, systemsStudy } from './studies/systems/systems-study';
 
 // `npm run bench:study` runs every study. `-- matrix` runs one, and `-- --seen` leaves the held-back mutants alone.
-const STUDIES: Record<string, Study> = { matrix: matrixStudy };
+const STUDIES: Record<string, Study> = {
+  systems: systemsStudy,
+  'false-alarms': falseAlarmStudy,
+  matrix: matrixStudy,
+};
 
 async function main(): Promise<void> {
   const { positionals, values } = parseArgs({

@@ -79,6 +79,8 @@ async function bundle(entry: string, code: ReadonlyMap<string, string>): Promise
       format: 'cjs',
       target: 'node20',
     },
+    // Compiled code cannot run import().
+    supported: { 'dynamic-import': false },
     logLevel: 'error',
     plugins: [
       {

@@ -1,0 +1,10 @@
+import { useChoreography } from 'choreo-rehearsal/jest';
+import { DESCRIPTOR } from './shop';
+import { messageRelations } from './relations/over-messages';
+import { publishedRelations } from './relations/published';
+
+const run = useChoreography(DESCRIPTOR);
+
+test.each([...publishedRelations(run), ...messageRelations(run)])('$name', async (claim) => {
+  await expect(claim).toHold({ runs: 2 });
+});
