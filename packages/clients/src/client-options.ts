@@ -81,6 +81,6 @@ export function mergeOptions<Options extends CallOptions>(
   return {
     ...base,
     ...options,
-    headers: { ...base.headers, ...checkHeaders({ ...authHeaders(auth), ...headers }) },
+    headers: { ...base.headers, ...checkHeaders(authHeaders(auth)), ...checkHeaders(headers) },
   };
 }

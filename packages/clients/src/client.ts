@@ -1,5 +1,6 @@
+import { inspect } from 'node:util';
 import type { Contract, Operation } from '@rehearsal/contracts';
-import { formatValue, UsageError, type Message, type Trace } from '@rehearsal/core';
+import { copyValue, formatValue, UsageError, type Message, type Trace } from '@rehearsal/core';
 import type { ContractSource } from '@rehearsal/exchange';
 import type { LoadResult, RequestLoadOptions } from '@rehearsal/load';
 import {
@@ -68,6 +69,16 @@ export abstract class Client {
     return this.close();
   }
 
+  /** @internal Its options hold credentials, so it prints as its trace alone. */
+  toJSON(): { trace: Trace } {
+    return { trace: this.trace };
+  }
+
+  /** @internal */
+  [inspect.custom](): string {
+    return `${this.constructor.name} ${inspect(this.toJSON())}`;
+  }
+
   /** @internal Checks and encodes a call, and says where it goes. Of overloaded operations, the first that fits. */
   prepare(contract: Contract, name: string, args: readonly unknown[]): PreparedCall {
     if (typeof name !== 'string') {
@@ -92,8 +103,10 @@ export abstract class Client {
   /** @internal Any reply is a result. */
   async call(name: string, args: readonly unknown[]): Promise<CompletedCall> {
     const loaded = this.session.contract(this.options);
+    // The caller may change its data while the contract loads.
+    const given = 'wire' in loaded ? args : copyValue(args);
     const contract = 'wire' in loaded ? loaded : await loaded;
-    return await this.session.send(this.prepare(contract, name, args), this.options);
+    return await this.session.send(this.prepare(contract, name, given), this.options);
   }
 
   /** Like `request`, but gives the reply as a message, with its headers and violations. A fault is not thrown. */

@@ -8,7 +8,6 @@ import {
   messageOf,
   readTextFile,
   resolveLimits,
-  UsageError,
   type Limits,
   type Place,
 } from '@rehearsal/core';
@@ -27,6 +26,7 @@ import {
   printableUrl,
   urlAuth,
 } from '@rehearsal/http';
+import { checkLocation } from './check-location';
 import type { LoadOptions } from './load-options';
 
 const MOST_REDIRECTS = 10;
@@ -49,6 +49,12 @@ function unescaped(reference: string): string {
   }
 }
 
+function refusalHint(status: number, { origin, pathname, search }: URL): string {
+  if (status === 401 || status === 403) return ' Give credentials with the auth option.';
+  const mayBeEndpoint = search === '' && !/\.(wsdl|xsd|xml|json|ya?ml)$/i.test(pathname);
+  return mayBeEndpoint ? ` A SOAP service usually publishes it at ${origin}${pathname}?wsdl.` : '';
+}
+
 /** Reads one contract's documents, each once, and holds their imports to the rules. */
 export class DocumentReader {
   readonly limits: Limits;
@@ -60,11 +66,7 @@ export class DocumentReader {
   readonly #documents = new Map<string, Promise<SourceDocument>>();
 
   constructor(source: string, options: LoadOptions) {
-    if (typeof source !== 'string' || source === '') {
-      throw new UsageError(
-        `A contract is given by its file path or URL, not ${String(source) || 'an empty string'}.`,
-      );
-    }
+    checkLocation(source);
     this.limits = resolveLimits(options.limits);
     this.#options = options;
     this.#http = new HttpClient(options.tls);
@@ -154,7 +156,9 @@ export class DocumentReader {
     } = this.#options;
     const { maxBodyBytes } = this.limits;
     const credentials =
-      url.origin === this.#home?.origin ? checkHeaders({ ...authHeaders(auth), ...headers }) : {};
+      url.origin === this.#home?.origin
+        ? { ...checkHeaders(authHeaders(auth)), ...checkHeaders(headers) }
+        : {};
     const request = {
       method: 'GET',
       url: '',
@@ -179,8 +183,7 @@ export class DocumentReader {
       return this.#fetch(target, redirects + 1);
     }
     if (response.status !== 200) {
-      const hint =
-        response.status === 401 || response.status === 403 ? ' Give credentials with the auth option.' : '';
+      const hint = refusalHint(response.status, url);
       throw new ContractError(
         `the server answered HTTP ${response.status} instead of the contract.${hint}`,
         place,

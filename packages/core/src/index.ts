@@ -69,14 +69,23 @@ export type { MessageOutline } from './trace/message-outline';
 export { Redactor } from './trace/redactor';
 export { toStoredMessage, type StoredMessage } from './trace/stored-message';
 export { Trace, type TraceOptions } from './trace/trace';
-export { TraceFileWriter } from './trace/trace-file-writer';
+export { TRACE_FORMAT, TraceFileWriter } from './trace/trace-file-writer';
 export { DEFAULT_WAIT, untilTrace, type SettleOptions, type WaitOptions } from './trace/trace-waits';
 export { newTraceparent, OUR_MARK, traceIdOf } from './trace/traceparent';
 export { isAsymmetricMatcher, type AsymmetricMatcher } from './values/asymmetric-matcher';
 export { compareDecimals, exactNumber, isDecimalString } from './values/decimal';
 export { joinPath, splitPath, valueAt, withValueAt } from './values/field-path';
 export { formatValue } from './values/format-value';
-export { getField, isPlainObject, mapFields, setField, type PlainObject } from './values/plain-object';
+export { copyValue } from './values/copy-value';
+export { predicateAnswer } from './patterns/predicate-answer';
+export {
+  getField,
+  isDataObject,
+  isPlainObject,
+  mapFields,
+  setField,
+  type PlainObject,
+} from './values/plain-object';
 export { fromStorable, toStorable } from './values/storable';
 export { parseXml, XmlSyntaxError } from './xml/parse-xml';
 export { isNil, untypedValue } from './xml/untyped-value';

@@ -13,9 +13,8 @@ export function isContract(value: unknown): value is Contract {
 
 export function checkContractSource(owner: string, source: ContractSource): ContractSource {
   if ((typeof source === 'string' && source !== '') || isContract(source)) return source;
-  throw new UsageError(
-    `${owner} needs a contract: its path, its URL or a loaded one, not ${formatValue(source)}.`,
-  );
+  const given = (source as unknown) instanceof URL ? 'a URL object; give its href' : formatValue(source);
+  throw new UsageError(`${owner} needs a contract: its path, its URL or a loaded one, not ${given}.`);
 }
 
 export function checkProtocol(contract: Contract, wanted: Contract['protocol']): Contract {

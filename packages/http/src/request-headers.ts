@@ -7,6 +7,11 @@ export type Auth = { readonly username: string; readonly password: string } | { 
 
 /** Lower-cases the names, and refuses text that would break out of its header. */
 export function checkHeaders(headers: Headers): Record<string, string | string[]> {
+  if (Symbol.iterator in Object(headers)) {
+    throw new UsageError(
+      'headers must be a plain object. For a Headers or a Map, give Object.fromEntries(headers).',
+    );
+  }
   const checked: Record<string, string | string[]> = {};
   for (const [name, value] of Object.entries(headers)) {
     if (value === undefined) continue;

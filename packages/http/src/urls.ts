@@ -7,6 +7,8 @@ export function isHttpUrl(text: string): boolean {
 /** @param what Names the setting in the error, such as `endpoint`. */
 export function parseHttpUrl(text: string, what: string): URL {
   if (typeof text === 'string' && isHttpUrl(text) && URL.canParse(text)) return new URL(text);
+  if ((text as unknown) instanceof URL)
+    throw new UsageError(`${what} must be a string; give the URL's href.`);
   throw new UsageError(`${what} must be an http:// or https:// URL, not "${printableUrl(String(text))}".`);
 }
 

@@ -1,6 +1,6 @@
 import type { Broker, Cause, Party } from '@rehearsal/brokers';
 import { clock, UsageError } from '@rehearsal/core';
-import { mockRequestOf } from './mock-request';
+import { ownRequestOf } from './mock-request';
 import type { FollowUp, Publication, RequestFunction, StubSpec } from './mock-response';
 
 /** What a mock is still to do about a request or an event. */
@@ -47,7 +47,7 @@ export class FollowUps {
     if (isWanted()) await this.#wait(delay);
     for (const followUp of followUps) {
       if (!isWanted()) return;
-      if (typeof followUp === 'function') await followUp(mockRequestOf(cause.message), cause.message);
+      if (typeof followUp === 'function') await followUp(ownRequestOf(cause.message), cause.message);
       else await this.#publish(followUp, cause, isWanted);
     }
   }
@@ -66,7 +66,7 @@ export class FollowUps {
     if (!isWanted()) return;
     const payload =
       typeof given === 'function'
-        ? await (given as RequestFunction<unknown>)(mockRequestOf(message), message)
+        ? await (given as RequestFunction<unknown>)(ownRequestOf(message), message)
         : given;
     if (isWanted()) await broker.publishAs(mockParty(this.name), { topic, payload, options }, cause);
   }

@@ -20,6 +20,14 @@ function partOfMessage(part: 'path' | 'query' | 'headers'): (this: Item) => unkn
 
 /** The body's item, which also shows the parts of a REST request, so that one stub type serves every protocol. */
 export function mockRequestOf(message: Message): MockRequest {
-  const item = message.body ?? Item.fromValue(undefined).bodyOf(message);
+  return withParts(message.body ?? Item.fromValue(undefined).bodyOf(message));
+}
+
+/** For a function that may keep the value and change it, which must not rewrite the trace. */
+export function ownRequestOf(message: Message): MockRequest {
+  return message.body ? withParts(message.body.copy()) : mockRequestOf(message);
+}
+
+function withParts(item: Item): MockRequest {
   return ('body' in item ? item : Object.defineProperties(item, PARTS)) as MockRequest;
 }

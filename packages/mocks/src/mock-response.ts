@@ -5,6 +5,7 @@ import {
   checkDuration,
   checkOptionNames,
   checkPattern,
+  copyValue,
   formatValue,
   UsageError,
   type Headers,
@@ -80,6 +81,13 @@ const REPLY_OPTION_NAMES = [
   ...(['soapHeaders', 'mtom', 'addressing', 'security'] as const),
 ] satisfies (keyof ReplyOptions)[];
 
+function onlyReply(given: readonly unknown[]): unknown {
+  if (given.length <= 1) return given[0];
+  throw new UsageError(
+    `A reply is one value, not ${given.length}. Give its fields in an object, or use replyWithSequence.`,
+  );
+}
+
 /** One stub: which requests it is for, and what it does with them. Hand it to a mock's `returnFor`. */
 export class MockResponse<out Told = unknown> {
   /** Only a type, by which a typed mock checks the stub. */
@@ -102,7 +110,7 @@ export class MockResponse<out Told = unknown> {
   whenReceive<Value = unknown>(predicate: RequestFunction<boolean, Value>): this;
   whenReceive<const Args extends unknown[]>(...fields: Args): MockResponse<Told & { readonly args: Args }>;
   whenReceive(...args: unknown[]): MockResponse {
-    return this.#set({ args });
+    return this.#set({ args: copyValue(args) });
   }
 
   /** More that the request must match, such as `{ headers }`, `{ soapHeaders }` or `{ from }`. */
@@ -115,8 +123,8 @@ export class MockResponse<out Told = unknown> {
     reply: RequestFunction<Given, Value>,
   ): MockResponse<Told & { readonly reply: RepliesIn<Awaited<Given>> }>;
   replyWith<const Given>(reply: Given): MockResponse<Told & { readonly reply: RepliesIn<Given> }>;
-  replyWith(value: unknown): MockResponse {
-    return this.#reply({ kind: 'value', value, isPartial: false });
+  replyWith(...given: unknown[]): MockResponse {
+    return this.#reply({ kind: 'value', value: onlyReply(given), isPartial: false });
   }
 
   /** Like `replyWith`, with the required rest filled in by sampling. */
@@ -124,8 +132,8 @@ export class MockResponse<out Told = unknown> {
     reply: RequestFunction<Given, Value>,
   ): MockResponse<Told & { readonly partial: RepliesIn<Awaited<Given>> }>;
   replyWithPartial<const Given>(reply: Given): MockResponse<Told & { readonly partial: RepliesIn<Given> }>;
-  replyWithPartial(value: unknown): MockResponse {
-    return this.#reply({ kind: 'value', value, isPartial: true });
+  replyWithPartial(...given: unknown[]): MockResponse {
+    return this.#reply({ kind: 'value', value: onlyReply(given), isPartial: true });
   }
 
   /** One reply after the other, each a value, a function or a `MockResponse`. The last one repeats. */
@@ -222,7 +230,7 @@ export class MockResponse<out Told = unknown> {
     if (this.isHandedOver) {
       throw new UsageError('This MockResponse was given to a mock already. Set its reply before returnFor.');
     }
-    if (this.spec.reply === undefined) return this.#set({ reply });
+    if (this.spec.reply === undefined) return this.#set({ reply: copyValue(reply) });
     throw new UsageError(
       'This MockResponse has a reply already. For one after another, use replyWithSequence.',
     );

@@ -1,7 +1,9 @@
 import {
   formatPattern,
+  isPlainObject,
   matchesPattern,
   patternDifferences,
+  predicateAnswer,
   type Difference,
   type Message,
   type MessagePattern,
@@ -16,6 +18,12 @@ const ANYTHING = (): boolean => true;
 export function fieldsOf({ args }: StubSpec): readonly unknown[] | undefined {
   if (args.every((arg) => arg === '*') || predicateOf(args)) return undefined;
   return args.map((arg) => (arg === '*' ? ANYTHING : arg));
+}
+
+function takesAnything(args: readonly unknown[]): boolean {
+  const [first] = args;
+  const isEmptyPartial = args.length === 1 && isPlainObject(first) && Object.keys(first).length === 0;
+  return isEmptyPartial || args.every((arg) => arg === '*');
 }
 
 function predicateOf(args: readonly unknown[]): RequestFunction<unknown> | undefined {
@@ -38,7 +46,7 @@ export class Stub {
   ) {
     this.#predicate = predicateOf(spec.args);
     this.#asksForMore = Object.keys(spec.pattern).length > 0;
-    this.isWildcard = spec.args.every((arg) => arg === '*') && !this.#asksForMore;
+    this.isWildcard = takesAnything(spec.args) && !this.#asksForMore;
   }
 
   get isSpent(): boolean {
@@ -49,10 +57,7 @@ export class Stub {
   accepts(pattern: MessagePattern, message: Message): boolean {
     if (this.isSpent || !matchesPattern(pattern, message)) return false;
     if (this.#asksForMore && !matchesPattern(this.spec.pattern, message)) return false;
-    const verdict = this.#predicate === undefined || this.#predicate(mockRequestOf(message), message);
-    if (typeof (verdict as Partial<PromiseLike<unknown>> | undefined)?.then !== 'function')
-      return Boolean(verdict);
-    throw new TypeError('a predicate must answer at once, not with a promise');
+    return this.#predicate === undefined || predicateAnswer(this.#predicate(mockRequestOf(message), message));
   }
 
   /** Why it did not accept the message. */

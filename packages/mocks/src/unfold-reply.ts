@@ -1,6 +1,6 @@
 import { SoapFault } from '@rehearsal/contracts';
 import type { Message } from '@rehearsal/core';
-import { mockRequestOf } from './mock-request';
+import { ownRequestOf } from './mock-request';
 import { MockResponse, type Reply, type RequestFunction, type StubSpec } from './mock-response';
 
 interface HasMessage {
@@ -37,7 +37,7 @@ async function computeSpec(
   message: Message,
 ): Promise<StubSpec> {
   try {
-    return innerSpec(spec, await compute(mockRequestOf(message), message), isPartial);
+    return innerSpec(spec, await compute(ownRequestOf(message), message), isPartial);
   } catch (error) {
     // A function that calls another service passes its fault on.
     if (!(error instanceof SoapFault)) throw error;

@@ -1,5 +1,6 @@
 import {
   isAsymmetricMatcher,
+  isDataObject,
   isPlainObject,
   Item,
   plural,
@@ -71,6 +72,6 @@ export class MessageFields {
   #isWhole(input: unknown): boolean {
     if (input instanceof Item) return input.name !== this.names?.[0] || input.name === this.#rootName;
     // `expect.objectContaining` stands for an object; any other matcher stands for a field.
-    return isAsymmetricMatcher(input) ? isPlainObject(input.sample) : isPlainObject(input);
+    return isAsymmetricMatcher(input) ? isPlainObject(input.sample) : isDataObject(input);
   }
 }

@@ -2,6 +2,7 @@ import { inspect, isDeepStrictEqual } from 'node:util';
 import { UsageError } from '../errors/errors';
 import { suggest } from '../errors/near-name';
 import { Redactor } from '../trace/redactor';
+import { copyValue } from '../values/copy-value';
 import { formatValue } from '../values/format-value';
 import { getField, isPlainObject } from '../values/plain-object';
 import { parseXml } from '../xml/parse-xml';
@@ -108,6 +109,13 @@ export class Item<Value = unknown> {
   printedThrough(redactor: Redactor | undefined): this {
     this.#redactor = redactor;
     return this;
+  }
+
+  /** @internal The same item, with a value that its taker may change. */
+  copy(): Item<Value> {
+    const copy = new Item(this.name, this.namespace, copyValue(this.value), this.#xml);
+    copy.#message = this.#message;
+    return copy.printedThrough(this.#redactor);
   }
 
   /** @internal The message whose whole body it is. */

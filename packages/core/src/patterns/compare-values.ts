@@ -3,7 +3,8 @@ import { Item } from '../messages/item';
 import { isAsymmetricMatcher } from '../values/asymmetric-matcher';
 import { compareDecimals, isDecimalString } from '../values/decimal';
 import { joinPath } from '../values/field-path';
-import { getField, isPlainObject } from '../values/plain-object';
+import { getField, isDataObject, isPlainObject } from '../values/plain-object';
+import { predicateAnswer } from './predicate-answer';
 
 /** One field in which a value is not what a pattern asked for. */
 export interface Difference {
@@ -17,13 +18,14 @@ export interface Difference {
 
 function sameLeaf(expected: unknown, actual: unknown): boolean {
   if (expected === actual || Object.is(expected, actual)) return true;
-  if (typeof expected === 'function') return Boolean((expected as (value: unknown) => unknown)(actual));
+  if (typeof expected === 'function')
+    return predicateAnswer((expected as (value: unknown) => unknown)(actual));
   if (typeof expected === 'bigint' || isDecimalString(expected)) {
     const isNumeric = typeof actual === 'number' || typeof actual === 'bigint' || isDecimalString(actual);
     return isNumeric && compareDecimals(expected, actual) === 0;
   }
   if (typeof expected !== 'object' || expected === null) return false;
-  if (isAsymmetricMatcher(expected)) return expected.asymmetricMatch(actual);
+  if (isAsymmetricMatcher(expected)) return predicateAnswer(expected.asymmetricMatch(actual));
   if (types.isRegExp(expected)) return typeof actual === 'string' && actual.search(expected) >= 0;
   if (types.isDate(expected)) {
     return (typeof actual === 'string' || types.isDate(actual)) && +new Date(actual) === +expected;
@@ -99,7 +101,7 @@ export function compareValues(expected: unknown, actual: unknown, path = '', fou
   if (expected instanceof Item) return compareValues(expected.value, actual, path, found);
   if (actual instanceof Item) return compareValues(expected, actual.value, path, found);
   if (Array.isArray(expected) && Array.isArray(actual)) return compareArrays(expected, actual, path, found);
-  if (isPlainObject(expected) && isPlainObject(actual) && !isAsymmetricMatcher(expected)) {
+  if (isPlainObject(actual) && isDataObject(expected) && !isAsymmetricMatcher(expected)) {
     return compareFields(expected, actual, path, found);
   }
   if (found ? sameLeafOrNot(expected, actual) : sameLeaf(expected, actual)) return true;

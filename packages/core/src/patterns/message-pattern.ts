@@ -67,6 +67,9 @@ export function checkPattern(pattern: MessagePattern): MessagePattern {
   }
   checkChoice('kind of message', pattern.kind, KINDS);
   checkChoice('outcome', pattern.outcome, OUTCOMES);
+  if (typeof pattern.status === 'string') {
+    throw new UsageError(`A pattern's status is a number such as 200, not ${formatValue(pattern.status)}.`);
+  }
   if (isPlainObject(pattern.answers)) checkPattern(pattern.answers);
   return pattern;
 }

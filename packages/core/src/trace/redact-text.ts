@@ -7,6 +7,8 @@ type IsSecret = (name: string) => boolean;
 const XML_START_TAG = /<([\p{L}_][\p{L}\p{N}_.:-]*)(?:\s(?:[^<>"']|"[^<"]*"|'[^<']*')*)?(?<!\/)>/gu;
 const XML_ATTRIBUTE = /(\s([\w.:-]+)\s*=\s*)("[^<"]*"|'[^<']*')/g;
 const JSON_KEY = /"([^"\\]{1,200})"\s*:\s*/g;
+const LITERAL_KEY = /[{,] (\w+): /g;
+const SINGLE_QUOTED = /^'(?:[^'\\]|\\.)*'/;
 const JSON_TOKEN = /"(?:[^"\\]+|\\.)*(?:"|$)|[[\]{}]|[^\s"[\]{},]+/gs;
 const FORM_FIELD = /((?:^|[?&;])([\w.%[\]-]+)=)[^&\s"<]*/g;
 const MULTIPART_FIELD = /(; ?name="([^"]+)"[^\r\n]*\r\n(?:[^\r\n]+\r\n)*\r\n).*?(?=\r\n--|$)/gs;
@@ -71,6 +73,15 @@ function endOfJsonValue(text: string, from: number): number {
     if (depth <= 0) return index + token.length;
   }
   return text.length;
+}
+
+/** Hides the fields of an object that an error quotes as it would be written in a test. */
+export function redactLiterals(text: string, isSecret: IsSecret): string {
+  const endOf = (from: number): number => {
+    const quoted = SINGLE_QUOTED.exec(text.slice(from));
+    return quoted ? from + quoted[0].length : endOfJsonValue(text, from);
+  };
+  return redactSpans(text, LITERAL_KEY, isSecret, endOf, () => `"${REDACTED}"`);
 }
 
 /** Hides the fields of XML, JSON, forms, headers and URLs by name. It needs no well-formed text: garbage is recorded too. */

@@ -1,9 +1,10 @@
 import { UsageError } from '../errors/errors';
 import type { Violation } from '../errors/validation-error';
+import { isAsymmetricMatcher } from '../values/asymmetric-matcher';
 import { splitPath } from '../values/field-path';
 import { formatValue } from '../values/format-value';
-import { isPlainObject, mapFields } from '../values/plain-object';
-import { REDACTED, redactText } from './redact-text';
+import { isDataObject, isPlainObject, mapFields } from '../values/plain-object';
+import { REDACTED, redactLiterals, redactText } from './redact-text';
 
 const SECRET_HEADER = /^((proxy-)?authorization|(set-)?cookie2?)$/;
 const SECRET_NAME =
@@ -67,11 +68,7 @@ export class Redactor {
 
   /** XML, JSON, a form or a URL. Text has no paths, so every field with a secret's name is hidden. */
   text(text: string, knownSecrets: Iterable<string> = []): string {
-    const isSecret = (written: string): boolean => {
-      const name = normalise(written);
-      return isSecretName(name) || this.#userPaths.some((steps) => steps.at(-1) === name);
-    };
-    return redactText(text, isSecret, knownSecrets);
+    return redactText(text, (name) => this.#hidesName(name), knownSecrets);
   }
 
   /** A violation quotes the bad value, so one about a secret keeps only its unquoted words. */
@@ -80,8 +77,13 @@ export class Redactor {
       path,
       message: this.hides(path)
         ? message.replace(/"(?:[^"\\]|\\.)*"|(?<=\b(?:not|received|got) )[-\d][\d.e+]*/g, REDACTED)
-        : this.text(message),
+        : redactLiterals(this.text(message), (name) => this.#hidesName(name)),
     }));
+  }
+
+  #hidesName(written: string): boolean {
+    const name = normalise(written);
+    return isSecretName(name) || this.#userPaths.some((steps) => steps.at(-1) === name);
   }
 
   #endsInSecret(steps: readonly string[]): boolean {
@@ -97,7 +99,13 @@ export class Redactor {
     if (Array.isArray(value)) return value.map((entry) => this.#redact(entry, steps, hidden));
     // A field can hold a whole document or a URL, with secrets of its own.
     if (typeof value === 'string') return /[<{=@]/.test(value) ? this.text(value) : value;
-    if (!isPlainObject(value)) return value;
+    if (isAsymmetricMatcher(value) && typeof value.sample === 'object') {
+      const sample = this.#redact(value.sample, steps, hidden);
+      return Object.assign(Object.create(Object.getPrototypeOf(value) as object) as object, value, {
+        sample,
+      });
+    }
+    if (!isDataObject(value)) return value;
     return mapFields(value, (field, name) => {
       const inner = [...steps, normalise(name)];
       return this.#endsInSecret(inner) ? hide(field, hidden) : this.#redact(field, inner, hidden);

@@ -5,6 +5,7 @@ import { checkOptionNames } from '../errors/near-name';
 import type { Message } from '../messages/message';
 import type { Headers, MessageFate, MessageRecord } from '../messages/message-parts';
 import { checkPattern, matchesPattern, type MessagePattern } from '../patterns/message-pattern';
+import { predicateAnswer } from '../patterns/predicate-answer';
 import { clock } from '../runtime/clock';
 import { observations, observe, type MessageRecorded } from '../runtime/observations';
 import { plural } from '../text/plural';
@@ -102,7 +103,8 @@ export class Trace implements Iterable<Message> {
 
   /** A closed trace of the messages that match a pattern or pass a test. */
   filter(wanted: MessagePattern | ((message: Message) => boolean)): Trace {
-    if (typeof wanted === 'function') return this.select(this.messages.filter((message) => wanted(message)));
+    if (typeof wanted === 'function')
+      return this.select(this.messages.filter((message) => predicateAnswer(wanted(message))));
     checkPattern(wanted);
     return this.select(this.messages.filter((message) => matchesPattern(wanted, message)));
   }

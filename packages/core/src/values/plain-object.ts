@@ -7,6 +7,14 @@ export function isPlainObject(value: unknown): value is PlainObject {
   return prototype === Object.prototype || prototype === null || Object.getPrototypeOf(prototype) === null;
 }
 
+/** A plain object, or a class's instance that keeps its data in fields, as a DTO does. */
+export function isDataObject(value: unknown): value is PlainObject {
+  if (isPlainObject(value)) return true;
+  if (Object.prototype.toString.call(value) !== '[object Object]') return false;
+  const instance = value as object;
+  return !('toJSON' in instance) && !('asymmetricMatch' in instance) && Object.keys(instance).length > 0;
+}
+
 /** An own field, so that a name such as `constructor` is absent unless the data has it. */
 export function getField(value: unknown, name: string): unknown {
   const owns = typeof value === 'object' && value !== null && Object.hasOwn(value, name);

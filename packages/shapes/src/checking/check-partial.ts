@@ -3,8 +3,8 @@ import {
   compareValues,
   formatValue,
   isAsymmetricMatcher,
+  isDataObject,
   isDecimalString,
-  isPlainObject,
   Item,
   joinPath,
   nearName,
@@ -46,7 +46,7 @@ function hasKind(shape: Shape, value: unknown): boolean {
     case 'array':
       return Array.isArray(value);
     case 'object':
-      return isPlainObject(value);
+      return isDataObject(value);
   }
 }
 

@@ -1,4 +1,4 @@
-import { isPlainObject, joinPath, mapFields, UsageError } from '@rehearsal/core';
+import { copyValue, joinPath, UsageError } from '@rehearsal/core';
 import { fits, sameValue } from '../checking/fits';
 import type { ArrayShape, Shape, UnionShape } from '../shape';
 import { leastSize } from './least-size';
@@ -13,12 +13,6 @@ const MOST_STEPS = 300_000;
 const MOST_DEPTH = 200;
 /** What is left of the room when a type turns up inside itself. */
 const RECURSION_ROOM = 0.15;
-
-function copyOf(value: unknown): unknown {
-  if (Buffer.isBuffer(value)) return Buffer.from(value);
-  if (Array.isArray(value)) return value.map(copyOf);
-  return isPlainObject(value) ? mapFields(value, copyOf) : value;
-}
 
 /** Generates the values of one message. */
 export class ValueGenerator {
@@ -49,11 +43,11 @@ export class ValueGenerator {
     const examples = isId ? [] : (shape.examples ?? []).filter((example) => fits(shape, example));
     // When an enclosing value was refused again and again, the examples may be the reason.
     if (examples.length > 0 && this.style.prefersExamples && site.attempt < 2) {
-      return copyOf(site.attempt === 0 ? site.choices.pick(examples) : examples.at(-1));
+      return copyValue(site.attempt === 0 ? site.choices.pick(examples) : examples.at(-1));
     }
     // The bounds of a date are among its examples.
     if (examples.length > 0 && site.choices.chance(this.style.extreme))
-      return copyOf(site.choices.pick(examples));
+      return copyValue(site.choices.pick(examples));
     if (shape.values) return this.#enumerated(shape, shape.values, site);
     // An object is entered once all the same, so that the error names the field at fault.
     const isFirstEntry =
@@ -70,7 +64,7 @@ export class ValueGenerator {
       if (isId) this.#ids.add(value);
       return value;
     }
-    if (examples.length > 0) return copyOf(examples[0]);
+    if (examples.length > 0) return copyValue(examples[0]);
     throw new NothingFits(site.path, shape);
   }
 
@@ -98,7 +92,7 @@ export class ValueGenerator {
     const index = ordered.findIndex((value) => fits(shape, value));
     if (index < 0)
       throw new NothingFits(site.path, shape, 'none of its listed values meets its other constraints');
-    return copyOf(ordered[index]);
+    return copyValue(ordered[index]);
   }
 
   #candidate(shape: Shape, site: Site): unknown {
