@@ -5,7 +5,8 @@ import { BUILDINGS, CHANGES, type Request } from './changes';
 import { WRITTEN } from './written-relations';
 
 const run = useChoreography(path.join(__dirname, '..', 'lift.yaml'));
-const simulate = (request: Request) => run.client<RSClient>('dispatcher').request('simulate', request);
+const simulate = (request: Request): Promise<unknown> =>
+  run.client<RSClient>('dispatcher').request('simulate', request);
 
 test('the nearer lift takes the first call, and the other the second', async () => {
   const calls = [
@@ -13,7 +14,9 @@ test('the nearer lift takes the first call, and the other the second', async () 
     { floor: 7, destination: 0, time: 0 },
   ];
 
-  const { body } = await simulate({ body: { lifts: [0, 9], calls } });
+  const { body } = await run
+    .client<RSClient>('dispatcher')
+    .request('simulate', { body: { lifts: [0, 9], calls } });
 
   expect(body.value).toEqual({ averageWait: (4 + 12) / 2, distance: 2 + 7 + 6 + 3, movements: 4 });
 });

@@ -9,5 +9,6 @@ export { mutantsIn, proposeRelations, tryOn } from './proposing/propose-relation
 export { checkTestFile, writeTestFile } from './proposing/test-file';
 export type { Features } from './recording/measure';
 export { recordChoreography } from './recording/record-choreography';
-export { Recorder } from './recording/recorder';
+export { Recorder, type RecorderOptions } from './recording/recorder';
+export { loadScenario } from './recording/scenario';
 export { checkSearchOptions, type InferenceProgress } from './search/search';

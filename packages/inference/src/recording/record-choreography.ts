@@ -12,8 +12,6 @@ import { loadScenario, outlineOf, type Scenario } from './scenario';
 import { parseTemplate, templatesFor, transformationOf } from './templates';
 
 const MOST_TEMPLATES = 12;
-/** What a reordering does depends on timing, and to the outputs a misrouted event is an omitted one. */
-const UNUSED_OPERATORS = ['reorder', 'misroute'];
 
 export interface RecordOptions {
   readonly descriptor: string;
@@ -61,9 +59,7 @@ async function recordMessageMutants(
   run: Run,
   { signal, note }: RecordOptions,
 ): Promise<void> {
-  const mutants = [...recorder.messageMutants.values()].filter(
-    ({ operator }) => !UNUSED_OPERATORS.includes(operator),
-  );
+  const mutants = [...recorder.messageMutants.values()];
   for (const [index, mutant] of mutants.entries()) {
     if (signal?.aborted) return;
     note(`Mutant ${index + 1} of ${mutants.length}: ${mutant.id}`);
@@ -113,7 +109,8 @@ export async function recordChoreography(options: RecordOptions): Promise<Record
   });
 
   await recorder.recordCorrect(run, (done, total) => done % 100 === 0 && note(`Case ${done} of ${total}`));
-  for (const [reason, count] of recorder.skipped) note(`Skipped ${plural(count, 'case')} of ${reason}`);
+  const skipped = [...recorder.skipped].filter(([, count]) => count > cases / 4);
+  for (const [reason, count] of skipped) note(`Skipped ${plural(count, 'case')} of ${reason}`);
   if (recorder.unsteady.size > 0)
     note(
       `Left out, since they vary from run to run by more than the margin: ${[...recorder.unsteady].join(', ')}`,

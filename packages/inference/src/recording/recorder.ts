@@ -20,6 +20,8 @@ import { measure, type Features } from './measure';
 
 /** A fault that makes this many executions throw is plain to any test, and often slow. */
 const MOST_BREAKDOWNS = 2;
+/** What a reordering does depends on timing, and to the outputs a misrouted event is an omitted one. */
+const UNUSED_OPERATORS = ['reorder', 'misroute'];
 
 export interface RecorderOptions {
   readonly inputs: Inputs<unknown>;
@@ -68,8 +70,9 @@ export class Recorder {
       // An input that came twice would be both searched and fresh.
       if (seen.size === seen.add(fingerprint(input)).size) continue;
       const source = await this.#executeCorrect(system, input, 'a source');
-      if (source && index < faultyCases)
-        for (const mutant of messageMutants(run)) this.messageMutants.set(mutant.id, mutant);
+      for (const mutant of source && index < faultyCases ? messageMutants(run) : []) {
+        if (!UNUSED_OPERATORS.includes(mutant.operator)) this.messageMutants.set(mutant.id, mutant);
+      }
       const followUps = source ? await this.#followUp(system, source, index, drawn) : [];
       this.#pairs.push(...followUps.map(({ original }) => original));
       if (index < faultyCases && followUps.length > 0) this.#repeatable.push({ input, followUps });

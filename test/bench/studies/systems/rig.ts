@@ -29,9 +29,13 @@ export class Rig implements AsyncDisposable {
     this.atStart = mutantSwitch.takeCovered();
   }
 
-  static async start({ name, services }: Subject): Promise<Rig> {
+  /** `mutated` are the files under services/ to mutate, without their ending. */
+  static async start(
+    { name, services }: Pick<Subject, 'name' | 'services'>,
+    mutated = services,
+  ): Promise<Rig> {
     const fileOf = (service: string): string => `examples/${name}/services/${service}.ts`;
-    const code = await mutateCode(services.map(fileOf), services.map(fileOf));
+    const code = await mutateCode(services.map(fileOf), mutated.map(fileOf));
     const mutantSwitch = new MutantSwitch();
     const starts = services.map((service): [string, { start: StartService }] => [
       service,
