@@ -20,7 +20,8 @@ function fitsNumber(shape: NumberShape, value: unknown): boolean {
   if (typeof value !== 'number' && !(shape.precision === 'exact' && isDecimalString(value))) return false;
   const text = String(value);
   const decimal = parseScaled(text);
-  if (shape.patterns?.some((pattern) => !pattern.test(text))) return false;
+  // A pattern may want other spellings, such as 007 or 4.50, which only `accepts` knows.
+  if (!shape.accepts && shape.patterns?.some((pattern) => !pattern.test(text))) return false;
   if (decimal === undefined) {
     const isFloating = shape.precision === 'float' || shape.precision === 'double';
     const passesMinimum = shape.minimum === undefined || value === Infinity;

@@ -87,6 +87,15 @@ export function formattedText(format: string | undefined, choices: Choices, atte
   return attempt % 3 === 2 && (format === 'time' || format === 'dateTime') ? text?.replace(/Z$/, '') : text;
 }
 
+/** A date or a time with another zone and fraction of a second, since a pattern often fixes those. */
+export function otherSpelling(text: string, format: string | undefined, choices: Choices): string {
+  const hasTime = /^(dateTime|dateTimeStamp|date-time|time)$/.test(format ?? '');
+  if (!hasTime && !/^(date$|g[YMD])/.test(format ?? '')) return text;
+  const places = hasTime ? choices.pick([0, 0, 3, 3, 1, 2, 6, 7, 9]) : 0;
+  const fraction = places === 0 ? '' : `.${digits(choices, places)}`;
+  return text.replace(/Z$/, '') + fraction + choices.pick(['', 'Z', '+00:00', '+01:00', '-03:00']);
+}
+
 /** Whether a format rules out some texts. One that is unknown, or only tidies white space, does not. */
 export function isRestrictingFormat(format: string | undefined): format is string {
   return isNameFormat(format) || WRITERS.has(format ?? '');

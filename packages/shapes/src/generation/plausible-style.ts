@@ -1,6 +1,6 @@
 import { divideScaled } from '../scaled-decimal';
 import type { BinaryShape, NumberShape, StringShape } from '../shape';
-import { digits, formattedText, isNameFormat } from './formatted-text';
+import { digits, formattedText, isNameFormat, otherSpelling } from './formatted-text';
 import { clampToGrid, numberAt, numberFromPattern, numberGrid } from './number-grid';
 import { plausibleText } from './plausible-text';
 import type { Site, Style } from './style';
@@ -34,6 +34,11 @@ function string(shape: StringShape, { choices, names, attempt }: Site): string {
     const lengths = [Math.max(minLength, Math.min(1, maxLength)), maxLength] as const;
     const repeats = attempt < 10 ? ([3, 8] as const) : ([0, 14] as const);
     return textMatching(choices.pick(patterns), { lengths, repeats, varied: attempt > 20 }, choices);
+  }
+  if (formatted !== undefined && patterns.length > 0 && attempt > 0 && attempt % 4 === 0) {
+    const respelled = Array.from({ length: 10 }, () => otherSpelling(formatted, shape.format, choices));
+    const fitting = respelled.find((text) => text !== formatted && patterns.every((one) => one.test(text)));
+    if (fitting !== undefined) return fitting;
   }
   if (formatted !== undefined) return attempt < 20 ? formatted : withinLengths(formatted, shape);
   const isFree = !isNameFormat(shape.format) && attempt < 10;

@@ -43,6 +43,14 @@ function secondsBetween(lower: number | undefined, upper: number | undefined): n
   return steps.map((step) => Math.round(lower === undefined ? (upper ?? 0) - step : lower + step));
 }
 
+/** Other ways to write what a `Date` gave, none of which loses a digit. */
+function spellingsInUtc(text: string): string[] {
+  const bare = text.replace(/Z$/, '');
+  const longer = bare.includes('.') ? [3, 4, 6].map((zeros) => bare + '0'.repeat(zeros)) : [];
+  const forms = [bare, bare.replace(/\.000$/, ''), ...longer];
+  return ['Z', '+00:00', ''].flatMap((zone) => forms.map((form) => form + zone));
+}
+
 function moment(what: string, layout: string, fromIso: (iso: string) => string): Primitive {
   const form = new RegExp(`^${layout}${ZONE}$`);
   const fieldsOf = (text: unknown): Fields => form.exec(String(text))?.groups ?? {};
@@ -68,7 +76,7 @@ function moment(what: string, layout: string, fromIso: (iso: string) => string):
       const isUncertain = !ours.zone !== !theirs.zone && Math.abs(difference) <= WIDEST_OFFSET;
       return isUncertain ? NaN : difference;
     },
-    respell: (text) => [text.replace('.000', ''), text.replace(/Z$/, ''), text.replace(/(\.000)?Z$/, '')],
+    respell: spellingsInUtc,
   };
 }
 

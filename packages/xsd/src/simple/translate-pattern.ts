@@ -1,6 +1,7 @@
-import { NAME_REST, NAME_START } from './name-characters';
 import { unicodeBlock } from './unicode-blocks';
 
+/** XML Schema 1.0 takes its name characters from an XML edition that admits only letters, marks and digits. */
+const NAME_START = '\\p{Ll}\\p{Lu}\\p{Lo}\\p{Lt}\\p{Nl}_:';
 const SPACE = ' \\t\\n\\r';
 const NOT_WORD = '\\p{P}\\p{Z}\\p{C}';
 
@@ -8,8 +9,8 @@ const NOT_WORD = '\\p{P}\\p{Z}\\p{C}';
 const CLASS_ESCAPES: Readonly<Record<string, string>> = {
   d: '\\p{Nd}',
   s: SPACE,
-  i: `:${NAME_START}`,
-  c: `${NAME_REST}:`,
+  i: NAME_START,
+  c: `${NAME_START}\\p{M}\\p{Lm}\\p{Nd}\\u00B7.\\-`,
   w: '\\p{L}\\p{M}\\p{N}\\p{S}',
 };
 
