@@ -12,6 +12,16 @@ import { WSDL_NAMESPACE } from './wsdl-node';
 
 const HTML = /^\s*(<\?xml[^>]*>\s*)?<(!doctype\s+html|html|head|body)[\s>]/i;
 
+/** Tools that add licence headers put them above the XML declaration. */
+const LATE_DECLARATION = /^(\s*(?:<!--(?:[^-]|-(?!-))*-->\s*)+)(<\?xml\s[^>]*\?>)/;
+
+function withoutLateDeclaration(text: string): string {
+  return text.replace(
+    LATE_DECLARATION,
+    (_, comments: string, late: string) => comments + late.replace(/./g, ''),
+  );
+}
+
 export function isSchema({ name, namespace }: XmlElement): boolean {
   return name === 'schema' && /^http:\/\/www\.w3\.org\/[\d/]+\/XMLSchema$/.test(namespace);
 }
@@ -45,7 +55,7 @@ export function parseDocument({ location: file, text }: SourceDocument, maxDepth
     throw new ContractError(`is an HTML page, not a contract.${addressHint(file)}`, { file });
   }
   try {
-    return parseXml(text, maxDepth);
+    return parseXml(withoutLateDeclaration(text), maxDepth);
   } catch (error) {
     if (error instanceof LimitError) throw new LimitError(`${file}: ${error.message}`);
     if (!(error instanceof XmlSyntaxError)) throw error;
