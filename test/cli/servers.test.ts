@@ -115,3 +115,22 @@ describe('intercept', () => {
     ]);
   });
 });
+
+describe('--out', () => {
+  test('does not overwrite what is not a trace', async () => {
+    const text = readFileSync(ORDERS_WSDL, 'utf8');
+    const wsdl = rig.files({ 'orders.wsdl': text });
+    const { code, stderr } = await rehearsal(['mock', wsdl, '--out', wsdl]);
+    expect([code, stderr]).toEqual([2, expect.stringContaining('is not a trace file')]);
+    expect(readFileSync(wsdl, 'utf8')).toBe(text);
+  });
+
+  test('replaces an earlier recording, but not the one that is replayed', async () => {
+    const file = traceFile();
+    await Trace.from([{ from: 'shop', to: 'Orders', operation: 'getStatus' }]).save(file);
+    expect((await rehearsal(['mock', ORDERS_WSDL, '--replay', file, '--out', file])).code).toBe(2);
+    expect((await Trace.load(file)).messages).toHaveLength(1);
+    await (await serving('mock', ORDERS_WSDL, '--out', file)).stop();
+    expect((await Trace.load(file)).messages).toHaveLength(0);
+  });
+});

@@ -7,6 +7,7 @@ import {
   type Trace,
 } from '@rehearsal/core';
 import type { FlagValues } from './command';
+import { checkTraceOut } from './flags/out-file';
 import type { RECORDING_FLAGS } from './flags/server-flags';
 import type { Terminal } from './terminal';
 
@@ -23,6 +24,7 @@ export function followTrace(
   terminal: Terminal,
 ): () => void {
   trace.redact(...(flags.redact ?? []));
+  if (flags.out !== undefined) checkTraceOut(flags.out);
   const writer = flags.out === undefined ? undefined : new TraceFileWriter(flags.out);
   const seen = new WeakSet<Message>();
   const unprinted: Message[] = [];

@@ -4,6 +4,7 @@ import type { Fallback } from '@rehearsal/mocks';
 import { asBadInput } from '../as-bad-input';
 import { defineCommand } from '../command';
 import { CONTRACT_FLAGS, contractFrom, loadOptionsOf } from '../flags/contract-flags';
+import { isSameFile } from '../flags/out-file';
 import { SERVER_FLAGS, serverOptionsOf } from '../flags/server-flags';
 import { serve } from '../serve';
 
@@ -38,6 +39,9 @@ export const mock = defineCommand({
   examples: ['mock store.wsdl --port 8080', 'mock bank.openapi.yaml --replay bank.trace.jsonl'],
 
   async run([source], flags, terminal) {
+    if (isSameFile(flags.out, flags.replay)) {
+      throw new UsageError('--out would overwrite the recording that --replay reads. Give another name.');
+    }
     const { RSMock, WSMock } = await import('@rehearsal/mocks');
     const { limits, tls } = loadOptionsOf(flags);
     const contract = await contractFrom(source, flags);
