@@ -29,7 +29,7 @@ export interface Envelope extends DecodeOptions {
   readonly text: string;
 }
 
-export type Unreadable = Reading & { readonly problem: string };
+export type Unreadable = Reading & { readonly problem: string; readonly matched?: undefined };
 
 export function unreadable(problem: string, text?: string, cause?: unknown): Unreadable {
   const limitError = cause instanceof LimitError ? cause : undefined;
