@@ -145,7 +145,6 @@ describe('routing', () => {
     ['<other xmlns="urn:a"/>', '"urn:open"', 'note'],
     ['<Submit xmlns="urn:a"><id/></Submit>', '"urn:close"', 'close'],
     ['<Submit xmlns="urn:a"><id/></Submit>', 'urn:close', 'close'],
-    ['<Submit xmlns="urn:a"><id/></Submit>', '""', 'open'],
   ])('%s with the action %s is %s', async (body, soapaction, operation) => {
     const { mock } = await pair(shared);
     await send(mock.url, envelope(body), { soapaction });

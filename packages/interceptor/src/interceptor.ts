@@ -201,6 +201,14 @@ export class Interceptor {
     const { trace } = this;
     const { host, advertisedHost, tls, targetTls } = this.#options;
     const { contract, endpoint, mock } = target;
+    if (
+      host === undefined &&
+      [`127.0.0.1:${this.#port}`, `localhost:${this.#port}`].includes(endpoint.host)
+    ) {
+      throw new UsageError(
+        `The target is at ${endpoint.host}, so an interceptor on that port would forward to itself.`,
+      );
+    }
     const limits = resolveLimits(this.#options.limits);
     const parties = { to: target.name, mocked: mock !== undefined, ...known };
     const route = new Route(target, parties, trace, this.#plan, new Forwarder(targetTls), limits);

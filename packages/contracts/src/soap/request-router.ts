@@ -3,6 +3,7 @@ import { readAddressing } from './addressing';
 import { untypedItem } from './header-blocks';
 import type { SoapRequestReading } from './prepare-reply';
 import { unreadable, type Envelope } from './read-envelope';
+import { isSameAction } from './soap-action';
 import type { SoapOperation } from './soap-operation';
 
 /** Those that pass the test, or all of them if none does. */
@@ -16,7 +17,18 @@ function preferring(
 }
 
 function hasAction({ binding }: SoapOperation, action: string | undefined): boolean {
-  return binding.soapAction === action || binding.request.action === action;
+  return isSameAction(binding.soapAction, action) || isSameAction(binding.request.action, action);
+}
+
+/** When only the action can tell operations apart and it names none, the choice is a guess. */
+function guessedOperation(candidates: readonly SoapOperation[], action: string | undefined): Violation[] {
+  if (candidates.length < 2 || candidates.some((operation) => hasAction(operation, action))) return [];
+  const actions = new Set(candidates.map(({ binding }) => binding.soapAction));
+  const names = new Set(candidates.map(({ name }) => name));
+  if (actions.size < 2 || names.size < 2) return [];
+  const given = action ? `is "${action}"` : 'is missing';
+  const message = `only the action tells ${[...names].join(' from ')}, and it ${given}. ${suggest(action ?? '', actions)}`;
+  return [{ path: '', message }];
 }
 
 function wrongVersion({ binding }: SoapOperation, { version }: Envelope): Violation {
@@ -43,7 +55,9 @@ export class RequestRouter {
     const addressing = readAddressing(envelope.headerBlocks);
     const { text, isMtom } = envelope;
     let best: (SoapRequestReading & { violations: readonly Violation[] }) | undefined;
-    for (const matched of this.#candidates(envelope, addressing?.action ?? envelope.action)) {
+    const action = addressing?.action ?? envelope.action;
+    const candidates = this.#candidates(envelope, action);
+    for (const matched of candidates) {
       const operation = matched.name;
       try {
         const { body, soapHeaders, violations: found } = matched.wire.request.decode(envelope);
@@ -66,7 +80,9 @@ export class RequestRouter {
         return { ...unreadable(messageOf(error), text, error), operation };
       }
     }
-    return best ?? this.#unmatched(envelope);
+    if (best === undefined) return this.#unmatched(envelope);
+    const guessed = guessedOperation(candidates, action);
+    return guessed.length === 0 ? best : { ...best, violations: [...guessed, ...best.violations] };
   }
 
   #candidates(envelope: Envelope, action: string | undefined): readonly SoapOperation[] {

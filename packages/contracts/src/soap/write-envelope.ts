@@ -1,3 +1,4 @@
+import { headerAction } from './soap-action';
 import { quote, type WireMessage } from '@rehearsal/http';
 import type { WsSecurity } from '../soap-options';
 import type { Attachments } from './mtom';
@@ -21,8 +22,7 @@ export class EnvelopeWriter {
 
   /** @param soapAction Given for requests only. */
   constructor(version: SoapVersion, soapAction?: string) {
-    // HTTP headers are ASCII, and an action is a URI.
-    const action = soapAction?.replace(/[^ -~]+/g, encodeURIComponent);
+    const action = soapAction && headerAction(soapAction);
     const isOld = version === SOAP_1_1;
     const parameter = !isOld && action ? `; action=${quote(action)}` : '';
     this.#start = `<?xml version="1.0" encoding="UTF-8"?><soap:Envelope xmlns:soap="${version.namespace}">`;

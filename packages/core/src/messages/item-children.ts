@@ -2,6 +2,12 @@ import { getField, isPlainObject } from '../values/plain-object';
 import { untypedValue } from '../xml/untyped-value';
 import { childElements, expandedName, type XmlElement } from '../xml/xml-element';
 
+function isEncodedArray({ attributes }: XmlElement): boolean {
+  return attributes.some(
+    ({ name, namespace }) => namespace !== '' && /^(arrayType|itemType|arraySize)$/.test(name),
+  );
+}
+
 /** Pairs each child element with its share of the parent's typed value. */
 export function xmlChildren(parent: XmlElement, parentValue: unknown): [XmlElement, unknown][] {
   const children = childElements(parent);
@@ -20,7 +26,10 @@ export function xmlChildren(parent: XmlElement, parentValue: unknown): [XmlEleme
     seen.set(key, index + 1);
     const field = getField(parentValue, key);
     // An array of another length is one element's own list, not one entry per element.
-    const isRepeated = Array.isArray(field) && field.length === totals.get(key);
+    const isRepeated =
+      Array.isArray(field) &&
+      field.length === totals.get(key) &&
+      !(field.length === 1 && isEncodedArray(child));
     const value: unknown = isRepeated ? field[index] : index === 0 ? field : undefined;
     return [child, value === undefined ? untypedValue(child) : value];
   });

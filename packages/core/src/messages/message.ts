@@ -137,8 +137,13 @@ export class Message {
   /** The SOAP header blocks, by name. */
   get soapHeaders(): Readonly<Record<string, Item>> {
     const redactor = this.redactor.below('soapHeaders');
+    const counts = new Map<string, number>();
     return Object.fromEntries(
-      (this.content.soapHeaders ?? NONE).map((header) => [header.name, header.printedThrough(redactor)]),
+      (this.content.soapHeaders ?? NONE).map((header) => {
+        const earlier = counts.get(header.name) ?? 0;
+        counts.set(header.name, earlier + 1);
+        return [earlier === 0 ? header.name : `${header.name}[${earlier}]`, header.printedThrough(redactor)];
+      }),
     );
   }
 

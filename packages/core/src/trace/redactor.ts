@@ -14,7 +14,7 @@ const SECRET_NAME =
 const MESSAGE_PARTS = ['body', 'headers', 'soapheaders', 'query', 'path'];
 
 function normalise(name: string): string {
-  return name.replace(/^@|^\{.*\}|^[\w.-]+:/g, '').toLowerCase();
+  return name.replace(/^@|^\{.*\}|^[\w.-]+:|\[\d+\]$/g, '').toLowerCase();
 }
 
 function namedSteps(path: string): string[] {
