@@ -24,6 +24,8 @@ const SERVER = `
 interface Outcome {
   /** Whether every planned request was answered. */
   readonly held: boolean;
+  /** After the warm-up. */
+  readonly answered: number;
   /** In seconds. */
   readonly cpu: number;
   readonly peakMegabytes?: number;
@@ -53,7 +55,7 @@ const rehearsal: Generator = async (endpoint, rate, seconds) => {
   const program = `
     new (require('choreo-rehearsal').WSClient)(${JSON.stringify(STORE)}, { endpoint: '${endpoint}' })
       .multipleRequest('getPrice', 'milk', ${rate}, ${JSON.stringify(options)})
-      .then(({ errorRate }) => console.log(JSON.stringify({ held: errorRate === 0, peakMegabytes: process.resourceUsage().maxRSS / 1024 })));`;
+      .then(({ errorRate, succeeded }) => console.log(JSON.stringify({ held: errorRate === 0, answered: succeeded, peakMegabytes: process.resourceUsage().maxRSS / 1024 })));`;
   const { output, cpu } = await onOneCore(process.execPath, '--eval', program);
   return { ...(JSON.parse(output) as Outcome), cpu };
 };
@@ -77,7 +79,8 @@ const k6: Generator = async (endpoint, rate, seconds) => {
   );
   const { cpu } = await onOneCore(tool('k6'), 'run', '--quiet', '--no-usage-report', '--address=', script);
   // As for ours, the first second is a warm-up. k6 does not make the sends that it is behind by at the end.
-  return { held: Number(readFileSync(summary, 'utf8')) >= rate * (seconds - 1 - SLACK / 1000), cpu };
+  const answered = Number(readFileSync(summary, 'utf8'));
+  return { held: answered >= rate * (seconds - 1 - SLACK / 1000), answered, cpu };
 };
 
 /** Climbs by a quarter at a time. A rate is given up after three tries, since other work on the machine causes drops. */
@@ -93,7 +96,7 @@ async function highestRate(generator: Generator, endpoint: string): Promise<numb
 /** In µs. A short run is taken from a long one, which leaves the start-up out. */
 async function cpuPerRequest(generator: Generator, endpoint: string, rate: number): Promise<number> {
   const [short, long] = [await generator(endpoint, rate, 3), await generator(endpoint, rate, 11)];
-  return ((long.cpu - short.cpu) * 1e6) / (8 * rate);
+  return ((long.cpu - short.cpu) * 1e6) / (long.answered - short.answered);
 }
 
 async function compare(endpoint: string): Promise<boolean> {
