@@ -93,9 +93,9 @@ async function highestRate(generator: Generator, endpoint: string): Promise<numb
   return best;
 }
 
-/** In µs. A short run is taken from a long one, which leaves the start-up out. */
+/** In µs. A short run is taken from a long one, which leaves the start-up and the compiler out. */
 async function cpuPerRequest(generator: Generator, endpoint: string, rate: number): Promise<number> {
-  const [short, long] = [await generator(endpoint, rate, 3), await generator(endpoint, rate, 11)];
+  const [short, long] = [await generator(endpoint, rate, 6), await generator(endpoint, rate, 16)];
   return ((long.cpu - short.cpu) * 1e6) / (long.answered - short.answered);
 }
 
@@ -105,7 +105,7 @@ async function compare(endpoint: string): Promise<boolean> {
     `Highest drop-free rate: Rehearsal ${ours}/s, k6 ${theirs}/s, ratio ${(ours / theirs).toFixed(2)}`,
   );
 
-  const rate = Math.max(1000, Math.min(ours, theirs));
+  const rate = Math.max(2000, theirs);
   const ratios = [];
   for (let round = 0; round < ROUNDS; round++) {
     const [own, other] = [
