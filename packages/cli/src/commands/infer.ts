@@ -42,7 +42,7 @@ const RECORDING_FLAGS = {
     value: 'MS',
     help: 'The silence that ends an execution. Default: 50 with a broker, else 0',
   },
-  timeout: { type: 'integer', value: 'MS', help: "For the operation's reply. Default: 5000" },
+  timeout: { type: 'integer', value: 'MS', help: "For the operation's reply under a fault. Default: 2000" },
   pairs: { type: 'string', value: 'FILE', help: `Where to save the pairs. Default: ${DEFAULT_PAIRS}` },
 } as const satisfies Flags;
 

@@ -8,7 +8,7 @@ const SAFETY = 2;
 
 /**
  * The search pulls a bound tight against the closest correct pair, so the next input may well cross it. This gives
- * it room. An exact law, which many pairs meet with nothing to spare, stays as it is.
+ * it room. An exact law, which half the pairs meet with the same to spare, is pulled right up to them.
  */
 export function widen(formula: Formula, correct: readonly ExecutionPair[]): Formula {
   const { left, right, comparison } = formula;
@@ -19,5 +19,8 @@ export function widen(formula: Formula, correct: readonly ExecutionPair[]): Form
     .sort((one, other) => one - other);
   const [closest = 0] = spare;
   const lacking = SAFETY * ((spare[TAIL] ?? closest) - closest) - closest;
-  return lacking > 1e-6 ? formula.withRight(withOffset(right, direction * lacking, direction)) : formula;
+  const isLaw = (spare[spare.length >> 1] ?? closest) - closest < 1e-9;
+  return lacking > 1e-6 || (isLaw && closest > 1e-6)
+    ? formula.withRight(withOffset(right, direction * lacking, direction))
+    : formula;
 }

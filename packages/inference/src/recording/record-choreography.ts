@@ -70,7 +70,7 @@ async function recordMessageMutants(
 
 /** Enacts the choreography, and records correct pairs and incorrect ones. A signal leaves those recorded so far. */
 export async function recordChoreography(options: RecordOptions): Promise<Recording> {
-  const { descriptor, faulty = [], cases = 400, seed = 1, timeout = 5000, margin, signal, note } = options;
+  const { descriptor, faulty = [], cases = 400, seed = 1, timeout = 2000, margin, signal, note } = options;
   const faultyCases = Math.min(
     checkCount('cases', cases),
     checkCount('faultyCases', options.faultyCases ?? 30),
@@ -87,10 +87,12 @@ export async function recordChoreography(options: RecordOptions): Promise<Record
   const found = options.operation === undefined ? undefined : findCall(run, options.operation);
   const call = found && { role: found.role, operation: found.operation.name };
   const inputs = scenario.inputs ?? found?.operation;
+  // A fault often leaves a call hanging. The system as it is gets all the time that it needs.
+  let limits = {};
   const execute =
     scenario.run ??
     (call &&
-      ((input: unknown, on: Run) => on.client(call.role).with({ timeout }).exchange(call.operation, input)));
+      ((input: unknown, on: Run) => on.client(call.role).with(limits).exchange(call.operation, input)));
   if (!inputs || !execute)
     throw new UsageError('Name an operation, or give a scenario that has both "inputs" and "run".');
   const transformations = await chooseTransformations(options, scenario, inputs);
@@ -115,6 +117,7 @@ export async function recordChoreography(options: RecordOptions): Promise<Record
     note(
       `Left out, since they vary from run to run by more than the margin: ${[...recorder.unsteady].join(', ')}`,
     );
+  limits = { timeout };
   if (options.messageMutants ?? builds.length === 0) await recordMessageMutants(recorder, run, options);
   await run.stop();
   for (const { file, build } of builds) {

@@ -8,6 +8,11 @@ function withoutOffset(tree: Tree): Tree {
   return left && right?.kind === 'constant' && (kind === '+' || kind === '-') ? left : tree;
 }
 
+function plus(shape: Tree, offset: number): Tree {
+  if (!Number.isFinite(offset) || Math.abs(offset) < 1e-9) return shape;
+  return Tree.of(offset > 0 ? '+' : '-', shape, Tree.constant(Math.abs(offset)));
+}
+
 /** To a few digits, and never towards the pair that set it. */
 function rounded(value: number, direction: number): number {
   if (Math.abs(value) < 1e-9) return 0;
@@ -19,8 +24,7 @@ function rounded(value: number, direction: number): number {
 export function withOffset(tree: Tree, amount: number, direction: number): Tree {
   const shape = withoutOffset(tree);
   const old = shape === tree ? 0 : (tree.right?.value ?? 0) * (tree.kind === '-' ? -1 : 1);
-  const offset = rounded(old + amount, direction);
-  return offset === 0 ? shape : Tree.of(offset > 0 ? '+' : '-', shape, Tree.constant(Math.abs(offset)));
+  return plus(shape, rounded(old + amount, direction));
 }
 
 /**
@@ -30,7 +34,8 @@ export function withOffset(tree: Tree, amount: number, direction: number): Tree 
 export function fitOffset(tree: Tree, judge: Judge, to: 'correct' | 'incorrect'): Tree {
   const { comparison } = judge.problem;
   const shape = withoutOffset(tree);
-  if (comparison === '==' || comparison === '!=' || shape.size + 2 > SIZE_LIMIT) return tree;
+  if (comparison === '!=' || shape.size + 2 > SIZE_LIMIT) return tree;
+  if (comparison === '==') return plus(shape, tidy(judge.sampleOfGaps(shape)[0] ?? 0));
   const direction = comparison.startsWith('<') === (to === 'correct') ? 1 : -1;
   const gap = judge.widestGap(shape, to, direction);
   const mustClear = comparison.endsWith('=') !== (to === 'correct');
