@@ -1,4 +1,5 @@
-import { mutateTill } from '../mutation/mutate-till';
+import { MutationResult } from 'choreo-rehearsal';
+import { mutateTill, RESULT_FILE } from '../mutation/mutate-till';
 
 async function resultOf(variant: string, ...words: string[]): Promise<object> {
   const { code, stdout } = await mutateTill(variant, '--json', ...words);
@@ -21,7 +22,7 @@ test('a test that fails without the one before it does not pass for a kill', asy
 });
 
 test('a run that hangs is ended, and counts as killed', async () => {
-  expect(await resultOf('hanging', '--only', 'change total', '--timeout', '15000')).toMatchObject({
+  expect(await resultOf('hanging', '--only', 'change total', '--timeout', '20000')).toMatchObject({
     score: 1,
     mutants: [{ status: 'timed-out' }],
   });
@@ -37,10 +38,18 @@ test.each([
   ['silent', [], 'saw no message to mutate'],
   ['plain', ['--only', 'refund'], 'Use --list by itself'],
   ['plain', ['no-such-file'], 'No tests found'],
-  ['plain', ['--', '--no-such-option'], 'no-such-option'],
+  ['plain', ['--', '--bogus'], 'bogus'],
 ])('a %s suite with %j is refused', async (variant, words, problem) => {
   const { code, stderr } = await mutateTill(variant, ...words);
 
   expect(stderr).toContain(problem);
   expect(code).toBe(2);
+});
+
+test('when it is stopped, it keeps what it has found', async () => {
+  const { code, stdout } = await mutateTill('interrupting', '--operator', 'change');
+
+  expect(stdout).toContain('It was stopped with 1 mutant still to run.');
+  expect(code).toBe(1);
+  expect((await MutationResult.load(RESULT_FILE)).counts).toMatchObject({ survived: 1, 'not-run': 1 });
 });

@@ -16,11 +16,8 @@ const SPLITS: Query[] = [
 
 const placesIn = (hits: readonly Hit[]): number[] => hits.map(({ restaurant }) => restaurant).sort();
 
-function withOneOfEach({
-  name,
-  zipCodes,
-  openingHours: [{ day, open } = { day: 1, open: 9, close: 10 }],
-}: Restaurant): Restaurant {
+function withOneOfEach({ name, zipCodes, openingHours }: Restaurant): Restaurant {
+  const { day, open } = openingHours[0] ?? { day: 1, open: 9 };
   return { name, zipCodes: zipCodes.slice(0, 1), openingHours: [{ day, open, close: open + 1 }] };
 }
 
