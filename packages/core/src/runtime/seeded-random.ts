@@ -1,23 +1,26 @@
+// Taken once, since looking up a global is slow inside jest's sandbox.
+const { floor, imul } = Math;
+
 /** A repeatable source of random choices (the mulberry32 generator). */
 export class SeededRandom {
   #state: number;
 
   constructor(seed: number) {
     // Scrambled, so that neighbouring seeds do not give neighbouring streams.
-    this.#state = Math.imul(seed ^ (seed / 2 ** 32) ^ 0x9e3779b9, 0x85ebca6b);
+    this.#state = imul(seed ^ (seed / 2 ** 32) ^ 0x9e3779b9, 0x85ebca6b);
   }
 
   /** From 0 up to, but not including, 1. */
   next(): number {
     this.#state = (this.#state + 0x6d2b79f5) | 0;
-    let mixed = Math.imul(this.#state ^ (this.#state >>> 15), this.#state | 1);
-    mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
+    let mixed = imul(this.#state ^ (this.#state >>> 15), this.#state | 1);
+    mixed ^= mixed + imul(mixed ^ (mixed >>> 7), mixed | 61);
     return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
   }
 
   /** From `least` to `most`, both included. */
   integer(least: number, most: number): number {
-    return least + Math.floor(this.next() * (most - least + 1));
+    return least + floor(this.next() * (most - least + 1));
   }
 
   chance(probability: number): boolean {

@@ -1,3 +1,4 @@
+import { Math, Number } from '../built-ins';
 import { tidy, Tree } from './tree';
 
 /** A constant, plus multiples of trees that are not sums themselves. */
@@ -50,7 +51,7 @@ export function collectTerms(tree: Tree): Tree {
   const isFixed = inner.branches().every(({ kind }) => kind !== 'feature');
   return [false, true].reduce((best, opensBrackets) => {
     const sum: Sum = { constant: 0, opensBrackets, terms: new Map() };
-    addTo(sum, isFixed ? Tree.constant(inner.valueFor(() => NaN)) : inner, 1);
+    addTo(sum, isFixed ? Tree.constant(inner.valueFor(() => Number.NaN)) : inner, 1);
     const collected = toTree(sum);
     const isSound = collected.branches().every(({ value }) => Number.isFinite(value));
     return isSound && collected.size <= best.size ? collected : best;

@@ -1,3 +1,5 @@
+import { Math, Number } from '../built-ins';
+
 export const COMPARISONS = ['<=', '>=', '==', '!=', '<', '>'] as const;
 export type Comparison = (typeof COMPARISONS)[number];
 

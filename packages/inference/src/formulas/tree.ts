@@ -1,3 +1,5 @@
+import { Math, Number } from '../built-ins';
+
 export const BINARY = ['+', '-', '*', '/', 'min', 'max'] as const;
 export type Binary = (typeof BINARY)[number];
 
@@ -74,7 +76,7 @@ const ARITHMETIC: Record<Binary, (left: number, right: number) => number> = {
   '+': (left, right) => left + right,
   '-': (left, right) => left - right,
   '*': (left, right) => left * right,
-  '/': (left, right) => (right === 0 ? NaN : left / right),
+  '/': (left, right) => (right === 0 ? Number.NaN : left / right),
   min: Math.min,
   max: Math.max,
 };

@@ -3,7 +3,7 @@ import type { ExecutionPair } from '../pairs/pair';
 import { withOffset } from '../search/fit-offset';
 
 /** The closest pairs, whose spread tells how much closer an unseen one may come. */
-const TAIL = 5;
+const TAIL = { least: 5, share: 0.03 };
 const SAFETY = 2;
 
 /**
@@ -17,8 +17,9 @@ export function widen(formula: Formula, correct: readonly ExecutionPair[]): Form
   const spare = correct
     .map((pair) => direction * (formula.valueOf(right, pair) - formula.valueOf(left, pair)))
     .sort((one, other) => one - other);
+  const tail = Math.max(TAIL.least, Math.floor(TAIL.share * spare.length));
   const [closest = 0] = spare;
-  const lacking = SAFETY * ((spare[TAIL] ?? closest) - closest) - closest;
+  const lacking = SAFETY * ((spare[tail] ?? closest) - closest) - closest;
   const isLaw = (spare[spare.length >> 1] ?? closest) - closest < 1e-9;
   return lacking > 1e-6 || (isLaw && closest > 1e-6)
     ? formula.withRight(withOffset(right, direction * lacking, direction))

@@ -1,4 +1,5 @@
 import type { SeededRandom } from '@rehearsal/core';
+import { Math } from '../built-ins';
 import { BINARY, tidy, Tree } from '../formulas/tree';
 import type { Feature } from '../pairs/pair';
 

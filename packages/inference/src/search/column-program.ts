@@ -1,3 +1,4 @@
+import { Math, Number } from '../built-ins';
 import type { Tree } from '../formulas/tree';
 
 /** Pairs to a block: few enough that a tree's working columns stay in the processor's first cache. */
@@ -26,7 +27,7 @@ const KERNELS: Partial<Record<Tree['kind'], Kernel>> = {
   '/'(into, left, right) {
     for (let row = 0; row < BLOCK; row++) {
       const divisor = right[row] as number;
-      into[row] = divisor === 0 ? NaN : (left[row] as number) / divisor;
+      into[row] = divisor === 0 ? Number.NaN : (left[row] as number) / divisor;
     }
   },
   min(into, left, right) {

@@ -1,3 +1,4 @@
+import { Math, Number } from '../built-ins';
 import { tidy, Tree } from '../formulas/tree';
 import { SIZE_LIMIT, type Judge } from './judge';
 

@@ -1,3 +1,4 @@
+import { Math, Number } from '../built-ins';
 import { collectTerms } from '../formulas/collect-terms';
 import { tidy, Tree } from '../formulas/tree';
 import type { Judge } from './judge';
@@ -11,7 +12,7 @@ function slope(across: Float64Array, up: Float64Array): number {
     covariance += deviation * (up[row] as number);
     variance += deviation * deviation;
   }
-  return variance > 1e-12 ? covariance / variance : NaN;
+  return variance > 1e-12 ? covariance / variance : Number.NaN;
 }
 
 /** The tree, plus the multiple of `term` that best explains what the tree leaves unexplained in correct pairs. */

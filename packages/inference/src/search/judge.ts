@@ -1,3 +1,4 @@
+import { Int32Array, Math, Number } from '../built-ins';
 import { boundsFor } from '../formulas/comparison';
 import type { Tree } from '../formulas/tree';
 import { featureIn, type ExecutionPair } from '../pairs/pair';
@@ -120,10 +121,11 @@ export class Judge {
       const some = pairs.slice(start, start + BLOCK);
       const column = (read: (pair: ExecutionPair) => number | undefined): Float64Array => {
         const values = new Float64Array(BLOCK);
-        values.set(some.map((pair) => read(pair) ?? NaN));
+        values.set(some.map((pair) => read(pair) ?? Number.NaN));
         return values;
       };
-      const bounds = (pair: ExecutionPair): number[] => boundsFor(featureIn(pair, target) ?? NaN, comparison);
+      const bounds = (pair: ExecutionPair): number[] =>
+        boundsFor(featureIn(pair, target) ?? Number.NaN, comparison);
       yield {
         columns: [...features.map((feature) => column((pair) => featureIn(pair, feature))), ...this.#working],
         outputs: column((pair) => featureIn(pair, target)),

@@ -1,4 +1,5 @@
 import type { SeededRandom } from '@rehearsal/core';
+import { Math } from '../built-ins';
 import type { Individual, Ranking } from './individual';
 
 /** What a population is for. */

@@ -1,3 +1,4 @@
+import { mock } from 'node:test';
 import { mutantsIn, Recorder, type RecordedPair } from '@rehearsal/inference';
 import type { Relation } from 'choreo-rehearsal';
 import { describeMutant } from '../code-mutants';
@@ -33,6 +34,8 @@ export async function recordSubject(subject: Subject): Promise<Recorded> {
   await recorder.recordCorrect(rig.run);
   if (recorder.unsteady.size > 0)
     throw new Error(`These outputs are unsteady: ${[...recorder.unsteady].join(', ')}.`);
+  // Mutated services complain at length.
+  const complaints = mock.method(console, 'error', () => undefined);
   const covered = rig.mutantSwitch.takeCovered();
   const versions = new Map<string, Version>();
   for (const code of rig.codeMutants.filter(({ id }) => covered.has(id)))
@@ -50,5 +53,6 @@ export async function recordSubject(subject: Subject): Promise<Recorded> {
       if (await rig.as(versions.get(name) as Version, () => isAnyViolated(relations))) kills.push(name);
     }
   }
+  complaints.mock.restore();
   return { pairs, mutantsTried: versions.size, liveKills };
 }
