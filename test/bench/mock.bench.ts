@@ -10,6 +10,7 @@ async function main(): Promise<void> {
       mock: await Program.start(file, workload),
       'with 1,000 stubs': await Program.start(file, workload, '1000'),
       'with a function': await Program.start(file, workload, '1', 'function'),
+      'node:http, fixed reply': await Program.start(buildProgram('fixed-server'), workload),
       soap: await Program.start(buildProgram('soap-server'), workload),
       ...(PEERS && {
         WireMock: await (await PeerServer.wireMock(workload)).warmUp(),

@@ -53,6 +53,10 @@ export function createHttpServer(tls: ServerTls | undefined, onGarbage: GarbageL
 
 export function writeResponse(outgoing: http.ServerResponse, { status, headers, body }: WireResponse): void {
   const hasLength = status !== 204 && status !== 304;
-  outgoing.writeHead(status, hasLength ? { ...headers, 'content-length': body.length } : { ...headers });
-  outgoing.end(body);
+  const head: (string | string[])[] = hasLength ? ['content-length', String(body.length)] : [];
+  for (const name in headers) {
+    const value = headers[name];
+    if (value !== undefined && !(hasLength && name === 'content-length')) head.push(name, value);
+  }
+  outgoing.writeHead(status, head).end(body);
 }

@@ -115,6 +115,11 @@ function compareKindByDefault(
   return false;
 }
 
+function fieldsOf(pattern: MessagePattern): (keyof MessagePattern)[] {
+  const given = Object.keys(pattern);
+  return PATTERN_FIELDS.filter((field) => given.includes(field));
+}
+
 function compareMessage(
   pattern: MessagePattern,
   message: Message,
@@ -122,11 +127,11 @@ function compareMessage(
   found?: Difference[],
 ): boolean {
   let same = compareKindByDefault(pattern, message, path, found);
-  for (const field of PATTERN_FIELDS) {
+  for (const field of fieldsOf(pattern)) {
     if (!same && found === undefined) return false;
     const expected: unknown = field === 'headers' ? lowerCaseNames(pattern.headers) : pattern[field];
     // `from: undefined` asks for an unknown sender; an undefined kind only leaves the default in place.
-    if (expected === undefined && (field === 'kind' || !(field in pattern))) continue;
+    if (expected === undefined && field === 'kind') continue;
     const place = found ? joinPath(path, field) : path;
     if (field === 'answers') same = compareAnswers(expected, message, place, found) && same;
     else if (alternativesOf(message, field).some((other) => compareValues(expected, other))) continue;

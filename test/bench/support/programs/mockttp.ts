@@ -11,9 +11,13 @@ interface Mockttp {
 }
 
 // mockttp has no option for its address, and would listen on all of them.
-const listen = Reflect.get(net.Server.prototype, 'listen') as (port: number, host: string) => net.Server;
-net.Server.prototype.listen = function (this: net.Server, port?: unknown) {
-  return listen.call(this, Number(port), '127.0.0.1');
+const listen = Reflect.get(net.Server.prototype, 'listen') as (...args: unknown[]) => net.Server;
+net.Server.prototype.listen = function (this: net.Server, where?: unknown, ...rest: unknown[]) {
+  return listen.call(
+    this,
+    { ...(typeof where === 'object' ? where : { port: where }), host: '127.0.0.1' },
+    ...rest,
+  );
 };
 
 runContender(async (_, endpoint, peers) => {
