@@ -8,7 +8,14 @@ import {
   type RelationResult,
 } from 'choreo-rehearsal';
 
-const ORDER = { lines: [{ price: 2 }, { price: 0.1 }], gift: true, 'odd name': 7, discount: 0.1, notes: [] };
+const ORDER = {
+  lines: [{ price: 2 }, { price: 0.1 }],
+  gift: true,
+  'odd name': 7,
+  discount: 0.1,
+  notes: [],
+  password: 1234,
+};
 
 /** The system gives back its input, and the follow-up has 0.2 more discount. */
 function check(expectation: Expectation): Promise<RelationResult<object, object>> {
@@ -24,6 +31,7 @@ test.each([
   ['source.output.gift == 2 + 3 * -(1 - 4 / 2) - min(4, max(abs(-5), 1))', 'holds'],
   ['source.output.notes.sum < source.output.gift', 'holds'],
   ['source.output.gift <= min(1, 1 / source.output.notes.length)', 'violated'],
+  ['followUp.output.password == 1234', 'violated'],
   ['followUp.output.misspelt.sum == source.output.misspelt.sum', 'vacuous'],
 ])('%s: %s', async (text, verdict) => {
   expect(await check(formula(text))).toMatchObject({ verdict });

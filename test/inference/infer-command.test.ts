@@ -145,6 +145,7 @@ test.each([
     ['quote', '--transform', 'shift:body.prize,1', '--cases', '5'],
     /"body.prize" is not a number[^]*Too few pairs/,
   ],
+  [['quote', '--pairs', 'docs/samples/quotes/quotes.yaml'], 'ends in .jsonl'],
   [['quote', '--out', 'test/inference/planted.ts'], 'planted.ts: it exists already'],
 ])('%j is refused', async (args, message) => {
   const { code, stderr } = await rehearsal(['infer', 'docs/samples/quotes/quotes.yaml', ...args]);

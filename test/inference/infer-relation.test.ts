@@ -1,10 +1,4 @@
-import {
-  formula,
-  inferRelation,
-  type InferenceOptions,
-  type InferenceProgress,
-  type LabelledPair,
-} from 'choreo-rehearsal';
+import { formula, inferRelation, type InferenceProgress, type LabelledPair } from 'choreo-rehearsal';
 import { isRecovered, PLANTED, plantedPairs } from './planted';
 
 const pairs = plantedPairs(PLANTED['a line'], 200, 1);
@@ -140,7 +134,7 @@ describe('bad input', () => {
     [{ generation: 3 }, 'Did you mean "generations"?'],
     [{ populationSize: 1 }, 'populationSize must be a whole number, 10 or more'],
   ])('case %# is refused', async (changes, message) => {
-    await expect(inferRelation({ ...quick, ...changes } as InferenceOptions)).rejects.toThrow(message);
+    await expect(inferRelation({ ...quick, ...changes })).rejects.toThrow(message);
   });
 
   test('holds() names a field that the pair lacks', async () => {

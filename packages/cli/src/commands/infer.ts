@@ -94,6 +94,8 @@ export const infer = defineCommand({
     inference.checkTestFile(out, flags.force ?? false);
 
     const isSaved = file.endsWith('.jsonl');
+    if (!pairsFile.endsWith('.jsonl'))
+      throw new UsageError(`--pairs takes a file that ends in .jsonl, not ${pairsFile}.`);
     const needless = Object.keys(RECORDING_FLAGS).find(
       (name) => flags[name as keyof typeof flags] !== undefined,
     );

@@ -36,7 +36,12 @@ function systemLines({ call, scenario, quietFor }: Setup): string[] {
   ];
 }
 
-function testLines(relation: ProposedRelation, setup: Setup, imported: Set<string>): string[] {
+function testLines(
+  relation: ProposedRelation,
+  number: number,
+  setup: Setup,
+  imported: Set<string>,
+): string[] {
   const { transformation, expression } = relation;
   const template = setup.scenario?.transformations.includes(transformation)
     ? undefined
@@ -47,7 +52,7 @@ function testLines(relation: ProposedRelation, setup: Setup, imported: Set<strin
     : `scenario.transformations[${literal(transformation)}]`;
   const features = setup.scenario?.has.includes('features') ? ', { features: scenario.features }' : '';
   const [output = ''] = expression.replace(/^followUp\.output\.?/, '').split(/ [<>=]= /);
-  const name = literal(`${output} under ${transformation}`);
+  const name = literal(`${number}. ${output} under ${transformation}`);
   return [
     '',
     ...evidenceFor(relation).map(comment),
@@ -76,7 +81,7 @@ export async function writeTestFile(
       ? `import ${what.startsWith('{') ? what : `* as ${what}`} from ${literal(from.replace(/\.ts$/, ''))};`
       : `const ${what} = require(${literal(from)});`;
   const imported = new Set(['formula', 'relation']);
-  const tests = relations.flatMap((relation) => testLines(relation, setup, imported));
+  const tests = relations.flatMap((relation, index) => testLines(relation, index + 1, setup, imported));
   await writeLines(file, [
     '// Written by `rehearsal infer`. These relations describe what the system does today, bugs included.',
     '// Review each one, and keep those that say what it should do.',

@@ -37,22 +37,25 @@ function collect(
   }
 }
 
+/** Without the fields that the trace redacts, since pairs are saved. */
+function fieldsOf(value: unknown, isInList: boolean, { redactor }: Trace): Map<string, number> {
+  const fields = new Map<string, number>();
+  collect(value, [], isInList, fields);
+  return new Map([...fields].filter(([name]) => !redactor.hides(`body.${name}`)));
+}
+
 /** The test's own calls say nothing that the input and the output do not. */
 function isBetweenServices({ from, to }: Message): boolean {
   return from !== 'test' && to !== 'test';
 }
 
 function collectMessages(trace: Trace, into: Map<string, number>): void {
-  for (const { kind, operation = kind, body, redactor } of trace.messages.filter(isBetweenServices)) {
+  for (const { kind, operation = kind, body } of trace.messages.filter(isBetweenServices)) {
     const steps = kind === 'response' || kind === 'fault' ? [TRACE, operation, kind] : [TRACE, operation];
     collect(1, [TRACE, 'count'], false, into);
     collect(1, [...steps, 'count'], false, into);
-    const fields = new Map<string, number>();
-    collect(body?.value, [], true, fields);
-    for (const [name, value] of fields) {
-      if (!redactor.hides(`body.${name.replace(/\.sum$/, '')}`))
-        collect(value, [...steps, name], false, into);
-    }
+    for (const [name, value] of fieldsOf(body?.value, true, trace))
+      collect(value, [...steps, name], false, into);
   }
 }
 
@@ -73,10 +76,9 @@ function own(features: Features['input'] | Features['output'], subject: unknown)
 
 /** An execution's numbers: numeric and Boolean fields, lists' lengths and sums, and its messages' counts and sums. */
 export function measure({ input, output, trace }: Execution, features: Features = {}): MeasuredExecution {
-  const [inputs, outputs] = [new Map<string, number>(), new Map<string, number>()];
   const plain = plainOutput(output);
-  collect(plainOutput(input), [], false, inputs);
-  collect(plain, [], false, outputs);
+  const inputs = fieldsOf(plainOutput(input), false, trace);
+  const outputs = fieldsOf(plain, false, trace);
   collectMessages(trace, outputs);
   const numbers = (found: Map<string, number>, added: [string, number][]): Numbers =>
     Object.fromEntries([...found, ...added]);
