@@ -49,6 +49,24 @@ test('a retained event reaches a late subscriber as the same message, until a re
   expect([late.texts, later.texts]).toEqual([['4', '5'], ['5']]);
 });
 
+test.each(['price/+', 'price/#', ''])(
+  'a service that tries to retain on "%s" does not keep a reset from working',
+  async (topic) => {
+    const { client } = await join('shop');
+    const hungUp = new Promise<void>((resolve) => client.once('close', resolve));
+    client.publish(topic, '4', { retain: true });
+    await hungUp;
+    await stage.broker.publish('price', 4, { retain: true });
+
+    await stage.broker.reset();
+
+    const late = await join('late', { price: 1 });
+    await stage.broker.publish('price', 5);
+    await late.untilReceived(1);
+    expect(late.texts).toEqual(['5']);
+  },
+);
+
 test('a will is published by the service that was cut off, and not by one that said goodbye', async () => {
   const watcher = await join('watcher', { gone: 1 });
   const will = (name: string): object => ({ will: { topic: 'gone', payload: name, qos: 1 } });

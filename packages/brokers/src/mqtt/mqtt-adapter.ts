@@ -93,10 +93,10 @@ export class MqttAdapter implements Adapter<MqttEvent> {
 
   /** What waits in a session cannot be removed; it is withheld when it comes. */
   async purge(): Promise<void> {
-    const { retained, host } = this.#context;
-    const erasures = [...retained].map((topic) => mqttEvent(topic, { payload: '', qos: 1, retain: true }));
-    for (const erasure of erasures) host.disown(erasure);
-    await Promise.all(erasures.map((erasure) => this.send(erasure)));
+    const { retained } = this.#context;
+    // The mqtt package would neither send this one nor say so.
+    retained.delete('');
+    if (retained.size > 0) await this.#erase([...retained]);
     retained.clear();
   }
 
@@ -119,6 +119,25 @@ export class MqttAdapter implements Adapter<MqttEvent> {
   forget(): void {
     this.#context.sessions.clear();
     this.#context.retained.clear();
+  }
+
+  /**
+   * A broker hangs up on a topic that it does not allow, and a service may have tried to retain one. So this uses a
+   * connection of its own, and halves the list until that topic is alone.
+   */
+  async #erase(retained: readonly string[]): Promise<void> {
+    const { host, topics } = this.#context;
+    const { protocolVersion } = this.#client?.options ?? {};
+    const client = await this.#open({ clientId: `rehearsal${randomUUID().slice(0, 8)}`, protocolVersion });
+    const hungUp = new Promise<false>((resolve) => client.once('close', () => resolve(false)));
+    const erasures = retained.map((topic) => {
+      host.disown(mqttEvent(topic, { payload: '', qos: 1, retain: true }));
+      return client.publishAsync(topics.outward(topic), '', { qos: 1, retain: true });
+    });
+    const isErased = await Promise.race([Promise.all(erasures), hungUp]).finally(() => client.end(true));
+    if (isErased || retained.length === 1) return;
+    await this.#erase(retained.slice(0, retained.length >> 1));
+    await this.#erase(retained.slice(retained.length >> 1));
   }
 
   #open(options: IClientOptions): Promise<MqttClient> {
