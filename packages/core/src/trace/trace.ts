@@ -71,11 +71,8 @@ export class Trace implements Iterable<Message> {
   }
 
   get messages(): readonly Message[] {
-    if (!this.#overflowed) return this.#messages;
-    const advice = 'Call reset() more often, or raise maxMessages.';
-    throw new LimitError(
-      `The trace passed its limit of ${plural(this.#maxMessages, 'message')} and lost the rest. ${advice}`,
-    );
+    this.#refuseIfOverflowed();
+    return this.#messages;
   }
 
   get length(): number {
@@ -205,6 +202,7 @@ export class Trace implements Iterable<Message> {
 
   /** @internal */
   get inFlightCount(): number {
+    this.#refuseIfOverflowed();
     return this.#inFlight.size;
   }
 
@@ -250,7 +248,10 @@ export class Trace implements Iterable<Message> {
     const isLate =
       era !== this.#recording ||
       (answers ? !this.holds(answers) : this.isLate(headers) || isUnsampled(headers));
-    this.#overflowed ||= !isLate && this.#messages.length >= this.#maxMessages;
+    if (!isLate && !this.#overflowed && this.#messages.length >= this.#maxMessages) {
+      this.#overflowed = true;
+      this.#changed();
+    }
     if (isLate || this.#overflowed) return this.draft(record);
     const message = this.#recording.add(record);
     if (observations.hasSubscribers && this.#isReported)
@@ -297,10 +298,18 @@ export class Trace implements Iterable<Message> {
     return () => void this.#interruptionListeners.delete(listener);
   }
 
-  /** @internal `listener` hears of each new or changed message, and without one of a reset or an interruption. */
+  /** @internal `listener` hears of each new or changed message, and without one of a reset, an interruption or an overflow. */
   subscribe(listener: (changed?: Message) => void): () => void {
     this.#listeners.add(listener);
     return () => void this.#listeners.delete(listener);
+  }
+
+  #refuseIfOverflowed(): void {
+    if (!this.#overflowed) return;
+    const advice = 'Call reset() more often, or raise maxMessages.';
+    throw new LimitError(
+      `The trace passed its limit of ${plural(this.#maxMessages, 'message')} and lost the rest. ${advice}`,
+    );
   }
 
   #changed(message?: Message): void {
