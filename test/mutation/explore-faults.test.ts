@@ -4,7 +4,7 @@ import {
   rule,
   WSClient,
   WSMock,
-  type ExplorationOptions,
+  type FaultExplorationOptions,
 } from 'choreo-rehearsal';
 import 'choreo-rehearsal/jest';
 
@@ -25,7 +25,7 @@ const order = (): Promise<unknown> => client.request('order', ORDER);
 const restock = (): Promise<unknown> => client.request('restock', ORDER.lines[0]);
 const received = (operation: string): number => store.trace.filter({ operation }).length;
 
-function explore(options: Partial<ExplorationOptions<void>>): ReturnType<typeof exploreFaults> {
+function explore(options: Partial<FaultExplorationOptions<void>>): ReturnType<typeof exploreFaults> {
   return exploreFaults({
     ...{ observe: interceptor, prepare: () => store.trace.reset(), scenario: order, invariant: () => true },
     ...{ delay: 1, settle: { quietFor: 0, timeout: 30_000 } },

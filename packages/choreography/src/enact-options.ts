@@ -1,4 +1,4 @@
-import type { LoadOptions } from '@rehearsal/contracts';
+import type { ContractOptions } from '@rehearsal/contracts';
 import type { Deployer } from '@rehearsal/deployers';
 import type { MockOptions } from '@rehearsal/mocks';
 import type { Network } from './choreography-options';
@@ -20,7 +20,7 @@ export interface EnactOptions {
   readonly deployer?: Deployer | undefined;
   readonly network?: Network | undefined;
   /** For reading the contracts. Its `tls` also serves for reaching services over HTTPS. */
-  readonly contracts?: LoadOptions | undefined;
+  readonly contracts?: ContractOptions | undefined;
   /** @internal Hears every line that a service prints. */
   readonly onOutput?: ((service: string, line: string) => void) | undefined;
 }

@@ -1,4 +1,4 @@
-import type { LoadOptions, SoapOptions } from '@rehearsal/contracts';
+import type { ContractOptions, SoapOptions } from '@rehearsal/contracts';
 import {
   checkDuration,
   checkOptionNames,
@@ -38,7 +38,7 @@ export interface CallOptions extends SoapOptions {
   readonly to?: string | undefined;
 }
 
-export interface ClientOptions extends CallOptions, LoadOptions {
+export interface ClientOptions extends CallOptions, ContractOptions {
   /** `false` forgets the cookies that the service sets. */
   readonly cookies?: boolean | undefined;
   /** Where to record. Default: a trace of the client's own. */

@@ -27,7 +27,7 @@ import {
   urlAuth,
 } from '@rehearsal/http';
 import { checkLocation } from './check-location';
-import type { LoadOptions } from './load-options';
+import type { ContractOptions } from './load-options';
 
 const MOST_REDIRECTS = 10;
 
@@ -58,14 +58,14 @@ function refusalHint(status: number, { origin, pathname, search }: URL): string 
 /** Reads one contract's documents, each once, and holds their imports to the rules. */
 export class DocumentReader {
   readonly limits: Limits;
-  readonly #options: LoadOptions;
+  readonly #options: ContractOptions;
   readonly #entry: string;
   readonly #home: URL | undefined;
   readonly #origins: Set<string>;
   readonly #http: HttpClient;
   readonly #documents = new Map<string, Promise<SourceDocument>>();
 
-  constructor(source: string, options: LoadOptions) {
+  constructor(source: string, options: ContractOptions) {
     checkLocation(source);
     this.limits = resolveLimits(options.limits);
     this.#options = options;

@@ -2,7 +2,7 @@ import type { Headers, Limits } from '@rehearsal/core';
 import type { Auth, ClientTls } from '@rehearsal/http';
 
 /** How a contract and its imports are read. Credentials go only to the contract's own origin. */
-export interface LoadOptions {
+export interface ContractOptions {
   readonly auth?: Auth | undefined;
   readonly headers?: Headers | undefined;
   readonly tls?: ClientTls | undefined;
@@ -25,4 +25,4 @@ export const LOAD_OPTION_NAMES = [
   'limits',
   'allowImportsFrom',
   'importMap',
-] as const satisfies (keyof LoadOptions)[];
+] as const satisfies (keyof ContractOptions)[];

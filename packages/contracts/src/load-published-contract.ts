@@ -2,12 +2,15 @@ import { messageOf } from '@rehearsal/core';
 import type { Contract } from './contract';
 import { DocumentReader } from './document-reader';
 import { loadContract } from './load-contract';
-import type { LoadOptions } from './load-options';
+import type { ContractOptions } from './load-options';
 
 const LOOKS_LIKE_ONE = /<([\w.-]+:)?definitions[\s>]|"(openapi|swagger)"\s*:|^(openapi|swagger):/m;
 
 /** For an address at which a service may have a contract: that, or why there is none. A broken one is an error. */
-export async function loadPublishedContract(url: string, options: LoadOptions): Promise<Contract | string> {
+export async function loadPublishedContract(
+  url: string,
+  options: ContractOptions,
+): Promise<Contract | string> {
   const reader = new DocumentReader(url, options);
   try {
     const { text, location } = await reader.readEntry();

@@ -1,4 +1,4 @@
-import { loadContract, type Contract, type LoadOptions, type Operation } from '@rehearsal/contracts';
+import { loadContract, type Contract, type ContractOptions, type Operation } from '@rehearsal/contracts';
 import { formatValue, UsageError } from '@rehearsal/core';
 import { isHttpUrl, isLoopback, parseHttpUrl, printableUrl } from '@rehearsal/http';
 
@@ -23,7 +23,7 @@ export function checkProtocol(contract: Contract, wanted: Contract['protocol']):
   throw new UsageError(`${contract.source} is ${kind} contract, which is for ${ACTORS[contract.protocol]}.`);
 }
 
-export async function openContract(source: ContractSource, options: LoadOptions): Promise<Contract> {
+export async function openContract(source: ContractSource, options: ContractOptions): Promise<Contract> {
   return typeof source === 'string' ? await loadContract(source, options) : source;
 }
 

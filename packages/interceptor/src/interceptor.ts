@@ -1,4 +1,4 @@
-import type { LoadOptions } from '@rehearsal/contracts';
+import type { ContractOptions } from '@rehearsal/contracts';
 import {
   checkOptionNames,
   formatValue,
@@ -27,7 +27,7 @@ import { Route } from './route';
 import { resolveTarget, type Target } from './target';
 
 export interface InterceptorOptions
-  extends ListenOptions, Pick<LoadOptions, 'limits' | 'allowImportsFrom' | 'importMap'> {
+  extends ListenOptions, Pick<ContractOptions, 'limits' | 'allowImportsFrom' | 'importMap'> {
   /** Where to record. Default: a trace of its own. */
   readonly trace?: Trace | undefined;
   /** Serves HTTPS. */
@@ -37,7 +37,7 @@ export interface InterceptorOptions
   /** For fetching the target's contract. Calls carry their own credentials. */
   readonly auth?: Auth | undefined;
   /** For fetching the target's contract, like `auth`. */
-  readonly headers?: LoadOptions['headers'];
+  readonly headers?: ContractOptions['headers'];
   /** For fetching the target's contract. A call takes as long as its caller waits. */
   readonly timeout?: number | undefined;
 }

@@ -1,4 +1,4 @@
-import { plainHttpContract, type Contract, type LoadOptions } from '@rehearsal/contracts';
+import { plainHttpContract, type Contract, type ContractOptions } from '@rehearsal/contracts';
 import { formatValue, resolveLimits, Service, UsageError } from '@rehearsal/core';
 import { endpointOfWsdlUrl, openContract, resolveEndpoint } from '@rehearsal/exchange';
 import { isHttpUrl, parseHttpUrl } from '@rehearsal/http';
@@ -58,7 +58,10 @@ export function serviceAt(address: string): Service {
   return isContract ? new Service(address) : new Service(undefined, { endpoint: address });
 }
 
-export async function resolveTarget(target: Service | Mock | string, options: LoadOptions): Promise<Target> {
+export async function resolveTarget(
+  target: Service | Mock | string,
+  options: ContractOptions,
+): Promise<Target> {
   if (target instanceof Mock) return targetOfMock(target);
   const service = typeof target === 'string' ? serviceAt(target) : target;
   if (!(service instanceof Service) || (service.contract ?? service.endpoint) === undefined) {

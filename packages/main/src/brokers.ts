@@ -1,4 +1,3 @@
 export { Broker } from '@rehearsal/brokers';
 export type { BrokerOptions, PublishOptions } from '@rehearsal/brokers';
 export { EventMock } from '@rehearsal/mocks';
-export type { PublicationOptions } from '@rehearsal/mocks';

@@ -7,7 +7,6 @@ export {
   type RoleFinding,
   type RoleTests,
   type RoleUnderTest,
-  type BrokerDescription,
   type ChoreographyOptions,
   type Edge,
   type EnactOptions,

@@ -4,10 +4,9 @@ export type {
   ContractTypes,
   Direction,
   Fault,
-  LoadOptions,
+  ContractOptions,
   Operation,
   OperationTypes,
-  SampleOptions,
   SoapOptions,
   WsSecurity,
 } from '@rehearsal/contracts';

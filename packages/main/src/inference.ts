@@ -3,10 +3,8 @@ export {
   inferRelation,
   type ExecutionPair,
   type Features,
-  type FormulaOptions,
   type InferenceOptions,
   type InferenceProgress,
   type InferredRelation,
   type LabelledPair,
-  type MeasuredExecution,
 } from '@rehearsal/inference';

@@ -38,13 +38,11 @@ export type {
   GeneratedTestOptions,
   GeneratedTests,
   GeneratedTestsResult,
-  Hop,
   Random,
   Relation,
   RelationCheckOptions,
   RelationDefinition,
   RelationResult,
   RelationVerdict,
-  Tolerance,
   TraceCheckOptions,
 } from '@rehearsal/metamorphic';

@@ -14,15 +14,11 @@ export {
   RuleMonitor,
 } from '@rehearsal/rules';
 export type {
-  AnalysisOptions,
-  ControllabilityResult,
   Controller,
   ControllerRun,
   Guard,
   Label,
-  LoadRulesOptions,
   Precedence,
-  RefinementResult,
   Rule,
   RuleAnalysis,
   RuleDefinition,
@@ -32,9 +28,5 @@ export type {
   RuleVerdict,
   RuleViolation,
   RuleWaitOptions,
-  SatisfiabilityResult,
   Scenario,
-  SequenceOptions,
-  ShorthandOptions,
-  TriggerabilityResult,
 } from '@rehearsal/rules';

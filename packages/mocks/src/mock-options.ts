@@ -1,5 +1,5 @@
 import { Broker } from '@rehearsal/brokers';
-import type { LoadOptions } from '@rehearsal/contracts';
+import type { ContractOptions } from '@rehearsal/contracts';
 import { checkOptionNames, formatValue, suggest, Trace, UsageError } from '@rehearsal/core';
 import { checkPort, parseHttpUrl, type ClientTls, type ListenOptions, type ServerTls } from '@rehearsal/http';
 
@@ -15,7 +15,7 @@ export type Fallback =
   | { readonly replay: Trace | string; readonly ignore?: readonly string[] | undefined };
 
 export interface MockOptions
-  extends ListenOptions, Pick<LoadOptions, 'limits' | 'allowImportsFrom' | 'importMap'> {
+  extends ListenOptions, Pick<ContractOptions, 'limits' | 'allowImportsFrom' | 'importMap'> {
   /** Default: `fail`. */
   readonly fallback?: Fallback | undefined;
   /**

@@ -11,7 +11,7 @@ export {
   type TestName,
 } from './result/mutation-result';
 export type {
-  ExplorationOptions,
+  FaultExplorationOptions,
   ExploredFaultName,
   Invariant,
   ScenarioRun,

@@ -1,5 +1,10 @@
 import { RSClient, WSClient, type ClientOptions } from '@rehearsal/clients';
-import { loadContract, loadPublishedContract, type Contract, type LoadOptions } from '@rehearsal/contracts';
+import {
+  loadContract,
+  loadPublishedContract,
+  type Contract,
+  type ContractOptions,
+} from '@rehearsal/contracts';
 import { Service, UsageError } from '@rehearsal/core';
 import { endpointOfWsdlUrl, resolveEndpoint } from '@rehearsal/exchange';
 import type { Choreography } from '../choreography';
@@ -31,14 +36,14 @@ export function loadOptionsOf({
   limits,
   allowImportsFrom,
   importMap,
-}: ClientOptions): LoadOptions {
+}: ClientOptions): ContractOptions {
   return { auth, headers, tls, timeout, limits, allowImportsFrom, importMap };
 }
 
 async function publishedAt(
   endpoint: string,
   contract: Contract | undefined,
-  options: LoadOptions,
+  options: ContractOptions,
 ): Promise<Contract | string> {
   if (contract === undefined) return NO_CONTRACT;
   return loadPublishedContract(endpoint.replace(/\/?(\?.*)?$/, '') + contract.wire.documentUrl, options);

@@ -1,4 +1,4 @@
-import { plainHttpContract, type Contract, type LoadOptions } from '@rehearsal/contracts';
+import { plainHttpContract, type Contract, type ContractOptions } from '@rehearsal/contracts';
 import { messageOf, resolveLimits } from '@rehearsal/core';
 import { openContract, type ContractSource } from '@rehearsal/exchange';
 import type { Callee, Player } from '../definition/cast';
@@ -11,14 +11,14 @@ export class ContractShelf {
   readonly plain: Contract;
   readonly #contracts = new Map<Role | Player, Contract>();
 
-  private constructor(options: LoadOptions) {
+  private constructor(options: ContractOptions) {
     this.plain = plainHttpContract(resolveLimits(options.limits));
   }
 
   static async load(
     definition: Definition,
     players: readonly Player[],
-    options: LoadOptions,
+    options: ContractOptions,
   ): Promise<ContractShelf> {
     const shelf = new ContractShelf(options);
     const loading = new Map<ContractSource, Promise<Contract>>();

@@ -1,4 +1,4 @@
-import type { Contract, LoadOptions } from '@rehearsal/contracts';
+import type { Contract, ContractOptions } from '@rehearsal/contracts';
 import { UsageError } from '@rehearsal/core';
 import type { Auth, ClientTls } from '@rehearsal/http';
 import { asBadInput } from '../as-bad-input';
@@ -102,7 +102,7 @@ function importMapOf(flags: Values): Record<string, string> {
   );
 }
 
-export function loadOptionsOf(flags: Values): LoadOptions {
+export function loadOptionsOf(flags: Values): ContractOptions {
   return {
     auth: authOf(flags),
     headers: headersOf(flags),

@@ -32,7 +32,7 @@ export interface ScenarioRun<Prepared = unknown, Output = unknown> {
 export type Invariant<Prepared = unknown, Output = unknown> =
   Rule | ((run: ScenarioRun<Prepared, Output>) => boolean | void | PromiseLike<boolean | void>);
 
-export interface ExplorationOptions<Prepared = undefined, Output = unknown> {
+export interface FaultExplorationOptions<Prepared = undefined, Output = unknown> {
   /** It is reset before each run of the scenario. */
   readonly observe: FaultTarget;
   /** Makes the starting state and the stubs, after each reset. Its messages get no fault. */
@@ -54,7 +54,7 @@ export interface ExplorationOptions<Prepared = undefined, Output = unknown> {
 }
 
 export interface Settings extends Pick<
-  ExplorationOptions<unknown>,
+  FaultExplorationOptions<unknown>,
   'observe' | 'prepare' | 'scenario' | 'settle'
 > {
   readonly invariants: readonly Invariant[];
@@ -82,7 +82,7 @@ function need(isMet: boolean, what: string, given: unknown): void {
   if (!isMet) throw new UsageError(`exploreFaults needs ${what}, not ${formatValue(given, 80)}.`);
 }
 
-export function settingsOf(options: ExplorationOptions<unknown>): Settings {
+export function settingsOf(options: FaultExplorationOptions<unknown>): Settings {
   checkOptionNames('exploreFaults', options, NAMES);
   const {
     scenario,

@@ -1,6 +1,6 @@
 import { formatMessages, indent, plural, type Trace } from '@rehearsal/core';
 import { chooserOf } from '@rehearsal/metamorphic';
-import { settingsOf, type ExplorationOptions, type Settings } from './exploration-options';
+import { settingsOf, type FaultExplorationOptions, type Settings } from './exploration-options';
 import { describeFault, faultsIn, isCompatible, type ExploredFault } from './explored-fault';
 import { playScenario, type Played } from './play-scenario';
 
@@ -35,9 +35,9 @@ function extensionsOf({ fired, trace }: Played, settings: Settings): ExploredFau
 
 /** Runs a scenario under each fault that its messages could get, then under each pair, and so on, until the invariant breaks. */
 export async function exploreFaults<Prepared = undefined, Output = unknown>(
-  options: ExplorationOptions<Prepared, Output>,
+  options: FaultExplorationOptions<Prepared, Output>,
 ): Promise<FaultExploration> {
-  const settings = settingsOf(options as ExplorationOptions<unknown>);
+  const settings = settingsOf(options as FaultExplorationOptions<unknown>);
   const on = chooserOf(settings.observe, 'exploreFaults needs a run, an interceptor or a broker to observe.');
   // It grows as it is read, smaller sets first.
   const queue = new Map<string, readonly ExploredFault[]>([['', []]]);
