@@ -20,6 +20,11 @@ const involves = ({ expected }: Step, role: string): boolean =>
 const rolesAt = (steps: readonly Step[], side: 'from' | 'to'): string[] => [
   ...new Set(steps.map(({ expected }) => expected[side])),
 ];
+const keyOf = (steps: readonly Step[]): string =>
+  steps
+    .map(({ id }) => id)
+    .sort()
+    .join();
 const quoted = ({ expected }: Step): string => `"${expected.interaction.name}"`;
 
 function atTask(
@@ -58,10 +63,11 @@ function viewOf(role: string, first: readonly Step[], succession: Succession): M
   const view = new Map<string, Step[]>();
   const steps = new Set(first);
   for (const step of steps) {
-    const { from, to, kind } = step.expected;
-    const look = JSON.stringify([from, to, kind, operationKeys(step)[0]]);
-    if (involves(step, role)) view.set(look, [...(view.get(look) ?? []), step]);
-    else for (const next of succession.after(step)) steps.add(next);
+    if (involves(step, role)) {
+      const { from, to, kind } = step.expected;
+      const look = JSON.stringify([from, to, kind, operationKeys(step)[0]]);
+      view.set(look, [...(view.get(look) ?? []), step]);
+    } else for (const next of succession.after(step)) steps.add(next);
   }
   return view;
 }
@@ -80,16 +86,11 @@ function uninformedSend(
       const sides = views.map((view) => view.get(look) ?? []);
       const [step] = sides.flat();
       if (sides.every(({ length }) => length > 0)) {
-        const key = sides
-          .map((steps) =>
-            steps
-              .map(({ id }) => id)
-              .sort()
-              .join(),
-          )
-          .join(' ');
+        const [oneKey, otherKey] = sides.map(keyOf);
+        // Where the branches have met again, nothing that follows can differ.
+        if (oneKey === otherKey) continue;
         pairs.set(
-          key,
+          `${oneKey} ${otherKey}`,
           sides.map((steps) => steps.flatMap((seen) => succession.after(seen))),
         );
       } else if (step?.expected.from === role) return step;
@@ -132,11 +133,13 @@ export function realisabilityProblems({ diagrams, choices, roles }: CompiledMode
     .filter(({ element }) => element.name === 'choreography')
     .flatMap(({ net }) => {
       const succession = new Succession(net);
+      const sending = rolesAt([...net.homes.keys()], 'from');
+      const senders = [...roles.values()].filter((role) => sending.includes(role));
       return [
         ...blindInitiators(net, succession),
         ...choices
           .filter(({ place }) => succession.has(place))
-          .flatMap((choice) => choiceProblems(choice, [...roles.values()], succession)),
+          .flatMap((choice) => choiceProblems(choice, senders, succession)),
         ...unreachableTasks(net, succession),
       ];
     });
