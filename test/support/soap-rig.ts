@@ -34,8 +34,8 @@ export async function send(
   url: string,
   body?: string | Buffer,
   headers: OutgoingHttpHeaders = {},
+  method = body === undefined ? 'GET' : 'POST',
 ): Promise<Omit<Seen, 'url' | 'rawHeaders'> & { status: number; text: string }> {
-  const method = body === undefined ? 'GET' : 'POST';
   const request = http.request(url, {
     method,
     agent: false,

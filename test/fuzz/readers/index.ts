@@ -1,0 +1,12 @@
+import { amqpTap, mqtt } from './broker-frames';
+import { bpmn, descriptor, openApi, rules, traceFile, wsdl } from './files';
+import { envelopes, jsonBodies, multipart } from './messages';
+
+export const READERS = {
+  ...{ envelopes, multipart, jsonBodies, wsdl, openApi, mqtt, amqp: amqpTap },
+  ...{ descriptor, rules, bpmn, traceFile },
+};
+
+export type ReaderName = keyof typeof READERS;
+
+export const READER_NAMES = Object.keys(READERS) as ReaderName[];
