@@ -1,21 +1,14 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-
-const root = path.resolve(__dirname, '../..');
-const pages = [
-  'README.md',
-  ...readdirSync(path.join(root, 'docs'))
-    .filter((name) => name.endsWith('.md'))
-    .map((name) => `docs/${name}`),
-];
+import { pages, read, root } from './pages';
 
 interface Outcome {
   readonly testResults: { name: string; status: string; message: string }[];
 }
 
 function samplesOf(page: string): { name: string; code: string }[] {
-  const text = readFileSync(path.join(root, page), 'utf8');
+  const text = read(page);
   return [...text.matchAll(/^ *```(ts|js|typescript|javascript)\n([^]*?)^ *```$/gm)].map((found) => ({
     name: `${path.basename(page, '.md')}-line-${text.slice(0, found.index).split('\n').length}.test.${found[1]?.startsWith('t') ? 'ts' : 'js'}`,
     code: found[2] ?? '',

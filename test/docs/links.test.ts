@@ -1,0 +1,50 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import * as main from 'choreo-rehearsal';
+import { pages, read, root } from './pages';
+
+function proseOf(page: string): string {
+  return read(page).replace(/^ *```[^]*?^ *```$/gm, '');
+}
+
+/** As GitHub names them. */
+function anchorsOf(page: string): string[] {
+  return [...proseOf(page).matchAll(/^#+ (.*)$/gm)].map(([, heading = '']) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N} _-]/gu, '')
+      .replaceAll(' ', '-'),
+  );
+}
+
+function localLinksOf(page: string): string[] {
+  return [...proseOf(page).matchAll(/\]\(([^)\s]+)\)/g)]
+    .map(([, target = '']) => target)
+    .filter((target) => !/^https?:/.test(target));
+}
+
+function isDead(link: string, page: string): boolean {
+  const [file, anchor] = link.split('#');
+  const target = file ? path.join(path.dirname(page), file) : page;
+  return (
+    !existsSync(path.join(root, target)) || (anchor !== undefined && !anchorsOf(target).includes(anchor))
+  );
+}
+
+test.each([...pages, 'CONTRIBUTING.md'])('%s has no dead link', (page) => {
+  expect(localLinksOf(page).filter((link) => isDead(link, page))).toEqual([]);
+});
+
+test('the README leads to every page', () => {
+  const linked = ['README.md', ...localLinksOf('README.md')];
+
+  expect(pages.filter((page) => !linked.includes(page))).toEqual([]);
+});
+
+test('the reference names every export', () => {
+  const reference = read('docs/reference.md');
+  const names = Object.keys(main).filter((name) => name !== 'default');
+
+  expect(names).toContain('WSClient');
+  expect(names.filter((name) => !reference.includes(`\`${name}\``))).toEqual([]);
+});
