@@ -1,0 +1,114 @@
+import path from 'node:path';
+import ts from 'typescript';
+
+/** The packages whose types users may meet in ours. */
+const ALLOWED_PACKAGES = /\/node_modules\/(typescript|@types\/node|fast-check)\//;
+
+const printer = ts.createPrinter({ removeComments: true, newLine: ts.NewLineKind.LineFeed });
+
+function isPrivate(node) {
+  return (
+    ts.isClassElement(node) &&
+    !ts.isConstructorDeclaration(node) &&
+    ((node.name && ts.isPrivateIdentifier(node.name)) ||
+      (ts.getCombinedModifierFlags(node) & ts.ModifierFlags.Private) !== 0)
+  );
+}
+
+/** Without what may change freely: comments, private members and the paths of our files. */
+function textOf(declaration) {
+  const shown = ts.isClassDeclaration(declaration)
+    ? ts.factory.updateClassDeclaration(
+        declaration,
+        declaration.modifiers,
+        declaration.name,
+        declaration.typeParameters,
+        declaration.heritageClauses,
+        declaration.members.filter((member) => !isPrivate(member)),
+      )
+    : declaration;
+  const text = printer
+    .printNode(ts.EmitHint.Unspecified, shown, declaration.getSourceFile())
+    .replace(/^(export )?(default )?(declare )?/, '')
+    .replace(/import\((["'])\.[^)]*\1\)\./g, '');
+  return ts.isVariableDeclaration(declaration) ? `const ${text};` : text;
+}
+
+/** The name by which a node refers to another declaration, if it does. */
+function referenceIn(node) {
+  if (ts.isTypeReferenceNode(node)) return node.typeName;
+  if (ts.isExpressionWithTypeArguments(node) || ts.isComputedPropertyName(node)) return node.expression;
+  if (ts.isTypeQueryNode(node)) return node.exprName;
+  if (ts.isImportTypeNode(node)) return node.qualifier;
+  return undefined;
+}
+
+function byName(symbols) {
+  const key = (symbol) => `${symbol.name.toLowerCase()} ${symbol.declarations.map(textOf).join('')}`;
+  return [...symbols].sort((left, right) => (key(left) < key(right) ? -1 : 1));
+}
+
+/**
+ * Lists what each entry point exports, and then the types that those exports reach.
+ * @param entries The declaration file of each entry point, by the name that users import.
+ * @param folder Holds our own declarations.
+ */
+export function listDeclarations(entries, folder) {
+  const program = ts.createProgram(Object.values(entries), {
+    module: ts.ModuleKind.Node20,
+    target: ts.ScriptTarget.ES2022,
+    types: [],
+  });
+  const checker = program.getTypeChecker();
+  const resolve = (symbol) =>
+    symbol?.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
+  const reached = new Set();
+  const problems = [];
+
+  function inspect(node, owner) {
+    if (isPrivate(node)) return;
+    if (node.kind === ts.SyntaxKind.AnyKeyword) problems.push(`${owner} uses any: ${node.parent.getText()}`);
+    const name = referenceIn(node);
+    if (name) {
+      const symbol = resolve(checker.getSymbolAtLocation(name));
+      const file = symbol?.declarations?.[0]?.getSourceFile().fileName;
+      if (!file) problems.push(`${owner} uses ${name.getText()}, which is not declared, and so is any`);
+      else if (!path.relative(folder, file).startsWith('..')) reach(symbol);
+      else if (!ALLOWED_PACKAGES.test(file)) problems.push(`${owner} exposes ${name.getText()}, of ${file}`);
+    }
+    ts.forEachChild(node, (child) => inspect(child, owner));
+  }
+
+  function reach(symbol) {
+    const isLocal = symbol.flags & ts.SymbolFlags.TypeParameter || ts.isParameter(symbol.declarations[0]);
+    if (isLocal || reached.has(symbol)) return;
+    reached.add(symbol);
+    for (const declaration of symbol.declarations) inspect(declaration, symbol.name);
+  }
+
+  const exported = new Set();
+  const sections = Object.entries(entries).map(([title, file]) => {
+    const source = program.getSourceFile(file);
+    const items = checker.getExportsOfModule(checker.getSymbolAtLocation(source)).flatMap((alias) => {
+      const symbol = resolve(alias);
+      if (!symbol.declarations) {
+        problems.push(`${title} exports ${alias.name}, which is not declared`);
+        return [];
+      }
+      exported.add(symbol);
+      reach(symbol);
+      const typeOnly = alias.declarations.some(ts.isTypeOnlyExportDeclaration) && symbol.valueDeclaration;
+      const head = `export ${typeOnly ? 'type ' : ''}${alias.name === symbol.name ? '' : `(as ${alias.name}) `}`;
+      return [{ name: alias.name, declarations: symbol.declarations, head }];
+    });
+    const augmentations = source.statements.filter(ts.isModuleDeclaration);
+    const blocks = byName(items).map(({ head, declarations }) =>
+      declarations.map((declaration) => head + textOf(declaration)).join('\n'),
+    );
+    return { title, blocks: [...blocks, ...augmentations.map((node) => `declare ${textOf(node)}`)] };
+  });
+
+  const unexported = byName([...reached].filter((symbol) => !exported.has(symbol)));
+  const blocks = unexported.map(({ declarations }) => declarations.map(textOf).join('\n'));
+  return { sections: [...sections, { title: 'Reached, but not exported by name', blocks }], problems };
+}
