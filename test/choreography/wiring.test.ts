@@ -143,7 +143,10 @@ describe('an enacted choreography', () => {
 
   test.each([
     [() => run.client('shp'), 'there is no role or service "shp". Did you mean "shop"?'],
-    [() => run.mock('bank'), `"bank" is not mocked. To mock it: enact({ mock: ['bank'] }).`],
+    [
+      () => run.mock('bank'),
+      `a service plays it. To mock it, give useChoreography or enact the option { mock: ['bank'] }.`,
+    ],
     [() => run.service('depot'), '"depot" is mocked in this run'],
     [() => run.edge('bank', 'shop'), "use edge('*', 'shop')"],
     [() => run.edge('shop', 'bnk'), 'Did you mean "bank"?'],

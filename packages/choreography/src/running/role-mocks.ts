@@ -65,6 +65,9 @@ export class RoleMocks {
     const { cast } = this.definition;
     const { role } = cast.calleesNamed(name, misnamed)[0] ?? {};
     if (role && this.mocked.has(role)) return role;
-    throw new UsageError(`"${name}" is not mocked. To mock it: enact({ mock: ['${role?.name ?? name}'] }).`);
+    throw new UsageError(
+      `"${name}" is not mocked, since a service plays it. ` +
+        `To mock it, give useChoreography or enact the option { mock: ['${role?.name ?? name}'] }.`,
+    );
   }
 }

@@ -1,14 +1,34 @@
-import { formatMessages, indent, plural } from '@rehearsal/core';
+import { formatMessages, formatValue, formatViolations, indent, plural, type Message } from '@rehearsal/core';
 import type { Stage } from './stage';
 
 const FIRST_SHOWN = 15;
 const LAST_SHOWN = 45;
 const LONGEST_LINE = 240;
+const INVALID_SHOWN = 3;
+const VIOLATIONS_SHOWN = 3;
+
+/** A REST request may say all that it has to say in its parameters. */
+function withParameters(message: Message): string {
+  const { path, query } = message.toJSON();
+  const parameters = Object.entries({ path, query }).filter(([, value]) => value !== undefined);
+  if (message.kind !== 'request' || parameters.length === 0) return String(message);
+  return `${String(message)} with ${formatValue(Object.fromEntries(parameters), 120)}`;
+}
+
+function breaches(messages: readonly Message[]): string[] {
+  return messages
+    .filter(({ violations }) => violations.length > 0)
+    .slice(0, INVALID_SHOWN)
+    .map(
+      ({ id, violations, redactor }) =>
+        `#${id} breaks its contract:\n${formatViolations(violations.slice(0, VIOLATIONS_SHOWN), redactor)}`,
+    );
+}
 
 /** What happened since the last reset, short enough for a CI log. */
 export function timelineOf({ trace, journal }: Stage): string {
   const entries = [
-    ...trace.messages.map((message) => ({ time: message.time, text: () => String(message) })),
+    ...trace.messages.map((message) => ({ time: message.time, text: () => withParameters(message) })),
     ...journal.entries.map(({ time, service, text, isOutput }) => ({
       time,
       text: () =>
@@ -34,6 +54,7 @@ export function timelineOf({ trace, journal }: Stage): string {
   );
   return [
     `Timeline:\n${indent(lines.join('\n'))}`,
+    ...breaches(trace.messages),
     ...(faulted.length > 0 ? [`Faults injected in the lines left out:\n${formatMessages(faulted)}`] : []),
     ...(trace.inFlight.length > 0 ? [`Still in flight:\n${formatMessages(trace.inFlight)}`] : []),
   ].join('\n\n');
