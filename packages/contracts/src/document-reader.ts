@@ -27,7 +27,7 @@ import {
   urlAuth,
 } from '@rehearsal/http';
 import { checkLocation } from './check-location';
-import type { ContractOptions } from './load-options';
+import type { ContractOptions } from './contract-options';
 
 const MOST_REDIRECTS = 10;
 

@@ -1,13 +1,13 @@
 import { checkOptionNames, ContractError } from '@rehearsal/core';
 import type { Contract } from './contract';
 import { DocumentReader } from './document-reader';
-import { LOAD_OPTION_NAMES, type ContractOptions } from './load-options';
+import { CONTRACT_OPTION_NAMES, type ContractOptions } from './contract-options';
 import { loadOpenApi } from './openapi/load-openapi';
 import { loadWsdl } from './wsdl/load-wsdl';
 
 /** Reads a WSDL 1.1, Swagger 2.0 or OpenAPI 3 document, with its imports, from a file path or a URL. */
 export async function loadContract(source: string, options: ContractOptions = {}): Promise<Contract> {
-  checkOptionNames('loadContract', options, LOAD_OPTION_NAMES);
+  checkOptionNames('loadContract', options, CONTRACT_OPTION_NAMES);
   const reader = new DocumentReader(source, options);
   try {
     const entry = await reader.readEntry();

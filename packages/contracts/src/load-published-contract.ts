@@ -2,7 +2,7 @@ import { messageOf } from '@rehearsal/core';
 import type { Contract } from './contract';
 import { DocumentReader } from './document-reader';
 import { loadContract } from './load-contract';
-import type { ContractOptions } from './load-options';
+import type { ContractOptions } from './contract-options';
 
 const LOOKS_LIKE_ONE = /<([\w.-]+:)?definitions[\s>]|"(openapi|swagger)"\s*:|^(openapi|swagger):/m;
 

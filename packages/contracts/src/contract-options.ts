@@ -16,7 +16,7 @@ export interface ContractOptions {
   readonly importMap?: Readonly<Record<string, string>> | undefined;
 }
 
-export const LOAD_OPTION_NAMES = [
+export const CONTRACT_OPTION_NAMES = [
   'auth',
   'headers',
   'tls',
