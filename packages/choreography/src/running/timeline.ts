@@ -15,8 +15,9 @@ function withParameters(message: Message): string {
   return `${String(message)} with ${formatValue(Object.fromEntries(parameters), 120)}`;
 }
 
+/** Only among the messages at either end, since asking for violations decodes a message. */
 function breaches(messages: readonly Message[]): string[] {
-  return messages
+  return [...new Set([...messages.slice(0, FIRST_SHOWN), ...messages.slice(-LAST_SHOWN)])]
     .filter(({ violations }) => violations.length > 0)
     .slice(0, INVALID_SHOWN)
     .map(
