@@ -3,7 +3,7 @@ import { fuzz, type Case, type Reader } from './fuzz';
 import { READER_NAMES, READERS } from './readers';
 
 // `npm run test:stress` goes on from here, through thousands of seeds.
-const CASES = 40;
+const CASES = 20;
 
 test.each(READER_NAMES)('%s: spoilt samples bring out only our own errors', async (name) => {
   const { accepted, refused, escapes } = await fuzz(READERS[name], CASES);

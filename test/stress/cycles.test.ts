@@ -1,7 +1,7 @@
 import type { Cycles } from './programs/cycles';
 import { runCapped } from './support/run-capped';
 
-/** The compiler goes on optimising, and its code is on the heap. One leaked mock is several times this, spread over 500. */
+/** In bytes, over the second half. The compiler goes on optimising, and its code is on the heap. */
 const NOISE = 1_500_000;
 
 test.each(['mocks', 'interceptors', 'clients', 'brokers', 'choreographies', 'processes'])(

@@ -1,7 +1,18 @@
 import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { Choreography, loadContract, loadModel, loadRules, toMermaid, Trace } from 'choreo-rehearsal';
+import {
+  Choreography,
+  loadContract,
+  loadModel,
+  loadRules,
+  toMermaid,
+  Trace,
+  WSClient,
+  WSMock,
+  type Contract,
+} from 'choreo-rehearsal';
+import { send } from '../../support/soap-rig';
 import type { Reader } from '../fuzz';
 import { mutateJsonLines, mutateYaml } from '../mutations/mutate-data';
 import { mutateXml } from '../mutations/mutate-xml';
@@ -10,13 +21,13 @@ import { useTrace } from './use-trace';
 
 const ROOT = path.resolve(__dirname, '../../..');
 
-/** A file to spoil, and then the others of its set. The last of them all is the one to open. */
+/** A file to spoil, and then those that must lie beside it. */
 type Sample = string | readonly string[];
 
 function fileReader(
   samples: readonly Sample[],
   mutate: Mutation,
-  read: (file: string) => Promise<void>,
+  read: (file: string) => Promise<readonly string[] | void>,
 ): () => Promise<Reader> {
   return () => {
     const folder = mkdtempSync(path.join(tmpdir(), 'rehearsal-fuzz-'));
@@ -27,7 +38,7 @@ function fileReader(
         const input = mutate(readFileSync(path.join(ROOT, spoilt)), random);
         writeFileSync(copyOf(spoilt), input);
         for (const file of others) copyFileSync(path.join(ROOT, file), copyOf(file));
-        return { input, read: () => read(copyOf(others.at(-1) ?? spoilt)).then(() => []) };
+        return { input, read: async () => (await read(copyOf(spoilt))) ?? [] };
       },
       [Symbol.asyncDispose]: () => Promise.resolve(rmSync(folder, { recursive: true })),
     });
@@ -35,13 +46,26 @@ function fileReader(
 }
 
 /** Parts of a contract are compiled only when they are first used. */
-async function useContract(file: string): Promise<void> {
-  for (const operation of (await loadContract(file)).operations) {
+async function useContract(file: string): Promise<Contract> {
+  const contract = await loadContract(file);
+  for (const operation of contract.operations) {
     for (const direction of operation.oneWay ? (['request'] as const) : (['request', 'response'] as const)) {
       operation.validate(direction, operation.sample(direction));
       operation.validate(direction, { unheardOf: [null] });
     }
   }
+  return contract;
+}
+
+/** Bindings and addresses come into play only when it is served. */
+async function serveWsdl(file: string): Promise<string[]> {
+  const contract = await useContract(file.replace(/\.xsd$/, '.wsdl'));
+  await using mock = await new WSMock('fuzzed', contract, { fallback: 'sample' }).start();
+  await using client = new WSClient(contract, { endpoint: mock.url, timeout: 30_000 });
+  for (const operation of contract.operations)
+    await client.exchange(operation.name, operation.sample('request'));
+  await send(mock.wsdlUrl);
+  return [mock.trace, client.trace].flatMap(useTrace);
 }
 
 const LIBRARY = ['test/soap/fixtures/library.xsd', 'test/soap/fixtures/library.wsdl'];
@@ -52,13 +76,13 @@ export const wsdl = fileReader(
     ...['test/soap/fixtures/encoded.wsdl', LIBRARY, [...LIBRARY].reverse()],
   ],
   mutateXml,
-  (file) => useContract(file.replace(/\.xsd$/, '.wsdl')),
+  serveWsdl,
 );
 
 export const openApi = fileReader(
   ['docs/samples/shelter.yaml', 'docs/samples/orders.openapi.yaml', 'examples/matrix/contracts/matrix.yaml'],
   mutateYaml,
-  useContract,
+  async (file) => void (await useContract(file)),
 );
 
 /** A descriptor is only read: to enact a spoilt one would run whatever its commands had become. */
@@ -79,7 +103,8 @@ export const rules = fileReader(
   ],
   mutateYaml,
   async (file) => {
-    for (const rule of await loadRules(file)) JSON.stringify([rule, String(rule), rule.check(STORY).verdict]);
+    for (const rule of await loadRules(file))
+      JSON.stringify([rule, String(rule), rule.check(STORY).verdict, rule.toSvg()]);
   },
 );
 
