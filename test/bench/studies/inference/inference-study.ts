@@ -13,8 +13,6 @@ const { positionals, values } = parseArgs({
   allowPositionals: true,
   options: { saved: { type: 'boolean' }, seeds: { type: 'string', default: '10' } },
 });
-/** In generations, so that no figure depends on the machine. */
-const BUDGET = { populationSize: 100, generations: 20 };
 
 interface Outcome extends Score {
   readonly outOf: number;
@@ -56,7 +54,7 @@ async function trial(
     ['Inferred', false],
     ['Unguided search', true],
   ] as const) {
-    const { relations, evaluations } = await proposeRelations(given, { ...BUDGET, seed, unguided });
+    const { relations, evaluations } = await proposeRelations(given, { ...subject.budget, seed, unguided });
     rows.set(row, { ...scoreOn(relations, heldOut), outOf, evaluations });
     if (seed === 1 && !unguided)
       for (const one of relations) console.log(`- ${one.transformation}: ${one.expression}`);

@@ -30,6 +30,8 @@ export interface Subject {
     RecorderOptions,
     'inputs' | 'execute' | 'transformations' | 'cases' | 'faultyCases'
   >;
+  /** Of each search. It is in generations, so that no figure depends on the machine. */
+  readonly budget: { readonly populationSize: number; readonly generations: number };
   /** Written relations that are formulas, and so can be tried on the pairs. */
   readonly formulas?: Readonly<Record<string, readonly string[]>>;
   /** Written relations that make their own executions, by the name of their row. */
@@ -63,6 +65,7 @@ export const SUBJECTS: readonly Subject[] = [
       cases: 1200,
       faultyCases: 60,
     },
+    budget: { populationSize: 100, generations: 20 },
     formulas: WRITTEN,
   },
   {
@@ -76,6 +79,8 @@ export const SUBJECTS: readonly Subject[] = [
       cases: 300,
       faultyCases: 12,
     },
+    // It has many more outputs to search.
+    budget: { populationSize: 100, generations: 10 },
     live: { 'Written: the three published': publishedRelations, 'Written: over messages': messageRelations },
   },
 ];
