@@ -5,7 +5,8 @@ import path from 'node:path';
 
 export const ROOT = path.resolve(__dirname, '../..');
 
-const LONGEST_RUN = 240_000;
+/** An install from git builds the package, which takes minutes on a busy machine. */
+const LONGEST_RUN = 900_000;
 
 /** An empty project of a user's, outside the repository. */
 export class Consumer {

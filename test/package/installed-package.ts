@@ -51,7 +51,7 @@ export function testInstalledPackage(source: (project: Consumer) => string): voi
     project.run('npm', ['install', '--no-audit', '--no-fund', '--prefer-offline', source(project), ...TOOLS]);
     project.copy('examples/future-market/contracts');
     project.copy('test/package/fixtures');
-  }, 600_000);
+  }, 1_800_000);
 
   afterAll(() => project.remove());
 
