@@ -21,11 +21,19 @@ const layering = LAYERS.map((name, index) =>
 );
 
 export default defineConfig(
-  { ignores: ['**/dist/', '**/fixtures/', '**/.rehearsal/', 'coverage/'] },
+  { ignores: ['**/dist/', '**/fixtures/', '**/.rehearsal/', 'coverage/', 'docs/samples/orders.ts'] },
   js.configs.recommended,
   {
     files: ['**/*.{mjs,cjs}'],
-    languageOptions: { globals: { process: 'readonly', console: 'readonly', __dirname: 'readonly' } },
+    languageOptions: {
+      globals: {
+        process: 'readonly',
+        console: 'readonly',
+        __dirname: 'readonly',
+        fetch: 'readonly',
+        URL: 'readonly',
+      },
+    },
   },
   {
     files: ['**/*.{ts,mts}'],

@@ -1,3 +1,5 @@
+import { availableParallelism } from 'node:os';
+
 /** Suites under test/ that need the corpus or a system package. SUITE=<name> runs one instead of the default. */
 const SEPARATE_SUITES = [
   'corpus',
@@ -35,5 +37,7 @@ export default {
       },
     ],
   },
+  // jest's default is one worker on two cores, and these tests spend much of their time waiting.
+  maxWorkers: Math.max(2, availableParallelism() - 1),
   testTimeout: suite ? 300_000 : 60_000,
 };

@@ -25,5 +25,6 @@ export default {
   projects: [project('mosquitto', 'mqtt', 'amqp'), project('rabbitmq', 'amqp', 'mqtt')],
   globalSetup: '<rootDir>/test/real-brokers/setup/start-brokers.ts',
   globalTeardown: '<rootDir>/test/real-brokers/setup/stop-brokers.ts',
+  maxWorkers: base.maxWorkers,
   testTimeout: 120_000,
 };
