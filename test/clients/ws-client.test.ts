@@ -1,5 +1,14 @@
-import { once } from 'node:events';
-import { Item, loadContract, Service, SoapFault, TimeoutError, WSClient, WSMock } from 'choreo-rehearsal';
+import { getEventListeners, once } from 'node:events';
+import {
+  Item,
+  loadContract,
+  Service,
+  SoapFault,
+  TimeoutError,
+  Trace,
+  WSClient,
+  WSMock,
+} from 'choreo-rehearsal';
 import 'choreo-rehearsal/jest';
 import { envelope } from '../support/soap-rig';
 import { failureOf, MILK, priceReply, STORE, StoreRig } from '../support/store-rig';
@@ -94,6 +103,21 @@ test('a signal ends a call with its reason, also while the reply or the contract
       'enough',
     );
   }
+});
+
+test.each([
+  ['its own trace', {}],
+  ['a shared trace', { trace: new Trace() }],
+])('many calls of a client with %s share a signal, and leave nothing on it', async (_, options) => {
+  const partner = await rig.partner(() => ({ body: priceReply() }));
+  const { signal } = new AbortController();
+  const client = new WSClient(STORE, { endpoint: partner.url, signal, ...options });
+  const stderr = jest.spyOn(process.stderr, 'write');
+  await Promise.all(Array.from({ length: 20 }, () => client.request('getPrice', 'milk')));
+  const printed = stderr.mock.calls.join();
+  stderr.mockRestore();
+  expect(getEventListeners(signal, 'abort')).toEqual([]);
+  expect(printed).not.toContain('MaxListenersExceededWarning');
 });
 
 test('calls at the same time each get their own reply', async () => {

@@ -7,8 +7,15 @@ export function interruptible(
 ): { signal: AbortSignal; release(): void } {
   const controller = new AbortController();
   if (trace.interruption) controller.abort(trace.interruption);
+  // Not AbortSignal.any, which leaves a reference on a long-lived signal for each call.
+  const passOn = (): void => controller.abort(signal?.reason);
+  signal?.addEventListener('abort', passOn, { once: true });
+  const stopListening = trace.onInterruption((error) => controller.abort(error));
   return {
-    signal: signal ? AbortSignal.any([signal, controller.signal]) : controller.signal,
-    release: trace.onInterruption((error) => controller.abort(error)),
+    signal: controller.signal,
+    release() {
+      signal?.removeEventListener('abort', passOn);
+      stopListening();
+    },
   };
 }

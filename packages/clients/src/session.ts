@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { plainHttpContract, type Contract, type Operation, type Reading } from '@rehearsal/contracts';
 import {
   ConnectionError,
@@ -118,6 +119,8 @@ export class Session {
       to = contract.name || endpoint.host,
     } = options;
     signal?.throwIfAborted();
+    // Each call in flight listens to it, and Node would take more than ten for a leak.
+    if (signal) setMaxListeners(0, signal);
     const { method, url, body } = call.request;
     const headers = { traceparent: newTraceparent(), ...call.request.headers };
     const seen = { method, url: targetAt(endpoint, url), headers, body };
