@@ -7,6 +7,8 @@ import { settle, startOf, waysToEnd } from '../net/silent-moves';
 import { nextMoves, type State } from '../replay/positions';
 
 const ATTEMPTS = 200;
+/** A run that goes round for ever costs far more than one that gets stuck. */
+const ENDLESS_ATTEMPTS = 20;
 const CHANCE_TO_STOP = 0.6;
 
 export interface RunMessage extends ExpectedMessage {
@@ -50,7 +52,12 @@ function ended(path: Path): Path | undefined {
 }
 
 /** Goes on at random. It fails in a deadlock, which a model may have on some of its ways. */
-function complete(start: Path, random: SeededRandom, chanceToStop: number): Path | undefined {
+function complete(
+  start: Path,
+  random: SeededRandom,
+  chanceToStop: number,
+  onEndless?: () => void,
+): Path | undefined {
   const longest = start.taken.length + 1000 + 20 * start.net.homes.size;
   for (let path = start; path.taken.length < longest;) {
     const end = ended(path);
@@ -61,6 +68,7 @@ function complete(start: Path, random: SeededRandom, chanceToStop: number): Path
     if (chosen === undefined) return end;
     path = chosen.path;
   }
+  onEndless?.();
   return undefined;
 }
 
@@ -93,14 +101,15 @@ function messagesOf({ taken }: Path): RunMessage[] {
 
 export function randomRun(model: CompiledModel, random: SeededRandom): RunMessage[] {
   let silent: Path | undefined;
-  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const path = complete(random.pick(starts(model)), random, CHANCE_TO_STOP);
+  let [attempts, endless] = [0, 0];
+  for (; attempts < ATTEMPTS && endless < ENDLESS_ATTEMPTS; attempts++) {
+    const path = complete(random.pick(starts(model)), random, CHANCE_TO_STOP, () => endless++);
     if (path && path.taken.length > 0) return messagesOf(path);
     silent ??= path;
   }
   if (silent) return [];
   throw new FileError(
-    `none of ${ATTEMPTS} runs of the model came to an end. Look for a parallel join or a receive that waits in vain, or a loop with no way out.`,
+    `none of ${attempts} runs of the model came to an end. Look for a parallel join or a receive that waits in vain, or a loop with no way out.`,
     { file: model.document.file },
   );
 }
