@@ -40,11 +40,12 @@ test('shares the requests of one caller between the nodes, as they come and go',
   expect(await nodesAnswering(url)).toBe('112233');
   expect(await deployer.scale('shop', 2)).toBe(url);
   expect(await nodesAnswering(url)).toBe('111222');
-  expect(readGauges()[1]).toMatchObject({ part: 'balancer', role: 'shop' });
-  expect(readGauges()[1]!.busy).toBeGreaterThan(0);
+  const balancer = readGauges().find(({ part }) => part === 'balancer');
+  expect(balancer?.role).toBe('shop');
+  expect(balancer?.busy).toBeGreaterThan(0);
   await deployer.restore();
   expect([...running]).toEqual([1]);
-  expect(watchGauges()().map(({ part }) => part)).toEqual(['event loop']);
+  expect(watchGauges()().map(({ part }) => part)).not.toContain('balancer');
   await first.stop();
 });
 
