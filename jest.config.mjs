@@ -25,18 +25,7 @@ export default {
   ],
   globalSetup: '<rootDir>/scripts/build-before-tests.cjs',
   moduleNameMapper: { '^@rehearsal/(.*)$': '<rootDir>/packages/$1/src/index.ts' },
-  transform: {
-    '\\.ts$': [
-      '@swc/jest',
-      {
-        jsc: {
-          target: 'es2022',
-          parser: { syntax: 'typescript', decorators: true },
-          transform: { decoratorVersion: '2022-03' },
-        },
-      },
-    ],
-  },
+  transform: { '\\.ts$': '@swc/jest' },
   // jest's default is one worker on two cores, and these tests spend much of their time waiting.
   maxWorkers: Math.max(2, availableParallelism() - 1),
   testTimeout: suite ? 300_000 : 60_000,

@@ -49,18 +49,11 @@ test('the samples in the docs compile', () => {
 }, 300_000);
 
 test('the samples in the docs pass as tests', () => {
-  const swc = {
-    jsc: {
-      target: 'es2022',
-      parser: { syntax: 'typescript', decorators: true },
-      transform: { decoratorVersion: '2022-03' },
-    },
-  };
   const config = {
     rootDir: root,
     roots: [folder],
     testTimeout: 60_000,
-    transform: { '\\.test\\.[jt]s$': ['@swc/jest', swc] },
+    transform: { '\\.test\\.[jt]s$': '@swc/jest' },
   };
   const { stdout, stderr } = node(
     'jest/bin/jest.js',

@@ -20,18 +20,11 @@ interface JestOutput {
 
 /** Runs the test files under a folder of this package in a jest of their own, which must exit by itself. */
 export function runJest(folder: string, ...jestArguments: string[]): Promise<TestOutcome[]> {
-  const swc = {
-    jsc: {
-      target: 'es2022',
-      parser: { syntax: 'typescript', decorators: true },
-      transform: { decoratorVersion: '2022-03' },
-    },
-  };
   const config = {
     rootDir: root,
     roots: [folder],
     testTimeout: 60_000,
-    transform: { '\\.ts$': ['@swc/jest', swc] },
+    transform: { '\\.ts$': '@swc/jest' },
   };
   const program = [
     path.join(root, 'node_modules/jest/bin/jest.js'),
