@@ -1,21 +1,12 @@
-import { formatValue, isPlainObject, loadDependency, UsageError, type Violation } from '@rehearsal/core';
+import { formatValue, isPlainObject, UsageError, type Violation } from '@rehearsal/core';
 import { findLocal } from '../document/find-local';
 import { pointerSteps, pointerTo } from '../document/json-pointer';
 import { ReferenceIndex, References, splitReference } from '../document/references';
 import { wireValue } from '../json/wire-value';
+import { checkAgainstMetaSchema } from './check-against-meta-schema';
 import { Outline } from './outline';
 import { SchemaSet } from './schema-set';
 import { Validator } from './validator';
-
-/** Catches slips such as `type: 'strng'`, which would otherwise let everything pass. */
-function checkAgainstMetaSchema(schema: Record<string, unknown>): void {
-  const { Ajv } = loadDependency<typeof import('ajv')>('ajv');
-  const ajv = new Ajv({ allErrors: true, logger: false, validateFormats: false });
-  ajv.validate('http://json-schema.org/draft-07/schema', schema);
-  // Draft 4 has flags for exclusive bounds.
-  const error = ajv.errors?.find(({ instancePath }) => !/\/exclusiveM(in|ax)imum$/.test(instancePath));
-  if (error) throw new UsageError(`The JSON Schema is not valid: #${error.instancePath} ${error.message}.`);
-}
 
 /**
  * A check for plain values, from a JSON Schema of draft 4 to 2020-12 whose references stay within it. A decimal string
