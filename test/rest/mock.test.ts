@@ -144,6 +144,25 @@ describe('with a contract', () => {
     expect((await ask(mock.url, { headers: { n: '1', cookie: 'n=3' } }))[0]).toBe(501);
   });
 
+  test.each([
+    ['a function', ({ cookie }: { cookie?: string }) => /a=b/.test(cookie ?? '')],
+    ['a matcher', expect.objectContaining({ cookie: expect.stringContaining('a=b') as unknown })],
+    ['the Cookie header', { Cookie: /a=b/ }],
+  ])('a stub with cookies still checks headers given as %s', async (_, headers: unknown) => {
+    const parameters = [{ name: 'n', in: 'cookie', schema: { type: 'integer' } }];
+    await using mock = await new RSMock('api', await contractOf({ '/': { get: { parameters } } })).start();
+    mock.returnFor(
+      'GET /',
+      stub()
+        .whenReceive({ headers, cookies: { n: 2 } })
+        .replyWith('yes'),
+    );
+
+    const statusFor = async (cookie: string): Promise<number> =>
+      (await ask(mock.url, { headers: { cookie } }))[0];
+    expect(await Promise.all(['a=b; n=2', 'a=c; n=2', 'a=b; n=3'].map(statusFor))).toEqual([200, 501, 501]);
+  });
+
   test('replays a trace', async () => {
     await using real = await new RSMock('shelter', shelter).start();
     real.returnFor('getPet', stub().whenReceive(1).replyWith(TOM), stub().whenReceive(2).replyWithFault(404));

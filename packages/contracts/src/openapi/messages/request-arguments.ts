@@ -62,6 +62,19 @@ function headerPattern(expected: unknown, codec: ParameterCodec): unknown {
     compareValues(expected, text) || (typeof text === 'string' && compareValues(expected, codec.read(text)));
 }
 
+function decidesForItself(expected: unknown): boolean {
+  return typeof expected === 'function' || isAsymmetricMatcher(expected);
+}
+
+/** The pattern for headers that also has the `Cookie` header pass `fits`. */
+function withCookieCheck(headers: unknown, fits: (text?: string) => boolean): object {
+  if (decidesForItself(headers))
+    return (all: unknown) => compareValues(headers, all) && compareValues({ cookie: fits }, all);
+  const own = getField(headers, 'cookie');
+  const cookie = (text?: string): boolean => (own === undefined || compareValues(own, text)) && fits(text);
+  return { ...(headers as object), cookie };
+}
+
 /** Throws `ValidationError` for a pattern that no valid request could match. */
 export function patternFrom(request: RequestCodec, args: readonly unknown[]): MessagePattern {
   const input = requestFrom(request, args);
@@ -70,7 +83,7 @@ export function patternFrom(request: RequestCodec, args: readonly unknown[]): Me
   for (const location of LOCATIONS) {
     const given = getField(input, location);
     if (given === undefined) continue;
-    const decides = typeof given === 'function' || isAsymmetricMatcher(given);
+    const decides = decidesForItself(given);
     const fields = request.parameters[location]
       .given(decides ? {} : given, violations)
       .map(([name, value, codec]) => {
@@ -91,6 +104,6 @@ export function patternFrom(request: RequestCodec, args: readonly unknown[]): Me
   if (violations.length > 0) throw new ValidationError(`The stub for ${request.model.name}`, violations);
   const { cookies, ...rest } = pattern;
   if (cookies === undefined) return rest;
-  const cookie = (text?: string): boolean => compareValues(cookies, request.readCookies(text));
-  return { ...rest, headers: { ...(rest.headers as object), cookie } };
+  const fits = (text?: string): boolean => compareValues(cookies, request.readCookies(text));
+  return { ...rest, headers: withCookieCheck(rest.headers, fits) };
 }
