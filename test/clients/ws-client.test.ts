@@ -48,6 +48,7 @@ describe("against the soap package's server", () => {
     const clients = [
       new WSClient(await loadContract(STORE), { endpoint }),
       new WSClient(new Service(STORE, { endpoint })),
+      new WSClient(new Service(STORE, { endpoint }), { endpoint: undefined }),
       new WSClient(new Service().setWSDL(`${endpoint}?wsdl`)),
     ];
     for (const client of clients)

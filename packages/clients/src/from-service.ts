@@ -3,5 +3,5 @@ import type { ClientOptions } from './client-options';
 
 /** The options for calling `service`; the user's own win. */
 export function fromService({ endpoint, name }: Service, options: ClientOptions): ClientOptions {
-  return { endpoint, to: name, ...options };
+  return { ...options, endpoint: options.endpoint ?? endpoint, to: options.to ?? name };
 }
