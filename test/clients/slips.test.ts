@@ -29,6 +29,22 @@ test.each<[string, () => unknown, string]>([
     'href',
   ],
   ['a URL object as contract', () => new WSClient(pathToFileURL(STORE) as never), 'href'],
+  ['a timeout as text', () => loadContract(STORE, { timeout: '5s' as never }), 'number of milliseconds'],
+  [
+    'a controller as signal',
+    () => loadContract(STORE, { signal: new AbortController() as never }),
+    'controller.signal',
+  ],
+  [
+    'a bare origin',
+    () => loadContract(STORE, { allowImportsFrom: 'http://localhost' as never }),
+    'an array of origins',
+  ],
+  [
+    'imports in a Map',
+    () => new WSClient(STORE, { importMap: new Map() as never }),
+    'a plain object of paths',
+  ],
   ["a contract's text", () => loadContract(readFileSync(STORE, 'utf8')), 'save that to a file'],
   ["a contract's bytes", () => loadContract(readFileSync(STORE) as never), 'save that to a file'],
 ])('%s is refused', async (_, slip, advice) => {

@@ -1,12 +1,5 @@
-import type { ContractOptions, SoapOptions } from '@rehearsal/contracts';
-import {
-  checkDuration,
-  checkOptionNames,
-  formatValue,
-  UsageError,
-  type Headers,
-  type Trace,
-} from '@rehearsal/core';
+import { checkContractOptions, type ContractOptions, type SoapOptions } from '@rehearsal/contracts';
+import { checkOptionNames, UsageError, type Headers, type Trace } from '@rehearsal/core';
 import {
   authHeaders,
   checkCompression,
@@ -66,15 +59,10 @@ export function mergeOptions<Options extends CallOptions>(
     throw new UsageError(`${owner} takes its options as an object, such as { endpoint: 'http://...' }.`);
   }
   checkOptionNames(owner, options, known);
-  const { endpoint, timeout, signal, compress, port, auth, headers = {} } = options;
+  const { endpoint, compress, port, auth, headers = {} } = options;
   if (endpoint !== undefined && endpoint !== 'contract') parseHttpUrl(endpoint, 'endpoint');
-  if (timeout !== undefined) checkDuration('timeout', timeout);
+  checkContractOptions(options);
   checkCompression(compress);
-  if (signal !== undefined && typeof signal?.throwIfAborted !== 'function') {
-    throw new UsageError(
-      `signal must be an AbortSignal, such as controller.signal, not ${formatValue(signal)}.`,
-    );
-  }
   if (port !== undefined && typeof port !== 'string') {
     throw new UsageError("port is the name of one of the WSDL's ports. A TCP port goes in the endpoint URL.");
   }

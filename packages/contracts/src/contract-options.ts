@@ -1,4 +1,11 @@
-import type { Headers, Limits } from '@rehearsal/core';
+import {
+  checkDuration,
+  formatValue,
+  isPlainObject,
+  UsageError,
+  type Headers,
+  type Limits,
+} from '@rehearsal/core';
 import type { Auth, ClientTls } from '@rehearsal/http';
 
 /** How a contract and its imports are read. Credentials go only to the contract's own origin. */
@@ -26,3 +33,26 @@ export const CONTRACT_OPTION_NAMES = [
   'allowImportsFrom',
   'importMap',
 ] as const satisfies (keyof ContractOptions)[];
+
+function isImportMap(given: unknown): boolean {
+  return isPlainObject(given) && Object.values(given).every((target) => typeof target === 'string');
+}
+
+/** Refuses a wrong value that would otherwise be ignored, or fail only once a document is fetched. */
+export function checkContractOptions({
+  timeout,
+  signal,
+  allowImportsFrom,
+  importMap,
+}: ContractOptions): void {
+  const refuse = (demand: string, given: unknown): never => {
+    throw new UsageError(`${demand}, not ${formatValue(given)}.`);
+  };
+  if (timeout !== undefined) checkDuration('timeout', timeout);
+  if (signal !== undefined && typeof signal?.throwIfAborted !== 'function')
+    refuse('signal must be an AbortSignal, such as controller.signal', signal);
+  if (allowImportsFrom !== undefined && !Array.isArray(allowImportsFrom))
+    refuse('allowImportsFrom must be an array of origins', allowImportsFrom);
+  if (importMap !== undefined && !isImportMap(importMap))
+    refuse('importMap must be a plain object of paths or URLs', importMap);
+}

@@ -27,7 +27,7 @@ import {
   urlAuth,
 } from '@rehearsal/http';
 import { checkLocation } from './check-location';
-import type { ContractOptions } from './contract-options';
+import { checkContractOptions, type ContractOptions } from './contract-options';
 
 const MOST_REDIRECTS = 10;
 
@@ -67,6 +67,7 @@ export class DocumentReader {
 
   constructor(source: string, options: ContractOptions) {
     checkLocation(source);
+    checkContractOptions(options);
     this.limits = resolveLimits(options.limits);
     this.#options = options;
     this.#http = new HttpClient(options.tls);

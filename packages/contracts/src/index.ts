@@ -9,7 +9,7 @@ export type {
   RequestReading,
   WriteOptions,
 } from './contract-wire';
-export { CONTRACT_OPTION_NAMES, type ContractOptions } from './contract-options';
+export { checkContractOptions, type ContractOptions } from './contract-options';
 export type { SoapOptions, WsSecurity } from './soap-options';
 export { parseJson } from './openapi/json/parse-json';
 export { writeJson } from './openapi/json/write-json';
