@@ -20,6 +20,10 @@ async function fromPartner(answer: Canned, operation = 'findBook'): Promise<Soap
   return await faultOf(new WSClient(LIBRARY, { endpoint: url }).request(operation, '0'));
 }
 
+class Shortage {
+  missing = 2;
+}
+
 describe('a mock raises', () => {
   test.each([
     ['Soap11', undefined, 500, 'Server', []],
@@ -66,8 +70,16 @@ describe('a mock raises', () => {
     [{ why: { '@code': '"7"', step: ['a', '<b>'] } }, { why: { '@code': '"7"', step: ['a', '<b>'] } }],
     [Item.fromXml('<why xmlns="urn:x">no</why>'), { why: 'no' }],
     ['just text', 'just text'],
+    [{ why: { '@note': 'a\n\tb', '@absent': undefined } }, { why: { '@note': 'a\n\tb' } }],
+    [{ bytes: Uint8Array.of(1, 2, 3) }, { bytes: 'AQID' }],
+    [{ why: new Shortage() }, { why: { missing: '2' } }],
   ])('an undeclared detail: %j', async (detail, read) => {
     expect((await raised('Soap11', new MockResponse().replyWithFault({ detail }))).detail).toEqual(read);
+  });
+
+  test('no detail that is not XML', async () => {
+    const response = new MockResponse().replyWithFault({ detail: { why: { '@code': { is: 7 } } } });
+    await expect(raised('Soap11', response)).rejects.toThrow('cannot have an object in "@code"');
   });
 
   test('no fault that the contract would not allow', async () => {
@@ -124,6 +136,15 @@ describe("a partner's fault", () => {
     });
     expect(fault.message).not.toContain('hunter2');
     expect(fault.detail).toEqual({ password: 'hunter2' });
+  });
+
+  test('keeps out the paths that the trace redacts too', async () => {
+    const body = fault11('<detail><card><number>4111</number></card></detail>');
+    const { url } = await rig.partner({ status: 500, body });
+    const client = new WSClient(LIBRARY, { endpoint: url });
+    client.trace.redact('card.number');
+    const { message } = await faultOf(client.request('findBook', '0'));
+    expect(message).toContain('detail: { card: { number: "[redacted]" } }');
   });
 });
 

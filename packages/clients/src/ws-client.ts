@@ -46,7 +46,7 @@ export class WSClient<Types extends ContractTypes<Types> = Untyped> extends Clie
     if (reading.limitError) throw reading.limitError;
     if (reading.kind === 'fault' && reading.problem === undefined && body) {
       const [detail] = body.getChildren().filter(({ name }) => name.toLowerCase() === 'detail');
-      throw new SoapFault(body.value as FaultValue, { operation, status, detail });
+      throw new SoapFault(body.value as FaultValue, { operation, status, detail, redactor: reply.redactor });
     }
     if (reading.problem !== undefined || status >= 300) throw notSoap(completed);
     return body ?? Item.fromValue({}, `${operation}Response`).bodyOf(reply);

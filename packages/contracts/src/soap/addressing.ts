@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { checkOptionNames, textOf, type XmlElement } from '@rehearsal/core';
 import type { SoapOptions } from '../soap-options';
-import { xmlText } from './xml-text';
+import { xmlText } from '../xml-text';
 
 export const ADDRESSING_1_0 = 'http://www.w3.org/2005/08/addressing';
 export const ADDRESSING_2004 = 'http://schemas.xmlsoap.org/ws/2004/08/addressing';

@@ -6,7 +6,8 @@ import type { BodyCodec } from './body-codec';
 import type { OperationBinding } from './operation-binding';
 import type { Reply } from './prepare-reply';
 import { SoapMessage } from './soap-message';
-import { untypedDetail, writeFault } from './write-fault';
+import { untypedDetail } from './untyped-detail';
+import { writeFault } from './write-fault';
 
 /** The faults of one operation, and the way to raise any other. */
 export class DeclaredFaults {

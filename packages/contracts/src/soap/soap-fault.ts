@@ -1,14 +1,17 @@
-import { formatValue, Redactor, RehearsalError, type Item } from '@rehearsal/core';
+import { formatValue, RehearsalError, type Item, type Redactor } from '@rehearsal/core';
 import type { FaultValue } from '../contract-wire';
 
 interface FaultContext {
   readonly operation: string;
   readonly status: number;
   readonly detail?: Item | undefined;
+  readonly redactor: Redactor;
 }
 
-function describe({ name, code, subcodes = [], reason, detail }: FaultValue, operation: string): string {
-  const redactor = new Redactor();
+function describe(
+  { name, code, subcodes = [], reason, detail }: FaultValue,
+  { operation, redactor }: FaultContext,
+): string {
   const what = name === undefined ? 'a fault' : `the fault ${name}`;
   const summary = `${operation} failed with ${what} (${[code, ...subcodes].join('/')}): ${redactor.text(reason)}`;
   return detail === undefined
@@ -34,14 +37,14 @@ export class SoapFault extends RehearsalError {
   readonly status: number;
 
   /** @internal */
-  constructor(fault: FaultValue, { operation, status, detail }: FaultContext) {
-    super(describe(fault, operation));
+  constructor(fault: FaultValue, context: FaultContext) {
+    super(describe(fault, context));
     this.code = fault.code;
     this.subcodes = fault.subcodes ?? [];
     this.reason = fault.reason;
     this.detail = fault.detail;
-    this.detailItem = detail;
+    this.detailItem = context.detail;
     this.faultName = fault.name;
-    this.status = status;
+    this.status = context.status;
   }
 }

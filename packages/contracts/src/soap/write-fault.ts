@@ -1,6 +1,6 @@
-import { escapeAttribute, isPlainObject, Item, UsageError } from '@rehearsal/core';
+import { escapeAttribute } from '@rehearsal/core';
+import { isXmlName, xmlText } from '../xml-text';
 import { SOAP_1_1, type SoapVersion } from './soap-version';
-import { isXmlName, xmlText } from './xml-text';
 
 /** SOAP's own codes, by either version's name. */
 const STANDARD_CODES = [
@@ -55,33 +55,4 @@ export function writeFault(version: SoapVersion, fault: FaultContent): { xml: st
     `<soap:Reason><soap:Text xml:lang="en">${reason}</soap:Text></soap:Reason>` +
     (fault.detail && `<soap:Detail>${fault.detail}</soap:Detail>`);
   return { status: standard === 'Sender' ? 400 : 500, xml: `<soap:Fault>${content}</soap:Fault>` };
-}
-
-function untypedElement(name: string, value: unknown): string {
-  if (Array.isArray(value)) return value.map((entry) => untypedElement(name, entry)).join('');
-  if (value === undefined) return '';
-  const attributes = Object.entries(isPlainObject(value) ? value : {})
-    .filter(([key]) => key.startsWith('@'))
-    .map(([key, text]) => ` ${checkedName(key.slice(1))}="${untypedDetail(text).replaceAll('"', '&quot;')}"`);
-  return `<${checkedName(name)}${attributes.join('')}>${untypedDetail(value)}</${name}>`;
-}
-
-function checkedName(name: string): string {
-  if (isXmlName(name)) return name;
-  throw new UsageError(`A fault's detail cannot have the field "${name}", which is not an XML name.`);
-}
-
-/** The XML for the detail of a fault that no schema describes. */
-export function untypedDetail(detail: unknown): string {
-  if (detail === undefined || detail === null) return '';
-  if (detail instanceof Item)
-    return detail.element ? detail.toXml() : untypedElement(detail.name, detail.value);
-  if (Array.isArray(detail)) return detail.map(untypedDetail).join('');
-  if (Buffer.isBuffer(detail)) return detail.toString('base64');
-  if (detail instanceof Date) return detail.toISOString();
-  if (!isPlainObject(detail)) return xmlText((detail as number).toString());
-  return Object.entries(detail)
-    .filter(([name]) => !name.startsWith('@'))
-    .map(([name, value]) => (name === '#text' ? untypedDetail(value) : untypedElement(name, value)))
-    .join('');
 }

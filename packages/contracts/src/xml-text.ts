@@ -1,4 +1,4 @@
-import { escapeText } from '@rehearsal/core';
+import { escapeAttribute, escapeText } from '@rehearsal/core';
 
 const NOT_XML = /[^\t\n\r\u{20}-\u{D7FF}\u{E000}-\u{FFFD}\u{10000}-\u{10FFFF}]/gu;
 
@@ -13,4 +13,9 @@ export function isXmlName(text: string): boolean {
 /** Escapes text that no schema has checked, such as a fault's reason. What XML cannot hold becomes U+FFFD. */
 export function xmlText(text: string): string {
   return escapeText(text.replace(NOT_XML, '\uFFFD'));
+}
+
+/** The same for the value of a double-quoted attribute. */
+export function xmlAttribute(text: string): string {
+  return escapeAttribute(text.replace(NOT_XML, '\uFFFD'));
 }
