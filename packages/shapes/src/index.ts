@@ -1,4 +1,5 @@
 export { checkPartial } from './checking/check-partial';
+export { sameValue } from './checking/fits';
 export { compareShapes } from './comparison/compare-shapes';
 export type { Gap, Notation } from './comparison/gap';
 export { fieldsIn } from './content-model';

@@ -4,24 +4,17 @@ import {
   getField,
   loadDependency,
   messageOf,
-  suggest,
   UsageError,
   type Violation,
 } from '@rehearsal/core';
 import { arbitraryOf, sampleShape } from '@rehearsal/shapes';
+import { checkDirection } from '../check-direction';
 import type { Direction, Operation, SampleOptions } from '../contract';
 import type { OperationModel } from './model/operation-model';
 import { PathTemplate } from './parameters/path-template';
 import { RestOperationWire } from './rest-operation-wire';
 import { lazy } from './schema/memo';
 import type { SchemaTools } from './schema/schema-tools';
-
-const DIRECTIONS = ['request', 'response'];
-
-function checked(direction: Direction): Direction {
-  if (DIRECTIONS.includes(direction)) return direction;
-  throw new UsageError(`There is no direction "${direction}". ${suggest(String(direction), DIRECTIONS)}`);
-}
 
 export class RestOperation implements Operation {
   readonly name: string;
@@ -63,7 +56,7 @@ export class RestOperation implements Operation {
     checkOptionNames('sample', options, ['seed']);
     const { seed = 1 } = options;
     const { replies } = this.wire;
-    const shape = this.wire.shape(checked(direction));
+    const shape = this.wire.shape(checkDirection(direction));
     const examples = direction === 'request' ? [] : replies.codecFor(replies.usualStatus).body.examples();
     const example = examples.at((seed - 1) % examples.length);
     const isShown = example !== undefined;
@@ -71,13 +64,13 @@ export class RestOperation implements Operation {
   }
 
   arbitrary(direction: Direction): FastCheck.Arbitrary<unknown> {
-    const shape = this.wire.shape(checked(direction));
+    const shape = this.wire.shape(checkDirection(direction));
     return shape ? arbitraryOf(shape) : loadDependency<typeof FastCheck>('fast-check').constant(undefined);
   }
 
   validate(direction: Direction, value: unknown): readonly Violation[] {
     const { wire } = this;
-    const isRequest = checked(direction) === 'request';
+    const isRequest = checkDirection(direction) === 'request';
     const found: Violation[] = [];
     try {
       if (isRequest) wire.encodeRequest(value, {}, found);

@@ -11,19 +11,13 @@ import {
   type XmlElement,
 } from '@rehearsal/core';
 import type { EncodeOptions, SchemaSet } from '@rehearsal/xsd';
+import { below } from '../below';
 import type { SoapOptions } from '../soap-options';
 import { isAddressingHeader } from './addressing';
 import { BodyCodec, type DecodedBody } from './body-codec';
 import { MessageFields } from './message-fields';
 import type { BodyBinding } from './operation-binding';
 import type { Envelope } from './read-envelope';
-
-export function below(prefix: string, violations: readonly Violation[]): Violation[] {
-  return violations.map(({ path, message }) => ({
-    path: path === '' ? prefix : `${prefix}.${path}`,
-    message,
-  }));
-}
 
 export function untypedItem(element: XmlElement): Item {
   return Item.fromElement(element, untypedValue(element));

@@ -1,7 +1,7 @@
 import { childElements, Item, textOf, untypedValue, type Violation, type XmlElement } from '@rehearsal/core';
+import { below } from '../below';
 import type { FaultValue } from '../contract-wire';
 import type { BodyCodec, DecodedBody } from './body-codec';
-import { below } from './header-blocks';
 import type { Envelope } from './read-envelope';
 
 /** By local name, since services qualify SOAP 1.1's fault fields, or put them in a 1.2 envelope. */

@@ -1,13 +1,12 @@
 import type { Arbitrary } from 'fast-check';
-import { checkOptionNames, suggest, UsageError, type Limits, type Violation } from '@rehearsal/core';
+import { checkOptionNames, UsageError, type Limits, type Violation } from '@rehearsal/core';
 import { arbitraryOf, sampleShape } from '@rehearsal/shapes';
 import type { SchemaSet } from '@rehearsal/xsd';
+import { checkDirection } from '../check-direction';
 import type { Direction, Operation, SampleOptions } from '../contract';
 import type { BodyCodec } from './body-codec';
 import type { OperationBinding } from './operation-binding';
 import { SoapOperationWire } from './soap-operation-wire';
-
-const DIRECTIONS = ['request', 'response'];
 
 export class SoapOperation implements Operation {
   readonly name: string;
@@ -59,7 +58,6 @@ export class SoapOperation implements Operation {
   }
 
   #codec(direction: Direction): BodyCodec | undefined {
-    if (DIRECTIONS.includes(direction)) return this.wire[direction]?.body;
-    throw new UsageError(`There is no direction "${direction}". ${suggest(String(direction), DIRECTIONS)}`);
+    return this.wire[checkDirection(direction)]?.body;
   }
 }

@@ -14,6 +14,7 @@ import {
 import { fieldsByName } from '../content-model';
 import { describeKind, listValues, optionsOf } from '../describe-shape';
 import type { Field, ObjectShape, Shape } from '../shape';
+import { fitsKind } from './fits';
 
 function decidesForItself(value: unknown): boolean {
   return (
@@ -25,15 +26,11 @@ function decidesForItself(value: unknown): boolean {
   );
 }
 
+/** Unlike `fitsKind`, it ignores facets and takes every form that a pattern may give a value. */
 function hasKind(shape: Shape, value: unknown): boolean {
   switch (shape.kind) {
-    case 'any':
     case 'union':
       return true;
-    case 'null':
-      return value === null;
-    case 'boolean':
-      return typeof value === 'boolean';
     case 'string':
       return (
         typeof value === 'string' || (types.isDate(value) && /date|time|^g[YMD]/.test(shape.format ?? ''))
@@ -47,6 +44,8 @@ function hasKind(shape: Shape, value: unknown): boolean {
       return Array.isArray(value);
     case 'object':
       return isDataObject(value);
+    default:
+      return fitsKind(shape, value);
   }
 }
 

@@ -61,7 +61,7 @@ function fitsObject(shape: ObjectShape, value: object): boolean {
   return allowsCounts(shape.content, countsIn(shape, value)) && Object.entries(value).every(fitsField);
 }
 
-function fitsKind(shape: Shape, value: unknown): boolean {
+export function fitsKind(shape: Shape, value: unknown): boolean {
   switch (shape.kind) {
     case 'any':
       return true;

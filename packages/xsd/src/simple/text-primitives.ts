@@ -36,7 +36,7 @@ const qualifiedName: Primitive = {
   },
 };
 
-export function asBuffer(value: unknown): Buffer | undefined {
+function asBuffer(value: unknown): Buffer | undefined {
   return types.isUint8Array(value)
     ? Buffer.from(value.buffer, value.byteOffset, value.byteLength)
     : undefined;

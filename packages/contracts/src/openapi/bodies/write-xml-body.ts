@@ -6,12 +6,12 @@ import {
   UsageError,
   XSI_NAMESPACE,
 } from '@rehearsal/core';
+import { isXmlText } from '../../xml-text';
 import { textIn } from '../document/nodes';
 import { textOfValue } from '../parameters/typed-text';
 import type { Outline } from '../schema/outline';
 
 const NAME = /^[\p{L}_][\p{L}\p{N}_.-]*(:[\p{L}_][\p{L}\p{N}_.-]*)?$/u;
-const NOT_XML = /[^\t\n\r -\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/u;
 
 /** The element or attribute for a property. An array's own name counts only if it is wrapped. */
 export function xmlName({ xml, types }: Outline, property: string): string {
@@ -20,7 +20,7 @@ export function xmlName({ xml, types }: Outline, property: string): string {
 
 function checkedText(value: unknown): string {
   const text = Buffer.isBuffer(value) ? value.toString('base64') : textOfValue(value);
-  if (NOT_XML.test(text)) throw new UsageError(`XML cannot hold a character in ${formatValue(text, 60)}.`);
+  if (!isXmlText(text)) throw new UsageError(`XML cannot hold a character in ${formatValue(text, 60)}.`);
   return text;
 }
 

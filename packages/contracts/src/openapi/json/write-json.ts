@@ -17,7 +17,7 @@ export function writeExactJson(value: unknown): string {
 }
 
 /** Turns a decimal string back into a number wherever `original` has a number. */
-export function withNumbersOf(original: unknown, value: unknown): unknown {
+function withNumbersOf(original: unknown, value: unknown): unknown {
   if (Array.isArray(value)) {
     return value.map((entry, index) => withNumbersOf(getField(original, String(index)), entry));
   }

@@ -1,5 +1,4 @@
-import { compareValues } from '@rehearsal/core';
-import type { Shape } from '@rehearsal/shapes';
+import { sameValue, type Shape } from '@rehearsal/shapes';
 import { lazy } from '../schema/memo';
 
 /** What the receiver would decode if the value were sent; undefined if it would find fault with it. */
@@ -31,7 +30,7 @@ export function travellingShape(
   const found = lazy(examples);
   const arrives = (value: unknown): boolean => {
     const arrived = roundTrip && attempt(roundTrip, value);
-    return arrived !== undefined && compareValues(value, arrived) && compareValues(arrived, value);
+    return arrived !== undefined && sameValue(value, arrived);
   };
   return {
     kind: 'union',

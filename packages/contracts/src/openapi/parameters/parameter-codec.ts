@@ -1,12 +1,12 @@
 import { joinPath, type Violation } from '@rehearsal/core';
 import type { Shape } from '@rehearsal/shapes';
+import { below } from '../../below';
 import type { Direction } from '../../contract';
 import { withDecimalStrings } from '../json/exact-number';
 import { wireValue } from '../json/wire-value';
 import { writeExactJson } from '../json/write-json';
 import { arrivingExamples, travellingShape } from '../messages/travelling-shape';
 import type { Parameter } from '../model/operation-model';
-import { below } from '../schema/describe-errors';
 import { examplesOf } from '../schema/examples';
 import { lazy } from '../schema/memo';
 import { Outline } from '../schema/outline';

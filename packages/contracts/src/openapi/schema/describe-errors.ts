@@ -1,5 +1,6 @@
 import type { ErrorObject } from 'ajv';
-import { formatValue, getField, joinPath, nearName, plural, suggest, type Violation } from '@rehearsal/core';
+import { formatValue, getField, nearName, plural, suggest, type Violation } from '@rehearsal/core';
+import { below } from '../../below';
 import { pointerSteps } from '../document/json-pointer';
 import { objectIn } from '../document/nodes';
 import { withDecimalStrings } from '../json/exact-number';
@@ -16,13 +17,6 @@ const TYPE_NAMES: Readonly<Record<string, string>> = {
   object: 'an object',
   array: 'an array',
 };
-
-export function below(path: string, violations: readonly Violation[]): Violation[] {
-  return violations.map(({ path: rest, message }) => ({
-    path: rest === '' || rest.startsWith('[') ? path + rest : joinPath(path, rest),
-    message,
-  }));
-}
 
 export function mismatch(expected: string, value: unknown): string {
   return `expected ${expected}, received ${formatValue(withDecimalStrings(value), 60)}`;

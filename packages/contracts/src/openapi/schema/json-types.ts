@@ -2,7 +2,7 @@ import { textIn } from '../document/nodes';
 import { ExactNumber } from '../json/exact-number';
 import type { Schema } from './schema';
 
-export const JSON_TYPES = ['string', 'integer', 'number', 'boolean', 'object', 'array', 'null'] as const;
+const JSON_TYPES = ['string', 'integer', 'number', 'boolean', 'object', 'array', 'null'] as const;
 
 export type JsonType = (typeof JSON_TYPES)[number];
 
