@@ -64,6 +64,20 @@ test('a file that was cut off opens up to its last whole message, and proves no 
   expect(() => expect(loaded).toHaveMessage({ operation: 'greet' }, 1)).toThrow('The trace file was cut off');
 });
 
+test('a trace that was cut off stays so when it is copied or saved again', async () => {
+  const text = await saved(sample);
+  const cut = await load(text.slice(0, text.indexOf('olá')));
+  const copies = [Trace.from(cut), cut.snapshot(), await load(await saved(cut))];
+  expect(copies.map(({ length, truncated }) => [length, truncated])).toEqual(Array(3).fill([1, true]));
+});
+
+test('messages that are copied to another trace keep their secrets', async () => {
+  const paying = Trace.from([{ operation: 'pay', body: { card: '4111', amount: 3 } }], { redact: ['card'] });
+  const text = await saved(Trace.from([...sample, ...paying]));
+  expect(text).toContain('{"card":"[redacted]","amount":3}');
+  expect(text).not.toContain('4111');
+});
+
 test.each<[string, (text: string) => string]>([
   ['trace.jsonl: not a trace file: it is empty.', () => ''],
   ['trace.jsonl:1: not a trace file', () => '<xml/>'],

@@ -98,6 +98,7 @@ export function addOutlines(
   for (const outline of outlines) {
     const place = recording.messages.length + 1;
     if (outline instanceof Message) {
+      recording.redactor = recording.redactor.alsoHiding(outline.redactor.paths);
       const answers = copies.get(outline.answers) ?? outline.answers;
       const record = { ...outline.toRecord(), conversation: outline.conversation, answers };
       copies.set(outline, recording.add(record, keepIds ? outline.id : place));
@@ -107,8 +108,8 @@ export function addOutlines(
       throw new UsageError(`Message ${place} of Trace.from must be an object, not ${formatValue(outline)}.`);
     }
     checkOptionNames(`Message ${place} of Trace.from`, outline, FIELDS);
-    const { kind = 'request' } = outline;
-    checkPattern({ kind });
+    const { kind = 'request', outcome = 'delivered' } = outline;
+    checkPattern({ kind, outcome });
     let answers = outline.answers === undefined ? undefined : recording.messages[outline.answers - 1];
     if (outline.answers !== undefined && answers === undefined) {
       throw new UsageError(

@@ -49,6 +49,11 @@ export class Redactor {
     this.#above = above;
   }
 
+  alsoHiding(paths: readonly string[]): Redactor {
+    const added = paths.filter((path) => !this.paths.includes(path));
+    return added.length === 0 ? this : new Redactor([...this.paths, ...added], this.#above);
+  }
+
   /** The redactor for what lies under the field `name`. */
   below(name: string): Redactor {
     if (this.paths.length === 0 && !isSecretName(normalise(name)) && this.#above.length === 0) return this;

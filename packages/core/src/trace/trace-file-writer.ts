@@ -29,9 +29,10 @@ export class TraceFileWriter {
     this.#writeLines(messages.map(toStoredMessage));
   }
 
-  close(): void {
+  /** @param isWhole Whether the file holds the whole story, and so gets the end mark. */
+  close(isWhole: boolean): void {
     try {
-      this.#writeLines([{ end: true }]);
+      if (isWhole) this.#writeLines([{ end: true }]);
     } finally {
       closeSync(this.#descriptor);
     }

@@ -60,6 +60,7 @@ export class Trace implements Iterable<Message> {
     const trace = new Trace(options);
     addOutlines(trace.#recording, messages);
     trace.#closed = true;
+    trace.#truncated = messages instanceof Trace && messages.truncated;
     return trace;
   }
 
@@ -144,7 +145,7 @@ export class Trace implements Iterable<Message> {
 
   /** Hides more fields in everything printed or saved from now on. */
   redact(...paths: string[]): this {
-    this.#recording.redactor = new Redactor([...this.redactor.paths, ...checkPaths(paths)]);
+    this.#recording.redactor = this.redactor.alsoHiding(checkPaths(paths));
     return this;
   }
 
@@ -152,11 +153,16 @@ export class Trace implements Iterable<Message> {
   async save(file: string): Promise<void> {
     const messages = [...this.messages];
     const writer = new TraceFileWriter(file);
-    for (let start = 0; start < messages.length; start += SAVE_BATCH) {
-      if (start > 0) await clock.nextTurn();
-      writer.write(messages.slice(start, start + SAVE_BATCH));
+    let isWhole = false;
+    try {
+      for (let start = 0; start < messages.length; start += SAVE_BATCH) {
+        if (start > 0) await clock.nextTurn();
+        writer.write(messages.slice(start, start + SAVE_BATCH));
+      }
+      isWhole = !this.#truncated;
+    } finally {
+      writer.close(isWhole);
     }
-    writer.close();
   }
 
   /** Forgets every message. What still arrives of the calls and conversations so far is left out. */
@@ -230,11 +236,6 @@ export class Trace implements Iterable<Message> {
   /** @internal Whether a message with these headers belongs to a conversation from before a reset. */
   isLate(headers: Headers): boolean {
     return this.#lastReset !== undefined && beganBefore(headers, this.#lastReset);
-  }
-
-  /** @internal Whether a message with these headers is load that is not to be recorded. */
-  isUnsampled(headers: Headers): boolean {
-    return isUnsampled(headers);
   }
 
   /** @internal Whether the trace still lists this message: it was not late, and there was no reset since. */
