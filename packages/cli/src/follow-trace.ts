@@ -34,18 +34,18 @@ export function followTrace(
     for (const message of unprinted.splice(0))
       terminal.line(terminal.json && toStoredMessage(message), () => String(message));
   };
-  const record = (message: Message): void => {
+  const record = (message?: Message): void => {
     try {
-      if (failure === undefined) writer?.write([message]);
+      // With no message, the trace may have overflowed, and then reading it throws.
+      if (failure === undefined) writer?.write(message ? [message] : trace.messages.slice(0, 0));
     } catch (error) {
       failure = error;
       terminal.note(`rehearsal: ${messageOf(error)}\nMessages still pass, but are no longer recorded.`);
     }
   };
   const follow = (message?: Message): void => {
-    if (message === undefined) return;
     record(message);
-    if (flags.quiet || seen.has(message)) return;
+    if (message === undefined || flags.quiet || seen.has(message)) return;
     seen.add(message);
     if (unprinted.push(message) === 1) clock.after(PRINT_DELAY, print);
   };
@@ -55,7 +55,7 @@ export function followTrace(
   return () => {
     unsubscribe();
     print();
+    writer?.close(failure === undefined);
     if (failure !== undefined) throw failure as Error;
-    writer?.close();
   };
 }
