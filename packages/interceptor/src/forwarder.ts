@@ -72,7 +72,10 @@ export class Forwarder {
   constructor(private readonly tls: ClientTls | undefined) {
     const { createProxyServer } = loadOutsideSandbox<typeof import('http-proxy-3')>('http-proxy-3');
     const secure = tls?.rejectUnauthorized ?? true;
-    this.#proxy = createProxyServer({ selfHandleResponse: true, toProxy: true, prependPath: false, secure });
+    const options = { selfHandleResponse: true, toProxy: true, prependPath: false, secure };
+    // http-proxy spreads each call's options over these, which V8 does far faster when the keys exist.
+    const perCall: object = { target: undefined, agent: undefined, headers: undefined, buffer: undefined };
+    this.#proxy = createProxyServer({ ...options, ...perCall });
     // Each upstream request has a listener of its own.
     this.#proxy.on('error', () => undefined);
   }
