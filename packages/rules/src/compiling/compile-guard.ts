@@ -29,6 +29,15 @@ function parseOperand(text: string): Operand {
   return WORDS.has(text) ? { constant: WORDS.get(text) } : { variable: text };
 }
 
+function isInstant(value: unknown): boolean {
+  return typeof value === 'string' && INSTANT.test(value) && !Number.isNaN(Date.parse(value));
+}
+
+/** What a date-time has beyond the milliseconds that `Date` keeps, as a share of one. */
+function finerPart(instant: string): number {
+  return Number(`0.${/\.\d{3}(\d+)/.exec(instant)?.[1] ?? 0}`);
+}
+
 /** Negative, zero or positive; NaN for values that have no order. Numbers may be text, as in a header. */
 function compare(left: unknown, right: unknown): number {
   if (typeof left === 'number' && typeof right === 'number') return left === right ? 0 : left - right;
@@ -37,13 +46,15 @@ function compare(left: unknown, right: unknown): number {
   if (!isScalar(left) || !isScalar(right)) return NaN;
   const asDecimals = compareDecimals(left, right);
   if (!Number.isNaN(asDecimals) || typeof left !== 'string' || typeof right !== 'string') return asDecimals;
-  if (INSTANT.test(left) && INSTANT.test(right)) return Date.parse(left) - Date.parse(right);
+  if (isInstant(left) && isInstant(right))
+    return Date.parse(left) - Date.parse(right) || finerPart(left) - finerPart(right);
   return Number(left > right) - Number(left < right);
 }
 
 function isEqual(left: unknown, right: unknown): boolean {
   const isNumeric = (value: unknown): boolean => typeof value === 'number' || isDecimalString(value);
-  return isNumeric(left) || isNumeric(right) ? compare(left, right) === 0 : keyOf(left) === keyOf(right);
+  const hasSpellings = isNumeric(left) || isNumeric(right) || (isInstant(left) && isInstant(right));
+  return hasSpellings ? compare(left, right) === 0 : keyOf(left) === keyOf(right);
 }
 
 function test(left: unknown, operator: string, right: unknown): boolean {
