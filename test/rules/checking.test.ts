@@ -8,6 +8,7 @@ import {
   precedes,
   respondsTo,
   rule,
+  RuleMonitor,
   Trace,
   type Guard,
   type Rule,
@@ -191,4 +192,13 @@ describe('a rule that spans two executions', () => {
     );
     expect(() => cheaper.checkExecutions({}, paying(1))).toThrow('an execution has no trace');
   });
+});
+
+test('a rule takes whatever has a trace, as a model does', () => {
+  const recorder = { trace: story('ship 1') };
+  using monitor = new RuleMonitor(recorder, paidFirst);
+
+  expect(paidFirst.check(recorder).verdict).toBe('violated');
+  expect(monitor.violations).toHaveLength(1);
+  expect(() => paidFirst.check(Promise.resolve(recorder) as never)).toThrow('Is an await missing?');
 });

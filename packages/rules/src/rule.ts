@@ -1,14 +1,16 @@
 import { types } from 'node:util';
 import {
+  findTrace,
   formatValue,
-  getField,
   isAsymmetricMatcher,
   observe,
   plainValue,
   Redactor,
-  Trace,
+  traceOf,
   UsageError,
   type Message,
+  type Trace,
+  type TraceSource,
 } from '@rehearsal/core';
 import { compileRule } from './compiling/compile-rule';
 import type { CompiledRule } from './compiling/compiled-rule';
@@ -18,7 +20,7 @@ import type { RuleDefinition } from './definition/rule-definition';
 import { drawRule } from './drawing/draw-rule';
 import { explainJudgement } from './explaining/explain-judgement';
 import { judgeTrace } from './live/judge-trace';
-import { checkTrace, indexExecutions } from './matching/index-trace';
+import { indexExecutions } from './matching/index-trace';
 import { judge } from './matching/judge';
 import type { RuleResult } from './rule-result';
 
@@ -51,12 +53,9 @@ export class Rule {
   }
 
   /** The verdict on the messages so far. */
-  check(trace: Trace): RuleResult {
-    const result = explainJudgement(
-      this.#compiled,
-      judgeTrace(this.#compiled, checkTrace(trace)),
-      trace.redactor,
-    );
+  check(source: TraceSource): RuleResult {
+    const trace = traceOf('rule.check', source);
+    const result = explainJudgement(this.#compiled, judgeTrace(this.#compiled, trace), trace.redactor);
     observe<RuleChecked>({ kind: 'rule', rule: this, result, messages: trace.messages });
     return trace.truncated ? { ...result, message: `${result.message}\n\n${TRUNCATED}` } : result;
   }
@@ -94,8 +93,8 @@ export class Rule {
   }
 
   #traceOf(execution: unknown): Trace {
-    const trace = execution instanceof Trace ? execution : getField(execution, 'trace');
-    if (trace instanceof Trace) return trace;
+    const trace = findTrace(execution);
+    if (trace) return trace;
     throw DefinitionSite.ofRule(this.name).error(
       'an execution has no trace. Give the relation something to "observe".',
     );

@@ -6,7 +6,6 @@ import {
   untilTrace,
   type Trace,
 } from '@rehearsal/core';
-import { checkTrace } from '../matching/index-trace';
 import type { RuleVerdict } from '../matching/judge';
 import type { Rule } from '../rule';
 import type { RuleResult } from '../rule-result';
@@ -44,7 +43,7 @@ export async function awaitVerdicts(
   options: RuleWaitOptions = {},
 ): Promise<RuleResult[]> {
   const deadline = clock.now() + checkWaitOptions('Waiting for a rule', options);
-  while (!checkTrace(trace).closed && clock.now() < deadline) {
+  while (!trace.closed && clock.now() < deadline) {
     const started = clock.now();
     const verdicts = rules.map((rule) => judgeTrace(rule.compiled, trace).verdict);
     if (isDecisive(verdicts, options)) break;

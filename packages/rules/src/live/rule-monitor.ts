@@ -2,11 +2,12 @@ import {
   checkOptionNames,
   clock,
   messageOf,
+  traceOf,
   VerificationError,
   type Message,
   type Trace,
+  type TraceSource,
 } from '@rehearsal/core';
-import { checkTrace } from '../matching/index-trace';
 import { checkRules, type Rule } from '../rule';
 import type { RuleResult } from '../rule-result';
 import {
@@ -40,12 +41,12 @@ export class RuleMonitor implements Disposable {
   #isStopped = false;
   #cancelPoll: (() => void) | undefined;
 
-  constructor(trace: Trace, rules: Rule | readonly Rule[], options: RuleMonitorOptions = {}) {
+  constructor(source: TraceSource, rules: Rule | readonly Rule[], options: RuleMonitorOptions = {}) {
     checkOptionNames('RuleMonitor', options, ['onViolation', 'interrupt']);
     this.rules = checkRules(rules);
-    this.#trace = checkTrace(trace);
+    this.#trace = traceOf('RuleMonitor', source);
     this.#options = options;
-    this.#unsubscribe = trace.subscribe((changed) => this.#hear(changed));
+    this.#unsubscribe = this.#trace.subscribe((changed) => this.#hear(changed));
     this.#hear();
   }
 

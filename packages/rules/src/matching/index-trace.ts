@@ -1,4 +1,4 @@
-import { Trace, UsageError, formatValue } from '@rehearsal/core';
+import type { Trace } from '@rehearsal/core';
 import { EXECUTIONS, type Execution } from '../compiling/compile-pattern';
 import { labelsOf, type CompiledRule } from '../compiling/compiled-rule';
 import { DefinitionSite } from '../definition/definition-site';
@@ -8,13 +8,6 @@ import { TraceIndex } from './trace-index';
 export function spansExecutions(rule: CompiledRule): boolean {
   return labelsOf(rule).some(({ source }) =>
     patternsOf(source).some(({ execution }) => execution !== undefined),
-  );
-}
-
-export function checkTrace(trace: unknown): Trace {
-  if (trace instanceof Trace) return trace;
-  throw new UsageError(
-    `A rule is checked against a Trace, such as mock.trace or Trace.from([...]), not ${formatValue(trace, 60)}.`,
   );
 }
 
