@@ -216,6 +216,15 @@ describe('a check that proves nothing is vacuous', () => {
 
     expect(result.held).toBe(30);
   });
+
+  test.each([undefined, 0])('a precondition that gives %p is not met, live or on a trace', async (answer) => {
+    const unmet = relation({ ...base, source: [1], given: () => answer as never });
+    const trace = Trace.from([{ operation: 'add', body: 1 }, { kind: 'response' }]);
+    const skipped = { 'the input did not meet "given"': 1 };
+
+    expect((await unmet.check()).skipped).toEqual(skipped);
+    expect((await unmet.checkTrace(trace)).skipped).toEqual(skipped);
+  });
 });
 
 test('a case that a version known to be good fails too is set aside, and reported', async () => {
@@ -281,6 +290,10 @@ describe('a mistake is named', () => {
     [{ expect: sameMessages() }, '"sameMessages" needs the messages'],
     [{ observe: Trace.from([]) }, 'observe needs a live trace'],
     [{ observe: {} }, 'observe needs a trace, or something that has one'],
+    [{ given: () => Promise.resolve(false) }, 'in "given", a predicate must answer at once'],
+    [{ when: () => Promise.resolve(false) }, 'in "when", a predicate must answer at once'],
+    [{ run: () => [1], expect: subset({ key: (item) => Promise.resolve(item) }) }, 'holds a Promise'],
+    [{ observe: { trace: new Trace(), on() {} }, disturb() {} }, 'disturb must return its fault'],
     [{ knownGood: {} }, 'knownGood says how to run the good version'],
     [{ source: fc.nat(), run: () => new Response() }, 'holds a Response, which has no fields'],
     [{ source: fc.nat(), given: () => JSON.parse('{') as boolean }, 'JSON'],

@@ -3,6 +3,7 @@ import type { Execution } from '../execution';
 import { combine, Expectation, HOLDS, Misfit, vacuous, violated, type Finding } from '../expectation';
 import type { Outline } from '../values/outline';
 import { equalsAmong, unpaired } from '../values/pair-up';
+import { plainOutput } from '../values/plain-output';
 import { findRenaming } from '../values/renaming';
 import { checkWord } from './check-word';
 import { COMPARISON_OPTIONS, outliner, RENAMED_BADLY, type ComparisonOptions } from './equality';
@@ -24,7 +25,7 @@ interface List {
 }
 
 function keyOf(execution: Execution, item: unknown, key: Selector): unknown {
-  const found = typeof key === 'function' ? key(item as never) : valueAt(item, key);
+  const found = typeof key === 'function' ? plainOutput(key(item as never)) : valueAt(item, key);
   if (found !== undefined) return found;
   throw new Misfit(
     `This item has no ${typeof key === 'string' ? `"${key}"` : 'key'}: ${show(execution, item)}`,

@@ -1,6 +1,6 @@
 import { NotApplicable, type Execution } from '../execution';
 import type { Expectation, Parting } from '../expectation';
-import type { Plan } from './plan';
+import { answerOf, type Plan } from './plan';
 
 export interface Failure {
   readonly verdict: 'violated';
@@ -29,8 +29,9 @@ export async function judgeCase(
   all: readonly Execution[],
 ): Promise<CaseOutcome> {
   const { when = () => true } = definition;
-  const followUps = all.filter((followUp) => when(source, followUp));
-  if (all.length > 0 ? followUps.length === 0 : !when(source, source)) {
+  const meets = (followUp: Execution): boolean => answerOf(definition, 'when', when(source, followUp));
+  const followUps = all.filter(meets);
+  if (all.length > 0 ? followUps.length === 0 : !meets(source)) {
     return { verdict: 'skipped', reason: 'the executions did not meet "when"' };
   }
   const held: Expectation[] = [];

@@ -1,4 +1,4 @@
-import { checkOptionNames, formatValue, isPlainObject, messageOf, UsageError } from '@rehearsal/core';
+import { checkOptionNames, formatValue, isPlainObject, messageOf, predicateAnswer, UsageError } from '@rehearsal/core';
 import type { Disturbance } from '../catalogue/disturbances';
 import type { Expectation } from '../expectation';
 import type { AnyDefinition } from '../relation-definition';
@@ -21,6 +21,19 @@ export interface Plan {
 
 export function misuse({ name }: AnyDefinition, problem: string, cause?: unknown): UsageError {
   return new UsageError(`The relation "${name}": ${problem}`, cause === undefined ? undefined : { cause });
+}
+
+/** What the user's `given`, `when` or `pairs` said. */
+export function answerOf(definition: AnyDefinition, option: string, answer: unknown): boolean {
+  try {
+    return predicateAnswer(answer);
+  } catch (error) {
+    throw misuse(definition, `in "${option}", ${messageOf(error)}.`);
+  }
+}
+
+export function admits(definition: AnyDefinition, input: unknown): boolean {
+  return definition.given === undefined || answerOf(definition, 'given', definition.given(input));
 }
 
 function checkFunctions(definition: AnyDefinition): void {

@@ -1,13 +1,13 @@
 import {
   checkOptionNames,
   checkPattern,
+  DEFAULT_CONVERSATION,
   matchesPattern,
   requireWhole,
   SeededRandom,
   type Message,
   type MessagePattern,
   type Trace,
-  DEFAULT_CONVERSATION,
 } from '@rehearsal/core';
 import type { Transformation } from '../catalogue/transformations';
 import { NotApplicable, type Execution } from '../execution';
@@ -16,7 +16,7 @@ import { groupBy } from '../values/group-by';
 import { fingerprint } from '../values/outline';
 import { isErrorReply } from '../values/plain-output';
 import { judgeCase } from './judge-case';
-import { misuse, type Plan } from './plan';
+import { admits, answerOf, misuse, type Plan } from './plan';
 import { followUpInputs } from './run-case';
 import { Tally } from './tally';
 
@@ -102,10 +102,10 @@ export async function searchTrace(plan: Plan, trace: Trace, options: TraceCheckO
   const tally = new Tally();
   for (const [source, group] of executions) {
     try {
-      if (definition.given?.(source.input) === false)
+      if (!admits(definition, source.input))
         throw new NotApplicable('the input did not meet "given"');
       const chosen =
-        pairs && executions.flatMap(([other]) => (other !== source && pairs(source, other) ? [[other]] : []));
+        pairs && executions.flatMap(([other]) => (other !== source && answerOf(definition, 'pairs', pairs(source, other)) ? [[other]] : []));
       const cases =
         chosen ??
         (isSingle ? [[]] : await casesFor(plan, source, groups.get(group) ?? new Map<string, Execution[]>()));

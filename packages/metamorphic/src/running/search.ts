@@ -1,7 +1,7 @@
 import type * as FastCheck from 'fast-check';
 import { clock, loadDependency, plural, SeededRandom, TimeoutError } from '@rehearsal/core';
 import type { CaseOutcome, Failure } from './judge-case';
-import type { Plan } from './plan';
+import { admits, type Plan } from './plan';
 import { runCase } from './run-case';
 import { System } from './system';
 import { Tally } from './tally';
@@ -76,7 +76,7 @@ export class Search {
   }
 
   #admits(input: unknown): boolean {
-    const isAdmitted = this.plan.definition.given?.(input) ?? true;
+    const isAdmitted = admits(this.plan.definition, input);
     if (!isAdmitted) this.tally.add({ verdict: 'skipped', reason: 'the input did not meet "given"' });
     return isAdmitted;
   }
@@ -103,7 +103,7 @@ export class Search {
     if (this.#shrinksTried >= options.maxShrinks) tally.shrinkingCut = 'maxShrinks was reached';
     else if (clock.now() + 2 * this.#slowest > options.deadlines.shrinking)
       tally.shrinkingCut = "the test's time ran out";
-    if (tally.shrinkingCut !== undefined || !(this.plan.definition.given?.(input) ?? true)) return false;
+    if (tally.shrinkingCut !== undefined || !admits(this.plan.definition, input)) return false;
     this.#shrinksTried++;
     const { outcome, excuse } = await this.#run(input, seed);
     if (

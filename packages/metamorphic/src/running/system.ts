@@ -1,5 +1,6 @@
 import { Run } from '@rehearsal/choreography';
-import { Trace, traceOf, UsageError, type Redactor } from '@rehearsal/core';
+import { formatValue, Trace, traceOf, UsageError, type Redactor } from '@rehearsal/core';
+import { Injection } from '@rehearsal/faults';
 import type { ChooseMessages, Disturbance } from '../catalogue/disturbances';
 import { NotApplicable, type Execution } from '../execution';
 import type { AnySystem } from '../relation-definition';
@@ -22,6 +23,15 @@ export function chooserOf(
   const target = observed instanceof Run ? observed.edge('*', '*') : (observed as { on?: ChooseMessages });
   if (typeof target?.on === 'function') return target.on.bind(target);
   throw new UsageError(refusal);
+}
+
+/** Without its handle, a fault could be neither removed nor seen to fire. */
+function inject(disturbance: Disturbance, observed: unknown): Injection {
+  const injection: unknown = disturbance(chooserOf(observed));
+  if (injection instanceof Injection) return injection;
+  throw new UsageError(
+    `disturb must return its fault, as in (on) => on(pattern).drop(), but it gave ${formatValue(injection, 80)}.`,
+  );
 }
 
 /** Runs executions one after another, and gives each its own messages. */
@@ -82,7 +92,7 @@ export class System {
     const [era, start] = [live?.era, live?.length];
     const slice = (): Trace =>
       live?.select(live.messages.slice(live.era === era ? start : 0)).snapshot() ?? this.#closed();
-    const injection = disturbance?.(chooserOf(observe));
+    const injection = disturbance && inject(disturbance, observe);
     let trace: Trace | undefined;
     this.executions++;
     this.#isQuiet = false;
