@@ -1,12 +1,12 @@
 import { types } from 'node:util';
-import { getField, isPlainObject, Item, mapFields, Message, UsageError } from '@rehearsal/core';
+import { copyValue, getField, isPlainObject, Item, mapFields, Message, UsageError } from '@rehearsal/core';
 
-/** A copy of the arrays and plain objects in `value`, so that a later change to one leaves the other alone. */
+/** Like `copyValue`, but of maps and sets too, so that a later change to one leaves the other alone. */
 export function copyOf<Value>(value: Value): Value {
   if (Array.isArray(value)) return value.map(copyOf) as Value;
   if (types.isMap(value)) return new Map(copyOf([...value])) as Value;
   if (types.isSet(value)) return new Set(copyOf([...value])) as Value;
-  return isPlainObject(value) ? (mapFields(value, copyOf) as Value) : value;
+  return isPlainObject(value) ? (mapFields(value, copyOf) as Value) : copyValue(value);
 }
 
 interface Reply {
