@@ -5,6 +5,7 @@ import {
   relation,
   removeElement,
   scale,
+  shift,
   split,
   swap,
   type RelationDefinition,
@@ -55,6 +56,8 @@ test.each<[string, Change, unknown, unknown[]]>([
     [{ lines: [{ price: 0.3, n: 1 }], m: [[3], [6]], v: [1, 3] }],
   ],
   ['scale, a long', { followUp: scale('', 2) }, '9007199254740993', ['18014398509481986']],
+  ['scale, into a long', { followUp: scale('', 3) }, 9007199254740991, ['27021597764222973']],
+  ['shift, a double', { followUp: shift('', 1) }, 0.30000000000000004, [1.3]],
   ['swap', { followUp: swap('a', 'b.c') }, { a: 1, b: { c: 2 } }, [{ a: 2, b: { c: 1 } }]],
   ['swap, misspelt', { followUp: swap('a', 'z') }, { a: 1 }, ['"z" is not set']],
   [
@@ -88,3 +91,18 @@ test.each([
 ])('a bad argument is refused at once: %#', (make, problem) => {
   expect(make).toThrow(problem);
 });
+
+test.each<Change>([{ followUp: scale('', 2) }, { followUp: shift('', 1) }, { followUps: split() }])(
+  'a changed number keeps its type: %#',
+  async (change) => {
+    const result = await relation({
+      name: 'same type',
+      source: [10n, '10', ...Array<unknown>(20).fill(0.1 + 0.2)],
+      run: (input) => typeof input,
+      ...change,
+      expect: (source, followUp) => source.output === followUp.output,
+    }).check();
+
+    expect(result).toMatchObject({ verdict: 'holds', held: 22 });
+  },
+);

@@ -14,9 +14,7 @@ function inTwo(path: string, whole: unknown, random: Random): unknown[] {
   }
   const amount = Quantity.of(whole) ?? skip(path, 'is neither a list nor a number');
   const part = amount.part(random.next()) ?? skip(path, 'is too small to split');
-  return [part, amount.minus(part)].map((share) =>
-    typeof whole === 'string' ? share.toString() : share.value,
-  );
+  return [part, amount.minus(part)].map((share) => share.inPlaceOf(whole));
 }
 
 /** Cuts a list or an amount in two. With `values`, it sets a filter that the source leaves out to each in turn. */

@@ -138,10 +138,7 @@ function multiplied(value: unknown, [step, ...rest]: readonly string[], factor: 
       ? mapFields(value, (field, name) => (name === step ? multiplied(field, rest, factor) : field))
       : value;
   }
-  const product = Quantity.of(value)?.times(factor);
-  if (product === undefined) return value;
-  if (typeof value === 'bigint' && /^-?\d+$/.test(product.toString())) return BigInt(product.toString());
-  return typeof value === 'string' ? product.toString() : Number(product.toString());
+  return Quantity.of(value)?.times(factor).inPlaceOf(value) ?? value;
 }
 
 /** Multiplies the numbers at the paths, in decimal: three times 0.1 is 0.3. A path may lead through lists. */
@@ -166,7 +163,7 @@ export function shift(path: string, amount: number): Transformation {
   return (input) => {
     const old = valueAt(input, path);
     const sum = Quantity.sum([Quantity.of(old) ?? skip(path, 'is not a number'), step]);
-    return changed(input, withValueAt(input, path, typeof old === 'string' ? sum.toString() : sum.value));
+    return changed(input, withValueAt(input, path, sum.inPlaceOf(old)));
   };
 }
 

@@ -44,6 +44,15 @@ export class Quantity {
     return exactNumber(this.toString());
   }
 
+  /** In the type of the input that it replaces. What could be a long is never rounded, so it may become text. */
+  inPlaceOf(old: unknown): number | bigint | string {
+    const text = this.toString();
+    if (typeof old === 'string') return text;
+    if (typeof old === 'bigint' && /^-?\d+$/.test(text)) return BigInt(text);
+    const isLong = Number.isInteger(old) && Math.abs(Number(old)) <= 2 ** 64 && !text.includes('.');
+    return isLong ? this.value : Number(text);
+  }
+
   minus({ decimal }: Quantity): Quantity {
     return Quantity.sum([this, new Quantity({ ...decimal, units: -decimal.units })]);
   }
