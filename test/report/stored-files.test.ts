@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { loadModel, never, Trace, writeReport } from 'choreo-rehearsal';
+import { loadModel, never, precedes, Trace, writeReport } from 'choreo-rehearsal';
 import { rehearsal } from '../cli/rehearsal';
 import { lineOf, readReport, useFolder } from './reported-run';
 
@@ -63,6 +63,17 @@ test('of a long trace, the ends and the marked message are kept', async () => {
 
   const { messages, leftOut } = readReport(out)[0]!.sequences![0]!;
   expect([messages.map(({ id }) => id), leftOut]).toEqual([[1, 2, 50, 99, 100], 95]);
+});
+
+test('a vacuous rule neither lets a trace pass nor crowds out a violation', async () => {
+  const traces = { trace: Trace.from([{ operation: 'ship' }]) };
+  const vacuous = Array.from({ length: 50 }, (_, index) => precedes(true, { operation: `step${index}` }));
+
+  await writeReport(out, { traces, rules: [never({ operation: 'refund' }), vacuous[0]!] });
+  expect(readReport(out)[0]!.status).toBe('info');
+
+  await writeReport(out, { traces, rules: [...vacuous, never({ operation: 'ship' })] });
+  expect(readReport(out)[0]).toMatchObject({ status: 'failed' });
 });
 
 test('coverage is the union of what the traces reached', async () => {

@@ -39,7 +39,7 @@ export interface ReportContent {
 
 function toEntry(title: string, group: string, detail: EntryDetail): Entry {
   const statuses = findingsOf(detail).map(({ status }) => status);
-  const isSound = statuses.includes('passed') && !detail.failures?.length;
+  const isSound = statuses.includes('passed') && !statuses.includes('info') && !detail.failures?.length;
   return {
     title,
     group,

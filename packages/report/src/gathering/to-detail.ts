@@ -1,5 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { plural } from '@rehearsal/core';
+import type { RelationChecked } from '@rehearsal/metamorphic';
+import type { RuleChecked } from '@rehearsal/rules';
 import { ofKind, type Observation } from '../observation';
 import type { Entry, EntryDetail, Finding, NoteView } from '../report-data';
 import { modelViews } from '../views/model-view';
@@ -15,6 +17,7 @@ export const DEFAULT_MESSAGE_LIMIT = 10_000;
 
 const MOST_NOTES = 1000;
 const MOST_FINDINGS = 50;
+const WORST_FIRST = ['violated', 'pending', 'vacuous', 'satisfied', 'holds'];
 
 export interface Circumstances {
   readonly failures?: readonly string[];
@@ -28,8 +31,9 @@ function lastOfEach<Thing>(things: readonly Thing[], keyOf: (thing: Thing) => un
 }
 
 /** Those that went badly come first, and are the last to be left out. */
-function worstFirst<Thing>(things: readonly Thing[], isGood: (thing: Thing) => boolean): Thing[] {
-  return [...things.filter((thing) => !isGood(thing)), ...things.filter(isGood)].slice(0, MOST_FINDINGS);
+function worstFirst<Check extends RuleChecked | RelationChecked>(checks: readonly Check[]): Check[] {
+  const rankOf = ({ result }: Check): number => WORST_FIRST.indexOf(result.verdict);
+  return checks.toSorted((one, other) => rankOf(one) - rankOf(other)).slice(0, MOST_FINDINGS);
 }
 
 /** Everything that the report shows of one test or one stored trace. */
@@ -48,21 +52,17 @@ export function toDetail(observations: readonly Observation[], circumstances: Ci
   );
 
   // A wait checks a rule again and again, and only its last verdict counts.
-  const rules = worstFirst(
-    lastOfEach(ofKind(observations, 'rule'), ({ rule }) => rule),
-    ({ result }) => result.verdict === 'satisfied',
-  );
+  const rules = worstFirst(lastOfEach(ofKind(observations, 'rule'), ({ rule }) => rule));
   const models = ofKind(observations, 'model');
   const matchers = failures.length > 0 ? ofKind(observations, 'matcher').slice(-1) : [];
   const blames = [...lastOfEach(models, ({ model }) => model), ...rules, ...matchers].flatMap(blameOf);
-  const relations = ofKind(observations, 'relation').map(({ result }) => result);
   const explorations = lastOfEach(ofKind(observations, 'scalability'), ({ exploration }) => exploration);
   return {
     failures,
     sequences: sequencesOf({ passages, notes, blames, failures, limit }),
     models: modelViews(models),
     rules: rules.map(ruleView),
-    relations: worstFirst(relations, ({ verdict }) => verdict === 'holds').map(relationView),
+    relations: worstFirst(ofKind(observations, 'relation')).map(({ result }) => relationView(result)),
     explorations: explorations.slice(-MOST_FINDINGS).map(({ result }) => scalabilityView(result)),
   };
 }
