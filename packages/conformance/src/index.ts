@@ -1,11 +1,11 @@
 export type { Coverage, CoverageEntry } from './analysis/coverage';
 export type { ModelProblem } from './analysis/realisability';
 export type { RunMessage } from './analysis/runs';
-export type { Bounds, Layout, LayoutEdge, LayoutShape, Point } from './bpmn/read-layout';
 export type { ModelOptions } from './compile/compile-model';
 export type { ConformanceResult } from './conformance-result';
 export { conformsTo } from './conforms-to';
 export { describeExpected, type ExpectedMessage, type Interaction } from './interaction';
+export type { Bounds, Layout, LayoutEdge, LayoutShape } from './layout';
 export { loadModel } from './load-model';
 export { Model, type ModelChecked } from './model';
 export type { ConformanceVerdict, ConversationResult, Deviation } from './replay/check-conversation';

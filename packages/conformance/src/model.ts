@@ -12,11 +12,12 @@ import {
 import { Coverage } from './analysis/coverage';
 import { realisabilityProblems, type ModelProblem } from './analysis/realisability';
 import { coveringRuns, randomRun, type RunMessage } from './analysis/runs';
-import { readLayout, type Layout } from './bpmn/read-layout';
+import { readLayout } from './bpmn/read-layout';
 import type { CompiledModel } from './compile/compile-model';
 import { operationKeys } from './compile/link-replies';
 import { ConformanceResult } from './conformance-result';
 import type { ExpectedMessage, Interaction } from './interaction';
+import type { Layout } from './layout';
 import { nameKey } from './names';
 import { checkConversation } from './replay/check-conversation';
 import { Positions } from './replay/positions';

@@ -1,4 +1,7 @@
-// What a report's page is given. Every text in it is redacted already. The page imports this file, so it imports nothing.
+// What a report's page is given. Every text in it is redacted already.
+// The page imports this file, so it imports only the types that page/tsconfig.json provides.
+
+import type { Layout } from '@rehearsal/conformance';
 
 export type Status = 'failed' | 'passed' | 'skipped' | 'info';
 
@@ -59,37 +62,6 @@ export interface SequenceView {
   readonly leftOut: number;
 }
 
-export interface Box {
-  readonly x: number;
-  readonly y: number;
-  readonly width: number;
-  readonly height: number;
-}
-
-interface Drawn {
-  readonly id: string;
-  readonly type: string;
-  readonly name: string | undefined;
-  readonly label: Box | undefined;
-}
-
-export interface ShapeView extends Drawn, Box {
-  readonly loop: string | undefined;
-  readonly multiple: boolean;
-  readonly expanded: boolean;
-  readonly band: string | undefined;
-}
-
-export interface EdgeView extends Drawn {
-  readonly points: readonly { readonly x: number; readonly y: number }[];
-}
-
-export interface DrawingView {
-  readonly diagram: string;
-  readonly shapes: readonly ShapeView[];
-  readonly edges: readonly EdgeView[];
-}
-
 /** The verdict of one check. */
 export interface Finding {
   readonly name: string;
@@ -99,7 +71,7 @@ export interface Finding {
 }
 
 export interface ModelView extends Finding {
-  readonly drawings: readonly DrawingView[];
+  readonly drawings: readonly Layout[];
   /** What coverage counts. */
   readonly parts: readonly { readonly id: string; readonly name: string; readonly kind: 'task' | 'branch' }[];
   // The ids of elements.

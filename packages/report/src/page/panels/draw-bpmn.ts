@@ -1,4 +1,4 @@
-import type { Box, DrawingView, EdgeView, ShapeView } from '../../report-data';
+import type { Bounds, Layout, LayoutEdge, LayoutShape } from '@rehearsal/conformance';
 import { svg } from '../dom';
 
 const MARGIN = 30;
@@ -33,7 +33,7 @@ function wrap(text: string, width: number): string[] {
   return lines.map((line) => line.trim());
 }
 
-function caption(text: string | undefined, { x, y, width, height }: Box, isTurned = false): SVGElement {
+function caption(text: string | undefined, { x, y, width, height }: Bounds, isTurned = false): SVGElement {
   const lines = text ? wrap(text, Math.max((isTurned ? height : width) - 4, 90)) : [];
   const transform = `translate(${x + width / 2} ${y + height / 2})${isTurned ? ' rotate(-90)' : ''}`;
   const top = 4 - ((lines.length - 1) * LINE_HEIGHT) / 2;
@@ -44,12 +44,12 @@ function caption(text: string | undefined, { x, y, width, height }: Box, isTurne
   );
 }
 
-function isInside(inner: Box, outer: Box): boolean {
+function isInside(inner: Bounds, outer: Bounds): boolean {
   const [x, y] = [inner.x + inner.width / 2 - outer.x, inner.y + inner.height / 2 - outer.y];
   return x > 0 && x < outer.width && y > 0 && y < outer.height;
 }
 
-function activity(shape: ShapeView, all: readonly ShapeView[]): SVGElement[] {
+function activity(shape: LayoutShape, all: readonly LayoutShape[]): SVGElement[] {
   const { x, y, width, height, name, loop } = shape;
   const bands = all.filter(
     (other) => other.band && isInside(other, shape) && Math.abs(other.width - width) < 3,
@@ -70,7 +70,7 @@ function activity(shape: ShapeView, all: readonly ShapeView[]): SVGElement[] {
   ];
 }
 
-function figureOf(shape: ShapeView, all: readonly ShapeView[]): SVGElement[] {
+function figureOf(shape: LayoutShape, all: readonly LayoutShape[]): SVGElement[] {
   const { x, y, width, height, type, name, band } = shape;
   const [cx, cy] = [x + width / 2, y + height / 2];
   const below = (): SVGElement => caption(name, shape.label ?? { x, y: y + height, width, height: 30 });
@@ -111,7 +111,7 @@ function figureOf(shape: ShapeView, all: readonly ShapeView[]): SVGElement[] {
   return /^(message|data)/.test(type) ? [rect('figure'), below()] : activity(shape, all);
 }
 
-function edgeOf({ type, name, label, points }: EdgeView): SVGElement[] {
+function edgeOf({ type, name, label, points }: LayoutEdge): SVGElement[] {
   const [before, tip] = points.slice(-2);
   if (!before || !tip) return [];
   const angle = (Math.atan2(tip.y - before.y, tip.x - before.x) * 180) / Math.PI;
@@ -132,7 +132,7 @@ function edgeOf({ type, name, label, points }: EdgeView): SVGElement[] {
 
 /** Draws a diagram where its file puts each part. An element's standing becomes its class. */
 export function drawBpmn(
-  { shapes, edges }: DrawingView,
+  { shapes, edges }: Layout,
   standingOf: (id: string) => string | undefined,
 ): { element: SVGElement; width: number; height: number } {
   const boxes = [...shapes, ...[...shapes, ...edges].flatMap(({ label }) => label ?? [])];
@@ -149,7 +149,7 @@ export function drawBpmn(
     extent(corners.map(({ x }) => x)),
     extent(corners.map(({ y }) => y)),
   ];
-  const group = ({ id, name }: ShapeView | EdgeView, parts: SVGElement[]): SVGElement => {
+  const group = ({ id, name }: LayoutShape | LayoutEdge, parts: SVGElement[]): SVGElement => {
     const standing = standingOf(id);
     return svg(
       'g',

@@ -1,4 +1,5 @@
-import type { DrawingView, ModelView } from '../../report-data';
+import type { Layout } from '@rehearsal/conformance';
+import type { ModelView } from '../../report-data';
 import { button, html } from '../dom';
 import { drawBpmn } from './draw-bpmn';
 import { explanation, type FindingBody } from './findings-panel';
@@ -22,7 +23,7 @@ function standingsIn(model: ModelView): (id: string) => Standing | undefined {
   return (id) => standings.get(id);
 }
 
-function zoomable(drawing: DrawingView, model: ModelView): HTMLElement {
+function zoomable(drawing: Layout, model: ModelView): HTMLElement {
   const { element, width, height } = drawBpmn(drawing, standingsIn(model));
   const frame = html(
     'div',
