@@ -53,9 +53,10 @@ export {
 } from './relation-report';
 export type { Counterexample, RelationResult, RelationVerdict } from './relation-result';
 export type { TraceCheckOptions } from './running/search-trace';
-export { chooserOf } from './running/system';
+export { Breakdown, chooserOf, System } from './running/system';
+export { testerOf } from './running/tester-of';
 export { checkPaths, fieldTest, type FieldTest } from './values/field-paths';
-export { Breakdown, System } from './running/system';
+export { groupBy } from './values/group-by';
 export { fingerprint, isNumeric } from './values/outline';
 export { copyOf, isErrorReply, plainOutput } from './values/plain-output';
 export type { Tolerance } from './values/quantity';

@@ -1,7 +1,6 @@
 export type { FaultTarget } from './fault-target';
-export { describeSort, type MessageSort } from './message-sort';
 export { injectMutant } from './mutants/inject-mutant';
-export { OPERATORS, type MessageMutant, type MutationOperator } from './mutants/message-mutant';
+export type { MessageMutant, MutationOperator } from './mutants/message-mutant';
 export { messageMutants, type MessageMutantOptions } from './mutants/message-mutants';
 export {
   describeTest,

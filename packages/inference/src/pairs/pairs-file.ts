@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { checkFormatVersion, FileError, getField, messageOf, readLines, type Place } from '@rehearsal/core';
-import { relativePath, writeLines } from '../write-lines';
+import { checkFormatVersion, FileError, getField, messageOf, readLines, replaceFile, type Place } from '@rehearsal/core';
+import { relativePath } from '../relative-path';
 import { checkPairs } from './check-pairs';
 import { byTransformation, type RecordedPair, type Recording, type Setup } from './recording';
 
@@ -79,8 +79,5 @@ export async function savePairs({ setup, pairs }: Recording, file: string): Prom
     version: VERSION,
     setup: withPaths(setup, (to) => relativePath(file, to)),
   };
-  await writeLines(
-    file,
-    [header, ...pairs].map((value) => JSON.stringify(value)),
-  );
+  await replaceFile(file, [header, ...pairs].map((value) => `${JSON.stringify(value)}\n`).join(''));
 }

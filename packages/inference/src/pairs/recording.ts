@@ -1,3 +1,4 @@
+import { groupBy } from '@rehearsal/metamorphic';
 import type { LabelledPair } from './pair';
 
 export interface RecordedPair extends LabelledPair {
@@ -38,7 +39,5 @@ export function isFresh(pair: RecordedPair): boolean {
 }
 
 export function byTransformation<Pair extends RecordedPair>(pairs: readonly Pair[]): Map<string, Pair[]> {
-  const groups = new Map<string, Pair[]>(pairs.map(({ transformation }) => [transformation, []]));
-  for (const pair of pairs) groups.get(pair.transformation)?.push(pair);
-  return groups;
+  return groupBy(pairs, ({ transformation }) => transformation);
 }

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { inspect } from 'node:util';
-import { FileError } from '@rehearsal/core';
+import { FileError, replaceFile } from '@rehearsal/core';
 import type { Setup } from '../pairs/recording';
 import { parseTemplate } from '../recording/templates';
-import { relativePath, writeLines } from '../write-lines';
+import { relativePath } from '../relative-path';
 import { evidenceFor } from './describe-proposal';
 import type { ProposedRelation } from './propose-relations';
 
@@ -82,7 +82,7 @@ export async function writeTestFile(
       : `const ${what} = require(${literal(from)});`;
   const imported = new Set(['formula', 'relation']);
   const tests = relations.flatMap((relation, index) => testLines(relation, index + 1, setup, imported));
-  await writeLines(file, [
+  const lines = [
     '// Written by `rehearsal infer`. These relations describe what the system does today, bugs included.',
     '// Review each one, and keep those that say what it should do.',
     load('path', 'node:path'),
@@ -95,5 +95,6 @@ export async function writeTestFile(
     `const CASES = { runs: ${literal(setup.faultyCases)}, seed: ${literal(setup.seed)} };`,
     'const TIMEOUT = 300_000;',
     ...tests,
-  ]);
+  ];
+  await replaceFile(file, `${lines.join('\n')}\n`);
 }

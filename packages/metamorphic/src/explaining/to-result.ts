@@ -1,9 +1,9 @@
-import { Run } from '@rehearsal/choreography';
 import { formatValue, indent, plural, Redactor } from '@rehearsal/core';
 import type { Counterexample, RelationResult } from '../relation-result';
 import type { Failure } from '../running/judge-case';
 import type { Plan } from '../running/plan';
 import type { Tally } from '../running/tally';
+import { testerOf } from '../running/tester-of';
 import { findParting } from './find-parting';
 import { sideBySide } from './side-by-side';
 
@@ -18,9 +18,8 @@ export interface Circumstances {
 
 function counterexampleOf({ definition: { observe }, form }: Plan, failure: Failure): Counterexample {
   const { source, followUp, followUps, reason, thrown } = failure;
-  const tester = observe instanceof Run ? observe.stage.definition.options.tester : undefined;
   const parting =
-    failure.parting ?? (form === 'before-and-after' ? undefined : findParting(source, followUp, tester));
+    failure.parting ?? (form === 'before-and-after' ? undefined : findParting(source, followUp, testerOf(observe)));
   return {
     source,
     followUp,

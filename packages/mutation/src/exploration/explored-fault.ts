@@ -1,7 +1,6 @@
 import { matchesPattern, type Trace } from '@rehearsal/core';
 import type { Injection } from '@rehearsal/faults';
-import type { ChooseMessages } from '@rehearsal/metamorphic';
-import { testerOf } from '../fault-target';
+import { testerOf, type ChooseMessages } from '@rehearsal/metamorphic';
 import { describeSort, patternOf, sortOf, type MessageSort } from '../message-sort';
 import type { ExploredFaultName, Settings } from './exploration-options';
 

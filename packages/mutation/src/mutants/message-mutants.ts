@@ -1,6 +1,5 @@
 import { checkOptionNames, traceOf, type TraceSource } from '@rehearsal/core';
-import { checkPaths } from '@rehearsal/metamorphic';
-import { testerOf } from '../fault-target';
+import { checkPaths, testerOf } from '@rehearsal/metamorphic';
 import type { MessageMutant } from './message-mutant';
 import { MutantFinder } from './mutant-finder';
 

@@ -62,6 +62,12 @@ export class MutationResult {
     return fired === 0 ? undefined : (killed + timedOut) / fired;
   }
 
+  /** @internal The score as text, rounded down so that 100% means no survivor. */
+  get percentage(): string | undefined {
+    const { score } = this;
+    return score === undefined ? undefined : `${Math.floor(score * 1000 + 1e-9) / 10}%`;
+  }
+
   /** @internal */
   save(file: string): Promise<void> {
     return replaceFile(file, `${JSON.stringify(this, null, 2)}\n`);
@@ -73,19 +79,17 @@ export class MutationResult {
   }
 
   toString(): string {
-    const { score, counts, survivors } = this;
+    const { percentage, counts, survivors } = this;
     const unfired = this.#having('never-fired');
     const timedOut = counts['timed-out'] > 0 ? ` (${counts['timed-out']} by a timeout)` : '';
     const tally = `${counts.killed + counts['timed-out']} killed${timedOut}, ${counts.survived} survived`;
-    // Rounded down, so that 100% means no survivor.
-    const percent = Math.floor((score ?? 0) * 1000 + 1e-9) / 10;
     return [
       survivors.length > 0 &&
         `Survivors, with the tests that did not notice:\n${survivors.map(describeSurvivor).join('\n')}\n`,
       unfired.length > 0 && `Never fired, and not counted:\n${unfired.map(({ id }) => `  ${id}\n`).join('')}`,
-      score === undefined
+      percentage === undefined
         ? 'There is no score, since no mutant fired.'
-        : `Mutation score: ${percent}% (${tally}).`,
+        : `Mutation score: ${percentage} (${tally}).`,
       counts['not-run'] > 0 && `It was stopped with ${plural(counts['not-run'], 'mutant')} still to run.`,
     ]
       .filter((part) => part !== false)

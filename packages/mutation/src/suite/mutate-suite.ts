@@ -1,4 +1,4 @@
-import { checkCount, checkDuration, plural, suggest, UsageError } from '@rehearsal/core';
+import { checkCount, plural, suggest, UsageError } from '@rehearsal/core';
 import { OPERATORS } from '../mutants/message-mutant';
 import { MutationResult, type JudgedMutant } from '../result/mutation-result';
 import { JestRunner } from './jest-runner';
@@ -49,7 +49,7 @@ export async function mutateSuite(options: MutateOptions): Promise<MutationResul
   const { signal, onProgress, onResult } = options;
   checkOperators(options.operators ?? []);
   const workers = checkCount('--workers', options.workers ?? 1);
-  if (options.timeout !== undefined) checkCount('--timeout', checkDuration('--timeout', options.timeout));
+  if (options.timeout !== undefined) checkCount('--timeout', options.timeout);
   const jest = new JestRunner(options.jestArguments, signal);
 
   onProgress('Running the suite with no mutant.');

@@ -1,3 +1,4 @@
+import { groupBy } from '@rehearsal/metamorphic';
 import { coverageEntries } from '../views/coverage-entries';
 import type { Entry, ModelView, Status } from '../report-data';
 import { failureText } from './failure-text';
@@ -35,11 +36,7 @@ export class RunRecord {
   }
 
   add({ name: group, tests, failure }: FileOutcome, spooled: readonly SpooledTest[]): void {
-    const byPlace = new Map<string, SpooledTest[]>();
-    for (const test of spooled) {
-      const key = JSON.stringify([test.titles, test.namesakes]);
-      byPlace.set(key, [...(byPlace.get(key) ?? []), test]);
-    }
+    const byPlace = groupBy(spooled, ({ titles, namesakes }) => JSON.stringify([titles, namesakes]));
     const counts = new Map<string, number>();
     const take = (
       titles: readonly string[],

@@ -1,4 +1,4 @@
-import { formatValue, fromStorable, toStoredMessage, Trace, type StoredMessage } from '@rehearsal/core';
+import { DEFAULT_CONVERSATION, formatValue, fromStorable, toStoredMessage, Trace, type StoredMessage } from '@rehearsal/core';
 import type { Passage } from '../gathering/merge-sightings';
 import type { Fields, MessageView, RawView } from '../report-data';
 import { clip, LONGEST_TEXT, showValue } from './clip';
@@ -60,7 +60,7 @@ export function messageView(stored: StoredMessage): MessageView {
     ...{ kind, id, time, from, fromService, toService, status },
     to: receiversOf(stored),
     label: stored.operation ?? ([method, url].join(' ').trim() || kind),
-    conversation: stored.conversation ?? 'default',
+    conversation: stored.conversation ?? DEFAULT_CONVERSATION,
     outcome: stored.outcome ?? 'delivered',
     injected: stored.injected ?? [],
     mocks: mocksOf(stored),

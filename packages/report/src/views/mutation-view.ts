@@ -1,10 +1,9 @@
 import { describeTest, type MutationResult } from '@rehearsal/mutation';
 import type { MutationView } from '../report-data';
 
-export function mutationView({ score, counts, mutants }: MutationResult): MutationView {
+export function mutationView({ percentage, counts, mutants }: MutationResult): MutationView {
   return {
-    // Rounded down, so that 100% means no survivor.
-    score: score === undefined ? 'No score' : `${Math.floor(score * 1000 + 1e-9) / 10}%`,
+    score: percentage ?? 'No score',
     counts,
     mutants: mutants.map(({ id, operator, status, tests, killedBy }) => ({
       ...{ id, operator, status },

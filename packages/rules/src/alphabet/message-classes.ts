@@ -1,17 +1,15 @@
-import { isPlainObject, PATTERN_FIELDS, type MessagePattern, type PlainObject } from '@rehearsal/core';
+import { DEFAULT_CONVERSATION, isPlainObject, PATTERN_FIELDS, type MessagePattern, type PlainObject } from '@rehearsal/core';
 import { demandsOn, type Demand, type ValueClass, type ValueSorter } from './value-classes';
 
 /** What a message's fields hold when they are not given. */
 const DEFAULTS: PlainObject = {
-  ...{
-    conversation: 'default',
+  conversation: DEFAULT_CONVERSATION,
     outcome: 'delivered',
     mocked: false,
     injected: [],
     deliveries: [],
-    violations: [],
-  },
-  ...{ headers: {}, soapHeaders: {}, path: {}, query: {} },
+  violations: [],
+ headers: {}, soapHeaders: {}, path: {}, query: {},
 };
 
 const DOMAINS: Readonly<Record<string, readonly unknown[]>> = {
