@@ -1,5 +1,13 @@
 import path from 'node:path';
-import { checkFormatVersion, FileError, getField, messageOf, readLines, replaceFile, type Place } from '@rehearsal/core';
+import {
+  checkFormatVersion,
+  FileError,
+  getField,
+  messageOf,
+  readLines,
+  replaceFile,
+  type Place,
+} from '@rehearsal/core';
 import { relativePath } from '../relative-path';
 import { checkPairs } from './check-pairs';
 import { byTransformation, type RecordedPair, type Recording, type Setup } from './recording';

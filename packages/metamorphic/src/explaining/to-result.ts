@@ -19,7 +19,8 @@ export interface Circumstances {
 function counterexampleOf({ definition: { observe }, form }: Plan, failure: Failure): Counterexample {
   const { source, followUp, followUps, reason, thrown } = failure;
   const parting =
-    failure.parting ?? (form === 'before-and-after' ? undefined : findParting(source, followUp, testerOf(observe)));
+    failure.parting ??
+    (form === 'before-and-after' ? undefined : findParting(source, followUp, testerOf(observe)));
   return {
     source,
     followUp,

@@ -1,4 +1,11 @@
-import { checkOptionNames, formatValue, isPlainObject, messageOf, predicateAnswer, UsageError } from '@rehearsal/core';
+import {
+  checkOptionNames,
+  formatValue,
+  isPlainObject,
+  messageOf,
+  predicateAnswer,
+  UsageError,
+} from '@rehearsal/core';
 import type { Disturbance } from '../catalogue/disturbances';
 import type { Expectation } from '../expectation';
 import type { AnyDefinition } from '../relation-definition';

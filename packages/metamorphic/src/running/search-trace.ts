@@ -102,10 +102,12 @@ export async function searchTrace(plan: Plan, trace: Trace, options: TraceCheckO
   const tally = new Tally();
   for (const [source, group] of executions) {
     try {
-      if (!admits(definition, source.input))
-        throw new NotApplicable('the input did not meet "given"');
+      if (!admits(definition, source.input)) throw new NotApplicable('the input did not meet "given"');
       const chosen =
-        pairs && executions.flatMap(([other]) => (other !== source && answerOf(definition, 'pairs', pairs(source, other)) ? [[other]] : []));
+        pairs &&
+        executions.flatMap(([other]) =>
+          other !== source && answerOf(definition, 'pairs', pairs(source, other)) ? [[other]] : [],
+        );
       const cases =
         chosen ??
         (isSingle ? [[]] : await casesFor(plan, source, groups.get(group) ?? new Map<string, Execution[]>()));

@@ -1,4 +1,11 @@
-import { DEFAULT_CONVERSATION, formatValue, fromStorable, toStoredMessage, Trace, type StoredMessage } from '@rehearsal/core';
+import {
+  DEFAULT_CONVERSATION,
+  formatValue,
+  fromStorable,
+  toStoredMessage,
+  Trace,
+  type StoredMessage,
+} from '@rehearsal/core';
 import type { Passage } from '../gathering/merge-sightings';
 import type { Fields, MessageView, RawView } from '../report-data';
 import { clip, LONGEST_TEXT, showValue } from './clip';

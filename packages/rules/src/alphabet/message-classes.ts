@@ -1,15 +1,24 @@
-import { DEFAULT_CONVERSATION, isPlainObject, PATTERN_FIELDS, type MessagePattern, type PlainObject } from '@rehearsal/core';
+import {
+  DEFAULT_CONVERSATION,
+  isPlainObject,
+  PATTERN_FIELDS,
+  type MessagePattern,
+  type PlainObject,
+} from '@rehearsal/core';
 import { demandsOn, type Demand, type ValueClass, type ValueSorter } from './value-classes';
 
 /** What a message's fields hold when they are not given. */
 const DEFAULTS: PlainObject = {
   conversation: DEFAULT_CONVERSATION,
-    outcome: 'delivered',
-    mocked: false,
-    injected: [],
-    deliveries: [],
+  outcome: 'delivered',
+  mocked: false,
+  injected: [],
+  deliveries: [],
   violations: [],
- headers: {}, soapHeaders: {}, path: {}, query: {},
+  headers: {},
+  soapHeaders: {},
+  path: {},
+  query: {},
 };
 
 const DOMAINS: Readonly<Record<string, readonly unknown[]>> = {
