@@ -10,6 +10,7 @@ import {
   increases,
   Item,
   proportional,
+  relation,
   subset,
   superset,
   type Expectation,
@@ -233,4 +234,28 @@ test.each([
   [() => disjoint({ among: 'some' as never }), 'among is "all" or "followUps"'],
 ])('a bad option is refused at once: %#', (make, problem) => {
   expect(make).toThrow(problem);
+});
+
+test.each<[string, () => () => unknown]>([
+  [
+    'bytes',
+    (bytes = Buffer.alloc(1)) =>
+      () =>
+        bytes.fill(bytes[0]! + 1),
+  ],
+  [
+    'a date',
+    (date = new Date(0)) =>
+      () => (date.setTime(date.getTime() + 1), { date }),
+  ],
+])('an output is kept as it was, though the system reuses %s', async (_, system) => {
+  const reused = relation({
+    name: 'same',
+    source: [1],
+    followUp: (n) => n,
+    run: system(),
+    expect: equality(),
+  });
+
+  expect((await reused.check()).verdict).toBe('violated');
 });

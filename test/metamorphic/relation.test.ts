@@ -333,27 +333,3 @@ test('the types of the input and the output follow from source and run', async (
 
   await expect(narrows).toHold();
 });
-
-test.each<[string, () => () => unknown]>([
-  [
-    'bytes',
-    (bytes = Buffer.alloc(1)) =>
-      () =>
-        bytes.fill(bytes[0]! + 1),
-  ],
-  [
-    'a date',
-    (date = new Date(0)) =>
-      () => (date.setTime(date.getTime() + 1), { date }),
-  ],
-])('an output is kept as it was, though the system reuses %s', async (_, system) => {
-  const reused = relation({
-    name: 'same',
-    source: [1],
-    followUp: (n) => n,
-    run: system(),
-    expect: equality(),
-  });
-
-  expect((await reused.check()).verdict).toBe('violated');
-});
