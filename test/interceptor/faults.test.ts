@@ -158,3 +158,16 @@ test('a fault that could never fire is refused where it is written', () => {
   expect(() => interceptor.on(ORDER).misroute('a')).toThrow('Only an event can be misrouted');
   expect(() => interceptor.on({ kind: 'response' }).duplicate()).toThrow('A reply cannot be duplicated');
 });
+
+test('a predicate of reorder that throws is a problem for verify, and the messages go on', async () => {
+  const body = (): boolean => {
+    throw new Error('No such field.');
+  };
+  interceptor.on(ORDER).reorder({ behind: { body }, within: 60_000 });
+  void order().catch(() => undefined);
+  await interceptor.trace.waitFor(ORDER, PATIENTLY);
+
+  await client.request('getPrice', 'milk');
+
+  expect(() => interceptor.verify()).toThrow('A fault could not be applied to getPrice: No such field.');
+});

@@ -71,7 +71,7 @@ export class FaultPlan {
 
   /** Tell this of every message once its receiver has it, so that a reordered one can follow. */
   notePassed(message: Message): void {
-    this.#room.notePassed(message);
+    this.#room.notePassed(message, (error) => this.noteError(message, error));
   }
 
   /** A fault could not be applied; `problems` will say so. */

@@ -49,8 +49,16 @@ export class WaitingRoom {
     });
   }
 
-  notePassed(message: Message): void {
-    if (this.#waiters.size > 0) for (const waiter of [...this.#waiters]) waiter.notice(message);
+  /** @param onError Takes what a predicate of the user's throws. */
+  notePassed(message: Message, onError: (error: unknown) => void): void {
+    if (this.#waiters.size === 0) return;
+    for (const waiter of [...this.#waiters]) {
+      try {
+        waiter.notice(message);
+      } catch (error) {
+        onError(error);
+      }
+    }
   }
 
   clear(): void {
