@@ -51,3 +51,11 @@ test.each([
 ])('%s holding `%s` is an error', async (name, code, problem) => {
   await expect(multipleConversations(rig.files({ [name]: code }), RATE, BRIEF)).rejects.toThrow(problem);
 });
+
+test('a load with no send after its warm-up is an error, since it would show no failure', async () => {
+  const module = rig.files({ 'a.cjs': 'module.exports = () => {};' });
+
+  await expect(multipleConversations(module, 1, { warmUp: 10, duration: 10 })).rejects.toThrow(
+    'The load is empty',
+  );
+});

@@ -23,7 +23,7 @@ export interface LoadOptions {
   readonly signal?: AbortSignal | undefined;
 }
 
-export const LOAD_OPTION_NAMES = [
+const LOAD_OPTION_NAMES = [
   'duration',
   'warmUp',
   'arrivals',

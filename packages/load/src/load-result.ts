@@ -70,7 +70,7 @@ export class LoadResult implements Iterable<number> {
 
   /** The share of the planned sends that failed or were dropped. */
   get errorRate(): number {
-    return this.planned === 0 ? 0 : (this.failed + this.dropped) / this.planned;
+    return (this.failed + this.dropped) / this.planned;
   }
 
   /** NaN if nothing succeeded, so that no check of it passes. */

@@ -29,6 +29,12 @@ export async function runLoad(
           readGauges = watchGauges();
         } else if (report.kind === 'failed') {
           reject(report.isBadUsage ? new UsageError(report.message) : stopped(report.message));
+        } else if (report.totals.succeeded + report.totals.failed + report.totals.dropped === 0) {
+          reject(
+            new UsageError(
+              'The load is empty: no send was due after its warm-up. Raise its rate or its duration.',
+            ),
+          );
         } else {
           const utilisation = [{ part: 'generator', busy: report.busy } as const, ...readGauges()];
           resolve(new LoadResult(job.plan, report.totals, utilisation, entry));

@@ -18,12 +18,7 @@ export interface Measurement {
 }
 
 function valuesOf(output: unknown): readonly number[] {
-  if (output instanceof LoadResult) {
-    if (output.planned > 0) return output.latencies;
-    throw new UsageError(
-      'The load is empty: no send was due after its warm-up. Raise its rate or its duration.',
-    );
-  }
+  if (output instanceof LoadResult) return output.latencies;
   const isList = typeof output === 'object' && output !== null && Symbol.iterator in output;
   if (!isList && typeof output !== 'number') {
     const hint = output === undefined ? ' Is a return missing?' : '';

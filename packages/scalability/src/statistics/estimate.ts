@@ -25,10 +25,10 @@ export interface Estimate {
 
 type Bounds = Estimate['interval'];
 
-export const UNBOUNDED: Interval = { low: -Infinity, high: Infinity };
+const UNBOUNDED: Interval = { low: -Infinity, high: Infinity };
 
 /** 0.95 for `p95`; undefined for the mean. */
-export function shareOf(statistic: Statistic): number | undefined {
+function shareOf(statistic: Statistic): number | undefined {
   return statistic === 'mean' ? undefined : Number(statistic.slice(1)) / 100;
 }
 
