@@ -1,4 +1,3 @@
-export { ProcessError } from '@rehearsal/core';
 export type { Deployer } from './deployer';
 export { freePort, reservePort, type PortReservation } from './free-port';
 export { KubernetesDeployer, type KubernetesDeployerOptions } from './kubernetes/kubernetes-deployer';

@@ -80,3 +80,11 @@ test('a node that will not start is named, and the role stays as it was', async 
     'nodes of "shop" must be a whole number, 1 or more',
   );
 });
+
+test('a node with no proper URL is refused, and stopped', async () => {
+  deployer = new LocalDeployer({
+    startNode: async (role, number) => ({ ...(await startNode(role, number)), url: '127.0.0.1:1' }),
+  });
+  await expect(deployer.scale('shop', 1)).rejects.toThrow('Its url must be an http:// or https:// URL');
+  expect([...running]).toEqual([]);
+});

@@ -1,4 +1,5 @@
 import { checkCount, checkOptionNames, messageOf, ProcessError, UsageError } from '@rehearsal/core';
+import { parseHttpUrl } from '@rehearsal/http';
 import { Balancer } from './balancer/balancer';
 import type { Deployer } from './deployer';
 
@@ -80,12 +81,22 @@ export class LocalDeployer implements Deployer, AsyncDisposable {
     return balancer.origin + (urls[0] ?? '').replace(/^\w+:\/\/[^/?]*/, '');
   }
 
+  async #startNode(role: string, number: number): Promise<DeployedNode> {
+    const node = await this.#options.startNode(role, number);
+    if (typeof node?.stop !== 'function') throw new UsageError('startNode must give { url, stop }.');
+    try {
+      parseHttpUrl(node.url, 'Its url');
+    } catch (error) {
+      await node.stop();
+      throw error;
+    }
+    return node;
+  }
+
   /** All of them or none. */
   async #startNodes(role: string, first: number, last: number): Promise<DeployedNode[]> {
     const attempts = await Promise.allSettled(
-      Array.from({ length: last - first + 1 }, async (_, index) =>
-        this.#options.startNode(role, first + index),
-      ),
+      Array.from({ length: last - first + 1 }, (_, index) => this.#startNode(role, first + index)),
     );
     const nodes = attempts.flatMap((attempt) => (attempt.status === 'fulfilled' ? [attempt.value] : []));
     const failure = attempts.find((attempt) => attempt.status === 'rejected');

@@ -84,7 +84,7 @@ test('reports an unasked exit, and ends what it left', async () => {
   let onDeath!: (error: Error) => void;
   const death = new Promise<Error>((resolve) => (onDeath = resolve));
   const child = script('', {
-    command: { shell: 'sleep 120 & echo child $!; wait' },
+    command: ['sh', '-c', 'sleep 120 & echo child $!; wait'],
     ready: { output: 'child' },
     onDeath,
   });

@@ -63,8 +63,8 @@ export class LocalProcess implements AsyncDisposable {
   constructor(options: LocalProcessOptions) {
     checkOptionNames('LocalProcess', options, OPTIONS);
     const { command, name } = options;
-    if (typeof command !== 'object' || !('shell' in command ? command.shell : command[0])) {
-      throw new UsageError(`${name} needs a command: a list of the program and its arguments, or { shell }.`);
+    if (typeof command !== 'object' || !command[0]) {
+      throw new UsageError(`${name} needs a command: a list of the program and its arguments.`);
     }
     this.#options = options;
     this.#watchdog = options.watchdog ?? new Watchdog();
@@ -102,11 +102,6 @@ export class LocalProcess implements AsyncDisposable {
   /** Ends it without warning, as a crash would. */
   async kill(): Promise<void> {
     await this.#life?.end(0);
-  }
-
-  async restart(): Promise<void> {
-    await this.stop();
-    await this.start();
   }
 
   [Symbol.asyncDispose](): Promise<void> {

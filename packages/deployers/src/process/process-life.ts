@@ -9,8 +9,8 @@ const POLL = 10;
 const LAST_WORDS = 250;
 
 export interface Command {
-  /** The program and its arguments; or one line, which the shell then reads. */
-  readonly command: readonly string[] | { readonly shell: string };
+  /** The program and its arguments. */
+  readonly command: readonly string[];
   /** Added to this process's environment; `undefined` removes a variable. */
   readonly env?: Readonly<Record<string, string | undefined>> | undefined;
   readonly cwd?: string | undefined;
@@ -35,11 +35,10 @@ export class ProcessLife {
   readonly #tree: ProcessTree | undefined;
 
   constructor({ command, env, cwd }: Command, output: OutputTail, watchdog: Watchdog) {
-    const [program = '', ...args] = 'shell' in command ? [command.shell] : command;
+    const [program = '', ...args] = command;
     const child = spawn(program, args, {
       cwd,
       env: { ...process.env, ...env },
-      shell: 'shell' in command,
       detached: process.platform !== 'win32',
       stdio: ['ignore', 'pipe', 'pipe'],
     });
