@@ -4,7 +4,15 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { assertRole, Role, RoleError, Service, type RoleUnderTest, type RSClient } from 'choreo-rehearsal';
+import {
+  assertRole,
+  Choreography,
+  Role,
+  RoleError,
+  Service,
+  type RoleUnderTest,
+  type RSClient,
+} from 'choreo-rehearsal';
 import 'choreo-rehearsal/jest';
 import { listen } from 'soap';
 
@@ -32,14 +40,17 @@ async function registryService(
   return new Service(`${await urlOf(server)}/registry?wsdl`, { name: 'ours' });
 }
 
-async function bankService(statusFor: (amount: number) => number): Promise<Service> {
+async function bankService(
+  statusFor: (amount: number) => number,
+  body = '{"paymentId":"p","reason":"r"}',
+): Promise<Service> {
   const server = createServer((request, response) => {
     void request.toArray().then((chunks) => {
       const { amount = 0 } = JSON.parse(Buffer.concat(chunks).toString() || '{}') as { amount?: number };
       response.writeHead(request.method === 'POST' ? statusFor(amount) : 404, {
         'content-type': 'application/json',
       });
-      response.end('{"paymentId":"p","reason":"r"}');
+      response.end(body);
     });
   });
   return new Service({ endpoint: await urlOf(server) });
@@ -178,6 +189,31 @@ test('an undeclared status and an invalid reply are findings', async () => {
   await expect(assertRole(registry, sloppy, { generate: true })).rejects.toThrow(
     /breaks the role's contract[^]*status/,
   );
+});
+
+describe.each([
+  ['that is only reached', {}],
+  ['in a choreography', { choreography: new Choreography({ roles: [bank] }) }],
+])('a service %s', (_, setting) => {
+  const pays = ({ client }: RoleUnderTest<RSClient>): Promise<unknown> =>
+    client.request('pay', { body: { orderId: 'o', account: 'a', amount: 1 } });
+
+  test('fails a test that does not look at its invalid reply', async () => {
+    const service = await bankService(() => 201, '{}');
+
+    const error = await errorOf(assertRole(bank, service, { ...setting, tests: { pays, rests: () => {} } }));
+
+    expect(error?.message).toMatch(
+      /1 finding[^]*pays\n +Its reply to pay breaks the role's contract:[^]*paymentId/,
+    );
+  });
+
+  test('may answer an invalid request as it likes', async () => {
+    const tests = ({ client }: RoleUnderTest<RSClient>): Promise<unknown> =>
+      client.request('pay', { body: {} });
+
+    await assertRole(bank, await bankService(() => 400), { ...setting, tests, client: { validate: false } });
+  });
 });
 
 test('a check that could not fail is refused', async () => {

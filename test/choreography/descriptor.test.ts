@@ -143,3 +143,14 @@ test('in code, an error names the place by its path', () => {
     'services.till.plays: there is no role "shp". Did you mean "shop"?',
   );
 });
+
+test.each<[object, string]>([
+  [
+    { services: [new Service({ name: 'shop', command: 'x', needs: 'bank' as never })] },
+    'needs: expected a list',
+  ],
+  [{ setUp: { call: 'shop', operation: 'open' } }, 'setUp: expected a list'],
+  [{ setUp: [{ call: 'shop', operation: 'open', imput: {} }] }, 'Did you mean "input"?'],
+])('in code, what the schema would refuse is refused too: %#', (options, message) => {
+  expect(() => new Choreography({ roles: [new Role('shop')], ...options })).toThrow(message);
+});

@@ -24,6 +24,7 @@ test('a role with only events is mocked in place, and every event has its sender
     { from: 'billing', to: 'ledger', operation: 'invoiced' },
     { from: 'ledger', operation: 'booked', mocked: true },
   );
+  expect(run).not.toHaveMessage({ operation: 'refunded' });
 });
 
 test("an edge's faults reach events", async () => {

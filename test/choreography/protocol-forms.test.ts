@@ -297,3 +297,17 @@ test("a helper need not wait for the role's other services", async () => {
 
   expect(tests).toHaveBeenCalledTimes(1);
 });
+
+test("a reply that breaks the role's contract is a finding", async () => {
+  const content = { 'application/json': { schema: { type: 'object' } } };
+  const post = { operationId: 'order', responses: { 200: { description: '', content } } };
+  const role = new Role('B', save(JSON.stringify({ openapi: '3.0.3', paths: { '/order': { post } } })));
+
+  await expect(
+    check(
+      TWO_WAY,
+      [role],
+      serviceOf(() => 200),
+    ),
+  ).rejects.toThrow("breaks the role's contract");
+});

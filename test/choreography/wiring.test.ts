@@ -141,6 +141,13 @@ describe('an enacted choreography', () => {
     run.verify();
   });
 
+  test('what could have been sent may be said to be absent', async () => {
+    await run.client<RSClient>('bank').with({ from: 'stranger' }).get('/pay');
+
+    expect(run).not.toHaveMessage({ from: 'test', to: 'cache', operation: 'GET /count' });
+    expect(run).not.toHaveMessage({ from: 'stranger', toService: 'trader' });
+  });
+
   test.each([
     [() => run.client('shp'), 'there is no role or service "shp". Did you mean "shop"?'],
     [
@@ -152,6 +159,13 @@ describe('an enacted choreography', () => {
     [() => run.edge('shop', 'bnk'), 'Did you mean "bank"?'],
     [() => run.broker(), 'has no broker'],
     [() => run.model, 'names no model'],
+    [() => expect(run).not.toHaveMessage({ operation: 'pya' }), 'no contract has an operation "pya"'],
+    [() => expect(run).toHaveMessage({ answers: { to: 'bnk' } }, 0), 'Did you mean "bank"?'],
+    [() => expect(run).not.toHaveMessagesInOrder({}, { fromService: 'tradr' }), 'Did you mean "trader"?'],
+    [
+      () => expect(run).not.toHaveMessage({ from: 'trader' }),
+      '"trader" is a service, not a role. Use fromService.',
+    ],
   ])('refuses a wrong name: %s', (action, message) => {
     expect(action).toThrow(message);
   });
@@ -183,6 +197,23 @@ test('a service may be an address, which the test cannot stop', async () => {
     await expect(run.service('bank').kill()).rejects.toThrow('is only an address');
   } finally {
     running.stop();
+  }
+});
+
+test("the credentials in an endpoint serve for the readiness probe and the test's calls", async () => {
+  const server = createServer(({ headers }, response) =>
+    response.writeHead(headers.authorization === `Basic ${btoa('me:p@ss')}` ? 200 : 401).end(),
+  );
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const endpoint = `http://me:p%40ss@127.0.0.1:${(server.address() as AddressInfo).port}`;
+  try {
+    const bank = new Service({ name: 'bank', endpoint, ready: { path: '/health' }, readyTimeout: 10_000 });
+    await using run = await choreographyOf(['bank'], [bank]).enact();
+
+    expect((await run.client<RSClient>('bank').get('/pay')).status).toBe(200);
+    expect((await fetch(run.url('bank'))).status).toBe(401);
+  } finally {
+    server.close().closeAllConnections();
   }
 });
 

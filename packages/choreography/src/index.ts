@@ -8,6 +8,7 @@ export type {
 } from './choreography-options';
 export { assertRole, playsRole } from './compliance/assert-role';
 export { RoleError, type RoleFinding } from './compliance/finding';
+export { replyProblem } from './compliance/reply-problem';
 export type {
   GenerateOptions,
   ProtocolOptions,
@@ -21,4 +22,3 @@ export { Role, type RoleOptions } from './role';
 export { Run } from './run';
 export type { ServiceNoted } from './running/journal';
 export { RunningService } from './running-service';
-export { replyProblem } from './compliance/generated-tests';

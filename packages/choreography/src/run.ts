@@ -1,7 +1,14 @@
 import type { Broker } from '@rehearsal/brokers';
 import type { Client, WSClient } from '@rehearsal/clients';
 import { loadModel, type Model } from '@rehearsal/conformance';
-import { checkOptionNames, messageOf, UsageError, type SettleOptions, type Trace } from '@rehearsal/core';
+import {
+  checkOptionNames,
+  messageOf,
+  UsageError,
+  type MessagePattern,
+  type SettleOptions,
+  type Trace,
+} from '@rehearsal/core';
 import { verifyNone } from '@rehearsal/exchange';
 import type { EventMock, Mock, RSMock, WSMock } from '@rehearsal/mocks';
 import { RuleMonitor, type Rule } from '@rehearsal/rules';
@@ -10,6 +17,7 @@ import { Edge } from './edge';
 import { ENACT_OPTION_NAMES, type EnactOptions } from './enact-options';
 import type { RunningService } from './running-service';
 import { allDone } from './running/all-done';
+import { checkPatternNames } from './running/check-pattern-names';
 import { Stage } from './running/stage';
 import { TestClients } from './running/test-clients';
 import { timelineOf } from './running/timeline';
@@ -125,6 +133,12 @@ export class Run {
       ...[...mocks.all, ...brokers.all, faults].flatMap((part) => part.problems()),
       ...this.#monitors.flatMap((monitor) => monitor.problems()),
     ];
+  }
+
+  /** @internal Refuses a pattern that matches nothing because it names what the run does not have. */
+  checkNames(patterns: readonly MessagePattern[]): void {
+    for (const pattern of patterns)
+      if (this.trace.filter(pattern).length === 0) checkPatternNames(pattern, this.stage);
   }
 
   /** @internal */

@@ -1,7 +1,7 @@
 import type { Enlisted } from '@rehearsal/faults';
 import { attachAgent } from '@rehearsal/mutation';
 import { jestGlobals } from './jest-globals';
-import { circusState } from './test-failure';
+import { circusState } from './circus-state';
 
 /** Under `rehearsal mutate`, each run, interceptor and broker comes here. Outside a test file, as in a service, it is left alone. */
 export function attach(folder: string, enlisted: Enlisted): void {

@@ -1,7 +1,7 @@
 import { Choreography, Run, type EnactOptions } from '@rehearsal/choreography';
 import { plural, UsageError, VerificationError } from '@rehearsal/core';
 import { jestGlobals } from './jest-globals';
-import { hasTestFailed } from './test-failure';
+import { hasTestFailed } from './circus-state';
 
 // Each service has a deadline of its own, whose error names it. jest's must not come first.
 const HOOK_TIMEOUT = 30 * 60_000;

@@ -1,37 +1,16 @@
 import type { Client } from '@rehearsal/clients';
-import type { Contract, FaultValue, Operation } from '@rehearsal/contracts';
+import type { Contract, Operation } from '@rehearsal/contracts';
 import {
   checkCount,
   checkOptionNames,
   formatValue,
-  formatViolations,
   loadDependency,
   messageOf,
   UsageError,
-  type Message,
 } from '@rehearsal/core';
 import type { RoleFinding } from './finding';
+import { replyProblem } from './reply-problem';
 import type { GenerateOptions } from './role-options';
-
-function isDeclared({ status = 0, body }: Message, { faults, method }: Operation): boolean {
-  if (method === undefined) return (body?.value as FaultValue | undefined)?.name !== undefined;
-  const names = [String(status), `${String(status).charAt(0)}XX`];
-  // A catch-all describes the body of an error. It does not make a crash the right answer to a valid request.
-  return faults.some((fault) => names.includes(fault.toUpperCase()) || (fault === 'default' && status < 500));
-}
-
-export function faultProblem(reply: Message, operation: Operation): string | undefined {
-  const isFault = reply.kind === 'fault' || (reply.status ?? 0) >= 400;
-  if (!isFault || isDeclared(reply, operation)) return undefined;
-  return `It answered with a fault that the role does not declare: ${String(reply)}`;
-}
-
-/** What is wrong with the reply to a valid request: it must be valid itself, or a declared fault. */
-export function replyProblem(reply: Message, operation: Operation): string | undefined {
-  const problem = faultProblem(reply, operation);
-  if (problem !== undefined || reply.violations.length === 0) return problem;
-  return `Its reply breaks the role's contract:\n${formatViolations(reply.violations, reply.redactor)}`;
-}
 
 async function checkOperation(
   client: Client,

@@ -6,12 +6,13 @@ import {
   type ContractOptions,
 } from '@rehearsal/contracts';
 import { Service, UsageError } from '@rehearsal/core';
-import { endpointOfWsdlUrl, resolveEndpoint } from '@rehearsal/exchange';
 import type { Choreography } from '../choreography';
 import type { Player } from '../definition/cast';
 import { Definition } from '../definition/definition';
 import type { Role } from '../role';
 import { Run } from '../run';
+import { serviceEndpoint } from '../service-endpoint';
+import { invalidReplies } from './reply-problem';
 import type { RoleUnderTest } from './role-options';
 
 const NO_CONTRACT = 'The role has no contract.';
@@ -23,7 +24,7 @@ export interface Subject {
   /** The contract that the service states or publishes; or why it has none. */
   ownContract(): Promise<Contract | string>;
   reset(): Promise<void>;
-  /** What went wrong around it since the last reset. */
+  /** What went wrong in its replies and around it since the last reset. */
   problems(): string[];
   stop(): Promise<void>;
 }
@@ -59,9 +60,7 @@ export async function reachService(
   const own = service.contract === undefined ? undefined : await loadContract(service.contract, loading);
   const findEndpoint = (): string => {
     const stated = options.endpoint ?? service.endpoint;
-    if (own === undefined) return stated ?? '';
-    const published = stated === undefined ? endpointOfWsdlUrl(own.source) : undefined;
-    return String(published ?? resolveEndpoint(own, own.operations[0], stated));
+    return own === undefined ? (stated ?? '') : serviceEndpoint(own, stated).href;
   };
   let client: WSClient | undefined;
   const given: RoleUnderTest = {
@@ -85,7 +84,8 @@ export async function reachService(
     run: undefined,
     ownContract: async () => own ?? publishedAt(findEndpoint(), contract, loading),
     reset: () => Promise.resolve(client?.reset()),
-    problems: () => [],
+    problems: () =>
+      invalidReplies(client?.trace.messages.filter(({ to }) => to === (options.from ?? 'client')) ?? []),
     stop: async () => client?.close(),
   };
 }
@@ -139,14 +139,18 @@ export async function stageService(
     ]),
   );
   await run.start(definition, { mock, contracts: loading });
-  const { auth, headers, timeout, soapHeaders, security } = options;
+  const { auth, headers, timeout, signal, port, compress, validate } = options;
+  const { soapHeaders, mtom, addressing, security } = options;
   const given: RoleUnderTest = {
     run,
     get endpoint() {
       return run.url(role.name);
     },
     get client() {
-      return run.client(role.name).with({ auth, headers, timeout, soapHeaders, security });
+      return run
+        .client(role.name)
+        .with({ auth, headers, timeout, signal, port, compress, validate })
+        .with({ soapHeaders, mtom, addressing, security });
     },
   };
   return {
@@ -159,7 +163,10 @@ export async function stageService(
       return publishedAt(endpoint.href, contract, loading);
     },
     reset: () => run.reset(),
-    problems: () => run.problems(),
+    problems: () => [
+      ...invalidReplies(run.trace.messages.filter(({ from }) => from === role.name)),
+      ...run.problems(),
+    ],
     stop: () => run.stop(),
   };
 }

@@ -27,6 +27,8 @@ export const misnamed: Complaint = (problem) => new UsageError(`In this choreogr
 /** Who plays what. */
 export class Cast {
   readonly callees: readonly Callee[];
+  /** The roles that no service plays. */
+  readonly vacant: readonly Role[];
 
   constructor(
     readonly roles: readonly Role[],
@@ -38,8 +40,8 @@ export class Cast {
         ? [{ name: player.name, role: undefined, player }]
         : player.roles.map((role) => ({ name: role.name, role, player })),
     );
-    const vacant = roles.filter((role) => this.playersOf(role).length === 0);
-    this.callees = [...played, ...vacant.map((role) => ({ name: role.name, role, player: undefined }))];
+    this.vacant = roles.filter((role) => this.playersOf(role).length === 0);
+    this.callees = [...played, ...this.vacant.map((role) => ({ name: role.name, role, player: undefined }))];
   }
 
   get names(): string[] {

@@ -45,10 +45,12 @@ export class Definition {
     for (const [name, { url = '' }] of Object.entries(options.brokers ?? {})) {
       parseAddress(url, site.at('brokers', name, 'url'));
     }
-    for (const [index, { call }] of (options.setUp ?? []).entries()) {
-      cast.calleesNamed(call, (problem) => site.at('setUp', index, 'call').error(problem));
+    const { setUp = [], tester, network = {} } = options;
+    if (!Array.isArray(setUp satisfies object)) throw site.at('setUp').error('expected a list of calls.');
+    for (const [index, step] of setUp.entries()) {
+      checkOptionNames('A set-up call', step, ['call', 'operation', 'input']);
+      cast.calleesNamed(step.call, (problem) => site.at('setUp', index, 'call').error(problem));
     }
-    const { tester, network = {} } = options;
     checkOptionNames('network', network, ['host', 'advertisedHost']);
     if (tester !== undefined && !cast.role(tester)) {
       const roles = cast.roles.map(({ name }) => name);

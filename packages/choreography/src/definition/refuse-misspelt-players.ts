@@ -3,7 +3,7 @@ import type { Definition } from './definition';
 
 /** A service that misspells its role's name would run to no purpose, while a mock took its place. */
 export function refuseMisspeltPlayers({ cast, plans }: Definition): void {
-  const vacant = cast.roles.filter((role) => cast.playersOf(role).length === 0).map(({ name }) => name);
+  const vacant = cast.vacant.map(({ name }) => name);
   const used = plans.flatMap(({ needs, references }) => [
     ...needs,
     ...references.map((to) => (to.kind === 'partner' && to.caller ? to.callee.player : undefined)),

@@ -64,6 +64,8 @@ export function planService(player: Player, cast: Cast): ServicePlan {
   checkPaths(player);
   const { site, service } = player;
   const { command: line, endpoint, env: settings, needs = [] } = service.options;
+  if (!Array.isArray(needs satisfies object))
+    throw site.at('needs').error(`expected a list of roles or services, not ${formatValue(needs)}.`);
   const read = (text: string, ...steps: string[]): Template<Reference> =>
     parseTemplate(text, site.at(...steps), (inside) =>
       readReference(inside, player, cast, site.at(...steps)),

@@ -7,7 +7,7 @@ const POLL = 10;
 export function readinessAt(address: URL, ready: ServiceReadiness): Readiness | undefined {
   if (ready === 'started') return undefined;
   if (ready !== 'port')
-    return 'output' in ready ? ready : { url: `${address.origin}/${ready.path.replace(/^\//, '')}` };
+    return 'output' in ready ? ready : { url: new URL('/', address).href + ready.path.replace(/^\//, '') };
   const port = Number(address.port || (address.protocol === 'https:' ? 443 : 80));
   return { port, host: address.hostname.replace(/^\[|\]$/g, '') };
 }

@@ -1,12 +1,12 @@
 import type { Contract } from '@rehearsal/contracts';
 import { checkDuration, messageOf, type Trace } from '@rehearsal/core';
 import { reservePort, Watchdog, type PortReservation } from '@rehearsal/deployers';
-import { endpointOfWsdlUrl, resolveEndpoint } from '@rehearsal/exchange';
 import { parseHttpUrl } from '@rehearsal/http';
 import type { Definition } from '../definition/definition';
 import { readinessOf, type ServicePlan } from '../definition/service-plan';
 import { fillTemplate, valueOfVariable } from '../definition/template';
 import type { Journal } from '../running/journal';
+import { serviceEndpoint } from '../service-endpoint';
 import { AddressNode } from './address-node';
 import { readinessAt } from './await-ready';
 import { FunctionNode } from './function-node';
@@ -29,9 +29,7 @@ export interface NodeSurroundings {
 function givenAddress({ player, endpoint }: ServicePlan, contract: Contract | undefined): URL {
   const text = endpoint && fillTemplate(endpoint, valueOfVariable);
   try {
-    if (contract === undefined) return parseHttpUrl(text ?? '', 'It');
-    const published = text === undefined ? endpointOfWsdlUrl(contract.source) : undefined;
-    return published ?? resolveEndpoint(contract, contract.operations[0], text);
+    return contract === undefined ? parseHttpUrl(text ?? '', 'It') : serviceEndpoint(contract, text);
   } catch (error) {
     throw player.site.at('endpoint').error(messageOf(error), { cause: error });
   }

@@ -17,8 +17,7 @@ function wishesOf(mock: NonNullable<EnactOptions['mock']>): [string, RoleMockOpt
 }
 
 export function castRun({ cast, plans }: Definition, mock: EnactOptions['mock'] = []): Casting {
-  const vacant = cast.roles.filter((role) => cast.playersOf(role).length === 0);
-  const mocked = new Map<Role, RoleMockOptions>(vacant.map((role) => [role, {}]));
+  const mocked = new Map<Role, RoleMockOptions>(cast.vacant.map((role) => [role, {}]));
   for (const [name, options] of wishesOf(mock)) {
     const role = cast.role(name);
     if (role === undefined) {

@@ -56,13 +56,16 @@ export class Stage {
     this.scaling = new Scaling(this.services, this.#factory, this.starter, options.deployer);
   }
 
+  get operationNames(): string[] {
+    return this.#contracts?.operationNames ?? [];
+  }
+
   /** Refuses a rule that names an operation which nobody here has. */
   checkRules(rules: Rule | readonly Rule[]): void {
     const contracts = this.#contracts;
     const hasPlainHttp = this.definition.cast.callees.some((callee) => !contracts?.forCallsTo(callee));
     const unlisted = { hasEvents: this.brokers.all.length > 0, hasPlainHttp };
-    for (const rule of checkRules(rules))
-      checkRuleOperations(rule, contracts?.operationNames ?? [], unlisted);
+    for (const rule of checkRules(rules)) checkRuleOperations(rule, this.operationNames, unlisted);
   }
 
   /** Gives everything its address. No service is started yet. */

@@ -1,5 +1,6 @@
 import { RSClient, WSClient, type Client } from '@rehearsal/clients';
 import { messageOf } from '@rehearsal/core';
+import { urlAuth } from '@rehearsal/http';
 import type { Route } from './routes';
 import type { Stage } from './stage';
 
@@ -13,11 +14,21 @@ export class TestClients {
     const {
       trace,
       definition,
+      services,
       options: { contracts },
     } = this.stage;
     const { contract, hasContract, name: to } = route.target;
     const from = definition.options.tester ?? 'test';
-    const options = { endpoint: route.interceptor.localUrl, trace, from, to, limits: contracts?.limits };
+    const address = route.target.mock ? undefined : services.of(route.callee.player)?.node.address;
+    const auth = address && urlAuth(address);
+    const options = {
+      endpoint: route.interceptor.localUrl,
+      trace,
+      from,
+      to,
+      auth,
+      limits: contracts?.limits,
+    };
     const client =
       this.#clients.get(route) ??
       (contract.protocol === 'soap'

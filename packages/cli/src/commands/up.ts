@@ -29,8 +29,7 @@ export const up = defineCommand({
   async run([descriptor], flags, terminal) {
     const { Choreography, Run } = await import('@rehearsal/choreography');
     const choreography = await Choreography.load(descriptor);
-    const { cast } = choreography.definition;
-    const vacant = cast.roles.filter((role) => cast.playersOf(role).length === 0).map(({ name }) => name);
+    const vacant = choreography.definition.cast.vacant.map(({ name }) => name);
     const mock = Object.fromEntries(
       [...vacant, ...(flags.mock ?? [])].map((role) => [role, { fallback: 'sample' } as const]),
     );

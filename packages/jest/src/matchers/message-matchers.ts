@@ -1,3 +1,4 @@
+import { Run } from '@rehearsal/choreography';
 import {
   hasMessage,
   hasMessagesInOrder,
@@ -23,6 +24,16 @@ export interface MessageMatchers<Result> {
   toBeValid(): Result;
 }
 
+/** A misspelt name matches nothing, which must not pass for an absence. A failure has its own explanation. */
+function refuseSlips(
+  context: MatcherContext | undefined,
+  subject: unknown,
+  { pass }: Assertion,
+  patterns: readonly MessagePattern[],
+): void {
+  if (subject instanceof Run && pass !== (context?.isNot ?? false)) subject.checkNames(patterns);
+}
+
 export const messageMatchers = {
   toHaveMessage(
     this: MatcherContext,
@@ -31,6 +42,7 @@ export const messageMatchers = {
     count?: number | MessageCount,
   ): Assertion {
     const assertion = hasMessage(traceOf('toHaveMessage', subject), pattern, count);
+    refuseSlips(this, subject, assertion, [pattern]);
     return observed(this, 'toHaveMessage', subject, assertion);
   },
   toHaveMessagesInOrder(
@@ -39,6 +51,7 @@ export const messageMatchers = {
     ...patterns: (MessagePattern | MessagePattern[])[]
   ): Assertion {
     const assertion = hasMessagesInOrder(traceOf('toHaveMessagesInOrder', subject), patterns.flat());
+    refuseSlips(this, subject, assertion, patterns.flat());
     return observed(this, 'toHaveMessagesInOrder', subject, assertion);
   },
   toMatchItem(this: MatcherContext, subject: unknown, expected: unknown): Assertion {

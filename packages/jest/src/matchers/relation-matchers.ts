@@ -6,7 +6,7 @@ import {
   type RelationCheckOptions,
   type RelationResult,
 } from '@rehearsal/metamorphic';
-import { circusState } from '../test-failure';
+import { circusState } from '../circus-state';
 import { mustBeAwaited, type MatcherContext } from './must-be-awaited';
 
 /** Left for the failure to be written, before jest would replace it with a bare timeout. */

@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import type { Observation, Spool, SpoolSettings, TestPlace } from '@rehearsal/report';
-import { circusState, type RunningTest, type TestBlock } from '../test-failure';
+import { circusState, type RunningTest, type TestBlock } from '../circus-state';
 
 interface Attempt {
   readonly invocation: number | undefined;

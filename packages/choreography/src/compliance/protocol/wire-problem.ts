@@ -1,9 +1,9 @@
 import type { Message } from '@rehearsal/core';
 import type { Run } from '../../run';
-import { faultProblem } from '../generated-tests';
+import { replyProblem } from '../reply-problem';
 import type { Line } from './wording';
 
-/** What is wrong with a message that the model allows: the service does not listen for it, or answers by crashing. */
+/** What is wrong with a message that the model allows: the service does not listen for it, or its answer breaks the contract. */
 export function wireProblem(
   message: Message,
   run: Run,
@@ -23,5 +23,5 @@ export function wireProblem(
   if (operation === undefined || (!hasContract && status < 500)) return undefined;
   // Where the contract names no fault, a model that draws one can only mean an undeclared one.
   const isDrawn = operation.faults.length === 0 && allowed.some((line) => line.kind === 'fault');
-  return isDrawn ? undefined : faultProblem(message, operation);
+  return isDrawn && (kind === 'fault' || status >= 400) ? undefined : replyProblem(message, operation);
 }
