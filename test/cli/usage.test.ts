@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { SoapRig } from '../support/soap-rig';
 import { ORDERS_API, ORDERS_WSDL, rehearsal, ROOT } from './rehearsal';
@@ -111,6 +111,13 @@ test('types writes a file, and --check notices when it is out of date', async ()
   expect((await rehearsal(['types', ORDERS_WSDL, '--out', out, '--name', 'Shop', '--check'])).code).toBe(0);
   expect((await rehearsal(['types', ORDERS_API, '--out', out, '--name', 'Shop', '--check'])).code).toBe(1);
   expect(readFileSync(out, 'utf8')).toContain('getStatus');
+});
+
+test('types does not overwrite its contract through a link', async () => {
+  const contract = rig.files({ 'a.wsdl': textOf(ORDERS_WSDL) });
+  symlinkSync(contract, `${contract}.ts`);
+  expect((await rehearsal(['types', contract, '--out', `${contract}.ts`])).code).toBe(2);
+  expect(readFileSync(contract, 'utf8')).toBe(textOf(ORDERS_WSDL));
 });
 
 test("the docs' generated types are up to date", async () => {

@@ -49,6 +49,14 @@ test('check exits with 2 when there is nothing to check against', async () => {
   expect([status, stderr]).toEqual([2, expect.stringContaining('--model')]);
 });
 
+test.each([
+  [['--model', model, '--allow-vacuous'], '--allow-vacuous needs --rules.'],
+  [['--rules', 'unread.yaml', '--coverage'], '--coverage needs --model.'],
+])('check refuses a flag that would do nothing: %#', async (words, message) => {
+  const { status, stderr } = rehearsal('check', await stored('C>D ship'), ...words);
+  expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
+});
+
 test('describe lists participants, interactions and problems', () => {
   expect(rehearsal('describe', model).stdout).toMatch(
     /Participants: A, B, C, D, M[^]*A <-> B: order\n {2}C -> D: ship[^]*line 4: C starts "ship"/,

@@ -72,6 +72,14 @@ test("it keeps the user's jest configuration, and refuses to replace its own fil
   expect(readdirSync(folder)).not.toContain('jest.config.js');
 });
 
+test('it knows a model by the same endings as describe does', async () => {
+  const folder = project({ 'market.bpmn20.xml': read(MARKET, 'future-market.bpmn') });
+
+  await init(folder, `${MARKET}/contracts/bank.yaml`, 'market.bpmn20.xml');
+
+  expect(read(folder, 'choreography.yaml')).toContain('model: market.bpmn20.xml');
+});
+
 test.each([
   [['missing.wsdl'], /missing\.wsdl: no such file/],
   [['--name', '../up'], /--name/],

@@ -31,6 +31,12 @@ async function checkRules(trace: Trace, flags: FlagValues<typeof RULE_FLAGS>): P
   return { name: 'rules', passed, data: results.map(summariseRuleResult), text: lines.join('\n') };
 }
 
+/** Such a flag would do nothing, while its user believed that it had. */
+function refuseWithout(needed: string, dependants: readonly string[], flags: object): void {
+  const given = dependants.find((name) => name in flags);
+  if (given !== undefined && !(needed in flags)) throw new UsageError(`--${given} needs --${needed}.`);
+}
+
 export const check = defineCommand({
   name: 'check',
   summary: 'Check a stored trace against a BPMN model and rules',
@@ -48,6 +54,8 @@ export const check = defineCommand({
   ],
 
   async run([file], flags, terminal) {
+    refuseWithout('model', [...Object.keys(MODEL_FLAGS), 'coverage'], flags);
+    refuseWithout('rules', Object.keys(RULE_FLAGS), flags);
     const trace = await Trace.load(file);
     const outcomes: Outcome[] = [];
     if (flags.model !== undefined) {

@@ -14,7 +14,6 @@ import { up } from './up';
 
 /** Every command, in the order that the help lists them. */
 export const COMMANDS: readonly Command[] = [
-  // One a line.
   init,
   describe,
   call,

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { FileError, messageOf, UsageError } from '@rehearsal/core';
 import { defineCommand, EXIT } from '../command';
 import { CONTRACT_FLAGS, contractFrom } from '../flags/contract-flags';
+import { isSameFile } from '../flags/out-file';
 
 async function save(file: string, source: string): Promise<void> {
   try {
@@ -34,7 +35,7 @@ export const types = defineCommand({
   async run([contract], flags, terminal) {
     const { out, check } = flags;
     if (check && out === undefined) throw new UsageError('--check needs --out, the file to check.');
-    if (out !== undefined && path.resolve(out) === path.resolve(contract)) {
+    if (isSameFile(out, contract)) {
       throw new UsageError('--out names the contract itself. Give a .ts file.');
     }
     const { typeScriptOf } = await import('@rehearsal/contracts');

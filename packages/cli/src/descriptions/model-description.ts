@@ -1,5 +1,6 @@
 import type { Interaction, Model, ModelProblem } from '@rehearsal/conformance';
 import { indent, plural, readTextFile } from '@rehearsal/core';
+import { hasModelEnding } from '../flags/model-flags';
 
 export interface ModelDescription extends Pick<Model, 'file' | 'participants' | 'interactions'> {
   readonly problems: readonly ModelProblem[];
@@ -7,7 +8,7 @@ export interface ModelDescription extends Pick<Model, 'file' | 'participants' | 
 
 /** Modellers also export to `.xml`, which a WSDL may be called too. */
 export async function isModelFile(source: string): Promise<boolean> {
-  if (/\.bpmn\d*(\.xml)?$/i.test(source)) return true;
+  if (hasModelEnding(source)) return true;
   const text = await readTextFile(source).catch(() => '');
   return /<([\w.-]+:)?definitions\s[^>]*\/spec\/BPMN\//.test(text);
 }

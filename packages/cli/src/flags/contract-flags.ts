@@ -3,7 +3,7 @@ import { UsageError } from '@rehearsal/core';
 import type { Auth, ClientTls } from '@rehearsal/http';
 import { asBadInput } from '../as-bad-input';
 import type { Flags, FlagValues } from '../command';
-import { readFlagFile, readKeyPair, splitPair } from './flag-values';
+import { mappingOf, readFlagFile, readKeyPair, splitPair } from './flag-values';
 
 /** For every command that reads a contract. */
 export const CONTRACT_FLAGS = {
@@ -91,17 +91,6 @@ function tlsOf({ ca, cert, key, insecure }: Values): ClientTls | undefined {
   return { ca: readFlagFile('--ca', ca), ...readKeyPair('--', cert, key), rejectUnauthorized: !insecure };
 }
 
-function importMapOf(flags: Values): Record<string, string> {
-  return Object.fromEntries(
-    (flags['import-map'] ?? []).map((text) => {
-      // The last one, since an import's URL often has a query such as ?xsd=1.
-      const at = text.lastIndexOf('=');
-      if (at <= 0) throw new UsageError(`Expected --import-map URL=FILE, not "${text}".`);
-      return [text.slice(0, at), text.slice(at + 1)];
-    }),
-  );
-}
-
 export function loadOptionsOf(flags: Values): ContractOptions {
   return {
     auth: authOf(flags),
@@ -109,7 +98,7 @@ export function loadOptionsOf(flags: Values): ContractOptions {
     tls: tlsOf(flags),
     timeout: flags.timeout,
     allowImportsFrom: flags['allow-imports-from'],
-    importMap: importMapOf(flags),
+    importMap: mappingOf('--import-map URL=FILE', flags['import-map']),
     limits: {
       maxBodyBytes: flags['max-body-bytes'],
       maxDepth: flags['max-depth'],

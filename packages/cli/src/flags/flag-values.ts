@@ -8,6 +8,17 @@ export function splitPair(text: string, separator: string, usage: string): [stri
   return [text.slice(0, at), text.slice(at + 1)];
 }
 
+/** Splits each at its last `=`, since the first part may be a URL with a query such as ?xsd=1. */
+export function mappingOf(usage: string, pairs: readonly string[] = []): Record<string, string> {
+  return Object.fromEntries(
+    pairs.map((pair) => {
+      const at = pair.lastIndexOf('=');
+      if (at <= 0) throw new UsageError(`Expected ${usage}, not "${pair}".`);
+      return [pair.slice(0, at), pair.slice(at + 1)];
+    }),
+  );
+}
+
 export function readFlagFile(flag: string, file: string | undefined): Buffer | undefined {
   try {
     return file === undefined ? undefined : readFileSync(file);

@@ -1,6 +1,6 @@
 import type { Model } from '@rehearsal/conformance';
-import { UsageError } from '@rehearsal/core';
 import type { Flags, FlagValues } from '../command';
+import { mappingOf } from './flag-values';
 
 /** For every command that reads a BPMN model. */
 export const MODEL_FLAGS = {
@@ -21,18 +21,13 @@ export const MODEL_FLAGS = {
   },
 } as const satisfies Flags;
 
-function mappingOf(flag: 'role' | 'operation', pairs: readonly string[] = []): Record<string, string> {
-  return Object.fromEntries(
-    pairs.map((pair) => {
-      const at = pair.lastIndexOf('=');
-      if (at <= 0) throw new UsageError(`Expected --${flag} ${MODEL_FLAGS[flag].value}, not "${pair}".`);
-      return [pair.slice(0, at), pair.slice(at + 1)];
-    }),
-  );
+export function hasModelEnding(file: string): boolean {
+  return /\.bpmn\d*(\.xml)?$/i.test(file);
 }
 
 export async function modelFrom(file: string, flags: FlagValues<typeof MODEL_FLAGS>): Promise<Model> {
   const { loadModel } = await import('@rehearsal/conformance');
-  const [roles, operations] = [mappingOf('role', flags.role), mappingOf('operation', flags.operation)];
+  const roles = mappingOf('--role PARTICIPANT=ROLE', flags.role);
+  const operations = mappingOf('--operation TASK=OPERATION', flags.operation);
   return await loadModel(file, { diagram: flags.diagram, roles, operations });
 }

@@ -1,17 +1,14 @@
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { readTextFile } from '@rehearsal/core';
+import { hasModelEnding } from '../flags/model-flags';
 
 const DEEPEST = 3;
 const NOT_THE_USERS = /^(\.|node_modules$|dist$|build$|target$|coverage$|vendor$)/;
 const OPENAPI = /^(openapi|swagger)\s*:|"(openapi|swagger)"\s*:\s*"[23]\.\d(\.\d+)?"/m;
 
-export function isModelFile(source: string): boolean {
-  return /\.bpmn2?$/i.test(source);
-}
-
 async function isSource(file: string): Promise<boolean> {
-  if (isModelFile(file)) return true;
+  if (hasModelEnding(file)) return true;
   if (!/\.(wsdl|ya?ml|json)$/i.test(file) || /^package(-lock)?\.json$/.test(path.basename(file)))
     return false;
   const content = await readTextFile(file).catch(() => '');

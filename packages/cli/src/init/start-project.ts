@@ -5,10 +5,10 @@ import { isHttpUrl } from '@rehearsal/http';
 import type { FlagValues } from '../command';
 import type { INIT_FLAGS } from '../commands/init';
 import { contractFrom, loadOptionsOf } from '../flags/contract-flags';
-import { modelFrom } from '../flags/model-flags';
+import { hasModelEnding, modelFrom } from '../flags/model-flags';
 import { castRoles, readArgument, type NewRole } from './cast-roles';
 import { descriptorText } from './descriptor-text';
-import { findSources, isModelFile } from './find-sources';
+import { findSources } from './find-sources';
 import { firstCalls } from './first-calls';
 import { Project } from './project';
 import { REPORTERS, setUpFiles } from './set-up-files';
@@ -30,7 +30,7 @@ function fromHere(source: string): string {
 }
 
 function modelAmong(sources: readonly string[], flags: Flags): string | undefined {
-  const models = sources.filter(isModelFile);
+  const models = sources.filter(hasModelEnding);
   if (flags.model !== undefined || models.length < 2) return flags.model ?? models[0];
   throw new UsageError(`There are several models: ${models.join(', ')}. Choose one with --model FILE.`);
 }
@@ -74,7 +74,7 @@ export async function startProject(given: readonly string[], flags: Flags): Prom
   const sources = given.length > 0 ? given : await findSources('.');
   const modelFile = modelAmong(sources, flags);
   const model = modelFile === undefined ? undefined : await modelFrom(modelFile, { diagram: flags.diagram });
-  const wanted = sources.filter((source) => !isModelFile(source)).map(readArgument);
+  const wanted = sources.filter((source) => !hasModelEnding(source)).map(readArgument);
   const needsStarter = wanted.length === 0;
   if (needsStarter && model)
     throw new UsageError(
