@@ -31,10 +31,11 @@ export function suggest(name: string, known: Iterable<string>): string {
 
 /** Refuses a misspelt option, which plain JavaScript would let pass unnoticed. */
 export function checkOptionNames(owner: string, options: object, known: readonly string[]): void {
-  if (typeof options === 'number' || typeof options === 'string') {
-    throw new UsageError(
-      `${owner} takes its options as an object with ${known.join(', ')}, not a ${typeof options}.`,
-    );
+  const given: unknown = options;
+  const isMissing = given === undefined || given === null;
+  if (isMissing || ['number', 'string', 'boolean'].includes(typeof given)) {
+    const shown = isMissing ? String(given) : `a ${typeof given}`;
+    throw new UsageError(`${owner} takes its options as an object with ${known.join(', ')}, not ${shown}.`);
   }
   for (const name of Object.keys(options)) {
     if (!known.includes(name))
