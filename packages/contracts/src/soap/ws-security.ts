@@ -17,7 +17,8 @@ function soap(): typeof import('soap') {
 }
 
 function timestamp(): string {
-  const at = (offset: number): string => new Date(clock.now() + offset).toISOString();
+  const now = Math.floor(clock.now());
+  const at = (offset: number): string => new Date(now + offset).toISOString();
   return `<wsu:Timestamp wsu:Id="timestamp"><wsu:Created>${at(0)}</wsu:Created><wsu:Expires>${at(LIFETIME)}</wsu:Expires></wsu:Timestamp>`;
 }
 
