@@ -16,6 +16,8 @@ export interface RunMessage extends ExpectedMessage {
   readonly answers: number | undefined;
 }
 
+type NextMove = ReturnType<typeof nextMoves>[number];
+
 /** The beginning of a run, or a whole one. */
 interface Path extends State {
   readonly taken: readonly { readonly step: Step; readonly answers: number | undefined }[];
@@ -27,23 +29,21 @@ function starts({ diagrams }: CompiledModel): Path[] {
 }
 
 /** What has been done grows less likely, and a further round of it much less, or nested loops would seldom end. */
-function weightOf({ taken }: Path, step: Step, extra: boolean): number {
-  return (1 + taken.filter((earlier) => earlier.step === step).length) ** (extra ? -2 : -1);
+function weightOf({ step, extra }: NextMove, uses: ReadonlyMap<Step, number>): number {
+  return (1 + (uses.get(step) ?? 0)) ** (extra ? -2 : -1);
 }
 
-function continuations(
-  path: Path,
-): { readonly weight: number; readonly path: Path; readonly news: readonly string[] }[] {
-  return nextMoves(path, { slot: path.taken.length }).map(({ step, marking, elements, answers, extra }) => ({
-    weight: weightOf(path, step, extra),
-    news: elements,
-    path: {
-      net: path.net,
-      marking,
-      taken: [...path.taken, { step, answers }],
-      elements: [...path.elements, ...elements],
-    },
-  }));
+function movesAfter(path: Path): readonly NextMove[] {
+  return nextMoves(path, { slot: path.taken.length });
+}
+
+function extended(path: Path, { step, marking, elements, answers }: NextMove): Path {
+  return {
+    net: path.net,
+    marking,
+    taken: [...path.taken, { step, answers }],
+    elements: [...path.elements, ...elements],
+  };
 }
 
 function ended(path: Path): Path | undefined {
@@ -59,14 +59,23 @@ function complete(
   onEndless?: () => void,
 ): Path | undefined {
   const longest = start.taken.length + 1000 + 20 * start.net.homes.size;
-  for (let path = start; path.taken.length < longest;) {
+  const uses = new Map<Step, number>();
+  const use = ({ step }: { readonly step: Step }): void => void uses.set(step, (uses.get(step) ?? 0) + 1);
+  start.taken.forEach(use);
+  // Grown in place, since a copy at each step would cost the square of the run's length.
+  const path = { ...start, taken: [...start.taken], elements: [...start.elements] };
+  while (path.taken.length < longest) {
     const end = ended(path);
     if (end && path.taken.length > 0 && random.chance(chanceToStop)) return end;
-    const options = continuations(path);
+    const options = movesAfter(path).map((move) => ({ move, weight: weightOf(move, uses) }));
     let lot = random.next() * options.reduce((sum, { weight }) => sum + weight, 0);
     const chosen = options.find(({ weight }) => (lot -= weight) <= 0) ?? options[0];
     if (chosen === undefined) return end;
-    path = chosen.path;
+    const { step, answers, marking, elements } = chosen.move;
+    use(chosen.move);
+    path.marking = marking;
+    path.taken.push({ step, answers });
+    path.elements.push(...elements);
   }
   onEndless?.();
   return undefined;
@@ -129,9 +138,9 @@ export function coveringRuns(model: CompiledModel): RunMessage[][] {
   const frontier = starts(model);
   for (let path = frontier.pop(); path; path = frontier.pop()) {
     keep(ended(path));
-    const options = continuations(path).filter(({ news }) => news.some((element) => !seen.has(element)));
-    for (const { news } of options) for (const element of news) seen.add(element);
-    frontier.push(...options.map((option) => option.path).reverse());
+    const options = movesAfter(path).filter(({ elements }) => elements.some((element) => !seen.has(element)));
+    for (const { elements } of options) for (const element of elements) seen.add(element);
+    for (const move of options.reverse()) frontier.push(extended(path, move));
     if (options.length > 0) continue;
     for (let attempt = 0; attempt < 10 && isNew(path.elements); attempt++) keep(complete(path, random, 1));
   }

@@ -11,6 +11,7 @@ export interface Occurrence {
   readonly slot?: number | undefined;
 }
 
+// Copied field by field below, since object spreads were the largest cost of sampling a long run.
 interface Traits {
   readonly elements: readonly string[];
   /** It begins a further round of something that has had enough of them. */
@@ -50,10 +51,14 @@ function movesInNest(
   const advance = (instance: Instance, others: () => readonly Instance[]): (Progress & Traits)[] => {
     const services = bind(nest, instance, step, occurrence);
     if (services === undefined) return [];
-    return movesOn(nest.body, instance.marking, step, occurrence).map(({ marking, ...traits }) => {
-      const instances = marking.tokens.length === 0 ? others() : [...others(), instanceOf(marking, services)];
-      return { ...progress, ...traits, instances };
-    });
+    const { started, served } = progress;
+    return movesOn(nest.body, instance.marking, step, occurrence).map(
+      ({ marking, elements, extra, answers }) => {
+        const instances =
+          marking.tokens.length === 0 ? others() : [...others(), instanceOf(marking, services)];
+        return { started, instances, served, elements, extra, answers };
+      },
+    );
   };
   const moves = distinct(progress.instances).flatMap((one) =>
     advance(one, () => without(progress.instances, one)),
@@ -67,11 +72,12 @@ function movesInNest(
   const party = services?.size === sides ? [JSON.stringify([...services].sort())] : [];
   if (party.some((name) => progress.served.includes(name))) return moves;
   const begun = advance(fresh, () => (parallel ? progress.instances : [])).map((move) => ({
-    ...move,
     started: Math.min(progress.started + 1, most === Infinity ? least : most),
+    instances: move.instances,
     served: [...progress.served, ...party].sort(),
     elements: [...passed, ...move.elements],
     extra: move.extra || progress.started >= least,
+    answers: move.answers,
   }));
   return [...moves, ...begun];
 }
@@ -84,9 +90,11 @@ function movesOfToken(
   const { place, slot } = token;
   if (place.nest) {
     return movesInNest(place.nest, token.progress, step, occurrence).map(
-      ({ started, instances, served, ...traits }) => ({
-        ...traits,
+      ({ started, instances, served, elements, extra, answers }) => ({
         token: nestToken(place, { started, instances, served }),
+        elements,
+        extra,
+        answers,
       }),
     );
   }
@@ -100,12 +108,13 @@ export function movesOn(net: Net, start: Marking, step: Step, occurrence: Occurr
   const home = net.homes.get(step);
   if (home === undefined) return [];
   const take = ({ marking, elements }: Reached, taker: Token | undefined): Move[] =>
-    (taker ? movesOfToken(taker, step, occurrence) : []).map(({ token, ...traits }) => {
+    (taker ? movesOfToken(taker, step, occurrence) : []).map(({ token, elements: own, extra, answers }) => {
       const settled = settle(net, [...(without(marking.tokens, taker) as Token[]), token]);
       return {
-        ...traits,
         marking: settled.marking,
-        elements: [...elements, ...traits.elements, ...settled.elements],
+        elements: [...elements, ...own, ...settled.elements],
+        extra,
+        answers,
       };
     });
   const waiting = distinct(start.tokens.filter(({ place }) => place === home));

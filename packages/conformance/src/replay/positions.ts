@@ -37,7 +37,9 @@ export interface Sighting extends Occurrence {
 
 export function nextMoves({ net, marking }: State, occurrence: Occurrence = {}): (Move & { step: Step })[] {
   return stepsNear(marking).flatMap((step) =>
-    movesOn(net, marking, step, step.half === 'return' ? {} : occurrence).map((move) => ({ ...move, step })),
+    movesOn(net, marking, step, step.half === 'return' ? {} : occurrence).map(
+      ({ marking, elements, extra, answers }) => ({ marking, elements, extra, answers, step }),
+    ),
   );
 }
 
