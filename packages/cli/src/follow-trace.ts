@@ -35,9 +35,10 @@ export function followTrace(
       terminal.line(terminal.json && toStoredMessage(message), () => String(message));
   };
   const record = (message?: Message): void => {
+    if (writer === undefined || failure !== undefined) return;
     try {
-      // With no message, the trace may have overflowed, and then reading it throws.
-      if (failure === undefined) writer?.write(message ? [message] : trace.messages.slice(0, 0));
+      if (message) writer.write([message]);
+      else trace.refuseIfOverflowed();
     } catch (error) {
       failure = error;
       terminal.note(`rehearsal: ${messageOf(error)}\nMessages still pass, but are no longer recorded.`);

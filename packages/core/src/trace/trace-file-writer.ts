@@ -3,10 +3,13 @@ import path from 'node:path';
 import { FileError } from '../errors/errors';
 import { messageOf } from '../errors/foreign-error';
 import type { Message } from '../messages/message';
+import { clock } from '../runtime/clock';
 import { toStoredMessage } from './stored-message';
 
 export const TRACE_FORMAT = 'rehearsal-trace';
 export const TRACE_VERSION = 1;
+
+const BATCH = 500;
 
 /**
  * Writes JSON Lines: a header, the messages, and an end mark whose absence shows that the file was cut off.
@@ -49,5 +52,23 @@ export class TraceFileWriter {
     } catch (error) {
       throw new FileError(`cannot be written: ${messageOf(error)}`, { file: this.#file }, { cause: error });
     }
+  }
+}
+
+/** Writes in batches, so that servers in this process go on answering. */
+export async function writeTraceFile(
+  file: string,
+  messages: readonly Message[],
+  isWhole: boolean,
+): Promise<void> {
+  const writer = new TraceFileWriter(file);
+  let start = 0;
+  try {
+    for (; start < messages.length; start += BATCH) {
+      if (start > 0) await clock.nextTurn();
+      writer.write(messages.slice(start, start + BATCH));
+    }
+  } finally {
+    writer.close(isWhole && start >= messages.length);
   }
 }

@@ -6,7 +6,6 @@ import type { Message } from '../messages/message';
 import type { Headers, MessageFate, MessageRecord } from '../messages/message-parts';
 import { checkPattern, matchesPattern, type MessagePattern } from '../patterns/message-pattern';
 import { predicateAnswer } from '../patterns/predicate-answer';
-import { clock } from '../runtime/clock';
 import { observations, observe, type MessageRecorded } from '../runtime/observations';
 import { plural } from '../text/plural';
 import type { Correlation } from './conversation-index';
@@ -14,11 +13,9 @@ import { addOutlines, type MessageOutline } from './message-outline';
 import { readTraceFile } from './read-trace-file';
 import { Recording } from './recording';
 import { checkPaths, Redactor } from './redactor';
-import { TraceFileWriter } from './trace-file-writer';
+import { writeTraceFile } from './trace-file-writer';
 import { waitForMessages, waitUntilSettled, type SettleOptions, type WaitOptions } from './trace-waits';
 import { beganBefore, isUnsampled, startOfIdsNow } from './traceparent';
-
-const SAVE_BATCH = 500;
 
 export interface TraceOptions {
   /** Fields to hide in everything printed or saved, such as `card.number`. Credentials always are. */
@@ -72,7 +69,7 @@ export class Trace implements Iterable<Message> {
   }
 
   get messages(): readonly Message[] {
-    this.#refuseIfOverflowed();
+    this.refuseIfOverflowed();
     return this.#messages;
   }
 
@@ -151,18 +148,7 @@ export class Trace implements Iterable<Message> {
 
   /** Writes JSON Lines, with secrets redacted. */
   async save(file: string): Promise<void> {
-    const messages = [...this.messages];
-    const writer = new TraceFileWriter(file);
-    let isWhole = false;
-    try {
-      for (let start = 0; start < messages.length; start += SAVE_BATCH) {
-        if (start > 0) await clock.nextTurn();
-        writer.write(messages.slice(start, start + SAVE_BATCH));
-      }
-      isWhole = !this.#truncated;
-    } finally {
-      writer.close(isWhole);
-    }
+    await writeTraceFile(file, [...this.messages], !this.#truncated);
   }
 
   /** Forgets every message. What still arrives of the calls and conversations so far is left out. */
@@ -208,7 +194,7 @@ export class Trace implements Iterable<Message> {
 
   /** @internal */
   get inFlightCount(): number {
-    this.#refuseIfOverflowed();
+    this.refuseIfOverflowed();
     return this.#inFlight.size;
   }
 
@@ -305,7 +291,8 @@ export class Trace implements Iterable<Message> {
     return () => void this.#listeners.delete(listener);
   }
 
-  #refuseIfOverflowed(): void {
+  /** @internal */
+  refuseIfOverflowed(): void {
     if (!this.#overflowed) return;
     const advice = 'Call reset() more often, or raise maxMessages.';
     throw new LimitError(
