@@ -12,15 +12,16 @@ import {
 import { verifyNone } from '@rehearsal/exchange';
 import type { EventMock, Mock, RSMock, WSMock } from '@rehearsal/mocks';
 import { RuleMonitor, type Rule } from '@rehearsal/rules';
+import { misnamed } from './definition/cast';
 import type { Definition } from './definition/definition';
 import { Edge } from './edge';
 import { ENACT_OPTION_NAMES, type EnactOptions } from './enact-options';
 import type { RunningService } from './running-service';
 import { allDone } from './running/all-done';
-import { checkPatternNames } from './running/check-pattern-names';
 import { Stage } from './running/stage';
 import { TestClients } from './running/test-clients';
 import { timelineOf } from './running/timeline';
+import { unknownNameIn } from './running/unknown-name';
 
 /** A choreography while it is enacted. */
 export class Run {
@@ -137,8 +138,10 @@ export class Run {
 
   /** @internal Refuses a pattern that matches nothing because it names what the run does not have. */
   checkNames(patterns: readonly MessagePattern[]): void {
-    for (const pattern of patterns)
-      if (this.trace.filter(pattern).length === 0) checkPatternNames(pattern, this.stage);
+    for (const pattern of patterns) {
+      const problem = unknownNameIn(pattern, this.stage);
+      if (problem !== undefined && this.trace.filter(pattern).length === 0) throw misnamed(problem);
+    }
   }
 
   /** @internal */

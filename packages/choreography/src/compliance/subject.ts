@@ -141,6 +141,7 @@ export async function stageService(
   await run.start(definition, { mock, contracts: loading });
   const { auth, headers, timeout, signal, port, compress, validate } = options;
   const { soapHeaders, mtom, addressing, security } = options;
+  const soap = { soapHeaders, mtom, addressing, security };
   const given: RoleUnderTest = {
     run,
     get endpoint() {
@@ -149,8 +150,7 @@ export async function stageService(
     get client() {
       return run
         .client(role.name)
-        .with({ auth, headers, timeout, signal, port, compress, validate })
-        .with({ soapHeaders, mtom, addressing, security });
+        .with({ auth, headers, timeout, signal, port, compress, validate, ...soap });
     },
   };
   return {
