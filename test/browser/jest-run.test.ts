@@ -33,7 +33,7 @@ test('a click shows the payload, the headers and the raw bytes', async () => {
   const page = await open(file, DECLINED);
   const details = detailsOf(page);
 
-  await rowsOf(page).filter({ hasText: '402' }).click();
+  await page.getByRole('option', { name: 'pay response, 402' }).click();
 
   expect(await details.innerText()).toContain('"reason": "no funds"');
   await details.getByRole('tab', { name: 'Headers' }).click();

@@ -93,7 +93,7 @@ describe('intercept', () => {
     const out = traceFile();
     const service = await rig.partner({
       headers: { 'content-type': 'application/json' },
-      body: '{"card":"4242"}',
+      body: '{"card":"visa"}',
     });
     const interceptor = rig.stopping(
       await serving('intercept', service.url, '--out', out, '--redact', 'card'),
@@ -102,7 +102,7 @@ describe('intercept', () => {
     await interceptor.stop('SIGKILL');
     const [request, reply] = (await Trace.load(out)).messages;
     expect([request?.operation, reply?.status]).toEqual(['GET /first', 200]);
-    expect(readFileSync(out, 'utf8')).not.toContain('"4242');
+    expect(readFileSync(out, 'utf8')).not.toContain('visa');
   });
 
   test('names a contract that it cannot fetch, having sent the headers given', async () => {

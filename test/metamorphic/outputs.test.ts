@@ -218,10 +218,10 @@ test('equivalence within a tolerance agrees with comparing the sorted lists', as
 test.each([equality(), equivalence(), conserved({ at: 'pin' })])(
   '$name keeps a secret out of its explanation',
   async (expectation) => {
-    const { message } = await judge(expectation, [{ pin: 1234 }], [{ pin: 9876 }]);
+    const { message } = await judge(expectation, [{ pin: 1234.5678 }], [{ pin: 9876.5432 }]);
 
     expect(message).toContain('[redacted]');
-    expect(message).not.toMatch(/1234|9876/);
+    expect(message).not.toMatch(/1234\.5678|9876\.5432/);
   },
 );
 

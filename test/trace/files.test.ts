@@ -72,10 +72,10 @@ test('a trace that was cut off stays so when it is copied or saved again', async
 });
 
 test('messages that are copied to another trace keep their secrets', async () => {
-  const paying = Trace.from([{ operation: 'pay', body: { card: '4111', amount: 3 } }], { redact: ['card'] });
+  const paying = Trace.from([{ operation: 'pay', body: { card: 'visa', amount: 3 } }], { redact: ['card'] });
   const text = await saved(Trace.from([...sample, ...paying]));
   expect(text).toContain('{"card":"[redacted]","amount":3}');
-  expect(text).not.toContain('4111');
+  expect(text).not.toContain('visa');
 });
 
 test.each<[string, (text: string) => string]>([

@@ -48,7 +48,7 @@ test('a transfer is refunded if its payee is deleted while the money is on its w
 
   expect(await balanceOf(run, payer)).toBe(100);
   expect(await historyOf(run, payer)).toMatchObject([{ state: 'REFUNDED' }]);
-  await expect(call(run, 'view', 'getAccount', { path: { id: payee } })).rejects.toThrow('404');
+  await expect(call(run, 'view', 'getAccount', { path: { id: payee } })).rejects.toThrow(/\b404\b/);
 });
 
 test('money moves once, though every event comes twice', async () => {
