@@ -2,6 +2,7 @@ import {
   checkOptionNames,
   formatValue,
   formatViolations,
+  TaskQueue,
   Trace,
   UsageError,
   type Message,
@@ -37,7 +38,7 @@ export class Broker {
   readonly #excused = new WeakSet<Message>();
   #running: RunningBroker | undefined;
   /** Starts, resets and stops happen one at a time. */
-  #latestChange: Promise<unknown> = Promise.resolve();
+  readonly #changes = new TaskQueue();
 
   /** An MQTT broker in this process. */
   constructor(options?: BrokerOptions);
@@ -69,7 +70,7 @@ export class Broker {
   }
 
   start(): Promise<this> {
-    return this.#inTurn(async () => {
+    return this.#changes.run(async () => {
       const { trace } = this;
       const parts = { board: this.#board, trace, faults: this.#faults, settings: this.#settings };
       this.#running ??= await RunningBroker.start(this.#address, { ...parts, listen: this.#options });
@@ -119,7 +120,7 @@ export class Broker {
 
   /** Clears the trace, the faults, the queues and the retained events. Services stay connected and subscribed. */
   reset(): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#changes.run(async () => {
       if (this.#running) return this.#running.reset();
       this.#board.problems.clear();
       this.#faults.reset();
@@ -134,7 +135,7 @@ export class Broker {
 
   /** Closes every connection, and removes from your own broker all that the services made there. */
   stop(): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#changes.run(async () => {
       const running = this.#running;
       this.#running = undefined;
       if (running?.connection.loss) this.#board.noteProblem(running.connection.loss.message);
@@ -165,7 +166,7 @@ export class Broker {
   /** @internal */
   async publishAs(sender: Party, outline: EventOutline, cause?: Cause): Promise<Message> {
     // An answer must not outwait a reset and land in the next test.
-    if (cause === undefined) await this.#latestChange;
+    if (cause === undefined) await this.#changes.drained;
     const { connection } = this.#started();
     if (connection.loss) throw connection.loss;
     const event = this.#composer.compose(outline, cause);
@@ -192,11 +193,5 @@ export class Broker {
   #started(): RunningBroker {
     if (this.#running) return this.#running;
     throw new UsageError('The broker is not running. Call `await broker.start()` first.');
-  }
-
-  #inTurn<Result>(change: () => Promise<Result>): Promise<Result> {
-    const result = this.#latestChange.then(change);
-    this.#latestChange = result.catch(() => undefined);
-    return result;
   }
 }

@@ -4,6 +4,7 @@ import { loadModel, type Model } from '@rehearsal/conformance';
 import {
   checkOptionNames,
   messageOf,
+  TaskQueue,
   UsageError,
   type MessagePattern,
   type SettleOptions,
@@ -29,7 +30,7 @@ export class Run {
   #parts: { readonly stage: Stage; readonly clients: TestClients } | undefined;
   #model: Model | undefined;
   #wiring: Promise<void> | undefined;
-  #latestReset: Promise<unknown> = Promise.resolve();
+  readonly #resets = new TaskQueue();
   #stopping: Promise<void> | undefined;
 
   /** Every message between the roles since the last reset. */
@@ -107,9 +108,7 @@ export class Run {
 
   /** Clears the trace, the stubs, the faults and the queues, and starts the services that are down. */
   reset(): Promise<void> {
-    const resetting = this.#latestReset.then(() => this.#reset());
-    this.#latestReset = resetting.catch(() => undefined);
-    return resetting;
+    return this.#resets.run(() => this.#reset());
   }
 
   /** Ends every process and closes every server. The trace stays. */

@@ -15,7 +15,7 @@ export interface CallOptions extends SoapOptions {
   readonly endpoint?: string | undefined;
   /** The WSDL port or binding. Default: the first that has the operation. */
   readonly port?: string | undefined;
-  /** For the whole call. Default: 30,000 ms. */
+  /** For the whole call; fetching the contract has as long again. Default: 30,000 ms. */
   readonly timeout?: number | undefined;
   readonly signal?: AbortSignal | undefined;
   /** HTTP headers. Those of `with()` are added to the client's. */

@@ -1,11 +1,10 @@
 import {
   checkOptionNames,
-  formatValue,
+  checkSeed,
   observe,
   SeededRandom,
   Trace,
   traceOf,
-  UsageError,
   type Message,
   type TraceSource,
 } from '@rehearsal/core';
@@ -78,7 +77,7 @@ export class Model {
   sample(options: { readonly seed?: number | undefined } = {}): Trace {
     checkOptionNames('model.sample', options, ['seed']);
     const { seed = 1 } = options;
-    if (!Number.isFinite(seed)) throw new UsageError(`The seed must be a number, not ${formatValue(seed)}.`);
+    checkSeed(seed);
     return Trace.from(
       randomRun(this.#compiled, new SeededRandom(seed)).map(({ from, to, operation, kind, answers }) => ({
         from,

@@ -1,4 +1,4 @@
-export { checkCount, checkDuration } from './errors/check-number';
+export { checkCount, checkDuration, checkPositive, checkSeed, checkShare } from './errors/check-number';
 export {
   ConnectionError,
   ContractError,
@@ -13,7 +13,7 @@ export {
   type Place,
 } from './errors/errors';
 export { codeOf, messageOf } from './errors/foreign-error';
-export { checkOptionNames, nearName, suggest } from './errors/near-name';
+export { checkChoice, checkOptionNames, nearName, suggest } from './errors/near-name';
 export { formatViolations, ValidationError, type Violation } from './errors/validation-error';
 export { resolveLimits, type Limits } from './limits';
 export { describeRoute, receiversOf } from './messages/describe-message';
@@ -49,9 +49,11 @@ export {
 } from './patterns/message-pattern';
 export { clock } from './runtime/clock';
 export { entryFile } from './runtime/entry-file';
+export { lazy } from './runtime/lazy';
 export { loadDependency, loadOutsideSandbox } from './runtime/load-dependency';
 export { observations, observe, type MatcherFailed, type MessageRecorded } from './runtime/observations';
 export { SeededRandom } from './runtime/seeded-random';
+export { TaskQueue } from './runtime/task-queue';
 export { Service } from './service';
 export type { ServiceOptions, ServiceReadiness, StartedService, StartService } from './service-options';
 export { decodeText, encodeText } from './text/decode-text';
@@ -94,6 +96,7 @@ export {
   attributeOf,
   childElements,
   expandedName,
+  mapChildren,
   resolveName,
   resolvePrefix,
   textOf,

@@ -1,4 +1,11 @@
-import { checkCount, checkOptionNames, messageOf, ProcessError, UsageError } from '@rehearsal/core';
+import {
+  checkCount,
+  checkOptionNames,
+  messageOf,
+  ProcessError,
+  TaskQueue,
+  UsageError,
+} from '@rehearsal/core';
 import { parseHttpUrl } from '@rehearsal/http';
 import { Balancer } from './balancer/balancer';
 import type { Deployer } from './deployer';
@@ -30,7 +37,7 @@ async function stopAll(nodes: readonly DeployedNode[]): Promise<void> {
 export class LocalDeployer implements Deployer, AsyncDisposable {
   readonly #options: LocalDeployerOptions;
   readonly #roles = new Map<string, ScaledRole>();
-  #lastChange: Promise<unknown> = Promise.resolve();
+  readonly #changes = new TaskQueue();
 
   constructor(options: LocalDeployerOptions) {
     checkOptionNames('LocalDeployer', options, ['startNode', 'runningNodes']);
@@ -45,12 +52,12 @@ export class LocalDeployer implements Deployer, AsyncDisposable {
   /** Resolves to the role's endpoint at its balancer, which stays the same until `restore`. */
   async scale(role: string, nodes: number): Promise<string> {
     checkCount(`The number of nodes of "${role}"`, nodes);
-    return this.#inTurn(() => this.#scale(role, nodes));
+    return this.#changes.run(() => this.#scale(role, nodes));
   }
 
   /** Stops the balancers, and the nodes that were started here. */
   restore(): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#changes.run(async () => {
       const roles = [...this.#roles.values()];
       this.#roles.clear();
       await Promise.all(roles.map(({ balancer }) => balancer.stop()));
@@ -60,12 +67,6 @@ export class LocalDeployer implements Deployer, AsyncDisposable {
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.restore();
-  }
-
-  #inTurn<Result>(change: () => Promise<Result>): Promise<Result> {
-    const result = this.#lastChange.then(change);
-    this.#lastChange = result.catch(() => undefined);
-    return result;
   }
 
   async #scale(role: string, nodes: number): Promise<string> {

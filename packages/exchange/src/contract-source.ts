@@ -28,7 +28,7 @@ export async function openContract(source: ContractSource, options: ContractOpti
 }
 
 /** By convention a WSDL is published at its endpoint, with `?wsdl` added. */
-export function endpointOfWsdlUrl(source: string): URL | undefined {
+function endpointOfWsdlUrl(source: string): URL | undefined {
   const found = isHttpUrl(source) ? /^(.*?)\?(single)?wsdl$/i.exec(source) : null;
   return found?.[1] === undefined ? undefined : new URL(found[1]);
 }
@@ -55,4 +55,13 @@ export function resolveEndpoint(
     `${contract.source} names ${printableUrl(url)}, which is not on this machine and may be production. ` +
       "Pass the address to call as endpoint, or endpoint: 'contract' to call that one.",
   );
+}
+
+/** Of a service that runs already: the declared one, the one in its contract, or the one that published its WSDL. */
+export function serviceEndpoint(contract: Contract, declared: string | undefined): URL {
+  const published = declared === undefined ? endpointOfWsdlUrl(contract.source) : undefined;
+  const first = contract.operations[0];
+  // A WSDL often names an address from another life. The server that published it is the one that was meant.
+  if (published && URL.parse(first?.wire.address ?? '')?.origin !== published.origin) return published;
+  return resolveEndpoint(contract, first, declared);
 }

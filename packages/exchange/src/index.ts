@@ -1,10 +1,10 @@
 export {
   checkContractSource,
   checkProtocol,
-  endpointOfWsdlUrl,
   isContract,
   openContract,
   resolveEndpoint,
+  serviceEndpoint,
   type ContractSource,
 } from './contract-source';
 export { Exchange, replyRecord, requestRecord, type Parties } from './exchange';

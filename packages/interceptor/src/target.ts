@@ -1,6 +1,6 @@
 import { plainHttpContract, type Contract, type ContractOptions } from '@rehearsal/contracts';
 import { formatValue, resolveLimits, Service, UsageError } from '@rehearsal/core';
-import { endpointOfWsdlUrl, openContract, resolveEndpoint } from '@rehearsal/exchange';
+import { openContract, serviceEndpoint } from '@rehearsal/exchange';
 import { isHttpUrl, parseHttpUrl } from '@rehearsal/http';
 import { Mock } from '@rehearsal/mocks';
 
@@ -37,14 +37,6 @@ export function targetOfMock(mock: Mock): Target {
   };
 }
 
-function endpointOf(contract: Contract, declared: string | undefined): URL {
-  const published = declared === undefined ? endpointOfWsdlUrl(contract.source) : undefined;
-  const first = contract.operations[0];
-  // A WSDL often names an address from another life. The server that published it is the one that was meant.
-  if (published && URL.parse(first?.wire.address ?? '')?.origin !== published.origin) return published;
-  return resolveEndpoint(contract, first, declared);
-}
-
 function hasSeveralAddresses({ protocol, operations, wire }: Contract): boolean {
   const addresses = operations
     .flatMap(({ name }) => wire.variants(name))
@@ -75,7 +67,7 @@ export async function resolveTarget(
     return { name: service.name ?? endpoint.host, endpoint, contract, hasContract: false };
   }
   const contract = await openContract(service.contract, options);
-  const endpoint = endpointOf(contract, service.endpoint);
+  const endpoint = serviceEndpoint(contract, service.endpoint);
   const routesByPort = (service.endpoint ?? 'contract') === 'contract' && hasSeveralAddresses(contract);
   return { name: service.name ?? contract.name, endpoint, contract, hasContract: true, routesByPort };
 }

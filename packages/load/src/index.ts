@@ -1,6 +1,6 @@
 export type { ConversationContext } from './conversation-module';
 export { offerGauge, watchGauges, type Utilisation } from './gauges';
-export { checkChoice, checkPositive, checkShare, type LoadOptions } from './load-options';
+export type { LoadOptions } from './load-options';
 export { LoadResult, type LoadError } from './load-result';
 export { multipleConversations, type ConversationLoadOptions } from './multiple-conversations';
 export { percentileOf } from './percentile';

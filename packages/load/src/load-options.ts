@@ -1,5 +1,11 @@
-import { inspect } from 'node:util';
-import { checkCount, checkDuration, checkOptionNames, suggest, UsageError } from '@rehearsal/core';
+import {
+  checkChoice,
+  checkCount,
+  checkDuration,
+  checkOptionNames,
+  checkPositive,
+  checkShare,
+} from '@rehearsal/core';
 
 /** Times are in milliseconds. */
 export interface LoadOptions {
@@ -46,27 +52,6 @@ export interface LoadPlan {
   readonly maxInFlight: number;
   readonly dropAfter: number;
   readonly recordedShare: number;
-}
-
-/** Refuses anything but a finite number above zero. */
-export function checkPositive(name: string, value: number): number {
-  if (Number.isFinite(value) && value > 0) return value;
-  throw new UsageError(`${name} must be a number above 0, not ${inspect(value)}.`);
-}
-
-/** Refuses anything but a number from 0 to 1. */
-export function checkShare(name: string, value: number): number {
-  if (typeof value === 'number' && value >= 0 && value <= 1) return value;
-  throw new UsageError(`${name} must be a number from 0 to 1, such as 0.05 for 5%, not ${inspect(value)}.`);
-}
-
-export function checkChoice<Choice extends string>(
-  name: string,
-  value: Choice,
-  choices: readonly Choice[],
-): Choice {
-  if (choices.includes(value)) return value;
-  throw new UsageError(`${name} cannot be ${inspect(value)}. ${suggest(String(value), choices)}`);
 }
 
 export function planLoad(

@@ -1,10 +1,10 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { checkCount, checkOptionNames, Redactor, UsageError } from '@rehearsal/core';
+import { checkChoice, checkCount, checkOptionNames, Redactor, UsageError } from '@rehearsal/core';
 import { targetAt, type ClientTls, type WireRequest } from '@rehearsal/http';
 import type { ExpectedReply, RequestWork } from './generator/load-job';
 import { k6Script } from './k6/k6-script';
-import { checkChoice, planLoad, type LoadOptions } from './load-options';
+import { planLoad, type LoadOptions } from './load-options';
 import type { LoadEntry, LoadResult } from './load-result';
 import { runLoad } from './run-load';
 

@@ -1,12 +1,4 @@
-import {
-  checkCount,
-  checkOptionNames,
-  formatValue,
-  observe,
-  traceOf,
-  UsageError,
-  type TraceSource,
-} from '@rehearsal/core';
+import { checkCount, checkOptionNames, checkSeed, observe, traceOf, type TraceSource } from '@rehearsal/core';
 import { toResult } from './explaining/to-result';
 import type { AnyDefinition, RelationCheckOptions, RelationDefinition } from './relation-definition';
 import type { RelationResult } from './relation-result';
@@ -46,8 +38,7 @@ export class Relation<Input = unknown, Output = unknown> {
       deadlines = { shrinking: Infinity, cases: Infinity },
     } = options;
     if (runs !== undefined) checkCount('runs', runs);
-    if (!Number.isSafeInteger(seed))
-      throw new UsageError(`seed must be a whole number, not ${formatValue(seed)}.`);
+    checkSeed(seed);
     checkCount('maxShrinks', maxShrinks, 0);
     checkRunnable(this.#plan);
     const inputs = await readInputs(this.#plan.definition);

@@ -1,5 +1,4 @@
-import { checkOptionNames, VerificationError, type Assertion } from '@rehearsal/core';
-import { checkChoice } from '@rehearsal/load';
+import { checkChoice, checkOptionNames, VerificationError, type Assertion } from '@rehearsal/core';
 import { checkResult } from './scalability-result';
 
 type Tolerated = 'inconclusive' | 'degrades';

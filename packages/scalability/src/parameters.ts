@@ -1,5 +1,4 @@
-import { checkOptionNames, formatValue, isPlainObject, UsageError } from '@rehearsal/core';
-import { checkPositive } from '@rehearsal/load';
+import { checkOptionNames, checkPositive, formatValue, isPlainObject, UsageError } from '@rehearsal/core';
 import type { ScalabilityFunction } from './scalability-functions';
 
 export type ParameterValue = number | string | boolean;

@@ -1,6 +1,9 @@
 import {
+  checkChoice,
   checkCount,
   checkOptionNames,
+  checkPositive,
+  checkShare,
   formatValue,
   isPlainObject,
   plural,
@@ -8,7 +11,6 @@ import {
   UsageError,
   type Trace,
 } from '@rehearsal/core';
-import { checkChoice, checkPositive, checkShare } from '@rehearsal/load';
 import { checkResultFile } from './output/result-file';
 import { checkFunction, namesOf, seriesOf, type AnyFunction, type ParameterValue } from './parameters';
 import type { Criteria } from './result-data';

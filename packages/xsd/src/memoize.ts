@@ -1,9 +1,3 @@
-/** Computes a value at first use. */
-export function lazy<Value extends object>(compute: () => Value): () => Value {
-  let value: Value | undefined;
-  return () => (value ??= compute());
-}
-
 /** Computes one value for each key, and keeps it for as long as the key lives. */
 export function memoize<Key extends object, Value extends object>(
   compute: (key: Key) => Value,

@@ -6,12 +6,12 @@ import {
   type ContractOptions,
 } from '@rehearsal/contracts';
 import { Service, UsageError } from '@rehearsal/core';
+import { serviceEndpoint } from '@rehearsal/exchange';
 import type { Choreography } from '../choreography';
 import type { Player } from '../definition/cast';
 import { Definition } from '../definition/definition';
 import type { Role } from '../role';
 import { Run } from '../run';
-import { serviceEndpoint } from '../service-endpoint';
 import { invalidReplies } from './reply-problem';
 import type { RoleUnderTest } from './role-options';
 

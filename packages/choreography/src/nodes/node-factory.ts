@@ -1,12 +1,12 @@
 import type { Contract } from '@rehearsal/contracts';
 import { checkDuration, messageOf, type Trace } from '@rehearsal/core';
 import { reservePort, Watchdog, type PortReservation } from '@rehearsal/deployers';
+import { serviceEndpoint } from '@rehearsal/exchange';
 import { parseHttpUrl } from '@rehearsal/http';
 import type { Definition } from '../definition/definition';
 import { readinessOf, type ServicePlan } from '../definition/service-plan';
 import { fillTemplate, valueOfVariable } from '../definition/template';
 import type { Journal } from '../running/journal';
-import { serviceEndpoint } from '../service-endpoint';
 import { AddressNode } from './address-node';
 import { readinessAt } from './await-ready';
 import { FunctionNode } from './function-node';

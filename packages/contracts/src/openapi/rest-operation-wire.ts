@@ -1,6 +1,7 @@
 import {
   formatValue,
   isPlainObject,
+  lazy,
   ValidationError,
   type Content,
   type Headers,
@@ -16,7 +17,6 @@ import { patternFrom, requestFrom, strayParts } from './messages/request-argumen
 import { RequestCodec } from './messages/request-codec';
 import type { OperationModel } from './model/operation-model';
 import type { PathTemplate } from './parameters/path-template';
-import { lazy } from './schema/memo';
 import type { SchemaTools } from './schema/schema-tools';
 
 export class RestOperationWire implements OperationWire {

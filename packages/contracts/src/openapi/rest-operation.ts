@@ -2,6 +2,7 @@ import type * as FastCheck from 'fast-check';
 import {
   checkOptionNames,
   getField,
+  lazy,
   loadDependency,
   messageOf,
   UsageError,
@@ -13,7 +14,6 @@ import type { Direction, Operation, SampleOptions } from '../contract';
 import type { OperationModel } from './model/operation-model';
 import { PathTemplate } from './parameters/path-template';
 import { RestOperationWire } from './rest-operation-wire';
-import { lazy } from './schema/memo';
 import type { SchemaTools } from './schema/schema-tools';
 
 export class RestOperation implements Operation {

@@ -1,4 +1,4 @@
-import { attributeOf, writeXml, XML_NAMESPACE, type XmlElement } from '@rehearsal/core';
+import { attributeOf, mapChildren, writeXml, XML_NAMESPACE, type XmlElement } from '@rehearsal/core';
 import { textResponse, type WireResponse } from '@rehearsal/http';
 import { standardSchema } from '@rehearsal/xsd';
 import { ADDRESSING_1_0, ADDRESSING_2004 } from '../soap/addressing';
@@ -29,13 +29,6 @@ function withAttribute(element: XmlElement, name: string, value: string | undefi
     return value === undefined ? [] : [{ ...attribute, value }];
   });
   return { ...element, attributes };
-}
-
-function mapChildren(element: XmlElement, change: (child: XmlElement) => XmlElement): XmlElement {
-  return {
-    ...element,
-    children: element.children.map((child) => (typeof child === 'string' ? child : change(child))),
-  };
 }
 
 /** A port's `soap:address` or `http:address`, and the WS-Addressing endpoint reference that WCF puts beside it. */

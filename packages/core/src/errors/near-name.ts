@@ -1,3 +1,4 @@
+import { inspect } from 'node:util';
 import { distance } from 'fastest-levenshtein';
 import { UsageError } from './errors';
 
@@ -41,4 +42,14 @@ export function checkOptionNames(owner: string, options: object, known: readonly
     if (!known.includes(name))
       throw new UsageError(`${owner} has no option "${name}". ${suggest(name, known)}`);
   }
+}
+
+/** Refuses anything but one of `choices`. */
+export function checkChoice<Choice extends string>(
+  name: string,
+  value: Choice,
+  choices: readonly Choice[],
+): Choice {
+  if (choices.includes(value)) return value;
+  throw new UsageError(`${name} cannot be ${inspect(value)}. ${suggest(String(value), choices)}`);
 }

@@ -67,3 +67,11 @@ export function textOf(element: XmlElement): string {
   for (const child of element.children) if (typeof child === 'string') text += child;
   return text;
 }
+
+/** The element with its child elements changed, or the element itself if none was. */
+export function mapChildren(element: XmlElement, change: (child: XmlElement) => XmlElement): XmlElement {
+  const children = element.children.map((child) => (typeof child === 'string' ? child : change(child)));
+  return children.every((child, index) => child === element.children[index])
+    ? element
+    : { ...element, children };
+}

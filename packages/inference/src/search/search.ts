@@ -1,4 +1,4 @@
-import { checkCount, checkDuration, clock, formatValue, UsageError } from '@rehearsal/core';
+import { checkCount, checkDuration, checkSeed, clock, formatValue, UsageError } from '@rehearsal/core';
 import { isBeyondChance } from './beyond-chance';
 import { WARM_UP_GENERATIONS } from './breeder';
 import { Evolution } from './evolution';
@@ -54,8 +54,7 @@ export interface SearchOutcome {
 
 export function checkSearchOptions(options: SearchOptions): void {
   const { seed = 1, generations = 1, timeLimit = 0, populationSize = 10, onProgress } = options;
-  if (!Number.isSafeInteger(seed))
-    throw new UsageError(`seed must be a whole number, not ${formatValue(seed)}.`);
+  checkSeed(seed);
   checkCount('generations', generations);
   checkCount('populationSize', populationSize, 10);
   checkDuration('timeLimit', timeLimit);

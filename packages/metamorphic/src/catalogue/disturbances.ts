@@ -13,7 +13,7 @@ export type ChooseMessages = (pattern: MessagePattern, selection?: FaultSelectio
 /** Injects the fault that a follow-up runs under. It is removed afterwards; if it never fired, the case is skipped. */
 export type Disturbance = (on: ChooseMessages) => Injection;
 
-function checkChoice(
+function checkSelection(
   owner: string,
   pattern: MessagePattern,
   options: FaultSelection,
@@ -30,7 +30,7 @@ function checkChoice(
 
 /** The matching messages arrive twice. */
 export function duplicated(pattern: MessagePattern, options: FaultSelection = {}): Disturbance {
-  const selection = checkChoice('duplicated', pattern, options);
+  const selection = checkSelection('duplicated', pattern, options);
   return (on) => on(pattern, selection).duplicate();
 }
 
@@ -40,7 +40,7 @@ export function delayed(
   duration: number,
   options: FaultSelection = {},
 ): Disturbance {
-  const selection = checkChoice('delayed', pattern, options);
+  const selection = checkSelection('delayed', pattern, options);
   checkDuration('A delay', duration);
   return (on) => on(pattern, selection).delay(duration);
 }
@@ -54,7 +54,7 @@ export interface ReorderOptions extends FaultSelection {
 
 /** The first matching message is overtaken by another. */
 export function reordered(pattern: MessagePattern, options: ReorderOptions = {}): Disturbance {
-  const { nth, times = 1 } = checkChoice('reordered', pattern, options, ['behind', 'within']);
+  const { nth, times = 1 } = checkSelection('reordered', pattern, options, ['behind', 'within']);
   const { behind, within } = options;
   return (on) => on(pattern, { nth, times }).reorder({ behind, within });
 }

@@ -1,4 +1,4 @@
-import { checkPositive } from '@rehearsal/load';
+import { checkPositive } from '@rehearsal/core';
 import type { ResultData } from '../result-data';
 import { meanOf } from '../statistics/moments';
 import { nodesParameter } from './growing-parameters';

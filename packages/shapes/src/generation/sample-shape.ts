@@ -1,4 +1,4 @@
-import { checkOptionNames, formatValue, UsageError } from '@rehearsal/core';
+import { checkOptionNames, checkSeed, UsageError } from '@rehearsal/core';
 import type { Shape } from '../shape';
 import { Choices } from './choices';
 import { PLAUSIBLE } from './plausible-style';
@@ -15,8 +15,7 @@ export interface SeedOptions {
 export function seededSite(options: SeedOptions, room: number): Site {
   checkOptionNames('A sample', options, ['seed']);
   const { seed = 1 } = options;
-  if (!Number.isSafeInteger(seed))
-    throw new UsageError(`A seed is a whole number, not ${formatValue(seed)}.`);
+  checkSeed(seed);
   return { choices: Choices.fromSeed(seed), path: '', names: [], room, attempt: 0 };
 }
 

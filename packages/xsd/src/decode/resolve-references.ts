@@ -1,4 +1,4 @@
-import { attributeOf, childElements, type XmlAttribute, type XmlElement } from '@rehearsal/core';
+import { attributeOf, childElements, mapChildren, type XmlAttribute, type XmlElement } from '@rehearsal/core';
 import { ENCODING_12, XOP } from '../schema/namespaces';
 
 /** References let a small message stand for a huge or endless tree. These bound what it may grow to. */
@@ -9,13 +9,6 @@ function isReference({ namespace, name, value }: XmlAttribute): boolean {
   return namespace === ''
     ? name === 'href' && value.startsWith('#')
     : namespace === ENCODING_12 && name === 'ref';
-}
-
-function mapChildren(element: XmlElement, change: (child: XmlElement) => XmlElement): XmlElement {
-  const children = element.children.map((child) => (typeof child === 'string' ? child : change(child)));
-  return children.every((child, index) => child === element.children[index])
-    ? element
-    : { ...element, children };
 }
 
 /** Turns SOAP encoding's graph of multi-references into a tree. */

@@ -1,5 +1,4 @@
-import type { QualifiedName } from '@rehearsal/core';
-import { lazy } from '../memoize';
+import { lazy, type QualifiedName } from '@rehearsal/core';
 import { ANY_TYPE, builtInType } from './built-in-types';
 import {
   plainElement,

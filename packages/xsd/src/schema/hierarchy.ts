@@ -1,4 +1,5 @@
-import { lazy, memoize } from '../memoize';
+import { lazy } from '@rehearsal/core';
+import { memoize } from '../memoize';
 import { splitExpandedName } from '../simple/text-primitives';
 import { builtInType } from './built-in-types';
 import type { ElementDeclaration, Type } from './components';

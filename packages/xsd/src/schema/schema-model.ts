@@ -1,5 +1,5 @@
-import type { QualifiedName } from '@rehearsal/core';
-import { lazy, memoize } from '../memoize';
+import { lazy, type QualifiedName } from '@rehearsal/core';
+import { memoize } from '../memoize';
 import { ANY_SIMPLE_TYPE, ANY_TYPE, builtInType } from './built-in-types';
 import { plainElement, type ElementDeclaration, type SimpleType, type Type } from './components';
 import type { Definitions } from './definitions';

@@ -1,7 +1,8 @@
+import { lazy } from '@rehearsal/core';
 import type { ArrayShape, Field, Group, Shape } from '@rehearsal/shapes';
 import { layoutOf, TEXT_KEY, TYPE_KEY, type Layout } from '../content/layout';
 import type { ContentModel, Term } from '../content/content-model';
-import { lazy, memoize } from '../memoize';
+import { memoize } from '../memoize';
 import { STRING } from '../schema/built-in-types';
 import type { ArrayType, ComplexType, ElementDeclaration, Type, ValueConstraint } from '../schema/components';
 import { isAbstract } from '../schema/hierarchy';

@@ -1,11 +1,10 @@
-import { Item, LimitError, messageOf, type Violation } from '@rehearsal/core';
+import { Item, lazy, LimitError, messageOf, type Violation } from '@rehearsal/core';
 import { decompressedBody, headerOf, NO_BODY, parseMediaType, type WireMessage } from '@rehearsal/http';
 import type { Shape } from '@rehearsal/shapes';
 import { below } from '../../below';
 import type { Direction } from '../../contract';
 import type { Reading } from '../../contract-wire';
 import type { Media } from '../model/operation-model';
-import { lazy } from '../schema/memo';
 import type { SchemaTools } from '../schema/schema-tools';
 import { bodyExamples, bodyShape, usualFormat } from './body-shape';
 import { MediaCodec } from './media-codec';

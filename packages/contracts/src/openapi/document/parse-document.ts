@@ -1,7 +1,6 @@
-import { ContractError, LimitError, parseYaml, type Limits, type ParsedYaml } from '@rehearsal/core';
+import { ContractError, lazy, LimitError, parseYaml, type Limits, type ParsedYaml } from '@rehearsal/core';
 import type { SourceDocument } from '../../document-reader';
 import { nestsDeeperThan, parseJson } from '../json/parse-json';
-import { lazy } from '../schema/memo';
 
 /** JSON is YAML too, but the YAML parser is much slower; so it reads JSON only to find a line. */
 export function parseDocument({ location, text }: SourceDocument, limits: Limits): ParsedYaml {

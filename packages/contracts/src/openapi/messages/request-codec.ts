@@ -1,4 +1,4 @@
-import type { Headers, PlainObject, Violation } from '@rehearsal/core';
+import { lazy, type Headers, type PlainObject, type Violation } from '@rehearsal/core';
 import { checkHeaders, headerOf, type WireRequest } from '@rehearsal/http';
 import type { Shape } from '@rehearsal/shapes';
 import { BodyCodec, type BodyReading } from '../bodies/body-codec';
@@ -8,7 +8,6 @@ import { Pairs } from '../parameters/pairs';
 import { ParameterCodec } from '../parameters/parameter-codec';
 import { ParameterSet } from '../parameters/parameter-set';
 import type { PathTemplate } from '../parameters/path-template';
-import { lazy } from '../schema/memo';
 import type { SchemaTools } from '../schema/schema-tools';
 import { fieldOf, groupOf } from '../schema/shape-builder';
 import { headersFrom, withGivenHeaders } from './header-fields';

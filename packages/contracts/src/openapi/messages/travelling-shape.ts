@@ -1,5 +1,5 @@
+import { lazy } from '@rehearsal/core';
 import { sameValue, type Shape } from '@rehearsal/shapes';
-import { lazy } from '../schema/memo';
 
 /** What the receiver would decode if the value were sent; undefined if it would find fault with it. */
 export type RoundTrip = (value: unknown) => unknown;

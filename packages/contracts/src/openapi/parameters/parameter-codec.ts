@@ -1,4 +1,4 @@
-import { joinPath, type Violation } from '@rehearsal/core';
+import { joinPath, lazy, type Violation } from '@rehearsal/core';
 import type { Shape } from '@rehearsal/shapes';
 import { below } from '../../below';
 import type { Direction } from '../../contract';
@@ -8,7 +8,6 @@ import { writeExactJson } from '../json/write-json';
 import { arrivingExamples, travellingShape } from '../messages/travelling-shape';
 import type { Parameter } from '../model/operation-model';
 import { examplesOf } from '../schema/examples';
-import { lazy } from '../schema/memo';
 import { Outline } from '../schema/outline';
 import type { SchemaTools } from '../schema/schema-tools';
 import type { Check } from '../schema/validator';

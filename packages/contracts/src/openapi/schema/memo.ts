@@ -6,9 +6,3 @@ export function memo<Key, Value>(cache: Map<Key, Value>, key: Key, make: () => V
   cache.set(key, made);
   return made;
 }
-
-/** A function that computes its result at the first call. */
-export function lazy<Value>(make: () => Value): () => Value {
-  let made: { value: Value } | undefined;
-  return () => (made ??= { value: make() }).value;
-}

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import { getField, type PlainObject } from '@rehearsal/core';
+import { getField, lazy, type PlainObject } from '@rehearsal/core';
 import { listIn, objectIn, textsIn } from '../document/nodes';
 import { choiceOf, type Choice } from './choice';
 import { declaredTypes, impliedTypes, type JsonType } from './json-types';
-import { lazy, memo } from './memo';
+import { memo } from './memo';
 import { patternOf } from './pattern';
 import type { SchemaSet } from './schema-set';
 

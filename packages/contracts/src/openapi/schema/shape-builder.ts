@@ -1,4 +1,4 @@
-import { isDecimalString } from '@rehearsal/core';
+import { isDecimalString, lazy } from '@rehearsal/core';
 import type { ArrayShape, Field, Group, ObjectShape, Shape } from '@rehearsal/shapes';
 import type { Direction } from '../../contract';
 import { textIn } from '../document/nodes';
@@ -7,7 +7,7 @@ import { isHidden } from './ajv-keywords';
 import { tagsOf } from './choice';
 import { exampleFor, examplesOf } from './examples';
 import { typeOf, type JsonType } from './json-types';
-import { lazy, memo } from './memo';
+import { memo } from './memo';
 import { lengthsOf, numberShape, stringShape } from './scalar-shapes';
 import type { Schema } from './schema';
 import { NOTHING } from './schema-set';

@@ -1,11 +1,11 @@
 import type { Ajv2020, ErrorObject } from 'ajv/dist/2020';
-import { loadDependency, type PlainObject, type Violation } from '@rehearsal/core';
+import { lazy, loadDependency, type PlainObject, type Violation } from '@rehearsal/core';
 import type { Direction } from '../../contract';
 import { ExactNumber } from '../json/exact-number';
 import { ajvKeywords } from './ajv-keywords';
 import { checkChoice } from './check-choice';
 import { DELEGATE, describeError, mismatch } from './describe-errors';
-import { lazy, memo } from './memo';
+import { memo } from './memo';
 import { brokenNumberRules, isMultiple, numberRulesOf } from './number-rules';
 import { patternOf } from './pattern';
 import type { Schema } from './schema';
