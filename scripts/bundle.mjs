@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
+import { loadingOnDemand, PLAIN_EXPORTS } from './exports.mjs';
 
 const root = path.resolve(import.meta.dirname, '..');
 
@@ -29,17 +30,12 @@ const siblingBundles = {
   },
 };
 
-/** esbuild exports through getters, which every call from one package to another would pay for. */
-const PLAIN_EXPORTS = {
-  js: "module.exports = Object.defineProperty({ ...module.exports }, '__esModule', { value: true });",
-};
-
 function namesIn(folder) {
   return existsSync(path.join(root, folder)) ? readdirSync(path.join(root, folder)) : [];
 }
 
 /** A test run that is reading the build never sees half a file. */
-function replaceFile({ path: file, text }) {
+function replaceFile(file, text) {
   if (existsSync(file) && readFileSync(file, 'utf8') === text) return;
   mkdirSync(path.dirname(file), { recursive: true });
   const draft = `${file}.${process.pid}`;
@@ -47,9 +43,9 @@ function replaceFile({ path: file, text }) {
   renameSync(draft, file);
 }
 
-async function emit(options) {
+async function emit(options, rewrite = (text) => text) {
   const { outputFiles } = await build({ ...COMMON, ...options });
-  outputFiles.forEach(replaceFile);
+  for (const { path: file, text } of outputFiles) replaceFile(file, rewrite(text, path.basename(file)));
 }
 
 /** A package's index.ts becomes dist/<package>.js, and each src/<name>.entry.ts becomes dist/<name>.js. */
@@ -62,13 +58,16 @@ export async function bundlePackages() {
         out: file === 'index.ts' ? name : path.basename(file, '.entry.ts'),
       })),
   );
-  await emit({
-    entryPoints,
-    outdir: 'dist',
-    sourcemap: true,
-    plugins: [siblingBundles],
-    footer: PLAIN_EXPORTS,
-  });
+  await emit(
+    {
+      entryPoints,
+      outdir: 'dist',
+      sourcemap: true,
+      plugins: [siblingBundles],
+      footer: { js: PLAIN_EXPORTS },
+    },
+    (text, name) => (name === 'main.js' ? loadingOnDemand(text) : text),
+  );
   await bundleReportPage();
 }
 
