@@ -66,7 +66,7 @@ export async function bundlePackages() {
       plugins: [siblingBundles],
       footer: { js: PLAIN_EXPORTS },
     },
-    (text, name) => (name === 'main.js' ? loadingOnDemand(text) : text),
+    loadingOnDemand,
   );
   await bundleReportPage();
 }

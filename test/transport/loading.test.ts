@@ -15,8 +15,11 @@ test('a program loads only the packages whose names it reads', () => {
     evaluateOutsideJest(`require(${MAIN}).${name} && Object.keys(require.cache)`).map((file) =>
       path.basename(file),
     );
+  const forMock = loadedFor('WSMock');
 
-  expect(loadedFor('WSMock')).not.toContain('rules.js');
+  expect(forMock).toContain('mocks.js');
+  expect(forMock).not.toContain('rules.js');
+  expect(forMock).not.toContain('brokers.js');
   expect(loadedFor('rule')).toContain('rules.js');
 });
 

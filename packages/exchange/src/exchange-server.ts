@@ -4,8 +4,9 @@ import { messageOf, type Content, type Limits, type Message, type Trace } from '
 import {
   bodyTooLarge,
   createHttpServer,
+  joinPieces,
   Listener,
-  readBody,
+  readPieces,
   targetBelow,
   textResponse,
   writeResponse,
@@ -117,7 +118,7 @@ export class ExchangeServer {
         this.#refuse(arrival, { error });
       }
     };
-    readBody(incoming, limits.maxBodyBytes, arrived, true);
+    readPieces(incoming, limits.maxBodyBytes, (pieces, end) => arrived(joinPieces(pieces), end), true);
   }
 
   #publish({ request, outgoing }: Arrival): boolean {

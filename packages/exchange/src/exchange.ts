@@ -18,6 +18,11 @@ export interface Parties {
   readonly mocked?: boolean | undefined;
 }
 
+/** A reply that was streamed on stays in its pieces, since joining them costs a copy that few tests need. */
+export interface ReceivedResponse<Body = Buffer | Buffer[]> extends Omit<WireResponse, 'body'> {
+  readonly body: Body;
+}
+
 /** @param request Its `url` is the whole request target. */
 export function requestRecord(
   { from, to, fromService, toService, mocked }: Parties,
@@ -47,7 +52,7 @@ export function requestRecord(
 
 export function replyRecord(
   answers: Message,
-  { status, headers, body }: WireResponse,
+  { status, headers, body }: ReceivedResponse,
   content: Content | ContentReader,
 ): MessageRecord {
   const { to: from, from: to, toService: fromService, fromService: toService, mocked } = answers;
@@ -136,7 +141,7 @@ export class Exchange {
   }
 
   /** Records the reply, unless an actor nearer to the service has. The exchange goes on until `finish`. */
-  recordReply(response: WireResponse, content: Content | ContentReader, fate?: MessageFate): Message {
+  recordReply(response: ReceivedResponse, content: Content | ContentReader, fate?: MessageFate): Message {
     this.noteDelivered();
     this.#mirrors?.forEach((mirror) => mirror.recordReply(response, content, fate));
     const record = replyRecord(this.request, response, content);

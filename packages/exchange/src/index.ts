@@ -7,7 +7,7 @@ export {
   serviceEndpoint,
   type ContractSource,
 } from './contract-source';
-export { Exchange, replyRecord, requestRecord, type Parties } from './exchange';
+export { Exchange, replyRecord, requestRecord, type Parties, type ReceivedResponse } from './exchange';
 export { ExchangeServer, type Arrival, type ExchangeServerSettings } from './exchange-server';
 export { announce, claim, isAttendedAt } from './handover';
 export { verifyNone } from './verification';

@@ -23,4 +23,4 @@ export {
 export { endToEndHeaders, hopByHopNames } from './hop-by-hop';
 export { createHttpServer, writeResponse, type GarbageListener } from './http-server';
 export { checkPort, LISTEN_OPTION_NAMES, Listener, type ListenOptions } from './listener';
-export { readBody, type BodyEnd } from './read-body';
+export { joinPieces, readPieces, type BodyEnd } from './read-body';

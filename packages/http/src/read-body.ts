@@ -4,14 +4,18 @@ import { NO_BODY } from './wire';
 /** `whole`, or why only a part was kept. */
 export type BodyEnd = 'whole' | 'too-large' | 'cut-off';
 
+export function joinPieces(pieces: Buffer[]): Buffer {
+  return pieces.length > 1 ? Buffer.concat(pieces) : (pieces[0] ?? NO_BODY);
+}
+
 /**
  * Gathers a message's body, keeping at most `maxBytes`. It always reads to the end, so that the sender can finish.
  * @param tellsEarly Calls `done` as soon as the body is known to be too large.
  */
-export function readBody(
+export function readPieces(
   incoming: IncomingMessage,
   maxBytes: number,
-  done: (body: Buffer, end: BodyEnd) => void,
+  done: (pieces: Buffer[], end: BodyEnd) => void,
   tellsEarly = false,
 ): void {
   const chunks: Buffer[] = [];
@@ -20,7 +24,7 @@ export function readBody(
   const finish = (end: BodyEnd): void => {
     if (isOver) return;
     isOver = true;
-    done(chunks.length > 1 ? Buffer.concat(chunks) : (chunks[0] ?? NO_BODY), end);
+    done(chunks, end);
   };
   incoming.on('data', (chunk: Buffer) => {
     size += chunk.length;

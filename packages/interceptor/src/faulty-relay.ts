@@ -4,6 +4,7 @@ import { Exchange, operationOf, replyRecord, type Arrival } from '@rehearsal/exc
 import type { Treatment } from '@rehearsal/faults';
 import {
   endToEndHeaders,
+  joinPieces,
   textResponse,
   writeResponse,
   type WireMessage,
@@ -87,7 +88,7 @@ export class FaultyRelay {
         failed: (problem) => resolve({ problem }),
         replied: (response, end) =>
           resolve({
-            response,
+            response: { ...response, body: joinPieces(response.body) },
             fate: fateOfPartial(end, arrival.outgoing.destroyed, route.limits.maxBodyBytes),
           }),
       }),

@@ -1,14 +1,19 @@
 import type { ClientRequest, IncomingMessage } from 'node:http';
-import { announce, isAttendedAt, type Arrival, type Exchange } from '@rehearsal/exchange';
+import {
+  announce,
+  isAttendedAt,
+  type Arrival,
+  type Exchange,
+  type ReceivedResponse,
+} from '@rehearsal/exchange';
 import {
   connectionFailure,
   printableUrl,
-  readBody,
+  readPieces,
   textResponse,
   writeResponse,
   type BodyEnd,
   type WireRequest,
-  type WireResponse,
 } from '@rehearsal/http';
 import type { Route } from './route';
 
@@ -18,7 +23,7 @@ export interface UpstreamListener {
   /** The head of the reply has come. */
   replying?(reply: IncomingMessage): void;
   /** @param end Unless `whole`, the body is only its beginning. */
-  replied(response: WireResponse, end: BodyEnd): void;
+  replied(response: ReceivedResponse<Buffer[]>, end: BodyEnd): void;
   /** There will be no reply; `problem` is a sentence. */
   failed(problem: string): void;
 }
@@ -57,7 +62,7 @@ export function callUpstream(
     upstream.on('response', (reply) => {
       hasReply = true;
       const { statusCode: status = 0, headers } = reply;
-      readBody(reply, route.limits.maxBodyBytes, (body, end) =>
+      readPieces(reply, route.limits.maxBodyBytes, (body, end) =>
         listener.replied({ status, headers, body }, end),
       );
       listener.replying?.(reply);

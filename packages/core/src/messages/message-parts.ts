@@ -73,7 +73,8 @@ export interface MessageRecord extends MessageFate {
   readonly url?: string | undefined;
   readonly status?: number | undefined;
   readonly headers?: Headers | undefined;
-  readonly raw?: Buffer | undefined;
+  /** Pieces are joined when they are first read. */
+  readonly raw?: Buffer | Buffer[] | undefined;
   /** Whether one of our mocks sent or served it. */
   readonly mocked?: boolean | undefined;
   readonly time?: number | undefined;

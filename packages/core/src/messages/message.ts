@@ -127,7 +127,11 @@ export class Message {
 
   /** The payload's bytes as they travelled. */
   get raw(): Buffer {
-    return this.#record.raw ?? NO_BYTES;
+    const { raw = NO_BYTES } = this.#record;
+    if (!Array.isArray(raw)) return raw;
+    // In place, so that the pieces are let go by all who share them.
+    if (raw.length > 1) raw.splice(0, raw.length, Buffer.concat(raw));
+    return raw[0] ?? NO_BYTES;
   }
 
   get body(): Item | undefined {
