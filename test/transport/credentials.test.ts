@@ -24,6 +24,20 @@ test.each<[ClientOptions, string, string]>([
   expect(partner.seen).toHaveLength(2);
 });
 
+test('with() keeps the credentials, unless it replaces or clears them', async () => {
+  const partner = await rig.partner({ body: priceReply() });
+  const client = rig.client(partner, { auth: { bearer: 'abc' } });
+
+  for (const change of [{ timeout: 9000 }, { auth: { bearer: 'xyz' } }, { auth: undefined }])
+    await client.with(change).request('getPrice', 'milk');
+
+  expect(partner.seen.map(({ headers }) => headers.authorization)).toEqual([
+    'Bearer abc',
+    'Bearer xyz',
+    undefined,
+  ]);
+});
+
 test('a refused fetch names the option, and not the password', async () => {
   const { url } = await rig.partner(guarded('Bearer abc'));
   const { message } = await failureOf(loadContract(`${url.replace('//', '//ana:hush@')}/store?wsdl`));

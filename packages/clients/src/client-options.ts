@@ -66,9 +66,11 @@ export function mergeOptions<Options extends CallOptions>(
   if (port !== undefined && typeof port !== 'string') {
     throw new UsageError("port is the name of one of the WSDL's ports. A TCP port goes in the endpoint URL.");
   }
+  const inherited = { ...base.headers };
+  if (base.auth && 'auth' in options) delete inherited.authorization;
   return {
     ...base,
     ...options,
-    headers: { ...base.headers, ...checkHeaders(authHeaders(auth)), ...checkHeaders(headers) },
+    headers: { ...inherited, ...checkHeaders(authHeaders(auth)), ...checkHeaders(headers) },
   };
 }

@@ -1,4 +1,4 @@
-import { checkOptionNames, checkSeed, UsageError } from '@rehearsal/core';
+import { checkOptionNames, checkSeed } from '@rehearsal/core';
 import type { Shape } from '../shape';
 import { Choices } from './choices';
 import { PLAUSIBLE } from './plausible-style';
