@@ -65,6 +65,17 @@ test.each(['streaming', 'with a fault in wait'])('bytes and headers pass unchang
   expect(interceptor.trace.messages.map(({ raw }) => raw)).toEqual([request, reply]);
 });
 
+test('a reply that came in many pieces is recorded whole, and as one buffer', async () => {
+  const body = Array.from({ length: 50_000 }, (_, index) => index).join();
+  const interceptor = await rig.interceptor(await rig.partner({ body }));
+
+  await send(interceptor.url, priceRequest());
+
+  const reply = await interceptor.trace.waitFor({ status: 200 }, PATIENTLY);
+  expect(reply.raw.toString()).toBe(body);
+  expect(reply.raw).toBe(reply.raw);
+});
+
 test('a header that Connection names is not passed on, in either direction', async () => {
   const hop = { connection: 'x-hop', 'x-hop': '1', 'x-stay': '1' };
   const partner = await rig.partner({ headers: hop, body: priceReply() });
