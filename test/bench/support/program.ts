@@ -6,6 +6,8 @@ import type { Command } from './contender';
 import { postBatch } from './post-batch';
 import type { Workload } from './workload';
 
+const LEAST_CALLS_FOR_MEMORY = 2000;
+
 /** Compiles programs/<name>.ts, so that no TypeScript loader runs in the process that is measured. */
 export function buildProgram(name: string): string {
   const outfile = path.resolve(`.rehearsal/bench/${name}.js`);
@@ -50,13 +52,15 @@ export class Program {
   /** The bytes that one more request or reply keeps beyond its own size. */
   async bytesPerMessage(): Promise<number> {
     const { batch } = this.workload;
-    const afterBatch = async (): Promise<number> => {
-      await this.#runBatch();
+    // The heap drifts by some 200 KB, which would swamp the figure for one batch of large messages.
+    const batches = Math.ceil(LEAST_CALLS_FOR_MEMORY / batch);
+    const memoryAfter = async (count: number): Promise<number> => {
+      while (count-- > 0) await this.#runBatch();
       return await this.ask({ name: 'memory' });
     };
-    const [before, after] = [await afterBatch(), await afterBatch()];
-    await this.ask({ name: 'check', calls: 2 * batch });
-    return (after - before) / (2 * batch);
+    const [before, after] = [await memoryAfter(1), await memoryAfter(batches)];
+    await this.ask({ name: 'check', calls: (1 + batches) * batch });
+    return (after - before) / (2 * batches * batch);
   }
 
   async ask(command: Command): Promise<number> {
