@@ -17,6 +17,7 @@ export { checkChoice, checkOptionNames, nearName, suggest } from './errors/near-
 export { formatViolations, ValidationError, type Violation } from './errors/validation-error';
 export { resolveLimits, type Limits } from './limits';
 export { describeRoute, receiversOf } from './messages/describe-message';
+export { isFailureStatus } from './messages/failure-status';
 export { Item } from './messages/item';
 export { Message } from './messages/message';
 export type {
@@ -41,12 +42,21 @@ export {
 } from './patterns/explain';
 export {
   checkPattern,
+  isForReplies,
   matchesPattern,
   PATTERN_FIELDS,
   patternDifferences,
   type Expected,
   type MessagePattern,
 } from './patterns/message-pattern';
+export {
+  fitTemplate,
+  inferTemplate,
+  isHttpName,
+  isLooseName,
+  matchesOperation,
+  withUpperCaseMethod,
+} from './patterns/path-template';
 export { clock } from './runtime/clock';
 export { entryFile } from './runtime/entry-file';
 export { lazy } from './runtime/lazy';
@@ -62,13 +72,13 @@ export { indent } from './text/indent';
 export { parseYaml, type ParsedYaml } from './text/parse-yaml';
 export { plural } from './text/plural';
 export { readYamlFile, type YamlFormat } from './text/read-yaml-file';
-export { replaceFile } from './text/replace-file';
+export * from './files';
 export { schemaProblems } from './text/schema-problems';
 export { readLines } from './text/read-lines';
 export { readTextFile } from './text/read-text-file';
 export { DEFAULT_CONVERSATION, type Correlation } from './trace/conversation-index';
 export type { MessageOutline } from './trace/message-outline';
-export { Redactor } from './trace/redactor';
+export * from './secrets';
 export { toStoredMessage, type StoredMessage } from './trace/stored-message';
 export { Trace, type TraceOptions } from './trace/trace';
 export { TRACE_FORMAT, TraceFileWriter } from './trace/trace-file-writer';

@@ -1,4 +1,4 @@
-import { Redactor } from '../trace/redactor';
+import { Redactor } from '../secrets/redactor';
 import { RehearsalError } from './errors';
 
 /** One way in which a message breaks its contract. */

@@ -1,7 +1,7 @@
 import { inspect, isDeepStrictEqual } from 'node:util';
 import { UsageError } from '../errors/errors';
 import { suggest } from '../errors/near-name';
-import { Redactor } from '../trace/redactor';
+import { Redactor } from '../secrets/redactor';
 import { copyValue } from '../values/copy-value';
 import { formatValue } from '../values/format-value';
 import { getField, isPlainObject } from '../values/plain-object';

@@ -28,7 +28,11 @@ export interface Delivery {
 export interface Content {
   /** Overrides the recorded kind, as when a reply turns out to be a fault. */
   readonly kind?: MessageKind | undefined;
+  /** Whether the contract takes the reply for a failure. */
+  readonly failed?: boolean | undefined;
   readonly operation?: string | undefined;
+  /** A REST operation's method and path, such as `DELETE /pets/{id}`. */
+  readonly route?: string | undefined;
   /** The contract's operation that a request is for, by which its reply is read. */
   readonly matched?: unknown;
   readonly body?: Item | undefined;

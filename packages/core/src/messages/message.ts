@@ -1,9 +1,11 @@
 import { inspect } from 'node:util';
 import type { Violation } from '../errors/validation-error';
+import { inferTemplate } from '../patterns/path-template';
 import { clock } from '../runtime/clock';
 import type { Recording } from '../trace/recording';
-import type { Redactor } from '../trace/redactor';
+import type { Redactor } from '../secrets/redactor';
 import { describeMessage, printableMessage } from './describe-message';
+import { isFailureStatus } from './failure-status';
 import type { Item } from './item';
 import type {
   Content,
@@ -21,7 +23,10 @@ const NO_FIELDS = Object.freeze({});
 const NO_BYTES = Buffer.alloc(0);
 
 /** The small part of the content, which is kept once known. */
-type Summary = Pick<Content, 'kind' | 'operation' | 'matched' | 'violations' | 'correlationIds'>;
+type Summary = Pick<
+  Content,
+  'kind' | 'failed' | 'operation' | 'route' | 'matched' | 'violations' | 'correlationIds'
+>;
 
 /** One request, response, fault or event, as a trace recorded it. */
 export class Message {
@@ -50,6 +55,14 @@ export class Message {
     return kind === 'response' ? (this.#summarised().kind ?? kind) : kind;
   }
 
+  /** Whether it is a reply that reports a failure: a SOAP fault, or an HTTP status from 400. */
+  get failed(): boolean {
+    const { kind } = this;
+    if (kind !== 'response') return kind === 'fault';
+    // No contract has read a message that was written by hand, or stored without this field.
+    return this.#summarised().failed ?? isFailureStatus(this.status);
+  }
+
   /** The sender's role; undefined when it cannot be known. */
   get from(): string | undefined {
     return this.#record.from;
@@ -71,6 +84,12 @@ export class Message {
   /** For an event, its topic or routing key, unless a payload field was named for this. */
   get operation(): string | undefined {
     return this.#record.operation ?? this.answers?.operation ?? this.#summarised().operation;
+  }
+
+  /** Its operation without the ids that differ from run to run, such as `PUT /charges/{id}`. */
+  get template(): string | undefined {
+    const { operation, route } = this;
+    return operation === undefined || route !== undefined ? operation : inferTemplate(operation);
   }
 
   /** `'default'` when nothing in the message ties it to others. */
@@ -189,6 +208,11 @@ export class Message {
     return this.#summarised().correlationIds ?? NONE;
   }
 
+  /** @internal The method and path that a contract or a role's `routes` give its operation. */
+  get route(): string | undefined {
+    return (this.answers ?? this).#summarised().route;
+  }
+
   /** @internal */
   get matched(): unknown {
     return this.#summarised().matched;
@@ -256,8 +280,8 @@ export class Message {
 
   #summarised(): Summary {
     if (this.#summary === undefined) {
-      const { kind, operation, matched, violations, correlationIds } = this.peek();
-      this.#summary = { kind, operation, matched, violations, correlationIds };
+      const { kind, failed, operation, route, matched, violations, correlationIds } = this.peek();
+      this.#summary = { kind, failed, operation, route, matched, violations, correlationIds };
     }
     return this.#summary;
   }

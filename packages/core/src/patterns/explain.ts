@@ -2,7 +2,7 @@ import { nearName } from '../errors/near-name';
 import { describeRoute } from '../messages/describe-message';
 import type { Message } from '../messages/message';
 import { plainValue } from '../messages/plain-value';
-import { Redactor } from '../trace/redactor';
+import { Redactor } from '../secrets/redactor';
 import { splitPath } from '../values/field-path';
 import { formatValue } from '../values/format-value';
 import type { Difference } from './compare-values';

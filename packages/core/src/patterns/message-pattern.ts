@@ -8,13 +8,15 @@ import { joinPath } from '../values/field-path';
 import { formatValue } from '../values/format-value';
 import { isPlainObject } from '../values/plain-object';
 import { compareValues, type Difference } from './compare-values';
+import { matchesOperation } from './path-template';
 
 /** The value itself, or something that tests for it. */
 export type Expected<Value> = Value | RegExp | AsymmetricMatcher | ((actual: Value) => boolean);
 
-/** A partial message. Without a `kind`, a `status` or `answers`, it matches requests and events. */
+/** A partial message. Without a `kind`, `failed`, a `status` or `answers`, it matches requests and events. */
 export interface MessagePattern {
   readonly kind?: Expected<MessageKind>;
+  readonly failed?: boolean;
   readonly from?: Expected<string | undefined>;
   /** For an event, any of its receivers. */
   readonly to?: Expected<string | undefined>;
@@ -42,8 +44,8 @@ export interface MessagePattern {
 /** Cheapest first: the later ones need the payload decoded. */
 export const PATTERN_FIELDS = [
   ...(['from', 'to', 'fromService', 'toService', 'method', 'url', 'status', 'outcome', 'injected'] as const),
-  ...(['deliveries', 'mocked', 'headers', 'kind', 'operation', 'answers', 'conversation', 'path'] as const),
-  ...(['query', 'soapHeaders', 'body', 'violations'] as const),
+  ...(['deliveries', 'mocked', 'headers', 'kind', 'failed', 'operation', 'answers'] as const),
+  ...(['conversation', 'path', 'query', 'soapHeaders', 'body', 'violations'] as const),
 ] satisfies (keyof MessagePattern)[];
 
 const KINDS = ['request', 'response', 'fault', 'event'];
@@ -74,6 +76,12 @@ export function checkPattern(pattern: MessagePattern): MessagePattern {
   return pattern;
 }
 
+/** Whether it asks for replies alone. */
+export function isForReplies({ kind, failed, status, answers }: MessagePattern): boolean {
+  if (kind === 'request' || kind === 'event') return false;
+  return typeof kind === 'string' || (failed ?? status ?? answers) !== undefined;
+}
+
 function lowerCaseNames(headers: unknown): unknown {
   if (!isPlainObject(headers)) return headers;
   return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
@@ -85,6 +93,14 @@ function alternativesOf(message: Message, field: keyof MessagePattern): readonly
   if (message.deliveries.length < 2) return [];
   if (field === 'to') return receiversOf(message);
   return field === 'toService' ? message.deliveries.map((delivery) => delivery.toService) : [];
+}
+
+function matchesOtherwise(expected: unknown, message: Message, field: keyof MessagePattern): boolean {
+  if (field === 'operation') return typeof expected === 'string' && matchesOperation(expected, message);
+  if (field === 'method' && typeof expected === 'string') return expected.toUpperCase() === message.method;
+  // A test such as (kind) => kind !== 'fault' would always find one of two kinds to its liking.
+  if (field === 'kind') return expected === 'fault' && message.failed;
+  return alternativesOf(message, field).some((other) => compareValues(expected, other));
 }
 
 function compareAnswers(
@@ -107,8 +123,7 @@ function compareKindByDefault(
   path: string,
   found?: Difference[],
 ): boolean {
-  if (pattern.kind !== undefined || pattern.status !== undefined || pattern.answers !== undefined)
-    return true;
+  if (pattern.kind !== undefined || isForReplies(pattern)) return true;
   if (message.answers === undefined && (message.kind === 'request' || message.kind === 'event')) return true;
   const hint = 'without a kind, a pattern matches requests and events';
   found?.push({ path: joinPath(path, 'kind'), expected: 'request', received: message.kind, hint });
@@ -134,7 +149,7 @@ function compareMessage(
     if (expected === undefined && field === 'kind') continue;
     const place = found ? joinPath(path, field) : path;
     if (field === 'answers') same = compareAnswers(expected, message, place, found) && same;
-    else if (alternativesOf(message, field).some((other) => compareValues(expected, other))) continue;
+    else if (matchesOtherwise(expected, message, field)) continue;
     else same = compareValues(expected, message[field], place, found) && same;
   }
   return same;

@@ -1,7 +1,7 @@
 import { Message } from '../messages/message';
 import type { Content, MessageRecord } from '../messages/message-parts';
 import { ConversationIndex, type Correlation } from './conversation-index';
-import type { Redactor } from './redactor';
+import type { Redactor } from '../secrets/redactor';
 
 /** The messages of a trace between two resets. A message keeps its recording, so old ones still make sense. */
 export class Recording {

@@ -4,7 +4,7 @@ import { Item } from '../messages/item';
 import type { Message } from '../messages/message';
 import type { Content, Headers, MessageRecord } from '../messages/message-parts';
 import { fromStorable, toStorable } from '../values/storable';
-import type { Redactor } from './redactor';
+import type { Redactor } from '../secrets/redactor';
 
 interface StoredItem {
   readonly name: string;
@@ -24,6 +24,8 @@ interface StoredBytes {
 export interface StoredMessage extends Omit<MessageRecord, 'answers' | 'raw' | 'content'> {
   readonly id: number;
   readonly answers?: number | undefined;
+  readonly failed?: boolean | undefined;
+  readonly route?: string | undefined;
   readonly body?: StoredItem | undefined;
   readonly soapHeaders?: readonly StoredItem[] | undefined;
   readonly path?: unknown;
@@ -81,6 +83,8 @@ export function toStoredMessage(message: Message): StoredMessage {
     url: url && redactor.text(url),
     note: note && redactor.text(note),
     answers: message.answers?.id,
+    failed: message.failed || undefined,
+    route: content.route,
     injected: unlessEmpty(message.injected),
     deliveries: unlessEmpty(message.deliveries),
     mocked: message.mocked || undefined,
@@ -100,8 +104,11 @@ function restoreItem({ name, namespace = '', value, xml }: StoredItem): Item {
 }
 
 export function fromStoredMessage(stored: StoredMessage, answers: Message | undefined): MessageRecord {
-  const { body, soapHeaders, path, query, violations, correlationIds, raw, ...fields } = stored;
+  const { body, soapHeaders, path, query, violations, correlationIds, raw, failed, route, ...fields } =
+    stored;
   const content: Content = {
+    failed,
+    route,
     body: body && restoreItem(body),
     soapHeaders: soapHeaders?.map(restoreItem),
     path: fromStorable(path) as Content['path'],

@@ -12,7 +12,7 @@ import type { Correlation } from './conversation-index';
 import { addOutlines, type MessageOutline } from './message-outline';
 import { readTraceFile } from './read-trace-file';
 import { Recording } from './recording';
-import { checkPaths, Redactor } from './redactor';
+import { checkPaths, Redactor } from '../secrets/redactor';
 import { writeTraceFile } from './trace-file-writer';
 import { waitForMessages, waitUntilSettled, type SettleOptions, type WaitOptions } from './trace-waits';
 import { beganBefore, isUnsampled, startOfIdsNow } from './traceparent';
@@ -32,6 +32,7 @@ export class Trace implements Iterable<Message> {
   readonly #maxMessages: number;
   readonly #listeners = new Set<(changed?: Message) => void>();
   readonly #interruptionListeners = new Set<(error: Error) => void>();
+  readonly #lateListeners = new Set<(message: Message, era: object) => void>();
   readonly #inFlight = new Map<Message, number>();
   #lastReset: string | undefined;
   #recording: Recording;
@@ -201,6 +202,17 @@ export class Trace implements Iterable<Message> {
   /** @internal */
   get interruption(): Error | undefined {
     return this.#interruption;
+  }
+
+  /** @internal Refuses a pattern that names what nobody who records here has, unless a message matches it. */
+  checkNames(pattern: MessagePattern): void {
+    checkPattern(pattern);
+  }
+
+  /** @internal `listener` hears of each message that comes for an era that is over. */
+  onLate(listener: (message: Message, era: object) => void): () => void {
+    this.#lateListeners.add(listener);
+    return () => void this.#lateListeners.delete(listener);
   }
 
   /** @internal Keeps its messages out of the report: they never travelled, or another trace has them too. */

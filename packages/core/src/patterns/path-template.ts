@@ -1,0 +1,90 @@
+import type { Message } from '../messages/message';
+
+const HTTP_NAME = /^([A-Za-z]+) (\/.*)$/s;
+const HOLE = /\{[^{}/]*\}/g;
+
+const IDS = [
+  /^-?\d+([.,]\d+)?$/,
+  /[\da-f]{8}-[\da-f]{4}-[\da-f]{4}-[\da-f]{4}-[\da-f]{12}/i,
+  /^(?=.*\d)[\da-f]{6,}$|^[\da-f]{12,}$/i,
+  // A word and a number, as in order-17 or INV2024001, but not oauth2, v1 or sha256.
+  /^(?!v\d)[a-z]+[-_:]\d+$|\d{4}/i,
+  // Letters and digits in turns, as a random token has them, but not v1beta1 or i18n.
+  /^(?!v\d)(?=.{8})(.*\d[a-z]+\d|.*[a-z]\d+[a-z].*\d|.*\d.*\d.*\d)/i,
+  // As in a random token that happens to have few digits: most letters start no word.
+  /^(?=[\w-]{16,}$)(.*?[A-Z](?![a-z]{2})){5}/,
+  /@|%40/,
+];
+
+/** Longer steps are ids whatever their form, which also bounds the cost of the tests above. */
+const LONGEST_WORD = 80;
+
+function isId(step: string): boolean {
+  return step.length > LONGEST_WORD || (!step.includes('{') && IDS.some((form) => form.test(step)));
+}
+
+/** `GET /orders/17` becomes `GET /orders/{id}`, and the topic `orders.17.paid` becomes `orders.{id}.paid`. */
+export function inferTemplate(operation: string): string {
+  const [, method, path] = HTTP_NAME.exec(operation) ?? [];
+  if (path !== undefined)
+    return `${method} ${path.replace(/[^/]+/g, (step) => (isId(step) ? '{id}' : step))}`;
+  if (!/[/.]/.test(operation)) return operation;
+  return operation.replace(/[^/.]+/g, (step) => (isId(step) ? '{id}' : step));
+}
+
+/** `delete /pets` as `DELETE /pets`. Any other name stays as it is. */
+export function withUpperCaseMethod(name: string): string {
+  return name.replace(HTTP_NAME, (_, method: string, path: string) => `${method.toUpperCase()} ${path}`);
+}
+
+export function isHttpName(name: string): boolean {
+  return HTTP_NAME.test(name);
+}
+
+/** Two templates that differ only in what they call their holes are the same. */
+export function withoutHoleNames(template: string): string {
+  return withUpperCaseMethod(template).replace(HOLE, '{}');
+}
+
+const MOST_REMEMBERED = 1000;
+const compiled = new Map<string, RegExp>();
+
+function formOf(template: string): RegExp {
+  let form = compiled.get(template);
+  if (form === undefined) {
+    const hole = isHttpName(template) || template.includes('/') ? '([^/]+)' : '([^.]+)';
+    const parts = withUpperCaseMethod(template).split(HOLE);
+    form = new RegExp(`^${parts.map((part) => part.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join(hole)}$`);
+    if (compiled.size >= MOST_REMEMBERED) compiled.clear();
+    compiled.set(template, form);
+  }
+  return form;
+}
+
+/** The values of the template's holes in `name`, or undefined if it does not fit. */
+export function fitTemplate(template: string, name: string): Record<string, string> | undefined {
+  const values = formOf(template).exec(name)?.slice(1);
+  const holes = template.match(HOLE) ?? [];
+  return values && Object.fromEntries(holes.map((hole, at) => [hole.slice(1, -1), values[at] ?? '']));
+}
+
+/** Whether `name` can mean another operation than the one spelt just so, so that it cannot be a key to look up. */
+export function isLooseName(name: string): boolean {
+  return name.includes('{') || isHttpName(name);
+}
+
+/** Whether `name` is one of the message's: its operation, its method and path, or a template that these fit. */
+export function matchesOperation(name: string, message: Message): boolean {
+  const { operation, route } = message;
+  if (name === operation) return true;
+  if (operation === undefined || !isLooseName(name)) return false;
+  if (route !== undefined && name.includes('{')) return withoutHoleNames(name) === withoutHoleNames(route);
+  if (route === undefined && formOf(name).test(operation)) return true;
+  const { method, url } = message.answers ?? message;
+  if (method === undefined || url === undefined || (route === undefined && isHttpName(operation)))
+    return false;
+  // The path of a contract's operation follows the service's own, which a stored message does not tell apart.
+  const steps = url.replace(/\?.*/s, '').split('/');
+  const length = (route ?? name).split('/').length - 1;
+  return formOf(name).test(`${method} /${steps.slice(-length).join('/')}`);
+}
