@@ -1,1 +1,2 @@
+export { REDACTED } from './redact-text';
 export { Redactor } from './redactor';
