@@ -37,7 +37,7 @@ export function followTrace(
   const record = (message?: Message): void => {
     if (writer === undefined || failure !== undefined) return;
     try {
-      if (message) writer.write([message]);
+      if (message) writer.write(message);
       else trace.refuseIfOverflowed();
     } catch (error) {
       failure = error;
@@ -58,5 +58,7 @@ export function followTrace(
     print();
     writer?.close(failure === undefined);
     if (failure !== undefined) throw failure as Error;
+    if (writer?.keepsEarlier)
+      terminal.note(`No message passed, so ${flags.out} keeps the earlier recording.`);
   };
 }

@@ -62,6 +62,7 @@ export async function runCli([name, ...words]: readonly string[]): Promise<ExitC
     } else {
       command = commandNamed(name);
       const { args, flags } = parseInvocation(command, words);
+      if (typeof flags.out === 'string') terminal.makeWayFor(flags.out);
       if (!flags.help) return await command.run(args as never, flags as never, terminal);
       terminal.print(commandHelp(command));
     }

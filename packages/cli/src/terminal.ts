@@ -1,4 +1,4 @@
-import { codeOf, getField, toStorable } from '@rehearsal/core';
+import { codeOf, getField, standardStreamAt, toStorable } from '@rehearsal/core';
 
 const STOP_SIGNALS = { SIGINT: 130, SIGTERM: 143 };
 
@@ -25,6 +25,7 @@ export function formatJson(value: unknown, indentation = 2): string {
 /** A command's streams and signals. Results go to standard output; progress and errors to standard error. */
 export class Terminal {
   #stop: AbortController | undefined;
+  #results: NodeJS.WriteStream = process.stdout;
 
   /** @param json Whether the output is for a program. */
   constructor(readonly json: boolean) {
@@ -36,8 +37,13 @@ export class Terminal {
     }
   }
 
+  /** If `file` is standard output, the results go to standard error, so that they do not spoil it. */
+  makeWayFor(file: string): void {
+    if (standardStreamAt(file) === process.stdout) this.#results = process.stderr;
+  }
+
   print(text: string): void {
-    process.stdout.write(`${withoutControls(text)}\n`);
+    this.#results.write(`${withoutControls(text)}\n`);
   }
 
   /** Prints `data` with `--json`, and otherwise the text. */

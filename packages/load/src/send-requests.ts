@@ -1,6 +1,11 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import path from 'node:path';
-import { checkChoice, checkCount, checkOptionNames, Redactor, UsageError } from '@rehearsal/core';
+import {
+  checkChoice,
+  checkCount,
+  checkOptionNames,
+  Redactor,
+  replaceFile,
+  UsageError,
+} from '@rehearsal/core';
 import { targetAt, type ClientTls, type WireRequest } from '@rehearsal/http';
 import type { ExpectedReply, RequestWork } from './generator/load-job';
 import { k6Script } from './k6/k6-script';
@@ -76,10 +81,7 @@ export async function sendRequests(
   if (engine === 'built-in' && saveScript === undefined)
     return runLoad({ plan, work }, options.signal, entry);
   const { script, env } = k6Script(work, plan, entry?.trace.redactor ?? new Redactor());
-  if (saveScript !== undefined) {
-    await mkdir(path.dirname(saveScript), { recursive: true });
-    await writeFile(saveScript, script, { mode: 0o600 });
-  }
+  if (saveScript !== undefined) await replaceFile(saveScript, script, { modeIfNew: 0o600 });
   return runLoad(
     { plan, work: engine === 'k6' ? { kind: 'k6', command, script, env } : work },
     options.signal,

@@ -1,18 +1,8 @@
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
-import path from 'node:path';
-import { FileError, messageOf, UsageError } from '@rehearsal/core';
+import { readFile } from 'node:fs/promises';
+import { replaceFile, UsageError } from '@rehearsal/core';
 import { defineCommand, EXIT } from '../command';
 import { CONTRACT_FLAGS, contractFrom } from '../flags/contract-flags';
 import { isSameFile } from '../flags/out-file';
-
-async function save(file: string, source: string): Promise<void> {
-  try {
-    await mkdir(path.dirname(file), { recursive: true });
-    await writeFile(file, source);
-  } catch (error) {
-    throw new FileError(`cannot be written: ${messageOf(error)}`, { file }, { cause: error });
-  }
-}
 
 async function isUpToDate(file: string, source: string): Promise<boolean> {
   const saved = await readFile(file, 'utf8').catch(() => '');
@@ -44,8 +34,8 @@ export const types = defineCommand({
       terminal.result({ name, source }, () => source.trimEnd());
       return EXIT.success;
     }
-    if (!check) await save(out, source);
-    const upToDate = await isUpToDate(out, source);
+    if (!check) await replaceFile(out, source);
+    const upToDate = !check || (await isUpToDate(out, source));
     const verdict = upToDate ? 'is up to date' : 'is out of date; run this again without --check';
     terminal.result({ name, file: out, upToDate }, () =>
       check ? `${out} ${verdict}.` : `Wrote ${name} to ${out}.`,

@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
-import { TRACE_FORMAT, UsageError } from '@rehearsal/core';
+import { standardStreamAt, TRACE_FORMAT, UsageError } from '@rehearsal/core';
 
 function beginningOf(file: string): string {
   const descriptor = openSync(file, 'r');
@@ -13,7 +13,7 @@ function beginningOf(file: string): string {
 
 /** A recording may replace an earlier recording, and nothing else. */
 export function checkTraceOut(out: string): void {
-  if (!statSync(out, { throwIfNoEntry: false })?.isFile()) return;
+  if (standardStreamAt(out) || !statSync(out, { throwIfNoEntry: false })?.isFile()) return;
   const beginning = beginningOf(out);
   if (beginning.trim() === '' || beginning.includes(`"${TRACE_FORMAT}"`)) return;
   throw new UsageError(

@@ -1,7 +1,6 @@
 import { existsSync, lstatSync } from 'node:fs';
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
-import path from 'node:path';
-import { FileError, getField, messageOf } from '@rehearsal/core';
+import { readFile } from 'node:fs/promises';
+import { FileError, getField, messageOf, replaceFile } from '@rehearsal/core';
 
 const JEST_CONFIGS = ['js', 'cjs', 'mjs', 'ts', 'cts', 'mts', 'json'].map(
   (ending) => `jest.config.${ending}`,
@@ -46,11 +45,7 @@ export class Project {
 
   /** Fails rather than replace a file. */
   async add(file: string, text: string): Promise<void> {
-    try {
-      await mkdir(path.dirname(file), { recursive: true });
-      await writeFile(file, text, { flag: 'wx' });
-    } catch (error) {
-      throw new FileError(`cannot be written: ${messageOf(error)}`, { file }, { cause: error });
-    }
+    if (this.has(file)) throw new FileError('cannot be written: it exists already.', { file });
+    await replaceFile(file, text);
   }
 }

@@ -1,5 +1,6 @@
 import { FileError } from '../errors/errors';
 import type { Message } from '../messages/message';
+import type { Content, ContentReader, MessageRecord } from '../messages/message-parts';
 import { checkFormatVersion } from '../text/format-version';
 import { readLines } from '../text/read-lines';
 import { getField, isPlainObject, type PlainObject } from '../values/plain-object';
@@ -66,9 +67,17 @@ function parseLine(text: string): PlainObject | undefined {
   }
 }
 
+/** Past this many characters of a file, payloads wait outside the heap until they are read, as a live trace's do. */
+const KEPT_DECODED = 16 * 1024 * 1024;
+
+function readerOf(line: Buffer): ContentReader {
+  return () => fromStoredMessage(JSON.parse(line.toString()) as StoredMessage, undefined).content as Content;
+}
+
 /** Fills `recording` from a trace file. A file that was cut off opens up to its last whole message. */
 export async function readTraceFile(file: string, recording: Recording): Promise<{ truncated: boolean }> {
-  const stored = new Map<number, StoredMessage>();
+  const stored = new Map<number, { readonly record: MessageRecord; readonly answers: number | undefined }>();
+  let size = 0;
   let seenHeader = false;
   let seenEnd = false;
   let brokenLine: number | undefined;
@@ -93,14 +102,20 @@ export async function readTraceFile(file: string, recording: Recording): Promise
       const wrong = FIELD_CHECKS.find(([name, check]) => !check(parsed[name]));
       if (wrong)
         throw new FileError(`the message's "${wrong[0]}" is missing or of the wrong type.`, { file, line });
-      stored.set(parsed.id as number, parsed as unknown as StoredMessage);
+      const message = parsed as unknown as StoredMessage;
+      const record = fromStoredMessage(message, undefined);
+      size += text.length;
+      stored.set(message.id, {
+        record: size > KEPT_DECODED ? { ...record, content: readerOf(Buffer.from(text)) } : record,
+        answers: message.answers,
+      });
     }
   }
   if (!seenHeader) throw new FileError('not a trace file: it is empty.', { file });
 
   const messages = new Map<number | undefined, Message>();
-  for (const [id, message] of stored) {
-    messages.set(id, recording.add(fromStoredMessage(message, messages.get(message.answers)), id));
+  for (const [id, { record, answers }] of stored) {
+    messages.set(id, recording.add({ ...record, answers: messages.get(answers) }, id));
   }
   return { truncated: !seenEnd };
 }

@@ -1,74 +1,84 @@
-import { closeSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
-import path from 'node:path';
-import { FileError } from '../errors/errors';
-import { messageOf } from '../errors/foreign-error';
+import { statSync } from 'node:fs';
+import { cannotBeWritten, openDraft, type Draft } from '../files/draft';
+import { jsonLines, replaceFile, standardStreamAt } from '../files';
 import type { Message } from '../messages/message';
-import { clock } from '../runtime/clock';
 import { toStoredMessage } from './stored-message';
 
 export const TRACE_FORMAT = 'rehearsal-trace';
 export const TRACE_VERSION = 1;
 
-const BATCH = 500;
+// A trace file is JSON Lines: a header, the messages, and an end mark whose absence shows that it was cut off.
+const HEADER = { format: TRACE_FORMAT, version: TRACE_VERSION };
+const END = { end: true };
+
+function holdsSomething(file: string): boolean {
+  return !standardStreamAt(file) && (statSync(file, { throwIfNoEntry: false })?.size ?? 0) > 0;
+}
 
 /**
- * Writes JSON Lines: a header, the messages, and an end mark whose absence shows that the file was cut off.
- * Writing a message again replaces it. Writes are synchronous, so a killed process loses at most one line.
+ * Records messages as they pass. Writing a message again replaces it. Writes are synchronous, so a killed process
+ * loses at most one line. An earlier recording stays until there is a message to put in its place.
  */
 export class TraceFileWriter {
   readonly #file: string;
-  readonly #descriptor: number;
+  #draft: Draft | undefined;
 
   constructor(file: string) {
     this.#file = file;
-    this.#descriptor = this.#attempt(() => {
-      mkdirSync(path.dirname(file), { recursive: true });
-      return openSync(file, 'w');
-    });
-    this.#writeLines([{ format: TRACE_FORMAT, version: TRACE_VERSION }]);
+    this.#attempt(() => (holdsSomething(file) ? openDraft(file).close() : this.#begin([])));
   }
 
-  write(messages: readonly Message[]): void {
-    this.#writeLines(messages.map(toStoredMessage));
+  /** Whether the file still holds what it held before. */
+  get keepsEarlier(): boolean {
+    return this.#draft === undefined;
+  }
+
+  write(message: Message): void {
+    const stored = toStoredMessage(message);
+    this.#attempt(() => (this.#draft ? append(this.#draft, [stored]) : this.#begin([stored])));
   }
 
   /** @param isWhole Whether the file holds the whole story, and so gets the end mark. */
   close(isWhole: boolean): void {
+    const draft = this.#draft;
     try {
-      if (isWhole) this.#writeLines([{ end: true }]);
+      if (draft && isWhole) this.#attempt(() => append(draft, [END]));
     } finally {
-      closeSync(this.#descriptor);
+      draft?.close();
     }
   }
 
-  #writeLines(lines: readonly object[]): void {
-    const text = lines.map((line) => `${JSON.stringify(line)}\n`).join('');
-    this.#attempt(() => writeFileSync(this.#descriptor, text));
+  #begin(lines: readonly object[]): void {
+    const draft = openDraft(this.#file);
+    try {
+      append(draft, [HEADER, ...lines]);
+      draft.putInPlace();
+    } catch (error) {
+      draft.close();
+      throw error;
+    }
+    this.#draft = draft;
   }
 
-  #attempt<Result>(action: () => Result): Result {
+  #attempt(action: () => void): void {
     try {
-      return action();
+      action();
     } catch (error) {
-      throw new FileError(`cannot be written: ${messageOf(error)}`, { file: this.#file }, { cause: error });
+      throw cannotBeWritten(this.#file, error);
     }
   }
 }
 
-/** Writes in batches, so that servers in this process go on answering. */
-export async function writeTraceFile(
-  file: string,
-  messages: readonly Message[],
-  isWhole: boolean,
-): Promise<void> {
-  const writer = new TraceFileWriter(file);
-  let start = 0;
-  try {
-    for (; start < messages.length; start += BATCH) {
-      if (start > 0) await clock.nextTurn();
-      writer.write(messages.slice(start, start + BATCH));
-    }
-  } finally {
-    writer.close(isWhole && start >= messages.length);
-  }
+function append(draft: Draft, lines: readonly object[]): void {
+  for (const line of jsonLines(lines)) draft.writeNow(line);
+}
+
+function* linesOf(messages: readonly Message[], isWhole: boolean): Generator<object> {
+  yield HEADER;
+  for (const message of messages) yield toStoredMessage(message);
+  if (isWhole) yield END;
+}
+
+export function writeTraceFile(file: string, messages: readonly Message[], isWhole: boolean): Promise<void> {
+  return replaceFile(file, jsonLines(linesOf(messages, isWhole)));
 }

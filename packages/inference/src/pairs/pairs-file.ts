@@ -3,6 +3,7 @@ import {
   checkFormatVersion,
   FileError,
   getField,
+  jsonLines,
   messageOf,
   readLines,
   replaceFile,
@@ -87,5 +88,5 @@ export async function savePairs({ setup, pairs }: Recording, file: string): Prom
     version: VERSION,
     setup: withPaths(setup, (to) => relativePath(file, to)),
   };
-  await replaceFile(file, [header, ...pairs].map((value) => `${JSON.stringify(value)}\n`).join(''));
+  await replaceFile(file, jsonLines([header, ...pairs]));
 }

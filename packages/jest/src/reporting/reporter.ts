@@ -1,7 +1,6 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { rmSync } from 'node:fs';
 import path from 'node:path';
-import { checkCount, checkOptionNames, entryFile, messageOf } from '@rehearsal/core';
+import { checkCount, checkOptionNames, entryFile, makeTemporaryFolder, messageOf } from '@rehearsal/core';
 import {
   checkReportFile,
   DEFAULT_MESSAGE_LIMIT,
@@ -43,7 +42,7 @@ export class Reporter {
 
   /** @internal jest starts its workers after this, so they inherit the variable. */
   onRunStart(): void {
-    const settings = { folder: mkdtempSync(path.join(tmpdir(), 'rehearsal-report-')), limit: this.#limit };
+    const settings = { folder: makeTemporaryFolder('report'), limit: this.#limit };
     const end = (): void => {
       process.off('exit', end);
       delete process.env[SETTINGS_VARIABLE];

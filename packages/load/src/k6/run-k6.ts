@@ -1,9 +1,8 @@
 import { spawn } from 'node:child_process';
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
-import { clock, codeOf, indent, ProcessError, UsageError } from '@rehearsal/core';
+import { clock, codeOf, indent, makeTemporaryFolder, ProcessError, UsageError } from '@rehearsal/core';
 import type { K6Work } from '../generator/load-job';
 import { sendTimes } from '../generator/schedule';
 import { Tally, type Send, type Totals } from '../generator/tally';
@@ -52,7 +51,7 @@ export async function runK6(
     else tally.finish(send, send.ended, send.error ?? undefined);
   }
 
-  const folder = await mkdtemp(path.join(tmpdir(), 'rehearsal-k6-'));
+  const folder = makeTemporaryFolder('k6');
   try {
     const ending = await execute(work, folder, read, signal);
     const planned = Float64Array.from(sendTimes(plan)).length;

@@ -1,8 +1,7 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
-import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { clock, entryFile, Redactor, UsageError } from '@rehearsal/core';
+import { clock, entryFile, makeTemporaryFolder, Redactor, UsageError } from '@rehearsal/core';
 import { LocalProcess } from '@rehearsal/deployers';
 import { MUTATION_VARIABLE } from '@rehearsal/faults';
 import { checkJestArguments, narrowedTo } from './jest-arguments';
@@ -56,7 +55,7 @@ export class JestRunner {
   }
 
   async run(job: JestJob): Promise<JestOutcome> {
-    const folder = await mkdtemp(path.join(tmpdir(), 'rehearsal-mutate-'));
+    const folder = makeTemporaryFolder('mutate');
     try {
       const mailbox = new Mailbox(folder);
       mailbox.writeOrder({ mutant: job.mutant, find: job.find });
