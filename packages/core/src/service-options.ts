@@ -35,7 +35,7 @@ export interface ServiceOptions {
   readonly env?: Readonly<Record<string, string | number | boolean>> | undefined;
   /** The path at which it serves its role, or one for each role. Default: that of the address in the contract. */
   readonly path?: string | Readonly<Record<string, string>> | undefined;
-  /** Default: `port` for a command that others call, and otherwise `started`. */
+  /** Default: `port` for a command that others call, and otherwise `started`. In any case, a call waits until it listens. */
   readonly ready?: ServiceReadiness | undefined;
   /** Default: 30,000 ms. */
   readonly readyTimeout?: number | undefined;

@@ -1,12 +1,10 @@
-import http, { type ClientRequest, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { ClientRequest, IncomingMessage, ServerResponse } from 'node:http';
 import { Stream } from 'node:stream';
 import type { ProxyServer } from 'http-proxy-3';
 import { loadOutsideSandbox } from '@rehearsal/core';
 import type { Arrival } from '@rehearsal/exchange';
 import { hopByHopNames, type ClientTls, type WireRequest } from '@rehearsal/http';
-
-/** Idle connections go before a Node server's 5 s are up, so that no request races with its close. */
-const KEEP_ALIVE = { keepAlive: true, timeout: 4000, maxFreeSockets: 1024 };
+import { Connections } from './connections';
 
 /** A body that has been read already, in the form that http-proxy takes. It also hands us the upstream request. */
 class ReadBody extends Stream {
@@ -66,10 +64,12 @@ function hangUpOnceSent(upstream: ClientRequest): void {
 export class Forwarder {
   isClosed = false;
   readonly #proxy: ProxyServer;
-  readonly #plain = new http.Agent(KEEP_ALIVE);
-  #secure: http.Agent | undefined;
+  #connections: Connections;
+  #retired: Connections[] = [];
+  #life: unknown;
 
   constructor(private readonly tls: ClientTls | undefined) {
+    this.#connections = new Connections(tls);
     const { createProxyServer } = loadOutsideSandbox<typeof import('http-proxy-3')>('http-proxy-3');
     const secure = tls?.rejectUnauthorized ?? true;
     const options = { selfHandleResponse: true, toProxy: true, prependPath: false, secure };
@@ -78,6 +78,14 @@ export class Forwarder {
     this.#proxy = createProxyServer({ ...options, ...perCall });
     // Each upstream request has a listener of its own.
     this.#proxy.on('error', () => undefined);
+  }
+
+  /** A connection to an earlier life of the target is closed or about to be, or would reach what has been stopped. */
+  follow(life: unknown): void {
+    if (life === this.#life) return;
+    this.#life = life;
+    this.#retired = [...this.#retired, this.#connections].filter((connections) => connections.isInUse);
+    this.#connections = new Connections(this.tls);
   }
 
   send(
@@ -91,7 +99,7 @@ export class Forwarder {
     // Given the real response, http-proxy would cut the request short as soon as the caller left.
     this.#proxy.web(incoming, new Stream() as ServerResponse, {
       target: origin,
-      agent: origin.protocol === 'https:' ? this.#secureAgent() : this.#plain,
+      agent: this.#connections.agentFor(origin, outgoing.shouldKeepAlive),
       headers: upstreamHeaders(incoming.rawHeaders, request, origin.host),
       buffer: new ReadBody(request.body, (upstream) => {
         outgoing.once('close', () => outgoing.writableFinished || hangUpOnceSent(upstream));
@@ -102,12 +110,6 @@ export class Forwarder {
 
   close(): void {
     this.isClosed = true;
-    this.#plain.destroy();
-    this.#secure?.destroy();
-  }
-
-  #secureAgent(): http.Agent {
-    const { Agent } = loadOutsideSandbox<typeof import('node:https')>('node:https');
-    return (this.#secure ??= new Agent({ ...KEEP_ALIVE, ...this.tls }));
+    for (const connections of [this.#connections, ...this.#retired]) connections.close();
   }
 }

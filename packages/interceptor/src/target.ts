@@ -4,6 +4,16 @@ import { openContract, serviceEndpoint } from '@rehearsal/exchange';
 import { isHttpUrl, parseHttpUrl } from '@rehearsal/http';
 import { Mock } from '@rehearsal/mocks';
 
+/** The way into a service that a run starts and stops. */
+export interface Door {
+  /** Undefined if a call from this service, or from outside, can go on now. Otherwise it resolves when it can. */
+  hold(caller: string | undefined): Promise<void> | undefined;
+  /** Changes when the service goes down or starts, after which no earlier connection may be used. */
+  life(): unknown;
+  /** Resolves when a death that made a call fail has been reported. */
+  afterFailure(): Promise<void>;
+}
+
 /** The one service that an interceptor forwards to. */
 export interface Target {
   /** Its role in the trace. */
@@ -17,6 +27,7 @@ export interface Target {
   readonly routesByPort?: boolean | undefined;
   /** The mock that stands behind the endpoint, if one does. */
   readonly mock?: Mock | undefined;
+  readonly door?: Door | undefined;
 }
 
 const LOOKS_LIKE_CONTRACT = /\?(single)?wsdl$|(\.wsdl|\.json|\.ya?ml|\/api-docs|\/openapi)(\?.*)?$/i;

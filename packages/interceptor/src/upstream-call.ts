@@ -1,4 +1,5 @@
 import type { ClientRequest, IncomingMessage } from 'node:http';
+import { messageOf } from '@rehearsal/core';
 import {
   announce,
   isAttendedAt,
@@ -42,22 +43,26 @@ function announceOn(upstream: ClientRequest, route: Route, request: WireRequest,
   });
 }
 
-/** Sends one request to the target, and tells the listener once how it ended. */
-export function callUpstream(
+function send(
   route: Route,
   arrival: Arrival,
   request: WireRequest,
   exchange: Exchange,
   listener: UpstreamListener,
 ): void {
-  const { endpoint } = route.target;
+  const { endpoint, door } = route.target;
   const addressed = route.addressed(request);
   let hasReply = false;
+  route.forwarder.follow(door?.life());
   route.forwarder.send(endpoint, addressed, arrival, (upstream) => {
     announceOn(upstream, route, addressed, exchange);
     upstream.on('finish', () => exchange.noteDelivered());
     upstream.on('error', (error) => {
-      if (!hasReply) listener.failed(connectionFailure(printableUrl(endpoint), error, 'targetTls').message);
+      if (hasReply) return;
+      const fail = (): void =>
+        listener.failed(connectionFailure(printableUrl(endpoint), error, 'targetTls').message);
+      if (door && !arrival.outgoing.destroyed) void door.afterFailure().then(fail, fail);
+      else fail();
     });
     upstream.on('response', (reply) => {
       hasReply = true;
@@ -68,6 +73,20 @@ export function callUpstream(
       listener.replying?.(reply);
     });
   });
+}
+
+/** Sends one request to the target, as soon as that can listen, and tells the listener once how it ended. */
+export function callUpstream(
+  route: Route,
+  arrival: Arrival,
+  request: WireRequest,
+  exchange: Exchange,
+  listener: UpstreamListener,
+): void {
+  const go = (): void => send(route, arrival, request, exchange, listener);
+  const held = route.target.door?.hold(route.parties.fromService);
+  if (held) held.then(go).catch((error: unknown) => listener.failed(messageOf(error)));
+  else go();
 }
 
 /** Tells the caller, if it is still there, that the target could not be called. */

@@ -7,6 +7,7 @@ import {
   UsageError,
 } from '@rehearsal/core';
 import { targetAt, type ClientTls, type WireRequest } from '@rehearsal/http';
+import { untilListening } from './before-load';
 import type { ExpectedReply, RequestWork } from './generator/load-job';
 import { k6Script } from './k6/k6-script';
 import { planLoad, type LoadOptions } from './load-options';
@@ -78,6 +79,7 @@ export async function sendRequests(
       [options.okStatuses].flat().map((status) => checkCount('Each of okStatuses', status, 100)),
     tls,
   };
+  await untilListening(entry);
   if (engine === 'built-in' && saveScript === undefined)
     return runLoad({ plan, work }, options.signal, entry);
   const { script, env } = k6Script(work, plan, entry?.trace.redactor ?? new Redactor());

@@ -92,10 +92,14 @@ export function planService(player: Player, cast: Cast): ServicePlan {
   };
 }
 
+export function knowsItsPort({ command, references }: ServicePlan): boolean {
+  return command === undefined || references.some((to) => to.kind === 'own' && to.part === 'port');
+}
+
 /** For a service that is called: its calls go to the port that the run chose. */
-export function checkIsToldItsPort({ player, command, references }: ServicePlan): void {
-  if (command === undefined || references.some((to) => to.kind === 'own' && to.part === 'port')) return;
-  throw player.site
+export function checkIsToldItsPort(plan: ServicePlan): void {
+  if (knowsItsPort(plan)) return;
+  throw plan.player.site
     .at('env', 'PORT')
     .error(
       'the run chooses a free port, so a service cannot have its own. Leave PORT out, or pass ${port} otherwise.',

@@ -8,6 +8,10 @@ export function readinessAt(address: URL, ready: ServiceReadiness): Readiness | 
   if (ready === 'started') return undefined;
   if (ready !== 'port')
     return 'output' in ready ? ready : { url: new URL('/', address).href + ready.path.replace(/^\//, '') };
+  return portAt(address);
+}
+
+export function portAt(address: URL): { readonly port: number; readonly host: string } {
   const port = Number(address.port || (address.protocol === 'https:' ? 443 : 80));
   return { port, host: address.hostname.replace(/^\[|\]$/g, '') };
 }

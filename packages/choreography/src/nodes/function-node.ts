@@ -8,11 +8,13 @@ import {
 } from '@rehearsal/core';
 import { parseHttpUrl } from '@rehearsal/http';
 import { awaitReady } from './await-ready';
+import { PortWatch } from './port-watch';
 import type { NodeSettings, ServiceNode } from './service-node';
 
 /** A service that a function starts, in this process or in a container. */
 export class FunctionNode implements ServiceNode {
   address: URL;
+  readonly port: PortWatch;
   #started: StartedService | undefined;
   #starting: Promise<void> | undefined;
   #stopping: Promise<void> | undefined;
@@ -24,6 +26,7 @@ export class FunctionNode implements ServiceNode {
     private readonly settings: NodeSettings,
   ) {
     this.address = address;
+    this.port = new PortWatch(this, settings);
   }
 
   get isRunning(): boolean {
@@ -33,7 +36,9 @@ export class FunctionNode implements ServiceNode {
   async start(): Promise<void> {
     // Until then it may hold its port.
     if (this.#stopping) await this.#stopping.catch(() => undefined);
-    await (this.#starting ??= this.#launch().finally(() => (this.#starting = undefined)));
+    if (this.#started && !this.#starting) return;
+    this.#starting ??= this.port.follow(() => this.#launch()).finally(() => (this.#starting = undefined));
+    await this.#starting;
   }
 
   /** One that is starting is stopped as soon as its function has said how. */
@@ -52,7 +57,6 @@ export class FunctionNode implements ServiceNode {
   }
 
   async #launch(): Promise<void> {
-    if (this.#started) return;
     const { title } = this.settings;
     const { url } = (this.#started = await this.#inTime(this.#call(this.env()), 'was not ready', (late) =>
       late.stop(),

@@ -1,10 +1,10 @@
 import type { Contract } from '@rehearsal/contracts';
 import { checkDuration, messageOf, type Trace } from '@rehearsal/core';
-import { reservePort, Watchdog, type PortReservation } from '@rehearsal/deployers';
+import { reservePort, Watchdog, type LocalProcessOptions, type PortReservation } from '@rehearsal/deployers';
 import { serviceEndpoint } from '@rehearsal/exchange';
 import { parseHttpUrl } from '@rehearsal/http';
 import type { Definition } from '../definition/definition';
-import { readinessOf, type ServicePlan } from '../definition/service-plan';
+import { knowsItsPort, readinessOf, type ServicePlan } from '../definition/service-plan';
 import { fillTemplate, valueOfVariable } from '../definition/template';
 import type { Journal } from '../running/journal';
 import { AddressNode } from './address-node';
@@ -54,6 +54,7 @@ export class NodeFactory {
       title: `The service "${name}"`,
       ready: readinessOf(plan, definition.isCalled(plan.player)),
       readyTimeout: checkDuration('readyTimeout', readyTimeout),
+      knowsItsPort: knowsItsPort(plan),
     };
     if (start === undefined && plan.command === undefined)
       return new AddressNode(givenAddress(plan, contract), settings);
@@ -63,7 +64,7 @@ export class NodeFactory {
     const { port } = reservation;
     const address = new URL(`http://${LOOPBACK}:${port}`);
     if (start) return new FunctionNode(start, () => launch(plan, port).env, address, settings);
-    return new ProcessNode(address, () => {
+    const options = (): LocalProcessOptions => {
       const { command, env } = launch(plan, port);
       return {
         ...{ name: settings.title, command, env, cwd, readyTimeout },
@@ -73,7 +74,8 @@ export class NodeFactory {
         onOutput: ({ text }) => journal.noteOutput(name, text),
         onDeath: (error) => journal.noteDeath(name, error),
       };
-    });
+    };
+    return new ProcessNode(address, options, settings);
   }
 
   close(): void {

@@ -1,4 +1,5 @@
 import type { ServiceReadiness } from '@rehearsal/core';
+import type { PortWatch } from './port-watch';
 
 export const LOOPBACK = '127.0.0.1';
 export const DEFAULT_READY_TIMEOUT = 30_000;
@@ -9,12 +10,16 @@ export interface ServiceNode {
   readonly address: URL;
   readonly isRunning: boolean;
   readonly pid?: number | undefined;
+  /** Of a node that we start. */
+  readonly port?: PortWatch;
   /** Resolves when it is ready. */
   start(): Promise<void>;
   stop(): Promise<void>;
   kill(): Promise<void>;
   reset?(): unknown;
   output?(): string[];
+  /** After a call to it has failed: resolves when its death has been reported, or it seems to live on. */
+  awaitDeath?(): Promise<void>;
 }
 
 export interface NodeSettings {
@@ -22,6 +27,8 @@ export interface NodeSettings {
   readonly title: string;
   readonly ready: ServiceReadiness;
   readonly readyTimeout: number;
+  /** If not, it cannot be expected to listen there. */
+  readonly knowsItsPort: boolean;
 }
 
 /** A service's environment and command, filled in for one port. */

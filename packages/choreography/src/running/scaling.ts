@@ -1,10 +1,17 @@
-import { UsageError } from '@rehearsal/core';
+import { clock, UsageError } from '@rehearsal/core';
 import { LocalDeployer, type Deployer } from '@rehearsal/deployers';
 import { parseHttpUrl } from '@rehearsal/http';
 import type { Player } from '../definition/cast';
 import type { NodeFactory } from '../nodes/node-factory';
 import type { NodeStarter } from '../nodes/node-starter';
+import type { ServiceNode } from '../nodes/service-node';
 import type { Services } from './services';
+
+const POLL = 10;
+
+async function untilListening({ port }: ServiceNode): Promise<void> {
+  while (port?.isDue && !(await port.probe())) await clock.sleep(POLL);
+}
 
 /** Changes the number of a service's nodes, and knows where its calls must go since. */
 export class Scaling {
@@ -23,9 +30,11 @@ export class Scaling {
       new LocalDeployer({
         runningNodes: (name) => [services.named(name).origin],
         startNode: async (name, number) => {
-          const { plan, addedNodes } = services.named(name);
+          const { plan, node: first, addedNodes } = services.named(name);
           const node = await factory.create(plan, undefined, `${plan.player.name}#${number}`);
           await starter.start(node);
+          // If the first node serves calls, so will this one. Otherwise it may be a worker, and a call waits for both.
+          if (await first.port?.probe()) await untilListening(node);
           addedNodes.add(node);
           return { url: node.address.origin, stop: () => node.stop().finally(() => addedNodes.delete(node)) };
         },
