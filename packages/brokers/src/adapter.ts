@@ -106,6 +106,8 @@ export interface Adapter<Event extends BrokerEvent = BrokerEvent> {
   route(event: Event): Iterable<Inbox>;
   /** Every inbox that the taps have seen. */
   inboxes(): Iterable<Inbox>;
+  /** The topics and filters by which events reach those inboxes. */
+  subscriptions(): string[];
   /** Empties what the broker keeps under our prefix. */
   purge(): Promise<void>;
   /** Removes what the broker keeps under our prefix. */

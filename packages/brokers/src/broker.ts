@@ -2,6 +2,7 @@ import {
   checkOptionNames,
   formatValue,
   formatViolations,
+  noteTestAction,
   TaskQueue,
   Trace,
   UsageError,
@@ -24,6 +25,10 @@ import { checkEventFault } from './event-faults';
 import { MqttAdapter } from './mqtt/mqtt-adapter';
 import { RunningBroker } from './running-broker';
 import { Switchboard } from './switchboard';
+
+function describeInvalid(event: Message): string {
+  return `This event does not fit its schema: ${event.toString()}\n${formatViolations(event.violations, event.redactor)}`;
+}
 
 /** Stands between services and a message broker: records their events, and injects faults into them. */
 export class Broker {
@@ -57,6 +62,11 @@ export class Broker {
     const parts = { trace: this.trace, faults: this.#faults, options: this.#options, settings };
     this.#board = new Switchboard({ ...parts, createAdapter: (host) => new Adapter(host, settings) });
     this.#composer = new EventComposer(this.#board, this.trace, settings.maxBodyBytes);
+    this.trace.vocabulary.addParty('test', 'test');
+    this.trace.onLate((late) => {
+      for (const event of this.#board.payloads.invalidEvents([late]))
+        this.trace.eras.noteProblem(describeInvalid(event), event);
+    });
   }
 
   /** An address for clients whose role does not matter; the trace has them as unknown. */
@@ -84,7 +94,10 @@ export class Broker {
     if (typeof role !== 'string' || role === '') {
       throw new UsageError(`urlFor takes the name of a role, not ${formatValue(role)}.`);
     }
-    return this.#started().taps.urlFor({ role, service: options.service ?? role });
+    const { service = role } = options;
+    this.trace.vocabulary.addParty(role, service);
+    this.trace.vocabulary.addLink({ from: role, to: undefined });
+    return this.#started().taps.urlFor({ role, service });
   }
 
   /** Resolves when the broker has the event. Bytes and text are sent as they are, and other values as JSON. */
@@ -103,6 +116,7 @@ export class Broker {
   cut(service: string, options: { readonly reconnect?: boolean | undefined } = {}): void {
     checkOptionNames('cut', options, ['reconnect']);
     const { reconnect = true } = options;
+    noteTestAction();
     const servers = this.#started().taps.named(service);
     if (reconnect && !servers.some((server) => server.isConnected)) {
       throw new UsageError(`"${service}" is not connected to the broker, so there is nothing to cut.`);
@@ -115,6 +129,7 @@ export class Broker {
 
   /** Lets a service that was cut off connect again. */
   restore(service: string): void {
+    noteTestAction();
     for (const server of this.#started().taps.named(service)) server.isBlocked = false;
   }
 
@@ -130,7 +145,11 @@ export class Broker {
 
   /** Throws if an event broke its schema, a fault never fired, a client was refused, or the broker went away. */
   verify(): void {
-    verifyNone('The broker', [...this.problems(), ...this.#faults.problems()]);
+    verifyNone('The broker', [
+      ...this.problems(),
+      ...this.#faults.problems(),
+      ...this.trace.eras.takeProblems(),
+    ]);
   }
 
   /** Closes every connection, and removes from your own broker all that the services made there. */
@@ -149,22 +168,18 @@ export class Broker {
 
   /** @internal What `verify()` complains of, one paragraph each, besides the faults, whose plan may be shared. */
   problems(): string[] {
+    this.trace.eras.noteVerified();
     const loss = this.#running?.connection.loss;
     const invalid = this.#board.payloads
-      .invalidEvents(this.trace)
+      .invalidEvents(this.trace.messages)
       .filter((event) => !this.#excused.has(event));
-    return [
-      ...(loss ? [loss.message] : []),
-      ...this.#board.problems,
-      ...invalid.map(
-        (event) =>
-          `This event does not fit its schema: ${event.toString()}\n${formatViolations(event.violations, event.redactor)}`,
-      ),
-    ];
+    return [...(loss ? [loss.message] : []), ...this.#board.problems, ...invalid.map(describeInvalid)];
   }
 
   /** @internal */
   async publishAs(sender: Party, outline: EventOutline, cause?: Cause): Promise<Message> {
+    this.trace.vocabulary.addParty(sender.role, sender.service);
+    if (cause === undefined) noteTestAction(this.trace);
     // An answer must not outwait a reset and land in the next test.
     if (cause === undefined) await this.#changes.drained;
     const { connection } = this.#started();

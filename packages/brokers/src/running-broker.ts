@@ -81,7 +81,7 @@ export class RunningBroker {
 
   async stop(): Promise<void> {
     const { board, faults, settings } = this.parts;
-    board.endEpoch();
+    board.endEpoch(true);
     faults.abandonWaiting();
     await this.taps.close();
     try {

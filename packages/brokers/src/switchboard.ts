@@ -6,6 +6,7 @@ import type { BrokerOptions } from './broker-options';
 import { altered, namesReceiver } from './event-faults';
 import { FaultySenders } from './faulty-senders';
 import { handOver } from './hand-over';
+import { EventNames } from './recording/event-names';
 import { eventRecord } from './recording/event-record';
 import { EventRegister } from './recording/event-register';
 import { fingerprintOf } from './recording/fingerprint';
@@ -39,17 +40,21 @@ export interface SwitchboardParts {
 export class Switchboard implements AdapterHost<BrokerEvent> {
   readonly adapter: Adapter;
   readonly payloads: Payloads;
+  readonly names: EventNames;
   readonly consumers = new Set<LocalConsumer>();
   readonly problems = new Set<string>();
   readonly #register: EventRegister;
   readonly #faultySenders = new FaultySenders();
   #epoch: Epoch;
+  #isStopping = false;
   /** The trace's era after our last reset. */
   #era: object | undefined;
 
   constructor({ trace, faults, options, settings, createAdapter }: SwitchboardParts) {
     this.adapter = createAdapter(this);
     this.payloads = new Payloads(options, (filter, topic) => this.adapter.matches(filter, topic));
+    this.names = new EventNames(this.adapter, options, settings.hasOutsiders);
+    trace.vocabulary.brokers.add(this.names);
     this.#register = new EventRegister(settings.hasOutsiders);
     this.#epoch = { trace, faults, isOver: false, eventsInFlight: 0 };
   }
@@ -70,11 +75,15 @@ export class Switchboard implements AdapterHost<BrokerEvent> {
   #publish(sender: Party, event: BrokerEvent, lane?: Lane<BrokerEvent, Passage>, cause?: Message): Message {
     const { trace, faults, isOver } = this.#epoch;
     const record = eventRecord(sender, event, this.payloads, cause);
-    const isLate = trace.isLate(record.headers ?? {});
-    // If only the trace was reset, the services are meant to carry on.
-    if (isOver || (isLate && trace.era === this.#era)) {
+    const era = trace.eras.ofConversation(record.headers ?? {});
+    const isLate = era !== trace.era;
+    this.names.published(event.topic);
+    // If only the trace was reset, the services are meant to carry on. So they are for a test that is still judged.
+    if (isOver || (isLate && trace.era === this.#era && !era.ending)) {
       lane?.withhold();
-      return trace.draft({ ...record, outcome: 'dropped' });
+      const withheld = { ...record, outcome: 'dropped', note: 'the broker was reset or stopped' } as const;
+      const home = isLate ? era : this.#isStopping ? undefined : trace.eras.lastInUse;
+      return home ? trace.record(withheld, home) : trace.draft(withheld);
     }
     const draft = faults.isIdle || isLate ? undefined : trace.draft(record);
     const treatment = draft && faults.treat(draft, (pattern) => !namesReceiver(pattern));
@@ -112,8 +121,9 @@ export class Switchboard implements AdapterHost<BrokerEvent> {
     this.problems.add(problem);
   }
 
-  /** From now on, whatever is published or delivered is withheld and goes unrecorded. */
-  endEpoch(): void {
+  /** From now on, whatever is published or delivered is withheld, and stays out of the trace. */
+  endEpoch(isStopping = false): void {
+    this.#isStopping = isStopping;
     this.#epoch.isOver = true;
     for (const consumer of this.consumers) consumer.abandon();
   }
@@ -201,7 +211,7 @@ export class Switchboard implements AdapterHost<BrokerEvent> {
   #offerLocally(recorded: RecordedEvent, event: BrokerEvent): void {
     const { message, epoch } = recorded;
     for (const consumer of this.consumers) {
-      if (!epoch.trace.holds(message) || !consumer.takes(message)) continue;
+      if (!epoch.trace.eras.ofMessage(message) || !consumer.takes(message)) continue;
       const pass = (given: BrokerEvent, receipt: Receipt): boolean => {
         const seen =
           given === event ? message : epoch.trace.draft({ ...message.toRecord(), raw: given.payload });

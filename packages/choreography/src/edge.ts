@@ -1,4 +1,11 @@
-import { checkPattern, UsageError, type MessagePattern, type Trace } from '@rehearsal/core';
+import {
+  checkPattern,
+  isForReplies,
+  matchesPattern,
+  UsageError,
+  type MessagePattern,
+  type Trace,
+} from '@rehearsal/core';
 import { FaultBuilder, type FaultSelection } from '@rehearsal/faults';
 import { checkHttpFault } from '@rehearsal/interceptor';
 import { misnamed } from './definition/cast';
@@ -6,10 +13,6 @@ import type { Route } from './running/routes';
 import type { Stage } from './running/stage';
 
 const ANYONE = '*';
-
-function isForReplies({ kind, status, answers }: MessagePattern): boolean {
-  return kind === undefined ? (status ?? answers) !== undefined : kind !== 'request' && kind !== 'event';
-}
 
 /** The messages from one role or service to another, with their replies. */
 export class Edge {
@@ -46,9 +49,13 @@ export class Edge {
 
   /** A closed trace of what has passed so far. */
   get trace(): Trace {
-    const { trace } = this.#stage;
-    const sent = new Set(trace.filter(this.#outward));
-    return trace.filter((message) => sent.has(message.answers ?? message));
+    return this.#stage.trace.narrow({
+      takes: (message) => matchesPattern(this.#outward, message.answers ?? message),
+      hint: (pattern) => {
+        if (isForReplies(pattern)) return { ...this.#back, kind: 'response' };
+        return typeof (pattern.kind ?? '') === 'string' ? this.#outward : undefined;
+      },
+    });
   }
 
   /** Chooses messages for a fault: `on({ operation: 'pay' }, { nth: 2 }).drop()`. */
@@ -59,7 +66,9 @@ export class Edge {
     const target = this.#route?.target;
     const { kind, operation } = pattern;
     const isCall =
-      target?.contract.operations.some(({ name }) => name === operation) || isForReplies(pattern);
+      target?.contract.operations.some(({ name, method, path }) =>
+        [name, `${method} ${path}`].includes(operation as string),
+      ) || isForReplies(pattern);
     if (broker && kind === 'event') return broker.on(whole, selection);
     // With a broker, a pattern that names no operation of the contract may be meant for events.
     if (broker && !isCall) return new FaultBuilder(faults, whole, selection);

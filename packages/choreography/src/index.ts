@@ -22,3 +22,4 @@ export { Role, type RoleOptions } from './role';
 export { Run } from './run';
 export type { ServiceNoted } from './running/journal';
 export { RunningService } from './running-service';
+export { TestCycle } from './test-cycle';

@@ -7,6 +7,8 @@ export interface RoleOptions {
   readonly broker?: string | undefined;
   /** What its mock does with a request that no stub takes. Default: `fail`. */
   readonly fallback?: Fallback | undefined;
+  /** For a role with no contract, templates such as `GET /products/{sku}`, where its paths do not show what is an id. */
+  readonly routes?: readonly string[] | undefined;
 }
 
 /** A part in a choreography, which any service with the right interface and behaviour can play. */
@@ -21,7 +23,7 @@ export class Role {
     if (typeof name !== 'string' || name.trim() === '') {
       throw new UsageError(`A Role's first argument is its name, such as "bank", not ${formatValue(name)}.`);
     }
-    checkOptionNames(`The role "${name}"`, options, ['broker', 'fallback']);
+    checkOptionNames(`The role "${name}"`, options, ['broker', 'fallback', 'routes']);
     this.name = name;
     this.contract = contract === undefined ? undefined : checkContractSource(`The role "${name}"`, contract);
     this.options = options;

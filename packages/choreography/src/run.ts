@@ -2,18 +2,17 @@ import type { Broker } from '@rehearsal/brokers';
 import type { Client, WSClient } from '@rehearsal/clients';
 import { loadModel, type Model } from '@rehearsal/conformance';
 import {
+  asSetUp,
   checkOptionNames,
   messageOf,
   TaskQueue,
   UsageError,
-  type MessagePattern,
   type SettleOptions,
   type Trace,
 } from '@rehearsal/core';
 import { verifyNone } from '@rehearsal/exchange';
 import type { EventMock, Mock, RSMock, WSMock } from '@rehearsal/mocks';
 import { RuleMonitor, type Rule } from '@rehearsal/rules';
-import { misnamed } from './definition/cast';
 import type { Definition } from './definition/definition';
 import { Edge } from './edge';
 import { ENACT_OPTION_NAMES, type EnactOptions } from './enact-options';
@@ -22,7 +21,6 @@ import { allDone } from './running/all-done';
 import { Stage } from './running/stage';
 import { TestClients } from './running/test-clients';
 import { timelineOf } from './running/timeline';
-import { unknownNameIn } from './running/unknown-name';
 
 /** A choreography while it is enacted. */
 export class Run {
@@ -32,6 +30,12 @@ export class Run {
   #wiring: Promise<void> | undefined;
   readonly #resets = new TaskQueue();
   #stopping: Promise<void> | undefined;
+  readonly #checkUse: (() => void) | undefined;
+
+  /** @internal `checkUse` throws where the run must not be used. */
+  constructor(checkUse?: () => void) {
+    this.#checkUse = checkUse;
+  }
 
   /** Every message between the roles since the last reset. */
   get trace(): Trace {
@@ -90,7 +94,6 @@ export class Run {
 
   /** Watches rules, across resets, until the monitor or the run stops. A violation fails calls, waits and `verify`. */
   monitor(rules: Rule | readonly Rule[]): RuleMonitor {
-    this.stage.checkRules(rules);
     const monitor = new RuleMonitor(this.trace, rules);
     this.#monitors.push(monitor);
     return monitor;
@@ -103,7 +106,7 @@ export class Run {
 
   /** Throws if a service died, a mock or a broker has a problem, a fault never fired, or a rule was violated. */
   verify(): void {
-    verifyNone('The run', this.problems());
+    verifyNone('The run', [...this.problems(), ...this.lateProblems()]);
   }
 
   /** Clears the trace, the stubs, the faults and the queues, and starts the services that are down. */
@@ -127,7 +130,8 @@ export class Run {
 
   /** @internal What `verify` complains of, one paragraph each. */
   problems(): string[] {
-    const { journal, mocks, brokers, faults } = this.stage;
+    const { journal, mocks, brokers, faults, trace } = this.stage;
+    trace.eras.noteVerified();
     return [
       ...journal.deaths.map(messageOf),
       ...[...mocks.all, ...brokers.all, faults].flatMap((part) => part.problems()),
@@ -135,12 +139,17 @@ export class Run {
     ];
   }
 
-  /** @internal Refuses a pattern that matches nothing because it names what the run does not have. */
-  checkNames(patterns: readonly MessagePattern[]): void {
-    for (const pattern of patterns) {
-      const problem = unknownNameIn(pattern, this.stage);
-      if (problem !== undefined && this.trace.filter(pattern).length === 0) throw misnamed(problem);
-    }
+  /** @internal What has come of the tests that were verified, and the names that the monitors have waited for in vain. */
+  lateProblems(): string[] {
+    return [
+      ...this.stage.traces.flatMap(({ eras }) => eras.takeProblems()),
+      ...this.#monitors.flatMap((monitor) => monitor.misnamed(false)),
+    ];
+  }
+
+  /** @internal */
+  get monitors(): readonly RuleMonitor[] {
+    return this.#monitors;
   }
 
   /** @internal */
@@ -160,6 +169,7 @@ export class Run {
   }
 
   get #started(): { readonly stage: Stage; readonly clients: TestClients } {
+    this.#checkUse?.();
     if (this.#parts) return this.#parts;
     throw new UsageError('The choreography has not started. Use the run inside a test or a hook.');
   }
@@ -182,10 +192,13 @@ export class Run {
   async #raiseCurtain(chosen: readonly RunningService[], isAgain: boolean): Promise<void> {
     const { stage, clients } = this.#started;
     const { beforeStart, setUp = true } = stage.options;
-    await beforeStart?.(this);
+    await asSetUp(() => beforeStart?.(this));
     await stage.services.start(chosen);
     const hasSetUp = setUp && stage.definition.options.setUp !== undefined;
-    if (hasSetUp) await stage.journal.unlessOneDies(stage.scaling.bypassed(() => clients.setUp()));
+    if (hasSetUp) {
+      await stage.journal.unlessOneDies(stage.scaling.bypassed(() => asSetUp(() => clients.setUp())));
+      await stage.windDown.run();
+    }
     for (const service of stage.services.all) service.isFresh = false;
     if (isAgain) for (const mock of stage.mocks.all) mock.reset();
     if (hasSetUp || isAgain) stage.trace.reset();

@@ -1,6 +1,13 @@
 import { inspect } from 'node:util';
 import type { Contract, Operation } from '@rehearsal/contracts';
-import { copyValue, formatValue, UsageError, type Message, type Trace } from '@rehearsal/core';
+import {
+  copyValue,
+  formatValue,
+  noteTestAction,
+  UsageError,
+  type Message,
+  type Trace,
+} from '@rehearsal/core';
 import type { ContractSource } from '@rehearsal/exchange';
 import type { LoadResult, RequestLoadOptions } from '@rehearsal/load';
 import {
@@ -44,9 +51,9 @@ export abstract class Client {
   /** The same client with other options. It shares the contract, the connections, the cookies and the trace. */
   with(options: CallOptions): this {
     const copy = Object.create(Object.getPrototypeOf(this) as object) as this;
-    return Object.assign(copy, this, {
-      options: mergeOptions('with()', this.options, options, CALL_OPTION_NAMES),
-    });
+    const merged = mergeOptions('with()', this.options, options, CALL_OPTION_NAMES);
+    this.session.introduce(merged);
+    return Object.assign(copy, this, { options: merged });
   }
 
   /** Loads the contract, if no call has yet. */
@@ -122,6 +129,7 @@ export abstract class Client {
     load: RequestLoadOptions = {},
   ): Promise<LoadResult> {
     const { session, options } = this;
+    noteTestAction(this.trace);
     const contract = await this.contract();
     const prepare = (args: readonly unknown[]): PreparedCall => this.prepare(contract, operation, args);
     return await multipleRequest({ session, options, prepare }, input, requestsPerSecond, load);

@@ -4,9 +4,11 @@ import {
   ConnectionError,
   messageOf,
   newTraceparent,
+  noteTestAction,
   RehearsalError,
   resolveLimits,
   Trace,
+  type CallTerms,
   type Limits,
   type Message,
 } from '@rehearsal/core';
@@ -18,6 +20,7 @@ import {
   operationOf,
   requestRecord,
   resolveEndpoint,
+  termsOf,
   WireReader,
   type ContractSource,
 } from '@rehearsal/exchange';
@@ -59,6 +62,7 @@ export class Session {
   readonly #http: HttpClient;
   readonly #endpoints = new Map<string | Operation | undefined, URL>();
   readonly #readers = new Map<string, WireReader>();
+  readonly #introduced = new Set<string>();
   readonly #sourceUrl: URL | null;
   #contract: Contract | undefined;
   #loading: Promise<Contract> | undefined;
@@ -74,6 +78,21 @@ export class Session {
     this.#http = new HttpClient(options.tls);
     if (source === undefined) this.#contract = plainHttpContract(this.limits);
     else if (typeof source !== 'string') this.#contract = checkProtocol(source, protocol);
+    this.introduce(options);
+  }
+
+  /** Tells the trace who calls whom. Where the callee's name is not known yet, the first call will say. */
+  introduce({ from = 'client', to, endpoint = '' }: CallOptions): void {
+    const { vocabulary } = this.trace;
+    const role = to ?? (this.#contract && (this.#contract.name || URL.parse(endpoint)?.host));
+    vocabulary.addParty(from);
+    if (!role || this.#introduced.has(role)) return;
+    this.#introduced.add(role);
+    const terms = (): CallTerms | undefined => this.#contract && termsOf(this.#contract, this.hasContract);
+    vocabulary.addCallee(
+      { role, terms },
+      typeof this.source === 'string' ? this.source : this.source?.source,
+    );
   }
 
   get hasContract(): boolean {
@@ -119,6 +138,8 @@ export class Session {
       to = contract.name || endpoint.host,
     } = options;
     signal?.throwIfAborted();
+    noteTestAction(this.trace);
+    this.introduce({ from, to });
     // Each call in flight listens to it, and Node would take more than ten for a leak.
     if (signal) setMaxListeners(0, signal);
     const { method, url, body } = call.request;
@@ -162,7 +183,9 @@ export class Session {
     const { tls, limits, allowImportsFrom, importMap } = this.options;
     const options = { headers, timeout, signal, tls, limits, allowImportsFrom, importMap };
     const contract = checkProtocol(await openContract(this.source ?? '', options), this.protocol);
-    return (this.#contract ??= contract);
+    this.#contract ??= contract;
+    this.introduce(this.options);
+    return this.#contract;
   }
 
   /** Credentials written into the contract's URL serve for calls to the same origin. */

@@ -1,4 +1,4 @@
-import type { Content, Headers, Item, MessagePattern } from '@rehearsal/core';
+import type { Content, Headers, Item, MessagePattern, Violation } from '@rehearsal/core';
 import type { WireMessage, WireRequest, WireResponse } from '@rehearsal/http';
 import type { Shape } from '@rehearsal/shapes';
 import type { Direction, Operation } from './contract';
@@ -62,6 +62,8 @@ export interface OperationWire {
   requestFrom(args: readonly unknown[]): unknown;
   /** The same for a stub's arguments, which are partial and may hold matchers. Throws `ValidationError`. */
   patternFrom(args: readonly unknown[]): MessagePattern;
+  /** Why no request, or no reply, could have the body and the parameters of a pattern for messages. */
+  misfits(pattern: MessagePattern, direction: Direction): readonly Violation[];
   /** The plain value of a request that was read, in the form that `sample` gives. */
   requestValue(request: Content, headers: Headers): unknown;
   /** Throws `ValidationError`. */

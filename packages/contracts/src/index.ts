@@ -13,7 +13,7 @@ export { checkContractOptions, type ContractOptions } from './contract-options';
 export type { SoapOptions, WsSecurity } from './soap-options';
 export { parseJson } from './openapi/json/parse-json';
 export { writeJson } from './openapi/json/write-json';
-export { compileJsonSchema } from './openapi/schema/compile-json-schema';
+export { compileJsonSchema, compileJsonSchemaForPatterns } from './openapi/schema/compile-json-schema';
 export { SoapFault } from './soap/soap-fault';
 export type { ContractTypes, OperationTypes, Untyped } from './contract-types';
 export { loadContract } from './load-contract';

@@ -16,6 +16,7 @@ export { codeOf, messageOf } from './errors/foreign-error';
 export { checkChoice, checkOptionNames, nearName, suggest } from './errors/near-name';
 export { formatViolations, ValidationError, type Violation } from './errors/validation-error';
 export { resolveLimits, type Limits } from './limits';
+export { hasArrived, reachedBy, type Receiver } from './messages/arrival';
 export { describeRoute, receiversOf } from './messages/describe-message';
 export { isFailureStatus } from './messages/failure-status';
 export { Item } from './messages/item';
@@ -44,6 +45,7 @@ export {
   checkPattern,
   isForReplies,
   matchesPattern,
+  messagesMatching,
   PATTERN_FIELDS,
   patternDifferences,
   type Expected,
@@ -83,7 +85,7 @@ export { toStoredMessage, type StoredMessage } from './trace/stored-message';
 export { Trace, type TraceOptions } from './trace/trace';
 export { TRACE_FORMAT, TraceFileWriter } from './trace/trace-file-writer';
 export { DEFAULT_WAIT, untilTrace, type SettleOptions, type WaitOptions } from './trace/trace-waits';
-export { newTraceparent, OUR_MARK, traceIdOf } from './trace/traceparent';
+export { isOurs, newTraceparent, OUR_MARK, startOfIdsNow, traceIdOf } from './trace/traceparent';
 export { isAsymmetricMatcher, type AsymmetricMatcher } from './values/asymmetric-matcher';
 export { compareDecimals, exactNumber, isDecimalString } from './values/decimal';
 export { joinPath, splitPath, valueAt, withValueAt } from './values/field-path';
@@ -129,3 +131,18 @@ export { hasMessage, type MessageCount } from './assertions/has-message';
 export { hasMessagesInOrder } from './assertions/has-messages-in-order';
 export { isValid } from './assertions/is-valid';
 export { matchesItem } from './assertions/matches-item';
+export { assertOn, vouchForAbsence } from './assertions/absence';
+export {
+  closingAssertions,
+  collectClosingAssertions,
+  noteClosingAssertion,
+  type Breach,
+  type ClosingAssertion,
+} from './assertions/closing-assertions';
+export { noteTestAction, onTestAction } from './runtime/test-actions';
+export { asSetUp, setTestHost, testHost, type RunningTest, type TestHost } from './runtime/test-host';
+export { Ending, type Era } from './trace/era';
+export { freeInFlight, holdBack } from './trace/held-messages';
+export type { CallTerms, EventTerms, OperationTerms } from './vocabulary/terms';
+export type { Vocabulary } from './vocabulary/vocabulary';
+export { slipFor } from './vocabulary/slip';

@@ -1,6 +1,6 @@
 import type { IncomingMessage, RequestListener, Server, ServerResponse } from 'node:http';
 import type { Contract } from '@rehearsal/contracts';
-import { messageOf, type Content, type Limits, type Message, type Trace } from '@rehearsal/core';
+import { messageOf, type Content, type Era, type Limits, type Message, type Trace } from '@rehearsal/core';
 import {
   bodyTooLarge,
   createHttpServer,
@@ -22,7 +22,7 @@ import { attend } from './handover';
 export interface Arrival {
   readonly request: WireRequest;
   /** The trace's era when the request began to arrive. */
-  readonly era: object;
+  readonly era: Era;
   readonly incoming: IncomingMessage;
   readonly outgoing: ServerResponse;
 }

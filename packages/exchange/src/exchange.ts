@@ -1,6 +1,7 @@
 import type {
   Content,
   ContentReader,
+  Era,
   Message,
   MessageFate,
   MessageRecord,
@@ -93,7 +94,7 @@ export class Exchange {
    * Records a request. If `earlier` has already done so in this trace, its message is completed instead.
    * @param era The trace's when the request began to arrive.
    */
-  static begin(trace: Trace, record: MessageRecord, era?: object, earlier?: Exchange): Exchange {
+  static begin(trace: Trace, record: MessageRecord, era?: Era, earlier?: Exchange): Exchange {
     if (earlier?.trace !== trace) {
       const exchange = new Exchange(trace, trace.record(record, era), {});
       if (earlier?.isRelay) exchange.#relay = earlier;

@@ -12,3 +12,4 @@ export { ExchangeServer, type Arrival, type ExchangeServerSettings } from './exc
 export { announce, claim, isAttendedAt } from './handover';
 export { verifyNone } from './verification';
 export { operationOf, WireReader } from './wire-reader';
+export { termsOf } from './call-terms';

@@ -1,4 +1,10 @@
-import { compareValues, messageOf, type Message, type MessagePattern } from '@rehearsal/core';
+import {
+  isForReplies,
+  matchesOperation,
+  messageOf,
+  type Message,
+  type MessagePattern,
+} from '@rehearsal/core';
 import { FAULTS_FOR } from './fault-action';
 import type { Injection } from './injection';
 import { Sabotage } from './sabotage';
@@ -60,13 +66,11 @@ export class FaultPlan {
 
   /** Whether a fault may be chosen for the reply to `request`, which then cannot be streamed on. */
   awaitsReplyTo(request: Message): boolean {
-    return this.#injections.some(
-      ({ isArmed, pattern: { kind, status, answers, operation } }) =>
-        isArmed &&
-        (kind ?? status ?? answers ?? 'request') !== 'request' &&
-        kind !== 'event' &&
-        (typeof operation !== 'string' || compareValues(operation, request.operation)),
-    );
+    return this.#injections.some(({ isArmed, pattern }) => {
+      const { kind, operation } = pattern;
+      const mayBeReply = isForReplies(pattern) || (kind !== undefined && typeof kind !== 'string');
+      return isArmed && mayBeReply && (typeof operation !== 'string' || matchesOperation(operation, request));
+    });
   }
 
   /** Tell this of every message once its receiver has it, so that a reordered one can follow. */

@@ -6,6 +6,7 @@ import {
   DEFAULT_WAIT,
   formatPattern,
   matchesPattern,
+  noteTestAction,
   plural,
   TimeoutError,
   type Message,
@@ -106,6 +107,7 @@ export class Hold extends Injection {
 
   /** Lets the held messages go on, in order, and holds no more. */
   release(): void {
+    if (!this.#isReleased) noteTestAction();
     this.#isReleased = true;
     for (const resume of this.#held.splice(0)) resume();
   }

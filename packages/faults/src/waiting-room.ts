@@ -1,4 +1,4 @@
-import { clock, matchesPattern, type Message, type MessagePattern } from '@rehearsal/core';
+import { clock, holdBack, matchesPattern, type Message, type MessagePattern } from '@rehearsal/core';
 import { Hold, type Injection } from './injection';
 
 interface Waiter {
@@ -24,7 +24,11 @@ export class WaitingRoom {
     const { action } = injection;
     return new Promise((resolve) => {
       let cancelTimer: (() => void) | undefined;
+      const until =
+        action.kind === 'delay' ? clock.now() + action.duration : action.kind === 'hold' ? Infinity : 0;
+      const letGo = holdBack(message, until);
       const leave = (goesOn: boolean): void => {
+        letGo();
         cancelTimer?.();
         this.#waiters.delete(waiter);
         resolve(goesOn);

@@ -9,7 +9,7 @@ import {
   type MessagePattern,
   type Service,
 } from '@rehearsal/core';
-import { ExchangeServer, verifyNone, type Parties } from '@rehearsal/exchange';
+import { ExchangeServer, termsOf, verifyNone, type Parties } from '@rehearsal/exchange';
 import { enlist, FaultBuilder, FaultPlan, type FaultSelection } from '@rehearsal/faults';
 import {
   checkClientTls,
@@ -224,5 +224,18 @@ export class Interceptor {
         ? mock?.observe((seen, request, earlier) => earlier?.isRelay || mirror(route, seen, request))
         : undefined;
     this.#running = { server, route, stopObserving };
+    this.#introduce(target, parties, watchesMock);
+  }
+
+  /** Tells the trace, and a mock's, who calls whom here. */
+  #introduce(target: Target, { from, fromService, toService }: Parties, standsAlone: boolean): void {
+    const { vocabulary } = this.trace;
+    const { name, hasContract, contract, mock } = target;
+    const key = hasContract ? contract.source : '';
+    vocabulary.addCallee({ role: name, terms: () => termsOf(target.contract, hasContract) }, key);
+    vocabulary.addParty(name, toService);
+    vocabulary.addParty(from, fromService);
+    mock?.trace.vocabulary.addParty(from, fromService);
+    if (standsAlone) vocabulary.addLink({ from, to: name });
   }
 }

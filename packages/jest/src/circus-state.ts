@@ -10,7 +10,7 @@ export interface RunningTest extends TestBlock {
   readonly invocations: number;
   /** Set once it has ended. */
   readonly status?: string | null;
-  readonly errors: readonly unknown[];
+  readonly errors: unknown[];
   readonly concurrent?: boolean;
   readonly timeout?: number;
   /** Before its `beforeEach` hooks. */
@@ -22,9 +22,11 @@ interface CircusState {
   readonly testTimeout?: number;
 }
 
+let key: symbol | undefined;
+
 /** jest has no public way to ask about the running test, so this reads jest-circus's state. */
 export function circusState(): CircusState | undefined {
-  const key = Object.getOwnPropertySymbols(globalThis).find(
+  key ??= Object.getOwnPropertySymbols(globalThis).find(
     ({ description }) => description === 'JEST_STATE_SYMBOL',
   );
   return key && (globalThis as Record<symbol, CircusState | undefined>)[key];

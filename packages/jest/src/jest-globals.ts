@@ -7,7 +7,13 @@ export interface JestGlobals {
   readonly expect: {
     extend(matchers: object): void;
     addEqualityTesters?(testers: ((one: unknown, other: unknown) => boolean | undefined)[]): void;
-    getState(): { currentTestName?: string; testPath?: string };
+    getState(): {
+      currentTestName?: string;
+      testPath?: string;
+      assertionCalls?: number;
+      currentTestIdentity?: () => unknown;
+      currentConcurrentTestName?: () => string | undefined;
+    };
   };
   readonly describe: (name: string, body: () => void) => void;
   readonly test: (name: string, body: () => unknown, timeout?: number) => void;

@@ -1,5 +1,7 @@
-import { Item } from '@rehearsal/core';
+import { Item, setTestHost } from '@rehearsal/core';
+import { circusState } from './circus-state';
 import { jestGlobals } from './jest-globals';
+import { jestHost } from './jest-host';
 import { matchers } from './matchers';
 
 /** `toEqual` cannot see an item's XML, and would call two items equal that differ in a namespace. */
@@ -9,6 +11,7 @@ function sameItems(one: unknown, other: unknown): boolean | undefined {
 
 export function register(): void {
   const expect = jestGlobals()?.expect;
+  if (circusState()) setTestHost(jestHost);
   expect?.extend(matchers);
   expect?.addEqualityTesters?.([sameItems]);
 }

@@ -11,6 +11,7 @@ import {
   indent,
   messageOf,
   UsageError,
+  type Era,
   type Message,
   type Trace,
 } from '@rehearsal/core';
@@ -32,6 +33,8 @@ export class EventMock {
   readonly #followUps: FollowUps;
   readonly #consumer: LocalConsumer;
   #stubs: EventStubs;
+  /** The stubs of each test that was verified, for its late events. */
+  readonly #verified = new WeakMap<Era, EventStubs>();
   #problems: string[] = [];
   #hasStarted = false;
 
@@ -46,15 +49,18 @@ export class EventMock {
     this.#followUps = new FollowUps(name, broker);
     this.#consumer = {
       party: mockParty(name),
-      takes: (message) => this.#stubs.areFor(message),
+      takes: (message) => this.#stubsFor(message)?.areFor(message) ?? false,
       consume: (message, event) => this.#consume({ message, event }),
       abandon: () => this.#followUps.abandon(),
     };
+    this.trace.vocabulary.addParty(name, name);
+    this.trace.vocabulary.addLink({ from: name, to: undefined });
   }
 
   /** Subscribes to an operation, a topic or a topic filter, with stubs that say what to do with its events. */
   returnFor(operation: string, ...responses: MockResponse[]): this {
     for (const spec of specsOf(operation, responses)) this.#stubs.add(operation, spec);
+    this.#broker.board.names.subscribed(operation);
     return this;
   }
 
@@ -95,33 +101,42 @@ export class EventMock {
 
   /** Throws if an event was unmatched, a stub's function failed, or a stub was never used. */
   verify(): void {
-    verifyNone(`The ${this.name} mock`, this.problems());
+    verifyNone(`The ${this.name} mock`, [...this.problems(), ...this.trace.eras.takeProblems()]);
   }
 
   /** @internal */
   problems(): string[] {
+    this.#verified.set(this.trace.eras.noteVerified(), this.#stubs);
     const advice = this.#hasStarted ? '' : ' It was never started: await start() first.';
     const unused = this.#stubs.unused().map((stub) => `never used the stub ${stub}.${advice}`);
     return [...this.#problems, ...unused].map((problem) => `The ${this.name} mock ${problem}`);
   }
 
+  #stubsFor(message: Message): EventStubs | undefined {
+    const era = this.trace.eras.ofMessage(message) ?? this.trace.era;
+    return era === this.trace.era ? this.#stubs : this.#verified.get(era);
+  }
+
   async #consume(cause: Cause): Promise<boolean> {
     const { message } = cause;
-    const problems = this.#problems;
+    const stubs = this.#stubsFor(message);
+    // It was stopped or reset while the event was on its way.
+    if (!this.#broker.board.consumers.has(this.#consumer) || !stubs?.areFor(message)) return false;
+    const isLate = stubs !== this.#stubs;
+    const problems = isLate ? [] : this.#problems;
     const note = (problem: string): false => {
       if (problems.length < MOST_PROBLEMS) problems.push(problem);
+      this.trace.eras.noteProblem(`The ${this.name} mock ${problem}`, message);
       return false;
     };
     const serve = async (): Promise<boolean> => {
-      const respond = this.#stubs.take(message);
-      if (!respond)
-        return note(`has no stub for ${message.toString()}\n${indent(this.#stubs.explain(message))}`);
+      const respond = stubs.take(message);
+      if (!respond) return note(`has no stub for ${message.toString()}\n${indent(stubs.explain(message))}`);
       const action = respond(cause);
-      await this.#followUps.run(action, cause);
+      // A test that has ended has no say in the next.
+      if (!isLate) await this.#followUps.run(action, cause);
       return !(await action).rejects;
     };
-    // It was stopped or reset while the event was on its way.
-    if (!this.#broker.board.consumers.has(this.#consumer) || !this.#stubs.areFor(message)) return false;
     return serve().catch((error: unknown) => note(`failed on ${message.toString()}: ${messageOf(error)}`));
   }
 }

@@ -3,8 +3,10 @@ import type { Contract, Fault, Operation, RequestReading } from '@rehearsal/cont
 import {
   clock,
   formatViolations,
+  holdBack,
   indent,
   messageOf,
+  type Era,
   type Limits,
   type Message,
   type Trace,
@@ -37,6 +39,7 @@ export class MockService {
   readonly problems: string[] = [];
   readonly #reader: WireReader;
   readonly #followUps: FollowUps;
+  readonly #verifiedIn = new WeakSet<Era>();
   readonly #cancels = new Set<() => void>();
   /** Grows at each stop and reset, so that work begun before can tell. */
   #pauses = 0;
@@ -58,6 +61,7 @@ export class MockService {
     const parties = { from, fromService, to: name, mocked: true };
     const record = requestRecord(parties, request, this.#reader.request, 'delivered', reading.operation);
     const isLate = era !== trace.era || trace.isLate(request.headers);
+    trace.vocabulary.addParty(from, fromService);
     const exchange = Exchange.begin(trace, record, era, earlier);
     exchange.request.remember(reading);
     for (const observe of observers) observe(exchange, request, earlier);
@@ -67,22 +71,36 @@ export class MockService {
     const perform = (action: Action): void =>
       pauses === this.#pauses ? this.#perform(action, call, exchange, outgoing) : void outgoing.destroy();
     const fail = (error: unknown): void =>
-      perform(this.#refuse(request, `failed on ${describe(call.message)}: ${messageOf(error)}`, 'Server'));
+      perform(
+        this.#refuse(request, call, `failed on ${describe(call.message)}: ${messageOf(error)}`, 'Server'),
+      );
     try {
-      const reason = `The ${name} mock was reset after this conversation began.`;
       const action = isLate
-        ? answering(this.#fault(request, { reason, status: 410 }))
+        ? this.#decideLate(request, call, fallback)
         : this.#decide(request, call, fallback);
       if (!(action instanceof Promise)) return perform(action);
       this.#keepWaiting(exchange, outgoing);
+      const letGo = holdBack(call.message, 'unknown');
+      outgoing.once('close', letGo);
+      action.then(letGo, letGo);
       action.then(perform).catch(fail);
     } catch (error) {
       fail(error);
     }
   }
 
-  noteProblem(problem: string): void {
-    if (this.problems.length < MOST_PROBLEMS) this.problems.push(`The ${this.settings.name} mock ${problem}`);
+  noteProblem(problem: string, request: Message): void {
+    const { name, trace } = this.settings;
+    const text = `The ${name} mock ${problem}`;
+    if (this.problems.length < MOST_PROBLEMS) this.problems.push(text);
+    trace.eras.noteProblem(text, request);
+  }
+
+  /** Says that its stubs are those of the test that is being verified. */
+  noteVerified(): Era {
+    const era = this.settings.trace.eras.noteVerified();
+    this.#verifiedIn.add(era);
+    return era;
   }
 
   /** Hangs up on the callers that still wait, and starts no more follow-ups. */
@@ -99,18 +117,31 @@ export class MockService {
     return { problem: `It serves only ${path}, and the request's path is elsewhere.`, problemStatus: 404 };
   }
 
+  /** A test that was verified still answers for its requests. It has no say in the next, so nothing follows the reply. */
+  #decideLate(request: WireRequest, call: MockCall, fallback: FallbackResponder): Action | Promise<Action> {
+    const { name, trace } = this.settings;
+    const era = trace.eras.ofMessage(call.message);
+    const reason = `The ${name} mock was reset after this conversation began.`;
+    const gone = this.#fault(request, { reason, status: 410 });
+    if (era === undefined || !this.#verifiedIn.has(era)) return answering(gone);
+    // A fallback with a memory belongs to the test that is running now.
+    const action = this.#decide(request, call, fallback.reset ? { respond: () => gone } : fallback);
+    const bare = ({ response }: Action): Action => answering(typeof response === 'string' ? gone : response);
+    return action instanceof Promise ? action.then(bare) : bare(action);
+  }
+
   #decide(request: WireRequest, call: MockCall, fallback: FallbackResponder): Action | Promise<Action> {
     const { message, reading } = call;
     const { matched, problem, violations = [], problemStatus, limitError } = reading;
     const { invalidRequests = 'report' } = this.settings.options;
     if (matched === undefined || problem !== undefined) {
       const complaint = `could not read ${describe(message)}: ${problem ?? 'It is for no operation.'}`;
-      return this.#refuse(request, complaint, 'Client', limitError ? 413 : problemStatus);
+      return this.#refuse(request, call, complaint, 'Client', limitError ? 413 : problemStatus);
     }
     if (violations.length > 0 && invalidRequests !== 'allow') {
       const complaint = `got a request that breaks the contract, ${describe(message)}:\n${formatViolations(violations, message.redactor)}`;
-      if (invalidRequests === 'refuse') return this.#refuse(request, complaint, 'Client');
-      this.noteProblem(complaint);
+      if (invalidRequests === 'refuse') return this.#refuse(request, call, complaint, 'Client');
+      this.noteProblem(complaint, message);
     }
     return this.stubs.take(matched, message)?.(call) ?? this.#fallBack(matched, request, call, fallback);
   }
@@ -130,14 +161,15 @@ export class MockService {
       .trim();
     return this.#refuse(
       request,
+      call,
       `has no stub for ${call.message.toString()}\n${indent(reasons)}`,
       'Server',
       501,
     );
   }
 
-  #refuse(request: WireRequest, complaint: string, code: string, status?: number): Action {
-    this.noteProblem(complaint);
+  #refuse(request: WireRequest, call: MockCall, complaint: string, code: string, status?: number): Action {
+    this.noteProblem(complaint, call.message);
     return answering(
       this.#fault(request, { code, status, reason: `The ${this.settings.name} mock ${complaint}` }),
     );
@@ -152,12 +184,12 @@ export class MockService {
   #perform(action: Action, call: MockCall, exchange: Exchange, outgoing: ServerResponse): void {
     const { response, delay, followUps } = action;
     if (delay > 0) {
-      if (!exchange.isOver) this.#keepWaiting(exchange, outgoing);
+      if (!exchange.isOver) this.#keepWaiting(exchange, outgoing, clock.now() + delay);
       return this.#delay(delay, () => this.#perform({ ...action, delay: 0 }, call, exchange, outgoing));
     }
     if (followUps.length > 0) void this.#followUp(action, call, exchange);
     if (exchange.isOver) return;
-    if (response === 'silence') return this.#keepWaiting(exchange, outgoing);
+    if (response === 'silence') return this.#keepWaiting(exchange, outgoing, Infinity);
     if (response === 'hang-up') {
       exchange.finish('failed', 'the mock closed the connection, as its stub says');
       return void outgoing.destroy();
@@ -175,10 +207,12 @@ export class MockService {
     this.#cancels.add(cancel);
   }
 
-  #keepWaiting(exchange: Exchange, outgoing: ServerResponse): void {
+  #keepWaiting(exchange: Exchange, outgoing: ServerResponse, until = 0): void {
+    const letGo = holdBack(exchange.request, until);
     const hangUp = (): void => void outgoing.destroy();
     this.#cancels.add(hangUp);
     outgoing.once('close', () => {
+      letGo();
       this.#cancels.delete(hangUp);
       exchange.finish('aborted', 'the connection closed before the reply');
     });
@@ -189,7 +223,7 @@ export class MockService {
     try {
       await this.#followUps.run({ followUps, delay: 0 }, { message });
     } catch (error) {
-      this.noteProblem(`failed after answering ${describe(message)}: ${messageOf(error)}`);
+      this.noteProblem(`failed after answering ${describe(message)}: ${messageOf(error)}`, message);
     } finally {
       land();
     }

@@ -1,10 +1,12 @@
 import { plainHttpContract, type Contract } from '@rehearsal/contracts';
-import { formatValue, resolveLimits, Trace, UsageError } from '@rehearsal/core';
+import { formatValue, resolveLimits, Trace, UsageError, type CallTerms, type Era } from '@rehearsal/core';
 import {
   checkProtocol,
   ExchangeServer,
   openContract,
+  termsOf,
   verifyNone,
+  type Arrival,
   type ContractSource,
 } from '@rehearsal/exchange';
 import { checkPort } from '@rehearsal/http';
@@ -33,6 +35,8 @@ export abstract class Mock {
   /** Stubs that wait for the contract to be loaded. */
   #unchecked: { operation: string; spec: StubSpec }[] = [];
   #service: MockService | undefined;
+  /** The stubs of each test that was verified, for its late requests. */
+  readonly #verified = new WeakMap<Era, MockService>();
   #port: number | undefined;
   #formerPort: number | undefined;
   #starting: Promise<void> | undefined;
@@ -59,6 +63,11 @@ export abstract class Mock {
     this.#port = port;
     this.#settings = { name, path, trace, limits, options, observers: this.#observers };
     if (typeof source !== 'string') this.#adopt(source ?? plainHttpContract(limits));
+    const terms = (): CallTerms | undefined =>
+      this.#service && termsOf(this.#service.contract, this.hasContract);
+    trace.vocabulary.addCallee({ role: name, terms }, typeof source === 'string' ? source : source?.source);
+    trace.vocabulary.addLink({ from: undefined, to: name });
+    options.broker?.trace.vocabulary.addLink({ from: name, to: undefined });
   }
 
   /** Where it serves every operation. */
@@ -119,11 +128,12 @@ export abstract class Mock {
 
   /** Throws if a request was unmatched or invalid, a stub's function failed, or a stub was never used. */
   verify(): void {
-    verifyNone(`The ${this.name} mock`, this.problems());
+    verifyNone(`The ${this.name} mock`, [...this.problems(), ...this.trace.eras.takeProblems()]);
   }
 
   /** @internal */
   problems(): string[] {
+    if (this.#service) this.#verified.set(this.#service.noteVerified(), this.#service);
     const unused =
       this.#service?.stubs.unused(this.trace.redactor) ?? this.#unchecked.map(({ operation }) => operation);
     return [
@@ -174,6 +184,12 @@ export abstract class Mock {
     throw new UsageError(`The ${this.name} mock has no address until it runs: await start() first.`);
   }
 
+  #serviceFor({ request, era }: Arrival): MockService | undefined {
+    const { eras } = this.trace;
+    const own = era === eras.current ? eras.ofConversation(request.headers) : era;
+    return (own === eras.current ? undefined : this.#verified.get(own)) ?? this.#service;
+  }
+
   #adopt(contract: Contract): MockService {
     return (this.#service = new MockService(this.#settings, checkProtocol(contract, this.#protocol)));
   }
@@ -194,8 +210,9 @@ export abstract class Mock {
       parties: { to: name, mocked: true },
       ...{ tls, limits, trace, contract, path },
       mount: mountFastify,
-      onRequest: (arrival) => this.#service?.serve(arrival, fallback),
-      onRefused: ({ id }, problem) => this.#service?.noteProblem(`refused #${id}: ${problem}`),
+      onRequest: (arrival) => this.#serviceFor(arrival)?.serve(arrival, fallback),
+      onRefused: (request, problem) =>
+        this.#service?.noteProblem(`refused #${request.id}: ${problem}`, request),
     });
     this.#formerPort = server.port;
     this.#running = { server, fallback };

@@ -22,6 +22,7 @@ import { explainJudgement } from './explaining/explain-judgement';
 import { judgeTrace } from './live/judge-trace';
 import { indexExecutions } from './matching/index-trace';
 import { judge } from './matching/judge';
+import { checkRuleNames, misnamedIn } from './rule-names';
 import type { RuleResult } from './rule-result';
 
 const TRUNCATED = 'The trace file was cut off, so messages may be missing from its end.';
@@ -52,9 +53,17 @@ export class Rule {
     return this.#compiled;
   }
 
-  /** The verdict on the messages so far. */
+  /** The verdict on the messages so far. A rule that names what the trace cannot have is refused. */
   check(source: TraceSource): RuleResult {
     const trace = traceOf('rule.check', source);
+    const result = this.judge(trace);
+    // These two could be a misspelt name's doing and still pass. Of the others, a name may be yet to come.
+    if (result.verdict === 'satisfied' || result.verdict === 'vacuous') checkRuleNames(this.#compiled, trace);
+    return result;
+  }
+
+  /** @internal The verdict, with the names taken on trust. */
+  judge(trace: Trace): RuleResult {
     const result = explainJudgement(this.#compiled, judgeTrace(this.#compiled, trace), trace.redactor);
     observe<RuleChecked>({ kind: 'rule', rule: this, result, messages: trace.messages });
     return trace.truncated ? { ...result, message: `${result.message}\n\n${TRUNCATED}` } : result;
@@ -66,6 +75,8 @@ export class Rule {
     followUp: Trace | { readonly trace?: Trace | undefined },
   ): RuleResult {
     const [first, second] = [this.#traceOf(source), this.#traceOf(followUp)];
+    const misnamed = misnamedIn(this.#compiled, first) && misnamedIn(this.#compiled, second);
+    if (misnamed) throw misnamed;
     const redactor = new Redactor([...first.redactor.paths, ...second.redactor.paths]);
     return explainJudgement(this.#compiled, judge(this.#compiled, indexExecutions(first, second)), redactor);
   }

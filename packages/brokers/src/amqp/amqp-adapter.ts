@@ -89,6 +89,10 @@ export class AmqpAdapter implements Adapter<AmqpEvent> {
     return [...this.#context.topology.queues.values()].map(({ inbox }) => inbox);
   }
 
+  subscriptions(): string[] {
+    return this.#context.topology.keys();
+  }
+
   async purge(): Promise<void> {
     await this.#forEach(this.#reachableQueues(), (channel, name) => channel.purgeQueue(name));
   }

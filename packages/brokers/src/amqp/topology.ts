@@ -85,6 +85,14 @@ export class Topology {
     for (const { name, owner } of this.queues.values()) if (owner === connection) this.#remove(name);
   }
 
+  /** The routing keys that reach a queue. Only a direct or a topic exchange looks at them. */
+  keys(): string[] {
+    const bound = this.#bindings.map(({ source, routingKey }) =>
+      ['direct', 'topic'].includes(this.exchanges.get(source)?.type ?? '') ? routingKey : '#',
+    );
+    return [...this.queues.keys(), ...bound];
+  }
+
   route(event: AmqpEvent): Inbox[] {
     const names = event.exchange === '' ? [event.topic] : this.#queuesFor(event);
     return [...names].flatMap((name) => this.queues.get(name)?.inbox ?? []);

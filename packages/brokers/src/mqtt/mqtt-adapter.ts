@@ -91,6 +91,10 @@ export class MqttAdapter implements Adapter<MqttEvent> {
     return this.#context.sessions.inboxes();
   }
 
+  subscriptions(): string[] {
+    return this.#context.sessions.filters();
+  }
+
   /** What waits in a session cannot be removed; it is withheld when it comes. */
   async purge(): Promise<void> {
     const { retained } = this.#context;

@@ -100,6 +100,11 @@ export class MqttSessions {
     return [...(session ? [session] : this.#sessions), ...groups].map(({ inbox }) => inbox);
   }
 
+  filters(): string[] {
+    const shared = [...this.#groups.values()].map(({ filter }) => filter);
+    return [...this.all.flatMap(({ subscriptions }) => [...subscriptions.keys()]), ...shared];
+  }
+
   clear(): void {
     for (const session of this.#sessions) session.cancelWill?.();
     this.#sessions.clear();

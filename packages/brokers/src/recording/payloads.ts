@@ -13,7 +13,6 @@ import {
   type Headers,
   type Limits,
   type Message,
-  type Trace,
   type Violation,
 } from '@rehearsal/core';
 import type { BrokerOptions } from '../broker-options';
@@ -88,9 +87,9 @@ export class Payloads {
   }
 
   /** The events read here that break their schemas, unless a fault made them so. */
-  invalidEvents(trace: Trace): Message[] {
+  invalidEvents(messages: readonly Message[]): Message[] {
     if (!this.hasSchemas) return [];
-    const ours = trace.messages.filter((one) => one.kind === 'event' && one.toRecord().content === this.read);
+    const ours = messages.filter((one) => one.kind === 'event' && one.toRecord().content === this.read);
     const isTamperedWith = (fault: string): boolean => fault === 'alter' || fault === 'misroute';
     return ours.filter(({ violations, injected }) => violations.length > 0 && !injected.some(isTamperedWith));
   }

@@ -47,6 +47,20 @@ function readPlayer(service: Service, index: number, allRoles: readonly Role[], 
   return { name, service, roles, helps, site };
 }
 
+const ROUTE = /^[A-Za-z-]+ +(\/([^\s/?#{}]|\{[^\s/?#{}]+\})*)+$/;
+
+function checkRoutes({ contract, options: { routes } }: Role, site: Site): void {
+  if (routes === undefined) return;
+  if (!Array.isArray(routes satisfies object))
+    throw site.error(`expected a list such as ['GET /products/{sku}'], not ${formatValue(routes)}.`);
+  if (contract !== undefined) throw site.error('its contract has its routes already. Keep one of the two.');
+  for (const [index, route] of routes.entries()) {
+    if (typeof route === 'string' && ROUTE.test(route) && !route.includes('/:')) continue;
+    const problem = `a route is a method and a path, with each id in braces, such as "GET /products/{sku}"`;
+    throw site.at(index).error(`${problem}, not ${formatValue(route)}.`);
+  }
+}
+
 export function readCast({ roles, services = [], brokers = {} }: ChoreographyOptions, site: Site): Cast {
   const given: unknown = roles;
   if (!Array.isArray(given) || given.length === 0 || !given.every((role) => role instanceof Role)) {
@@ -70,6 +84,7 @@ export function readCast({ roles, services = [], brokers = {} }: ChoreographyOpt
 
   const taken = cast.brokers.find((name) => cast.names.includes(name));
   if (taken !== undefined) throw site.at('brokers', taken).error('a role or a service has this name too.');
+  for (const role of roles) checkRoutes(role, site.at('roles', role.name, 'routes'));
   for (const { name, options } of roles) {
     if (options.broker === undefined || cast.brokers.includes(options.broker)) continue;
     const problem = `there is no broker "${options.broker}". ${suggest(options.broker, cast.brokers)}`;

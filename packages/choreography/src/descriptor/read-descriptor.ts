@@ -14,7 +14,7 @@ import { isHttpUrl } from '@rehearsal/http';
 import schema from '../../../../schemas/choreography.schema.json';
 import type { BrokerDescription, ChoreographyOptions } from '../choreography-options';
 import { nameOfPath, Site, type Step } from '../definition/site';
-import { Role } from '../role';
+import { Role, type RoleOptions } from '../role';
 import { startFromModule } from './start-from-module';
 
 const FORMAT = { schema, kind: 'descriptor', version: 1 };
@@ -27,7 +27,7 @@ type StoredBroker = Omit<BrokerDescription, 'schemas'> & {
 interface StoredDescriptor extends Omit<ChoreographyOptions, 'roles' | 'services' | 'brokers'> {
   readonly version?: number;
   readonly $schema?: string;
-  readonly roles: Record<string, { contract?: string; broker?: string; fallback?: 'fail' | 'sample' } | null>;
+  readonly roles: Record<string, (RoleOptions & { contract?: string }) | null>;
   readonly services?: Record<string, StoredService> | null;
   readonly brokers?: Record<string, StoredBroker | null> | null;
 }

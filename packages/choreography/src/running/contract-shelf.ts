@@ -10,6 +10,7 @@ import type { Role } from '../role';
 export class ContractShelf {
   readonly plain: Contract;
   readonly #contracts = new Map<Role | Player, Contract>();
+  readonly #routed = new Map<Role, Contract>();
 
   private constructor(options: ContractOptions) {
     this.plain = plainHttpContract(resolveLimits(options.limits));
@@ -21,6 +22,10 @@ export class ContractShelf {
     options: ContractOptions,
   ): Promise<ContractShelf> {
     const shelf = new ContractShelf(options);
+    for (const role of definition.cast.roles) {
+      const { routes } = role.options;
+      if (routes) shelf.#routed.set(role, plainHttpContract(resolveLimits(options.limits), routes));
+    }
     const loading = new Map<ContractSource, Promise<Contract>>();
     const load = async (
       owner: Role | Player,
@@ -45,12 +50,9 @@ export class ContractShelf {
     return shelf;
   }
 
-  get operationNames(): string[] {
-    return [
-      ...new Set(
-        [...this.#contracts.values()].flatMap(({ operations }) => operations.map(({ name }) => name)),
-      ),
-    ];
+  /** Plain HTTP with the routes that a role has in place of a contract, if it has. */
+  routesOf(role: Role | undefined): Contract | undefined {
+    return role && this.#routed.get(role);
   }
 
   of(owner: Role | Player | undefined): Contract | undefined {

@@ -1,7 +1,6 @@
 import { Trace, UsageError } from '@rehearsal/core';
 import { enlist, FaultPlan } from '@rehearsal/faults';
 import { targetOfMock, type Target } from '@rehearsal/interceptor';
-import { checkRuleOperations, checkRules, type Rule } from '@rehearsal/rules';
 import { misnamed, type Callee } from '../definition/cast';
 import type { Definition } from '../definition/definition';
 import type { EnactOptions } from '../enact-options';
@@ -13,11 +12,13 @@ import { Brokers } from './brokers';
 import { castRun, type Casting } from './casting';
 import { ContractShelf } from './contract-shelf';
 import { fillLaunch } from './fill-launch';
+import { introduceCast } from './introduce-cast';
 import { Journal } from './journal';
 import { RoleMocks } from './role-mocks';
 import { Routes, type Route } from './routes';
 import { Scaling } from './scaling';
 import { Services } from './services';
+import { WindDown } from './wind-down';
 
 /** Everything that runs while a choreography is enacted, and the order in which it is set up and taken down. */
 export class Stage {
@@ -31,8 +32,8 @@ export class Stage {
   readonly routes: Routes;
   readonly services: Services;
   readonly scaling: Scaling;
+  readonly windDown: WindDown;
   readonly #factory: NodeFactory;
-  #contracts: ContractShelf | undefined;
 
   constructor(
     readonly definition: Definition,
@@ -45,6 +46,8 @@ export class Stage {
     const journal = (this.journal = new Journal(trace, options.onOutput));
     enlist({ plan: faults, trace, tester: definition.options.tester });
     this.casting = castRun(definition, options.mock);
+    introduceCast(trace.vocabulary, definition, this.casting);
+    this.windDown = new WindDown(trace, this.casting.started.length > 0);
     this.brokers = new Brokers(definition, { ...network, trace, faults });
     this.mocks = new RoleMocks(definition, this.casting.mocked, this.brokers);
     this.routes = new Routes({ ...network, trace, targetTls, limits }, faults);
@@ -56,16 +59,9 @@ export class Stage {
     this.scaling = new Scaling(this.services, this.#factory, this.starter, options.deployer);
   }
 
-  get operationNames(): string[] {
-    return this.#contracts?.operationNames ?? [];
-  }
-
-  /** Refuses a rule that names an operation which nobody here has. */
-  checkRules(rules: Rule | readonly Rule[]): void {
-    const contracts = this.#contracts;
-    const hasPlainHttp = this.definition.cast.callees.some((callee) => !contracts?.forCallsTo(callee));
-    const unlisted = { hasEvents: this.brokers.all.length > 0, hasPlainHttp };
-    for (const rule of checkRules(rules)) checkRuleOperations(rule, this.operationNames, unlisted);
+  /** The run's own, and those of its mocks. */
+  get traces(): Trace[] {
+    return [...new Set([this.trace, ...this.mocks.all.map(({ trace }) => trace)])];
   }
 
   /** Gives everything its address. No service is started yet. */
@@ -73,13 +69,14 @@ export class Stage {
     const { definition, casting, options } = this;
     const players = casting.started.map(({ player }) => player);
     const contracts = await ContractShelf.load(definition, players, options.contracts ?? {});
-    this.#contracts = contracts;
     for (const plan of casting.started) {
       const node = await this.#factory.create(plan, contracts.of(plan.player));
       this.services.all.push(new RunningService(plan, node, this.journal, this.starter));
     }
     await this.brokers.start(casting.started);
     await this.mocks.start(contracts, options.contracts?.limits);
+    for (const { vocabulary } of this.traces)
+      for (const role of this.trace.vocabulary.roles) vocabulary.addParty(role);
 
     const references = casting.started
       .flatMap((plan) => plan.references)
@@ -140,7 +137,12 @@ export class Stage {
 
   #targetOf(callee: Callee, contracts: ContractShelf): Target | undefined {
     const mock = this.mocks.of(callee.role);
-    if (mock) return targetOfMock(mock);
+    // The mock's own operations are those of its stubs, which must not be shadowed by the routes.
+    const routed = contracts.routesOf(callee.role);
+    if (mock)
+      return routed
+        ? (Object.create(targetOfMock(mock), { contract: { value: routed } }) as Target)
+        : targetOfMock(mock);
     const service = this.services.of(callee.player);
     const isMocked = callee.role !== undefined && this.casting.mocked.has(callee.role);
     if (service === undefined || isMocked) return undefined;
@@ -154,7 +156,7 @@ export class Stage {
     let known = { address: address(), endpoint: new URL(path, address()) };
     return {
       name: callee.name,
-      contract: contract ?? contracts.plain,
+      contract: contract ?? routed ?? contracts.plain,
       hasContract: contract !== undefined,
       get endpoint() {
         if (known.address !== address()) known = { address: address(), endpoint: new URL(path, address()) };

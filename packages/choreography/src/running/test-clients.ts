@@ -48,7 +48,7 @@ export class TestClients {
         if (route === undefined || route.target.mock) continue;
         try {
           const reply = await this.of(route).exchange(operation, input);
-          if (reply.kind === 'fault' || (reply.status ?? 0) >= 400) throw new Error(String(reply));
+          if (reply.failed) throw new Error(String(reply));
         } catch (error) {
           const advice = 'If it needs a mocked role, stub that in beforeStart, or pass setUp: false.';
           throw site.error(`the call to "${callee.player?.name}" failed: ${messageOf(error)}\n${advice}`, {

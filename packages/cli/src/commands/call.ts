@@ -1,6 +1,13 @@
 import type { ClientOptions } from '@rehearsal/clients';
 import type { Contract } from '@rehearsal/contracts';
-import { formatViolations, plainValue, UsageError, ValidationError, type Message } from '@rehearsal/core';
+import {
+  formatViolations,
+  isFailureStatus,
+  plainValue,
+  UsageError,
+  ValidationError,
+  type Message,
+} from '@rehearsal/core';
 import { defineCommand, EXIT } from '../command';
 import { CONTRACT_FLAGS, contractFrom, loadOptionsOf } from '../flags/contract-flags';
 import { readJsonArgument, soapHeadersOf } from '../flags/json-argument';
@@ -27,7 +34,7 @@ async function send(
     if (client instanceof WSClient) await client.request(operation, ...args);
     else {
       const { status } = await client.request(operation, args[0]);
-      if (status >= 400) failure = `${operation} answered HTTP ${status}.`;
+      if (isFailureStatus(status)) failure = `${operation} answered HTTP ${status}.`;
     }
   } catch (error) {
     if (error instanceof ValidationError) {

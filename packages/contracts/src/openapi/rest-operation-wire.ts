@@ -10,11 +10,13 @@ import {
 } from '@rehearsal/core';
 import { NO_BODY, type WireRequest, type WireResponse } from '@rehearsal/http';
 import type { Shape } from '@rehearsal/shapes';
+import { bodyMisfits } from '../body-misfits';
 import type { Direction } from '../contract';
 import type { Fault, OperationWire, PreparedResponse, Reading, WriteOptions } from '../contract-wire';
 import { Replies } from './messages/replies';
 import { patternFrom, requestFrom, strayParts } from './messages/request-arguments';
 import { RequestCodec } from './messages/request-codec';
+import { requestMisfits } from './messages/request-misfits';
 import type { OperationModel } from './model/operation-model';
 import type { PathTemplate } from './parameters/path-template';
 import type { SchemaTools } from './schema/schema-tools';
@@ -46,6 +48,12 @@ export class RestOperationWire implements OperationWire {
 
   patternFrom(args: readonly unknown[]): MessagePattern {
     return patternFrom(this.request, args);
+  }
+
+  misfits(pattern: MessagePattern, direction: Direction): Violation[] {
+    return direction === 'request'
+      ? requestMisfits(this.request, pattern)
+      : bodyMisfits(this.replies.shapesFor(pattern), pattern.body);
   }
 
   requestValue({ path = {}, query = {}, body }: Content, headers: Headers): unknown {

@@ -24,19 +24,26 @@ export class RestOperation implements Operation {
   readonly port = undefined;
   readonly oneWay = false;
   readonly faults: readonly string[];
+  readonly #route: string | undefined;
   readonly #model: OperationModel;
   readonly #template: PathTemplate;
   readonly #wire: () => RestOperationWire;
 
-  constructor(model: OperationModel, tools: SchemaTools) {
+  constructor(model: OperationModel, tools: SchemaTools, isListed = true) {
     this.name = model.name;
     this.documentation = model.documentation;
     this.method = model.method;
     this.path = model.path;
     this.faults = model.replies.map(({ status }) => status).filter((status) => status >= '4');
+    this.#route = isListed ? `${model.method} ${model.path}` : undefined;
     this.#model = model;
     this.#template = new PathTemplate(model.path);
     this.#wire = lazy(() => new RestOperationWire(model, this.#template, tools));
+  }
+
+  /** Its method and path, unless it is only what a request or a stub happened to name. */
+  get route(): string | undefined {
+    return this.#route;
   }
 
   get model(): OperationModel {

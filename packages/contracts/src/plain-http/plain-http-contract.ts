@@ -11,7 +11,7 @@ import { memo } from '../openapi/schema/memo';
 import { SchemaSet } from '../openapi/schema/schema-set';
 import { SchemaTools } from '../openapi/schema/schema-tools';
 
-function openOperation(method: string, path: string, tools: SchemaTools): RestOperation {
+function openOperation(method: string, path: string, tools: SchemaTools, isListed = false): RestOperation {
   const variable = {
     location: 'path',
     isRequired: true,
@@ -24,6 +24,7 @@ function openOperation(method: string, path: string, tools: SchemaTools): RestOp
   return new RestOperation(
     { name, method, path, parameters, media: [], needsBody: false, replies: [], isOpen: true },
     tools,
+    isListed,
   );
 }
 
@@ -39,19 +40,21 @@ function parseName(name: string): [method: string, path: string] {
 /**
  * HTTP with no contract: any request and any reply will do. An operation exists once someone names it, as
  * `GET /pets/{id}`; a request that fits none of those is named after its own method and path.
+ * @param routes Those that are known from the start.
  */
-export function plainHttpContract(limits: Limits): Contract {
+export function plainHttpContract(limits: Limits, routes: readonly string[] = []): Contract {
   const tools = new SchemaTools(new SchemaSet(new References(false)), limits);
   const router = new Router();
   const named = new Map<string, RestOperation>();
   const operation = (name: string): RestOperation => {
     const [method, path] = parseName(name);
     return memo(named, `${method} ${path}`, () => {
-      const made = openOperation(method, path, tools);
+      const made = openOperation(method, path, tools, routes.includes(name));
       router.add(made);
       return made;
     });
   };
+  routes.forEach(operation);
   // These are not kept, or a long run would fill memory with their paths.
   const readOther = (request: WireRequest): RequestReading => {
     const [path, search] = splitTarget(request.url);

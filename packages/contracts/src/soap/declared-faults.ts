@@ -1,7 +1,7 @@
 import { formatValue, suggest, UsageError } from '@rehearsal/core';
-import { sampleShape } from '@rehearsal/shapes';
+import { sampleShape, type Field, type Shape } from '@rehearsal/shapes';
 import type { SchemaSet } from '@rehearsal/xsd';
-import type { Fault, WriteOptions } from '../contract-wire';
+import type { Fault, FaultValue, WriteOptions } from '../contract-wire';
 import type { BodyCodec } from './body-codec';
 import type { OperationBinding } from './operation-binding';
 import type { Reply } from './prepare-reply';
@@ -35,6 +35,27 @@ export class DeclaredFaults {
       { body: empty, headers, otherHeaders, action: '' },
       schemas,
     );
+  }
+
+  /** Of the value of any of its faults. One that is not declared has no name, and any detail. */
+  get shape(): Shape {
+    const text: Shape = { kind: 'string' };
+    const fields: Record<keyof FaultValue, Shape> = {
+      name: { kind: 'string', values: this.codecs.map(({ name }) => name) },
+      code: text,
+      subcodes: { kind: 'array', items: text },
+      reason: text,
+      detail: { kind: 'any' },
+    };
+    const members = Object.entries(fields).map(([name, shape]): Field => ({
+      kind: 'field',
+      name,
+      shape,
+      repeated: false,
+      minOccurs: 0,
+      maxOccurs: 1,
+    }));
+    return { kind: 'object', content: { kind: 'all', members, minOccurs: 1, maxOccurs: 1 } };
   }
 
   /** By the fault's name or that of its element. */

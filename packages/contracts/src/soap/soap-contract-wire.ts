@@ -57,6 +57,7 @@ export class SoapContractWire implements ContractWire {
     const [first = envelope.body] = envelope.content;
     return {
       kind: fault ? 'fault' : 'response',
+      failed: fault ? true : undefined,
       body: fault?.item ?? untypedItem(first),
       soapHeaders: envelope.headerBlocks.map(untypedItem),
       correlationIds: readAddressing(envelope.headerBlocks)?.ids,

@@ -6,10 +6,12 @@ import {
   type Content,
   type Limits,
   type MessagePattern,
+  type Violation,
 } from '@rehearsal/core';
 import { NO_BODY, type WireRequest, type WireResponse } from '@rehearsal/http';
 import { checkPartial, type Shape } from '@rehearsal/shapes';
 import type { SchemaSet } from '@rehearsal/xsd';
+import { bodyMisfits } from '../body-misfits';
 import type { Direction } from '../contract';
 import type { Fault, OperationWire, PreparedResponse, Reading, WriteOptions } from '../contract-wire';
 import { ADDRESSING_1_0, addressingHeaders, readAddressing } from './addressing';
@@ -63,6 +65,14 @@ export class SoapOperationWire implements OperationWire {
     const violations = isXml ? codec.encode(body).violations : checkPartial(codec.shape, plainValue(body));
     if (violations.length > 0) throw new ValidationError(`The stub for ${this.#binding.name}`, violations);
     return { body };
+  }
+
+  misfits({ body, kind, failed }: MessagePattern, direction: Direction): Violation[] {
+    const own = this.shape(direction);
+    if (direction === 'request') return bodyMisfits(own ? [own] : [], body);
+    const isFault = kind === 'fault' || failed === true;
+    const mayBeFault = kind !== 'response' && failed !== false;
+    return bodyMisfits([...(own && !isFault ? [own] : []), ...(mayBeFault ? [this.faults.shape] : [])], body);
   }
 
   requestValue(request: Content): unknown {
@@ -141,6 +151,7 @@ export class SoapOperationWire implements OperationWire {
     const correlationIds = readAddressing(envelope.headerBlocks)?.ids;
     return {
       kind: fault ? 'fault' : 'response',
+      failed: fault ? true : undefined,
       body,
       soapHeaders,
       violations,

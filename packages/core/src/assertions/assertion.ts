@@ -1,5 +1,6 @@
 import { UsageError, VerificationError } from '../errors/errors';
 import type { Message } from '../messages/message';
+import type { MessagePattern } from '../patterns/message-pattern';
 import { Trace } from '../trace/trace';
 import { formatValue } from '../values/format-value';
 
@@ -10,6 +11,13 @@ export interface Assertion {
   readonly message: () => string;
   /** @internal The messages that the report marks if it, or its negation, failed. */
   readonly blamed?: () => readonly Message[];
+}
+
+/** A check of a trace against patterns. */
+export interface PatternAssertion extends Assertion {
+  readonly patterns: readonly MessagePattern[];
+  /** Those of which one more match could turn the result. */
+  readonly open: readonly MessagePattern[];
 }
 
 /** A trace, or whatever records in one: a client, a mock, an interceptor, a broker, a run. */

@@ -3,10 +3,10 @@ import { UsageError } from '../errors/errors';
 import { checkOptionNames } from '../errors/near-name';
 import type { Message } from '../messages/message';
 import { closestMessage, explainClosest, formatMessages, formatPattern } from '../patterns/explain';
-import type { MessagePattern } from '../patterns/message-pattern';
+import { checkPattern, messagesMatching, type MessagePattern } from '../patterns/message-pattern';
 import { plural } from '../text/plural';
 import type { Trace } from '../trace/trace';
-import { requireWhole, type Assertion } from './assertion';
+import { requireWhole, type PatternAssertion } from './assertion';
 
 /** How many messages must match. Default: at least one. */
 export interface MessageCount {
@@ -32,13 +32,22 @@ function describeBounds(least: number, most: number): string {
   return `${least === 0 ? 'at most' : `${least} to`} ${plural(most, 'message')}`;
 }
 
+function explainLeftOut({ era }: Trace, pattern: MessagePattern): string {
+  const late = messagesMatching(
+    pattern,
+    era.strays.map(({ message }) => message),
+  );
+  if (late.length === 0) return '';
+  return `Left out of the trace, since their conversations began before it was reset:\n${formatMessages(late)}`;
+}
+
 export function hasMessage(
   trace: Trace,
   pattern: MessagePattern,
   wanted: number | MessageCount = {},
-): Assertion {
+): PatternAssertion {
   const [least, most] = boundsOf(typeof wanted === 'number' ? { count: wanted } : wanted);
-  const { messages } = trace.filter(pattern);
+  const messages = messagesMatching(checkPattern(pattern), trace.messages);
   const pass = messages.length >= least && messages.length <= most;
   if (messages.length < least || (pass && most !== Infinity)) requireWhole(trace);
   const message = (): string => {
@@ -51,14 +60,16 @@ export function hasMessage(
     const headline = isDefault
       ? `No message matched ${shown}.`
       : `Expected ${describeBounds(least, most)} to match ${shown}, but ${found}`;
-    return messages.length > most
-      ? headline
-      : `${headline}\n\n${explainClosest(pattern, trace.messages)}`.trimEnd();
+    if (messages.length > most) return headline;
+    const reasons = [explainClosest(pattern, trace.messages), explainLeftOut(trace, pattern)];
+    return [headline, ...reasons].filter((paragraph) => paragraph !== '').join('\n\n');
   };
   const blamed = (): readonly Message[] => {
     if (messages.length >= least) return pass ? messages : messages.slice(most);
     const closest = closestMessage(pattern, trace.messages);
     return closest ? [closest] : [];
   };
-  return { pass, message, blamed };
+  // It holds for want of one more match, or else its negation does.
+  const awaitsMore = pass ? most !== Infinity : messages.length < least;
+  return { pass, message, blamed, patterns: [pattern], open: awaitsMore ? [pattern] : [] };
 }

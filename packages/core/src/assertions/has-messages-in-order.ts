@@ -1,9 +1,14 @@
 import { UsageError } from '../errors/errors';
 import type { Message } from '../messages/message';
 import { closestMessage, explainClosest, formatMessages, formatPattern } from '../patterns/explain';
-import { checkPattern, matchesPattern, type MessagePattern } from '../patterns/message-pattern';
+import {
+  checkPattern,
+  matchesPattern,
+  messagesMatching,
+  type MessagePattern,
+} from '../patterns/message-pattern';
 import type { Trace } from '../trace/trace';
-import { requireWhole, type Assertion } from './assertion';
+import { requireWhole, type PatternAssertion } from './assertion';
 
 function explainMissing(
   trace: Trace,
@@ -13,7 +18,7 @@ function explainMissing(
   const missing = patterns[found.length] ?? {};
   const last = found.at(-1);
   const place = `pattern ${found.length + 1} of ${patterns.length}, ${formatPattern(missing, trace.redactor)}`;
-  const tooEarly = trace.filter(missing).messages;
+  const tooEarly = messagesMatching(missing, trace.messages);
   return [
     `No message${last ? ` after #${last.id}` : ''} matched ${place}.`,
     found.length === 0 ? '' : `Matched so far:\n${formatMessages(found)}`,
@@ -26,7 +31,7 @@ function explainMissing(
 }
 
 /** Each pattern needs a message of its own, later than the one before. Others may come between. */
-export function hasMessagesInOrder(trace: Trace, patterns: readonly MessagePattern[]): Assertion {
+export function hasMessagesInOrder(trace: Trace, patterns: readonly MessagePattern[]): PatternAssertion {
   if (patterns.length === 0) throw new UsageError('toHaveMessagesInOrder needs at least one pattern.');
   patterns.forEach(checkPattern);
   const found: Message[] = [];
@@ -38,6 +43,8 @@ export function hasMessagesInOrder(trace: Trace, patterns: readonly MessagePatte
   if (found.length === patterns.length) {
     return {
       pass: true,
+      patterns,
+      open: [],
       blamed: () => found,
       message: () =>
         `Expected the messages not to come in this order, but they did:\n${formatMessages(found)}`,
@@ -46,8 +53,10 @@ export function hasMessagesInOrder(trace: Trace, patterns: readonly MessagePatte
   requireWhole(trace);
   const blamed = (): Message[] => {
     const missing = patterns[found.length] ?? {};
-    const nearest = trace.filter(missing).messages.at(-1) ?? closestMessage(missing, trace.messages);
+    const nearest =
+      messagesMatching(missing, trace.messages).at(-1) ?? closestMessage(missing, trace.messages);
     return nearest ? [nearest] : [];
   };
-  return { pass: false, message: () => explainMissing(trace, patterns, found), blamed };
+  const open = patterns.slice(found.length, found.length + 1);
+  return { pass: false, message: () => explainMissing(trace, patterns, found), blamed, patterns, open };
 }

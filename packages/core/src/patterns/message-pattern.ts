@@ -1,3 +1,4 @@
+import { types } from 'node:util';
 import { UsageError } from '../errors/errors';
 import { suggest } from '../errors/near-name';
 import { receiversOf } from '../messages/describe-message';
@@ -96,10 +97,13 @@ function alternativesOf(message: Message, field: keyof MessagePattern): readonly
 }
 
 function matchesOtherwise(expected: unknown, message: Message, field: keyof MessagePattern): boolean {
-  if (field === 'operation') return typeof expected === 'string' && matchesOperation(expected, message);
-  if (field === 'method' && typeof expected === 'string') return expected.toUpperCase() === message.method;
-  // A test such as (kind) => kind !== 'fault' would always find one of two kinds to its liking.
-  if (field === 'kind') return expected === 'fault' && message.failed;
+  // A test such as (kind) => kind !== 'fault' would always find one of two names to its liking, so it gets only one.
+  const isNamed = (name: string | undefined): boolean =>
+    (typeof expected === 'string' || types.isRegExp(expected)) && compareValues(expected, name);
+  if (field === 'operation')
+    return typeof expected === 'string' ? matchesOperation(expected, message) : isNamed(message.route);
+  if (field === 'method') return typeof expected === 'string' && expected.toUpperCase() === message.method;
+  if (field === 'kind') return isNamed('fault') && message.failed;
   return alternativesOf(message, field).some((other) => compareValues(expected, other));
 }
 
@@ -123,7 +127,13 @@ function compareKindByDefault(
   path: string,
   found?: Difference[],
 ): boolean {
-  if (pattern.kind !== undefined || isForReplies(pattern)) return true;
+  if (pattern.kind !== undefined) return true;
+  if (isForReplies(pattern)) {
+    // The other fields that only a reply has tell a request apart by themselves.
+    if (pattern.failed !== false || message.kind === 'response' || message.kind === 'fault') return true;
+    found?.push({ path: joinPath(path, 'kind'), expected: 'response', received: message.kind });
+    return false;
+  }
   if (message.answers === undefined && (message.kind === 'request' || message.kind === 'event')) return true;
   const hint = 'without a kind, a pattern matches requests and events';
   found?.push({ path: joinPath(path, 'kind'), expected: 'request', received: message.kind, hint });
@@ -157,6 +167,10 @@ function compareMessage(
 
 export function matchesPattern(pattern: MessagePattern, message: Message): boolean {
   return compareMessage(pattern, message, '');
+}
+
+export function messagesMatching(pattern: MessagePattern, messages: readonly Message[]): Message[] {
+  return messages.filter((message) => matchesPattern(pattern, message));
 }
 
 export function patternDifferences(pattern: MessagePattern, message: Message): Difference[] {

@@ -73,18 +73,25 @@ export function isLooseName(name: string): boolean {
   return name.includes('{') || isHttpName(name);
 }
 
+/** The method and the path that was called, below the service's own, which a stored message does not tell apart. */
+function calledAs(template: string, message: Message): string {
+  const { method, url } = message.answers ?? message;
+  if (url === undefined || !template.includes('{')) return template;
+  const steps = url.replace(/\?.*/s, '').split('/');
+  return `${method} /${steps.slice(1 - template.split('/').length).join('/')}`;
+}
+
 /** Whether `name` is one of the message's: its operation, its method and path, or a template that these fit. */
 export function matchesOperation(name: string, message: Message): boolean {
-  const { operation, route } = message;
+  const { operation } = message;
   if (name === operation) return true;
   if (operation === undefined || !isLooseName(name)) return false;
-  if (route !== undefined && name.includes('{')) return withoutHoleNames(name) === withoutHoleNames(route);
-  if (route === undefined && formOf(name).test(operation)) return true;
-  const { method, url } = message.answers ?? message;
-  if (method === undefined || url === undefined || (route === undefined && isHttpName(operation)))
+  const { route } = message;
+  const own = route ?? operation;
+  if (withoutHoleNames(name) === withoutHoleNames(own)) return true;
+  // Where the routes are known, `/pets/{id}` does not mean `/pets/mine`.
+  const steps = route?.split('/');
+  if (steps && name.split('/').some((step, at) => step.includes('{') && !steps[at]?.includes('{')))
     return false;
-  // The path of a contract's operation follows the service's own, which a stored message does not tell apart.
-  const steps = url.replace(/\?.*/s, '').split('/');
-  const length = (route ?? name).split('/').length - 1;
-  return formOf(name).test(`${method} /${steps.slice(-length).join('/')}`);
+  return formOf(name).test(isHttpName(own) ? calledAs(own, message) : own);
 }

@@ -3,8 +3,14 @@ import { TimeoutError, VerificationError } from '../errors/errors';
 import { checkOptionNames } from '../errors/near-name';
 import type { Message } from '../messages/message';
 import { explainClosest, formatMessages, formatPattern } from '../patterns/explain';
-import { checkPattern, matchesPattern, type MessagePattern } from '../patterns/message-pattern';
+import {
+  checkPattern,
+  matchesPattern,
+  messagesMatching,
+  type MessagePattern,
+} from '../patterns/message-pattern';
 import { clock } from '../runtime/clock';
+import { noteTestAction } from '../runtime/test-actions';
 import type { Trace } from './trace';
 
 /** Well inside jest's 5 s, so that the failure is ours and says what was missing. */
@@ -64,9 +70,11 @@ export async function waitForMessages(
   const timeout = checkDuration('timeout', options.timeout ?? DEFAULT_WAIT);
   let matched = new Set<Message>();
   const arrived = await untilTrace(trace, timeout, (changed) => {
-    if (changed === undefined) matched = new Set(trace.filter(pattern));
+    if (changed === undefined) matched = new Set(messagesMatching(pattern, trace.messages));
     else if (matchesPattern(pattern, changed)) matched.add(changed);
     else matched.delete(changed);
+    // The test expects more to happen, so it did not end with what it asserted before.
+    if (changed) noteTestAction();
     return matched.size >= count;
   });
   if (arrived) return [...matched].sort((one, other) => one.id - other.id).slice(0, count);

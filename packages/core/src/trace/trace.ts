@@ -1,21 +1,28 @@
 import { inspect } from 'node:util';
 import { checkCount } from '../errors/check-number';
-import { LimitError } from '../errors/errors';
+import { LimitError, UsageError } from '../errors/errors';
 import { checkOptionNames } from '../errors/near-name';
 import type { Message } from '../messages/message';
 import type { Headers, MessageFate, MessageRecord } from '../messages/message-parts';
+import { formatPattern } from '../patterns/explain';
 import { checkPattern, matchesPattern, type MessagePattern } from '../patterns/message-pattern';
 import { predicateAnswer } from '../patterns/predicate-answer';
 import { observations, observe, type MessageRecorded } from '../runtime/observations';
 import { plural } from '../text/plural';
+import { knownRoles } from '../vocabulary/unknown-party';
+import { Vocabulary } from '../vocabulary/vocabulary';
+import { whyNever } from '../vocabulary/why-never';
 import type { Correlation } from './conversation-index';
+import type { Era } from './era';
+import { Eras, type LateListener } from './eras';
 import { addOutlines, type MessageOutline } from './message-outline';
+import { leftOut, withHints, type LiveSource, type Narrowing } from './narrowing';
 import { readTraceFile } from './read-trace-file';
 import { Recording } from './recording';
 import { checkPaths, Redactor } from '../secrets/redactor';
 import { writeTraceFile } from './trace-file-writer';
 import { waitForMessages, waitUntilSettled, type SettleOptions, type WaitOptions } from './trace-waits';
-import { beganBefore, isUnsampled, startOfIdsNow } from './traceparent';
+import { isUnsampled } from './traceparent';
 
 export interface TraceOptions {
   /** Fields to hide in everything printed or saved, such as `card.number`. Credentials always are. */
@@ -32,9 +39,12 @@ export class Trace implements Iterable<Message> {
   readonly #maxMessages: number;
   readonly #listeners = new Set<(changed?: Message) => void>();
   readonly #interruptionListeners = new Set<(error: Error) => void>();
-  readonly #lateListeners = new Set<(message: Message, era: object) => void>();
   readonly #inFlight = new Map<Message, number>();
-  #lastReset: string | undefined;
+  readonly #eras: Eras;
+  #vocabulary = new Vocabulary();
+  #narrowings: readonly Narrowing[] = [];
+  /** The live trace that it was selected from, and that one's revision then. */
+  #origin: { readonly trace: Trace; readonly revision: number } | undefined;
   #recording: Recording;
   /** The recording's own list, or a selection from another trace. */
   #messages: readonly Message[];
@@ -51,6 +61,7 @@ export class Trace implements Iterable<Message> {
     this.#maxMessages = checkCount('maxMessages', options.maxMessages ?? 2_000_000);
     this.#recording = new Recording(new Redactor(checkPaths(options.redact ?? [])), options.correlate);
     this.#messages = this.#recording.messages;
+    this.#eras = new Eras(this.#recording, options.correlate);
   }
 
   /** A closed trace of messages written by hand or taken from other traces. */
@@ -59,12 +70,14 @@ export class Trace implements Iterable<Message> {
     addOutlines(trace.#recording, messages);
     trace.#closed = true;
     trace.#truncated = messages instanceof Trace && messages.truncated;
+    if (messages instanceof Trace) trace.#vocabulary = messages.#vocabulary;
     return trace;
   }
 
   /** A closed trace from a file that `save` wrote. */
   static async load(file: string): Promise<Trace> {
     const trace = Trace.from([]);
+    trace.#vocabulary.isFromFile = true;
     trace.#truncated = (await readTraceFile(file, trace.#recording)).truncated;
     return trace;
   }
@@ -97,12 +110,17 @@ export class Trace implements Iterable<Message> {
     return this.messages[Symbol.iterator]();
   }
 
-  /** A closed trace of the messages that match a pattern or pass a test. */
+  /** A closed trace of the messages that match a pattern or pass a test. A pattern that cannot match is refused. */
   filter(wanted: MessagePattern | ((message: Message) => boolean)): Trace {
     if (typeof wanted === 'function')
-      return this.select(this.messages.filter((message) => predicateAnswer(wanted(message))));
+      return this.narrow({ takes: (message) => predicateAnswer(wanted(message)) });
     checkPattern(wanted);
-    return this.select(this.messages.filter((message) => matchesPattern(wanted, message)));
+    const selection = this.narrow({
+      takes: (message) => matchesPattern(wanted, message),
+      hint: () => wanted,
+    });
+    if (selection.length === 0) this.checkNames(wanted);
+    return selection;
   }
 
   /** A closed trace for each conversation, in the order in which they began. */
@@ -113,7 +131,9 @@ export class Trace implements Iterable<Message> {
       if (group) group.push(message);
       else groups.set(message.conversation, [message]);
     }
-    return [...groups.values()].map((messages) => this.select(messages));
+    return [...groups.values()].map((messages) =>
+      this.narrow({ takes: ({ conversation }) => conversation === messages[0]?.conversation }, messages),
+    );
   }
 
   /** A closed copy, which later events do not change. */
@@ -152,10 +172,10 @@ export class Trace implements Iterable<Message> {
     await writeTraceFile(file, [...this.messages], !this.#truncated);
   }
 
-  /** Forgets every message. What still arrives of the calls and conversations so far is left out. */
+  /** Forgets every message. What still comes of the conversations so far is left out, unless they were set-up. */
   reset(): void {
-    this.#lastReset = startOfIdsNow();
-    this.#recording = new Recording(this.redactor, this.#correlate);
+    this.#eras.begin();
+    this.#recording = this.#eras.current.recording;
     this.#messages = this.#recording.messages;
     this.#inFlight.clear();
     this.#overflowed = false;
@@ -184,8 +204,34 @@ export class Trace implements Iterable<Message> {
   }
 
   /** @internal Changes at each reset. An actor notes it when a message starts to arrive. */
-  get era(): object {
-    return this.#recording;
+  get era(): Era {
+    return this.#eras.current;
+  }
+
+  /** @internal */
+  get eras(): Eras {
+    return this.#eras;
+  }
+
+  /** @internal */
+  get vocabulary(): Vocabulary {
+    return this.#vocabulary;
+  }
+
+  /** @internal The roles that it knows of, and whether there can be no others. */
+  get roles(): { readonly names: string[]; readonly isComplete: boolean } {
+    const { vocabulary } = this;
+    return {
+      names: knownRoles({ vocabulary, seen: this.#recording.messages }),
+      isComplete: vocabulary.isComplete,
+    };
+  }
+
+  /** @internal The live trace that this is, or that it is an up-to-date selection of. */
+  get source(): LiveSource | undefined {
+    const { trace, revision } = this.#origin ?? { trace: this, revision: this.#closed ? -1 : this.#revision };
+    if (trace.revision !== revision) return undefined;
+    return { trace, takes: (message) => this.#narrowings.every(({ takes }) => takes(message)) };
   }
 
   /** @internal Grows with every change. */
@@ -204,15 +250,22 @@ export class Trace implements Iterable<Message> {
     return this.#interruption;
   }
 
+  /** @internal Why no message can match, going by the roles and contracts of those who record here. */
+  whyNever(pattern: MessagePattern, isEarly = false): string | undefined {
+    const knowledge = { vocabulary: this.#vocabulary, seen: this.#recording.messages, isEarly };
+    return whyNever(this.withHints(pattern), knowledge) ?? leftOut(pattern, this.#narrowings);
+  }
+
   /** @internal Refuses a pattern that names what nobody who records here has, unless a message matches it. */
   checkNames(pattern: MessagePattern): void {
-    checkPattern(pattern);
+    const problem = this.whyNever(checkPattern(pattern));
+    if (problem === undefined) return;
+    throw new UsageError(`No message can match ${formatPattern(pattern, this.redactor)}: ${problem}`);
   }
 
   /** @internal `listener` hears of each message that comes for an era that is over. */
-  onLate(listener: (message: Message, era: object) => void): () => void {
-    this.#lateListeners.add(listener);
-    return () => void this.#lateListeners.delete(listener);
+  onLate(listener: LateListener): () => void {
+    return this.#eras.onLate(listener);
   }
 
   /** @internal Keeps its messages out of the report: they never travelled, or another trace has them too. */
@@ -225,15 +278,38 @@ export class Trace implements Iterable<Message> {
   select(messages: readonly Message[]): Trace {
     const selection = new Trace();
     selection.#recording = this.#recording;
+    selection.#vocabulary = this.#vocabulary;
+    selection.#narrowings = this.#narrowings;
     selection.#messages = messages;
     selection.#closed = true;
     selection.#truncated = this.#truncated;
     return selection;
   }
 
+  /** @internal A selection that remembers how it was made. */
+  narrow(narrowing: Narrowing, messages = this.messages.filter(narrowing.takes)): Trace {
+    const trace = this.source?.trace;
+    const selection = this.select(messages);
+    selection.#narrowings = [...this.#narrowings, narrowing];
+    selection.#origin = trace && { trace, revision: trace.revision };
+    return selection;
+  }
+
+  /** @internal The pattern, with the names that this selection implies. */
+  withHints(pattern: MessagePattern): MessagePattern {
+    return withHints(pattern, this.#narrowings);
+  }
+
+  /** @internal A selection that is judged as a story that may go on. */
+  reopened(messages: readonly Message[]): Trace {
+    const selection = this.select(messages);
+    selection.#closed = false;
+    return selection;
+  }
+
   /** @internal Whether a message with these headers belongs to a conversation from before a reset. */
   isLate(headers: Headers): boolean {
-    return this.#lastReset !== undefined && beganBefore(headers, this.#lastReset);
+    return this.#eras.ofConversation(headers) !== this.era;
   }
 
   /** @internal Whether the trace still lists this message: it was not late, and there was no reset since. */
@@ -241,17 +317,25 @@ export class Trace implements Iterable<Message> {
     return message.recording === this.#recording;
   }
 
-  /** @internal A late or unsampled message is returned like any other, but the trace does not list it. */
-  record(record: MessageRecord, era: object = this.#recording): Message {
+  /**
+   * @internal A late or unsampled message is returned like any other, but the trace does not list it.
+   * @param era The trace's when the message began to arrive.
+   */
+  record(record: MessageRecord, era = this.era): Message {
     const { answers, headers = {} } = record;
-    const isLate =
-      era !== this.#recording ||
-      (answers ? !this.holds(answers) : this.isLate(headers) || isUnsampled(headers));
-    if (!isLate && !this.#overflowed && this.#messages.length >= this.#maxMessages) {
+    const eras = this.#eras;
+    const own = answers ? eras.ofMessage(answers) : eras.ofConversation(headers);
+    if (own === undefined || (!answers && isUnsampled(headers))) return this.draft(record);
+    const home = own === eras.current && !answers ? era : own;
+    if (home !== eras.current) {
+      const isFull = home.recording.messages.length >= this.#maxMessages;
+      return isFull ? this.draft(record) : eras.addLate(record, home, this.inFlight);
+    }
+    if (!this.#overflowed && this.#messages.length >= this.#maxMessages) {
       this.#overflowed = true;
       this.#changed();
     }
-    if (isLate || this.#overflowed) return this.draft(record);
+    if (this.#overflowed) return this.draft(record);
     const message = this.#recording.add(record);
     if (observations.hasSubscribers && this.#isReported)
       observe<MessageRecorded>({ kind: 'message', message });

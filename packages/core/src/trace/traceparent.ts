@@ -1,19 +1,30 @@
 import { randomUUID } from 'node:crypto';
 import type { Headers } from '../messages/message-parts';
 import { clock } from '../runtime/clock';
+import { isSettingUp, testHost } from '../runtime/test-host';
 
 const TRACEPARENT = /^\s*[\da-f]{2}-(?!0{32})([\da-f]{32})-[\da-f]{16}-[\da-f]{2}/;
 
 /** Marks the ids that our clients make. Each is used once, which a test's own fixed id need not be. */
 export const OUR_MARK = '4e4ea25a';
 
-// An id is the mark, the process, the microsecond, and a random rest. Another process's clock may differ from ours.
+// An id is the mark, the process, the microsecond, a random part and its purpose. Another process's clock may differ from ours.
 const THIS_PROCESS = `00-${OUR_MARK}${(process.pid % 2 ** 24).toString(16).padStart(6, '0')}`;
+
+const [SET_UP, BETWEEN_TESTS, IN_TEST] = ['0', '1', '2'];
+const PURPOSE_AT = 34;
+
+function isBetweenTests(): boolean {
+  const host = testHost();
+  return host !== undefined && host.currentTest() === undefined;
+}
 
 /** A W3C `traceparent` value that starts a conversation. One that is not sampled is not recorded. */
 export function newTraceparent(sampled = true): string {
   const random = randomUUID();
-  return `${startOfIdsNow()}${random.slice(0, 5)}-${random.slice(9, 13)}${random.slice(24)}-${sampled ? '01' : '00'}`;
+  // Asked first, since that is when a test learns where its ids begin.
+  const purpose = isSettingUp() ? SET_UP : isBetweenTests() ? BETWEEN_TESTS : IN_TEST;
+  return `${startOfIdsNow()}${random.slice(0, 4)}${purpose}-${random.slice(9, 13)}${random.slice(24)}-${sampled ? '01' : '00'}`;
 }
 
 /** What a `traceparent` made now begins with. Those made earlier sort before it. */
@@ -24,6 +35,17 @@ export function startOfIdsNow(): string {
 /** Whether this process began the conversation before `startOfIdsNow` gave `moment`. */
 export function beganBefore({ traceparent }: Headers, moment: string): boolean {
   return typeof traceparent === 'string' && traceparent.startsWith(THIS_PROCESS) && traceparent < moment;
+}
+
+/** Whether this process began the conversation. */
+export function isOurs({ traceparent }: Headers): boolean {
+  return typeof traceparent === 'string' && traceparent.startsWith(THIS_PROCESS);
+}
+
+/** Whether a conversation of ours was begun for the tests to go on with. Within `beforeAll`, a reset still ends it. */
+export function isSetUp({ traceparent }: Headers): boolean {
+  const purpose = traceparent?.[PURPOSE_AT];
+  return purpose === SET_UP || (purpose === BETWEEN_TESTS && !isBetweenTests());
 }
 
 export function traceIdOf(headers: Headers): string | undefined {

@@ -1,9 +1,11 @@
-import { Run } from '@rehearsal/choreography';
 import {
+  assertOn,
+  findTrace,
   hasMessage,
   hasMessagesInOrder,
   isValid,
   matchesItem,
+  noteClosingAssertion,
   traceOf,
   type Assertion,
   type MessageCount,
@@ -24,14 +26,8 @@ export interface MessageMatchers<Result> {
   toBeValid(): Result;
 }
 
-/** A misspelt name matches nothing, which must not pass for an absence. A failure has its own explanation. */
-function refuseSlips(
-  context: MatcherContext | undefined,
-  subject: unknown,
-  { pass }: Assertion,
-  patterns: readonly MessagePattern[],
-): void {
-  if (subject instanceof Run && pass !== (context?.isNot ?? false)) subject.checkNames(patterns);
+function isNegated(context: MatcherContext | undefined): boolean {
+  return context?.isNot ?? false;
 }
 
 export const messageMatchers = {
@@ -41,8 +37,11 @@ export const messageMatchers = {
     pattern: MessagePattern,
     count?: number | MessageCount,
   ): Assertion {
-    const assertion = hasMessage(traceOf('toHaveMessage', subject), pattern, count);
-    refuseSlips(this, subject, assertion, [pattern]);
+    const assertion = assertOn(
+      traceOf('toHaveMessage', subject),
+      (trace) => hasMessage(trace, pattern, count),
+      isNegated(this),
+    );
     return observed(this, 'toHaveMessage', subject, assertion);
   },
   toHaveMessagesInOrder(
@@ -50,14 +49,22 @@ export const messageMatchers = {
     subject: unknown,
     ...patterns: (MessagePattern | MessagePattern[])[]
   ): Assertion {
-    const assertion = hasMessagesInOrder(traceOf('toHaveMessagesInOrder', subject), patterns.flat());
-    refuseSlips(this, subject, assertion, patterns.flat());
+    const assertion = assertOn(
+      traceOf('toHaveMessagesInOrder', subject),
+      (trace) => hasMessagesInOrder(trace, patterns.flat()),
+      isNegated(this),
+    );
     return observed(this, 'toHaveMessagesInOrder', subject, assertion);
   },
   toMatchItem(this: MatcherContext, subject: unknown, expected: unknown): Assertion {
     return observed(this, 'toMatchItem', subject, matchesItem(subject, expected));
   },
   toBeValid(this: MatcherContext, subject: unknown): Assertion {
-    return observed(this, 'toBeValid', subject, isValid(subject));
+    const assertion = isValid(subject);
+    const trace = findTrace(subject);
+    // That no message breaks its contract is a negation too.
+    if (trace && assertion.pass && !isNegated(this))
+      noteClosingAssertion(trace, (later) => (isValid(later).pass ? undefined : isValid(later).message()));
+    return observed(this, 'toBeValid', subject, assertion);
   },
 };

@@ -1,4 +1,5 @@
 import { UsageError, type Assertion } from '@rehearsal/core';
+import { concurrentTest, isInConcurrentTest } from '../jest-host';
 
 export interface MatcherContext {
   readonly isNot?: boolean | undefined;
@@ -15,9 +16,10 @@ export function mustBeAwaited(
   const unfinished = new UsageError(
     `The test ended while ${matcher} was still waiting for a verdict. Is an await missing?`,
   );
-  suppressedErrors.push(unfinished);
+  // That list is one for the whole file, and would fail whichever of several concurrent tests ended first.
+  const errors: unknown[] = isInConcurrentTest() ? (concurrentTest()?.errors ?? []) : suppressedErrors;
+  errors.push(unfinished);
   return answer.finally(() => {
-    if (suppressedErrors.includes(unfinished))
-      suppressedErrors.splice(suppressedErrors.indexOf(unfinished), 1);
+    if (errors.includes(unfinished)) errors.splice(errors.indexOf(unfinished), 1);
   });
 }

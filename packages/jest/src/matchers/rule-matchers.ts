@@ -1,4 +1,3 @@
-import { Run } from '@rehearsal/choreography';
 import { traceOf, type Assertion } from '@rehearsal/core';
 import { satisfiesRules, type Rule, type RuleWaitOptions } from '@rehearsal/rules';
 import { mustBeAwaited, type MatcherContext } from './must-be-awaited';
@@ -16,7 +15,6 @@ export const ruleMatchers = {
     options: RuleWaitOptions = {},
   ): Assertion | Promise<Assertion> {
     const { isNot = false } = this;
-    if (subject instanceof Run) subject.stage.checkRules(rules);
     const answer = satisfiesRules(traceOf('toSatisfyRule', subject), rules, options, isNot);
     return 'pass' in answer ? answer : mustBeAwaited(this, 'toSatisfyRule', answer);
   },

@@ -2,13 +2,16 @@ import {
   checkOptionNames,
   clock,
   messageOf,
+  noteClosingAssertion,
   traceOf,
   VerificationError,
+  type Era,
   type Message,
   type Trace,
   type TraceSource,
 } from '@rehearsal/core';
 import { checkRules, type Rule } from '../rule';
+import { checkRuleNames, misnamedIn } from '../rule-names';
 import type { RuleResult } from '../rule-result';
 import {
   awaitVerdicts,
@@ -18,6 +21,7 @@ import {
   type RuleWaitOptions,
 } from './await-verdict';
 import { Obligations } from './obligations';
+import { isViolated, violationOf, vouchForRules } from './vouch-for-rules';
 
 export interface RuleMonitorOptions {
   /** Hears of each rule's first violation, as soon as it is final. */
@@ -32,13 +36,14 @@ export class RuleMonitor implements Disposable {
   readonly #trace: Trace;
   readonly #options: RuleMonitorOptions;
   readonly #watched = new Map<Rule, Obligations>();
+  readonly #misnamed = new Set<Rule>();
   readonly #unsubscribe: () => void;
   #violations: RuleResult[] = [];
   /** What a function of the user's threw while a message was being read. */
   #crash: Error | undefined;
-  #era: object | undefined;
+  #era: Era | undefined;
   #isDue = false;
-  #isStopped = false;
+  #stoppedAt: number | undefined;
   #cancelPoll: (() => void) | undefined;
 
   constructor(source: TraceSource, rules: Rule | readonly Rule[], options: RuleMonitorOptions = {}) {
@@ -46,6 +51,8 @@ export class RuleMonitor implements Disposable {
     this.rules = checkRules(rules);
     this.#trace = traceOf('RuleMonitor', source);
     this.#options = options;
+    if (this.#trace.vocabulary.isComplete)
+      for (const { compiled } of this.rules) checkRuleNames(compiled, this.#trace, true);
     this.#unsubscribe = this.#trace.subscribe((changed) => this.#hear(changed));
     this.#hear();
   }
@@ -61,6 +68,26 @@ export class RuleMonitor implements Disposable {
     return [...this.violations, ...(this.#crash ? [this.#crash] : [])].map(({ message }) => message);
   }
 
+  /**
+   * @internal The patterns that no message can match. Each rule's is told once.
+   * @param isEarly Whether more tests are to come, which may yet use a name.
+   */
+  misnamed(isEarly: boolean): string[] {
+    return this.rules.flatMap((rule) => {
+      const error = this.#misnamed.has(rule) ? undefined : misnamedIn(rule.compiled, this.#trace, isEarly);
+      if (error && isEarly) this.#misnamed.add(rule);
+      return error?.message ?? [];
+    });
+  }
+
+  /** @internal The violations that only the messages of hooks have brought about. */
+  setUpProblems(): string[] {
+    const { ending, recording } = this.#trace.era;
+    const ofTest = this.#trace.reopened(recording.messages.filter((message) => ending?.owns(message)));
+    const rules = this.#stoppedAt === undefined ? this.rules.filter((rule) => !isViolated(rule, ofTest)) : [];
+    return rules.flatMap((rule) => violationOf([rule], this.#trace) ?? []);
+  }
+
   /** Waits while a rule is pending or vacuous, and rejects unless every one is satisfied. */
   async verify(options: RuleWaitOptions = {}): Promise<void> {
     checkWaitOptions('verify', options);
@@ -70,12 +97,21 @@ export class RuleMonitor implements Disposable {
       violations.length > 0 ? violations : await awaitVerdicts(this.rules, this.#trace, options);
     const failure = describeFailures(results, this.#trace, options);
     if (failure !== undefined) throw new VerificationError(failure);
+    vouchForRules(this.#trace, this.rules);
+    this.#trace.eras.noteVerified();
+    const late = this.#trace.eras.takeProblems();
+    if (late.length > 0) throw new VerificationError(late.join('\n\n'));
   }
 
   /** Stops watching. What it has found stays. */
   stop(): void {
     this.#advance();
-    this.#isStopped = true;
+    // Leaving the block of a `using` is no reason to miss what the test has set off.
+    if (this.#stoppedAt === undefined) {
+      const unbroken = [...this.#watched.keys()];
+      noteClosingAssertion(this.#trace, (later) => violationOf(unbroken, later));
+    }
+    this.#stoppedAt ??= clock.now();
     this.#unsubscribe();
     this.#cancelPoll?.();
   }
@@ -94,15 +130,23 @@ export class RuleMonitor implements Disposable {
   }
 
   #restart(): void {
-    this.#era = this.#trace.era;
+    const era = (this.#era = this.#trace.era);
+    for (const rule of this.rules) era.judges.add((messages) => this.#lateViolation(rule, era, messages));
     this.#violations = [];
     this.#crash = undefined;
     for (const rule of this.rules) this.#watched.set(rule, new Obligations(rule.compiled, this.#trace));
   }
 
+  /** One that the test's own messages did not show when it ended. */
+  #lateViolation(rule: Rule, { ending }: Era, messages: readonly Message[]): string | undefined {
+    if (ending === undefined || (this.#stoppedAt ?? Infinity) < ending.time) return undefined;
+    const inTime = this.#trace.reopened(messages.filter(({ time }) => time < ending.time));
+    return isViolated(rule, inTime) ? undefined : violationOf([rule], this.#trace.reopened(messages));
+  }
+
   #advance(): void {
     this.#isDue = false;
-    if (this.#isStopped) return;
+    if (this.#stoppedAt !== undefined) return;
     for (const [rule, obligations] of this.#watched) {
       try {
         if (obligations.advance()) this.#confirm(rule, obligations);
@@ -121,7 +165,7 @@ export class RuleMonitor implements Disposable {
 
   /** Conversations can merge after their messages were read, so a fresh check has the last word. */
   #confirm(rule: Rule, obligations: Obligations): void {
-    const result = rule.check(this.#trace);
+    const result = rule.judge(this.#trace);
     obligations.forget();
     if (result.verdict !== 'violated') return;
     this.#watched.delete(rule);

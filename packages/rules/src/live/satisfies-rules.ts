@@ -1,5 +1,6 @@
 import { requireWhole, type Assertion, type Trace } from '@rehearsal/core';
 import { checkRules, type Rule } from '../rule';
+import { checkRuleNames } from '../rule-names';
 import type { RuleResult } from '../rule-result';
 import {
   awaitVerdicts,
@@ -8,6 +9,7 @@ import {
   isDecisive,
   type RuleWaitOptions,
 } from './await-verdict';
+import { vouchForRules } from './vouch-for-rules';
 
 /**
  * The answer comes at once unless there is something to wait for. Only a violation lets a negated assertion pass,
@@ -27,10 +29,13 @@ export function satisfiesRules(
     const isViolated = results.some(({ verdict }) => verdict === 'violated');
     const pass = isNegated ? !isViolated : failure === undefined;
     if (pass !== isNegated) requireWhole(trace);
+    for (const { compiled } of rules) if (isNegated || !isViolated) checkRuleNames(compiled, trace);
+    if (pass && !isNegated) vouchForRules(trace, rules);
     const grounds = failure ?? results.map(({ message }) => message).join('\n');
     return { pass, message: () => (isNegated ? `Expected a violation.\n\n${grounds}` : grounds) };
   }
 
+  if (trace.vocabulary.isComplete) for (const { compiled } of rules) checkRuleNames(compiled, trace, true);
   const results = rules.map((rule) => rule.check(trace));
   const verdicts = results.map(({ verdict }) => verdict);
   if (trace.closed || options.timeout === 0 || isDecisive(verdicts, options)) return conclude(results);

@@ -1,6 +1,6 @@
-import { UsageError, ValidationError, type Violation } from '@rehearsal/core';
+import { UsageError, ValidationError, type MessagePattern, type Violation } from '@rehearsal/core';
 import { NO_BODY, type WireResponse } from '@rehearsal/http';
-import { sampleShape } from '@rehearsal/shapes';
+import { sampleShape, type Shape } from '@rehearsal/shapes';
 import type { Fault, PreparedResponse, Reading, RequestReading, WriteOptions } from '../../contract-wire';
 import { qualityOf } from '../bodies/media-types';
 import type { OperationModel, ReplyModel } from '../model/operation-model';
@@ -33,6 +33,20 @@ export class Replies {
   codecFor(status: number | string): ReplyCodec {
     const reply = this.#declared(status) ?? ANY_REPLY;
     return memo(this.#codecs, reply, () => new ReplyCodec(reply, this.model.method, this.tools));
+  }
+
+  /** The bodies of the replies that a pattern may be about. A failure that is not declared may have any. */
+  shapesFor({ status, kind, failed = kind === 'fault' || undefined }: MessagePattern): Shape[] {
+    if (typeof status === 'number') return [this.codecFor(status).body.closedShape()];
+    const declared = this.model.replies
+      .map((reply) => reply.status)
+      .filter((one) => failed === undefined || one === 'default' || one >= '4' === failed);
+    const shapes = declared.map((one) => this.codecFor(one).body.closedShape());
+    // An error whose body is not described must not let every misspelt field of the usual reply pass.
+    const described = shapes.filter((shape) => shape.kind !== 'any');
+    return described.some((shape) => shape.kind !== 'union' || shape.options.length > 0)
+      ? described
+      : [{ kind: 'any' }];
   }
 
   /** What a client asks for: every declared media type, and most of all those that it prefers. */

@@ -1,4 +1,4 @@
-import { getField, type Headers, type Violation } from '@rehearsal/core';
+import { getField, isFailureStatus, type Headers, type Violation } from '@rehearsal/core';
 import { checkHeaders, headerOf, NO_BODY, type WireResponse } from '@rehearsal/http';
 import { sampleShape } from '@rehearsal/shapes';
 import type { Reading } from '../../contract-wire';
@@ -49,9 +49,10 @@ export class ReplyCodec {
   read(response: WireResponse): Reading {
     const violations: Violation[] = [];
     this.headers.read((name) => headerOf(response.headers, name), violations);
-    if (this.#forbidsBody(response.status) && response.body.length === 0) return { violations };
+    const failed = isFailureStatus(response.status);
+    if (this.#forbidsBody(response.status) && response.body.length === 0) return { failed, violations };
     const body = this.body.read(response);
-    return { ...body, violations: [...violations, ...body.violations] };
+    return { ...body, failed, violations: [...violations, ...body.violations] };
   }
 
   #forbidsBody(status: number): boolean {

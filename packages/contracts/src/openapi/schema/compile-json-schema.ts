@@ -1,18 +1,17 @@
-import { formatValue, isPlainObject, UsageError, type Violation } from '@rehearsal/core';
+import { formatValue, isPlainObject, resolveLimits, UsageError, type Violation } from '@rehearsal/core';
+import { bodyMisfits } from '../../body-misfits';
 import { findLocal } from '../document/find-local';
 import { pointerSteps, pointerTo } from '../document/json-pointer';
 import { ReferenceIndex, References, splitReference } from '../document/references';
 import { wireValue } from '../json/wire-value';
 import { checkAgainstMetaSchema } from './check-against-meta-schema';
 import { Outline } from './outline';
+import type { Schema } from './schema';
 import { SchemaSet } from './schema-set';
+import { SchemaTools } from './schema-tools';
 import { Validator } from './validator';
 
-/**
- * A check for plain values, from a JSON Schema of draft 4 to 2020-12 whose references stay within it. A decimal string
- * counts as a number where the schema wants one. Throws `UsageError` for a broken schema.
- */
-export function compileJsonSchema(schema: unknown): (value: unknown) => Violation[] {
+function readSchema(schema: unknown): { set: SchemaSet; root: Schema } {
   if (isPlainObject(schema)) checkAgainstMetaSchema(schema);
   else if (typeof schema !== 'boolean')
     throw new UsageError(`A JSON Schema is an object, not ${formatValue(schema)}.`);
@@ -30,7 +29,23 @@ export function compileJsonSchema(schema: unknown): (value: unknown) => Violatio
       `The JSON Schema's reference "${reference.text}" at ${pointerTo(reference.steps)} is broken: ${problem}`,
     );
   }
-  const root = new SchemaSet(references).of([schema]);
+  const set = new SchemaSet(references);
+  return { set, root: set.of([schema]) };
+}
+
+/** Tells why no value of the schema could match a pattern's body. */
+export function compileJsonSchemaForPatterns(schema: unknown): (body: unknown) => Violation[] {
+  const { set, root } = readSchema(schema);
+  const shape = new SchemaTools(set, resolveLimits()).shapeOf(root, { direction: undefined, isClosed: true });
+  return (body) => bodyMisfits([shape], body);
+}
+
+/**
+ * A check for plain values, from a JSON Schema of draft 4 to 2020-12 whose references stay within it. A decimal string
+ * counts as a number where the schema wants one. Throws `UsageError` for a broken schema.
+ */
+export function compileJsonSchema(schema: unknown): (value: unknown) => Violation[] {
+  const { root } = readSchema(schema);
   const outline = new Outline([root]);
   const check = new Validator().checkOf(root);
   return (value) => [...check(wireValue(value, outline))];

@@ -1,0 +1,25 @@
+import type { Vocabulary } from '@rehearsal/core';
+import type { Definition } from '../definition/definition';
+import type { Casting } from './casting';
+
+/** Tells a run's trace who is there and who can call whom. The interceptors and brokers add their contracts. */
+export function introduceCast(vocabulary: Vocabulary, { cast, options }: Definition, casting: Casting): void {
+  vocabulary.isComplete = true;
+  vocabulary.addParty(options.tester ?? 'test');
+  for (const { name, player } of cast.callees) vocabulary.addParty(name, player?.name);
+  for (const { player, references } of casting.started) {
+    for (const to of references.filter((reference) => reference.kind === 'partner')) {
+      // A service with several roles may call for any of them.
+      const senders = to.caller && (to.caller.role ? [to.caller.role] : player.roles.map(({ name }) => name));
+      for (const from of senders ?? [undefined]) vocabulary.addLink({ from, to: to.callee.name });
+    }
+  }
+  const outside = casting.started
+    .map(({ player }) => player)
+    .filter(({ service: { options: own } }) => (own.command ?? own.start) === undefined);
+  for (const role of cast.roles) {
+    const players = casting.mocked.has(role) || role.name === options.tester ? [] : cast.playersOf(role);
+    if (players.length > 0 && players.every((player) => outside.includes(player)))
+      vocabulary.unheard.add(role.name);
+  }
+}

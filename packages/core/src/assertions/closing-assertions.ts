@@ -1,0 +1,78 @@
+import { clock } from '../runtime/clock';
+import { onTestAction } from '../runtime/test-actions';
+import { testHost, type RunningTest } from '../runtime/test-host';
+import type { Message } from '../messages/message';
+import type { Era } from '../trace/era';
+import type { Trace } from '../trace/trace';
+
+/** How a trace breaks an assertion, if it does. */
+export type Breach = (trace: Trace) => string | undefined;
+
+/** A negation or an upper bound that passed, and that later messages of its era could overturn. */
+export class ClosingAssertion {
+  readonly time = clock.now();
+  readonly test: RunningTest | undefined = testHost()?.currentTest();
+  readonly era: Era;
+  /** Those of its era, even if a hook has reset the trace since. */
+  readonly messages: readonly Message[];
+  /** The test's count of assertions when it next waited for something. */
+  #countAtPause: number | undefined;
+  readonly #site = new Error().stack ?? '';
+
+  constructor(
+    readonly trace: Trace,
+    private readonly takes: (message: Message) => boolean,
+    private readonly breach: Breach,
+  ) {
+    this.era = trace.era;
+    this.messages = this.era.recording.messages;
+    void clock.nextTurn().then(() => (this.#countAtPause = testHost()?.assertionCount()));
+  }
+
+  /** A test that waited and then asserted more has moved on, perhaps by means that we cannot see. */
+  get isSuperseded(): boolean {
+    return this.#countAtPause !== undefined && this.#countAtPause !== testHost()?.assertionCount();
+  }
+
+  /** Why it no longer holds, if it does not. */
+  judge(messages: readonly Message[]): string | undefined {
+    const problem = this.breach(this.trace.reopened(messages.filter(this.takes)));
+    if (problem === undefined) return undefined;
+    const place = this.#site.split('\n').find((line) => /^\s+at /.test(line) && !isOurFrame(line));
+    const where = place === undefined ? '' : ` (${place.trim()})`;
+    return `An assertion with which the test ended${where} held only until the next message.\n${problem}`;
+  }
+}
+
+function isOurFrame(line: string): boolean {
+  return line.includes(__dirname) || /node_modules|node:|<anonymous>\)$/.test(line);
+}
+
+let standing: ClosingAssertion[] = [];
+let collectors = 0;
+let stopListening: (() => void) | undefined;
+
+/** Keeps the assertions after which the test does nothing more, until the result is called. */
+export function collectClosingAssertions(): () => void {
+  if (collectors++ === 0) stopListening = onTestAction(withdrawClosingAssertions);
+  return () => {
+    if (--collectors > 0) return;
+    stopListening?.();
+    standing = [];
+  };
+}
+
+function withdrawClosingAssertions(): void {
+  if (standing.length > 0) standing = [];
+}
+
+export function noteClosingAssertion(subject: Trace, breach: Breach): void {
+  const { source } = subject;
+  if (collectors > 0 && source) standing.push(new ClosingAssertion(source.trace, source.takes, breach));
+}
+
+/** Those of the running test. */
+export function closingAssertions(): ClosingAssertion[] {
+  const test = testHost()?.currentTest();
+  return (standing = standing.filter((one) => one.test === test && !one.isSuperseded));
+}

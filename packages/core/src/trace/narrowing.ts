@@ -1,0 +1,51 @@
+import type { Message } from '../messages/message';
+import type { MessagePattern } from '../patterns/message-pattern';
+import { reachOf, textOf } from '../vocabulary/inquiry';
+import type { Trace } from './trace';
+
+/** How a selection was made. */
+export interface Narrowing {
+  readonly takes: (message: Message) => boolean;
+  /** A pattern that every message matches which it takes and which matches `pattern`, if one is known. */
+  readonly hint?: ((pattern: MessagePattern) => MessagePattern | undefined) | undefined;
+}
+
+/** How a trace is drawn from a live one, so that an assertion on it can speak for messages that are still to come. */
+export interface LiveSource {
+  readonly trace: Trace;
+  readonly takes: (message: Message) => boolean;
+}
+
+const NAMES = ['from', 'to', 'fromService', 'toService', 'operation'] as const;
+
+function hintsFor(pattern: MessagePattern, narrowings: readonly Narrowing[]): MessagePattern[] {
+  return narrowings.flatMap(({ hint }) => hint?.(pattern) ?? []);
+}
+
+/** The pattern, with the names that it has on a selection without saying so. */
+export function withHints(pattern: MessagePattern, narrowings: readonly Narrowing[]): MessagePattern {
+  const implied = hintsFor(pattern, narrowings).flatMap((hint) =>
+    NAMES.flatMap((field) => (typeof hint[field] === 'string' ? [[field, hint[field]] as const] : [])),
+  );
+  return { ...Object.fromEntries(implied), ...pattern };
+}
+
+/** Tells of what the pattern asks for and the selection has left out. */
+export function leftOut(pattern: MessagePattern, narrowings: readonly Narrowing[]): string | undefined {
+  const wanted = reachOf(pattern);
+  for (const hint of hintsFor(pattern, narrowings)) {
+    const taken = reachOf(hint);
+    const hasEvents = wanted.events && taken.events;
+    if (!hasEvents && !(wanted.requests && taken.requests) && !(wanted.replies && taken.replies)) {
+      const held = taken.replies ? 'replies' : 'no replies';
+      return `this selection has ${held}. Without a kind, a pattern matches requests and events.`;
+    }
+    // An event has one sender, but may have many receivers.
+    const differing = (hasEvents ? (['from'] as const) : (['from', 'to'] as const)).find(
+      (field) =>
+        textOf(pattern[field]) !== undefined && (textOf(hint[field]) ?? pattern[field]) !== pattern[field],
+    );
+    if (differing) return `this selection has only such messages ${differing} "${textOf(hint[differing])}".`;
+  }
+  return undefined;
+}

@@ -1,0 +1,43 @@
+import type { Violation } from '../errors/validation-error';
+import type { MessagePattern } from '../patterns/message-pattern';
+
+// What a trace needs to know of contracts and brokers in order to check a pattern.
+
+export interface OperationTerms {
+  readonly name: string;
+  /** For REST, its other name, such as `DELETE /pets/{id}`. */
+  readonly route: string | undefined;
+  /** Why none of its requests, or none of its replies, could have the pattern's fields. */
+  misfits(pattern: MessagePattern, isReply: boolean): readonly Violation[];
+}
+
+export interface CallTerms {
+  /** Without a contract any method and path may be called, and the operations are those that somebody named. */
+  readonly isOpen: boolean;
+  readonly operations: readonly OperationTerms[];
+}
+
+/** A role whose calls are recorded. */
+export interface Callee {
+  readonly role: string;
+  /** Undefined until its contract is loaded. */
+  terms(): CallTerms | undefined;
+}
+
+/** A broker whose events are recorded. */
+export interface EventTerms {
+  /** Those that somebody has published, bound or declared. */
+  names(): Iterable<string>;
+  /** Whether some consumer might get an event of this name, or without one, any event. */
+  mayDeliver(name?: string): boolean;
+  /** Why no event of this name could have this body. */
+  misfits(name: string, body: unknown): readonly Violation[];
+}
+
+/** A way that messages can take. */
+export interface Link {
+  /** Undefined for an address that anybody may use. */
+  readonly from: string | undefined;
+  /** Undefined for a broker, whose events anybody may get. */
+  readonly to: string | undefined;
+}

@@ -1,0 +1,106 @@
+import { formatViolations, type Violation } from '../errors/validation-error';
+import type { Message } from '../messages/message';
+import { plainValue } from '../messages/plain-value';
+import { matchesPattern, patternDifferences, type MessagePattern } from '../patterns/message-pattern';
+import { isHttpName } from '../patterns/path-template';
+import { isAsymmetricMatcher } from '../values/asymmetric-matcher';
+import { splitPath, valueAt } from '../values/field-path';
+import { isPlainObject, mapFields } from '../values/plain-object';
+import { textOf, type Knowledge, type Reach } from './inquiry';
+import { slipFor } from './slip';
+import { answersTo, calleesFor } from './unknown-operation';
+
+const PARTS = ['body', 'path', 'query'] as const;
+/** Enough to show what fields there are, without decoding a long trace. */
+const MOST_READ = 100;
+
+/** `expect.objectContaining` names fields as a partial value does. */
+function unwrapped(expected: unknown): unknown {
+  if (isAsymmetricMatcher(expected)) {
+    const isPartial = /^(Object|Array)Containing$/.test(expected.toString());
+    return isPartial ? unwrapped(expected.sample) : expected;
+  }
+  if (Array.isArray(expected)) return expected.map(unwrapped);
+  return isPlainObject(expected) ? mapFields(expected, unwrapped) : expected;
+}
+
+function fieldAt(message: Message, path: string): unknown {
+  const { body, query, headers } = message;
+  return valueAt(plainValue({ body, query, headers, path: message.path }), path);
+}
+
+/** For each operation or broker that the pattern may be about, why it does not fit. Lazy, since shapes are dear. */
+function* misfitsOf(
+  pattern: MessagePattern,
+  reach: Reach,
+  knowledge: Knowledge,
+): Generator<readonly Violation[]> {
+  const answers = isPlainObject(pattern.answers) ? pattern.answers : {};
+  const name = textOf(pattern.operation) ?? textOf(answers.operation);
+  let isCall = false;
+  for (const callee of calleesFor(pattern, reach, knowledge)) {
+    const terms = callee.terms();
+    if (terms === undefined || (terms.isOpen && (name === undefined || isHttpName(name)))) yield [];
+    for (const operation of terms?.operations ?? []) {
+      if (name !== undefined && !answersTo(name, operation)) continue;
+      isCall = name !== undefined || pattern.to !== undefined;
+      if (reach.requests) yield operation.misfits(pattern, false);
+      if (reach.replies) yield operation.misfits(pattern, true);
+    }
+  }
+  for (const broker of reach.events ? knowledge.vocabulary.brokers : []) {
+    if (name === undefined) {
+      if (!isCall || broker.mayDeliver()) yield [];
+    } else if (!isCall || [...broker.names()].includes(name)) yield broker.misfits(name, pattern.body);
+  }
+}
+
+function breachOfContracts(
+  pattern: MessagePattern,
+  reach: Reach,
+  knowledge: Knowledge,
+  alike: readonly Message[],
+): string | undefined {
+  // Services send fields that their contracts lack.
+  const isSeen = ({ path, message }: Violation): boolean =>
+    message.startsWith('is not a ') && alike.some((one) => fieldAt(one, path) !== undefined);
+  const weight = (found: readonly Violation[]): number =>
+    found.reduce((sum, { message }) => sum + (message.includes('Did you mean') ? 0.5 : 1), 0);
+  let nearest: readonly Violation[] | undefined;
+  for (const found of misfitsOf(pattern, reach, knowledge)) {
+    const misfits = found.filter((misfit) => !isSeen(misfit));
+    if (misfits.length === 0) return undefined;
+    if (nearest === undefined || weight(misfits) < weight(nearest)) nearest = misfits;
+  }
+  const advice = 'To look for what the contract does not allow, use toBeValid, or a function in that place.';
+  return (
+    nearest && `it does not fit the contract:\n${formatViolations(nearest, alike[0]?.redactor)}\n${advice}`
+  );
+}
+
+/** Where no contract says which fields there are, the messages do. */
+function lookAlike(pattern: MessagePattern, alike: readonly Message[]): string | undefined {
+  const isScalar = (value: unknown): boolean => ['string', 'number', 'boolean'].includes(typeof value);
+  for (const message of alike) {
+    for (const { path, expected, received, siblings } of patternDifferences(pattern, message)) {
+      const isMistyped = isScalar(expected) && isScalar(received) && String(expected) === String(received);
+      if (isMistyped && !alike.some((one) => typeof fieldAt(one, path) === typeof expected))
+        return `${path} is a ${typeof received} in these messages, not a ${typeof expected}.`;
+      const near = siblings && slipFor(splitPath(path).at(-1) ?? '', siblings);
+      if (near !== undefined && !alike.some((one) => fieldAt(one, path) !== undefined))
+        return `no message has ${path}. Did you mean "${near}"? If you mean it, write a function in place of the object.`;
+    }
+  }
+  return undefined;
+}
+
+/** Tells of a field or a type that the pattern's messages cannot have. */
+export function unknownFields(given: MessagePattern, reach: Reach, knowledge: Knowledge): string | undefined {
+  const { body, path, query, headers, ...rest } = given;
+  if ([body, path, query, headers].every((part) => part === undefined)) return undefined;
+  const pattern = mapFields(given, (value, name) =>
+    (PARTS as readonly string[]).includes(name) ? unwrapped(value) : value,
+  ) as MessagePattern;
+  const alike = knowledge.seen.filter((message) => matchesPattern(rest, message)).slice(-MOST_READ);
+  return breachOfContracts(pattern, reach, knowledge, alike) ?? lookAlike(pattern, alike);
+}

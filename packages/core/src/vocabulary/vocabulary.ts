@@ -1,0 +1,45 @@
+import type { Callee, EventTerms, Link } from './terms';
+
+/** The roles and contracts of those who record in a trace. It outlasts resets, and selections share it. */
+export class Vocabulary {
+  readonly roles = new Set<string>();
+  readonly services = new Set<string>();
+  /** The roles whose services were given no address of ours, so that nothing that they send is seen. */
+  readonly unheard = new Set<string>();
+  readonly brokers = new Set<EventTerms>();
+  /** Whether every role was known from the start, as in a run. Elsewhere, more actors may join. */
+  isComplete = false;
+  /** Nobody is known to have recorded a loaded trace, so only its own messages say what names there are. */
+  isFromFile = false;
+  readonly #callees = new Map<string, Callee>();
+  readonly #links = new Map<string, Link>();
+
+  /** Whether nobody records in the trace. */
+  get isEmpty(): boolean {
+    return this.roles.size === 0 && this.brokers.size === 0;
+  }
+
+  get callees(): Callee[] {
+    return [...this.#callees.values()];
+  }
+
+  get links(): Link[] {
+    return [...this.#links.values()];
+  }
+
+  addParty(role: string | undefined, service?: string): void {
+    if (role !== undefined) this.roles.add(role);
+    if (service !== undefined) this.services.add(service);
+  }
+
+  /** @param key Tells one contract of the role from another. A later callee with the same takes the place. */
+  addCallee(callee: Callee, key = ''): void {
+    this.roles.add(callee.role);
+    this.#callees.set(`${callee.role}\n${key}`, callee);
+  }
+
+  addLink(link: Link): void {
+    this.addParty(link.from);
+    this.#links.set(JSON.stringify([link.from, link.to]), link);
+  }
+}

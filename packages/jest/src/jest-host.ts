@@ -1,0 +1,39 @@
+import { startOfIdsNow, type RunningTest, type TestHost } from '@rehearsal/core';
+import { circusState, type RunningTest as CircusTest, type TestBlock } from './circus-state';
+import { jestGlobals } from './jest-globals';
+
+function titlesOf({ name, parent }: TestBlock): string[] {
+  return parent ? [...titlesOf(parent), name] : [];
+}
+
+/** The `test.concurrent` in whose asynchronous context this is called. Older versions of jest do not tell. */
+export function concurrentTest(): CircusTest | undefined {
+  const test = jestGlobals()?.expect.getState().currentTestIdentity?.() as CircusTest | undefined;
+  return test?.concurrent && !test.status ? test : undefined;
+}
+
+export function isInConcurrentTest(): boolean {
+  const { currentTestIdentity, currentConcurrentTestName } = jestGlobals()?.expect.getState() ?? {};
+  if (currentTestIdentity) return concurrentTest() !== undefined;
+  return (
+    currentConcurrentTestName?.() !== undefined && circusState()?.currentlyRunningTest?.concurrent !== false
+  );
+}
+
+const tries = new WeakMap<CircusTest, RunningTest & { readonly invocation: number }>();
+
+export const jestHost: TestHost = {
+  currentTest() {
+    // The first of several concurrent tests to end leaves jest with no running test.
+    const test = circusState()?.currentlyRunningTest ?? concurrentTest();
+    if (test === undefined) return undefined;
+    if (tries.get(test)?.invocation !== test.invocations)
+      tries.set(test, {
+        name: titlesOf(test).join(' '),
+        began: startOfIdsNow(),
+        invocation: test.invocations,
+      });
+    return tries.get(test);
+  },
+  assertionCount: () => jestGlobals()?.expect.getState().assertionCalls ?? 0,
+};
