@@ -92,7 +92,18 @@ test.each<[Label, Label, boolean]>([
   [{ kind: 'response', ...a }, a, false],
   [a, { outcome: 'delivered' }, false],
   [{ kind: 'fault', answers: { from: 'shop', ...a } }, { kind: 'fault', to: 'shop', ...a }, true],
-  [{ status: 402 }, { kind: 'fault' }, false],
+  [{ status: 402 }, { kind: 'fault' }, true],
+  [{ status: 302 }, { kind: 'fault' }, false],
+  [{ kind: 'fault' }, { failed: true }, true],
+  [{ failed: true }, { kind: 'fault' }, true],
+  [{ kind: 'response' }, { failed: false }, false],
+  [{ kind: 'response', failed: true }, { status: 500 }, false],
+  [{ operation: 'PUT /charges/7' }, { operation: 'put /charges/{id}' }, true],
+  [{ operation: 'PUT /charges/{id}' }, { operation: 'PUT /charges/7' }, false],
+  [{ method: 'put' }, { method: 'PUT' }, true],
+  [{ kind: 'event', url: 'orders/new' }, { kind: 'event' }, true],
+  [{ ...a, outcome: 'dropped' }, a, false],
+  [{ ...a, outcome: 'acknowledged' }, a, true],
 ])('it knows whether %j implies %j: %s', (narrow, wide, implies) => {
   const [stronger, weaker] = [eventually(narrow), eventually(wide)];
   const { holds, counterexample } = analyseRules(stronger).refines(weaker);

@@ -1,4 +1,5 @@
 import {
+  hasArrived,
   matchesPattern,
   Redactor,
   Trace,
@@ -18,6 +19,13 @@ import { isLabelTrue, propositionOf } from './proposition';
 import { toRecord } from './to-record';
 import { ValueSorter } from './value-classes';
 
+/** Patterns that tell the messages which arrive from those which do not. */
+const ARRIVED: readonly MessagePattern[] = [
+  { kind: 'request', outcome: /^(delivered|aborted|acknowledged)$/ },
+  { kind: 'event', outcome: /^(delivered|rejected|acknowledged)$/ },
+  { kind: /^(response|fault)$/, outcome: /^(delivered|acknowledged)$/ },
+];
+
 /** The messages that match the same patterns, and so are all one to an automaton. */
 export interface Letter {
   /** Those of one such message. */
@@ -34,24 +42,28 @@ export class Alphabet {
   readonly letters: readonly Letter[];
   readonly spansExecutions: boolean;
   readonly #propositions: readonly (readonly [RulePattern, MessagePattern])[];
+  /** Every message is taken to arrive, unless a pattern speaks of outcomes. */
+  readonly #knowsLoss: boolean;
   readonly #numbers: ReadonlyMap<string, number>;
 
   constructor(labels: readonly CompiledLabel[], bound: StateBound) {
     const patterns = [...new Set(labels.flatMap(({ source }) => patternsOf(source)))];
     this.#propositions = patterns.map((pattern) => [pattern, propositionOf(pattern)]);
     this.spansExecutions = patterns.some(({ execution }) => execution !== undefined);
+    this.#knowsLoss = patterns.some((pattern) => 'outcome' in pattern);
 
     const found = new Map<string, Letter>();
     const classes = messageClasses(
-      this.#propositions.map(([, proposition]) => proposition),
+      [...this.#propositions.map(([, proposition]) => proposition), ...(this.#knowsLoss ? ARRIVED : [])],
       new ValueSorter(bound),
     );
     const inExecutions = (fields: PlainObject): PlainObject[] =>
       EXECUTIONS.map((execution) => ({ ...fields, execution }));
     for (const fields of this.spansExecutions ? classes.flatMap(inExecutions) : classes) {
-      const { key, matched } = this.#read(new Trace().draft(toRecord(fields)));
-      if (!found.has(key))
-        found.set(key, { fields, patterns: matched, isTrue: ({ source }) => isLabelTrue(source, matched) });
+      const { key, matched, isLost } = this.#read(new Trace().draft(toRecord(fields)));
+      const isTrue: Truth = ({ source, counting }) =>
+        isLabelTrue(source, matched, isLost && counting === 'arrived');
+      if (!found.has(key)) found.set(key, { fields, patterns: matched, isTrue });
     }
     const entries = [...found].sort(([, one], [, other]) => one.patterns.size - other.patterns.size);
     this.letters = entries.map(([, letter]) => letter);
@@ -72,7 +84,7 @@ export class Alphabet {
     return this.#numbers.get(this.#read(message).key);
   }
 
-  #read(message: Message): { key: string; matched: Set<RulePattern> } {
+  #read(message: Message): { key: string; matched: Set<RulePattern>; isLost: boolean } {
     const execution = this.spansExecutions ? message.conversation : undefined;
     const truths = this.#propositions.map(
       ([pattern, proposition]) =>
@@ -81,7 +93,8 @@ export class Alphabet {
     const matched = new Set(
       this.#propositions.filter((_, place) => truths[place]).map(([pattern]) => pattern),
     );
-    return { key: `${execution}:${truths.map(Number).join('')}`, matched };
+    const isLost = this.#knowsLoss && !hasArrived(message);
+    return { key: `${execution}:${isLost}:${truths.map(Number).join('')}`, matched, isLost };
   }
 
   #checkCovers({ source, site }: CompiledLabel): void {

@@ -1,10 +1,13 @@
 import {
   DEFAULT_CONVERSATION,
+  fitTemplate,
   isPlainObject,
   PATTERN_FIELDS,
+  type MessageKind,
   type MessagePattern,
   type PlainObject,
 } from '@rehearsal/core';
+import { natureClasses, NATURE_FIELDS } from './nature-classes';
 import { demandsOn, type Demand, type ValueClass, type ValueSorter } from './value-classes';
 
 /** What a message's fields hold when they are not given. */
@@ -29,17 +32,19 @@ const DOMAINS: Readonly<Record<string, readonly unknown[]>> = {
 /** The field of its request that each of these fields of a reply repeats. */
 const MIRRORED = { from: 'to', to: 'from', operation: 'operation' } as const;
 
-const PLAIN_FIELDS = PATTERN_FIELDS.filter((field) => field !== 'kind' && field !== 'answers');
+const PLAIN_FIELDS = PATTERN_FIELDS.filter((field) => !NATURE_FIELDS.includes(field) && field !== 'answers');
 
-function withDefaultKind(pattern: MessagePattern): MessagePattern {
-  if (pattern.kind !== undefined) return pattern;
-  const isForAny = pattern.status !== undefined || pattern.answers !== undefined;
-  return { ...pattern, kind: (kind) => isForAny || kind === 'request' || kind === 'event' };
+function asOperation(demand: Demand): Demand {
+  const { expected } = demand;
+  const alsoAccepts = (value: unknown): boolean =>
+    typeof expected === 'string' && typeof value === 'string' && fitTemplate(expected, value) !== undefined;
+  return { ...demand, alsoAccepts };
 }
 
 function classesOf(field: string, demands: readonly Demand[], sorter: ValueSorter): ValueClass[] {
   const domain = DOMAINS[field];
-  const classes = domain ? sorter.among(domain, demands) : sorter.any(demands, DEFAULTS[field]);
+  const asked = field === 'operation' ? demands.map(asOperation) : demands;
+  const classes = domain ? sorter.among(domain, asked) : sorter.any(asked, DEFAULTS[field]);
   return classes.map(({ value, failed }) => ({
     value: value === DEFAULTS[field] ? undefined : value,
     failed,
@@ -48,47 +53,51 @@ function classesOf(field: string, demands: readonly Demand[], sorter: ValueSorte
 
 function callClasses(
   demands: readonly Demand[],
-  kinds: string[],
+  kinds: readonly MessageKind[],
   sorter: ValueSorter,
 ): ValueClass<PlainObject>[] {
-  return sorter.combine([
-    ['kind', sorter.among(kinds, demandsOn('kind', demands))],
-    ...[...PLAIN_FIELDS, 'answers'].map((field): [string, ValueClass[]] => {
-      const asked = demandsOn(field, demands);
-      const isForReplies = field === 'status' || field === 'answers';
-      return [field, isForReplies ? sorter.among([undefined], asked) : classesOf(field, asked, sorter)];
-    }),
-  ]);
+  return sorter.combine(
+    [
+      ...PLAIN_FIELDS.map((field): [string, ValueClass[]] => [
+        field,
+        classesOf(field, demandsOn(field, demands), sorter),
+      ]),
+      ['answers', sorter.among([undefined], demandsOn('answers', demands))],
+    ],
+    natureClasses(kinds, demands, sorter),
+  );
 }
 
 function replyClasses(demands: readonly Demand[], sorter: ValueSorter): ValueClass<PlainObject>[] {
   const ofRequest = demandsOn('answers', demands).filter(({ expected }) => isPlainObject(expected));
   const unmirrored = ofRequest.map(({ owner, expected }) => {
-    const fields = Object.entries(withDefaultKind(expected as MessagePattern));
+    const fields = Object.entries(expected as MessagePattern);
     return { owner, expected: Object.fromEntries(fields.filter(([field]) => !(field in MIRRORED))) };
   });
   const mirrored = (field: string): Demand[] =>
     field in MIRRORED ? demandsOn(MIRRORED[field as keyof typeof MIRRORED], ofRequest) : [];
-  return sorter.combine([
-    ['kind', sorter.among(['response', 'fault'], demandsOn('kind', demands))],
-    ...PLAIN_FIELDS.map((field): [string, ValueClass[]] => [
-      field,
-      classesOf(field, [...demandsOn(field, demands), ...mirrored(field)], sorter),
-    ]),
+  return sorter.combine(
     [
-      'answers',
-      ofRequest.length === 0
-        ? [{ value: undefined, failed: 0n }]
-        : callClasses(unmirrored, ['request'], sorter),
+      ...PLAIN_FIELDS.map((field): [string, ValueClass[]] => [
+        field,
+        classesOf(field, [...demandsOn(field, demands), ...mirrored(field)], sorter),
+      ]),
+      [
+        'answers',
+        ofRequest.length === 0
+          ? [{ value: undefined, failed: 0n }]
+          : callClasses(unmirrored, ['request'], sorter),
+      ],
     ],
-  ]);
+    natureClasses(['response', 'fault'], demands, sorter),
+  );
 }
 
 /** The fields of one message for each combination of these patterns that a message can match. */
 export function messageClasses(patterns: readonly MessagePattern[], sorter: ValueSorter): PlainObject[] {
   const demands = patterns.map((pattern, place) => ({
     owner: 1n << BigInt(place),
-    expected: withDefaultKind(pattern),
+    expected: pattern,
   }));
   return [...callClasses(demands, ['request', 'event'], sorter), ...replyClasses(demands, sorter)].map(
     ({ value }) => value,

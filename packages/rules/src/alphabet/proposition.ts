@@ -1,5 +1,12 @@
 import { types } from 'node:util';
-import { isAsymmetricMatcher, isPlainObject, mapFields, type MessagePattern } from '@rehearsal/core';
+import {
+  isAsymmetricMatcher,
+  isPlainObject,
+  mapFields,
+  withUpperCaseMethod,
+  type MessagePattern,
+} from '@rehearsal/core';
+import { asksFate } from '../compiling/arrival';
 import { corePattern } from '../compiling/compile-pattern';
 import type { Label, RulePattern } from '../definition/label';
 import { isStoredRegExp, isVariable, mapLeaves } from '../definition/pattern-leaves';
@@ -42,6 +49,8 @@ function withoutVariables(value: unknown): unknown {
 export function propositionOf(pattern: RulePattern): MessagePattern {
   return mapFields({ ...corePattern(pattern) }, (value, field) => {
     if (field === 'answers' && isPlainObject(value)) return propositionOf(value);
+    if (field === 'method' && typeof value === 'string') return value.toUpperCase();
+    if (field === 'operation' && typeof value === 'string') return withUpperCaseMethod(value);
     if (field !== 'headers' || !isPlainObject(value)) return withoutVariables(value);
     return withoutVariables(
       Object.fromEntries(Object.entries(value).map(([name, test]) => [name.toLowerCase(), test])),
@@ -55,9 +64,11 @@ export function leavesOf(pattern: RulePattern): unknown[] {
   return leaves;
 }
 
-export function isLabelTrue(label: Label, patterns: ReadonlySet<RulePattern>): boolean {
-  if (label === true) return true;
-  if ('anyOf' in label) return label.anyOf.some((part) => isLabelTrue(part, patterns));
-  if ('allOf' in label) return label.allOf.every((part) => isLabelTrue(part, patterns));
-  return 'not' in label ? !isLabelTrue(label.not, patterns) : patterns.has(label);
+/** A message that `isLost` has only the labels that ask for its fate. */
+export function isLabelTrue(label: Label, patterns: ReadonlySet<RulePattern>, isLost = false): boolean {
+  if (label === true) return !isLost;
+  if ('anyOf' in label) return label.anyOf.some((part) => isLabelTrue(part, patterns, isLost));
+  const counts = !isLost || asksFate(label);
+  if ('allOf' in label) return label.allOf.every((part) => isLabelTrue(part, patterns, !counts));
+  return counts && ('not' in label ? !isLabelTrue(label.not, patterns) : patterns.has(label));
 }

@@ -30,7 +30,11 @@ export function toRecord(fields: PlainObject, answers = impliedRequest(fields)):
     ),
     ...{ path, query, violations },
   } as Content;
+  // An event that has a topic and lists no consumer would not have arrived.
+  const isTaken =
+    fields.kind === 'event' && fields.url !== undefined && (fields.to ?? fields.outcome) === undefined;
   return {
+    ...(isTaken && { deliveries: [{ to: undefined, outcome: 'delivered', time: 0 }] }),
     ...{ from: answers?.to, to: answers?.from, conversation: execution, time: 0 },
     ...envelope,
     answers,

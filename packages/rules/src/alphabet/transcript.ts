@@ -19,7 +19,16 @@ export type ValueSource = (variable: string) => unknown;
 
 const TEXT_FIELDS = ['from', 'to', 'fromService', 'toService', 'operation', 'method', 'url'];
 /** A message has these whether they are given or not. */
-const OWN_FIELDS = ['id', 'conversation', 'outcome', 'mocked', 'injected', 'deliveries', 'violations'];
+const OWN_FIELDS = [
+  'id',
+  'failed',
+  'conversation',
+  'outcome',
+  'mocked',
+  'injected',
+  'deliveries',
+  'violations',
+];
 
 function fillValue(expected: unknown, given: unknown, valueOf: ValueSource): unknown {
   if (isVariable(expected)) return given ?? valueOf(expected.$bind);

@@ -18,6 +18,8 @@ const PROBES = [1, 0, -1, 0.5, 10, 100, 1000, 1e9, -1e9, 200, 404, 500, true, fa
 export interface Demand {
   readonly owner: bigint;
   readonly expected: unknown;
+  /** Other values that meet it, as a path meets its template. */
+  readonly alsoAccepts?: (value: unknown) => boolean;
 }
 
 /** A value that stands for all those that fail the same patterns. */
@@ -58,7 +60,8 @@ export class ValueSorter {
     const classes = new Map<bigint, ValueClass>();
     for (const value of candidates) {
       const failed = demands.reduce(
-        (all, { owner, expected }) => (compareValues(expected, value) ? all : all | owner),
+        (all, { owner, expected, alsoAccepts }) =>
+          compareValues(expected, value) || alsoAccepts?.(value) ? all : all | owner,
         0n,
       );
       if (!classes.has(failed)) classes.set(failed, { value, failed });
@@ -85,9 +88,12 @@ export class ValueSorter {
     return this.among([absent, ...constants, ...composites, ...samplesFor(tests), 'other'], demands);
   }
 
-  /** Every way to pick one class for each field. */
-  combine(fields: readonly (readonly [string, readonly ValueClass[]])[]): ValueClass<PlainObject>[] {
-    let combined: ValueClass<PlainObject>[] = [{ value: {}, failed: 0n }];
+  /** Every way to pick one class for each field, and to add them to one of `start`. */
+  combine(
+    fields: readonly (readonly [string, readonly ValueClass[]])[],
+    start: ValueClass<PlainObject>[] = [{ value: {}, failed: 0n }],
+  ): ValueClass<PlainObject>[] {
+    let combined = start;
     for (const [name, classes] of fields) {
       const next = new Map<bigint, ValueClass<PlainObject>>();
       for (const field of classes) {

@@ -19,7 +19,7 @@ function banOwnLabel(isWanted: unknown, id: number, points: readonly Point[], si
   const label = points.find((point) => point.id === id)?.label;
   if (label === undefined) throw site.error('begin and end have no label. Use "without" instead.');
   const shared = points.flatMap((point) => (point.id === id ? [] : point.label.uses));
-  return [{ label, uses: label.uses.filter((variable) => shared.includes(variable)) }];
+  return [{ label, uses: label.uses.filter((variable) => shared.includes(variable)), pointId: id }];
 }
 
 /** `names` and `points` are all that are in sight. */

@@ -1,6 +1,7 @@
 import { formatValue, isPlainObject, nearName, PATTERN_FIELDS, type Message } from '@rehearsal/core';
 import type { DefinitionSite } from '../definition/definition-site';
 import type { Label } from '../definition/label';
+import { asksFate, countedReceivers, type Counting } from './arrival';
 import { joinBindings, keyOf, type Binding, type Values } from './bound-value';
 import { compilePattern, PLAIN_MATCH, type CompiledPattern, type Execution } from './compile-pattern';
 
@@ -10,6 +11,7 @@ const KEYS = [...PATTERN_FIELDS, ...CONNECTIVES, 'execution', 'id'];
 export interface CompiledLabel {
   readonly source: Label;
   readonly site: DefinitionSite;
+  readonly counting: Counting;
   /** The variables to which every message with this label gives a value. */
   readonly binds: readonly string[];
   /** All of its variables, including those under `not` or in only some branches of `anyOf`. */
@@ -22,7 +24,7 @@ export interface CompiledLabel {
   readonly holds: (message: Message, execution: Execution | undefined, values: Values) => boolean;
 }
 
-type Meaning = Omit<CompiledLabel, 'source' | 'site'>;
+type Meaning = Omit<CompiledLabel, 'source' | 'site' | 'counting'>;
 
 function union(lists: readonly (readonly string[])[]): string[] {
   return [...new Set(lists.flat())];
@@ -91,13 +93,21 @@ function negation(part: Meaning): Meaning {
   };
 }
 
-function partsOf(labels: readonly Label[], site: DefinitionSite): Meaning[] {
-  if (site.list(labels).length === 0) throw site.error('give at least one label.');
-  return labels.map((label, index) => meaningOf(label, site.at(index)));
+/** True of every message that counts. */
+function anyMessage(counting: Counting): Meaning {
+  return patternMeaning({
+    variables: [],
+    bindings: (message) => (countedReceivers({}, message, counting)?.length === 0 ? [] : PLAIN_MATCH),
+  });
 }
 
-function meaningOf(label: Label, site: DefinitionSite): Meaning {
-  if (label === true) return conjunction([]);
+function partsOf(labels: readonly Label[], site: DefinitionSite, counting: Counting): Meaning[] {
+  if (site.list(labels).length === 0) throw site.error('give at least one label.');
+  return labels.map((label, index) => meaningOf(label, site.at(index), counting));
+}
+
+function meaningOf(label: Label, site: DefinitionSite, counting: Counting): Meaning {
+  if (label === true) return anyMessage(counting);
   const given: unknown = label;
   if (!isPlainObject(given)) {
     throw site.error(
@@ -114,12 +124,20 @@ function meaningOf(label: Label, site: DefinitionSite): Meaning {
       throw site.error(`"${key}" must be the only key of its label. Join it to the others with allOf.`);
     }
   }
-  if ('anyOf' in label) return disjunction(partsOf(label.anyOf, site.at('anyOf')));
-  if ('allOf' in label) return conjunction(partsOf(label.allOf, site.at('allOf')));
-  if ('not' in label) return negation(meaningOf(label.not, site.at('not')));
-  return patternMeaning(compilePattern(label, site));
+  if ('anyOf' in label) return disjunction(partsOf(label.anyOf, site.at('anyOf'), counting));
+  if ('allOf' in label) {
+    const each = counting === 'sent' || asksFate(label) ? 'sent' : counting;
+    return conjunction(partsOf(label.allOf, site.at('allOf'), each));
+  }
+  if ('not' in label)
+    return conjunction([negation(meaningOf(label.not, site.at('not'), 'sent')), anyMessage(counting)]);
+  return patternMeaning(compilePattern(label, site, counting));
 }
 
-export function compileLabel(source: Label, site: DefinitionSite): CompiledLabel {
-  return { ...meaningOf(source, site), source, site };
+export function compileLabel(
+  source: Label,
+  site: DefinitionSite,
+  counting: Counting = 'sent',
+): CompiledLabel {
+  return { ...meaningOf(source, site, counting), source, site, counting };
 }

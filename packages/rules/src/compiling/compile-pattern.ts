@@ -1,7 +1,9 @@
 import {
   checkPattern,
+  compareValues,
   formatValue,
   getField,
+  isLooseName,
   isPlainObject,
   Item,
   joinPath,
@@ -14,10 +16,12 @@ import {
   Redactor,
   suggest,
   type MessagePattern,
+  type Receiver,
 } from '@rehearsal/core';
 import type { DefinitionSite } from '../definition/definition-site';
 import type { RulePattern } from '../definition/label';
 import { isStoredRegExp, isVariable, mapLeaves, type Path } from '../definition/pattern-leaves';
+import { countedReceivers, type Counting } from './arrival';
 import { joinBindings, keyOf, type Binding } from './bound-value';
 
 export type Execution = NonNullable<RulePattern['execution']>;
@@ -58,9 +62,12 @@ function toSlot(variable: unknown, path: Path, site: DefinitionSite): Slot {
   return { variable, steps, path: path.reduce<string>(joinPath, '') };
 }
 
-function read(message: Message, { steps }: Slot): unknown[] {
+function read(message: Message, { steps }: Slot, receivers?: readonly Receiver[]): unknown[] {
+  const [field] = steps;
+  if (receivers && (field === 'to' || field === 'toService'))
+    return [...new Set(receivers.map((receiver) => receiver[field]))];
   // An event goes to each of its receivers.
-  if (steps[0] === 'to') return receiversOf(message);
+  if (field === 'to') return receiversOf(message);
   let value: unknown = message;
   for (const step of steps) {
     value = value instanceof Message ? Reflect.get(value, step) : getField(value, step);
@@ -99,12 +106,16 @@ function orFail<Value>(site: DefinitionSite, make: () => Value): Value {
 
 export interface CompiledPattern {
   readonly variables: readonly string[];
-  /** The one operation that it can match, if it names one. */
+  /** The one operation that it can match, if it names one that has no other names. */
   readonly operation?: string | undefined;
   readonly bindings: (message: Message, execution: Execution | undefined) => readonly Binding[];
 }
 
-export function compilePattern(pattern: RulePattern, site: DefinitionSite): CompiledPattern {
+export function compilePattern(
+  pattern: RulePattern,
+  site: DefinitionSite,
+  counting: Counting = 'sent',
+): CompiledPattern {
   checkOwnFields(pattern, site);
   const slots: Slot[] = [];
   const withTests = mapLeaves(pattern, (leaf, path) => {
@@ -119,11 +130,15 @@ export function compilePattern(pattern: RulePattern, site: DefinitionSite): Comp
     return isPresent;
   });
   const shape = orFail(site, () => checkPattern(corePattern(withTests as RulePattern)));
-  const operation = typeof shape.operation === 'string' ? shape.operation : undefined;
+  const operation =
+    typeof shape.operation === 'string' && !isLooseName(shape.operation) ? shape.operation : undefined;
+  const addressed = (['to', 'toService'] as const).filter((field) => field in shape);
+  const isNamed = (receiver: Receiver): boolean =>
+    addressed.every((field) => compareValues(shape[field], receiver[field]));
 
-  function bindingsAt(message: Message, slot: Slot): Binding[] {
+  function bindingsAt(message: Message, slot: Slot, receivers?: readonly Receiver[]): Binding[] {
     const { variable, path } = slot;
-    return read(message, slot).map((value) => {
+    return read(message, slot, receivers).map((value) => {
       if (value !== REDACTED) return [{ variable, value, key: keyOf(value), path }];
       const advice = 'Check the live trace, or bind a field that is not secret.';
       throw site.error(`${path} of message #${message.id} was redacted when the trace was saved. ${advice}`);
@@ -135,9 +150,11 @@ export function compilePattern(pattern: RulePattern, site: DefinitionSite): Comp
     operation,
     bindings(message, execution) {
       if ((pattern.execution ?? execution) !== execution || !matchesPattern(shape, message)) return NO_MATCH;
+      const receivers = countedReceivers(pattern, message, counting)?.filter(isNamed);
+      if (receivers?.length === 0) return NO_MATCH;
       return slots.length === 0
         ? PLAIN_MATCH
-        : slots.map((slot) => bindingsAt(message, slot)).reduce(joinBindings);
+        : slots.map((slot) => bindingsAt(message, slot, receivers)).reduce(joinBindings);
     },
   };
 }

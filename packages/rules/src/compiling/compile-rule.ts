@@ -12,6 +12,7 @@ import {
   type Pair,
   type Point,
 } from './compiled-rule';
+import { countArrivals } from './count-arrivals';
 import { rankPoints } from './rank-points';
 
 function compilePoints({ points = {} }: Scenario, outer: CompiledScenario, site: DefinitionSite): Point[] {
@@ -123,5 +124,5 @@ export function compileRule(definition: RuleDefinition): CompiledRule {
     });
   if (isEmpty(antecedent) && consequents.length === 0)
     throw site.error('it says nothing. Give it "when", "require" or both.');
-  return { name, antecedent, consequents };
+  return countArrivals({ name, antecedent, consequents }, 'arrived');
 }

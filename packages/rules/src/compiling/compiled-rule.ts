@@ -17,6 +17,8 @@ export interface Ban {
   readonly label: CompiledLabel;
   /** The variables that must agree with the match. Any others of the label may have any value. */
   readonly uses: readonly string[];
+  /** The point whose own label it is, if it comes from `next` or `previous`. */
+  readonly pointId?: number;
 }
 
 export interface Edge {

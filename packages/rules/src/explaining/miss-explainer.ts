@@ -1,13 +1,29 @@
-import { explainClosest, nearName, type Message, type Redactor } from '@rehearsal/core';
+import {
+  explainClosest,
+  hasArrived,
+  matchesOperation,
+  nearName,
+  type Message,
+  type Redactor,
+} from '@rehearsal/core';
 import { corePattern } from '../compiling/compile-pattern';
 import { END, type CompiledScenario, type Point } from '../compiling/compiled-rule';
+import { countedConsequent } from '../compiling/count-arrivals';
 import { patternsOf } from '../definition/label';
 import type { Breach } from '../matching/find-breach';
 import type { Placement } from '../matching/placement';
-import { canExtend } from '../matching/search';
+import { canExtend, search } from '../matching/search';
 import type { TraceIndex } from '../matching/trace-index';
 import { fillPattern, formatLabel, formatValues } from './format-label';
 import { nearestMiss } from './nearest-miss';
+
+function describeLoss(message: Message): string {
+  if (message.outcome === 'pending' || (message.answers && hasArrived(message)))
+    return 'this message matches, but it has not arrived yet:';
+  if (hasArrived(message)) return 'this event matches, but it never arrived at that consumer:';
+  if (message.outcome !== 'delivered') return 'this message matches, but it never arrived:';
+  return 'this event matches, but no consumer got it. If publishing is enough, add outcome: "delivered" to the pattern.';
+}
 
 /** Puts into words why a scenario does not match. */
 export class MissExplainer {
@@ -27,6 +43,8 @@ export class MissExplainer {
   }
 
   explain(scenario: CompiledScenario, match: Placement): { reason: string; forbidden?: Message } {
+    const undelivered = this.#undelivered(scenario, match);
+    if (undelivered !== undefined) return { reason: undelivered };
     const alone = (point: Point): CompiledScenario => ({
       ...scenario,
       points: [point],
@@ -52,6 +70,21 @@ export class MissExplainer {
     return breach.kind === 'ban' ? { reason, forbidden: this.index.messageAt(breach.position) } : { reason };
   }
 
+  /** If the scenario would match had every message arrived, says which one did not. */
+  #undelivered(scenario: CompiledScenario, match: Placement): string | undefined {
+    const { index } = this;
+    let reason: string | undefined;
+    if (scenario.points.every(({ label }) => label.counting === 'sent')) return undefined;
+    search(countedConsequent(scenario, 'sent'), index, match, () => {
+      const at = ({ id }: Point): number => match.positions[id] as number;
+      const point = scenario.points.find((one) => !index.holds(one.label, at(one), match.values));
+      if (point)
+        reason = `Missing "${point.name}": ${describeLoss(index.messageAt(at(point)))}\n  ${this.#line(at(point))}`;
+      return true;
+    });
+    return reason;
+  }
+
   #line(position: number): string {
     const execution = this.index.executionAt(position);
     return `${execution === undefined ? '' : `[${execution}] `}${this.index.messageAt(position).toString()}`;
@@ -68,7 +101,7 @@ export class MissExplainer {
     // A message of another operation is no near miss, unless the name is a slip.
     const isNear = (message: Message): boolean =>
       typeof pattern.operation !== 'string' ||
-      message.operation === pattern.operation ||
+      matchesOperation(pattern.operation, message) ||
       nearName(pattern.operation, [message.operation ?? '']) !== undefined;
     if (messages.length > 0 && !messages.some(isNear)) return headline;
     return `${headline}\n${explainClosest(corePattern(fillPattern(pattern, this.redactor, values)), messages)}`.trimEnd();

@@ -1,8 +1,9 @@
 import type { Message, Trace } from '@rehearsal/core';
 import { isTimed, watchesTheEnd, type CompiledRule, type CompiledScenario } from '../compiling/compiled-rule';
+import { countArrivals } from '../compiling/count-arrivals';
 import type { Candidates } from '../matching/candidates';
 import { indexTrace } from '../matching/index-trace';
-import { copyPlacement, emptyPlacement, type Placement } from '../matching/placement';
+import { copyPlacement, emptyPlacement, LATER, type Placement } from '../matching/placement';
 import { canExtend, search } from '../matching/search';
 import type { TraceIndex } from '../matching/trace-index';
 import { changeTest, settledPrefix } from './settled-prefix';
@@ -20,9 +21,11 @@ export class Obligations {
   #index: TraceIndex | undefined;
   #open: Placement[] = [];
   readonly #changed = new Set<number>();
+  /** As of the last reading. These and their replies could still be lost, so no match is safe by them. */
+  #inFlight: ReadonlySet<Message> = new Set();
 
   constructor(rule: CompiledRule, trace: Trace) {
-    this.#rule = rule;
+    this.#rule = countArrivals(rule, 'expected');
     this.#trace = trace;
     this.#canChange = changeTest(rule);
   }
@@ -46,9 +49,10 @@ export class Obligations {
   advance(): boolean {
     if (watchesTheEnd(this.#rule.antecedent)) return false;
     const { length, now } = settledPrefix(this.#trace, this.#canChange);
-    const isStale = [...this.#changed].some((position) => this.#index?.isStaleAt(position));
-    if (isStale || length < (this.#index?.length ?? 0)) this.forget();
+    if (length < (this.#index?.length ?? 0)) this.forget();
+    for (const position of this.#changed) this.#revise(position);
     this.#changed.clear();
+    this.#inFlight = new Set(this.#trace.inFlight);
     const read = this.#index?.length;
     const index = (this.#index ??= indexTrace(this.#rule, this.#trace, length));
     index.length = length;
@@ -64,13 +68,38 @@ export class Obligations {
     return false;
   }
 
+  /** A message that was lost on its way undoes only what was read from there on. Any other change undoes it all. */
+  #revise(position: number): void {
+    const index = this.#index;
+    if (index === undefined || position > index.length) return;
+    const change = index.changeAt(position);
+    if (change === 'nothing') return;
+    if (change === 'content' || !this.#couldBeLost(index.messageAt(position))) return this.forget();
+    index.rewind(position - 1);
+    const { points } = this.#rule.antecedent;
+    this.#open = this.#open.filter(({ positions }) =>
+      points.every(({ id }) => (positions[id] as number) < position),
+    );
+  }
+
+  #couldBeLost(message: Message): boolean {
+    return this.#inFlight.has(message.answers ?? message);
+  }
+
   #standingOf(match: Placement, index: TraceIndex, now: number): 'safe' | 'open' | 'failed' {
     const hopeful = this.#rule.consequents.filter((consequent) =>
       canExtend(consequent, index, match, { laterFrom: now }),
     );
     if (hopeful.length === 0) return 'failed';
-    const isSafe = (consequent: CompiledScenario): boolean =>
-      !canExpire(consequent) || (!watchesTheEnd(consequent) && canExtend(consequent, index, match));
+    const isSafe = (consequent: CompiledScenario): boolean => {
+      const isFirm = (): boolean =>
+        consequent.points.every(({ id }) => {
+          const position = match.positions[id] as number;
+          return position === LATER || !this.#couldBeLost(index.messageAt(position));
+        });
+      if (!canExpire(consequent)) return search(consequent, index, match, isFirm, { laterFrom: now });
+      return !watchesTheEnd(consequent) && search(consequent, index, match, isFirm);
+    };
     return hopeful.some(isSafe) ? 'safe' : 'open';
   }
 

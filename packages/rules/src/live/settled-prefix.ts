@@ -14,7 +14,12 @@ export function changeTest(rule: CompiledRule): (message: Message) => boolean {
   const fields = labelsOf(rule).flatMap(({ source }) => patternsOf(source).flatMap(fieldsOf));
   const readsFate = ['outcome', 'injected', 'deliveries'].some((field) => fields.includes(field));
   const readsReceiver = fields.includes('to') || fields.includes('toService');
-  return (message) => readsFate || (readsReceiver && message.kind === 'event');
+  // Whether one message arrives then decides if a later one is "the next".
+  const countsInTurn = rule.consequents.some(({ edges }) =>
+    edges.some(({ bans }) => bans.some(({ label }) => label.counting !== 'sent')),
+  );
+  return ({ kind, outcome }) =>
+    readsFate || (readsReceiver && kind === 'event') || (countsInTurn && outcome === 'pending');
 }
 
 /** How much of a live trace will stay as it is, and the earliest time that anything after that can have. */

@@ -7,6 +7,7 @@ export interface Occurrence {
 }
 
 interface Grouping {
+  readonly variables: readonly string[];
   readonly byValue: Map<string, Occurrence[]>;
   size: number;
 }
@@ -33,6 +34,10 @@ function joinKeys(variables: readonly string[], keyOf: (variable: string) => str
   return variables.length === 1 ? String(keyOf(variables[0] as string)) : variables.map(keyOf).join();
 }
 
+function keyIn({ variables }: Grouping, { binding }: Occurrence): string {
+  return joinKeys(variables, (name) => binding.find(({ variable }) => variable === name)?.key);
+}
+
 /** Where one label occurs, in order, and grouped by the values of whichever variables a search knows. */
 export class Occurrences {
   readonly all: Occurrence[] = [];
@@ -46,19 +51,27 @@ export class Occurrences {
     return this.#groupedBy(variables).get(joinKeys(variables, (name) => values.get(name)?.key)) ?? NONE;
   }
 
+  /** Forgets the positions after `length`, so that they are read again. */
+  rewind(length: number): void {
+    this.read = Math.min(this.read, length);
+    const kept = countBefore(this.all, length + 1);
+    for (const grouping of this.#groupings.values()) {
+      for (; grouping.size > kept; grouping.size--)
+        grouping.byValue.get(keyIn(grouping, this.all[grouping.size - 1] as Occurrence))?.pop();
+    }
+    this.all.length = kept;
+  }
+
   #groupedBy(variables: readonly string[]): Grouping['byValue'] {
     const signature = joinKeys(variables, String);
     let grouping = this.#groupings.get(signature);
     if (grouping === undefined) {
-      grouping = { byValue: new Map(), size: 0 };
+      grouping = { variables, byValue: new Map(), size: 0 };
       this.#groupings.set(signature, grouping);
     }
     for (; grouping.size < this.all.length; grouping.size++) {
       const occurrence = this.all[grouping.size] as Occurrence;
-      const key = joinKeys(
-        variables,
-        (name) => occurrence.binding.find(({ variable }) => variable === name)?.key,
-      );
+      const key = keyIn(grouping, occurrence);
       const group = grouping.byValue.get(key);
       if (group) group.push(occurrence);
       else grouping.byValue.set(key, [occurrence]);

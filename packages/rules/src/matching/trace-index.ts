@@ -13,6 +13,8 @@ export class TraceIndex {
   #disorder = 0;
   /** Read once, so that a label can pass over the messages of other operations without touching them. */
   readonly #operations: (string | undefined)[] = [];
+  /** The requests whose exchange is not over. A service's reply is recorded before an interceptor may lose it. */
+  unfinished: ReadonlySet<Message | undefined> = new Set();
 
   constructor(
     readonly messages: readonly Message[],
@@ -25,7 +27,10 @@ export class TraceIndex {
   }
 
   holds(label: CompiledLabel, position: number, values: Values): boolean {
-    return label.holds(this.messageAt(position), this.executionAt(position), values);
+    return (
+      !this.#isUnconfirmed(label, position) &&
+      label.holds(this.messageAt(position), this.executionAt(position), values)
+    );
   }
 
   /** Where the label may hold, given the values that those of `variables` have so far. */
@@ -55,20 +60,28 @@ export class TraceIndex {
     return undefined;
   }
 
-  /** Whether the message has changed since it was indexed, in a way that some label sees. */
-  isStaleAt(position: number): boolean {
+  /** What labels see of the way in which the message has changed since it was indexed. */
+  changeAt(position: number): 'nothing' | 'arrival' | 'content' {
     const message = this.messageAt(position);
     if (position <= this.#operations.length && this.#operations[position - 1] !== message.operation)
-      return true;
+      return 'content';
     const keysOf = (bindings: readonly Binding[]): string =>
       bindings.map((binding) => `(${binding.map(({ key }) => key).join()})`).join();
-    return [...this.#occurrences].some(([label, { all, read }]) => {
+    const stale = [...this.#occurrences].filter(([label, { all, read }]) => {
       if (read < position) return false;
       const indexed = all
         .slice(countBefore(all, position), countBefore(all, position + 1))
         .map(({ binding }) => binding);
       return keysOf(indexed) !== keysOf(label.bindings(message, this.executionAt(position)));
     });
+    if (stale.length === 0) return 'nothing';
+    return stale.some(([{ counting }]) => counting === 'sent') ? 'content' : 'arrival';
+  }
+
+  /** Forgets which labels hold after `length`. */
+  rewind(length: number): void {
+    this.length = length;
+    for (const occurrences of this.#occurrences.values()) occurrences.rewind(length);
   }
 
   /** No message before this position is as late as `time`. */
@@ -81,6 +94,10 @@ export class TraceIndex {
   lastUntil(time: number): number {
     const latest = this.#latestTimes();
     return countWhile(this.length, (index) => (latest[index] as number) <= time + this.#disorder);
+  }
+
+  #isUnconfirmed({ counting }: CompiledLabel, position: number): boolean {
+    return counting === 'arrived' && this.unfinished.has(this.messageAt(position).answers);
   }
 
   #latestTimes(): readonly number[] {
@@ -103,6 +120,7 @@ export class TraceIndex {
       const position = ++occurrences.read;
       if (position > this.#operations.length) this.#operations.push(this.messageAt(position).operation);
       if (label.operation !== undefined && label.operation !== this.#operations[position - 1]) continue;
+      if (this.#isUnconfirmed(label, position)) continue;
       for (const binding of label.bindings(this.messageAt(position), this.executionAt(position))) {
         occurrences.all.push({ position, binding });
       }
