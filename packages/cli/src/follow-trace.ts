@@ -22,7 +22,7 @@ export function followTrace(
   trace: Trace,
   flags: FlagValues<typeof RECORDING_FLAGS>,
   terminal: Terminal,
-): () => void {
+): (isWhole?: boolean) => void {
   trace.redact(...(flags.redact ?? []));
   if (flags.out !== undefined) checkTraceOut(flags.out);
   const writer = flags.out === undefined ? undefined : new TraceFileWriter(flags.out);
@@ -53,12 +53,10 @@ export function followTrace(
 
   trace.messages.forEach(follow);
   const unsubscribe = trace.subscribe(follow);
-  return () => {
+  return (isWhole = true) => {
     unsubscribe();
     print();
-    writer?.close(failure === undefined);
+    writer?.close(isWhole && failure === undefined);
     if (failure !== undefined) throw failure as Error;
-    if (writer?.keepsEarlier)
-      terminal.note(`No message passed, so ${flags.out} keeps the earlier recording.`);
   };
 }

@@ -44,7 +44,7 @@ export const up = defineCommand({
       await run.stop();
       return EXIT.success;
     }
-    let finish: (() => void) | undefined;
+    let finish: ReturnType<typeof followTrace> | undefined;
     try {
       const addresses = run.stage.addresses();
       const url = addresses[0]?.url;
@@ -59,7 +59,8 @@ export const up = defineCommand({
       return failure ? EXIT.failedCheck : EXIT.success;
     } finally {
       await run.stop();
-      finish?.();
+      // A run that died before its first message is no reason to lose an earlier recording.
+      finish?.(run.trace.interruption === undefined || run.trace.length > 0);
     }
   },
 });

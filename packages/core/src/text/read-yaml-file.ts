@@ -1,4 +1,5 @@
 import { FileError } from '../errors/errors';
+import { lazy } from '../runtime/lazy';
 import { isPlainObject } from '../values/plain-object';
 import { checkFormatVersion } from './format-version';
 import { parseYaml, type ParsedYaml } from './parse-yaml';
@@ -17,17 +18,32 @@ export interface YamlFormat {
   readonly exactNumbers?: boolean;
 }
 
+/** Only a program writes more JSON than this, and the YAML parser takes a hundred times as long over it. */
+const LONG_TEXT = 100_000;
+
+function parse(text: string, file: string, format: YamlFormat): ParsedYaml {
+  const asYaml = lazy(() => parseYaml(text, file, FileError, format));
+  if (text.length < LONG_TEXT || format.exactNumbers) return asYaml();
+  try {
+    const value: unknown = JSON.parse(text);
+    return { value, lineOf: (path) => asYaml().lineOf(path), textOf: (path) => asYaml().textOf(path) };
+  } catch {
+    return asYaml();
+  }
+}
+
 /** Reads and validates a YAML or JSON file. One error lists every problem, each with its line. */
 export async function readYamlFile<Value = unknown>(
   file: string,
   format: YamlFormat,
 ): Promise<ParsedYaml<Value>> {
-  const { value, lineOf, textOf } = parseYaml(await readTextFile(file), file, FileError, format);
+  const { value, lineOf, textOf } = parse(await readTextFile(file), file, format);
   if (value === null || value === undefined) throw new FileError(`this ${format.kind} is empty.`, { file });
   if (isPlainObject(value) && 'version' in value) {
     if (typeof value.version === 'string' && /^\d+(\.0+)?$/.test(value.version))
       Object.assign(value, { version: Number(value.version) });
-    checkFormatVersion(value.version, format.version, { file, line: lineOf(['version']) });
+    if (value.version !== format.version)
+      checkFormatVersion(value.version, format.version, { file, line: lineOf(['version']) });
   }
 
   const [first, ...others] = schemaProblems(value, format.schema)

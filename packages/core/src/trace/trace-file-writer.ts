@@ -17,7 +17,7 @@ function holdsSomething(file: string): boolean {
 
 /**
  * Records messages as they pass. Writing a message again replaces it. Writes are synchronous, so a killed process
- * loses at most one line. An earlier recording stays until there is a message to put in its place.
+ * loses at most one line. An earlier recording stays until the first message or the end mark takes its place.
  */
 export class TraceFileWriter {
   readonly #file: string;
@@ -28,24 +28,21 @@ export class TraceFileWriter {
     this.#attempt(() => (holdsSomething(file) ? openDraft(file).close() : this.#begin([])));
   }
 
-  /** Whether the file still holds what it held before. */
-  get keepsEarlier(): boolean {
-    return this.#draft === undefined;
-  }
-
   write(message: Message): void {
-    const stored = toStoredMessage(message);
-    this.#attempt(() => (this.#draft ? append(this.#draft, [stored]) : this.#begin([stored])));
+    this.#add(toStoredMessage(message));
   }
 
   /** @param isWhole Whether the file holds the whole story, and so gets the end mark. */
   close(isWhole: boolean): void {
-    const draft = this.#draft;
     try {
-      if (draft && isWhole) this.#attempt(() => append(draft, [END]));
+      if (isWhole) this.#add(END);
     } finally {
-      draft?.close();
+      this.#draft?.close();
     }
+  }
+
+  #add(line: object): void {
+    this.#attempt(() => (this.#draft ? append(this.#draft, [line]) : this.#begin([line])));
   }
 
   #begin(lines: readonly object[]): void {

@@ -26,6 +26,15 @@ export interface SpooledTest extends TestPlace, Pick<Entry, 'remark' | 'packed'>
   readonly models: readonly ModelView[];
 }
 
+/** A full disk or a kill leaves part of a line, which must not cost the rest of the report. */
+function wholeTestIn(line: string): SpooledTest[] {
+  try {
+    return [JSON.parse(line) as SpooledTest];
+  } catch {
+    return [];
+  }
+}
+
 /** A temporary folder through which workers hand the reporter what they saw in one test file, already redacted. */
 export class Spool {
   // A test may have mocked the file system.
@@ -46,7 +55,7 @@ export class Spool {
     const append = (test: SpooledTest): void =>
       this.#fs.appendFileSync(
         path.join(folder, `${this.#prefix}-${this.#writer}`),
-        `${JSON.stringify(test)}\n`,
+        `\n${JSON.stringify(test)}`,
       );
     try {
       const detail = toDetail(observations, { failures, limit });
@@ -70,7 +79,7 @@ export class Spool {
     return this.#fs
       .readdirSync(folder)
       .filter((name) => name.startsWith(this.#prefix))
-      .flatMap((name) => this.#fs.readFileSync(path.join(folder, name), 'utf8').split('\n').slice(0, -1))
-      .map((line) => JSON.parse(line) as SpooledTest);
+      .flatMap((name) => this.#fs.readFileSync(path.join(folder, name), 'utf8').split('\n'))
+      .flatMap(wholeTestIn);
   }
 }
