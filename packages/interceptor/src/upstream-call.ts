@@ -76,14 +76,9 @@ function send(
 }
 
 /** Sends one request to the target, as soon as that can listen, and tells the listener once how it ended. */
-export function callUpstream(
-  route: Route,
-  arrival: Arrival,
-  request: WireRequest,
-  exchange: Exchange,
-  listener: UpstreamListener,
-): void {
-  const go = (): void => send(route, arrival, request, exchange, listener);
+export function callUpstream(...call: Parameters<typeof send>): void {
+  const [route, , , , listener] = call;
+  const go = (): void => send(...call);
   const held = route.target.door?.hold(route.parties.fromService);
   if (held) held.then(go).catch((error: unknown) => listener.failed(messageOf(error)));
   else go();

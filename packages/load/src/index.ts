@@ -1,3 +1,4 @@
+export { beforeLoadOn } from './before-load';
 export type { ConversationContext } from './conversation-module';
 export { offerGauge, watchGauges, type Utilisation } from './gauges';
 export type { LoadOptions } from './load-options';
