@@ -143,6 +143,6 @@ export { noteTestAction, onTestAction } from './runtime/test-actions';
 export { asSetUp, setTestHost, testHost, type RunningTest, type TestHost } from './runtime/test-host';
 export { Ending, type Era } from './trace/era';
 export { freeInFlight, holdBack } from './trace/held-messages';
-export type { CallTerms, EventTerms, OperationTerms } from './vocabulary/terms';
+export { isUndeclaredField, type CallTerms, type EventTerms, type OperationTerms } from './vocabulary/terms';
 export type { Vocabulary } from './vocabulary/vocabulary';
 export { slipFor } from './vocabulary/slip';

@@ -1,5 +1,5 @@
 import type { Broker, Cause, Party } from '@rehearsal/brokers';
-import { clock, UsageError } from '@rehearsal/core';
+import { clock, holdBack, UsageError } from '@rehearsal/core';
 import { ownRequestOf } from './mock-request';
 import type { FollowUp, Publication, RequestFunction, StubSpec } from './mock-response';
 
@@ -45,10 +45,10 @@ export class FollowUps {
     const isWanted = (): boolean => generation === this.#generation;
     const { delay, followUps } = await sequel;
     if (isWanted()) await this.#wait(delay);
-    for (const followUp of followUps) {
+    for (const [index, followUp] of followUps.entries()) {
       if (!isWanted()) return;
       if (typeof followUp === 'function') await followUp(ownRequestOf(cause.message), cause.message);
-      else await this.#publish(followUp, cause, isWanted);
+      else await this.#publish(followUp, cause, isWanted, index === followUps.length - 1);
     }
   }
 
@@ -58,7 +58,7 @@ export class FollowUps {
     for (const wakeUp of [...this.#wakeUps]) wakeUp();
   }
 
-  async #publish(publication: Publication, cause: Cause, isWanted: () => boolean): Promise<void> {
+  async #publish(publication: Publication, cause: Cause, isWanted: () => boolean, isLast: boolean): Promise<void> {
     const { topic, payload: given, options } = publication;
     const { message } = cause;
     const broker = requireBroker(this.name, this.broker);
@@ -68,7 +68,10 @@ export class FollowUps {
       typeof given === 'function'
         ? await (given as RequestFunction<unknown>)(ownRequestOf(message), message)
         : given;
-    if (isWanted()) await broker.publishAs(mockParty(this.name), { topic, payload, options }, cause);
+    if (!isWanted()) return;
+    // Once the last event is out, nothing more can come of its cause, though that is in flight a moment longer.
+    const letGo = isLast ? holdBack(message, 'unknown') : undefined;
+    await broker.publishAs(mockParty(this.name), { topic, payload, options }, cause).finally(letGo);
   }
 
   #wait(delay: number): Promise<void> {

@@ -1,5 +1,5 @@
 import { compileJsonSchemaForPatterns } from '@rehearsal/contracts';
-import type { EventTerms, Violation } from '@rehearsal/core';
+import { isUndeclaredField, type EventTerms, type Violation } from '@rehearsal/core';
 import type { Adapter } from '../adapter';
 import type { BrokerOptions } from '../broker-options';
 
@@ -41,15 +41,16 @@ export class EventNames implements EventTerms {
     return filters.some((filter) => this.adapter.matches(filter, name));
   }
 
+  /** Several schemas may each describe a part, and one for a filter is most often only the envelope. */
   misfits(name: string, body: unknown): Violation[] {
-    return (
-      Object.entries(this.options.schemas ?? {})
-        .filter(([named]) => named === name || this.adapter.matches(named, name))
-        .map(([, schema]) => compileJsonSchemaForPatterns(schema)(body))
-        .reduce<Violation[] | undefined>(
-          (least, one) => (least && least.length <= one.length ? least : one),
-          undefined,
-        ) ?? []
+    const schemas = Object.entries(this.options.schemas ?? {}).filter(
+      ([named]) => named === name || this.adapter.matches(named, name),
     );
+    const hasOwn = schemas.some(([named]) => named === name);
+    const found = schemas.map(([, schema]) => compileJsonSchemaForPatterns(schema)(body));
+    const isKnownToNone = ({ path, message }: Violation): boolean =>
+      found.every((misfits) => misfits.some((other) => path.startsWith(other.path))) &&
+      (hasOwn || message.includes('Did you mean'));
+    return found.flat().filter((misfit) => !isUndeclaredField(misfit) || isKnownToNone(misfit));
   }
 }

@@ -5,7 +5,7 @@ import { DEFAULT_CONVERSATION } from './conversation-index';
 import type { Trace } from './trace';
 import { DEFAULT_WAIT } from './trace-waits';
 
-/** Until when: a time, `Infinity` for the test's word, or `'unknown'` while a function of the test's is at work. */
+/** Until when: a time, `Infinity` for the test's word, or `'unknown'` while a stub of the test's is at work. */
 export type HeldUntil = number | 'unknown';
 
 // For the whole process, since the actor that holds a request may record in another trace than its caller.
@@ -29,6 +29,10 @@ function isSameRequest(one: Message, other: Message): boolean {
   );
 }
 
+function isWithService({ deliveries }: Message): boolean {
+  return deliveries.some(({ outcome, mocked }) => outcome === 'pending' && !mocked);
+}
+
 /** Whether the receiver of `earlier` sent `later`, and so may be waiting for it. */
 function waitsFor(earlier: Message, later: Message): boolean {
   if (later.kind === 'event' || earlier.time > later.time) return false;
@@ -45,7 +49,7 @@ function waitsFor(earlier: Message, later: Message): boolean {
 export function freeInFlight({ inFlight }: Trace, unknownIsHeld: boolean): Message[] {
   const horizon = clock.now() + DEFAULT_WAIT;
   const held = [...holds]
-    .filter(({ until }) => (until === 'unknown' ? unknownIsHeld : until > horizon))
+    .filter(({ message, until }) => (until === 'unknown' ? unknownIsHeld && !isWithService(message) : until > horizon))
     .map(({ message }) => message);
   if (held.length === 0) return [...inFlight];
   const free: Message[] = [];

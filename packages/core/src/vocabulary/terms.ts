@@ -41,3 +41,8 @@ export interface Link {
   /** Undefined for a broker, whose events anybody may get. */
   readonly to: string | undefined;
 }
+
+/** Whether a misfit is only that the contract does not list the field, which a real message may have all the same. */
+export function isUndeclaredField({ message }: Violation): boolean {
+  return /^is not a (field|parameter)/.test(message);
+}

@@ -8,6 +8,7 @@ import { splitPath, valueAt } from '../values/field-path';
 import { isPlainObject, mapFields } from '../values/plain-object';
 import { textOf, type Knowledge, type Reach } from './inquiry';
 import { slipFor } from './slip';
+import { isUndeclaredField } from './terms';
 import { answersTo, calleesFor } from './unknown-operation';
 
 const PARTS = ['body', 'path', 'query'] as const;
@@ -61,9 +62,8 @@ function breachOfContracts(
   knowledge: Knowledge,
   alike: readonly Message[],
 ): string | undefined {
-  // Services send fields that their contracts lack.
-  const isSeen = ({ path, message }: Violation): boolean =>
-    message.startsWith('is not a ') && alike.some((one) => fieldAt(one, path) !== undefined);
+  const isSeen = (misfit: Violation): boolean =>
+    isUndeclaredField(misfit) && alike.some((one) => fieldAt(one, misfit.path) !== undefined);
   const weight = (found: readonly Violation[]): number =>
     found.reduce((sum, { message }) => sum + (message.includes('Did you mean') ? 0.5 : 1), 0);
   let nearest: readonly Violation[] | undefined;
