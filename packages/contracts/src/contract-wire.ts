@@ -53,6 +53,8 @@ export interface OperationWire {
   readonly address: string | undefined;
   /** Of the plain value; undefined for a reply that has no body. `status` picks among a REST operation's replies. */
   shape(direction: Direction, status?: number): Shape | undefined;
+  /** Of a reply's declared header: for REST by its name in lower case, for SOAP by its block's expanded name. */
+  replyHeaderShape(name: string, status?: number): Shape | undefined;
   /** By the names in `Operation.faults`. */
   faultShape(name: string): Shape | undefined;
   /**

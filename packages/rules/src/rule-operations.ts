@@ -1,4 +1,4 @@
-import { suggest } from '@rehearsal/core';
+import { fitTemplate, suggest, withUpperCaseMethod } from '@rehearsal/core';
 import { labelsOf } from './compiling/compiled-rule';
 import { patternsOf, type RulePattern } from './definition/label';
 import type { Rule } from './rule';
@@ -29,10 +29,11 @@ export function checkRuleOperations(
   known: readonly string[],
   { hasEvents = false, hasPlainHttp }: Unlisted = {},
 ): void {
+  const isKnown = (name: string): boolean => known.some((one) => fitTemplate(one, withUpperCaseMethod(name)));
   for (const { source, site } of labelsOf(rule.compiled)) {
     const unknown = patternsOf(source)
       .flatMap((pattern) => operationsOf(pattern, hasEvents))
-      .find((operation) => !known.includes(operation) && !(hasPlainHttp && /^[A-Z]+ \//.test(operation)));
+      .find((operation) => !isKnown(operation) && !(hasPlainHttp && /^[A-Z]+ \//.test(operation)));
     if (unknown !== undefined)
       throw site.error(`no contract has an operation "${unknown}". ${suggest(unknown, known)}`);
   }

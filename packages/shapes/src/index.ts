@@ -6,6 +6,7 @@ export { fieldsIn } from './content-model';
 export { arbitraryOf } from './generation/arbitrary-of';
 export { completeValue } from './generation/complete-value';
 export { sampleShape } from './generation/sample-shape';
+export { holdsRedacted, standInText, withStandIns } from './generation/stand-ins';
 export type {
   AnyShape,
   ArrayShape,

@@ -1,6 +1,7 @@
 import { Trace, UsageError } from '@rehearsal/core';
 import { enlist, FaultPlan } from '@rehearsal/faults';
 import { targetOfMock, type Target } from '@rehearsal/interceptor';
+import { beforeLoadOn } from '@rehearsal/load';
 import { misnamed, type Callee } from '../definition/cast';
 import type { Definition } from '../definition/definition';
 import type { EnactOptions } from '../enact-options';
@@ -52,6 +53,7 @@ export class Stage {
     this.mocks = new RoleMocks(definition, this.casting.mocked, this.brokers);
     this.routes = new Routes({ ...network, trace, targetTls, limits }, faults);
     this.services = new Services(definition.cast, journal);
+    beforeLoadOn(trace, (role) => this.services.untilCallable(role));
     this.#factory = new NodeFactory({
       ...{ definition, trace, journal },
       launch: (plan, port) => fillLaunch(plan, port, this.routes, this.brokers),
@@ -158,6 +160,7 @@ export class Stage {
       name: callee.name,
       contract: contract ?? routed ?? contracts.plain,
       hasContract: contract !== undefined,
+      door: this.services.doorOf(service),
       get endpoint() {
         if (known.address !== address()) known = { address: address(), endpoint: new URL(path, address()) };
         return known.endpoint;

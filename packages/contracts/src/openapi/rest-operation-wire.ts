@@ -37,6 +37,11 @@ export class RestOperationWire implements OperationWire {
     return direction === 'request' ? this.request.shape() : this.faultShape(String(status));
   }
 
+  replyHeaderShape(name: string, status = this.replies.usualStatus): Shape | undefined {
+    const { codecs } = this.replies.codecFor(status).headers;
+    return codecs.find(({ model }) => model.name === name)?.shape();
+  }
+
   /** Any status will do, not only an error's. */
   faultShape(status: string): Shape | undefined {
     return this.replies.codecFor(status).body.shape();

@@ -10,6 +10,7 @@ import {
   type Violation,
   type XmlElement,
 } from '@rehearsal/core';
+import { fieldsIn, type Shape } from '@rehearsal/shapes';
 import type { EncodeOptions, SchemaSet } from '@rehearsal/xsd';
 import { below } from '../below';
 import type { SoapOptions } from '../soap-options';
@@ -52,13 +53,23 @@ export class HeaderBlocks {
     };
   }
 
+  shapeOf(name: string): Shape | undefined {
+    const codec = this.#codecFor(name);
+    if (codec === undefined || codec.hasRoot) return codec?.shape;
+    return codec.shape.kind === 'object' ? fieldsIn(codec.shape.content)[0]?.shape : undefined;
+  }
+
+  #codecFor(name: string): BodyCodec | undefined {
+    return this.#declared.find((known) => namesOf(known).includes(name)) ?? this.#globalElement(name);
+  }
+
   #encodeBlock(
     name: string,
     value: unknown,
     options?: EncodeOptions,
   ): { xml: string; violations: Violation[] } {
     if (value instanceof Item && value.element) return { xml: value.toXml(), violations: [] };
-    const codec = this.#declared.find((known) => namesOf(known).includes(name)) ?? this.#globalElement(name);
+    const codec = this.#codecFor(name);
     if (codec === undefined) {
       const known = this.#declared.map(({ firstElement }) => firstElement?.name ?? '');
       const message = `the contract declares no such header. ${suggest(name, known)} Any other is given as Item.fromXml(...).`;

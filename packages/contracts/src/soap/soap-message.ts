@@ -1,4 +1,5 @@
 import { ValidationError, type Content, type Violation } from '@rehearsal/core';
+import type { Shape } from '@rehearsal/shapes';
 import type { SchemaSet } from '@rehearsal/xsd';
 import type { WriteOptions } from '../contract-wire';
 import { BodyCodec, type DecodedBody } from './body-codec';
@@ -33,6 +34,10 @@ export class SoapMessage {
 
   get fields(): MessageFields {
     return (this.#fields ??= new MessageFields(this.body));
+  }
+
+  headerShape(name: string): Shape | undefined {
+    return this.#headers.shapeOf(name);
   }
 
   check(violations: readonly Violation[]): void {

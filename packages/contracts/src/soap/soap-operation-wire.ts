@@ -49,6 +49,10 @@ export class SoapOperationWire implements OperationWire {
     return this[direction]?.body.shape;
   }
 
+  replyHeaderShape(name: string): Shape | undefined {
+    return (this.response ?? this.faults.undeclared).headerShape(name);
+  }
+
   faultShape(name: string): Shape | undefined {
     return this.faults.find(name)?.body.shape;
   }

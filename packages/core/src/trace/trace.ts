@@ -24,6 +24,8 @@ import { writeTraceFile } from './trace-file-writer';
 import { waitForMessages, waitUntilSettled, type SettleOptions, type WaitOptions } from './trace-waits';
 import { isUnsampled } from './traceparent';
 
+type FlightListener = (message: Message, change: 1 | -1) => void;
+
 export interface TraceOptions {
   /** Fields to hide in everything printed or saved, such as `card.number`. Credentials always are. */
   readonly redact?: readonly string[] | undefined;
@@ -39,6 +41,7 @@ export class Trace implements Iterable<Message> {
   readonly #maxMessages: number;
   readonly #listeners = new Set<(changed?: Message) => void>();
   readonly #interruptionListeners = new Set<(error: Error) => void>();
+  readonly #flightListeners = new Set<FlightListener>();
   readonly #inFlight = new Map<Message, number>();
   readonly #eras: Eras;
   #vocabulary = new Vocabulary();
@@ -356,16 +359,24 @@ export class Trace implements Iterable<Message> {
 
   /** @internal Counts the message as in flight until `land` has been called as often. */
   launch(message: Message): void {
+    for (const listener of this.#flightListeners) listener(message, 1);
     if (this.holds(message)) this.#inFlight.set(message, (this.#inFlight.get(message) ?? 0) + 1);
   }
 
   /** @internal */
   land(message: Message): void {
+    for (const listener of this.#flightListeners) listener(message, -1);
     const flights = this.#inFlight.get(message);
     if (flights === undefined) return;
     if (flights > 1) this.#inFlight.set(message, flights - 1);
     else this.#inFlight.delete(message);
     this.#changed(message);
+  }
+
+  /** @internal `listener` hears of each launch and landing, also of a message that the trace leaves out. */
+  onFlight(listener: FlightListener): () => void {
+    this.#flightListeners.add(listener);
+    return () => void this.#flightListeners.delete(listener);
   }
 
   /** @internal Fails every wait, until the next reset: something that the test depends on has died. */
