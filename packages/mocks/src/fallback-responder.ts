@@ -9,7 +9,7 @@ import {
 } from '@rehearsal/http';
 import type { MockCall } from './compile-reply';
 import type { Fallback } from './mock-options';
-import { Replay } from './replay';
+import { Replay } from './replay/replay';
 
 /** Serves the requests that no stub takes. */
 export interface FallbackResponder {
@@ -56,5 +56,5 @@ export async function openFallback(
   if (fallback === 'sample') return sampling();
   if ('passTo' in fallback) return passingOn(new URL(fallback.passTo), new HttpClient(fallback.tls), limits);
   const trace = typeof fallback.replay === 'string' ? await Trace.load(fallback.replay) : fallback.replay;
-  return new Replay(contract, trace, role, fallback.ignore ?? []);
+  return new Replay(contract, trace, role, fallback.ignore ?? [], limits);
 }

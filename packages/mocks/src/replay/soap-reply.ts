@@ -1,0 +1,37 @@
+import type { FaultValue, Operation, PreparedResponse } from '@rehearsal/contracts';
+import { expandedName, Item, type Message } from '@rehearsal/core';
+import { headerOf, textResponse } from '@rehearsal/http';
+import { holdsRedacted, standInText, withStandIns, type Shape } from '@rehearsal/shapes';
+
+/** The recorded XML, unless a secret was taken out of it. Then it is written anew, by the schema if there is one. */
+function restored(item: Item, shape: Shape | undefined, name = item.name): Item {
+  const xml = item.element && item.toXml();
+  if (!holdsRedacted([xml, item.value])) return item;
+  if (shape === undefined && xml !== undefined) return Item.fromXml(standInText(xml));
+  return Item.fromValue(withStandIns(shape, item.value, item.name), name);
+}
+
+/** A recorded reply, in the SOAP version of whichever request it is to answer. */
+export function soapReply({ wire }: Operation, reply: Message): PreparedResponse {
+  const { body, status, kind } = reply;
+  if (body === undefined && status !== undefined && (status >= 300 || reply.raw.length > 0)) {
+    const type = headerOf(reply.headers, 'content-type')?.split(';')[0];
+    return () => textResponse(status, standInText(reply.content.text ?? reply.raw.toString()), type);
+  }
+  const soapHeaders = Object.values(reply.soapHeaders)
+    .filter(({ namespace }) => !namespace.endsWith('/addressing'))
+    .map((block) => restored(block, wire.replyHeaderShape(expandedName(block)), expandedName(block)));
+  const options = { validate: false, soapHeaders };
+  if (kind !== 'fault') {
+    const item = body && restored(body, wire.shape('response'));
+    return wire.prepareResponse(item === body || item?.element ? item : item?.value, options);
+  }
+  const { name, code, reason, detail } = (body?.value ?? {}) as Partial<FaultValue>;
+  const fault = {
+    name,
+    code: code && standInText(code),
+    reason: reason && standInText(reason, 'reason'),
+    detail: withStandIns(name === undefined ? undefined : wire.faultShape(name), detail, name),
+  };
+  return wire.prepareFault(fault, options);
+}
