@@ -11,15 +11,23 @@ export interface TestOutcome {
   readonly failure: string;
 }
 
+export interface FileOutcome {
+  readonly file: string;
+  /** What jest prints of all that failed in it, its hooks too. */
+  readonly failure: string;
+  readonly tests: TestOutcome[];
+}
+
 interface JestOutput {
   readonly testResults: {
+    readonly name: string;
     readonly message: string;
     readonly assertionResults: { title: string; status: string; failureMessages: string[] }[];
   }[];
 }
 
 /** Runs the test files under a folder of this package in a jest of their own, which must exit by itself. */
-export function runJest(folder: string, ...jestArguments: string[]): Promise<TestOutcome[]> {
+export function runJestFiles(folder: string, ...jestArguments: string[]): Promise<FileOutcome[]> {
   const config = {
     rootDir: root,
     roots: [folder],
@@ -39,16 +47,24 @@ export function runJest(folder: string, ...jestArguments: string[]): Promise<Tes
       { cwd: root, timeout: 120_000 },
       (error, stdout, stderr) => {
         const files = stdout === '' || error?.killed ? [] : (JSON.parse(stdout) as JestOutput).testResults;
-        const outcomes = files.flatMap(({ assertionResults }) => assertionResults);
-        if (outcomes.length === 0) reject(new Error(`jest ran no test, or did not exit.\n${stderr}`));
+        if (files.every(({ assertionResults }) => assertionResults.length === 0))
+          reject(new Error(`jest ran no test, or did not exit.\n${stderr}`));
         resolve(
-          outcomes.map(({ title, status, failureMessages }) => ({
-            title,
-            status,
-            failure: stripVTControlCharacters(failureMessages.join('\n')),
+          files.map(({ name, message, assertionResults }) => ({
+            file: name,
+            failure: stripVTControlCharacters(message),
+            tests: assertionResults.map(({ title, status, failureMessages }) => ({
+              title,
+              status,
+              failure: stripVTControlCharacters(failureMessages.join('\n')),
+            })),
           })),
         );
       },
     );
   });
+}
+
+export async function runJest(folder: string, ...jestArguments: string[]): Promise<TestOutcome[]> {
+  return (await runJestFiles(folder, ...jestArguments)).flatMap(({ tests }) => tests);
 }

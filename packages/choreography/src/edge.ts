@@ -32,11 +32,12 @@ export class Edge {
     this.#outward = { ...end(from, 'from'), ...end(to, 'to') };
     this.#back = { ...end(from, 'to'), ...end(to, 'from') };
 
+    const isOpen = isTester || from === ANYONE;
     const inbound = stage.routes.all.filter(
       ({ callee }) =>
-        stage.definition.servesHttp(callee) && [ANYONE, callee.name, callee.player?.name].includes(to),
+        (isOpen || stage.definition.servesHttp(callee)) &&
+        [ANYONE, callee.name, callee.player?.name].includes(to),
     );
-    const isOpen = isTester || from === ANYONE;
     const route = inbound.find(({ caller }) => isOpen || caller?.role === from || caller?.service === from);
     this.#route = to === ANYONE ? undefined : route;
     const isMocked = stage.mocks.all.some(({ name }) => name === from);

@@ -30,6 +30,7 @@ export const jestHost: TestHost = {
     if (tries.get(test)?.invocation !== test.invocations)
       tries.set(test, {
         name: titlesOf(test).join(' '),
+        file: jestGlobals()?.expect.getState().testPath,
         began: startOfIdsNow(),
         invocation: test.invocations,
       });

@@ -58,7 +58,12 @@ export class FollowUps {
     for (const wakeUp of [...this.#wakeUps]) wakeUp();
   }
 
-  async #publish(publication: Publication, cause: Cause, isWanted: () => boolean, isLast: boolean): Promise<void> {
+  async #publish(
+    publication: Publication,
+    cause: Cause,
+    isWanted: () => boolean,
+    isLast: boolean,
+  ): Promise<void> {
     const { topic, payload: given, options } = publication;
     const { message } = cause;
     const broker = requireBroker(this.name, this.broker);

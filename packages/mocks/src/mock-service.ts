@@ -11,7 +11,7 @@ import {
   type Message,
   type Trace,
 } from '@rehearsal/core';
-import { claim, Exchange, requestRecord, WireReader, type Arrival } from '@rehearsal/exchange';
+import { Exchange, requestRecord, WireReader, type Arrival } from '@rehearsal/exchange';
 import { targetBelow, writeResponse, type WireRequest, type WireResponse } from '@rehearsal/http';
 import { answering, type Action, type MockCall } from './compile-reply';
 import type { FallbackResponder } from './fallback-responder';
@@ -53,10 +53,13 @@ export class MockService {
     this.#reader = new WireReader(contract, settings.path, settings.limits);
   }
 
-  serve({ request, era, incoming, outgoing }: Arrival, fallback: FallbackResponder): void {
+  serve(
+    { request, era, outgoing }: Arrival,
+    earlier: Exchange | undefined,
+    fallback: FallbackResponder,
+  ): void {
     const { name, trace, observers } = this.settings;
     const reading = this.#read(request);
-    const earlier = claim(trace, request, incoming.socket);
     const { from, fromService } = earlier?.request ?? {};
     const parties = { from, fromService, to: name, mocked: true };
     const record = requestRecord(parties, request, this.#reader.request, 'delivered', reading.operation);

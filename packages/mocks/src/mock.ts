@@ -2,6 +2,7 @@ import { plainHttpContract, type Contract } from '@rehearsal/contracts';
 import { formatValue, resolveLimits, Trace, UsageError, type CallTerms, type Era } from '@rehearsal/core';
 import {
   checkProtocol,
+  claim,
   ExchangeServer,
   openContract,
   termsOf,
@@ -184,10 +185,16 @@ export abstract class Mock {
     throw new UsageError(`The ${this.name} mock has no address until it runs: await start() first.`);
   }
 
-  #serviceFor({ request, era }: Arrival): MockService | undefined {
+  #serve(arrival: Arrival, fallback: FallbackResponder): void {
     const { eras } = this.trace;
-    const own = era === eras.current ? eras.ofConversation(request.headers) : era;
-    return (own === eras.current ? undefined : this.#verified.get(own)) ?? this.#service;
+    const { request, incoming } = arrival;
+    const earlier = claim(this.trace, request, incoming.socket);
+    // A reset can fall between an interceptor's passing a request on and its arrival here.
+    const isOvertaken = earlier && !earlier.trace.holds(earlier.request);
+    const era = (isOvertaken && eras.at(earlier.request.time)) || arrival.era;
+    const home = eras.homeOf(request, era) ?? eras.current;
+    const service = (home === eras.current ? undefined : this.#verified.get(home)) ?? this.#service;
+    service?.serve({ ...arrival, era }, earlier, fallback);
   }
 
   #adopt(contract: Contract): MockService {
@@ -210,7 +217,7 @@ export abstract class Mock {
       parties: { to: name, mocked: true },
       ...{ tls, limits, trace, contract, path },
       mount: mountFastify,
-      onRequest: (arrival) => this.#serviceFor(arrival)?.serve(arrival, fallback),
+      onRequest: (arrival) => this.#serve(arrival, fallback),
       onRefused: (request, problem) =>
         this.#service?.noteProblem(`refused #${request.id}: ${problem}`, request),
     });

@@ -77,9 +77,7 @@ export class Stage {
     }
     await this.brokers.start(casting.started);
     await this.mocks.start(contracts, options.contracts?.limits);
-    for (const { vocabulary } of this.traces)
-      for (const role of this.trace.vocabulary.roles) vocabulary.addParty(role);
-
+    for (const { vocabulary } of this.traces.slice(1)) vocabulary.standIn(this.trace);
     const references = casting.started
       .flatMap((plan) => plan.references)
       .filter((to) => to.kind === 'partner');

@@ -1,6 +1,6 @@
 import { UsageError, VerificationError } from '../errors/errors';
 import { formatMessages } from '../patterns/explain';
-import { matchesPattern, type MessagePattern } from '../patterns/message-pattern';
+import { isForReplies, matchesPattern, type MessagePattern } from '../patterns/message-pattern';
 import { freeInFlight } from '../trace/held-messages';
 import type { Trace } from '../trace/trace';
 import { textOf } from '../vocabulary/inquiry';
@@ -88,5 +88,11 @@ export function vouchForAbsence(trace: Trace, open: readonly MessagePattern[], b
   const narrowed = open.map((pattern) => trace.withHints(pattern));
   refuseIfHidden(live, narrowed);
   refuseIfUndecided(live, narrowed);
+  const { run, callees } = live.vocabulary;
+  const atMock = (pattern: MessagePattern): MessagePattern => ({
+    ...pattern,
+    [isForReplies(pattern) ? 'from' : 'to']: callees[0]?.role,
+  });
+  if (run) refuseIfUndecided(run, narrowed.map(atMock));
   noteClosingAssertion(trace, breach);
 }

@@ -38,14 +38,10 @@ export class ClosingAssertion {
   judge(messages: readonly Message[]): string | undefined {
     const problem = this.breach(this.trace.reopened(messages.filter(this.takes)));
     if (problem === undefined) return undefined;
-    const place = this.#site.split('\n').find((line) => /^\s+at /.test(line) && !isOurFrame(line));
+    const place = this.#site.split('\n').find((line) => this.test?.file && line.includes(this.test.file));
     const where = place === undefined ? '' : ` (${place.trim()})`;
     return `An assertion with which the test ended${where} held only until the next message.\n${problem}`;
   }
-}
-
-function isOurFrame(line: string): boolean {
-  return line.includes(__dirname) || /node_modules|node:|<anonymous>\)$/.test(line);
 }
 
 let standing: ClosingAssertion[] = [];

@@ -1,6 +1,7 @@
 /** One try of one test. */
 export interface RunningTest {
   readonly name: string;
+  readonly file: string | undefined;
   /** What the ids of its conversations sort after: see `startOfIdsNow`. */
   readonly began: string;
 }

@@ -35,6 +35,7 @@ export type Judge = (messages: readonly Message[]) => string | undefined;
 export class Era {
   /** The conversations whose ids sort after this are its own, up to the next era's. */
   began: string;
+  readonly time = clock.now();
   /** They judge its messages again when more have come. With none, a reset lets the messages go. */
   readonly judges = new Set<Judge>();
   #ending: Ending | undefined;

@@ -4,8 +4,9 @@ import type { Headers, MessageRecord } from '../messages/message-parts';
 import { testHost } from '../runtime/test-host';
 import type { Correlation } from './conversation-index';
 import { Ending, Era } from './era';
+import type { Flights } from './flights';
 import { Recording } from './recording';
-import { beganBefore, isSetUp } from './traceparent';
+import { beganBefore, isSetUp, isUnsampled } from './traceparent';
 
 /** Of the eras that nobody verified, as between the runs of an exploration. */
 const MOST_UNVERIFIED = 100;
@@ -48,11 +49,30 @@ export class Eras {
     if (stale && !stale.ending) this.#past.splice(-MOST_UNVERIFIED - 1, 1);
   }
 
+  /** The era that was current at a time, if it is over. */
+  at(time: number): Era | undefined {
+    return time < this.current.time ? this.#past.findLast((era) => era.time <= time) : undefined;
+  }
+
   /** The era in which a conversation began. One that is set-up, or none of ours, is at home in any. */
   ofConversation(headers: Headers): Era {
     const { current } = this;
     if (!beganBefore(headers, current.began) || isSetUp(headers)) return current;
     return this.#past.findLast(({ began }) => !beganBefore(headers, began)) ?? this.#past[0] ?? current;
+  }
+
+  /**
+   * The era that a new message belongs to; undefined for one that is not to be kept.
+   * @param arrival The one in which it began to arrive.
+   */
+  homeOf(
+    { answers, headers = {} }: Pick<MessageRecord, 'answers' | 'headers'>,
+    arrival: Era,
+  ): Era | undefined {
+    if (answers) return this.ofMessage(answers);
+    if (isUnsampled(headers)) return undefined;
+    const own = this.ofConversation(headers);
+    return own === this.current ? arrival : own;
   }
 
   /** Undefined for a draft. */
@@ -61,14 +81,15 @@ export class Eras {
   }
 
   /** Adds a message to an era that is over. */
-  addLate(record: MessageRecord, era: Era, inFlight: readonly Message[]): Message {
+  addLate(record: MessageRecord, era: Era, inFlight: Flights): Message {
     const message = era.recording.add(record);
     const { strays } = this.current;
     const test = testHost()?.currentTest();
     const seemsProvoked =
+      strays.length < MOST_STRAYS &&
       era.ending === undefined &&
       !(test && beganBefore((message.answers ?? message).headers, test.began)) &&
-      inFlight.some((cause) => receiversOf(cause).includes(message.from ?? ''));
+      inFlight.messages.some((cause) => receiversOf(cause).includes(message.from ?? ''));
     if (strays.length < MOST_STRAYS) strays.push({ message, seemsProvoked });
     for (const listener of [...this.#listeners]) listener(message, era);
     return message;

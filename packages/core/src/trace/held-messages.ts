@@ -49,7 +49,9 @@ function waitsFor(earlier: Message, later: Message): boolean {
 export function freeInFlight({ inFlight }: Trace, unknownIsHeld: boolean): Message[] {
   const horizon = clock.now() + DEFAULT_WAIT;
   const held = [...holds]
-    .filter(({ message, until }) => (until === 'unknown' ? unknownIsHeld && !isWithService(message) : until > horizon))
+    .filter(({ message, until }) =>
+      until === 'unknown' ? unknownIsHeld && !isWithService(message) : until > horizon,
+    )
     .map(({ message }) => message);
   if (held.length === 0) return [...inFlight];
   const free: Message[] = [];

@@ -31,7 +31,11 @@ export function withHints(pattern: MessagePattern, narrowings: readonly Narrowin
 }
 
 /** Tells of what the pattern asks for and the selection has left out. */
-export function leftOut(pattern: MessagePattern, narrowings: readonly Narrowing[]): string | undefined {
+export function leftOut(
+  pattern: MessagePattern,
+  narrowings: readonly Narrowing[],
+  mayHaveEvents: boolean,
+): string | undefined {
   const wanted = reachOf(pattern);
   for (const hint of hintsFor(pattern, narrowings)) {
     const taken = reachOf(hint);
@@ -41,7 +45,7 @@ export function leftOut(pattern: MessagePattern, narrowings: readonly Narrowing[
       return `this selection has ${held}. Without a kind, a pattern matches requests and events.`;
     }
     // An event has one sender, but may have many receivers.
-    const differing = (hasEvents ? (['from'] as const) : (['from', 'to'] as const)).find(
+    const differing = (hasEvents && mayHaveEvents ? (['from'] as const) : (['from', 'to'] as const)).find(
       (field) =>
         textOf(pattern[field]) !== undefined && (textOf(hint[field]) ?? pattern[field]) !== pattern[field],
     );

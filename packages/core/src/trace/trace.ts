@@ -15,6 +15,7 @@ import { whyNever } from '../vocabulary/why-never';
 import type { Correlation } from './conversation-index';
 import type { Era } from './era';
 import { Eras, type LateListener } from './eras';
+import { Flights, type FlightListener } from './flights';
 import { addOutlines, type MessageOutline } from './message-outline';
 import { leftOut, withHints, type LiveSource, type Narrowing } from './narrowing';
 import { readTraceFile } from './read-trace-file';
@@ -22,9 +23,6 @@ import { Recording } from './recording';
 import { checkPaths, Redactor } from '../secrets/redactor';
 import { writeTraceFile } from './trace-file-writer';
 import { waitForMessages, waitUntilSettled, type SettleOptions, type WaitOptions } from './trace-waits';
-import { isUnsampled } from './traceparent';
-
-type FlightListener = (message: Message, change: 1 | -1) => void;
 
 export interface TraceOptions {
   /** Fields to hide in everything printed or saved, such as `card.number`. Credentials always are. */
@@ -41,8 +39,7 @@ export class Trace implements Iterable<Message> {
   readonly #maxMessages: number;
   readonly #listeners = new Set<(changed?: Message) => void>();
   readonly #interruptionListeners = new Set<(error: Error) => void>();
-  readonly #flightListeners = new Set<FlightListener>();
-  readonly #inFlight = new Map<Message, number>();
+  readonly #inFlight = new Flights();
   readonly #eras: Eras;
   #vocabulary = new Vocabulary();
   #narrowings: readonly Narrowing[] = [];
@@ -106,7 +103,7 @@ export class Trace implements Iterable<Message> {
 
   /** The requests that await a reply and the events that await delivery. */
   get inFlight(): readonly Message[] {
-    return [...this.#inFlight.keys()];
+    return this.#inFlight.messages;
   }
 
   [Symbol.iterator](): Iterator<Message> {
@@ -256,7 +253,10 @@ export class Trace implements Iterable<Message> {
   /** @internal Why no message can match, going by the roles and contracts of those who record here. */
   whyNever(pattern: MessagePattern, isEarly = false): string | undefined {
     const knowledge = { vocabulary: this.#vocabulary, seen: this.#recording.messages, isEarly };
-    return whyNever(this.withHints(pattern), knowledge) ?? leftOut(pattern, this.#narrowings);
+    return (
+      whyNever(this.withHints(pattern), knowledge) ??
+      leftOut(pattern, this.#narrowings, this.#vocabulary.mayHaveEvents)
+    );
   }
 
   /** @internal Refuses a pattern that names what nobody who records here has, unless a message matches it. */
@@ -325,14 +325,10 @@ export class Trace implements Iterable<Message> {
    * @param era The trace's when the message began to arrive.
    */
   record(record: MessageRecord, era = this.era): Message {
-    const { answers, headers = {} } = record;
-    const eras = this.#eras;
-    const own = answers ? eras.ofMessage(answers) : eras.ofConversation(headers);
-    if (own === undefined || (!answers && isUnsampled(headers))) return this.draft(record);
-    const home = own === eras.current && !answers ? era : own;
-    if (home !== eras.current) {
-      const isFull = home.recording.messages.length >= this.#maxMessages;
-      return isFull ? this.draft(record) : eras.addLate(record, home, this.inFlight);
+    const home = this.#eras.homeOf(record, era);
+    if (home !== this.era) {
+      const isKept = home !== undefined && home.recording.messages.length < this.#maxMessages;
+      return isKept ? this.#eras.addLate(record, home, this.#inFlight) : this.draft(record);
     }
     if (!this.#overflowed && this.#messages.length >= this.#maxMessages) {
       this.#overflowed = true;
@@ -359,24 +355,17 @@ export class Trace implements Iterable<Message> {
 
   /** @internal Counts the message as in flight until `land` has been called as often. */
   launch(message: Message): void {
-    for (const listener of this.#flightListeners) listener(message, 1);
-    if (this.holds(message)) this.#inFlight.set(message, (this.#inFlight.get(message) ?? 0) + 1);
+    this.#inFlight.launch(message, this.holds(message));
   }
 
   /** @internal */
   land(message: Message): void {
-    for (const listener of this.#flightListeners) listener(message, -1);
-    const flights = this.#inFlight.get(message);
-    if (flights === undefined) return;
-    if (flights > 1) this.#inFlight.set(message, flights - 1);
-    else this.#inFlight.delete(message);
-    this.#changed(message);
+    if (this.#inFlight.land(message)) this.#changed(message);
   }
 
   /** @internal `listener` hears of each launch and landing, also of a message that the trace leaves out. */
   onFlight(listener: FlightListener): () => void {
-    this.#flightListeners.add(listener);
-    return () => void this.#flightListeners.delete(listener);
+    return this.#inFlight.subscribe(listener);
   }
 
   /** @internal Fails every wait, until the next reset: something that the test depends on has died. */

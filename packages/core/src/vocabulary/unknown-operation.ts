@@ -99,11 +99,16 @@ export function unknownOperation(
   if (brokers.length > 0 && WILDCARD.test(name))
     return `"${name}" is a topic filter, which a pattern does not read. Write a regular expression.`;
 
+  const party = textOf(reach.replies ? pattern.from : pattern.to);
+  const isUnloaded = callees.some((callee) => !callee.terms());
+  if (elsewhere && party !== undefined && !isOpen && !isUnloaded && pattern.kind !== 'event')
+    return `"${name}" is an operation of "${elsewhere.role}", not of "${party}".`;
+
   const listed = namesOf(callees, isHttp);
   const hasContracts = callees.length > 0 && callees.every((callee) => callee.terms()?.isOpen === false);
   const isForContract = hasContracts && pattern.to !== undefined && !isEarly;
   const mayBeEvent = !isHttp && brokers.some((broker) => !isForContract || broker.mayDeliver(name));
-  if (isOpen || mayBeEvent || vocabulary.isFromFile || callees.some((callee) => !callee.terms())) {
+  if (isOpen || mayBeEvent || vocabulary.isFromFile || isUnloaded) {
     const templates = new Set(seen.map((message) => message.route ?? message.template ?? ''));
     const operations = new Set(seen.map((message) => (message.route && message.operation) ?? ''));
     const near = nearestUnlisted(name, [...listed, ...events, ...templates, ...operations]);
@@ -111,9 +116,6 @@ export function unknownOperation(
     const subject = isHttp || brokers.length === 0 ? 'nobody calls' : 'nobody publishes, binds or declares';
     return `${subject} "${name}". Did you mean "${near}"? ${AS_MEANT}`;
   }
-  const party = textOf(reach.replies ? pattern.from : pattern.to);
-  if (elsewhere && party !== undefined)
-    return `"${name}" is an operation of "${elsewhere.role}", not of "${party}".`;
   if (listed.length === 0 && callees.length > 0)
     return `no contract has an operation "${name}". With no contract, a call goes by its method and path, as in "GET /pets".`;
   const asEvent = brokers.length > 0 ? " If it is an event, say kind: 'event'." : '';

@@ -1,3 +1,4 @@
+import type { Trace } from '../trace/trace';
 import type { Callee, EventTerms, Link } from './terms';
 
 /** The roles and contracts of those who record in a trace. It outlasts resets, and selections share it. */
@@ -11,12 +12,18 @@ export class Vocabulary {
   isComplete = false;
   /** Nobody is known to have recorded a loaded trace, so only its own messages say what names there are. */
   isFromFile = false;
+  /** For the trace of a run's mock: the run's, which knows what is on its way to the mock. */
+  run: Trace | undefined;
   readonly #callees = new Map<string, Callee>();
   readonly #links = new Map<string, Link>();
 
   /** Whether nobody records in the trace. */
   get isEmpty(): boolean {
     return this.roles.size === 0 && this.brokers.size === 0;
+  }
+
+  get mayHaveEvents(): boolean {
+    return this.brokers.size > 0 || this.isEmpty;
   }
 
   get callees(): Callee[] {
@@ -36,6 +43,14 @@ export class Vocabulary {
   addCallee(callee: Callee, key = ''): void {
     this.roles.add(callee.role);
     this.#callees.set(`${callee.role}\n${key}`, callee);
+  }
+
+  /** Makes this the vocabulary of one of a run's mocks. */
+  standIn(run: Trace): void {
+    this.run = run;
+    for (const role of run.vocabulary.roles) this.roles.add(role);
+    for (const service of run.vocabulary.services) this.services.add(service);
+    for (const role of run.vocabulary.unheard) this.unheard.add(role);
   }
 
   addLink(link: Link): void {
