@@ -19,7 +19,7 @@ import {
   type Run,
 } from 'choreo-rehearsal';
 import 'choreo-rehearsal/jest';
-import { call, serviceOf, SHELTER, shopSystem } from '../support/small-system';
+import { call, serviceOf, SHELTER, shopSystem, type Handler } from '../support/small-system';
 
 /** Every way to say that nothing matches. */
 function absences(subject: unknown, pattern: MessagePattern): (() => unknown)[] {
@@ -232,6 +232,35 @@ describe('what cannot be seen', () => {
     expectAbsent(run, { from: 'legacy', kind: 'fault' });
   });
 
+  test('a service with two roles may have called for either', async () => {
+    const charge: Handler = (_, env) => call(`${env.BANK}/charges`, 'POST');
+    await using run = await new Choreography({
+      roles: ['buyer', 'seller', 'bank'].map((name) => new Role(name)),
+      services: [
+        serviceOf('trader', charge, { BANK: '${bank.url}' }, ['buyer', 'seller']),
+        serviceOf('bank'),
+      ],
+    }).enact();
+    await run.client<RSClient>('seller').post('/orders');
+
+    expectRefused(run, { from: 'buyer' }, 'The caller of these is not known, and may be "buyer"');
+    expectAbsent(run, { from: 'bank' });
+  });
+
+  test('a body that was too large to keep may hold anything', async () => {
+    await using store = await new RSMock('store').start();
+    store.returnFor('GET /log', new MockResponse().replyWith(`${'a'.repeat(200_000)} card`));
+    await using interceptor = await new Interceptor({ limits: { maxBodyBytes: 100 } }).intercept().to(store);
+    await call(`${interceptor.url}/log`, 'GET');
+
+    expectRefused(interceptor, { kind: 'response', body: /card/ }, 'The rest of these bodies may match');
+    expectAbsent(interceptor, { kind: 'fault' });
+  });
+
+  test('a bound that every trace keeps is refused', () => {
+    expect(() => expect(Trace.from([])).toHaveMessage({}, { atLeast: 0 })).toThrow('cannot fail');
+  });
+
   test('a call at an advertised address may be from anybody', async () => {
     let advertised = '';
     const system = shopSystem(({ headers }) => call(`${advertised}/refunds`, 'POST', headers.traceparent));
@@ -242,7 +271,8 @@ describe('what cannot be seen', () => {
     advertised = run.url('bank');
     await run.client<RSClient>('shop').post('/orders');
 
-    expectRefused(run, { from: 'shop', to: 'bank' }, 'It is not known who sent these');
+    expectRefused(run, { from: 'shop', to: 'bank' }, 'The caller of these is not known');
+    expectRefused(run, { from: 'bank', to: 'shop', status: 200 }, 'The caller of these is not known');
     expectAbsent(run, { from: 'shop', operation: 'PUT /charges/{id}' });
   });
 });

@@ -37,7 +37,7 @@ test('while a call is in flight, what it may lead to cannot be ruled out', async
   expect(() => expect(run).not.toHaveMessage({ kind: 'fault' })).toThrow(TOO_EARLY);
   expect(() => expect(run).toHaveMessage({ to: 'bank' }, 1)).toThrow(TOO_EARLY);
   expect(() => expect(run).not.toHaveMessagesInOrder({ to: 'bank' }, REMOVAL)).toThrow(TOO_EARLY);
-  expect(() => expect(run).toSatisfyRule(never(REMOVAL))).toThrow(TOO_EARLY);
+  expect(() => expect(run).toSatisfyRule(never(REMOVAL), { timeout: 0 })).toThrow(TOO_EARLY);
   expect(() => expect(run.edge('shop', 'shelter')).not.toHaveMessage(REMOVAL)).toThrow(TOO_EARLY);
   expect(() => expect(run.mock('shelter')).not.toHaveMessage(REMOVAL)).toThrow(TOO_EARLY);
   expect(() => expect(run.trace.filter(REMOVAL)).toHaveMessage({}, 0)).toThrow(TOO_EARLY);
@@ -48,6 +48,18 @@ test('while a call is in flight, what it may lead to cannot be ruled out', async
   await ordering;
   expect(run).toHaveMessage({ to: 'bank' }, 1);
   expect(run).not.toHaveMessage({ kind: 'fault' });
+});
+
+test('a rule waits for what is in flight, and is then judged', async () => {
+  const ordering = order();
+  await run.trace.waitFor({ to: 'bank' });
+
+  await expect(expect(run).toSatisfyRule(never(REMOVAL), { timeout: 20 })).rejects.toThrow(TOO_EARLY);
+  const broken = expect(run).toSatisfyRule(never(REMOVAL), { timeout: 30_000 });
+  const kept = expect(run).toSatisfyRule(never({ operation: 'addPet' }), { timeout: 30_000 });
+  bankGate.open();
+
+  await Promise.all([expect(broken).rejects.toThrow('is violated'), kept, ordering]);
 });
 
 test('a call that can lead to nothing of the kind is no reason to wait', async () => {

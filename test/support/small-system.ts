@@ -6,15 +6,20 @@ export const SHELTER = 'docs/samples/shelter.yaml';
 
 type Env = Readonly<Record<string, string>>;
 
-/** A service in this process. Its handler gives the status of its reply. */
+/** It gives the status of its reply. */
+export type Handler = (request: IncomingMessage, env: Env) => number | void | Promise<number | void>;
+
+/** A service in this process. */
 export function serviceOf(
   name: string,
-  handle: (request: IncomingMessage, env: Env) => number | void | Promise<number | void> = () => 200,
+  handle: Handler = () => 200,
   env: Env = {},
+  plays?: string[],
 ): Service {
   return new Service({
     name,
     env,
+    plays,
     async start(given) {
       const server = createServer((request, response) => {
         void Promise.resolve(handle(request, given)).then((status) =>
@@ -44,8 +49,8 @@ export async function call(url: string, method: string, traceparent?: string | s
 
 /** A shop that calls a bank, which has no contract, and a shelter, which has one and is mocked. */
 export function shopSystem(
-  shop: Parameters<typeof serviceOf>[1],
-  bank?: Parameters<typeof serviceOf>[1],
+  shop: Handler,
+  bank?: Handler,
   more: Partial<ChoreographyOptions> = {},
 ): Choreography {
   return new Choreography({

@@ -19,6 +19,7 @@ export { resolveLimits, type Limits } from './limits';
 export { hasArrived, reachedBy, type Receiver } from './messages/arrival';
 export { describeRoute, receiversOf } from './messages/describe-message';
 export { isFailureStatus } from './messages/failure-status';
+export { KEPT_IN_PART } from './messages/message-parts';
 export { Item } from './messages/item';
 export { Message } from './messages/message';
 export type {
@@ -131,7 +132,7 @@ export { hasMessage, type MessageCount } from './assertions/has-message';
 export { hasMessagesInOrder } from './assertions/has-messages-in-order';
 export { isValid } from './assertions/is-valid';
 export { matchesItem } from './assertions/matches-item';
-export { assertOn, vouchForAbsence } from './assertions/absence';
+export { assertOn, decidingMessages, vouchForAbsence } from './assertions/absence';
 export {
   closingAssertions,
   collectClosingAssertions,

@@ -1,55 +1,27 @@
-import { UsageError, VerificationError } from '../errors/errors';
+import { UsageError } from '../errors/errors';
+import type { Message } from '../messages/message';
 import { formatMessages } from '../patterns/explain';
-import { isForReplies, matchesPattern, type MessagePattern } from '../patterns/message-pattern';
+import { isForReplies, type MessagePattern } from '../patterns/message-pattern';
 import { freeInFlight } from '../trace/held-messages';
 import type { Trace } from '../trace/trace';
-import { textOf } from '../vocabulary/inquiry';
 import type { Assertion, PatternAssertion } from './assertion';
 import { noteClosingAssertion, type Breach } from './closing-assertions';
 import { couldDecide } from './could-decide';
+import { refuseIfUnseen } from './unseen';
 
-function refuseIfUndecided(live: Trace, patterns: readonly MessagePattern[]): void {
-  const deciding = freeInFlight(live, true).filter((message) =>
-    patterns.some((pattern) => couldDecide(message, pattern, live.vocabulary)),
-  );
-  if (deciding.length === 0) return;
-  throw new UsageError(
-    `It is too early to say that something does not happen. A message in flight could still decide it:\n${formatMessages(deciding)}\n\n` +
-      'Await settled() first. To assert on the time before a message arrives, keep it back with hold().',
-  );
-}
-
-function refuseIfHidden(live: Trace, patterns: readonly MessagePattern[]): void {
-  const hidden = live.era.strays
-    .filter(
-      ({ message, seemsProvoked }) => seemsProvoked && patterns.some((one) => matchesPattern(one, message)),
-    )
-    .map(({ message }) => message);
-  if (hidden.length === 0) return;
-  throw new VerificationError(
-    `A message matches, but the trace leaves it out, since it continues a conversation from before reset():\n${formatMessages(hidden)}\n\n` +
-      'Begin that conversation after the reset, or as set-up.',
-  );
-}
-
-/** At an address that a service advertises, a call has no sender, and may be the very one that is ruled out. */
-function refuseIfAnonymous({ messages, vocabulary }: Trace, pattern: MessagePattern): void {
-  const { from, ...rest } = pattern;
-  const sender = textOf(from);
-  if (sender === undefined || !vocabulary.isComplete || (rest.to ?? rest.operation) === undefined) return;
-  const advertised = vocabulary.links.filter((link) => link.from === undefined).map(({ to }) => to);
-  if (advertised.length === 0) return;
-  const anonymous = messages.filter(
-    (one) =>
-      one.kind === 'request' &&
-      (one.from ?? one.fromService) === undefined &&
-      one.to !== sender &&
-      advertised.includes(one.to) &&
-      matchesPattern(rest, one),
-  );
-  if (anonymous.length === 0) return;
-  throw new UsageError(
-    `It is not known who sent these, so they may be from "${sender}". Leave "from" out:\n${formatMessages(anonymous)}`,
+/** The messages in flight that may yet bring about one more match of a pattern. */
+export function decidingMessages(trace: Trace, open: readonly MessagePattern[]): Message[] {
+  const live = trace.source?.trace;
+  if (live === undefined) return [];
+  const { run, callees } = live.vocabulary;
+  // A run's mock does not know what is on its way to it.
+  const patterns = open.map((pattern) => ({
+    ...trace.withHints(pattern),
+    ...(run && { [isForReplies(pattern) ? 'from' : 'to']: callees[0]?.role }),
+  }));
+  const { vocabulary } = run ?? live;
+  return freeInFlight(run ?? live, true).filter((message) =>
+    patterns.some((pattern) => couldDecide(message, pattern, vocabulary)),
   );
 }
 
@@ -83,16 +55,13 @@ export function vouchForAbsence(trace: Trace, open: readonly MessagePattern[], b
         'Give it to a client, a mock, an interceptor or a broker as the option "trace".',
     );
   }
-  for (const pattern of open) refuseIfAnonymous(trace, pattern);
-  if (live === undefined) return;
-  const narrowed = open.map((pattern) => trace.withHints(pattern));
-  refuseIfHidden(live, narrowed);
-  refuseIfUndecided(live, narrowed);
-  const { run, callees } = live.vocabulary;
-  const atMock = (pattern: MessagePattern): MessagePattern => ({
-    ...pattern,
-    [isForReplies(pattern) ? 'from' : 'to']: callees[0]?.role,
-  });
-  if (run) refuseIfUndecided(run, narrowed.map(atMock));
+  for (const pattern of open) refuseIfUnseen(trace, pattern);
+  const deciding = decidingMessages(trace, open);
+  if (deciding.length > 0) {
+    throw new UsageError(
+      `It is too early to say that something does not happen. A message in flight could still decide it:\n${formatMessages(deciding)}\n\n` +
+        'Await settled() first. To speak only of the time until now, keep it back with hold(), or assert on a snapshot().',
+    );
+  }
   noteClosingAssertion(trace, breach);
 }

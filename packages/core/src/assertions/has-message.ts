@@ -23,6 +23,7 @@ function boundsOf(wanted: MessageCount): [least: number, most: number] {
   }
   if (count !== undefined) return [checkCount('count', count, 0), count];
   const least = checkCount('atLeast', atLeast ?? (atMost === undefined ? 1 : 0), 0);
+  if (least === 0 && atMost === undefined) throw new UsageError('atLeast: 0 cannot fail. Give atMost too.');
   return [least, atMost === undefined ? Infinity : checkCount('atMost', atMost, least)];
 }
 

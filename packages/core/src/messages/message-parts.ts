@@ -11,6 +11,9 @@ export type MessageKind = 'request' | 'response' | 'fault' | 'event';
 export type Outcome =
   'pending' | 'delivered' | 'dropped' | 'aborted' | 'failed' | 'acknowledged' | 'rejected';
 
+/** What the note of a message begins with whose body was too large to keep. */
+export const KEPT_IN_PART = 'only its beginning was kept';
+
 /** Names are in lower case. */
 export type Headers = Readonly<Record<string, string | string[] | undefined>>;
 

@@ -15,6 +15,7 @@ export class Vocabulary {
   /** For the trace of a run's mock: the run's, which knows what is on its way to the mock. */
   run: Trace | undefined;
   readonly #callees = new Map<string, Callee>();
+  readonly #parts = new Set<string>();
   readonly #links = new Map<string, Link>();
 
   /** Whether nobody records in the trace. */
@@ -36,7 +37,13 @@ export class Vocabulary {
 
   addParty(role: string | undefined, service?: string): void {
     if (role !== undefined) this.roles.add(role);
-    if (service !== undefined) this.services.add(service);
+    if (service === undefined) return;
+    this.services.add(service);
+    if (role !== undefined && role !== service) this.#parts.add(`${service}\n${role}`);
+  }
+
+  plays(service: string, role: string): boolean {
+    return service === role || this.#parts.has(`${service}\n${role}`);
   }
 
   /** @param key Tells one contract of the role from another. A later callee with the same takes the place. */

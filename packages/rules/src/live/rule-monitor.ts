@@ -13,15 +13,9 @@ import {
 import { checkRules, type Rule } from '../rule';
 import { checkRuleNames, misnamedIn } from '../rule-names';
 import type { RuleResult } from '../rule-result';
-import {
-  awaitVerdicts,
-  checkWaitOptions,
-  DEADLINE_POLL,
-  describeFailures,
-  type RuleWaitOptions,
-} from './await-verdict';
+import { checkWaitOptions, DEADLINE_POLL, describeFailures, type RuleWaitOptions } from './await-verdict';
 import { Obligations } from './obligations';
-import { isViolated, violationOf, vouchForRules } from './vouch-for-rules';
+import { awaitDecision, isViolated, violationOf, vouchForRules } from './vouch-for-rules';
 
 export interface RuleMonitorOptions {
   /** Hears of each rule's first violation, as soon as it is final. */
@@ -94,7 +88,7 @@ export class RuleMonitor implements Disposable {
     const { violations } = this;
     if (this.#crash) throw this.#crash;
     const results =
-      violations.length > 0 ? violations : await awaitVerdicts(this.rules, this.#trace, options);
+      violations.length > 0 ? violations : await awaitDecision(this.rules, this.#trace, options);
     const failure = describeFailures(results, this.#trace, options);
     if (failure !== undefined) throw new VerificationError(failure);
     vouchForRules(this.#trace, this.rules);

@@ -2,14 +2,8 @@ import { requireWhole, type Assertion, type Trace } from '@rehearsal/core';
 import { checkRules, type Rule } from '../rule';
 import { checkRuleNames } from '../rule-names';
 import type { RuleResult } from '../rule-result';
-import {
-  awaitVerdicts,
-  checkWaitOptions,
-  describeFailures,
-  isDecisive,
-  type RuleWaitOptions,
-} from './await-verdict';
-import { vouchForRules } from './vouch-for-rules';
+import { checkWaitOptions, describeFailures, isDecisive, type RuleWaitOptions } from './await-verdict';
+import { awaitDecision, isUndecided, vouchForRules } from './vouch-for-rules';
 
 /**
  * The answer comes at once unless there is something to wait for. Only a violation lets a negated assertion pass,
@@ -38,6 +32,8 @@ export function satisfiesRules(
   if (trace.vocabulary.isComplete) for (const { compiled } of rules) checkRuleNames(compiled, trace, true);
   const results = rules.map((rule) => rule.check(trace));
   const verdicts = results.map(({ verdict }) => verdict);
-  if (trace.closed || options.timeout === 0 || isDecisive(verdicts, options)) return conclude(results);
-  return awaitVerdicts(rules, trace, options).then(conclude);
+  const isDecided =
+    isDecisive(verdicts, options) && (verdicts.includes('violated') || !isUndecided(trace, rules));
+  if (trace.closed || options.timeout === 0 || isDecided) return conclude(results);
+  return awaitDecision(rules, trace, options).then(conclude);
 }
