@@ -1,4 +1,4 @@
-import { clock, observe, type Trace } from '@rehearsal/core';
+import { clock, lineRedactor, observe, type Trace } from '@rehearsal/core';
 
 const MOST_ENTRIES = 1000;
 
@@ -21,6 +21,7 @@ export class Journal {
   since = clock.now();
   deaths: Error[] = [];
   #entries: JournalEntry[] = [];
+  readonly #printers = new Map<string, (line: string) => string>();
   readonly #mourners = new Set<(death: Error) => void>();
 
   constructor(
@@ -34,7 +35,13 @@ export class Journal {
 
   noteOutput(service: string, text: string): void {
     this.#add({ time: clock.now(), service, text, isOutput: true });
-    this.onOutput?.(service, this.trace.redactor.text(text));
+    if (this.onOutput === undefined) return;
+    if (!this.#printers.has(service))
+      this.#printers.set(
+        service,
+        lineRedactor(() => this.trace.redactor),
+      );
+    this.onOutput(service, this.#printers.get(service)?.(text) ?? '');
   }
 
   noteEvent(service: string, text: string): void {
@@ -42,6 +49,7 @@ export class Journal {
   }
 
   noteDeath(service: string, error: Error): void {
+    this.trace.redactor.error(error);
     this.noteEvent(service, 'died');
     this.deaths.push(error);
     this.trace.interrupt(error);

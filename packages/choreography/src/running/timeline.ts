@@ -1,4 +1,12 @@
-import { formatMessages, formatValue, formatViolations, indent, plural, type Message } from '@rehearsal/core';
+import {
+  formatMessages,
+  formatValue,
+  formatViolations,
+  indent,
+  plural,
+  redactOutput,
+  type Message,
+} from '@rehearsal/core';
 import type { Stage } from './stage';
 
 const FIRST_SHOWN = 15;
@@ -30,10 +38,9 @@ function breaches(messages: readonly Message[]): string[] {
 export function timelineOf({ trace, journal }: Stage): string {
   const entries = [
     ...trace.messages.map((message) => ({ time: message.time, text: () => withParameters(message) })),
-    ...journal.entries.map(({ time, service, text, isOutput }) => ({
+    ...redactOutput(journal.entries, trace.redactor).map(({ time, service, text, isOutput }) => ({
       time,
-      text: () =>
-        isOutput ? `${service} | ${trace.redactor.text(text).slice(0, LONGEST_LINE)}` : `${service} ${text}`,
+      text: () => (isOutput ? `${service} | ${text.slice(0, LONGEST_LINE)}` : `${service} ${text}`),
     })),
   ].sort((one, other) => one.time - other.time);
   if (entries.length === 0) return 'No message was sent, and no service printed anything.';

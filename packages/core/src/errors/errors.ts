@@ -1,6 +1,18 @@
-/** The base of every error that Rehearsal throws. */
+import { redactError } from '../secrets/redact-error';
+import { redactText } from '../secrets/redact-text';
+
+function withoutSecrets(text: string): string {
+  return redactText(text, { isProse: true });
+}
+
+/** The base of every error that Rehearsal throws. Secrets are hidden in its text, and in that of its cause. */
 export class RehearsalError extends Error {
   override name = 'RehearsalError';
+
+  constructor(message?: string, options?: ErrorOptions) {
+    super(message && withoutSecrets(message), options);
+    redactError(options?.cause, withoutSecrets);
+  }
 }
 
 /** An argument, an option or an order of calls that cannot work. */

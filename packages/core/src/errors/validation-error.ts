@@ -1,3 +1,4 @@
+import { reword } from '../secrets/redact-error';
 import { Redactor } from '../secrets/redactor';
 import { RehearsalError } from './errors';
 
@@ -16,14 +17,26 @@ export function formatViolations(violations: readonly Violation[], redactor = ne
     .join('\n');
 }
 
+function describe(subject: string, violations: readonly Violation[], redactor?: Redactor): string {
+  return `${subject} does not fit the contract:\n${formatViolations(violations, redactor)}`;
+}
+
 /** A value that the test supplied breaks the contract. */
 export class ValidationError extends RehearsalError {
   override name = 'ValidationError';
   readonly violations: readonly Violation[];
+  readonly #subject: string;
 
   /** @param subject What was checked, such as `The getPrice request`. */
   constructor(subject: string, violations: readonly Violation[]) {
-    super(`${subject} does not fit the contract:\n${formatViolations(violations)}`);
+    super(describe(subject, violations));
     this.violations = new Redactor().violations(violations);
+    this.#subject = subject;
+  }
+
+  /** @internal A contract knows no trace, so whoever has one hides the user's paths afterwards. */
+  hideViolations(redactor: Redactor): void {
+    reword(this, describe(this.#subject, this.violations, redactor));
+    Object.assign(this, { violations: redactor.violations(this.violations) });
   }
 }

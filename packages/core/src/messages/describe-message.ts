@@ -17,8 +17,15 @@ export function describeRoute(message: Message): string {
   return `${message.from ?? '(unknown)'} -> ${receiversOf(message).join(', ') || nobody}`;
 }
 
-function describeAction({ kind, operation, status, method, url, redactor }: Message): string {
-  const name = operation ?? [method, url === undefined ? url : redactor.text(url)].join(' ').trim();
+/** A contract's names are no secrets, but a path or a topic may hold one. */
+export function printableOperation(message: Message, redactor = message.redactor): string | undefined {
+  const { operation } = message;
+  return operation === undefined || /^\p{L}+$/u.test(operation) ? operation : redactor.data(operation);
+}
+
+function describeAction(message: Message): string {
+  const { kind, status, method, url, redactor } = message;
+  const name = printableOperation(message) ?? [method, url && redactor.data(url)].join(' ').trim();
   const hasNews = status !== undefined && status !== 200;
   return [name, kind === 'request' ? '' : kind, hasNews ? status : '']
     .filter((part) => part !== '')
@@ -51,7 +58,8 @@ function isEmpty(value: unknown): boolean {
 
 /** The fields that have something to say, redacted. */
 export function printableMessage(message: Message): Record<string, unknown> {
-  const { id, kind, from, to, operation, status, outcome, note, injected, redactor, body } = message;
+  const { id, kind, from, to, status, outcome, injected, redactor, body } = message;
+  const [operation, note] = [printableOperation(message), message.note && redactor.text(message.note)];
   const { headers, soapHeaders, path, query } = message;
   const fields = {
     ...{ id, kind, from, to, operation, answers: message.answers?.id, status, outcome, note, injected },

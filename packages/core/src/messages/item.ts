@@ -131,7 +131,8 @@ export class Item<Value = unknown> {
 
   /** @internal For printing what lies inside it. */
   get redactor(): Redactor {
-    return (this.#redactor ?? new Redactor()).below(this.name);
+    this.#redactor ??= Redactor.of({ [this.name]: this.value });
+    return this.#redactor.below(this.name);
   }
 
   /** What jest prints and snapshots: `{ name: value }`, with secrets redacted. */

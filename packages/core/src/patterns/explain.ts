@@ -39,13 +39,16 @@ function formatDifference(
   { path, expected, received, hint, siblings }: Difference,
   redactor: Redactor,
 ): string {
-  const hide = (value: unknown): unknown => redactor.value(plainValue(value), path);
+  const hide = (value: unknown): unknown =>
+    path === 'conversation' && typeof value === 'string'
+      ? redactor.id(value)
+      : redactor.value(plainValue(value), path);
   const [wanted, got] = fromFirstChange(hide(expected), hide(received));
   const show = (value: unknown): string => (value === undefined ? 'nothing' : formatValue(value));
   const near = siblings && nearName(splitPath(path).at(-1) ?? '', siblings);
   const remark = near === undefined ? hint : `did you mean "${near}"?`;
   const lines = [
-    `  ${path || '(the whole value)'}`,
+    `  ${redactor.data(path) || '(the whole value)'}`,
     `    expected ${show(wanted)}`,
     `    received ${show(got)}`,
   ];

@@ -1,2 +1,4 @@
-export { REDACTED } from './redact-text';
+export { storeThrough } from '../trace/stored-message';
+export { lineRedactor, redactOutput } from './redact-output';
 export { Redactor } from './redactor';
+export { REDACTED } from './span';

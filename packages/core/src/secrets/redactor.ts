@@ -1,31 +1,27 @@
+import { isUtf8 } from 'node:buffer';
+import { createHmac, randomBytes } from 'node:crypto';
 import { UsageError } from '../errors/errors';
 import type { Violation } from '../errors/validation-error';
-import { isAsymmetricMatcher } from '../values/asymmetric-matcher';
-import { splitPath } from '../values/field-path';
+import type { Message } from '../messages/message';
+import { lazy } from '../runtime/lazy';
 import { formatValue } from '../values/format-value';
-import { isDataObject, isPlainObject, mapFields } from '../values/plain-object';
-import { REDACTED, redactLiterals, redactText } from './redact-text';
+import type { XmlElement } from '../xml/xml-element';
+import { findSecrets, type Search } from './find-secrets';
+import { KnownSecrets } from './known-secrets';
+import { SecretLearner } from './learn-secrets';
+import { mapSecrets, type LeafMapper } from './map-secrets';
+import { redactError } from './redact-error';
+import { redactBinary, redactText } from './redact-text';
+import { redactXml } from './redact-xml';
+import { namedSteps, SecretFields, TOP } from './secret-fields';
+import { REDACTED, type Span } from './span';
 
-const SECRET_HEADER = /^((proxy-)?authorization|(set-)?cookie2?)$/;
-const SECRET_NAME =
-  /(pass(word|wd|phrase|code)(hash|digest|confirm(ation)?|\d)?|pwd|secret|credentials?|(api|private|secret|access)key|(access|refresh|auth|api|id|session|security|bearer|csrf|xsrf)token)$|^(pass|token|pin|cvv|cvc)$/;
+/** What a violation quotes of the bad value. */
+const QUOTED_VALUE =
+  /(?<=\b(?:not|received|got) )(?:[-\d][\d.e+]*|(?:\w+ )?[[{<](?!redacted).*)|"(?:[^"\\]|\\.)*"/g;
 
-/** Steps that only say which part of a message is meant, so a user's path may leave them out. */
-const MESSAGE_PARTS = ['body', 'headers', 'soapheaders', 'query', 'path'];
-
-function normalise(name: string): string {
-  return name.replace(/^@|^\{.*\}|^[\w.-]+:|\[\d+\]$/g, '').toLowerCase();
-}
-
-function namedSteps(path: string): string[] {
-  return splitPath(path)
-    .filter((step) => !/^\d+$|^\*$|^#text$/.test(step))
-    .map(normalise);
-}
-
-function isSecretName(name: string): boolean {
-  return SECRET_HEADER.test(name) || SECRET_NAME.test(name.replace(/[-_]/g, ''));
-}
+/** It is never stored, so nobody can try guesses against a hidden id. */
+const idKey = lazy(() => randomBytes(32));
 
 export function checkPaths(paths: readonly string[]): readonly string[] {
   const isPath = (path: unknown): boolean => typeof path === 'string' && namedSteps(path).length > 0;
@@ -33,95 +29,175 @@ export function checkPaths(paths: readonly string[]): readonly string[] {
   throw new UsageError(`redact takes paths such as ["card.number"], not ${formatValue(paths)}.`);
 }
 
-/** Hides credentials and the paths that the user names in whatever is printed or saved. */
+/** Hides secrets in whatever is printed or saved: by their names, their forms, the user's paths and their known values. */
 export class Redactor {
-  readonly #userPaths: readonly (readonly string[])[];
-  readonly #above: readonly string[];
+  #fields: SecretFields;
+  #known: KnownSecrets | undefined;
+  #place = TOP;
+  /** Every look at a message's body asks for the same one. */
+  #lastBelow: { readonly name: string; readonly redactor: Redactor } | undefined;
 
-  /** A user's path matches wherever a field's own path ends with it; array positions do not count. */
-  constructor(
-    readonly paths: readonly string[] = [],
-    above: readonly string[] = [],
-  ) {
-    this.#userPaths = paths
-      .map(namedSteps)
-      .map((steps) => (steps.length > 1 && MESSAGE_PARTS.includes(steps[0] ?? '') ? steps.slice(1) : steps));
-    this.#above = above;
+  constructor(paths: readonly string[] = []) {
+    this.#fields = new SecretFields(paths);
+  }
+
+  /** For a value that belongs to no trace, and so is all that can be known. */
+  static of(value: unknown): Redactor {
+    const redactor = new Redactor();
+    redactor.known.expect({ readSecrets: () => redactor.learn(value) }, 0);
+    return redactor;
+  }
+
+  get paths(): readonly string[] {
+    return this.#fields.paths;
+  }
+
+  /** Shared with the redactors that are made from this one. */
+  get known(): KnownSecrets {
+    return (this.#known ??= new KnownSecrets());
   }
 
   alsoHiding(paths: readonly string[]): Redactor {
     const added = paths.filter((path) => !this.paths.includes(path));
-    return added.length === 0 ? this : new Redactor([...this.paths, ...added], this.#above);
+    return added.length === 0 ? this : this.#with(new SecretFields([...this.paths, ...added]), this.#place);
+  }
+
+  /** From now on it knows the values that `other` meets. The result hides the other's paths too. */
+  joining(other: Redactor): Redactor {
+    this.known.learnFrom(other.known);
+    return this.alsoHiding(other.paths);
   }
 
   /** The redactor for what lies under the field `name`. */
   below(name: string): Redactor {
-    if (this.paths.length === 0 && !isSecretName(normalise(name)) && this.#above.length === 0) return this;
-    return new Redactor(this.paths, [...this.#above, normalise(name)]);
+    if (this.#lastBelow?.name !== name)
+      this.#lastBelow = { name, redactor: this.#with(this.#fields, this.#fields.below(this.#place, name)) };
+    return this.#lastBelow.redactor;
+  }
+
+  /** Notes the secrets in a value or a text, such as an environment or a URL, to hide them wherever they recur. */
+  learn(value: unknown): this {
+    new SecretLearner(this.#fields, this.known).value(value, this.#place);
+    return this;
+  }
+
+  /** The same for what a program is started with. */
+  learnLaunch(command: readonly string[], env: Readonly<Record<string, string | undefined>>): this {
+    // These two are folders, whatever their names suggest.
+    return this.learn([command.join(' '), { ...env, PWD: undefined, OLDPWD: undefined }]);
+  }
+
+  learnMessages(messages: readonly Message[]): void {
+    const learner = new SecretLearner(this.#fields, this.known);
+    for (const message of messages) learner.message(message);
   }
 
   hides(path: string): boolean {
-    const steps = [...this.#above, ...namedSteps(path)];
-    return steps.some((_, index) => this.#endsInSecret(steps.slice(0, index + 1)));
+    return this.#fields.at(this.#place, path).secrecy !== undefined;
   }
 
-  /** A copy of `value`, which lies at `path`. Each text that it hides is added to `hidden`. */
+  /** A copy of `value`, which lies at `path`. The text of each secret field is added to `hidden`. */
   value(value: unknown, path = '', hidden?: Set<string>): unknown {
-    if (this.hides(path)) return hide(value, hidden);
-    return this.#redact(value, [...this.#above, ...namedSteps(path)], hidden);
+    return mapSecrets(value, this.#fields.at(this.#place, path), this.#mapper(hidden));
   }
 
-  /** XML, JSON, a form or a URL. Text has no paths, so every field with a secret's name is hidden. */
-  text(text: string, knownSecrets: Iterable<string> = []): string {
-    return redactText(text, (name) => this.#hidesName(name), knownSecrets);
+  xml(element: XmlElement): XmlElement {
+    return redactXml(element, this.#fields.below(this.#place, element.name), this.#mapper());
+  }
+
+  /** A log or an error's text. Text has no paths, so every field with a secret's name is hidden. */
+  text(text: string): string {
+    return redactText(text, this.#search(true));
+  }
+
+  /** A payload, a URL or a name that rules and replay may read, so that a short word in it is left alone. */
+  data(text: string): string {
+    return redactText(text, this.#search(false));
+  }
+
+  /** The bytes as text without their secrets; undefined if they have none. */
+  bytes(bytes: Buffer): string | undefined {
+    const isText = isUtf8(bytes);
+    const text = bytes.toString(isText ? 'utf8' : 'latin1');
+    const redacted = isText ? this.data(text) : redactBinary(text, this.#search(false));
+    return redacted === text ? undefined : redacted;
+  }
+
+  /** Where the secrets are in a log. */
+  spansIn(text: string): Span[] {
+    return findSecrets(text, this.#search(true));
+  }
+
+  /** An id that is or holds a secret becomes a marker of its own, so that distinct ids stay distinct. */
+  id(id: string): string {
+    if (id.includes(REDACTED) || (!this.#known?.has(id) && this.data(id) === id)) return id;
+    return `${REDACTED}-${createHmac('sha256', idKey()).update(id).digest('hex').slice(0, 16)}`;
   }
 
   /** A violation quotes the bad value, so one about a secret keeps only its unquoted words. */
   violations(violations: readonly Violation[]): Violation[] {
     return violations.map(({ path, message }) => ({
-      path,
+      path: this.data(path),
       message: this.hides(path)
-        ? message.replace(/"(?:[^"\\]|\\.)*"|(?<=\b(?:not|received|got) )[-\d][\d.e+]*/g, REDACTED)
-        : redactLiterals(this.text(message), (name) => this.#hidesName(name)),
+        ? message.replace(QUOTED_VALUE, REDACTED)
+        : this.text(message).replaceAll(`'${REDACTED}'`, `"${REDACTED}"`),
     }));
   }
 
-  #hidesName(written: string): boolean {
-    const name = normalise(written);
-    return isSecretName(name) || this.#userPaths.some((steps) => steps.at(-1) === name);
+  /** Hides secrets in an error that was made without this redactor, and returns it. */
+  error<Thrown>(error: Thrown): Thrown {
+    (error as { hideViolations?: (redactor: Redactor) => void } | undefined)?.hideViolations?.(this);
+    redactError(error, (text) => this.text(text));
+    return error;
   }
 
-  #endsInSecret(steps: readonly string[]): boolean {
-    return (
-      isSecretName(steps.at(-1) ?? '') ||
-      this.#userPaths.some((wanted) =>
-        wanted.every((step, index) => steps.at(index - wanted.length) === step),
-      )
-    );
-  }
-
-  #redact(value: unknown, steps: readonly string[], hidden: Set<string> | undefined): unknown {
-    if (Array.isArray(value)) return value.map((entry) => this.#redact(entry, steps, hidden));
-    // A field can hold a whole document or a URL, with secrets of its own.
-    if (typeof value === 'string') return /[<{=@]/.test(value) ? this.text(value) : value;
-    if (isAsymmetricMatcher(value) && typeof value.sample === 'object') {
-      const sample = this.#redact(value.sample, steps, hidden);
-      return Object.assign(Object.create(Object.getPrototypeOf(value) as object) as object, value, {
-        sample,
-      });
+  /** Runs `work`, and hides secrets in what it throws. */
+  guard<Result>(work: () => Result): Result {
+    try {
+      return work();
+    } catch (error) {
+      throw this.error(error);
     }
-    if (!isDataObject(value)) return value;
-    return mapFields(value, (field, name) => {
-      const inner = [...steps, normalise(name)];
-      return this.#endsInSecret(inner) ? hide(field, hidden) : this.#redact(field, inner, hidden);
-    });
   }
-}
 
-function hide(value: unknown, hidden: Set<string> | undefined): unknown {
-  if (value === undefined || value === null) return value;
-  if (Array.isArray(value)) return value.map((entry) => hide(entry, hidden));
-  if (isPlainObject(value)) return mapFields(value, (field) => hide(field, hidden));
-  if (typeof value === 'string' || typeof value === 'number') hidden?.add(String(value));
-  return REDACTED;
+  #with(fields: SecretFields, place = TOP): Redactor {
+    const made = new Redactor();
+    made.#fields = fields;
+    made.#known = this.known;
+    made.#place = place;
+    return made;
+  }
+
+  #search(isProse: boolean): Search {
+    return { secrecyOf: this.#fields.inText, values: this.#known?.index, isProse };
+  }
+
+  #mapper(hidden?: Set<string>): LeafMapper {
+    const { secrecyOf, values } = this.#search(false);
+    const redact = (text: string, field = ''): string => redactText(text, { secrecyOf, values, field });
+    const secret = (leaf: unknown): string => {
+      if (Buffer.isBuffer(leaf)) hidden?.add(leaf.toString('base64'));
+      else if (typeof leaf === 'string' || typeof leaf === 'number') hidden?.add(String(leaf));
+      return REDACTED;
+    };
+    return {
+      fields: this.#fields,
+      secret: (leaf, { name, secrecy }) => {
+        const marker = secret(leaf);
+        const isCookie = typeof leaf === 'string' && secrecy !== 'named' && /^set-cookie$/i.test(name);
+        // Replay needs the name and the attributes.
+        const [, lead, attributes = ''] = (isCookie && /^([\w.-]+=)[^;]*(;.*)?$/s.exec(leaf)) || [];
+        return lead === undefined ? marker : lead + marker + redact(attributes);
+      },
+      other: (leaf, { name }) => {
+        // A field can hold a whole document or a URL, with secrets of its own.
+        if (typeof leaf === 'string') return redact(leaf, name);
+        if (Buffer.isBuffer(leaf)) return this.bytes(leaf) === undefined ? leaf : secret(leaf);
+        if (typeof leaf !== 'number' && typeof leaf !== 'bigint') return leaf;
+        return redact(String(leaf), name) === String(leaf) ? leaf : secret(leaf);
+      },
+      // A map may be keyed by tokens, but a field's name stays even if somebody's password is that word.
+      key: (name) => (/[\d@]|.{24}/.test(name) ? redact(name) : name),
+    };
+  }
 }

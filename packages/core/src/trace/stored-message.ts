@@ -1,10 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import type { Violation } from '../errors/validation-error';
+import { printableOperation } from '../messages/describe-message';
 import { Item } from '../messages/item';
 import type { Message } from '../messages/message';
 import type { Content, Headers, MessageRecord } from '../messages/message-parts';
-import { fromStorable, toStorable } from '../values/storable';
 import type { Redactor } from '../secrets/redactor';
+import { REDACTED } from '../secrets/span';
+import { fromStorable, toStorable } from '../values/storable';
+import { escapeText, writeXml } from '../xml/write-xml';
 
 interface StoredItem {
   readonly name: string;
@@ -39,30 +42,57 @@ function unlessEmpty<Value extends object>(value: Value | undefined): Value | un
   return value === undefined || Object.keys(value).length === 0 ? undefined : value;
 }
 
+/** SOAP encoding can put a value in an element of another name, and a list of settings in a field called `value`. */
+const WHOLE_VALUE = /(?<=>)[^<>]+(?=<)|(?<="value" ?: ?")[^"]+(?=")/gi;
+
+function withoutValues(text: string, hidden: ReadonlySet<string>): string {
+  if (hidden.size === 0) return text;
+  const written = new Set([...hidden].filter((value) => value.trim() !== '').map(escapeText));
+  return text.replace(WHOLE_VALUE, (value) => (written.has(value) ? REDACTED : value));
+}
+
 function storeItem(item: Item, redactor: Redactor, hidden: Set<string>): StoredItem {
   return {
     name: item.name,
     namespace: item.namespace || undefined,
     value: toStorable(redactor.value(item.value, item.name, hidden)),
-    xml: item.element && redactor.text(item.toXml(), hidden),
+    xml: item.element && withoutValues(writeXml(redactor.xml(item.element)), hidden),
   };
 }
 
-function storeBytes({ raw, content, redactor }: Message, hidden: Set<string>): StoredBytes | undefined {
-  if (raw.length === 0) return undefined;
-  const text = content.text ?? raw.toString(isUtf8(raw) ? 'utf8' : 'latin1');
-  const redacted = redactor.text(text, hidden);
-  if (redacted !== text) return { text: redacted, redacted: true };
+function storeBytes(raw: Buffer, { text }: Content, redactor: Redactor, hidden: Set<string>): StoredBytes {
+  const plain = text ?? raw.toString(isUtf8(raw) ? 'utf8' : 'latin1');
+  const redacted = withoutValues(
+    text === undefined ? (redactor.bytes(raw) ?? plain) : redactor.data(text),
+    hidden,
+  );
+  if (redacted !== plain) return { text: redacted, redacted: true };
   // The decoded content held a secret that the text does not show, so the bytes hide it in some encoding.
   if (hidden.size > 0) return { text: '', redacted: true };
   return isUtf8(raw) ? { text: raw.toString() } : { base64: raw.toString('base64') };
 }
 
+/** A path parameter is hidden in its own URL however short it is. */
+function storeUrl(url: string, redactor: Redactor, pathSecrets: ReadonlySet<string>): string {
+  const written = [...pathSecrets].flatMap((secret) => [secret, encodeURIComponent(secret)]);
+  const hideStep = (step: string): string =>
+    written.some((secret) => step.startsWith(secret)) ? REDACTED : step;
+  return redactor.data(url.replace(/^[^?]*/, (path) => path.replace(/[^/]+/g, hideStep)));
+}
+
 /** The message as JSON data, with its secrets redacted. */
 export function toStoredMessage(message: Message): StoredMessage {
-  const { id, time, kind, from, fromService, operation, conversation, method, status, outcome } = message;
-  const { redactor, content, note } = message;
+  return storeThrough(message.redactor, message);
+}
+
+/** The same, by a redactor that knows more than the message's own. */
+export function storeThrough(redactor: Redactor, message: Message): StoredMessage {
+  const { id, time, kind, from, fromService, method, status, outcome, content, note, url, raw } = message;
   const { to, toService } = message.toRecord();
+  const [operation, conversation] = [
+    printableOperation(message, redactor),
+    redactor.id(message.conversation),
+  ];
   const hidden = new Set<string>();
   const body = content.body && storeItem(content.body, redactor.below('body'), hidden);
   const soapHeaders = content.soapHeaders?.map((item) =>
@@ -70,21 +100,13 @@ export function toStoredMessage(message: Message): StoredMessage {
   );
   const pathSecrets = new Set<string>();
   const path = toStorable(redactor.value(unlessEmpty(content.path), 'path', pathSecrets));
-  const url = message.url
-    ?.split('/')
-    .map((segment) =>
-      [...pathSecrets].some((secret) => segment.startsWith(encodeURIComponent(secret)))
-        ? '[redacted]'
-        : segment,
-    )
-    .join('/');
   return {
     ...{ id, time, kind, from, to, fromService, toService, operation, conversation, method, status, outcome },
-    url: url && redactor.text(url),
+    url: url && storeUrl(url, redactor, pathSecrets),
     note: note && redactor.text(note),
     answers: message.answers?.id,
     failed: message.failed || undefined,
-    route: content.route,
+    route: content.route && redactor.data(content.route),
     injected: unlessEmpty(message.injected),
     deliveries: unlessEmpty(message.deliveries),
     mocked: message.mocked || undefined,
@@ -94,8 +116,8 @@ export function toStoredMessage(message: Message): StoredMessage {
     soapHeaders: unlessEmpty(soapHeaders),
     body,
     violations: unlessEmpty(redactor.violations(message.violations)),
-    correlationIds: unlessEmpty(message.correlationIds),
-    raw: storeBytes(message, hidden),
+    correlationIds: unlessEmpty(message.correlationIds.map((one) => redactor.id(one))),
+    raw: raw.length === 0 ? undefined : storeBytes(raw, content, redactor, hidden),
   };
 }
 

@@ -5,6 +5,7 @@ import {
   formatValue,
   indent,
   ProcessError,
+  redactOutput,
   Redactor,
   UsageError,
 } from '@rehearsal/core';
@@ -27,7 +28,7 @@ export interface LocalProcessOptions extends Command {
   readonly stopTimeout?: number | undefined;
   /** Share one between an owner's processes. */
   readonly watchdog?: Watchdog | undefined;
-  /** Hides secrets in the output that errors quote. */
+  /** Hides secrets in the output that errors quote. It is told those of the command and its environment. */
   readonly redactor?: Redactor | undefined;
   readonly onOutput?: ((line: OutputLine) => void) | undefined;
   /** Called when it ends unasked after it was ready. Before that, `start` rejects instead. */
@@ -52,6 +53,7 @@ const OPTIONS = [
 export class LocalProcess implements AsyncDisposable {
   readonly #options: LocalProcessOptions;
   readonly #watchdog: Watchdog;
+  readonly #redactor: Redactor;
   readonly #readyTimeout: number;
   readonly #stopTimeout: number;
   readonly #output = new OutputTail((line) => this.#hear(line));
@@ -67,6 +69,10 @@ export class LocalProcess implements AsyncDisposable {
       throw new UsageError(`${name} needs a command: a list of the program and its arguments.`);
     }
     this.#options = options;
+    this.#redactor = (options.redactor ?? new Redactor()).learnLaunch(command, {
+      ...process.env,
+      ...options.env,
+    });
     this.#watchdog = options.watchdog ?? new Watchdog();
     this.#readyTimeout = checkDuration('readyTimeout', options.readyTimeout ?? 30_000);
     this.#stopTimeout = checkDuration('stopTimeout', options.stopTimeout ?? 2000);
@@ -161,9 +167,9 @@ export class LocalProcess implements AsyncDisposable {
   }
 
   #failure(whatHappened: string): ProcessError {
-    const { name, redactor = new Redactor() } = this.#options;
-    const lines = this.#linesOfThisStart().slice(-LINES_SHOWN);
-    const tail = redactor.text(lines.map(({ text }) => text).join('\n'));
+    const { name } = this.#options;
+    const lines = redactOutput(this.#linesOfThisStart(), this.#redactor).slice(-LINES_SHOWN);
+    const tail = lines.map(({ text }) => text).join('\n');
     const output = tail === '' ? ' It printed nothing.' : `\n\nThe end of its output:\n${indent(tail)}`;
     return new ProcessError(`${name} ${whatHappened}.${output}`);
   }

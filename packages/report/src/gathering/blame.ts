@@ -66,10 +66,10 @@ function citedIn(failures: readonly string[], passages: readonly Passage[]): Mes
   return undefined;
 }
 
-function troubleWith({ outcome, violations, kind, status = 0 }: Message): string | undefined {
+function troubleWith({ outcome, violations, failed }: Message): string | undefined {
   if (LOST.includes(outcome)) return outcome === 'pending' ? 'is still waiting' : `ended as "${outcome}"`;
   if (violations.length > 0) return 'breaks its contract';
-  return kind === 'fault' || status >= 400 ? 'reports an error' : undefined;
+  return failed ? 'reports an error' : undefined;
 }
 
 /** For a test that failed without a check of ours pointing to a message. */

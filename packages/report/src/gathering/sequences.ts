@@ -1,4 +1,4 @@
-import type { Message } from '@rehearsal/core';
+import type { Message, Redactor } from '@rehearsal/core';
 import type { Mark, NoteView, SequenceView } from '../report-data';
 import { passageView } from '../views/message-view';
 import { guessBlame, type Blame, type Marked } from './blame';
@@ -21,7 +21,7 @@ function toSequence(
   title: string,
   passages: readonly Passage[],
   marked: readonly Marked[],
-  limit: number,
+  { limit, redactor }: SequenceSources,
 ): SequenceView {
   const marks = new Map<string, Mark>();
   for (const [message, mark] of marked)
@@ -31,9 +31,12 @@ function toSequence(
   const messages = withinLimit(passages, limit, (passage) => markedSighting(passage) !== undefined).map(
     (passage) => {
       const sighting = markedSighting(passage);
-      const view = passageView(passage);
+      const view = passageView(passage, redactor);
       // The failure's text has the number from the trace that it checked.
-      return sighting ? { ...view, id: sighting.id, mark: marks.get(identityOf(sighting)) } : view;
+      const mark = sighting && marks.get(identityOf(sighting));
+      return mark
+        ? { ...view, id: sighting.id, mark: { ...mark, reason: redactor.text(mark.reason) } }
+        : view;
     },
   );
   return { title, messages, notes: [], leftOut: passages.length - messages.length };
@@ -45,10 +48,12 @@ export interface SequenceSources {
   readonly blames: readonly Blame[];
   readonly failures: readonly string[];
   readonly limit: number;
+  readonly redactor: Redactor;
 }
 
 /** What the test sent and received, and each other trace that failed a check: a stored one, or one from a hook. */
-export function sequencesOf({ passages, notes, blames, failures, limit }: SequenceSources): SequenceView[] {
+export function sequencesOf(sources: SequenceSources): SequenceView[] {
+  const { passages, notes, blames, failures, limit } = sources;
   const seen = new Set(blames.length === 0 ? [] : passages.flatMap((one) => one.sightings.map(identityOf)));
   const ownMarks: Marked[] = [];
   const others = new Map<readonly Message[], Blame>();
@@ -60,11 +65,11 @@ export function sequencesOf({ passages, notes, blames, failures, limit }: Sequen
   const isUnexplained = failures.length > 0 && blames.every(({ marks }) => marks.length === 0);
   if (isUnexplained) ownMarks.push(...guessBlame(failures, withinLimit(passages, limit)));
 
-  const own = { ...toSequence('Messages', passages, ownMarks, limit), notes };
+  const own = { ...toSequence('Messages', passages, ownMarks, sources), notes };
   const checked = [...others.values()]
     .slice(-MOST_CHECKED_TRACES)
     .map(({ check, messages, marks }) =>
-      toSequence(`Checked by ${check}`, messages.map(asPassage), marks, limit),
+      toSequence(`Checked by ${check}`, messages.map(asPassage), marks, sources),
     );
   return [...(passages.length + notes.length > 0 ? [own] : []), ...checked];
 }

@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import { plural } from '@rehearsal/core';
+import { plural, redactOutput } from '@rehearsal/core';
 import type { RelationChecked } from '@rehearsal/metamorphic';
 import type { RuleChecked } from '@rehearsal/rules';
 import { ofKind, type Observation } from '../observation';
@@ -9,7 +9,8 @@ import { relationView } from '../views/relation-view';
 import { ruleView } from '../views/rule-view';
 import { scalabilityView } from '../views/scalability-view';
 import { blameOf } from './blame';
-import { failureText, textRedactor } from './failure-text';
+import { failureText } from './failure-text';
+import { jointRedactor } from './joint-redactor';
 import { asPassage, mergeSightings } from './merge-sightings';
 import { sequencesOf, withinLimit } from './sequences';
 
@@ -41,13 +42,14 @@ export function toDetail(observations: readonly Observation[], circumstances: Ci
   const { limit, isOneTrace = false } = circumstances;
   const messages = ofKind(observations, 'message').map(({ message }) => message);
   const passages = isOneTrace ? messages.map(asPassage) : mergeSightings(messages);
-  const redact = textRedactor(withinLimit(messages, limit));
-  const failures = (circumstances.failures ?? []).map((text) => failureText(text, redact));
-  const notes = withinLimit(ofKind(observations, 'service'), MOST_NOTES).map(
-    ({ entry: { time, service, text, isOutput }, trace }): NoteView => ({
+  const redactor = jointRedactor(observations);
+  const failures = (circumstances.failures ?? []).map((text) => failureText(text, redactor));
+  const entries = ofKind(observations, 'service').map(({ entry }) => entry);
+  const notes = withinLimit(redactOutput(entries, redactor), MOST_NOTES).map(
+    ({ time, service, text, isOutput }): NoteView => ({
       ...{ time, service },
       kind: isOutput ? 'output' : 'life',
-      text: redact(trace.redactor.text(text)),
+      text,
     }),
   );
 
@@ -59,9 +61,9 @@ export function toDetail(observations: readonly Observation[], circumstances: Ci
   const explorations = lastOfEach(ofKind(observations, 'scalability'), ({ exploration }) => exploration);
   return {
     failures,
-    sequences: sequencesOf({ passages, notes, blames, failures, limit }),
-    models: modelViews(models),
-    rules: rules.map(ruleView),
+    sequences: sequencesOf({ passages, notes, blames, failures, limit, redactor }),
+    models: modelViews(models, redactor),
+    rules: rules.map((check) => ruleView(check, redactor)),
     relations: worstFirst(ofKind(observations, 'relation')).map(({ result }) => relationView(result)),
     explorations: explorations.slice(-MOST_FINDINGS).map(({ result }) => scalabilityView(result)),
   };

@@ -2,8 +2,8 @@ import {
   DEFAULT_CONVERSATION,
   formatValue,
   fromStorable,
-  toStoredMessage,
-  Trace,
+  storeThrough,
+  type Redactor,
   type StoredMessage,
 } from '@rehearsal/core';
 import type { Passage } from '../gathering/merge-sightings';
@@ -84,13 +84,6 @@ export function messageView(stored: StoredMessage): MessageView {
   };
 }
 
-export function passageView({ message, sightings, from, to, mocked }: Passage): MessageView {
-  // A field that any of the traces was told to hide stays hidden.
-  const paths = sightings.flatMap(({ redactor }) => redactor.paths);
-  const stored = paths.every((path) => message.redactor.paths.includes(path))
-    ? toStoredMessage(message)
-    : toStoredMessage(
-        new Trace({ redact: paths }).draft({ ...message.toRecord(), conversation: message.conversation }),
-      );
-  return messageView({ ...stored, id: message.id, from, to, mocked });
+export function passageView({ message, from, to, mocked }: Passage, redactor: Redactor): MessageView {
+  return messageView({ ...storeThrough(redactor, message), from, to, mocked });
 }

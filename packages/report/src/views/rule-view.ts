@@ -1,21 +1,21 @@
-import { toStoredMessage } from '@rehearsal/core';
+import { storeThrough, type Redactor } from '@rehearsal/core';
 import { reportRuleResult, type RuleChecked } from '@rehearsal/rules';
 import type { RuleView } from '../report-data';
 import { messageView } from './message-view';
 
-export function ruleView({ rule, result, messages }: RuleChecked): RuleView {
-  const { verdict, message: text, violation } = result;
+export function ruleView({ rule, result }: RuleChecked, redactor: Redactor): RuleView {
+  const { verdict, message, violation } = result;
   const forbidden = (violation?.consequents ?? []).flatMap((miss) => miss.forbidden ?? []);
   const points = [
     ...Object.entries(violation?.points ?? {}),
     ...[...new Set(forbidden)].map((message) => ['forbidden', message] as const),
   ];
   return {
-    ...{ name: rule.name, verdict, text },
+    ...{ name: redactor.text(rule.name), verdict, text: redactor.text(message) },
     status: verdict === 'satisfied' ? 'passed' : verdict === 'violated' ? 'failed' : 'info',
-    svg: reportRuleResult(rule, result, messages[0]?.redactor).svg,
+    svg: reportRuleResult(rule, result, redactor).svg,
     points: points
       .sort(([, one], [, other]) => one.id - other.id)
-      .map(([name, message]) => ({ name, message: messageView(toStoredMessage(message)) })),
+      .map(([name, message]) => ({ name, message: messageView(storeThrough(redactor, message)) })),
   };
 }

@@ -78,7 +78,9 @@ function drawLayers(
   const points = [...limits, ...layers.flatMap((layer) => pointsOf(layer, redactor, matched))];
   const guards = layers.map(({ scenario, colour, number }) =>
     textPicture(
-      scenario.guards.map(({ text }) => `${number === undefined ? '' : `(${number}) `}where ${text}`),
+      scenario.guards.map(
+        ({ text }) => `${number === undefined ? '' : `(${number}) `}where ${redactor.text(text)}`,
+      ),
       colour,
     ),
   );
@@ -89,7 +91,7 @@ function drawLayers(
 export function drawRule(rule: CompiledRule, redactor: Redactor, matched: MessageIds = {}): string {
   const antecedent = { scenario: rule.antecedent, colour: BLACK };
   if (rule.consequents.length === 0) {
-    return svgDocument(rule.name, [
+    return svgDocument(redactor.text(rule.name), [
       textPicture(['This must never happen:'], BLACK),
       ...drawLayers(rule, [antecedent], redactor, matched),
     ]);
@@ -98,5 +100,5 @@ export function drawRule(rule: CompiledRule, redactor: Redactor, matched: Messag
     ...(place === 0 ? [] : [textPicture(['or'], GREY, 'font-weight="bold"')]),
     ...drawLayers(rule, [antecedent, { scenario, colour: GREY, number: place + 1 }], redactor, matched),
   ]);
-  return svgDocument(rule.name, panels);
+  return svgDocument(redactor.text(rule.name), panels);
 }

@@ -1,4 +1,4 @@
-import { formatPattern, formatValue, type Redactor } from '@rehearsal/core';
+import { formatPattern, formatValue, Redactor } from '@rehearsal/core';
 import type { BoundValue, Values } from '../compiling/bound-value';
 import type { Label } from '../definition/label';
 import { isStoredRegExp, isVariable, mapLeaves } from '../definition/pattern-leaves';
@@ -18,6 +18,11 @@ class Unknown {
 
 export function printableValue({ value, path }: BoundValue, redactor: Redactor): unknown {
   return redactor.value(value, path);
+}
+
+/** A generated name quotes the rule's patterns, and was made before any trace had said what to hide. */
+export function printableName({ name }: { readonly name: string }, { paths }: Redactor): string {
+  return paths.length === 0 ? name : new Redactor(paths).data(name);
 }
 
 export function formatValues(values: Iterable<BoundValue>, redactor: Redactor): string {

@@ -1,0 +1,40 @@
+import { elementSpans } from './element-spans';
+import { fieldSpans, type SecrecyOf } from './field-spans';
+import { secrecyInText } from './secret-fields';
+import { formSpans } from './secret-forms';
+import type { Span } from './span';
+import { unescape } from './unescape';
+import type { ValueIndex } from './value-index';
+
+/** As in a URL in JSON in a JSON string. */
+const MOST_LAYERS = 3;
+const SHORTEST_TEXT = 5;
+
+export interface Search {
+  readonly secrecyOf?: SecrecyOf | undefined;
+  readonly values?: ValueIndex | undefined;
+  /** Whether the text is a log or an error, rather than data that rules and replay will read. */
+  readonly isProse?: boolean;
+  /** The name of the field that the text fills. */
+  readonly field?: string;
+}
+
+/** The secrets in a text: by their names, their forms and their known values, and under its escapes. */
+export function findSecrets(text: string, search: Search, layer = 0): Span[] {
+  if (text.length < SHORTEST_TEXT) return [];
+  const { secrecyOf = secrecyInText, values, isProse = false, field } = search;
+  const spans = formSpans(text, field).concat(
+    fieldSpans(text, secrecyOf, isProse),
+    elementSpans(text, secrecyOf),
+    values?.spansIn(text, isProse) ?? [],
+  );
+  const inner = layer < MOST_LAYERS ? unescape(text) : undefined;
+  if (inner === undefined) return spans;
+  const { origin } = inner;
+  return spans.concat(
+    findSecrets(inner.text, search, layer + 1).map(({ start, end }) => ({
+      start: origin(start),
+      end: origin(end),
+    })),
+  );
+}

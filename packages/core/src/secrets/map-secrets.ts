@@ -1,0 +1,53 @@
+import { isAsymmetricMatcher } from '../values/asymmetric-matcher';
+import { isDataObject, setField, type PlainObject } from '../values/plain-object';
+import type { FieldPlace, SecretFields } from './secret-fields';
+
+/** What becomes of the leaves of a value. */
+export interface LeafMapper {
+  readonly fields: SecretFields;
+  readonly secret: (leaf: unknown, place: FieldPlace) => unknown;
+  readonly other: (leaf: unknown, place: FieldPlace) => unknown;
+  readonly key: (name: string) => string;
+}
+
+/** A Boolean is no secret unless the user says so, and XML without a schema has its Booleans as text. */
+export function isSecretLeaf(leaf: unknown, { secrecy }: FieldPlace): boolean {
+  if (secrecy === undefined || leaf === undefined || leaf === null || leaf === '') return false;
+  return secrecy === 'named' || !(typeof leaf === 'boolean' || leaf === 'true' || leaf === 'false');
+}
+
+/** Lists of headers and of settings have entries such as `{ name: 'password', value: '…' }`. */
+function labelOf(entry: PlainObject): string | undefined {
+  const label = entry.name ?? entry.key ?? entry.Name ?? entry.Key ?? entry['@name'] ?? entry['@key'];
+  return typeof label === 'string' && /^[\w.-]+$/.test(label) ? label : undefined;
+}
+
+function mapObject(value: PlainObject, place: FieldPlace, mapper: LeafMapper): PlainObject {
+  const { fields } = mapper;
+  const result: PlainObject = {};
+  const label = labelOf(value);
+  let hiddenKeys = 0;
+  for (const [name, field] of Object.entries(value)) {
+    let inner = name === '#text' ? place : fields.below(place, name);
+    if (label !== undefined && inner.secrecy === undefined && /^(@?value|#text)$/i.test(name))
+      inner = fields.below(place, label);
+    const key = mapper.key(name);
+    setField(result, key === name ? key : `${key} ${++hiddenKeys}`, mapSecrets(field, inner, mapper));
+  }
+  return result;
+}
+
+/** A copy of `value`, which lies at `place`, with its leaves mapped. */
+export function mapSecrets(value: unknown, place: FieldPlace, mapper: LeafMapper): unknown {
+  if (typeof value === 'object' && value !== null) {
+    if (Array.isArray(value)) return value.map((entry) => mapSecrets(entry, place, mapper));
+    if (isAsymmetricMatcher(value) && place.secrecy === undefined && value.sample !== undefined) {
+      const sample = mapSecrets(value.sample, place, mapper);
+      return Object.assign(Object.create(Object.getPrototypeOf(value) as object) as object, value, {
+        sample,
+      });
+    }
+    if (isDataObject(value)) return mapObject(value, place, mapper);
+  }
+  return isSecretLeaf(value, place) ? mapper.secret(value, place) : mapper.other(value, place);
+}

@@ -1,0 +1,74 @@
+import { splitPath } from '../values/field-path';
+import { isDescriptive, secrecyOfName, type Secrecy } from './secret-names';
+
+/** Steps that only say which part of a message is meant, so a user's path may leave them out. */
+const MESSAGE_PARTS = ['body', 'headers', 'soapheaders', 'query', 'path'];
+
+/** Where an object keeps what its own name promises. */
+const OWN_VALUE = /^(#text|\$?value)$/i;
+
+const FILE_NAME = /\.([cm]?[jt]sx?|py|rb|go|java|kt|cs|php|ya?ml|jsonl?|xml|xsd|wsdl|bpmn|env|txt)$/;
+
+/** Without an attribute's mark, a namespace, a prefix or a position. */
+export function localName(name: string): string {
+  return name.replace(/^@|^\{.*\}|^[\w.-]+:|\[\d+\]$/g, '');
+}
+
+export function namedSteps(path: string): string[] {
+  return splitPath(path)
+    .filter((step) => !/^\d+$|^\*$|^#text$/.test(step))
+    .map(localName);
+}
+
+/** A field's place in a message, and how secret that makes it. */
+export interface FieldPlace {
+  readonly name: string;
+  readonly secrecy?: Secrecy | undefined;
+  readonly parent?: FieldPlace | undefined;
+}
+
+export const TOP: FieldPlace = { name: '' };
+
+function endsWith(place: FieldPlace | undefined, steps: readonly string[], last = steps.length - 1): boolean {
+  return last < 0 || (place?.name.toLowerCase() === steps[last] && endsWith(place?.parent, steps, last - 1));
+}
+
+/** Tells the secret fields, by their names and by the user's paths. */
+export class SecretFields {
+  readonly #userPaths: readonly (readonly string[])[];
+
+  /** A user's path matches wherever a field's own path ends with it; array positions do not count. */
+  constructor(readonly paths: readonly string[]) {
+    this.#userPaths = paths
+      .map((path) => namedSteps(path.toLowerCase()))
+      .map((steps) => (steps.length > 1 && MESSAGE_PARTS.includes(steps[0] ?? '') ? steps.slice(1) : steps));
+  }
+
+  below(parent: FieldPlace, written: string): FieldPlace {
+    const name = localName(written);
+    const place = { name, parent };
+    if (parent.secrecy === 'named' || this.#userPaths.some((steps) => endsWith(place, steps)))
+      return { name, parent, secrecy: 'named' };
+    const isInherited = parent.secrecy === 'whole' || (parent.secrecy === 'leaf' && OWN_VALUE.test(name));
+    return { name, parent, secrecy: isInherited ? parent.secrecy : secrecyOfName(name) };
+  }
+
+  at(parent: FieldPlace, path: string): FieldPlace {
+    return namedSteps(path).reduce((place, step) => this.below(place, step), parent);
+  }
+
+  /** Text has no paths, so the last step of a user's path is enough there. */
+  readonly inText = (written: string): Secrecy | undefined => {
+    if (this.#userPaths.length === 0) return secrecyInText(written);
+    const names = splitPath(localName(written.slice(written.lastIndexOf(' ') + 1)).toLowerCase());
+    const isNamed = this.#userPaths.some((steps) => names.includes(steps.at(-1) ?? ''));
+    return isNamed ? 'named' : secrecyInText(written);
+  };
+}
+
+/** A name in a text may be a path, as `user[password][0]` is, or follow a word of prose, as in `the token`. */
+export function secrecyInText(written: string): Secrecy | undefined {
+  const isPath = /[.[]/.test(written) && !FILE_NAME.test(written) && !isDescriptive(written);
+  const isInSecret = isPath && splitPath(written).some((step) => secrecyOfName(step) === 'whole');
+  return isInSecret ? 'whole' : secrecyOfName(written);
+}

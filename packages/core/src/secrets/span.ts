@@ -1,0 +1,45 @@
+export const REDACTED = '[redacted]';
+
+/** A stretch of a text that is secret. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+  /** Whether the marker needs quotes there, as in place of a JSON number. */
+  readonly needsQuotes?: boolean;
+  /** Whether it is a secret for certain, even if it reads like a word. */
+  readonly isCertain?: boolean;
+}
+
+/** The spans of the group `secret`, or else of the whole, in the matches of a `dg` pattern that `accept` takes. */
+export function matchSpans(
+  text: string,
+  pattern: RegExp,
+  accept: (secret: string, match: RegExpExecArray) => boolean = () => true,
+): Span[] {
+  const spans: Span[] = [];
+  pattern.lastIndex = 0;
+  for (let match; (match = pattern.exec(text));) {
+    const [start, end] = match.indices?.groups?.secret ?? [match.index, pattern.lastIndex];
+    if (accept(text.slice(start, end), match)) spans.push({ start, end, isCertain: true });
+  }
+  return spans;
+}
+
+/** What a sticky pattern matches at `index`. */
+export function matchAt(text: string, pattern: RegExp, index: number): RegExpExecArray | null {
+  pattern.lastIndex = index;
+  return pattern.exec(text);
+}
+
+/** The text from `from` on, with one marker in place of each run of overlapping spans. */
+export function cover(text: string, spans: readonly Span[], from = 0): string {
+  let result = '';
+  let done = from;
+  for (const { start, end, needsQuotes } of spans.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
+    if (end <= done || end === start) continue;
+    if (start >= done || done === from)
+      result += text.slice(done, Math.max(start, done)) + (needsQuotes ? `"${REDACTED}"` : REDACTED);
+    done = end;
+  }
+  return result + text.slice(done);
+}

@@ -1,0 +1,129 @@
+import { generateKeyPairSync } from 'node:crypto';
+import { Item, Trace } from 'choreo-rehearsal';
+import { shownBody } from './shown';
+
+const words = (text: string): string[] => text.trim().split(/\s+/);
+const JWT = 'eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJhbmEifQ.c2lnbmF0dXJl';
+
+test.each(
+  words(`PRIVATE-TOKEN x-vault-token X-Authorization ocp-apim-subscription-key resetToken reset_token cvv2 CVC
+    securityCode jwt userJWT PGPASSWORD password2 passwordConfirmation passwordForAdmin newPwd DB_PASS pass pin cardPin
+    otp APIKey apiKeys x-apikey client_secret secret_key_base tokenValue GITHUB_TOKEN_PROD privateKeyPem cardNumber`),
+)('%s names a secret', (name) => {
+  expect(shownBody({ [name]: 'abc' })).toEqual({ [name]: '[redacted]' });
+});
+
+test.each(
+  words(`nextPageToken continuationToken tokenCount token_type maxTokens passenger compass bypass boardingPass passport
+    shipping spin author authorized keyword key partitionKey publicKey Idempotency-Key idempotencyToken accessKeyId
+    passwordLength passwordChangedAt secretary secretName sessionId statusCode authorizationId cookiePolicy`),
+)('%s names none', (name) => {
+  expect(shownBody({ [name]: 'abc' })).toEqual({ [name]: 'abc' });
+});
+
+test('a Boolean is no secret, unless the test names it', () => {
+  const body = { pass: true, hasPassword: false, text: '{"pass":true} <pass>false</pass> pass=true' };
+  expect(shownBody(body)).toEqual(body);
+  expect(String(Item.fromXml('<exam><pass>true</pass></exam>'))).toContain('true');
+  expect(shownBody({ isIll: true }, ['isIll'])).toEqual({ isIll: '[redacted]' });
+});
+
+test('an object is hidden whole only where its name can mean nothing else', () => {
+  const open = { authorization: { id: 'a1', amount: 5 }, pin: { lat: 1 }, getToken: { user: 'ana' } };
+  expect(shownBody(open)).toEqual(open);
+  expect(shownBody({ credentials: { a: ['b'] }, resetToken: { value: 'c' } })).toEqual({
+    credentials: { a: ['[redacted]'] },
+    resetToken: { value: '[redacted]' },
+  });
+});
+
+test('a setting is known by the name beside it', () => {
+  expect(
+    shownBody([
+      { name: 'DB_PASSWORD', value: 'a' },
+      { name: 'PORT', value: 'b' },
+    ]),
+  ).toEqual([
+    { name: 'DB_PASSWORD', value: '[redacted]' },
+    { name: 'PORT', value: 'b' },
+  ]);
+});
+
+test.each<[unknown, string?]>([
+  ['4111111111111111'],
+  [5555555555554444],
+  ['paid by 4111 1111 1111 1111.', 'paid by [redacted].'],
+  ['3782-822463-10005'],
+  [`see ${JWT} there`, 'see [redacted] there'],
+  [`next%3D${JWT}`, 'next%3D[redacted]'],
+  [generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' }), '[redacted]\n'],
+  ['sent Bearer abc123xyz', 'sent Bearer [redacted]'],
+  ['sent Basic YW5hOnB3', 'sent Basic [redacted]'],
+  ['postgres://ana:p@ss@db:5432/shop', 'postgres://ana:[redacted]@db:5432/shop'],
+  ['redis://:pw@cache', 'redis://:[redacted]@cache'],
+  ['ana:pw@tcp(db)/shop', 'ana:[redacted]@tcp(db)/shop'],
+  ['jdbc:oracle:thin:ana/pw@db', 'jdbc:oracle:thin:ana/[redacted]@db'],
+  ['Server=x; Password=a b c; Database=y', 'Server=x; Password=[redacted]; Database=y'],
+  ['Pwd=abc;Uid=ana', 'Pwd=[redacted];Uid=ana'],
+  ['Uid=ana;Pwd={a;b};Port=1', 'Uid=ana;Pwd=[redacted];Port=1'],
+  ['host=db password=abc port=1', 'host=db password=[redacted] port=1'],
+  ['http://app/cb#access_token=abc&state=s', 'http://app/cb#access_token=[redacted]&state=s'],
+  ['/in?next=%2Fcb%3Ftoken%3Dabc&a=1', '/in?next=%2Fcb%3Ftoken%3D[redacted]&a=1'],
+  ['user%5Bpassword%5D=a%26b&c=1', 'user%5Bpassword%5D=[redacted]&c=1'],
+])('%j is known by its form', (note, shown = '[redacted]') => {
+  expect(shownBody({ note })).toEqual({ note: shown });
+});
+
+test.each<unknown>([
+  '4111111111111112',
+  1798173633371,
+  '1798173633371006',
+  '4611686018427387904',
+  '4006381333932',
+  0.4111111111111111,
+  '00-4e4ea25a006b0a6636deca945a942908-4111111111111111-01',
+  'eyJpZCI6MTB9',
+  generateKeyPairSync('ed25519').publicKey.export({ type: 'spki', format: 'pem' }),
+  'Bearer token is missing',
+  'Bearer realm="shop", error="invalid_token"',
+  'the Basic plan, with basic features',
+  'password: must not be blank',
+  'Invalid token: malformed',
+  'urn:shop:token:v1',
+  'token:read auth:8080',
+  'secrets.yaml:12: /run/secrets: 3 files',
+  'Send it as Bearer <token> in a header',
+  'http://shop:8080/users/ana@example.com',
+  'http://auth:8080/token?page=2',
+  '{"prompt":"Password:","next":1}',
+])('%j only looks like a secret', (note) => {
+  expect(shownBody({ note })).toEqual({ note });
+});
+
+test("an id that has a card's check digit by chance is shown", () => {
+  const body = { orderId: '4111111111111111', text: '{"order_id":4111111111111111}' };
+  expect(shownBody(body)).toEqual(body);
+});
+
+test.each([
+  'a',
+  'a:',
+  'token=',
+  'token:{',
+  '<password>',
+  '<a "',
+  '"token":"\\',
+  '://a:',
+  '%25',
+  'eyJa',
+  '4111 ',
+  '--a ',
+  'token=(',
+  'pin:{',
+  'token:{}',
+  ',pin=a ',
+  '<pin><![CDATA[',
+])('a megabyte of %j is got through', (piece) => {
+  const body = { password: 'aaaaab1aaaa', text: `${piece.repeat(1_000_000 / piece.length)}@` };
+  expect(String(Trace.from([{ body }]))).toContain('password: "[redacted]"');
+});
