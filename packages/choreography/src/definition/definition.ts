@@ -62,6 +62,7 @@ export class Definition {
   servesHttp(callee: Callee): boolean {
     const { contract, options } = callee.player?.service ?? {};
     if ((callee.role?.contract ?? contract ?? options?.path ?? options?.endpoint) !== undefined) return true;
+    if (callee.role?.options.routes !== undefined) return true;
     return this.plans.some(({ references }) =>
       references.some((to) => to.kind === 'partner' && to.callee === callee),
     );
