@@ -151,6 +151,16 @@ describe('a recorder that is killed', () => {
   });
 });
 
+test('a recorder that is stopped hides a value that only a later message showed to be a secret', async () => {
+  const mock = await serving('mock', ORDERS_API, '--out', at('t.jsonl'));
+  await fetch(`${mock.url}/seen?note=q7Zk41xPa9Lm`);
+  await fetch(`${mock.url}/seen?password=q7Zk41xPa9Lm`);
+  await mock.stop();
+
+  expect(await Trace.load(at('t.jsonl'))).toMatchObject({ length: 4, truncated: false });
+  expect(fs.readFileSync(at('t.jsonl'), 'utf8')).not.toContain('q7Zk41xPa9Lm');
+});
+
 test('the folder of a killed reporter is swept by the next run, and that of a living one is not', async () => {
   const program = `const Reporter = require('choreo-rehearsal/reporter');
     new (Reporter.default ?? Reporter)({ rootDir: '.' }).onRunStart();

@@ -128,7 +128,7 @@ test('a marker in a recorded request stands for anything in its own place, and f
     { operation: 'POST /reset/[redacted]', value: { user: 'ana' } },
     { operation: 'POST /login', value: { note: 'use [redacted] today', pin: '[redacted]' } },
     { operation: 'POST /login', value: { note: 'plain', pin: 1 } },
-    { operation: 'POST /login', value: { '[redacted]': true } },
+    { operation: 'POST /login', value: { '[redacted] 1': true } },
   ];
   const lines = requests.flatMap(({ operation, value }, index) => [
     { id: 2 * index + 1, kind: 'request', operation, body: { name: 'body', value } },
@@ -149,6 +149,18 @@ test('a marker in a recorded request stands for anything in its own place, and f
   expect(await statusOf('/reset/abc123', { user: 'ben' })).toBeGreaterThan(400);
   expect(await statusOf('/login', { note: 'use abc123 never', pin: 4321 })).toBeGreaterThan(400);
   expect(() => mock.verify()).toThrow(/body\.user\s+expected "ana"\s+received "ben"/);
+});
+
+test('a number that was a secret gets a number as its stand-in, and spoils no other number', async () => {
+  const body = '{"id":1234567890123456789,"price":1.0,"cardNumber":4242424242424242}';
+  const { file } = await record(
+    undefined,
+    (_request, reply) => reply.writeHead(201, JSON_TYPE).end(body),
+    login,
+  );
+  await using mock = await replaying(undefined, file);
+
+  expect(await (await login(mock.url)).text()).toBe(body.replace('4242424242424242', '4111111111111111'));
 });
 
 test('a SOAP reply, its header blocks and a fault get stand-ins that fit the schema', async () => {

@@ -15,7 +15,7 @@ test('a recording that passes the limit of its trace says so, and its file count
     for (const operation of ['a', 'b', 'c']) trace.record({ kind: 'event', operation });
 
     expect(note).toHaveBeenCalledWith(expect.stringContaining('passed its limit of 2 messages'));
-    expect(stop).toThrow('passed its limit of 2 messages');
+    await expect(stop()).rejects.toThrow('passed its limit of 2 messages');
     expect(await Trace.load(out)).toMatchObject({ length: 2, truncated: true });
   } finally {
     rmSync(folder, { recursive: true });

@@ -7,7 +7,7 @@ import {
   type Trace,
 } from '@rehearsal/core';
 import type { FlagValues } from './command';
-import { checkTraceOut } from './flags/out-file';
+import { checkTraceOut, isRegularFile } from './flags/out-file';
 import type { RECORDING_FLAGS } from './flags/server-flags';
 import type { Terminal } from './terminal';
 
@@ -16,13 +16,13 @@ const PRINT_DELAY = 50;
 
 /**
  * Prints a live trace's messages and writes them to `--out`, until the returned function is called. That function
- * throws if the file could not be written to its end.
+ * rejects if the file could not be written to its end.
  */
 export function followTrace(
   trace: Trace,
   flags: FlagValues<typeof RECORDING_FLAGS>,
   terminal: Terminal,
-): (isWhole?: boolean) => void {
+): (isWhole?: boolean) => Promise<void> {
   trace.redact(...(flags.redact ?? []));
   if (flags.out !== undefined) checkTraceOut(flags.out);
   const writer = flags.out === undefined ? undefined : new TraceFileWriter(flags.out);
@@ -53,10 +53,12 @@ export function followTrace(
 
   trace.messages.forEach(follow);
   const unsubscribe = trace.subscribe(follow);
-  return (isWhole = true) => {
+  return async (isWhole = true) => {
     unsubscribe();
     print();
     writer?.close(isWhole && failure === undefined);
     if (failure !== undefined) throw failure as Error;
+    // A later message can show that a value in a line already written is a secret.
+    if (isWhole && flags.out !== undefined && isRegularFile(flags.out)) await trace.save(flags.out);
   };
 }

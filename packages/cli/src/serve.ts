@@ -17,7 +17,7 @@ export async function serve(
   flags: FlagValues<typeof RECORDING_FLAGS>,
   terminal: Terminal,
 ): Promise<ExitCode> {
-  let finish: (() => void) | undefined;
+  let finish: (() => Promise<void>) | undefined;
   try {
     const stopped = terminal.untilStopped();
     finish = followTrace(server.trace, flags, terminal);
@@ -28,7 +28,7 @@ export async function serve(
     await stopped;
   } finally {
     await server.stop();
-    finish?.();
+    await finish?.();
   }
   return EXIT.success;
 }

@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { clock, type MessageFate } from '@rehearsal/core';
+import { clock, KEPT_IN_PART, type MessageFate } from '@rehearsal/core';
 import type { Arrival, Exchange } from '@rehearsal/exchange';
 import { bodyTooLarge, type BodyEnd, type WireRequest } from '@rehearsal/http';
 import { downstreamHeaders } from './forwarder';
@@ -13,8 +13,7 @@ export function fateOfPartial(
   maxBodyBytes: number,
 ): MessageFate | undefined {
   if (end === 'whole') return undefined;
-  if (end === 'too-large')
-    return { note: `only its beginning was kept. ${bodyTooLarge(maxBodyBytes).message}` };
+  if (end === 'too-large') return { note: `${KEPT_IN_PART}. ${bodyTooLarge(maxBodyBytes).message}` };
   if (callerLeft) return { outcome: 'aborted', note: 'the caller hung up during the reply' };
   return { outcome: 'failed', note: 'the service hung up during its reply' };
 }

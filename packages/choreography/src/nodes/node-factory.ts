@@ -63,7 +63,14 @@ export class NodeFactory {
     this.#reservations.push(reservation);
     const { port } = reservation;
     const address = new URL(`http://${LOOPBACK}:${port}`);
-    if (start) return new FunctionNode(start, () => launch(plan, port).env, address, settings);
+    if (start) {
+      const environment = (): Launch['env'] => {
+        const { env } = launch(plan, port);
+        trace.redactor.learn(env);
+        return env;
+      };
+      return new FunctionNode(start, environment, address, settings);
+    }
     const options = (): LocalProcessOptions => {
       const { command, env } = launch(plan, port);
       return {

@@ -11,9 +11,13 @@ function beginningOf(file: string): string {
   }
 }
 
+export function isRegularFile(file: string): boolean {
+  return !standardStreamAt(file) && statSync(file, { throwIfNoEntry: false })?.isFile() === true;
+}
+
 /** A recording may replace an earlier recording, and nothing else. */
 export function checkTraceOut(out: string): void {
-  if (standardStreamAt(out) || !statSync(out, { throwIfNoEntry: false })?.isFile()) return;
+  if (!isRegularFile(out)) return;
   const beginning = beginningOf(out);
   if (beginning.trim() === '' || beginning.includes(`"${TRACE_FORMAT}"`)) return;
   throw new UsageError(

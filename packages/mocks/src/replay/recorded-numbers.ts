@@ -1,4 +1,15 @@
-import { getField, isPlainObject, loadDependency, mapFields } from '@rehearsal/core';
+import { getField, isPlainObject, loadDependency, mapFields, REDACTED } from '@rehearsal/core';
+
+const STRING_OR_BARE_MARKER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\[redacted\][-+.\deE]*/g;
+const HIDDEN_NUMBER = `${REDACTED} number`;
+const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?(e[-+]?\d+)?$/i;
+
+/** A marker in place of a number has no quotes, and so is not JSON. */
+function parsable(recorded: string): string {
+  return recorded.replace(STRING_OR_BARE_MARKER, (token) =>
+    token.startsWith('"') ? token : `"${HIDDEN_NUMBER}"`,
+  );
+}
 
 /** The JSON `written`, with each number spelt as `recorded` has it in the same place. */
 export function withRecordedNumbers(written: string, recorded: string): string {
@@ -10,12 +21,14 @@ export function withRecordedNumbers(written: string, recorded: string): string {
       return value.map((entry, index) => merge(entry, getField(original, String(index))));
     if (isPlainObject(value))
       return mapFields(value, (field, name) => merge(field, getField(original, name)));
+    if (original === HIDDEN_NUMBER && typeof value === 'string' && JSON_NUMBER.test(value))
+      return new LosslessNumber(value);
     if (!(original instanceof LosslessNumber)) return value;
     // Another number is a stand-in for one that only the recorded value hides.
     return Number(String(value)) === Number(original.value) ? original : value;
   };
   try {
-    return stringify(merge(read(written), read(recorded))) ?? written;
+    return stringify(merge(read(written), read(parsable(recorded)))) ?? written;
   } catch {
     return written; // What was recorded is not JSON.
   }

@@ -5,6 +5,9 @@ import { holdsRedacted } from '@rehearsal/shapes';
 
 type Place = readonly string[];
 
+/** What keeps two redacted keys of one object apart. */
+const KEY_NUMBER = / \d+$/;
+
 function fitsText(template: string, text: string): boolean {
   const [first = '', ...pieces] = template.split(REDACTED);
   const last = pieces.pop();
@@ -32,7 +35,9 @@ export function filledFrom(template: unknown, asked: unknown): unknown {
   return Object.fromEntries(
     Object.entries(template).map(([written, field]) => {
       const name =
-        (holdsRedacted(written) && [...unclaimed].find((one) => fitsText(written, one))) || written;
+        (holdsRedacted(written) &&
+          [...unclaimed].find((one) => fitsText(written.replace(KEY_NUMBER, ''), one))) ||
+        written;
       unclaimed.delete(name);
       return [name, filledFrom(field, getField(asked, name))];
     }),

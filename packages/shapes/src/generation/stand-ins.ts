@@ -17,6 +17,8 @@ const ATTEMPTS = 20;
 /** The name before a value in a query, a cookie, JSON, XML or a line of text. */
 const NAME_BEFORE = /([A-Za-z][\w-]*)[^\w]*$/;
 const LONGEST_NAME = 60;
+/** A redacted key is numbered, to keep it apart from the others of its object. */
+const KEY_NUMBER = /(\[redacted\].*) \d+$/;
 
 /** Whether redaction has left its marker anywhere in a value. */
 export function holdsRedacted(value: unknown): boolean {
@@ -66,7 +68,7 @@ function fillOption(shape: Shape, value: object, site: Site): unknown {
   }
   return Object.fromEntries(
     Object.entries(value).map(([name, given]) => [
-      fillText(name, site, 1),
+      fillText(name.replace(KEY_NUMBER, '$1'), site, 1),
       fillField(shape, name, given, site),
     ]),
   );
