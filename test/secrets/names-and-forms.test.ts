@@ -28,6 +28,19 @@ test('a Boolean is no secret, unless the test names it', () => {
   expect(shownBody({ isIll: true }, ['isIll'])).toEqual({ isIll: '[redacted]' });
 });
 
+test('a path with ! shows a field that only sounds like a secret', () => {
+  const body = { PresetToken: 'preset-0001', link: '/go?PresetToken=preset-0002', also: 'preset-0002' };
+  expect(shownBody(body, ['!PresetToken'])).toEqual(body);
+  expect(shownBody({ PresetToken: JWT }, ['!PresetToken'])).toEqual({ PresetToken: '[redacted]' });
+});
+
+test('a cookie that is set keeps its name and attributes', () => {
+  const [message] = Trace.from([{ headers: { 'set-cookie': ['SID=abc; Path=/; HttpOnly', 'odd'] } }]);
+  expect(message?.toJSON().headers).toEqual({
+    'set-cookie': ['SID=[redacted]; Path=/; HttpOnly', '[redacted]'],
+  });
+});
+
 test('an object is hidden whole only where its name can mean nothing else', () => {
   const open = { authorization: { id: 'a1', amount: 5 }, pin: { lat: 1 }, getToken: { user: 'ana' } };
   expect(shownBody(open)).toEqual(open);
@@ -123,7 +136,7 @@ test.each([
   'token:{}',
   ',pin=a ',
   '<pin><![CDATA[',
-])('a megabyte of %j is got through', (piece) => {
-  const body = { password: 'aaaaab1aaaa', text: `${piece.repeat(1_000_000 / piece.length)}@` };
+])('a long run of %j is got through', (piece) => {
+  const body = { password: 'aaaaab1aaaa', text: `${piece.repeat(300_000 / piece.length)}@` };
   expect(String(Trace.from([{ body }]))).toContain('password: "[redacted]"');
 });

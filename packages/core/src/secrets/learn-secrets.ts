@@ -41,7 +41,10 @@ export class SecretLearner {
   }
 
   text(text: string, field = ''): void {
-    for (const { start, end, isCertain = false } of findSecrets(text, { field }))
+    for (const { start, end, isCertain = false } of findSecrets(text, {
+      secrecyOf: this.fields.byOwnName,
+      field,
+    }))
       this.known.add(text.slice(start, end), isCertain);
   }
 
@@ -50,7 +53,7 @@ export class SecretLearner {
     this.text(url);
     const steps = url.replace(/[?#].*/s, '').split('/');
     steps.forEach((step, place) => {
-      if (RANDOM_STEP.test(step) && secrecyOfName(steps[place - 1] ?? '')) this.known.add(step, true);
+      if (RANDOM_STEP.test(step) && this.fields.byOwnName(steps[place - 1] ?? '')) this.known.add(step, true);
     });
   }
 

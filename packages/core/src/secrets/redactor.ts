@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import { createHmac, randomBytes } from 'node:crypto';
 import { UsageError } from '../errors/errors';
 import type { Violation } from '../errors/validation-error';
@@ -7,11 +6,12 @@ import { lazy } from '../runtime/lazy';
 import { formatValue } from '../values/format-value';
 import type { XmlElement } from '../xml/xml-element';
 import { findSecrets, type Search } from './find-secrets';
+import { hidingMapper } from './hiding-mapper';
 import { KnownSecrets } from './known-secrets';
 import { SecretLearner } from './learn-secrets';
 import { mapSecrets, type LeafMapper } from './map-secrets';
 import { redactError } from './redact-error';
-import { redactBinary, redactText } from './redact-text';
+import { redactBytes, redactText } from './redact-text';
 import { redactXml } from './redact-xml';
 import { namedSteps, SecretFields, TOP } from './secret-fields';
 import { REDACTED, type Span } from './span';
@@ -24,7 +24,8 @@ const QUOTED_VALUE =
 const idKey = lazy(() => randomBytes(32));
 
 export function checkPaths(paths: readonly string[]): readonly string[] {
-  const isPath = (path: unknown): boolean => typeof path === 'string' && namedSteps(path).length > 0;
+  const isPath = (path: unknown): boolean =>
+    typeof path === 'string' && namedSteps(path.replace(/^!/, '')).length > 0;
   if (typeof paths === 'object' && paths.every(isPath)) return paths;
   throw new UsageError(`redact takes paths such as ["card.number"], not ${formatValue(paths)}.`);
 }
@@ -117,10 +118,7 @@ export class Redactor {
 
   /** The bytes as text without their secrets; undefined if they have none. */
   bytes(bytes: Buffer): string | undefined {
-    const isText = isUtf8(bytes);
-    const text = bytes.toString(isText ? 'utf8' : 'latin1');
-    const redacted = isText ? this.data(text) : redactBinary(text, this.#search(false));
-    return redacted === text ? undefined : redacted;
+    return redactBytes(bytes, this.#search(false));
   }
 
   /** Where the secrets are in a log. */
@@ -173,31 +171,6 @@ export class Redactor {
   }
 
   #mapper(hidden?: Set<string>): LeafMapper {
-    const { secrecyOf, values } = this.#search(false);
-    const redact = (text: string, field = ''): string => redactText(text, { secrecyOf, values, field });
-    const secret = (leaf: unknown): string => {
-      if (Buffer.isBuffer(leaf)) hidden?.add(leaf.toString('base64'));
-      else if (typeof leaf === 'string' || typeof leaf === 'number') hidden?.add(String(leaf));
-      return REDACTED;
-    };
-    return {
-      fields: this.#fields,
-      secret: (leaf, { name, secrecy }) => {
-        const marker = secret(leaf);
-        const isCookie = typeof leaf === 'string' && secrecy !== 'named' && /^set-cookie$/i.test(name);
-        // Replay needs the name and the attributes.
-        const [, lead, attributes = ''] = (isCookie && /^([\w.-]+=)[^;]*(;.*)?$/s.exec(leaf)) || [];
-        return lead === undefined ? marker : lead + marker + redact(attributes);
-      },
-      other: (leaf, { name }) => {
-        // A field can hold a whole document or a URL, with secrets of its own.
-        if (typeof leaf === 'string') return redact(leaf, name);
-        if (Buffer.isBuffer(leaf)) return this.bytes(leaf) === undefined ? leaf : secret(leaf);
-        if (typeof leaf !== 'number' && typeof leaf !== 'bigint') return leaf;
-        return redact(String(leaf), name) === String(leaf) ? leaf : secret(leaf);
-      },
-      // A map may be keyed by tokens, but a field's name stays even if somebody's password is that word.
-      key: (name) => (/[\d@]|.{24}/.test(name) ? redact(name) : name),
-    };
+    return hidingMapper(this.#fields, this.#search(false), hidden);
   }
 }

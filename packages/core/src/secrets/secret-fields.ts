@@ -33,22 +33,40 @@ function endsWith(place: FieldPlace | undefined, steps: readonly string[], last 
   return last < 0 || (place?.name.toLowerCase() === steps[last] && endsWith(place?.parent, steps, last - 1));
 }
 
+type Steps = readonly string[];
+
+function stepsOf(userPath: string): Steps {
+  const steps = namedSteps(userPath.toLowerCase());
+  return steps.length > 1 && MESSAGE_PARTS.includes(steps[0] ?? '') ? steps.slice(1) : steps;
+}
+
+/** Text has no paths, so the last step of a user's path is enough there. */
+function isNamedInText(written: string, paths: readonly Steps[]): boolean {
+  if (paths.length === 0) return false;
+  const names = splitPath(localName(written.slice(written.lastIndexOf(' ') + 1)).toLowerCase());
+  return paths.some((steps) => names.includes(steps.at(-1) ?? ''));
+}
+
 /** Tells the secret fields, by their names and by the user's paths. */
 export class SecretFields {
-  readonly #userPaths: readonly (readonly string[])[];
+  readonly #hidden: readonly Steps[];
+  readonly #shown: readonly Steps[];
 
-  /** A user's path matches wherever a field's own path ends with it; array positions do not count. */
+  /**
+   * A user's path matches wherever a field's own path ends with it; array positions do not count.
+   * One that starts with `!` names a field that only sounds like a secret.
+   */
   constructor(readonly paths: readonly string[]) {
-    this.#userPaths = paths
-      .map((path) => namedSteps(path.toLowerCase()))
-      .map((steps) => (steps.length > 1 && MESSAGE_PARTS.includes(steps[0] ?? '') ? steps.slice(1) : steps));
+    this.#hidden = paths.filter((path) => !path.startsWith('!')).map(stepsOf);
+    this.#shown = paths.filter((path) => path.startsWith('!')).map((path) => stepsOf(path.slice(1)));
   }
 
   below(parent: FieldPlace, written: string): FieldPlace {
     const name = localName(written);
     const place = { name, parent };
-    if (parent.secrecy === 'named' || this.#userPaths.some((steps) => endsWith(place, steps)))
-      return { name, parent, secrecy: 'named' };
+    const matches = (steps: Steps): boolean => endsWith(place, steps);
+    if (parent.secrecy === 'named' || this.#hidden.some(matches)) return { name, parent, secrecy: 'named' };
+    if (this.#shown.some(matches)) return place;
     const isInherited = parent.secrecy === 'whole' || (parent.secrecy === 'leaf' && OWN_VALUE.test(name));
     return { name, parent, secrecy: isInherited ? parent.secrecy : secrecyOfName(name) };
   }
@@ -57,13 +75,12 @@ export class SecretFields {
     return namedSteps(path).reduce((place, step) => this.below(place, step), parent);
   }
 
-  /** Text has no paths, so the last step of a user's path is enough there. */
-  readonly inText = (written: string): Secrecy | undefined => {
-    if (this.#userPaths.length === 0) return secrecyInText(written);
-    const names = splitPath(localName(written.slice(written.lastIndexOf(' ') + 1)).toLowerCase());
-    const isNamed = this.#userPaths.some((steps) => names.includes(steps.at(-1) ?? ''));
-    return isNamed ? 'named' : secrecyInText(written);
-  };
+  readonly inText = (written: string): Secrecy | undefined =>
+    isNamedInText(written, this.#hidden) ? 'named' : this.byOwnName(written);
+
+  /** Without the fields that merely end like a path to hide, whose values are not worth remembering. */
+  readonly byOwnName = (written: string): Secrecy | undefined =>
+    isNamedInText(written, this.#shown) ? undefined : secrecyInText(written);
 }
 
 /** A name in a text may be a path, as `user[password][0]` is, or follow a word of prose, as in `the token`. */

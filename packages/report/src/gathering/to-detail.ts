@@ -64,7 +64,9 @@ export function toDetail(observations: readonly Observation[], circumstances: Ci
     sequences: sequencesOf({ passages, notes, blames, failures, limit, redactor }),
     models: modelViews(models, redactor),
     rules: rules.map((check) => ruleView(check, redactor)),
-    relations: worstFirst(ofKind(observations, 'relation')).map(({ result }) => relationView(result)),
+    relations: worstFirst(ofKind(observations, 'relation')).map(({ result }) =>
+      relationView(result, redactor),
+    ),
     explorations: explorations.slice(-MOST_FINDINGS).map(({ result }) => scalabilityView(result)),
   };
 }

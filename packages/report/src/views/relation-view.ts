@@ -1,3 +1,4 @@
+import type { Redactor } from '@rehearsal/core';
 import { reportRelationResult, type ExecutionReport, type RelationResult } from '@rehearsal/metamorphic';
 import { withinLimit } from '../gathering/sequences';
 import type { MessageView, RelationView } from '../report-data';
@@ -16,8 +17,8 @@ function finderIn(execution: ExecutionReport | undefined): (id?: number) => Mess
   };
 }
 
-export function relationView(result: RelationResult): RelationView {
-  const { relation: name, verdict, message: text, counterexample } = reportRelationResult(result);
+export function relationView(result: RelationResult, redactor: Redactor): RelationView {
+  const { relation: name, verdict, message, counterexample } = reportRelationResult(result);
   const { source, followUp, parting, rows = [] } = counterexample ?? {};
   const [inSource, inFollowUp] = [finderIn(source), finderIn(followUp)];
   const partingRow = rows.find(
@@ -26,9 +27,9 @@ export function relationView(result: RelationResult): RelationView {
       (row.followUp !== undefined && row.followUp === parting?.followUp),
   );
   return {
-    ...{ name, verdict, text },
+    ...{ name, verdict, text: redactor.text(message) },
     status: verdict === 'holds' ? 'passed' : verdict === 'violated' ? 'failed' : 'info',
-    reason: counterexample?.reason,
+    reason: counterexample && redactor.text(counterexample.reason),
     executions: [source, followUp].flatMap((one) =>
       one ? [{ input: showValue(one.input), output: showValue(one.output) }] : [],
     ),
