@@ -1,4 +1,4 @@
-import type { Redactor } from '@rehearsal/core';
+import { Redactor } from '@rehearsal/core';
 import { reportRelationResult, type ExecutionReport, type RelationResult } from '@rehearsal/metamorphic';
 import { withinLimit } from '../gathering/sequences';
 import type { MessageView, RelationView } from '../report-data';
@@ -17,7 +17,7 @@ function finderIn(execution: ExecutionReport | undefined): (id?: number) => Mess
   };
 }
 
-export function relationView(result: RelationResult, redactor: Redactor): RelationView {
+export function relationView(result: RelationResult, redactor = new Redactor()): RelationView {
   const { relation: name, verdict, message, counterexample } = reportRelationResult(result);
   const { source, followUp, parting, rows = [] } = counterexample ?? {};
   const [inSource, inFollowUp] = [finderIn(source), finderIn(followUp)];
