@@ -55,6 +55,7 @@ export class Broker {
     this.#options = (hasUrl ? second : (first ?? second)) ?? {};
     this.#settings = resolveSettings(this.#options, !hasUrl);
     this.trace = this.#options.trace ?? new Trace();
+    this.trace.redactor.learn(this.#address?.href);
     this.#faults = this.#options.faults ?? new FaultPlan();
     if (this.#options.faults === undefined) enlist({ plan: this.#faults, trace: this.trace });
     const settings = this.#settings;
@@ -184,7 +185,7 @@ export class Broker {
     if (cause === undefined) await this.#changes.drained;
     const { connection } = this.#started();
     if (connection.loss) throw connection.loss;
-    const event = this.#composer.compose(outline, cause);
+    const event = this.trace.redactor.guard(() => this.#composer.compose(outline, cause));
     let sending: Promise<void> | undefined;
     const pass = (sent: BrokerEvent, passage: Passage): boolean => {
       sending = connection.perform(`take the event on "${event.topic}"`, () =>
@@ -202,7 +203,7 @@ export class Broker {
 
   /** @internal Throws if the payload breaks its schema or the size limit. */
   checkPayload(topic: string, payload: unknown): void {
-    this.#composer.bytesOf({ topic, payload, options: {} }, topic);
+    this.trace.redactor.guard(() => this.#composer.bytesOf({ topic, payload, options: {} }, topic));
   }
 
   #started(): RunningBroker {

@@ -73,6 +73,8 @@ export class Edge {
     if (broker && kind === 'event') return broker.on(whole, selection);
     // With a broker, a pattern that names no operation of the contract may be meant for events.
     if (broker && !isCall) return new FaultBuilder(faults, whole, selection);
-    return new FaultBuilder(faults, whole, selection, (action) => checkHttpFault(action, whole, target));
+    return new FaultBuilder(faults, whole, selection, (action) =>
+      this.#stage.trace.redactor.guard(() => checkHttpFault(action, whole, target)),
+    );
   }
 }

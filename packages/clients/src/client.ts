@@ -4,6 +4,7 @@ import {
   copyValue,
   formatValue,
   noteTestAction,
+  Redactor,
   UsageError,
   type Message,
   type Trace,
@@ -103,7 +104,7 @@ export abstract class Client {
           // The first overload's error is the one reported.
         }
       }
-      throw error;
+      throw Redactor.of(args).joining(this.trace.redactor).error(error);
     }
   }
 

@@ -17,8 +17,11 @@ export function multipleRequest(
   rate: number,
   load: RequestLoadOptions,
 ): Promise<LoadResult> {
-  const calls = inputsOf(input, load).map((one) => prepare(one === undefined ? [] : [one]));
+  const inputs = inputsOf(input, load);
+  const calls = inputs.map((one) => prepare(one === undefined ? [] : [one]));
   const { contract, operation, endpoint } = calls[0] as PreparedCall;
+  // No trace sees these requests, but an error in the result may repeat their secrets.
+  session.trace.redactor.learn([inputs, options.headers, options.security]);
   const soapReply = operation?.oneWay ? 'optional envelope' : 'envelope';
   return sendRequests(
     {

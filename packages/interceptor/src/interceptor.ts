@@ -137,7 +137,7 @@ export class Interceptor {
   /** Chooses messages for a fault: `on({ operation: 'pay' }, { nth: 2 }).drop()`. */
   on(pattern: MessagePattern, selection?: FaultSelection): FaultBuilder {
     return new FaultBuilder(this.#plan, pattern, selection, (action) =>
-      checkHttpFault(action, pattern, this.#running?.route.target),
+      this.trace.redactor.guard(() => checkHttpFault(action, pattern, this.#running?.route.target)),
     );
   }
 

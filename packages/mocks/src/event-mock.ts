@@ -137,6 +137,8 @@ export class EventMock {
       if (!isLate) await this.#followUps.run(action, cause);
       return !(await action).rejects;
     };
-    return serve().catch((error: unknown) => note(`failed on ${message.toString()}: ${messageOf(error)}`));
+    return serve().catch((error: unknown) =>
+      note(`failed on ${message.toString()}: ${messageOf(message.redactor.error(error))}`),
+    );
   }
 }

@@ -75,7 +75,12 @@ export class MockService {
       pauses === this.#pauses ? this.#perform(action, call, exchange, outgoing) : void outgoing.destroy();
     const fail = (error: unknown): void =>
       perform(
-        this.#refuse(request, call, `failed on ${describe(call.message)}: ${messageOf(error)}`, 'Server'),
+        this.#refuse(
+          request,
+          call,
+          `failed on ${describe(call.message)}: ${messageOf(call.message.redactor.error(error))}`,
+          'Server',
+        ),
       );
     try {
       const action = isLate
@@ -94,7 +99,7 @@ export class MockService {
 
   noteProblem(problem: string, request: Message): void {
     const { name, trace } = this.settings;
-    const text = `The ${name} mock ${problem}`;
+    const text = trace.redactor.text(`The ${name} mock ${problem}`);
     if (this.problems.length < MOST_PROBLEMS) this.problems.push(text);
     trace.eras.noteProblem(text, request);
   }
@@ -226,7 +231,10 @@ export class MockService {
     try {
       await this.#followUps.run({ followUps, delay: 0 }, { message });
     } catch (error) {
-      this.noteProblem(`failed after answering ${describe(message)}: ${messageOf(error)}`, message);
+      this.noteProblem(
+        `failed after answering ${describe(message)}: ${messageOf(message.redactor.error(error))}`,
+        message,
+      );
     } finally {
       land();
     }
@@ -234,5 +242,5 @@ export class MockService {
 }
 
 function describe({ id, operation, method, url, redactor }: Message): string {
-  return `#${id} ${operation ?? `${method ?? ''} ${redactor.text(url ?? '')}`}`;
+  return `#${id} ${redactor.data(operation ?? `${method ?? ''} ${url ?? ''}`)}`;
 }

@@ -138,7 +138,8 @@ export abstract class Mock {
     const unused =
       this.#service?.stubs.unused(this.trace.redactor) ?? this.#unchecked.map(({ operation }) => operation);
     return [
-      ...(this.#service?.problems ?? []),
+      // A later message may have shown that a value in one of them is a secret.
+      ...(this.#service?.problems ?? []).map((problem) => this.trace.redactor.text(problem)),
       ...unused.map((stub) => `The ${this.name} mock never used the stub ${stub}.`),
     ];
   }
@@ -174,7 +175,7 @@ export abstract class Mock {
   addStubs(operation: string, responses: readonly unknown[]): this {
     for (const spec of specsOf(operation, responses)) {
       checkFollowUps(spec.followUps, this.name, this.#settings.options.broker);
-      if (this.#service) this.#service.stubs.add(operation, spec);
+      if (this.#service) this.trace.redactor.guard(() => this.#service?.stubs.add(operation, spec));
       else this.#unchecked.push({ operation, spec });
     }
     return this;
@@ -208,7 +209,8 @@ export abstract class Mock {
       this.#service ??
       this.#adopt(await openContract(this.#source ?? '', { limits, allowImportsFrom, importMap }));
     // One by one, so that a wrong stub is reported once and the others are kept.
-    for (let stub; (stub = this.#unchecked.shift());) stubs.add(stub.operation, stub.spec);
+    for (let stub; (stub = this.#unchecked.shift());)
+      trace.redactor.guard(() => stubs.add(stub.operation, stub.spec));
     const fallback = await openFallback(options.fallback ?? 'fail', contract, name, limits);
     const server = await ExchangeServer.open({
       owner: `The ${name} mock`,

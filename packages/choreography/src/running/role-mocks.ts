@@ -1,4 +1,4 @@
-import { checkOptionNames, UsageError, type Limits } from '@rehearsal/core';
+import { checkOptionNames, UsageError, type Limits, type Trace } from '@rehearsal/core';
 import { EventMock, RSMock, WSMock } from '@rehearsal/mocks';
 import { misnamed } from '../definition/cast';
 import type { Definition } from '../definition/definition';
@@ -17,6 +17,7 @@ export class RoleMocks {
     private readonly definition: Definition,
     private readonly mocked: ReadonlyMap<Role, RoleMockOptions>,
     private readonly brokers: Brokers,
+    private readonly trace: Trace,
   ) {}
 
   get all(): (WSMock | RSMock | EventMock)[] {
@@ -39,6 +40,7 @@ export class RoleMocks {
           ? new WSMock(role.name, contract, options)
           : new RSMock(role.name, contract, options);
       mock.trace.unreported().redact(...(definition.options.trace?.redact ?? []));
+      mock.trace.redactor.known.learnFrom(this.trace.redactor.known);
       this.#mocks.set(role, mock);
     }
     await allDone<unknown>(this.all.map((mock) => mock.start()));

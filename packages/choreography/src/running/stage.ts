@@ -50,7 +50,7 @@ export class Stage {
     introduceCast(trace.vocabulary, definition, this.casting);
     this.windDown = new WindDown(trace, this.casting.started.length > 0);
     this.brokers = new Brokers(definition, { ...network, trace, faults });
-    this.mocks = new RoleMocks(definition, this.casting.mocked, this.brokers);
+    this.mocks = new RoleMocks(definition, this.casting.mocked, this.brokers, trace);
     this.routes = new Routes({ ...network, trace, targetTls, limits }, faults);
     this.services = new Services(definition.cast, journal);
     beforeLoadOn(trace, (role) => this.services.untilCallable(role));

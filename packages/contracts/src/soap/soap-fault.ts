@@ -46,5 +46,7 @@ export class SoapFault extends RehearsalError {
     this.detailItem = context.detail;
     this.faultName = fault.name;
     this.status = context.status;
+    // These hold the real values, and Node prints an error's enumerable fields.
+    Object.defineProperties(this, { reason: { enumerable: false }, detail: { enumerable: false } });
   }
 }

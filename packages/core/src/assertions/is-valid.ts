@@ -10,7 +10,7 @@ const MOST_SHOWN = 10;
 
 function explain(message: Message): string {
   const { id, operation = 'message', kind, violations, redactor } = message;
-  return `#${id} ${describeRoute(message)} ${operation} ${kind} breaks its contract:\n${formatViolations(violations, redactor)}`;
+  return `#${id} ${describeRoute(message)} ${redactor.data(operation)} ${kind} breaks its contract:\n${formatViolations(violations, redactor)}`;
 }
 
 function messagesOf(subject: unknown): readonly Message[] {

@@ -98,7 +98,7 @@ export function addOutlines(
   for (const outline of outlines) {
     const place = recording.messages.length + 1;
     if (outline instanceof Message) {
-      recording.redactor = recording.redactor.alsoHiding(outline.redactor.paths);
+      recording.redactor = recording.redactor.joining(outline.redactor);
       const answers = copies.get(outline.answers) ?? outline.answers;
       const record = { ...outline.toRecord(), conversation: outline.conversation, answers };
       copies.set(outline, recording.add(record, keepIds ? outline.id : place));
