@@ -15,6 +15,7 @@ import {
   Trace,
   WSClient,
   WSMock,
+  type Label,
   type MessagePattern,
   type Run,
 } from 'choreo-rehearsal';
@@ -28,7 +29,7 @@ function absences(subject: unknown, pattern: MessagePattern): (() => unknown)[] 
     () => expect(subject).toHaveMessage(pattern, 0),
     () => expect(subject).toHaveMessage(pattern, { atMost: 1 }),
     () => expect(subject).not.toHaveMessagesInOrder(pattern),
-    () => expect(subject).toSatisfyRule(never(pattern)),
+    () => expect(subject).toSatisfyRule(never(pattern as Label)),
   ];
 }
 

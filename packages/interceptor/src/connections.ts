@@ -20,11 +20,9 @@ export class Connections {
     );
   }
 
-  /** A caller that makes a connection for each request gets the same from us, and so never meets a stale one. */
-  agentFor({ protocol }: URL, keepsAlive: boolean): http.Agent {
-    const key = keepsAlive ? protocol : `${protocol}once`;
-    const agent = this.#agents.get(key) ?? this.#open(protocol, keepsAlive ? KEEP_ALIVE : {});
-    this.#agents.set(key, agent);
+  agentFor({ protocol }: URL): http.Agent {
+    const agent = this.#agents.get(protocol) ?? this.#open(protocol);
+    this.#agents.set(protocol, agent);
     return agent;
   }
 
@@ -32,9 +30,9 @@ export class Connections {
     for (const agent of this.#agents.values()) agent.destroy();
   }
 
-  #open(protocol: string, options: http.AgentOptions): http.Agent {
-    if (protocol !== 'https:') return new http.Agent(options);
+  #open(protocol: string): http.Agent {
+    if (protocol !== 'https:') return new http.Agent(KEEP_ALIVE);
     const { Agent } = loadOutsideSandbox<typeof import('node:https')>('node:https');
-    return new Agent({ ...options, ...this.tls });
+    return new Agent({ ...KEEP_ALIVE, ...this.tls });
   }
 }
