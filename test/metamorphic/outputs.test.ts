@@ -86,7 +86,7 @@ const CASES: [string, Expectation, unknown[], string | RegExp][] = [
   ['a reply and an error', equality({ at: 'id' }), [reply(a), reply(a, 500)], /status: 500/],
   ['two errors', equality(), [reply(a, 404), reply(a, 404)], 'vacuous'],
   ['no output', equality(), [undefined, undefined], 'vacuous'],
-  ['a misspelt path', equality({ at: 'nmae' }), [a, b], 'vacuous'],
+  ['a path that no output has', equality({ at: 'colour' }), [a, b], 'vacuous'],
   ['a path through a list', equality({ at: 'list.name' }), [{ list: [a] }, { list: [b] }], /expected "a"/],
   [
     'any order',

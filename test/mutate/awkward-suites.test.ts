@@ -7,7 +7,7 @@ async function resultOf(variant: string, ...words: string[]): Promise<object> {
 }
 
 test('a mutant that never fires is neither killed nor a survivor', async () => {
-  expect(await resultOf('fickle', '--only', 'change total')).toMatchObject({
+  expect(await resultOf('caching', '--only', '/rates response: change total')).toMatchObject({
     code: 1,
     score: null,
     counts: { killed: 0, survived: 0, 'never-fired': 1 },
@@ -37,6 +37,7 @@ test("the user's own name pattern is narrowed, not doubled", async () => {
 test.each([
   ['silent', [], 'saw no message to mutate'],
   ['plain', ['--only', 'refund'], 'Use --list by itself'],
+  ['plain', ['--only', 'total', '--only', 'ntoe'], 'is chosen by "ntoe"'],
   ['plain', ['no-such-file'], 'No tests found'],
   ['plain', ['--', '--bogus'], 'bogus'],
 ])('a %s suite with %j is refused', async (variant, words, problem) => {

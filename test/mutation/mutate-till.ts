@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -18,5 +19,8 @@ afterAll(() => rmSync(folder, { recursive: true }));
 /** Runs `rehearsal mutate` on fixtures/till.test.js, which behaves as `variant` says. */
 export function mutateTill(variant: string, ...words: string[]): Promise<Ended> {
   const jestWords = [...(words.includes('--') ? [] : ['--']), '--config', CONFIG];
-  return rehearsal(['mutate', '--out', RESULT_FILE, ...words, ...jestWords], '', { CASE: variant });
+  return rehearsal(['mutate', '--out', RESULT_FILE, ...words, ...jestWords], '', {
+    CASE: variant,
+    CACHE: path.join(folder, randomUUID()),
+  });
 }

@@ -1,4 +1,4 @@
-import { checkOptionNames, suggest } from '@rehearsal/core';
+import { checkOptionNames, splitPath, suggest } from '@rehearsal/core';
 import {
   Expectation,
   HOLDS,
@@ -12,11 +12,21 @@ import type { Formula } from './formulas/formula';
 import { parseFormula } from './formulas/parse-formula';
 import { tidy, type Tree } from './formulas/tree';
 import { withFeatures } from './pairs/with-features';
-import { featureIn, featureText, type ExecutionPair } from './pairs/pair';
+import { featureIn, featureText, type ExecutionPair, type MeasuredExecution } from './pairs/pair';
 import { checkFeatures, isOfTrace, isTally, measure, type Features } from './recording/measure';
 
 export interface FormulaOptions<Input = never, Output = never> {
   readonly features?: Features<Input, Output> | undefined;
+}
+
+const TALLY_WORDS = /^trace\b|(^|\.)(length|sum|count)$/g;
+
+/** Each step of the names of its numbers, as a field. */
+function namesIn({ input, output }: MeasuredExecution): object {
+  const steps = Object.keys({ ...input, ...output }).flatMap((name) =>
+    splitPath(name.replace(TALLY_WORDS, '')),
+  );
+  return Object.fromEntries(steps.map((step) => [step, true]));
 }
 
 function explain(parsed: Formula, pair: ExecutionPair): string {
@@ -59,5 +69,12 @@ export function formula<Input = never, Output = never>(
     return isBlind ? vacuous('the executions had none of the numbers that the formula reads') : HOLDS;
   };
   const readsMessages = parsed.reads.some(({ part, name }) => part === 'output' && isOfTrace(name));
-  return Expectation.pairwise(text, judge, { readsMessages });
+  // Any other number that is missing breaks the formula.
+  const paths = parsed.reads.flatMap(({ name }) => (isTally(name) ? name.replace(TALLY_WORDS, '') : []));
+  const read = (execution: Execution): unknown =>
+    isErrorReply(execution.output) ? undefined : namesIn(measure(execution, features));
+  return Expectation.pairwise(text, judge, {
+    readsMessages,
+    fields: [{ option: 'the formula', paths, read }],
+  });
 }

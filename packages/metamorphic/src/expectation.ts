@@ -1,4 +1,4 @@
-import type { Message } from '@rehearsal/core';
+import type { Message, MessagePattern } from '@rehearsal/core';
 import type { Execution } from './execution';
 
 /** Where two executions part. A side is missing if only the other has such a message. */
@@ -44,7 +44,17 @@ type Judge = (
   isStateOnly: boolean,
 ) => Finding | Promise<Finding>;
 
-interface Needs {
+/** Paths that an option names, and the data that they are looked up in. */
+export interface FieldUse {
+  readonly option: string;
+  readonly paths: readonly string[];
+  read(execution: Execution): unknown;
+}
+
+export interface Needs {
+  /** These two are checked for slips. */
+  readonly patterns?: readonly MessagePattern[];
+  readonly fields?: readonly FieldUse[];
   readonly readsMessages?: boolean;
   /** It speaks of each execution by itself, and so needs no follow-up. */
   readonly standsAlone?: boolean;
@@ -82,7 +92,7 @@ export class Expectation {
   static ofEach(
     name: string,
     judge: (execution: Execution, side: keyof Parting) => Finding,
-    readsMessages: boolean,
+    needs: Needs = {},
   ): Expectation {
     return new Expectation(
       name,
@@ -91,7 +101,7 @@ export class Expectation {
           ...(isStateOnly ? [] : [judge(source, 'source')]),
           ...followUps.map((followUp) => blame(followUp, () => judge(followUp, 'followUp'))),
         ]),
-      { readsMessages, standsAlone: true },
+      { ...needs, standsAlone: true },
     );
   }
 

@@ -1,3 +1,4 @@
+export { checkPatterns } from './catalogue/check-patterns';
 export { conservedAcross, type Hop, type HopOptions } from './catalogue/conserved-across';
 export {
   delayed,
@@ -42,6 +43,14 @@ export { NotApplicable, type Execution, type Random } from './execution';
 export { Expectation, HOLDS, vacuous, violated, type Finding, type Parting } from './expectation';
 export type { AttachedRelation, GeneratedTestOptions } from './generated/generated-options';
 export { GeneratedTests, generatedTests, type GeneratedTestsResult } from './generated/generated-tests';
+export { isLost } from './messages/is-lost';
+export {
+  fitsLearnt,
+  learntTemplateOf,
+  StepTemplates,
+  templateOf,
+  unnamedIn,
+} from './messages/step-templates';
 export { Relation, relation, type RelationChecked } from './relation';
 export type { FollowUp, Inputs, RelationCheckOptions, RelationDefinition } from './relation-definition';
 export {
@@ -53,8 +62,12 @@ export {
 } from './relation-report';
 export type { Counterexample, RelationResult, RelationVerdict } from './relation-result';
 export type { TraceCheckOptions } from './running/search-trace';
-export { Breakdown, chooserOf, System } from './running/system';
+export { chooserOf } from './running/inject';
+export { Breakdown, System } from './running/system';
 export { testerOf } from './running/tester-of';
+export { isHeartbeat } from './silences/heartbeats';
+export { Silences } from './silences/silences';
+export { StartAgain, Trials, Unfinished } from './silences/trials';
 export { checkPaths, fieldTest, type FieldTest } from './values/field-paths';
 export { groupBy } from './values/group-by';
 export { fingerprint, isNumeric } from './values/outline';

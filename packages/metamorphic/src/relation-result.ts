@@ -1,7 +1,8 @@
 import type { Execution } from './execution';
 import type { Parting } from './expectation';
 
-export type RelationVerdict = 'holds' | 'violated' | 'vacuous';
+/** `inconclusive`: messages kept coming after their execution had been judged. */
+export type RelationVerdict = 'holds' | 'violated' | 'vacuous' | 'inconclusive';
 
 export interface Counterexample<Input = unknown, Output = unknown> {
   readonly source: Execution<Input, Output>;

@@ -43,10 +43,10 @@ export class Relation<Input = unknown, Output = unknown> {
     checkRunnable(this.#plan);
     const inputs = await readInputs(this.#plan.definition);
     const search = new Search(this.#plan, { runs, seed, maxShrinks, deadlines });
-    await (Array.isArray(inputs) ? search.through(inputs) : search.among(inputs));
+    const tally = await search.run(inputs);
     const { executions, redactor } = search.system;
     const circumstances = { replay: { seed, runs }, executions, redactor };
-    return observed(toResult(this.#plan, search.tally, circumstances));
+    return observed(toResult(this.#plan, tally, circumstances));
   }
 
   /** Looks for sources and their follow-ups among the conversations of a trace. It runs nothing. */

@@ -1,6 +1,7 @@
 export type { FaultTarget } from './fault-target';
 export { injectMutant } from './mutants/inject-mutant';
 export type { MessageMutant, MutationOperator } from './mutants/message-mutant';
+export { MutantFinder } from './mutants/mutant-finder';
 export { messageMutants, type MessageMutantOptions } from './mutants/message-mutants';
 export {
   describeTest,

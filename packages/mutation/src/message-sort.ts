@@ -1,4 +1,5 @@
-import type { Message, MessagePattern } from '@rehearsal/core';
+import { inferTemplate, type Message, type MessagePattern } from '@rehearsal/core';
+import { fitsLearnt, isHeartbeat, learntTemplateOf } from '@rehearsal/metamorphic';
 
 /** Who sends what to whom, whatever the payload. */
 export interface MessageSort {
@@ -7,7 +8,10 @@ export interface MessageSort {
   readonly from?: string | undefined;
   /** Left out for an event, which any number may get. */
   readonly to?: string | undefined;
+  /** Without the ids in its path or topic: `PUT /charges/{id}`. */
   readonly operation: string;
+  /** Present if its ids look like words. The operations that fit it too, but are the same in every run. */
+  readonly except?: readonly string[] | undefined;
 }
 
 /** A service that nobody named goes by its host and port, which are others in the next run. */
@@ -15,17 +19,35 @@ function lasting(name: string | undefined): string | undefined {
   return name !== undefined && /:\d+$/.test(name) ? undefined : name;
 }
 
-/** Undefined for a fault, for what the test itself sent, and for what we made or withheld. */
+/** Undefined for a failed reply, for a heartbeat, for what the test itself sent, and for a copy that we made. */
 export function sortOf(message: Message, tester = 'test'): MessageSort | undefined {
-  const { kind, from, to, operation, answers } = message;
+  const { kind, from, to, template: operation, answers } = message;
   const isCopy = (answers ?? message).note === 'a copy';
-  if (kind === 'fault' || from === tester || operation === undefined || isCopy) return undefined;
-  return { kind, from: lasting(from), ...(kind !== 'event' && { to: lasting(to) }), operation };
+  if (kind === 'fault' || message.failed || isHeartbeat(message)) return undefined;
+  if (from === tester || operation === undefined || isCopy) return undefined;
+  return {
+    kind,
+    from: lasting(from),
+    ...(kind !== 'event' && { to: lasting(to) }),
+    operation,
+    ...learntTemplateOf(message),
+  };
 }
 
-export function patternOf({ kind, from, to, operation }: MessageSort): MessagePattern {
+/** In a pattern, `GET /carts/{id}` would match `GET /carts/summary` too, which is of another sort. */
+function operationTest({ operation, except }: MessageSort): MessagePattern['operation'] {
+  if (!operation.includes('{')) return operation;
+  return (name = '') =>
+    name === operation ||
+    (except ? fitsLearnt({ operation, except }, inferTemplate(name)) : inferTemplate(name) === operation);
+}
+
+export function patternOf(sort: MessageSort): MessagePattern {
+  const { kind, from, to } = sort;
+  const operation = operationTest(sort);
   const isUnnamed = (name: string | undefined): boolean => lasting(name) === undefined;
-  return { kind, from: from ?? isUnnamed, ...(kind !== 'event' && { to: to ?? isUnnamed }), operation };
+  const ends = { from: from ?? isUnnamed, ...(kind !== 'event' && { to: to ?? isUnnamed }) };
+  return { kind, ...ends, operation, ...(kind === 'response' && { failed: false }) };
 }
 
 /** `shop -> bank pay`, `bank -> shop pay response`, `bank Paid event`. */

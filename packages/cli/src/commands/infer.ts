@@ -40,7 +40,7 @@ const RECORDING_FLAGS = {
   'quiet-for': {
     type: 'integer',
     value: 'MS',
-    help: 'The silence that ends an execution. Default: 50 with a broker, else 0',
+    help: 'The shortest silence that ends an execution. Longer ones are learnt, unless it is 0',
   },
   timeout: { type: 'integer', value: 'MS', help: "For the operation's reply under a fault. Default: 2000" },
   pairs: { type: 'string', value: 'FILE', help: `Where to save the pairs. Default: ${DEFAULT_PAIRS}` },

@@ -1,4 +1,4 @@
-import { UsageError } from '@rehearsal/core';
+import { plural, standardStreamAt, UsageError } from '@rehearsal/core';
 import { defineCommand, EXIT } from '../command';
 
 const DEFAULT_FILE = '.rehearsal/mutation.json';
@@ -17,7 +17,11 @@ export const mutate = defineCommand({
       help: 'Only omit, duplicate, reorder, misroute, fault, change or swap',
     },
     ignore: { type: 'string', value: 'FIELD', multiple: true, help: 'A field not to change or swap' },
-    'min-score': { type: 'number', value: 'PERCENT', help: 'Exit with 1 if the score is lower' },
+    'min-score': {
+      type: 'number',
+      value: 'PERCENT',
+      help: 'Exit with 1 if the score is lower, with mutants that never fired counted as not killed',
+    },
     workers: { type: 'integer', value: 'N', help: 'How many mutants to try at once. Default: 1' },
     timeout: {
       type: 'integer',
@@ -42,23 +46,35 @@ export const mutate = defineCommand({
       workers,
       timeout,
       out = DEFAULT_FILE,
-      'min-score': least = 0,
+      'min-score': least,
     } = flags;
-    if (least > 100) throw new UsageError(`--min-score takes a percentage up to 100, not ${least}.`);
+    if (least !== undefined && (least < 0 || least > 100))
+      throw new UsageError(`--min-score takes a percentage up to 100, not ${least}.`);
     const { mutateSuite } = await import('@rehearsal/mutation');
+    if (list && least !== undefined)
+      throw new UsageError('--list runs no mutant, so it takes no --min-score.');
+    // What is written to a stream cannot be replaced.
+    const isStream = standardStreamAt(out) !== undefined;
     const result = await mutateSuite({
       ...{ jestArguments, list, only, operators, ignore, workers, timeout },
       signal: terminal.stopSignal(),
       onProgress: (text) => terminal.note(text),
-      onResult: (soFar) => soFar.save(out),
+      onResult: (soFar) => (isStream ? Promise.resolve() : soFar.save(out)),
     });
     if (result === undefined) return EXIT.failedCheck;
+    if (isStream && !list) await result.save(out);
     terminal.result(result, () => (list ? result.mutants.map(({ id }) => id).join('\n') : String(result)));
     if (list) return EXIT.success;
     const { score, counts } = result;
     if (score === undefined || counts['not-run'] > 0) return EXIT.failedCheck;
-    if (score * 100 + 1e-9 >= least) return EXIT.success;
-    terminal.note(`The score is below ${least}%.`);
+    const reaches = (share: number): boolean => share * 100 + 1e-9 >= (least ?? 0);
+    if (reaches((counts.killed + counts['timed-out']) / result.mutants.length)) return EXIT.success;
+    const unfired = `${plural(counts['never-fired'], 'mutant')} never fired, which proves nothing`;
+    terminal.note(
+      reaches(score)
+        ? `Fewer than ${least}% of the mutants were killed: ${unfired}. Choose the others with --only or --operator.`
+        : `The score is below ${least}%.`,
+    );
     return EXIT.failedCheck;
   },
 });

@@ -1,5 +1,12 @@
 import { formatValue, isPlainObject, messageOf, UsageError, type Message, type Trace } from '@rehearsal/core';
-import { isNumeric, plainOutput, type Execution } from '@rehearsal/metamorphic';
+import {
+  isHeartbeat,
+  isLost,
+  isNumeric,
+  plainOutput,
+  templateOf,
+  type Execution,
+} from '@rehearsal/metamorphic';
 import type { MeasuredExecution, Numbers } from '../pairs/pair';
 
 /** Your own numbers, by name, besides those that are found in every input, output and trace. */
@@ -50,7 +57,10 @@ function isBetweenServices({ from, to }: Message): boolean {
 }
 
 function collectMessages(trace: Trace, into: Map<string, number>): void {
-  for (const { kind, operation = kind, body } of trace.messages.filter(isBetweenServices)) {
+  for (const message of trace.messages.filter(isBetweenServices)) {
+    if (isLost(message) || isHeartbeat(message)) continue;
+    const { kind, body } = message;
+    const operation = templateOf(message) ?? kind;
     const steps = kind === 'response' || kind === 'fault' ? [TRACE, operation, kind] : [TRACE, operation];
     collect(1, [TRACE, 'count'], false, into);
     collect(1, [...steps, 'count'], false, into);

@@ -80,8 +80,6 @@ export async function recordChoreography(options: RecordOptions): Promise<Record
   const builds = await Promise.all(
     faulty.map(async (file) => ({ file, build: await Choreography.load(file) })),
   );
-  const { quietFor = Object.keys(choreography.definition.options.brokers ?? {}).length > 0 ? 50 : 0 } =
-    options;
 
   await using run = await choreography.enact();
   const found = options.operation === undefined ? undefined : findCall(run, options.operation);
@@ -105,7 +103,7 @@ export async function recordChoreography(options: RecordOptions): Promise<Record
     cases,
     faultyCases,
     seed,
-    quietFor,
+    quietFor: options.quietFor,
     margin,
     signal,
   });
@@ -127,6 +125,8 @@ export async function recordChoreography(options: RecordOptions): Promise<Record
     await recorder.recordFaulty(faultyRun, file);
   }
   const outline = options.scenario === undefined ? undefined : outlineOf(options.scenario, scenario);
+  // In the written test, 0 would say that there is no silence to listen for.
+  const quietFor = Math.max(recorder.wait, options.quietFor ?? 1);
   return {
     setup: { descriptor: path.resolve(descriptor), call, scenario: outline, seed, faultyCases, quietFor },
     pairs: recorder.pairs,

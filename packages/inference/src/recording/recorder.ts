@@ -6,12 +6,15 @@ import {
   fingerprint,
   isErrorReply,
   NotApplicable,
+  StartAgain,
   System,
+  testerOf,
+  Unfinished,
   type Execution,
   type FollowUp,
   type Inputs,
 } from '@rehearsal/metamorphic';
-import { messageMutants, type MessageMutant } from '@rehearsal/mutation';
+import { MutantFinder, type MessageMutant } from '@rehearsal/mutation';
 import type { MeasuredExecution } from '../pairs/pair';
 import type { RecordedPair } from '../pairs/recording';
 import { drawCases, type DrawnCase } from './draw-cases';
@@ -31,7 +34,8 @@ export interface RecorderOptions {
   readonly cases: number;
   readonly faultyCases: number;
   readonly seed: number;
-  readonly quietFor: number;
+  /** The shortest wait after an execution. 0 says that the system has no silences. */
+  readonly quietFor?: number | undefined;
   readonly margin: Margin;
   readonly signal?: AbortSignal | undefined;
 }
@@ -39,6 +43,15 @@ export interface RecorderOptions {
 interface Case {
   readonly input: unknown;
   readonly followUps: { readonly input: unknown; readonly original: RecordedPair }[];
+}
+
+function search<Result>({ trials }: System, action: () => Promise<Result>): Promise<Result> {
+  return trials?.search(action) ?? action();
+}
+
+function execute(system: System, input: unknown): Promise<Execution> {
+  const play = (): Promise<Execution> => system.execute(input);
+  return system.trials?.judge({ play }) ?? play();
 }
 
 /** Runs cases on the system as it is, and the first of them again on faulty versions. */
@@ -49,8 +62,11 @@ export class Recorder {
   readonly unsteady = new Set<string>();
   /** Why cases gave no pair, and how often. */
   readonly skipped = new Map<string, number>();
-  readonly #pairs: RecordedPair[] = [];
-  readonly #repeatable: Case[] = [];
+  /** The quiet that ended an execution of the system as it is. */
+  wait = 0;
+  #pairs: RecordedPair[] = [];
+  #repeatable: Case[] = [];
+  readonly #systems = new WeakMap<Run, System>();
 
   constructor(private readonly options: RecorderOptions) {}
 
@@ -59,18 +75,52 @@ export class Recorder {
   }
 
   async recordCorrect(run: Run, onCase?: (done: number, total: number) => void): Promise<void> {
-    const { inputs, transformations, cases, faultyCases, seed, signal } = this.options;
+    const { inputs, transformations, cases, seed } = this.options;
     const drawn = new Map<string, DrawnCase[]>();
     for (const name of transformations.keys()) drawn.set(name, await drawCases(inputs, cases, seed));
+    const system = this.#systemOf(run);
+    await search(system, async () => {
+      await this.#recordCases(run, drawn, onCase);
+      for (const { changed = [] } of await this.#repeat(system))
+        for (const name of changed) this.unsteady.add(name);
+    }).catch((error: unknown) => {
+      throw error instanceof Unfinished
+        ? new ProcessError(error.message.replace('settle.quietFor', '--quiet-for'))
+        : error;
+    });
+    this.wait = system.trials?.silences.wait ?? 0;
+  }
+
+  /** `run` has the fault that `mutant` names. */
+  async recordFaulty(run: Run, mutant: string): Promise<void> {
+    const system = this.#systemOf(run);
+    try {
+      for (const pair of await search(system, () => this.#repeat(system)))
+        this.#pairs.push({ ...pair, correct: false, mutant });
+    } catch (error) {
+      if (!(error instanceof Unfinished)) throw error;
+    }
+  }
+
+  async #recordCases(
+    run: Run,
+    drawn: Map<string, DrawnCase[]>,
+    onCase?: (done: number, total: number) => void,
+  ): Promise<void> {
+    const { faultyCases, signal } = this.options;
+    [this.#pairs, this.#repeatable] = [[], []];
+    for (const found of [this.messageMutants, this.unsteady, this.skipped]) found.clear();
     const [sources = []] = drawn.values();
     const seen = new Set<string>();
-    const system = this.#systemOf(run);
+    const [system, tester] = [this.#systemOf(run), testerOf(run)];
     for (const [index, { input }] of sources.entries()) {
       if (signal?.aborted) return;
       // An input that came twice would be both searched and fresh.
       if (seen.size === seen.add(fingerprint(input)).size) continue;
       const source = await this.#executeCorrect(system, input, 'a source');
-      for (const mutant of source && index < faultyCases ? messageMutants(run) : []) {
+      const finder = new MutantFinder({ tester });
+      const messages = source && index < faultyCases ? source.trace.messages : [];
+      for (const mutant of messages.flatMap((message) => finder.add(message))) {
         if (!UNUSED_OPERATORS.includes(mutant.operator)) this.messageMutants.set(mutant.id, mutant);
       }
       const followUps = source ? await this.#followUp(system, source, index, drawn) : [];
@@ -78,13 +128,6 @@ export class Recorder {
       if (index < faultyCases && followUps.length > 0) this.#repeatable.push({ input, followUps });
       onCase?.(index + 1, sources.length);
     }
-    for (const { changed = [] } of await this.#repeat(run))
-      for (const name of changed) this.unsteady.add(name);
-  }
-
-  /** `run` has the fault that `mutant` names. */
-  async recordFaulty(run: Run, mutant: string): Promise<void> {
-    for (const pair of await this.#repeat(run)) this.#pairs.push({ ...pair, correct: false, mutant });
   }
 
   async #followUp(
@@ -122,7 +165,9 @@ export class Recorder {
 
   async #executeCorrect(system: System, input: unknown, whose: string): Promise<Execution | undefined> {
     try {
-      const execution = await system.execute(input);
+      let execution = await execute(system, input);
+      if (this.#repeatable.length === 0 && (await system.learnIds(execution)))
+        execution = await execute(system, input);
       return isErrorReply(execution.output) ? this.#skip(`${whose}: the reply was an error`) : execution;
     } catch (error) {
       if (!(error instanceof Breakdown)) throw error;
@@ -134,16 +179,16 @@ export class Recorder {
   }
 
   /** Runs the first cases again, and gives the pairs whose outputs have changed. */
-  async #repeat(run: Run): Promise<RecordedPair[]> {
+  async #repeat(system: System): Promise<RecordedPair[]> {
     const { features, margin, signal } = this.options;
-    const system = this.#systemOf(run);
     let breakdowns = 0;
     const attempt = async (input: unknown): Promise<MeasuredExecution | undefined> => {
       if (breakdowns >= MOST_BREAKDOWNS || signal?.aborted) return undefined;
       try {
-        const execution = await system.execute(input);
+        const execution = await execute(system, input);
         return isErrorReply(execution.output) ? undefined : measure(execution, features);
-      } catch {
+      } catch (error) {
+        if (error instanceof StartAgain || error instanceof UsageError) throw error;
         return void breakdowns++;
       }
     };
@@ -161,13 +206,16 @@ export class Recorder {
   }
 
   #systemOf(run: Run): System {
-    const { execute, quietFor } = this.options;
-    return new System({
-      reset: () => run.reset(),
-      run: (input) => execute(input, run),
-      observe: run,
-      settle: { quietFor },
-    });
+    const { execute: act, quietFor } = this.options;
+    const hasBroker = run.stage.brokers.all.length > 0;
+    const system =
+      this.#systems.get(run) ??
+      new System(
+        { reset: () => run.reset(), run: (input) => act(input, run), observe: run, settle: { quietFor } },
+        { leastWait: Math.max(this.wait, hasBroker ? 50 : 0) },
+      );
+    this.#systems.set(run, system);
+    return system;
   }
 
   #skip(reason: string): undefined {

@@ -1,18 +1,20 @@
 import {
   checkOptionNames,
-  checkPattern,
   formatMessages,
   formatPattern,
   formatValue,
   isPlainObject,
+  matchesPattern,
   UsageError,
   type Message,
   type MessagePattern,
   type Trace,
 } from '@rehearsal/core';
 import { combine, Expectation, HOLDS, vacuous, violated, type Finding, type Parting } from '../expectation';
+import { isLost } from '../messages/is-lost';
 import { valuesAt } from '../values/field-paths';
 import { checkTolerance, Quantity, type Tolerance } from '../values/quantity';
+import { checkPatterns } from './check-patterns';
 import { checkWord } from './check-word';
 import { checkSelector, sumOf } from './read-output';
 
@@ -40,8 +42,13 @@ function checkHops(hops: readonly Hop[]): void {
   for (const hop of hops) {
     checkOptionNames('A hop', hop, ['of', 'at']);
     checkSelector('at', hop.at);
-    [hop.of].flat().forEach(checkPattern);
+    checkPatterns('of', hop.of);
   }
+}
+
+/** A message that was lost carried nothing, unless the hop is about what became of it. */
+function carries(message: Message, pattern: MessagePattern): boolean {
+  return matchesPattern(pattern, message) && (pattern.outcome !== undefined || !isLost(message));
 }
 
 function amountIn(message: Message, { at }: Hop): Quantity | undefined {
@@ -57,7 +64,9 @@ function balance(
 ): Finding {
   const stages = hops.map((hop) => {
     const patterns = [hop.of].flat();
-    const messages = [...new Set(patterns.flatMap((pattern) => trace.filter(pattern).messages))];
+    const messages = trace.messages.filter((message) =>
+      patterns.some((pattern) => carries(message, pattern)),
+    );
     const amounts = messages.map((message) => amountIn(message, hop));
     const total = Quantity.sum(amounts.filter((amount) => amount !== undefined));
     const shown = trace.redactor.value(total.value, typeof hop.at === 'string' ? hop.at : '');
@@ -98,6 +107,6 @@ export function conservedAcross(hops: readonly Hop[], options: HopOptions = {}):
       const parts = per === 'execution' || trace.length === 0 ? [trace] : trace.conversations();
       return combine(parts.map((part) => balance(part, hops, side, tolerance)));
     },
-    true,
+    { readsMessages: true, patterns: hops.flatMap(({ of }) => of) },
   );
 }

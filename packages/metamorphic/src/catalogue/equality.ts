@@ -7,7 +7,7 @@ import { fingerprint, outlineOf, type Outline } from '../values/outline';
 import { isErrorReply, plainOutput } from '../values/plain-output';
 import { checkTolerance, type Tolerance } from '../values/quantity';
 import { findRenaming } from '../values/renaming';
-import { checkSelector, partOf, placeOf, requireAnswers, type Selector } from './read-output';
+import { checkSelector, fieldsInOutput, partOf, placeOf, requireAnswers, type Selector } from './read-output';
 
 export interface ComparisonOptions<Output = never> {
   /** The part of each output to compare. Default: all of it. */
@@ -66,7 +66,7 @@ export function equality<Output = never>(options: EqualityOptions<Output> = {}):
   checkOptionNames('equality', options, [...COMPARISON_OPTIONS, 'map']);
   const { at, map = (part: unknown) => part } = options;
   const compare = comparer(options);
-  return Expectation.pairwise('equality', (source, followUp) => {
+  const judge = (source: Execution, followUp: Execution): Finding => {
     const part = partOf(source, at);
     const isRefused = isErrorReply(source.output);
     if (isRefused && isErrorReply(followUp.output)) return vacuous('both were answered with an error');
@@ -77,7 +77,8 @@ export function equality<Output = never>(options: EqualityOptions<Output> = {}):
     if (hasIdConflict) return violated(RENAMED_BADLY);
     const isEmpty = ['undefined', '[]', '{}'].includes(fingerprint(expected));
     return isEmpty ? vacuous(`there was nothing in ${placeOf(at)}`) : HOLDS;
-  });
+  };
+  return Expectation.pairwise('equality', judge, { fields: fieldsInOutput(options, 'ignore', 'ids') });
 }
 
 export interface DifferenceOptions<Output = never> extends ComparisonOptions<Output> {
@@ -96,7 +97,7 @@ export function difference<Output = never>(options: DifferenceOptions<Output>): 
     ...options,
     ignore: [...checkPaths('ignore', options.ignore ?? []), ...fields],
   });
-  return Expectation.pairwise('difference', (source, followUp) => {
+  const judge = (source: Execution, followUp: Execution): Finding => {
     requireAnswers(source, [followUp]);
     const parts = [partOf(source, options.at), partOf(followUp, options.at)] as const;
     const { differences, hasIdConflict } = compareRest(...parts);
@@ -106,5 +107,8 @@ export function difference<Output = never>(options: DifferenceOptions<Output>): 
     return compareAll(...parts).differences.length > 0
       ? HOLDS
       : violated(`The outputs do not differ in ${fields.join(' or ')}.`);
+  };
+  return Expectation.pairwise('difference', judge, {
+    fields: fieldsInOutput(options, 'ignore', 'ids', 'in'),
   });
 }

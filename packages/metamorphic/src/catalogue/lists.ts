@@ -7,7 +7,15 @@ import { plainOutput } from '../values/plain-output';
 import { findRenaming } from '../values/renaming';
 import { checkWord } from './check-word';
 import { COMPARISON_OPTIONS, outliner, RENAMED_BADLY, type ComparisonOptions } from './equality';
-import { checkSelector, listOf, placeOf, requireAnswers, show, type Selector } from './read-output';
+import {
+  checkSelector,
+  fieldsInOutput,
+  listOf,
+  placeOf,
+  requireAnswers,
+  show,
+  type Selector,
+} from './read-output';
 
 const MOST_SHOWN = 5;
 
@@ -46,10 +54,11 @@ function onLists(
     const outlines = items.map((item) => outline(key === undefined ? item : keyOf(execution, item, key)));
     return { execution, items, outlines, values: outlines.map(({ value }) => value) };
   };
-  return new Expectation(name, (source, followUps) => {
+  const judgeLists = (source: Execution, followUps: readonly Execution[]): Finding => {
     requireAnswers(source, followUps);
     return judge(read(source), followUps.map(read));
-  });
+  };
+  return new Expectation(name, judgeLists, { fields: fieldsInOutput(options, 'ignore', 'ids') });
 }
 
 /** A violation that lists the items at these places, if there are any. */

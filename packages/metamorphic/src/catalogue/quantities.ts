@@ -2,7 +2,16 @@ import { checkOptionNames, formatValue, UsageError } from '@rehearsal/core';
 import { NotApplicable, type Execution } from '../execution';
 import { combine, Expectation, HOLDS, Misfit, vacuous, violated, type Finding } from '../expectation';
 import { checkTolerance, Quantity, type Tolerance } from '../values/quantity';
-import { checkSelector, partOf, placeOf, requireAnswers, show, sumOf, type Selector } from './read-output';
+import {
+  checkSelector,
+  fieldsInOutput,
+  partOf,
+  placeOf,
+  requireAnswers,
+  show,
+  sumOf,
+  type Selector,
+} from './read-output';
 
 export interface QuantityOptions<Output = never> {
   /** Where the number is. Several, as in a list or at `offers.price`, are added up. Default: the whole output. */
@@ -30,7 +39,7 @@ function onTotals(
   checkOptionNames(name, options, ['at', 'tolerance', ...more]);
   checkTolerance(options.tolerance);
   const at = checkSelector('at', options.at);
-  return new Expectation(name, (source, followUps) => {
+  const judgeTotals = (source: Execution, followUps: readonly Execution[]): Finding => {
     requireAnswers(source, followUps);
     const parts = new Map(
       [source, ...followUps].map((execution) => [execution, partOf(execution, at) ?? []]),
@@ -46,7 +55,8 @@ function onTotals(
       );
     };
     return judge(read(source).total, followUps.map(read));
-  });
+  };
+  return new Expectation(name, judgeTotals, { fields: fieldsInOutput(options) });
 }
 
 function went(

@@ -1,7 +1,7 @@
 import { formatValue, isPlainObject, splitPath, UsageError, valueAt } from '@rehearsal/core';
 import { NotApplicable, type Execution } from '../execution';
-import { Misfit } from '../expectation';
-import { valuesAt } from '../values/field-paths';
+import { Misfit, type FieldUse } from '../expectation';
+import { checkPaths, valuesAt } from '../values/field-paths';
 import { isErrorReply, plainOutput } from '../values/plain-output';
 import { Quantity } from '../values/quantity';
 
@@ -11,6 +11,19 @@ export type Selector<Output = never> = string | ((output: Output) => unknown);
 export function checkSelector<Given extends Selector | undefined>(option: string, selector: Given): Given {
   if (['undefined', 'string', 'function'].includes(typeof selector)) return selector;
   throw new UsageError(`${option} takes a field's path or a function, not ${formatValue(selector, 80)}.`);
+}
+
+/** The paths among these options, for the check of their names. A function's part may have names of its own making. */
+export function fieldsInOutput(
+  options: { readonly at?: Selector | undefined },
+  ...names: string[]
+): FieldUse[] {
+  if (typeof options.at === 'function') return [];
+  return ['at', ...names].map((option) => {
+    const given = (options as Record<string, Selector | readonly string[] | undefined>)[option] ?? [];
+    const paths = typeof given === 'function' ? [] : checkPaths(option, given);
+    return { option, paths, read: ({ output }) => plainOutput(output) };
+  });
 }
 
 /** With its secrets hidden. */

@@ -7,14 +7,24 @@ import {
   type MessagePattern,
   type Trace,
 } from '@rehearsal/core';
-import { Expectation, HOLDS, vacuous, violated, type Finding, type Parting } from '../expectation';
+import {
+  Expectation,
+  HOLDS,
+  vacuous,
+  violated,
+  type FieldUse,
+  type Finding,
+  type Parting,
+} from '../expectation';
 import { alignMessages } from '../messages/align-messages';
 import { findReversal } from '../messages/causal-order';
-import { contentOf, isUsualId } from '../messages/message-content';
+import { contentOf, isUsualId, payloadOf } from '../messages/message-content';
+import { isHeartbeat } from '../silences/heartbeats';
 import { differencesBetween } from '../values/differences';
-import { fieldTest, type FieldTest } from '../values/field-paths';
+import { checkPaths, fieldTest, type FieldTest } from '../values/field-paths';
 import { outlineOf, type Outline, type OutlineRules } from '../values/outline';
 import { findRenaming } from '../values/renaming';
+import { checkPatterns } from './check-patterns';
 import { checkWord } from './check-word';
 
 export interface SameMessagesOptions {
@@ -78,9 +88,8 @@ function compare(source: Message[], followUp: Message[], rules: OutlineRules, is
 /** The same messages, up to a renaming of generated ids and the order of those that do not depend on each other. */
 export function sameMessages(options: SameMessagesOptions = {}): Expectation {
   checkOptionNames('sameMessages', options, ['only', 'except', 'ignore', 'ids', 'unordered', 'order']);
-  const [only, except] = [options.only, options.except].map(
-    (given) => given && [given].flat().map(checkPattern),
-  );
+  const only = options.only && checkPatterns('only', options.only);
+  const except = [options.except ?? []].flat().map(checkPattern);
   const fits = (patterns: MessagePattern[], message: Message): boolean =>
     patterns.some(
       (pattern) =>
@@ -88,16 +97,24 @@ export function sameMessages(options: SameMessagesOptions = {}): Expectation {
         (message.answers !== undefined && matchesPattern(pattern, message.answers)),
     );
   const chosen = ({ messages }: Trace): Message[] =>
-    messages.filter((message) => (only === undefined || fits(only, message)) && !fits(except ?? [], message));
+    messages.filter(
+      (message) =>
+        !isHeartbeat(message) && (only === undefined || fits(only, message)) && !fits(except, message),
+    );
   const order = checkWord('order', options.order, 'causal', 'any');
   const rules = {
     isIgnored: inPayload(fieldTest('ignore', options.ignore)),
     isId: inPayload(options.ids === undefined ? isUsualId : fieldTest('ids', options.ids)),
     isUnordered: inPayload(fieldTest('unordered', options.unordered)),
   };
+  const fields = (['ignore', 'ids', 'unordered'] as const).map((option): FieldUse => ({
+    option,
+    paths: checkPaths(option, options[option] ?? []),
+    read: ({ trace }) => trace.messages.map(payloadOf),
+  }));
   return Expectation.pairwise(
     'sameMessages',
     (source, followUp) => compare(chosen(source.trace), chosen(followUp.trace), rules, order === 'causal'),
-    { readsMessages: true },
+    { readsMessages: true, patterns: [...(only ?? []), ...except], fields },
   );
 }

@@ -3,6 +3,7 @@ import type { Execution } from '../execution';
 import type { Parting } from '../expectation';
 import { alignMessages } from '../messages/align-messages';
 import { inputOf } from '../messages/message-content';
+import { isHeartbeat } from '../silences/heartbeats';
 import { fingerprint } from '../values/outline';
 
 function carriesInput(message: Message, { input }: Execution): boolean {
@@ -25,9 +26,9 @@ function carriesInput(message: Message, { input }: Execution): boolean {
  */
 export function findParting(source: Execution, followUp: Execution, tester = 'test'): Parting | undefined {
   if (source === followUp || (source.trace.length === 0 && followUp.trace.length === 0)) return undefined;
-  const differing = alignMessages(source.trace.messages, followUp.trace.messages).filter(
-    ({ isSame }) => !isSame,
-  );
+  const workOf = ({ trace }: Execution): Message[] =>
+    trace.messages.filter((message) => !isHeartbeat(message));
+  const differing = alignMessages(workOf(source), workOf(followUp)).filter(({ isSame }) => !isSame);
   const isTests = (message: Message | undefined, execution: Execution): boolean =>
     message !== undefined && (message.from === tester || carriesInput(message, execution));
   const isStimulus = (pair: Parting): boolean =>

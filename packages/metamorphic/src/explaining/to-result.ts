@@ -1,5 +1,5 @@
 import { formatValue, indent, plural, Redactor } from '@rehearsal/core';
-import type { Counterexample, RelationResult } from '../relation-result';
+import type { Counterexample, RelationResult, RelationVerdict } from '../relation-result';
 import type { Failure } from '../running/judge-case';
 import type { Plan } from '../running/plan';
 import type { Tally } from '../running/tally';
@@ -54,8 +54,9 @@ function explainViolation(
 
 function explainOtherwise(
   { definition: { name } }: Plan,
-  { held, cases, skipped, unproven }: Tally,
+  { held, cases, skipped, unproven, unfinished }: Tally,
 ): string[] {
+  if (unfinished !== undefined) return [`"${name}" has no verdict. ${unfinished}`];
   const reasons = [...skipped].map(([reason, count]) => `  ${plural(count, 'case')}: ${reason}`);
   if (held === 0)
     return [[`"${name}" proved nothing${cases === 0 ? ': it had no input.' : ':'}`, ...reasons].join('\n')];
@@ -83,6 +84,11 @@ function explainSetAside(
   return `Set aside, since the version known to be good fails them too:\n${indent(lines.join('\n'))}`;
 }
 
+function verdictOf({ unfinished, failure, held, unproven }: Tally): RelationVerdict {
+  if (unfinished !== undefined) return 'inconclusive';
+  return failure ? 'violated' : held > 0 && unproven.length === 0 ? 'holds' : 'vacuous';
+}
+
 export function toResult(plan: Plan, tally: Tally, circumstances: Circumstances): RelationResult {
   const { failure, cases, held, shrinks, setAside } = tally;
   const counterexample = failure && counterexampleOf(plan, failure);
@@ -92,7 +98,7 @@ export function toResult(plan: Plan, tally: Tally, circumstances: Circumstances)
   const aside = explainSetAside(setAside, circumstances.redactor);
   return {
     relation: plan.definition.name,
-    verdict: failure ? 'violated' : held > 0 && tally.unproven.length === 0 ? 'holds' : 'vacuous',
+    verdict: verdictOf(tally),
     message: [...paragraphs, ...(aside === undefined ? [] : [aside])].join('\n\n'),
     seed: circumstances.replay?.seed ?? 1,
     ...{

@@ -10,6 +10,12 @@ import { CLAIM } from '../running/plan';
 import { isErrorReply } from '../values/plain-output';
 import type { AttachedRelation, GeneratedTestOptions } from './generated-options';
 
+interface Setting extends GeneratedTestOptions {
+  readonly seed: number;
+  /** Hears of each request that the service did not refuse. */
+  readonly onAccepted: () => void;
+}
+
 function inputsFor(
   contract: Contract,
   operation: Operation,
@@ -19,24 +25,20 @@ function inputsFor(
 }
 
 /** @param mustRefuse Undefined if a reply and a declared fault are both right. */
-function rightReply(operation: Operation, mustRefuse?: boolean): Expectation {
+function rightReply(operation: Operation, { onAccepted }: Setting, mustRefuse?: boolean): Expectation {
   const judge = ({ output }: Execution): Finding => {
     const reply = output as Message;
     const problem = replyProblem(reply, operation);
     if (problem !== undefined) return violated(problem);
+    if (!isErrorReply(reply)) onAccepted();
     if (isErrorReply(reply) === (mustRefuse ?? isErrorReply(reply))) return HOLDS;
     return violated(`It ${mustRefuse ? 'accepted' : 'refused'} the request.`);
   };
-  return Expectation.ofEach('a valid reply', judge, false);
+  return Expectation.ofEach('a valid reply', judge);
 }
 
-function replyTests(
-  client: Client,
-  contract: Contract,
-  operation: Operation,
-  options: GeneratedTestOptions,
-  seed: number,
-): Relation[] {
+function replyTests(client: Client, contract: Contract, operation: Operation, options: Setting): Relation[] {
+  const { seed } = options;
   const kinds: [string, Inputs<unknown> | undefined, boolean?][] = [
     ['answers generated requests', operation],
     ['answers a sample', [operation.sample('request', { seed })]],
@@ -53,17 +55,12 @@ function replyTests(
           secrets: client.trace.redactor.paths,
           prepare: () => options.reset?.(client),
           run: (request) => client.exchange(operation.name, request),
-          expect: rightReply(operation, mustRefuse),
+          expect: rightReply(operation, options, mustRefuse),
         }),
     );
 }
 
-function attach(
-  client: Client,
-  contract: Contract,
-  attached: AttachedRelation,
-  options: GeneratedTestOptions,
-): Relation {
+function attach(client: Client, contract: Contract, attached: AttachedRelation, options: Setting): Relation {
   checkOptionNames(`The relation "${attached.name}"`, attached, [...CLAIM, 'operation', 'followUpOperation']);
   const { operation, followUpOperation = operation, ...claim } = attached;
   const [first, later] = [contract.operation(operation), contract.operation(followUpOperation)];
@@ -79,10 +76,10 @@ function attach(
       const reply = await sender.exchange((isSource ? first : later).name, request);
       const problem = replyProblem(reply, isSource ? first : later);
       if (problem !== undefined) throw new VerificationError(problem);
-      if (!isErrorReply(reply)) return reply.body?.value;
-      throw isSource
-        ? new NotApplicable('the source was refused')
-        : new VerificationError(`It was refused: ${String(reply)}`);
+      if (reply.failed && isSource) throw new NotApplicable('the source was refused');
+      if (reply.failed) throw new VerificationError(`It was refused: ${String(reply)}`);
+      if (sender === client) options.onAccepted();
+      return reply.body?.value;
     },
   });
   return new Relation({
@@ -94,17 +91,12 @@ function attach(
 }
 
 /** Every test, as a relation: those of single replies first. */
-export function generatedRelations(
-  client: Client,
-  contract: Contract,
-  options: GeneratedTestOptions,
-  seed: number,
-): Relation[] {
+export function generatedRelations(client: Client, contract: Contract, options: Setting): Relation[] {
   const operations = options.operations?.map((name) => contract.operation(name)) ?? contract.operations;
   const attached =
     options.relations?.filter(({ operation }) => operations.includes(contract.operation(operation))) ?? [];
   return [
-    ...operations.flatMap((operation) => replyTests(client, contract, operation, options, seed)),
+    ...operations.flatMap((operation) => replyTests(client, contract, operation, options)),
     ...attached.map((one) => attach(client, contract, one, options)),
   ];
 }

@@ -5,8 +5,11 @@ import type { RelationResult, RelationVerdict } from '../relation-result';
 import type { GeneratedTestOptions } from './generated-options';
 import { generatedRelations } from './generated-relations';
 
+const NOTHING_ACCEPTED =
+  'The service accepted no request, so they proved nothing. Give some that it must accept as "inputs".';
+
 export interface GeneratedTestsResult {
-  /** `vacuous` if nothing is violated but some relation proved nothing. */
+  /** `vacuous` if nothing is violated, but some relation proved nothing or every request was refused. */
   readonly verdict: RelationVerdict;
   /** What failed, what proved nothing, and what was set aside. */
   readonly message: string;
@@ -39,19 +42,33 @@ export class GeneratedTests {
   /** The options apply to each test. */
   async check(options: RelationCheckOptions = {}): Promise<GeneratedTestsResult> {
     const results: RelationResult[] = [];
-    for (const test of await this.list(options.seed)) results.push(await test.check(options));
+    let accepted = 0;
+    for (const test of await this.list(options.seed, () => accepted++))
+      results.push(await test.check(options));
     const count = (verdict: RelationVerdict): number =>
       results.filter((result) => result.verdict === verdict).length;
     const verdict =
-      count('violated') > 0 ? 'violated' : count('vacuous') > 0 || results.length === 0 ? 'vacuous' : 'holds';
+      count('violated') > 0 ? 'violated' : count('vacuous') > 0 || accepted === 0 ? 'vacuous' : 'holds';
     const notable = results.filter((result) => result.verdict !== 'holds' || result.setAside.length > 0);
     const headline = `Of ${plural(results.length, 'generated test')}, ${count('holds')} held.`;
-    return { verdict, message: [headline, ...notable.map(({ message }) => message)].join('\n\n'), results };
+    const refusal = accepted === 0 && verdict === 'vacuous' ? [NOTHING_ACCEPTED] : [];
+    return {
+      verdict,
+      message: [headline, ...refusal, ...notable.map(({ message }) => message)].join('\n\n'),
+      results,
+    };
   }
 
   /** @internal */
-  async list(seed = 1): Promise<ReturnType<typeof generatedRelations>> {
-    return generatedRelations(this.#client, await this.#client.contract(), this.#options, seed);
+  async list(
+    seed = 1,
+    onAccepted = (): unknown => undefined,
+  ): Promise<ReturnType<typeof generatedRelations>> {
+    return generatedRelations(this.#client, await this.#client.contract(), {
+      ...this.#options,
+      seed,
+      onAccepted,
+    });
   }
 }
 

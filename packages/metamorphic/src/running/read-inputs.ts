@@ -7,7 +7,7 @@ import { fingerprint } from '../values/outline';
 import { misuse } from './plan';
 
 function inputsIn(trace: Trace): unknown[] {
-  const inputs = trace.filter({}).messages.map(inputOf);
+  const inputs = trace.messages.filter(({ kind }) => kind === 'request' || kind === 'event').map(inputOf);
   return [...new Map(inputs.map((input) => [fingerprint(input), input])).values()];
 }
 

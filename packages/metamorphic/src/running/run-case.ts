@@ -76,14 +76,14 @@ function afterBreakdown({ execution, cause: error }: Breakdown, earlier: readonl
   return { verdict: 'violated', source, followUp: execution, followUps, reason, thrown: { error } };
 }
 
-/** The same input and seed make the same follow-ups. */
+/** The same input and seed make the same follow-ups. It adds them, after the source, to `executions`. */
 export async function runCase(
   plan: Plan,
   system: System,
   input: unknown,
   seed: number,
+  executions: Execution[] = [],
 ): Promise<CaseOutcome> {
-  const executions: Execution[] = [];
   try {
     await execute(plan, system, input, new SeededRandom(seed), executions);
     const [source, ...followUps] = executions as [Execution, ...Execution[]];

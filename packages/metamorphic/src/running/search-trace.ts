@@ -16,6 +16,7 @@ import { groupBy } from '../values/group-by';
 import { fingerprint } from '../values/outline';
 import { isErrorReply } from '../values/plain-output';
 import { judgeCase } from './judge-case';
+import { NameCheck } from './name-check';
 import { admits, answerOf, misuse, type Plan } from './plan';
 import { followUpInputs } from './run-case';
 import { Tally } from './tally';
@@ -41,8 +42,9 @@ function storiesIn(trace: Trace): Trace[] {
   });
 }
 
-function executionsIn(whole: Trace, options: TraceCheckOptions): [Execution, string | undefined][] {
+function executionsIn(whole: Trace, options: TraceCheckOptions): [Execution, Message][] {
   const pattern = checkPattern(options.start ?? {});
+  whole.checkNames(pattern);
   return storiesIn(whole).flatMap((trace) => {
     const start = trace.messages.find((message) => matchesPattern(pattern, message));
     const reply = trace.messages.find(({ answers }) => start && answers === start);
@@ -56,8 +58,18 @@ function executionsIn(whole: Trace, options: TraceCheckOptions): [Execution, str
       : isErrorReply(reply)
         ? reply
         : reply?.body?.value;
-    return [[{ input, output, trace }, options.input ? undefined : `${start.to} ${start.operation}`]];
+    return [[{ input, output, trace }, start]];
   });
+}
+
+/** Only calls of one operation are a pair. An id that opens several conversations is not fresh, so it sets them apart. */
+function executionsByGroup(trace: Trace, options: TraceCheckOptions): [Execution, string | undefined][] {
+  const executions = executionsIn(trace, options);
+  const uses = groupBy(executions, ([, start]) => start.operation);
+  return executions.map(([execution, { to, operation, template }]) => [
+    execution,
+    options.input ? undefined : `${to} ${uses.get(operation)?.length === 1 ? template : operation}`,
+  ]);
 }
 
 /** Each list is one case: a source's follow-ups. */
@@ -89,7 +101,10 @@ export async function searchTrace(plan: Plan, trace: Trace, options: TraceCheckO
   const isSingle = !transforms && !pairs && expectations.every(({ needs }) => needs.standsAlone);
   if (!transforms && !pairs && !isSingle)
     throw misuse(definition, 'it has no followUp to find pairs by. Give checkTrace the option "pairs".');
-  const executions = executionsIn(trace, options);
+  const executions = executionsByGroup(trace, options);
+  const names = new NameCheck(plan);
+  for (const [execution] of executions) names.note(execution);
+  names.refuseSlips(trace);
   const groups = new Map(
     [...groupBy(executions, ([, group]) => group)].map(([group, members]) => [
       group,

@@ -1,12 +1,16 @@
 import type * as FastCheck from 'fast-check';
 import { clock, loadDependency, plural, SeededRandom, TimeoutError } from '@rehearsal/core';
+import { Unfinished } from '../silences/trials';
 import type { CaseOutcome, Failure } from './judge-case';
+import { NameCheck } from './name-check';
 import { admits, type Plan } from './plan';
-import { runCase } from './run-case';
 import { System } from './system';
 import { Tally } from './tally';
+import { tryCase } from './try-case';
 
 const DEFAULT_RUNS = 20;
+/** A second full wait, besides the one after the last execution, would not fit a test's default time. */
+const WAITS = { firstWait: 200 };
 const LARGEST_SEED = 2 ** 31 - 1;
 
 export interface SearchOptions {
@@ -25,8 +29,9 @@ function isSameKind(one: Failure, other: Failure): boolean {
 
 /** Looks for a violation, and then for a simpler one. */
 export class Search {
-  readonly tally = new Tally();
   readonly system: System;
+  readonly #names: NameCheck;
+  private tally = new Tally();
   readonly #knownGood: System | undefined;
   #shrinksTried = 0;
   #slowest = 0;
@@ -36,12 +41,38 @@ export class Search {
     private readonly options: SearchOptions,
   ) {
     const { definition } = plan;
-    this.system = new System(definition);
+    this.system = new System(definition, WAITS);
+    this.#names = new NameCheck(plan);
     this.#knownGood =
-      definition.knownGood && new System({ settle: definition.settle, ...definition.knownGood });
+      definition.knownGood &&
+      new System({ settle: definition.settle, ...definition.knownGood }, WAITS, this.system);
   }
 
-  async through(inputs: readonly unknown[]): Promise<void> {
+  async run(inputs: unknown[] | FastCheck.Arbitrary<unknown>): Promise<Tally> {
+    const { trials, trace } = this.system;
+    const [searcher = this.#knownGood?.trials, other] = [trials, trials && this.#knownGood?.trials];
+    const search = async (): Promise<void> => {
+      [this.tally, this.#shrinksTried] = [new Tally(), 0];
+      const stop = other === searcher ? undefined : other?.begin();
+      await (Array.isArray(inputs) ? this.#through(inputs) : this.#among(inputs)).finally(stop);
+    };
+    try {
+      await (searcher?.search(search) ?? search());
+    } catch (error) {
+      if (!(error instanceof Unfinished)) throw error;
+      return Object.assign(new Tally(), { unfinished: error.message });
+    }
+    const { unfired } = this.system;
+    const patterns = unfired.flatMap(({ pattern, action }) =>
+      action.kind === 'reorder' && action.behind ? [pattern, action.behind] : [pattern],
+    );
+    // An execution that broke down has not shown what it would have had.
+    if (this.tally.failure?.thrown === undefined) this.#names.refuseSlips(trace, patterns);
+    this.tally.unfired = unfired.map((fault) => `the fault never fired: ${fault.toString()}`);
+    return this.tally;
+  }
+
+  async #through(inputs: readonly unknown[]): Promise<void> {
     const random = new SeededRandom(this.options.seed);
     let left = this.options.runs ?? Infinity;
     for (const input of inputs) {
@@ -52,7 +83,7 @@ export class Search {
     }
   }
 
-  async among(arbitrary: FastCheck.Arbitrary<unknown>): Promise<void> {
+  async #among(arbitrary: FastCheck.Arbitrary<unknown>): Promise<void> {
     const fc = loadDependency<typeof FastCheck>('fast-check');
     const { seed, runs = DEFAULT_RUNS } = this.options;
     let mistake: { readonly error: unknown } | undefined;
@@ -119,13 +150,13 @@ export class Search {
 
   /** `excuse` is why the good version fails the case too. */
   async #run(input: unknown, seed: number): Promise<{ outcome: CaseOutcome; excuse?: string | undefined }> {
-    const start = clock.now();
-    const outcome = await runCase(this.plan, this.system, input, seed);
+    const { outcome, executions, duration } = await tryCase(this.plan, this.system, input, seed);
+    for (const execution of executions) this.#names.note(execution);
     const good =
       outcome.verdict === 'violated' && this.#knownGood
-        ? await runCase(this.plan, this.#knownGood, input, seed)
+        ? await tryCase(this.plan, this.#knownGood, input, seed)
         : undefined;
-    this.#slowest = Math.max(this.#slowest, clock.now() - start);
-    return { outcome, excuse: good?.verdict === 'violated' ? good.reason : undefined };
+    this.#slowest = Math.max(this.#slowest, duration + (good?.duration ?? 0));
+    return { outcome, excuse: good?.outcome.verdict === 'violated' ? good.outcome.reason : undefined };
   }
 }

@@ -1,10 +1,14 @@
-import { Run } from '@rehearsal/choreography';
-import { formatValue, Trace, traceOf, UsageError, type Redactor } from '@rehearsal/core';
-import { Injection } from '@rehearsal/faults';
-import type { ChooseMessages, Disturbance } from '../catalogue/disturbances';
+import { Trace, traceOf, UsageError, type Redactor } from '@rehearsal/core';
+import type { Injection } from '@rehearsal/faults';
+import type { Disturbance } from '../catalogue/disturbances';
 import { NotApplicable, type Execution } from '../execution';
+import { StepTemplates, unnamedIn } from '../messages/step-templates';
 import type { AnySystem } from '../relation-definition';
+import { Silences, type SilenceOptions } from '../silences/silences';
+import { Trials } from '../silences/trials';
 import { copyOf, secretsOf } from '../values/plain-output';
+import { inject } from './inject';
+import { testerOf } from './tester-of';
 
 /** An execution that threw, or never settled. */
 export class Breakdown extends Error {
@@ -16,44 +20,49 @@ export class Breakdown extends Error {
   }
 }
 
-export function chooserOf(
-  observed: unknown,
-  refusal = 'To disturb messages, observe a run, an interceptor or a broker, not only a trace.',
-): ChooseMessages {
-  const target = observed instanceof Run ? observed.edge('*', '*') : (observed as { on?: ChooseMessages });
-  if (typeof target?.on === 'function') return target.on.bind(target);
-  throw new UsageError(refusal);
-}
-
-/** Without its handle, a fault could be neither removed nor seen to fire. */
-function inject(disturbance: Disturbance, observed: unknown): Injection {
-  const injection: unknown = disturbance(chooserOf(observed));
-  if (injection instanceof Injection) return injection;
-  throw new UsageError(
-    `disturb must return its fault, as in (on) => on(pattern).drop(), but it gave ${formatValue(injection, 80)}.`,
-  );
+async function isFulfilled(promise: Promise<unknown> | undefined): Promise<boolean> {
+  return (await Promise.allSettled([promise]))[0].status === 'fulfilled';
 }
 
 /** Runs executions one after another, and gives each its own messages. */
 export class System {
   executions = 0;
+  /** Undefined if there is nothing to observe. */
+  readonly trials: Trials | undefined;
+  /** For each disturbance, its first injection; nothing once one has fired. */
+  readonly #unfired = new Map<Disturbance, Injection | undefined>();
+  readonly #templates = new StepTemplates();
   readonly #parts: AnySystem;
-  readonly #trace: Trace | undefined;
   #prepared: { readonly value: unknown } | undefined;
   #isQuiet = false;
   /** With nothing to observe, these are all that is known of the user's secrets. */
   readonly #secrets: Set<string>;
 
-  constructor(parts: AnySystem) {
+  /** @param sibling If it observes the same trace, the two listen as one. */
+  constructor(parts: AnySystem, waits: Pick<SilenceOptions, 'leastWait' | 'firstWait'>, sibling?: System) {
+    const { observe, settle } = parts;
     this.#parts = parts;
     this.#secrets = new Set(parts.secrets);
-    this.#trace = parts.observe === undefined ? undefined : traceOf('observe', parts.observe);
-    if (this.#trace?.closed)
+    const trace = observe === undefined ? undefined : traceOf('observe', observe);
+    if (trace?.closed)
       throw new UsageError('observe needs a live trace. For a recorded one, use checkTrace().');
+    this.trials =
+      trace === sibling?.trace
+        ? sibling?.trials
+        : trace && new Trials(new Silences(trace, { ...waits, settle, tester: testerOf(observe) }));
+  }
+
+  get trace(): Trace | undefined {
+    return this.trials?.silences.trace;
   }
 
   get redactor(): Redactor {
     return this.#closed().redactor;
+  }
+
+  /** The faults that struck no message in any execution. */
+  get unfired(): Injection[] {
+    return [...this.#unfired.values()].filter((injection) => injection !== undefined);
   }
 
   beginCase(): void {
@@ -74,43 +83,76 @@ export class System {
     return [{ input, output, trace: this.#closed() }, await this.#run(input)];
   }
 
+  /** The execution that came last, with its state as it is now. */
+  async reread(execution: Execution): Promise<Execution> {
+    if (this.#parts.state === undefined) return execution;
+    const { input } = execution;
+    return { ...execution, output: await this.#guard(input, () => this.#readState(input)) };
+  }
+
+  /** Runs an input again, to see which steps of its paths are ids. Says whether there were any more. */
+  async learnIds({ input, trace }: Execution): Promise<boolean> {
+    if (unnamedIn(trace.messages).length === 0) return false;
+    this.beginCase();
+    const again = await this.execute(input);
+    return this.#templates.learn(unnamedIn(trace.messages), unnamedIn(again.trace.messages));
+  }
+
   async #prepare(input: unknown): Promise<void> {
     const { reset, prepare } = this.#parts;
+    const silences = this.trials?.silences;
     if (reset || this.#prepared === undefined) {
       // What is still under way would otherwise land in the state that is about to be made.
-      if (!this.#isQuiet && reset) await this.#settle().catch(() => undefined);
+      if (!this.#isQuiet && reset) this.#isQuiet = await isFulfilled(silences?.prepare());
       await reset?.();
-      this.#prepared = { value: await prepare?.(copyOf(input)) };
-      this.#isQuiet &&= prepare === undefined;
-    }
-    if (!this.#isQuiet) await this.#settle();
+      const makeState = async (): Promise<void> => {
+        this.#prepared = { value: await prepare?.(copyOf(input)) };
+      };
+      if (silences && (prepare || !this.#isQuiet)) await silences.prepare(makeState);
+      else await makeState();
+    } else if (!this.#isQuiet) await silences?.prepare();
+    this.#isQuiet = true;
   }
 
   async #run(input: unknown, disturbance?: Disturbance): Promise<Execution> {
     const { run, state, observe } = this.#parts;
-    const live = this.#trace;
-    const [era, start] = [live?.era, live?.length];
-    const slice = (): Trace =>
-      live?.select(live.messages.slice(live.era === era ? start : 0)).snapshot() ?? this.#closed();
+    const silences = this.trials?.silences;
     const injection = disturbance && inject(disturbance, observe);
     let trace: Trace | undefined;
-    this.executions++;
-    this.#isQuiet = false;
+    const messages = (): Trace => {
+      trace ??= silences?.messagesOfRun();
+      this.#templates.apply(trace?.messages ?? []);
+      return trace ?? this.#closed();
+    };
     const act = async (): Promise<unknown> => {
-      const result = this.#keep(await run?.(copyOf(input), this.#prepared?.value));
-      await this.#settle();
+      let result: unknown;
+      try {
+        result = this.#keep(await run?.(copyOf(input), this.#prepared?.value));
+      } catch (error) {
+        if (!(error instanceof UsageError)) await isFulfilled(silences?.endRun());
+        throw error;
+      }
+      await silences?.endRun();
       injection?.remove();
-      trace = slice();
+      messages();
       return state ? await this.#readState(input) : result;
     };
+    this.executions++;
+    silences?.beginRun();
     try {
-      const output = await this.#guard(input, act, () => trace ?? slice());
+      const output = await this.#guard(input, act, messages);
       if (injection?.messages.length === 0)
         throw new NotApplicable(`the fault (${injection.action.kind}) never fired`);
-      return { input, output, trace: trace ?? slice() };
+      return { input, output, trace: messages() };
     } finally {
-      injection?.remove();
+      if (disturbance && injection) this.#conclude(disturbance, injection);
     }
+  }
+
+  #conclude(disturbance: Disturbance, injection: Injection): void {
+    injection.remove();
+    if (injection.messages.length > 0) this.#unfired.set(disturbance, undefined);
+    else if (!this.#unfired.has(disturbance)) this.#unfired.set(disturbance, injection);
   }
 
   async #readState(input: unknown): Promise<unknown> {
@@ -122,14 +164,9 @@ export class System {
     return copyOf(output);
   }
 
-  async #settle(): Promise<void> {
-    await this.#trace?.settled(this.#parts.settle);
-    this.#isQuiet = true;
-  }
-
   /** Empty, but with the secrets to hide. */
   #closed(): Trace {
-    return this.#trace?.select([]) ?? Trace.from([], { redact: [...this.#secrets] });
+    return this.trace?.select([]) ?? Trace.from([], { redact: [...this.#secrets] });
   }
 
   async #guard<Value>(

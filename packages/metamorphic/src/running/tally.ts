@@ -9,6 +9,10 @@ export class Tally {
   failure: Failure | undefined;
   /** Why shrinking ended before it was done, if it did. */
   shrinkingCut: string | undefined;
+  /** Why there is no verdict, if messages kept overtaking their executions. */
+  unfinished: string | undefined;
+  /** The faults of a list that no execution had, though others fired. */
+  unfired: readonly string[] = [];
   readonly skipped = new Map<string, number>();
   readonly setAside: { readonly input: unknown; readonly reason: string }[] = [];
   readonly #proven = new Set<Expectation>();
@@ -30,6 +34,7 @@ export class Tally {
   get unproven(): string[] {
     return [...this.#silences]
       .filter(([expectation]) => !this.#proven.has(expectation))
-      .map(([{ name }, reason]) => `${name}: ${reason}`);
+      .map(([{ name }, reason]) => `${name}: ${reason}`)
+      .concat(this.unfired);
   }
 }

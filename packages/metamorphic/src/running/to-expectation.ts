@@ -24,7 +24,7 @@ function fromRule(rule: Rule): Expectation {
     return Expectation.ofEach(
       rule.name,
       (execution, side) => findingOf(rule.check(execution.trace), { [side]: execution }),
-      true,
+      { readsMessages: true },
     );
   }
   const judge = (source: Execution, followUp: Execution): Finding =>

@@ -1,5 +1,14 @@
 import { types } from 'node:util';
-import { copyValue, getField, isPlainObject, Item, mapFields, Message, UsageError } from '@rehearsal/core';
+import {
+  copyValue,
+  getField,
+  isFailureStatus,
+  isPlainObject,
+  Item,
+  mapFields,
+  Message,
+  UsageError,
+} from '@rehearsal/core';
 
 /** Like `copyValue`, but of maps and sets too, so that a later change to one leaves the other alone. */
 export function copyOf<Value>(value: Value): Value {
@@ -11,7 +20,6 @@ export function copyOf<Value>(value: Value): Value {
 
 interface Reply {
   readonly status?: number | undefined;
-  readonly kind?: string;
   readonly body?: Item | undefined;
 }
 
@@ -22,7 +30,7 @@ function isReply(value: unknown): value is Reply {
 
 /** Whether it is a REST result or a message that tells of an error. */
 export function isErrorReply(value: unknown): boolean {
-  return isReply(value) && (value.kind === 'fault' || (value.status ?? 0) >= 400);
+  return value instanceof Message ? value.failed : isReply(value) && isFailureStatus(value.status);
 }
 
 /** The secrets of the client that an output came from. */

@@ -2,7 +2,6 @@ import {
   checkCount,
   checkDuration,
   checkOptionNames,
-  checkPattern,
   formatValue,
   suggest,
   UsageError,
@@ -10,6 +9,7 @@ import {
   type SettleOptions,
   type Trace,
 } from '@rehearsal/core';
+import { checkPatterns } from '@rehearsal/metamorphic';
 import { Rule } from '@rehearsal/rules';
 import type { FaultTarget } from '../fault-target';
 
@@ -50,6 +50,7 @@ export interface FaultExplorationOptions<Prepared = undefined, Output = unknown>
   readonly maxRuns?: number | undefined;
   /** A delayed message goes on when the scenario has ended, or when nothing else has moved for this long. Default: 500 ms. */
   readonly delay?: number | undefined;
+  /** `quietFor` is the shortest wait after a run; longer ones are learnt. 0 says that the system has no silences. */
   readonly settle?: SettleOptions | undefined;
 }
 
@@ -111,7 +112,7 @@ export function settingsOf(options: FaultExplorationOptions<unknown>): Settings 
     ...options,
     invariants,
     faults,
-    only: only && [only].flat().map(checkPattern),
+    only: only && checkPatterns('only', only),
     maxFaults: checkCount('maxFaults', maxFaults),
     maxRuns: checkCount('maxRuns', maxRuns),
     delay: checkDuration('delay', delay),

@@ -1,11 +1,15 @@
 import { formatMessages, indent, plural, type Trace } from '@rehearsal/core';
-import { chooserOf } from '@rehearsal/metamorphic';
+import { Unfinished } from '@rehearsal/metamorphic';
 import { settingsOf, type FaultExplorationOptions, type Settings } from './exploration-options';
-import { describeFault, faultsIn, isCompatible, type ExploredFault } from './explored-fault';
-import { playScenario, type Played } from './play-scenario';
+import { describeFault, type ExploredFault } from './explored-fault';
+import { Explorer, type Findings } from './explorer';
+import type { Played } from './play-scenario';
 
 export interface FaultExploration {
-  /** `vacuous`: no fault fired, or a rule never had anything to say. `inconclusive`: `maxRuns` came first. */
+  /**
+   * `vacuous`: there was no message to strike, or a rule never had anything to say. `inconclusive`: `maxRuns` came
+   * first, a fault missed its message, or messages kept coming after their run had been judged.
+   */
   readonly verdict: 'holds' | 'violated' | 'vacuous' | 'inconclusive';
   /** The verdict and its grounds, for a person. */
   readonly message: string;
@@ -25,12 +29,38 @@ function violated({ fired: faults, trace }: Played, reason: string, runs: number
   return { verdict: 'violated', message, runs, counterexample: { faults, reason, trace } };
 }
 
-/** Each set with one more fault, on a message that the run under this set had. That is how recovery paths are reached. */
-function extensionsOf({ fired, trace }: Played, settings: Settings): ExploredFault[][] {
-  if (fired.length >= settings.maxFaults) return [];
-  return faultsIn(trace, settings)
-    .filter((next) => fired.every((fault) => isCompatible(fault, next)))
-    .map((next) => [...fired, next]);
+function withoutViolation(
+  { isCutShort, explored, unfired, silent: [silent] }: Findings,
+  { maxFaults }: Settings,
+  runs: number,
+): Pick<FaultExploration, 'verdict' | 'message'> {
+  const held = `The invariant held in ${plural(runs, 'run')}`;
+  if (isCutShort)
+    return {
+      verdict: 'inconclusive',
+      message: `${held}, with more sets of faults untried. Raise maxRuns, or narrow faults or only.`,
+    };
+  if (unfired.length > 0) {
+    const names = indent([...new Set(unfired.map(describeFault))].join('\n'));
+    const advice =
+      'Let every run send the same messages, as by resetting a cache, or leave these out with "only".';
+    return {
+      verdict: 'inconclusive',
+      message: `${held}, but these faults never fired, since their message did not come again:\n${names}\n${advice}`,
+    };
+  }
+  if (explored === 0)
+    return {
+      verdict: 'vacuous',
+      message:
+        'Nothing was explored: the scenario has no message between services that a fault could strike.',
+    };
+  if (silent)
+    return { verdict: 'vacuous', message: `The rule "${silent.name}" was not triggered in any run.` };
+  return {
+    verdict: 'holds',
+    message: `The invariant held under every set of up to ${plural(maxFaults, 'fault')}, in ${plural(runs, 'run')}.`,
+  };
 }
 
 /** Runs a scenario under each fault that its messages could get, then under each pair, and so on, until the invariant breaks. */
@@ -38,35 +68,15 @@ export async function exploreFaults<Prepared = undefined, Output = unknown>(
   options: FaultExplorationOptions<Prepared, Output>,
 ): Promise<FaultExploration> {
   const settings = settingsOf(options as FaultExplorationOptions<unknown>);
-  const on = chooserOf(settings.observe, 'exploreFaults needs a run, an interceptor or a broker to observe.');
-  // It grows as it is read, smaller sets first.
-  const queue = new Map<string, readonly ExploredFault[]>([['', []]]);
-  let [runs, struck, silent] = [0, 0, settings.invariants];
-  for (const faults of queue.values()) {
-    if (runs === settings.maxRuns) {
-      const left = `at least ${plural(queue.size - runs, 'set')} of faults untried`;
-      const message = `The invariant held in ${plural(runs, 'run')}, with ${left}. Raise maxRuns, or narrow faults or only.`;
-      return { verdict: 'inconclusive', message, runs };
-    }
-    const played = await playScenario(settings, on, faults);
-    runs++;
-    if (played.breach !== undefined) return violated(played, played.breach, runs);
-    if (played.fired.length > 0) struck++;
-    silent = silent.filter((invariant) => played.silent.includes(invariant));
-    for (const next of extensionsOf(played, settings))
-      queue.set(next.map(describeFault).sort().join('\n'), next);
+  const explorer = new Explorer(settings);
+  try {
+    const findings = await explorer.explore();
+    const { runs } = explorer;
+    const { violation } = findings;
+    if (violation?.breach !== undefined) return violated(violation, violation.breach, runs);
+    return { ...withoutViolation(findings, settings, runs), runs };
+  } catch (error) {
+    if (!(error instanceof Unfinished)) throw error;
+    return { verdict: 'inconclusive', message: error.message, runs: explorer.runs };
   }
-  if (struck === 0) {
-    const message =
-      'Nothing was explored: the scenario has no message between services that a fault could strike.';
-    return { verdict: 'vacuous', message, runs };
-  }
-  if (silent[0])
-    return {
-      verdict: 'vacuous',
-      message: `The rule "${silent[0].name}" was not triggered in any run.`,
-      runs,
-    };
-  const message = `The invariant held under every set of up to ${plural(settings.maxFaults, 'fault')}, in ${plural(runs, 'run')}.`;
-  return { verdict: 'holds', message, runs };
 }

@@ -1,5 +1,6 @@
 import { clock, type Message, type Trace } from '@rehearsal/core';
 import type { Hold } from '@rehearsal/faults';
+import type { Silences } from '@rehearsal/metamorphic';
 
 interface Late {
   readonly hold: Hold;
@@ -12,16 +13,20 @@ interface Late {
  * that waits until the system has settled goes on without it.
  */
 export class LateMessages {
+  private readonly trace: Trace;
   readonly #waiting: Late[] = [];
   readonly #unsubscribe: () => void;
   #cancelTimer: (() => void) | undefined;
 
   /** @param patience How long nothing must move before the scenario is taken to be waiting for a held message. */
   constructor(
-    private readonly trace: Trace,
+    silences: Silences,
     private readonly patience: number,
   ) {
-    this.#unsubscribe = trace.subscribe(() => this.#restartTimer());
+    this.trace = silences.trace;
+    this.#unsubscribe = this.trace.subscribe((message) => {
+      if (message === undefined || !silences.isHeartbeat(message)) this.#restartTimer();
+    });
   }
 
   watch(hold: Hold): void {

@@ -1,6 +1,6 @@
-import { DEFAULT_WAIT, formatValue, messageOf, TimeoutError, UsageError, type Trace } from '@rehearsal/core';
+import { formatValue, messageOf, TimeoutError, UsageError, type Trace } from '@rehearsal/core';
 import { Hold } from '@rehearsal/faults';
-import type { ChooseMessages } from '@rehearsal/metamorphic';
+import type { ChooseMessages, Silences } from '@rehearsal/metamorphic';
 import { Rule } from '@rehearsal/rules';
 import type { Invariant, ScenarioRun, Settings } from './exploration-options';
 import { injectFault, type ExploredFault } from './explored-fault';
@@ -14,6 +14,8 @@ export interface Played {
   readonly breach: string | undefined;
   /** The rules that had nothing to say. */
   readonly silent: readonly Invariant[];
+  /** Whether the invariant is broken by the state as it is now. */
+  isStillBroken(): Promise<boolean>;
 }
 
 async function breachOf(invariant: Exclude<Invariant, Rule>, run: ScenarioRun): Promise<string | undefined> {
@@ -49,15 +51,13 @@ async function judge(
 export async function playScenario(
   settings: Settings,
   on: ChooseMessages,
+  silences: Silences,
   faults: readonly ExploredFault[],
 ): Promise<Played> {
-  const { observe, settle, invariants } = settings;
-  const { trace: live } = observe;
-  await observe.reset();
-  const prepared = await settings.prepare?.();
-  await live.settled(settle);
-  const start = live.length;
-  const late = new LateMessages(live, settings.delay);
+  await settings.observe.reset();
+  const prepared = await silences.prepare(settings.prepare);
+  silences.beginRun();
+  const late = new LateMessages(silences, settings.delay);
   const injections = faults.map((fault) => injectFault(on, fault));
   for (const injection of injections) if (injection instanceof Hold) late.watch(injection);
 
@@ -70,10 +70,7 @@ export async function playScenario(
       error = thrown;
     }
     // A held request is in flight until its delay is over, which is not the system's doing.
-    const timeout =
-      (settle?.timeout ?? DEFAULT_WAIT + (settle?.quietFor ?? 0)) + settings.delay * faults.length;
-    do await live.settled({ ...settle, timeout });
-    while (late.releaseNext());
+    await silences.endRun({ time: settings.delay * faults.length, releaseNext: () => late.releaseNext() });
   } catch (thrown) {
     if (faults.length === 0 || !(thrown instanceof TimeoutError)) throw thrown;
     unrest = thrown.message;
@@ -82,8 +79,12 @@ export async function playScenario(
     for (const injection of injections) injection.remove();
   }
 
-  const trace = live.select(live.messages.slice(start)).snapshot();
+  const trace = silences.messagesOfRun();
   const fired = faults.filter((_, index) => injections[index]?.messages.length !== 0);
-  if (unrest !== undefined) return { trace, fired, breach: unrest, silent: [] };
-  return { trace, fired, ...(await judge(invariants, { prepared, output, error, trace })) };
+  const verdict = async (): Promise<Pick<Played, 'breach' | 'silent'>> =>
+    unrest === undefined
+      ? await judge(settings.invariants, { prepared, output, error, trace })
+      : { breach: unrest, silent: [] };
+  const isStillBroken = async (): Promise<boolean> => (await verdict()).breach !== undefined;
+  return { trace, fired, ...(await verdict()), isStillBroken };
 }

@@ -1,4 +1,4 @@
-import { plural, readYamlFile, replaceFile } from '@rehearsal/core';
+import { jsonPieces, plural, readYamlFile, replaceFile } from '@rehearsal/core';
 import type { MessageMutant } from '../mutants/message-mutant';
 import { RESULT_FORMAT, RESULT_SCHEMA, RESULT_VERSION, STATUSES } from './result-schema';
 
@@ -70,7 +70,7 @@ export class MutationResult {
 
   /** @internal */
   save(file: string): Promise<void> {
-    return replaceFile(file, `${JSON.stringify(this, null, 2)}\n`);
+    return replaceFile(file, jsonPieces(this, 2));
   }
 
   toJSON(): object {

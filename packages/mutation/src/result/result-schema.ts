@@ -11,7 +11,13 @@ const TEST = { type: 'object', required: ['file'], properties: { file: TEXT, nam
 const MESSAGE = {
   type: 'object',
   required: ['kind', 'operation'],
-  properties: { kind: { enum: ['request', 'response', 'event'] }, from: TEXT, to: TEXT, operation: TEXT },
+  properties: {
+    kind: { enum: ['request', 'response', 'event'] },
+    from: TEXT,
+    to: TEXT,
+    operation: TEXT,
+    except: { type: 'array', items: TEXT },
+  },
 };
 
 const MUTANT = {

@@ -38,9 +38,11 @@ function choose(candidates: readonly Candidate[], { only, operators }: MutateOpt
       (only?.some((text) => mutant.id.includes(text)) ?? true) &&
       (operators?.includes(mutant.operator) ?? true),
   );
-  if (chosen.length > 0) return chosen;
+  const idle = only?.find((text) => !candidates.some(({ mutant }) => mutant.id.includes(text)));
+  if (chosen.length > 0 && idle === undefined) return chosen;
+  const cause = idle === undefined ? '' : ` by "${idle}"`;
   throw new UsageError(
-    `None of the suite's ${plural(candidates.length, 'mutant')} is chosen. Use --list by itself to see them.`,
+    `None of the suite's ${plural(candidates.length, 'mutant')} is chosen${cause}. Use --list by itself to see them.`,
   );
 }
 

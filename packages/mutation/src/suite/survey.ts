@@ -3,6 +3,7 @@ import { clock, indent, plural, UsageError } from '@rehearsal/core';
 import type { MessageMutant } from '../mutants/message-mutant';
 import { describeTest, type TestName } from '../result/mutation-result';
 import type { JestOutcome, JestRunner } from './jest-runner';
+import { mayHoldIds, withoutIds, type Sighting } from './without-ids';
 
 const FAILURES_SHOWN = 5;
 const LINES_OF_A_FAILURE = 8;
@@ -40,12 +41,15 @@ function checkGreen({ notes, output }: JestOutcome): void {
     throw new UsageError(`jest ran no test.${output === '' ? '' : `\n${indent(output)}`}`);
 }
 
-function candidatesIn({ notes }: JestOutcome): Candidate[] {
-  const found = new Map<string, { mutant: MessageMutant; tests: Map<string, TestName> }>();
+function sightingsIn({ notes }: JestOutcome): Sighting[] {
   // Workers write in any order, and the result must not depend on that.
-  const sightings = notes
+  return notes
     .filter((note) => note.kind === 'found')
     .sort((one, other) => one.test.file.localeCompare(other.test.file));
+}
+
+function candidatesIn(sightings: readonly Sighting[]): Candidate[] {
+  const found = new Map<string, { mutant: MessageMutant; tests: Map<string, TestName> }>();
   for (const { mutant, test } of sightings) {
     const candidate = found.get(mutant.id) ?? { mutant, tests: new Map<string, TestName>() };
     found.set(mutant.id, candidate);
@@ -56,15 +60,22 @@ function candidatesIn({ notes }: JestOutcome): Candidate[] {
     .sort((one, other) => (one.mutant.id < other.mutant.id ? -1 : 1));
 }
 
-/** Runs the suite once, and refuses it unless it passes. Undefined if it was stopped. */
+/** Runs the suite, twice if that can tell ids in paths, and refuses it unless it passes. Undefined if it was stopped. */
 export async function survey(jest: JestRunner, ignore: readonly string[]): Promise<Survey | undefined> {
   const start = clock.now();
   const outcome = await jest.run({ find: { ignore } });
   if (outcome.ending === 'stopped') return undefined;
   checkGreen(outcome);
   const tests = outcome.notes.filter((note) => note.kind === 'passed').map(({ test }) => test);
-  const candidates = candidatesIn(outcome);
-  if (candidates.length > 0) return { tests, candidates, duration: clock.now() - start };
+  const duration = clock.now() - start;
+  let sightings = sightingsIn(outcome);
+  if (sightings.some(mayHoldIds)) {
+    const again = await jest.run({ find: { ignore } });
+    if (again.ending === 'stopped') return undefined;
+    checkGreen(again);
+    sightings = withoutIds(sightings, sightingsIn(again));
+  }
+  if (sightings.length > 0) return { tests, candidates: candidatesIn(sightings), duration };
   throw new UsageError(
     `The suite's ${plural(tests.length, 'test')} passed, but saw no message to mutate. ` +
       'Messages must pass through an enacted choreography, an Interceptor or a Broker.',

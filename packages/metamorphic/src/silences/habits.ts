@@ -1,0 +1,69 @@
+import type { Heartbeats } from './heartbeats';
+import type { Utterance } from './listener';
+
+/** How long a sender may pause before a sort of message that it was never seen to pause before. */
+const BREATH = 15;
+const JITTER = 30;
+const WIDEST_MARGIN = 300;
+
+/** What was going on when a message came: the test's own steps, a run, the wait that ends one, or nothing. */
+export type Phase = 'aside' | 'running' | 'settling' | 'over';
+
+function withMargin(silence: number): number {
+  return Math.ceil(silence + Math.min(silence / 2, WIDEST_MARGIN) + JITTER);
+}
+
+/** What a system was seen to do at times when no earlier run could still be at work. */
+export class Habits {
+  readonly #silences = new Map<string, number>();
+  /** Senders that the test sets off by a way that the trace does not show. */
+  readonly #driven = new Set<string | undefined>();
+
+  constructor(
+    private readonly heartbeats: Heartbeats,
+    private readonly horizon: number,
+  ) {}
+
+  get longestSilence(): number {
+    const ofWork = [...this.#silences].filter(([sort]) => !this.heartbeats.has(sort));
+    return ofWork.reduce((longest, [, silence]) => Math.max(longest, silence), 0);
+  }
+
+  /** A wait that outlasts every silence. */
+  get wait(): number {
+    const { longestSilence } = this;
+    return longestSilence === 0 ? 0 : withMargin(longestSilence);
+  }
+
+  followsSilence(sort: string): boolean {
+    return (this.#silences.get(sort) ?? 0) > JITTER;
+  }
+
+  noteSilence(sort: string, silence: number): void {
+    this.#silences.set(sort, Math.max(silence, this.#silences.get(sort) ?? 0));
+  }
+
+  learn({ message, sort, silence, past }: Utterance, phase: Phase): void {
+    if (silence === undefined || phase === 'over') return;
+    if (phase === 'settling') this.noteSilence(sort, silence);
+    else if (past === 'none') this.#driven.add(message.from);
+    // A scenario that waits for a message does not wait for its duplicate. A longer pause is the scenario's own.
+    else if (phase === 'running' && past === 'received' && silence <= this.horizon)
+      this.noteSilence(sort, silence);
+  }
+
+  /** Whether a busy machine could account for it: it came in its usual place, only not as soon. */
+  isSluggish({ sort, past }: Utterance, phase: Phase): boolean {
+    return phase === 'settling' && past !== 'none' && this.#silences.has(sort);
+  }
+
+  /** Whether what is going on can account for the message, so that it need not be an earlier run's. */
+  explains({ message, sort, silence, past, isLate }: Utterance, phase: Phase): boolean {
+    if (this.heartbeats.has(sort)) return true;
+    if (isLate || silence === undefined) return !isLate;
+    if (phase === 'aside' || phase === 'running') return past !== 'none' || this.#driven.has(message.from);
+    if (phase === 'over') return past !== 'none' && silence <= JITTER;
+    const known = this.#silences.get(sort);
+    return silence <= (known === undefined ? BREATH : withMargin(known));
+  }
+}
