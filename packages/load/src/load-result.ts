@@ -112,6 +112,13 @@ export class LoadResult implements Iterable<number> {
     return this.#entry;
   }
 
+  /** @internal The whole load, with its warm-up. */
+  get span(): { start: number; end: number; evenSends: number | undefined } {
+    const { rate, warmUp, duration, arrivals } = this.#plan;
+    const evenSends = arrivals === 'even' ? Math.floor((rate * (warmUp + duration)) / 1000) : undefined;
+    return { start: this.#window[0] - warmUp, end: this.#window[1], evenSends };
+  }
+
   /** @internal From the end of the warm-up to the last reply, by `clock`. */
   get window(): readonly [number, number] {
     return this.#window;

@@ -3,6 +3,7 @@ import { entryFile, messageOf, ProcessError, Redactor, UsageError } from '@rehea
 import { watchGauges } from './gauges';
 import type { LoadJob, WorkerReport } from './generator/load-job';
 import { LoadResult, type LoadEntry } from './load-result';
+import { announceLoad } from './load-witness';
 
 function stopped(why: string): ProcessError {
   return new ProcessError(`The load stopped: ${new Redactor().text(why)}`);
@@ -14,6 +15,7 @@ export async function runLoad(
   signal: AbortSignal | undefined,
   entry?: LoadEntry,
 ): Promise<LoadResult> {
+  await announceLoad(entry?.trace);
   signal?.throwIfAborted();
   const worker = new Worker(entryFile('load-worker'), { workerData: job, env: { ...process.env } });
   // k6 is a process, which the worker must end first.

@@ -6,8 +6,11 @@ import {
   RehearsalError,
   TimeoutError,
   UsageError,
+  type Trace,
 } from '@rehearsal/core';
+import { LoadResult, witnessLoads } from '@rehearsal/load';
 import { conclude } from './analysis/conclude';
+import { BacklogWatch } from './backlog/backlog-watch';
 import { measureStep, type Measurement, type StepOutput } from './measure-step';
 import { amount, describeStep, percent, statisticName } from './output/figures';
 import { formatTable } from './output/table';
@@ -75,16 +78,45 @@ function progressLine({ name, steps, parameterNames, criteria }: Plan, step: Sca
   return `${name} [${step.number}/${steps.length}] ${describeStep(step, parameterNames)}: ${outcome}`;
 }
 
+/** What `observe` gives may be made by the step itself. It is asked again afterwards, and then its error counts. */
+function traceSoFar(plan: Plan): Trace | undefined {
+  try {
+    return plan.trace();
+  } catch {
+    return undefined;
+  }
+}
+
+async function runStep(
+  plan: Plan,
+  number: number,
+  body: () => unknown,
+  watch: BacklogWatch,
+): Promise<Measurement> {
+  try {
+    await watch.begin(traceSoFar(plan));
+    const start = clock.now();
+    const witness = (own: Trace | undefined): Promise<void> => watch.begin(traceSoFar(plan) ?? own);
+    const output = await withinTimeout(() => witnessLoads(witness, body), plan.stepTimeout);
+    const window = [start, clock.now()] as const;
+    const load = output instanceof LoadResult ? output : undefined;
+    const backlog = await watch.finish(load, window, start + plan.stepTimeout);
+    const measurement = measureStep(plan, number, output, window);
+    return backlog ? { ...measurement, figures: { ...measurement.figures, backlog } } : measurement;
+  } finally {
+    watch.stop();
+  }
+}
+
 /** @internal */
 export async function runPlan(plan: Plan, body: Body): Promise<ScalabilityResult> {
   const measurements: Measurement[] = [];
+  const watch = new BacklogWatch();
   let result = new ScalabilityResult(conclude(plan, measurements));
   for (const [index, parameters] of plan.steps.entries()) {
     const number = index + 1;
     try {
-      const start = clock.now();
-      const output = await withinTimeout(() => body(...parameters), plan.stepTimeout);
-      const measurement = measureStep(plan, number, output, [start, clock.now()]);
+      const measurement = await runStep(plan, number, () => body(...parameters), watch);
       measurements.push(measurement);
       const stop = passedLimit(plan, measurement.figures);
       result = new ScalabilityResult(conclude(plan, measurements, stop));

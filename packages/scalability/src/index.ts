@@ -4,7 +4,7 @@ export { ExplorationError, exploreScalability, runPlan, type StepFinished } from
 export type { StepOutput } from './measure-step';
 export type { AnyFunction, ScaledParameter } from './parameters';
 export { planExploration, SCALABILITY_OPTION_NAMES, type Plan } from './plan';
-export type { Capacity, ScalabilityStep, ScalabilityVerdict, SlowestRole } from './result-data';
+export type { Backlog, Capacity, ScalabilityStep, ScalabilityVerdict, SlowestRole } from './result-data';
 export {
   ExponentialIncrease,
   LinearIncrease,

@@ -13,6 +13,19 @@ export interface Criteria {
   readonly allowedErrorRate: number;
 }
 
+/** Work that was still to be done when a step's load had ended. */
+export interface Backlog {
+  /** The role that it waited for; undefined if that cannot be known. */
+  readonly role: string | undefined;
+  /** How many events and calls were left over. */
+  readonly messages: number;
+  /** How many milliseconds they were behind early in the step, and late in it. NaN if none was finished. */
+  readonly before: number;
+  readonly after: number;
+  /** If not, the work was only never finished. */
+  readonly isGrowing: boolean;
+}
+
 /** What one step measured. If no request succeeded, its statistics are NaN. */
 export interface StepFigures {
   /** From 1. */
@@ -43,6 +56,8 @@ export interface StepFigures {
   readonly dropped?: number | undefined;
   /** By role: the mean time in a conversation for which it had a request and was not waiting for another role. */
   readonly ownTimes: Readonly<Record<string, number>>;
+  /** Absent if the system kept up. */
+  readonly backlog?: Backlog | undefined;
 }
 
 export interface ScalabilityStep extends StepFigures {
@@ -52,7 +67,7 @@ export interface ScalabilityStep extends StepFigures {
   readonly remark?: string | undefined;
 }
 
-/** The role whose own time grew most, with that time at the first step and at the first that is worse. */
+/** The role whose own time grew most, with that time at the first step and at the first that is worse; or else that of its `backlog`. */
 export interface SlowestRole {
   readonly role: string;
   readonly before: number;

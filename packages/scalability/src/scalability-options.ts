@@ -32,7 +32,7 @@ export interface ScalabilityOptions<Scale extends readonly ScaledParameter[] = r
     { readonly latency?: number | undefined; readonly errorRate?: number | undefined } | undefined;
   /** How long one step may take, with its scaling. Default: 180,000 ms. */
   readonly stepTimeout?: number | undefined;
-  /** Whose trace shows the roles' own times. Default: that of the client which sent the load. */
+  /** Whose trace shows the work left over and the roles' own times. Default: that of the client which sent the load. */
   readonly observe?: TraceSource | (() => TraceSource) | undefined;
   /** Files ending in `.json` or `.svg`. They are written after every step. */
   readonly save?: string | readonly string[] | undefined;

@@ -1,5 +1,5 @@
 import { inspect } from 'node:util';
-import { checkOptionNames, wrongSubject, replaceFile } from '@rehearsal/core';
+import { checkOptionNames, jsonPieces, wrongSubject, replaceFile } from '@rehearsal/core';
 import { fitScalabilityLaw, type ScalabilityLaw } from './analysis/scalability-law';
 import { plotResults } from './output/plot';
 import { checkResultFile, readResultFile, toStoredResult } from './output/result-file';
@@ -63,7 +63,7 @@ export class ScalabilityResult {
   /** Writes the data to a `.json` file, or the plot to an `.svg` file. */
   async save(file: string, options?: PlotOptions): Promise<void> {
     const isPlot = /\.svg$/i.test(checkResultFile(file));
-    await replaceFile(file, isPlot ? this.toSvg(options) : `${JSON.stringify(this, null, 2)}\n`);
+    await replaceFile(file, isPlot ? this.toSvg(options) : jsonPieces(this, 2));
   }
 
   toSvg(options: PlotOptions = {}): string {

@@ -11,14 +11,15 @@ export function capacityOf(
   if (!isLoadAlone || nodesParameter(steps, parameterNames) !== undefined) return undefined;
   const byRate = [...steps].sort((one, other) => Number(one.rate) - Number(other.rate));
   const hasLimit = stopAt.latency < Infinity;
-  const hasErrors = ({ errorRate }: ScalabilityStep): boolean => errorRate > criteria.allowedErrorRate;
+  const isOverrun = ({ errorRate, backlog }: ScalabilityStep): boolean =>
+    errorRate > criteria.allowedErrorRate || backlog !== undefined;
   const holds = (step: ScalabilityStep): boolean =>
     hasLimit
-      ? step.confidenceInterval.high <= stopAt.latency && !hasErrors(step)
+      ? step.confidenceInterval.high <= stopAt.latency && !isOverrun(step)
       : step.standing === 'baseline' || step.standing === 'within';
   const fails = (step: ScalabilityStep): boolean =>
     step.standing === 'worse' &&
-    (!hasLimit || hasErrors(step) || step.confidenceInterval.low > stopAt.latency);
+    (!hasLimit || isOverrun(step) || step.confidenceInterval.low > stopAt.latency);
   const firstMiss = byRate.findIndex((step) => !holds(step));
   const held = firstMiss === -1 ? byRate : byRate.slice(0, firstMiss);
   return { rate: held.at(-1)?.rate ?? 0, exceededAt: byRate.find(fails)?.rate };

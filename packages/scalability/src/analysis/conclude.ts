@@ -10,6 +10,9 @@ import { judgeStep } from './judge-step';
 type Finding = Pick<ResultData, 'verdict' | 'reason' | 'degradesAt' | 'slowestRole'>;
 
 function slowestRoleOf(first: ScalabilityStep, worse: ScalabilityStep): SlowestRole | undefined {
+  const { backlog } = worse;
+  if (backlog?.isGrowing && backlog.role !== undefined)
+    return { role: backlog.role, before: backlog.before, after: backlog.after };
   if (Object.keys(first.ownTimes).length === 0) return undefined;
   const [slowest] = Object.entries(worse.ownTimes)
     .map(([role, after]) => ({ role, before: Number(getField(first.ownTimes, role) ?? 0), after }))
@@ -20,6 +23,15 @@ function slowestRoleOf(first: ScalabilityStep, worse: ScalabilityStep): SlowestR
   return slowest.after - slowest.before < growth / 10 || growth < 0 ? undefined : slowest;
 }
 
+function blame(slowest: SlowestRole | undefined, untied: readonly string[]): string[] {
+  if (slowest) {
+    const { role, before, after } = slowest;
+    return [`The own time of "${role}" grew most, from ${figure(before)} ms to ${figure(after)} ms.`];
+  }
+  if (untied.length === 0) return [];
+  return [`No role can be named, because "${untied.join('", "')}" does not pass the traceparent header on.`];
+}
+
 function degradation(
   plan: Plan,
   first: ScalabilityStep,
@@ -28,14 +40,8 @@ function degradation(
 ): Finding {
   const slowestRole = slowestRoleOf(first, worse);
   const sentences = [`${describeStep(worse, plan.parameterNames)} is worse than the first.`, worse.remark];
-  if (slowestRole) {
-    const { role, before, after } = slowestRole;
-    sentences.push(`The own time of "${role}" grew most, from ${figure(before)} ms to ${figure(after)} ms.`);
-  } else if (untied.length > 0) {
-    sentences.push(
-      `No role can be named, because "${untied.join('", "')}" does not pass the traceparent header on.`,
-    );
-  }
+  // The remark on a backlog names its role.
+  if (!worse.backlog?.isGrowing) sentences.push(...blame(slowestRole, untied));
   return { verdict: 'degrades', reason: sentences.join(' '), degradesAt: worse.number, slowestRole };
 }
 

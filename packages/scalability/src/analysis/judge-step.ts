@@ -1,7 +1,7 @@
 import { plural } from '@rehearsal/core';
 import type { Measurement } from '../measure-step';
-import { amount, change, percent, statisticName } from '../output/figures';
-import type { Criteria, ScalabilityStep } from '../result-data';
+import { amount, change, figure, percent, statisticName } from '../output/figures';
+import type { Backlog, Criteria, ScalabilityStep } from '../result-data';
 import type { Interval } from '../statistics/estimate';
 import { leastRate } from '../statistics/least-rate';
 import { machineWarningOf, rigProblemOf } from './rig-problem';
@@ -57,9 +57,28 @@ function adviceFor(step: Measurement, first: Measurement, excess: Interval & { v
     : `${more}, quieten the machine, or choose another tolerance.`;
 }
 
+function backlogRemark({ role, messages, before, after, isGrowing }: Backlog): string {
+  const debtor = role === undefined ? 'A consumer' : `"${role}"`;
+  const left = `${plural(messages, 'message')} were left over when the load ended`;
+  return isGrowing
+    ? `${debtor} did not keep up: ${left}, and their delay grew from ${figure(before)} ms to ${figure(after)} ms.`
+    : `${debtor} did not finish its work: ${left}, and not all were done in time. If it is only slow, raise the duration.`;
+}
+
+/** Quick replies prove nothing of a system that only puts its work off. */
+function withBacklog(judgement: Judgement, backlog: Backlog | undefined): Judgement {
+  if (backlog === undefined) return judgement;
+  if (judgement.standing === 'worse')
+    return { ...judgement, remark: `${judgement.remark} ${backlogRemark(backlog)}` };
+  return { standing: backlog.isGrowing ? 'worse' : 'unclear', remark: backlogRemark(backlog) };
+}
+
 function judgeBaseline(first: Measurement, criteria: Criteria): Judgement {
   const hasFailed = first.figures.errorRate > criteria.allowedErrorRate || first.figures.count === 0;
-  const remark = rigProblemOf(first, first) ?? (hasFailed ? errorRemark(first, criteria) : undefined);
+  const { backlog } = first.figures;
+  const overload =
+    backlog && `${backlogRemark(backlog)}${backlog.isGrowing ? ' Begin with a lower rate.' : ''}`;
+  const remark = rigProblemOf(first, first) ?? (hasFailed ? errorRemark(first, criteria) : overload);
   return remark === undefined ? { standing: 'baseline' } : { standing: 'unclear', remark };
 }
 
@@ -96,7 +115,7 @@ export function judgeStep(
   const baseline = judgeBaseline(first, criteria);
   if (step === first) return baseline;
   if (baseline.standing === 'unclear') return { standing: 'unclear', remark: 'Step 1 is no baseline.' };
-  const judgement = compare(step, first, criteria, comparisons);
+  const judgement = withBacklog(compare(step, first, criteria, comparisons), step.figures.backlog);
   // The rig can only add time, so a step that holds in spite of it does hold.
   if (judgement.standing === 'within') return judgement;
   const problem = rigProblemOf(step, first);

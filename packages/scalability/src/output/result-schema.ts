@@ -12,6 +12,11 @@ function list(items: object): object {
   return { type: 'array', items };
 }
 
+const BACKLOG = record(
+  { messages: NUMBER, before: FIGURE, after: FIGURE, isGrowing: { type: 'boolean' } },
+  { role: TEXT },
+);
+
 const STEP = record(
   {
     number: NUMBER,
@@ -27,7 +32,7 @@ const STEP = record(
     ownTimes: { type: 'object', additionalProperties: NUMBER },
     standing: { enum: ['baseline', 'within', 'worse', 'unclear'] },
   },
-  { rate: NUMBER, throughput: NUMBER, late: NUMBER, dropped: NUMBER, remark: TEXT },
+  { rate: NUMBER, throughput: NUMBER, late: NUMBER, dropped: NUMBER, remark: TEXT, backlog: BACKLOG },
 );
 
 const RESULT = record(

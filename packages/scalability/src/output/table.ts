@@ -11,6 +11,7 @@ function columnsOf({ parameterNames, criteria, steps }: ResultData): Column[] {
     ['served/s', ({ throughput }) => figure(throughput)],
     ['errors', ({ errorRate }) => percent(errorRate)],
   ];
+  const leftOver: Column = ['left over', ({ backlog }) => String(backlog?.messages ?? 0)];
   const compared: Column[] = ['mean', 'p50', 'p95', 'p99'].includes(statistic)
     ? []
     : [[statistic, ({ value }) => figure(value)]];
@@ -32,6 +33,7 @@ function columnsOf({ parameterNames, criteria, steps }: ResultData): Column[] {
       ({ confidenceInterval: { low, high } }) => `${figure(low)} to ${figure(high)}`,
     ],
     ...(steps.some(({ rate }) => rate !== undefined) ? load : []),
+    ...(steps.some(({ backlog }) => backlog) ? [leftOver] : []),
     ['change', ({ number, value }) => (number === 1 ? '' : change(value, steps[0]?.value ?? NaN))],
     ['standing', ({ standing }) => standing],
   ];

@@ -1,0 +1,86 @@
+import { percentileOf } from '@rehearsal/load';
+import type { Backlog } from '../result-data';
+import { FEWEST_JOBS, type Span } from './load-flows';
+import type { Flow, Job } from './work-log';
+
+/** A hiccup of the machine's can delay work by this many milliseconds. */
+export const SLACK = 250;
+
+interface Lag extends Backlog {
+  readonly flow: Flow;
+  /** Whether the messages waited for their receiver, rather than inside their sender. */
+  readonly isAtReceiver: boolean;
+}
+
+/** Medians around the first and the third quartile, which the start and the end of a load do not bend. */
+function earlyAndLate(delays: readonly number[]): { before: number; after: number } {
+  const around = (share: number): number => {
+    const [from, to] = [Math.floor((share - 0.1) * delays.length), Math.ceil((share + 0.1) * delays.length)];
+    return percentileOf(Float64Array.from(delays.slice(from, to)).sort(), 0.5);
+  };
+  return { before: around(0.25), after: around(0.75) };
+}
+
+function chiefDebtor(jobs: readonly Job[], { to, consumers }: Flow): string | undefined {
+  if (to !== undefined) return to;
+  const debts = new Map<string | undefined, number>();
+  for (const { debtors = consumers } of jobs) {
+    for (const role of debtors) debts.set(role, (debts.get(role) ?? 0) + 1);
+  }
+  return [...debts].sort(([, one], [, other]) => other - one)[0]?.[0];
+}
+
+/** Each message takes longer than those before it to be answered or acknowledged, or it never is. */
+function lagAtReceiver(flow: Flow, span: Span): Lag | undefined {
+  const isAbandoned = ({ isUntaken }: Job): boolean => isUntaken === true && flow.consumers.size > 0;
+  const endOf = (job: Job): number => (isAbandoned(job) ? Infinity : (job.end ?? Infinity));
+  const left = flow.jobs.filter((job) => endOf(job) > Math.max(span.end, job.start) + SLACK);
+  if (left.length < FEWEST_JOBS) return undefined;
+  const done = flow.jobs.filter((job) => endOf(job) < Infinity);
+  const { before, after } = earlyAndLate(done.map((job) => endOf(job) - job.start));
+  const isGrowing = after > before * 1.5 + SLACK;
+  if (!isGrowing && flow.jobs.length - done.length < FEWEST_JOBS) return undefined;
+  const role = chiefDebtor(left, flow);
+  return { role, messages: left.length, before, after, isGrowing, flow, isAtReceiver: true };
+}
+
+/** The sender passes its work on more slowly than the load came, as from a queue of its own. */
+function lagAtSender(flow: Flow, { start, end, evenSends }: Span): Lag | undefined {
+  const { jobs, from: role } = flow;
+  const messages = jobs.filter((job) => job.start > end + SLACK).length;
+  if (messages < FEWEST_JOBS) return undefined;
+  const length = end - start;
+  const { before, after } = earlyAndLate(
+    jobs.map((job, place) => Math.max(0, job.start - start - (length * place) / jobs.length)),
+  );
+  // Unless every request causes one, chance alone moves the messages off an even pace: by this, at two deviations.
+  const chance = jobs.length >= (evenSends ?? Infinity) ? 0 : length / Math.sqrt(jobs.length);
+  if (after <= before + Math.max(SLACK, chance)) return undefined;
+  return { role, messages, before, after, isGrowing: true, flow, isAtReceiver: false };
+}
+
+/** A role that waits for one which has fallen behind is not to blame itself. */
+function rootOf(lag: Lag, others: readonly Lag[]): Lag {
+  const cause = others.find(
+    ({ flow, isAtReceiver }) => isAtReceiver && flow.kind === 'request' && flow.from === lag.role,
+  );
+  return cause
+    ? rootOf(
+        cause,
+        others.filter((other) => other !== cause),
+      )
+    : lag;
+}
+
+/** Where work piled up. Whatever follows a backlog comes late too, so the first in the order of flow counts. */
+export function findBacklog(flows: readonly Flow[], span: Span): Backlog | undefined {
+  const lags = flows
+    .toSorted((one, other) => (one.jobs[0]?.start ?? 0) - (other.jobs[0]?.start ?? 0))
+    .flatMap((flow) => lagAtReceiver(flow, span) ?? lagAtSender(flow, span) ?? []);
+  const growing = lags.filter(({ isGrowing }) => isGrowing);
+  const suspects = growing.length > 0 ? growing : lags;
+  const [first, ...others] = suspects;
+  if (first === undefined) return undefined;
+  const { role, messages, before, after, isGrowing } = rootOf(first, others);
+  return { role, messages, before, after, isGrowing };
+}

@@ -1,0 +1,80 @@
+import { clock, hasArrived, inferTemplate, type Message, type Trace } from '@rehearsal/core';
+
+/** A request until its reply, or an event until its consumers have finished with it. */
+export interface Job {
+  readonly start: number;
+  end?: number;
+  /** For an event that outlasted the load: the consumers that it was last seen to wait for. */
+  debtors?: readonly (string | undefined)[];
+  /** An event that ended with no consumer. */
+  isUntaken?: boolean;
+}
+
+/** The messages of one sort from one sender, in the order in which they were sent. */
+export interface Flow {
+  readonly from: string | undefined;
+  /** Undefined for events. */
+  readonly to: string | undefined;
+  readonly kind: 'request' | 'event';
+  readonly jobs: Job[];
+  /** The roles, other than mocks, that have had one of these events. */
+  readonly consumers: Set<string>;
+}
+
+/** From the envelope alone: decoding every message of a load would slow the rig. */
+function sortOf({ kind, from, to, method, url = '', headers }: Message): string {
+  const path = url.replace(/\?.*/s, '');
+  if (kind === 'event') return `${from} ${inferTemplate(path)}`;
+  return `${from} ${to} ${inferTemplate(`${method} ${path}`)} ${String(headers.soapaction)}`;
+}
+
+/** Times all that passes the actors of a trace, also what a load has asked to be left out of it. */
+export class WorkLog {
+  readonly flows = new Map<string, Flow>();
+  readonly stop: () => void;
+  readonly #open = new Map<Message, { readonly flow: Flow; readonly job: Job; flights: number }>();
+
+  constructor(trace: Trace) {
+    this.stop = trace.onFlight((message, change) =>
+      change > 0 ? this.#launch(message) : this.#land(message),
+    );
+  }
+
+  /** Notes who has yet to finish with each open event, since a finished one does not tell who took longest. */
+  noteDebtors(): void {
+    for (const [{ deliveries }, { flow, job }] of this.#open) {
+      const owing = new Set([...flow.consumers, ...deliveries.map(({ to }) => to)]);
+      for (const { to, outcome } of deliveries) if (outcome !== 'pending') owing.delete(to);
+      job.debtors = [...owing];
+    }
+  }
+
+  #launch(message: Message): void {
+    const open = this.#open.get(message);
+    if (open) return void open.flights++;
+    const sort = sortOf(message);
+    let flow = this.flows.get(sort);
+    if (flow === undefined) {
+      const { from, to } = message;
+      const route =
+        message.kind === 'event'
+          ? ({ kind: 'event', to: undefined } as const)
+          : ({ kind: 'request', to } as const);
+      this.flows.set(sort, (flow = { from, ...route, jobs: [], consumers: new Set() }));
+    }
+    const job = { start: clock.now() };
+    flow.jobs.push(job);
+    this.#open.set(message, { flow, job, flights: 1 });
+  }
+
+  #land(message: Message): void {
+    const open = this.#open.get(message);
+    if (open === undefined || --open.flights > 0) return;
+    this.#open.delete(message);
+    const { flow, job } = open;
+    const { deliveries, outcome } = message;
+    for (const { to, mocked } of deliveries) if (to !== undefined && !mocked) flow.consumers.add(to);
+    job.end = clock.now();
+    job.isUntaken = flow.kind === 'event' && outcome !== 'dropped' && !hasArrived(message);
+  }
+}
