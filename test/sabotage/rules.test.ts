@@ -1,3 +1,5 @@
+import { spawnSync } from 'node:child_process';
+import path from 'node:path';
 import {
   bind,
   Broker,
@@ -14,7 +16,7 @@ import {
   Interceptor,
 } from 'choreo-rehearsal';
 import 'choreo-rehearsal/jest';
-import { failureOf, MILK, PATIENTLY, StoreRig } from '../support/store-rig';
+import { failureOf, MILK, PATIENTLY, STORE, StoreRig } from '../support/store-rig';
 
 const rig = new StoreRig();
 const [asked, ordered] = [{ operation: 'getPrice' }, { operation: 'order' }];
@@ -151,4 +153,47 @@ test('with no message at all, an obligation is open and a conditional rule prove
 
   expect(eventually(asked).check(trace).message).toMatch(/is pending[^]*no message matched/);
   expect(askedFirst.check(trace).message).toContain('never matched, so nothing was checked');
+});
+
+describe('a misspelt name', () => {
+  test('is refused by a rule that would pass', async () => {
+    const { trace, client } = await store();
+    await client.request('getPrice', 'milk');
+
+    expect(() => never({ operation: 'ordr' }).check(trace)).toThrow('Did you mean "order"?');
+    expect(never(ordered).check(trace).verdict).toBe('satisfied');
+  });
+
+  async function check(pattern: string, isEmpty: boolean, ...flags: string[]): Promise<string> {
+    const { trace, client } = await store();
+    if (!isEmpty) await client.request('getPrice', 'milk');
+    const rules = rig.files({ 'rules.yaml': `{ version: 1, rules: [{ name: it, never: ${pattern} }] }` });
+    await trace.save(`${rules}.jsonl`);
+    const program = [
+      path.join(__dirname, '../../dist/rehearsal.js'),
+      'check',
+      `${rules}.jsonl`,
+      '--rules',
+      rules,
+    ];
+    const { status, stdout, stderr } = spawnSync(process.execPath, [...program, ...flags], {
+      encoding: 'utf8',
+    });
+    return `${status} ${stdout}${stderr}`;
+  }
+
+  test.each([
+    ['{ operation: getPrise }', [], /^2 .*Did you mean "getPrice"/],
+    ['{ from: shpo }', [], /^2 .*Did you mean "shop"/],
+    ['{ body: { nmae: tea } }', [], /^2 .*Did you mean "name"/],
+    ['{ operation: ordr }', ['--contract', STORE], /^2 .*Did you mean "order"/],
+    ['{ operation: order, body: { custmer: Ana } }', ['--contract', STORE], /^2 [^]*Did you mean "customer"/],
+    ['{ to: store, operation: order, body: { customer: Ana } }', ['--contract', STORE], /^0 /],
+  ])('on the command line: %s', async (pattern, flags, answer) => {
+    expect(await check(pattern, false, ...flags)).toMatch(answer);
+  });
+
+  test('cannot hide in a stored trace that has no messages', async () => {
+    expect(await check('{ operation: getPrise }', true)).toMatch(/^1 [^]*no messages, which proves nothing/);
+  });
 });

@@ -26,8 +26,9 @@ async function checkRules(trace: Trace, flags: FlagValues<typeof RULE_FLAGS>): P
       ? ['To let a vacuous rule pass, add --allow-vacuous.']
       : []),
     ...(trace.truncated ? ['The trace file was cut off, so the check fails.'] : []),
+    ...(trace.length === 0 ? ['The trace has no messages, which proves nothing, so the check fails.'] : []),
   ];
-  const passed = failed.length === 0 && !trace.truncated;
+  const passed = failed.length === 0 && !trace.truncated && trace.length > 0;
   return { name: 'rules', passed, data: results.map(summariseRuleResult), text: lines.join('\n') };
 }
 

@@ -14,10 +14,18 @@ export const RULE_FLAGS = {
     type: 'string',
     multiple: true,
     value: 'CONTRACT',
-    help: 'Refuse a rule that names an operation which none of these has',
+    help: 'Refuse a rule that names an operation or a field which none of these has',
   },
   'allow-vacuous': { type: 'boolean', help: 'Pass a rule whose "when" never matched' },
 } as const satisfies Flags;
+
+/** A stored trace does not say whose contract is which, but its calls show it. */
+function rolesServing(operations: readonly string[], { messages }: Trace, otherwise: string): string[] {
+  const calls = messages.filter(
+    ({ kind, operation = '' }) => kind === 'request' && operations.includes(operation),
+  );
+  return calls.length === 0 ? [otherwise] : [...new Set(calls.map(({ to }) => to ?? otherwise))];
+}
 
 export async function rulesFrom(flags: FlagValues<typeof RULE_FLAGS>, trace: Trace): Promise<Rule[]> {
   const { checkRuleOperations, loadRules } = await import('@rehearsal/rules');
@@ -26,7 +34,17 @@ export async function rulesFrom(flags: FlagValues<typeof RULE_FLAGS>, trace: Tra
   if (flags.contract === undefined) return rules;
 
   const contracts = await Promise.all(flags.contract.map((source) => contractFrom(source, {})));
-  const known = contracts.flatMap(({ operations }) => operations.map(({ name }) => name));
+  const { termsOf } = await import('@rehearsal/exchange');
+  const known = contracts.flatMap((contract) => {
+    const terms = termsOf(contract, true);
+    const names = terms.operations.flatMap(({ name, route }) =>
+      route === undefined ? [name] : [name, route],
+    );
+    // The rules' fields are then checked as on a live trace.
+    for (const role of rolesServing(names, trace, contract.name))
+      trace.vocabulary.addCallee({ role, terms: () => terms }, contract.source);
+    return names;
+  });
   const hasEvents = trace.messages.some(({ kind }) => kind === 'event');
   for (const rule of rules) checkRuleOperations(rule, known, { hasEvents });
   return rules;
