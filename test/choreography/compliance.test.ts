@@ -156,7 +156,7 @@ test('a published contract that is broken is not taken for none', async () => {
 });
 
 test('generated requests are sent only when asked for, and a declared fault is a right answer', async () => {
-  const statusFor = jest.fn(() => 402);
+  const statusFor = jest.fn(() => 402).mockReturnValueOnce(201);
   const service = await bankService(statusFor);
 
   await assertRole(bank, service, () => {});

@@ -105,7 +105,7 @@ test('toConformTo takes whatever has a trace, and fails on a trace that proves n
   expect({ trace: traceOf(WHOLE) }).toConformTo(model);
   expect(() => expect(traceOf(WHOLE)).not.toConformTo(model)).toThrow('4 messages in 1 conversation');
   expect(() => expect(traceOf('A>B order')).toConformTo(model)).toThrow('B still owes one of these messages');
-  expect(() => expect(traceOf('x>y t')).toConformTo(optional)).toThrow("The trace's roles: x, y");
+  expect(() => expect(traceOf('x>y other')).toConformTo(optional)).toThrow("The trace's roles: x, y");
   expect(() => expect(traceOf(WHOLE)).toConformTo(shop() as never)).toThrow('Is an await missing?');
 });
 

@@ -1,11 +1,14 @@
 import {
   checkOptionNames,
   checkSeed,
+  matchesOperation,
   observe,
   SeededRandom,
   Trace,
   traceOf,
   type Message,
+  type MessageOutline,
+  type MessagePattern,
   type TraceSource,
 } from '@rehearsal/core';
 import { Coverage } from './analysis/coverage';
@@ -14,14 +17,19 @@ import { coveringRuns, randomRun, type RunMessage } from './analysis/runs';
 import { readLayout } from './bpmn/read-layout';
 import type { CompiledModel } from './compile/compile-model';
 import { operationKeys } from './compile/link-replies';
+import { statedValues } from './compile/task-pattern';
 import { ConformanceResult } from './conformance-result';
 import type { ExpectedMessage, Interaction } from './interaction';
 import type { Layout } from './layout';
 import { nameKey } from './names';
+import type { Step } from './net/net';
 import { checkConversation } from './replay/check-conversation';
 import { Positions } from './replay/positions';
+import { meetsPattern, standIn } from './replay/step-match';
 import { Stepper } from './replay/stepper';
 import { Vocabulary } from './replay/vocabulary';
+import { refuseUnmatchedParticipant } from './unmatched-participant';
+import { TaskNames } from './unmatched-task';
 
 export interface ModelChecked {
   readonly kind: 'model';
@@ -48,10 +56,11 @@ export class Model {
     this.interactions = [...compiled.interactions.values()].sort((one, other) => one.line - other.line);
   }
 
-  /** Replays each conversation of the trace. */
+  /** Replays each conversation of the trace. Throws if a name in the model matches nothing there. */
   check(source: TraceSource): ConformanceResult {
     const trace = traceOf('model.check', source);
     const [vocabulary, positions] = [new Vocabulary(this.#compiled), new Positions(this.#compiled)];
+    this.#checkNames(this.#compiled.steps, vocabulary, trace);
     const reached = new Set<string>();
     const conversations = trace.conversations().flatMap(({ messages }) => {
       const stepper = new Stepper(vocabulary, positions);
@@ -73,20 +82,26 @@ export class Model {
     return result;
   }
 
-  /** One complete conversation that conforms, without bodies. The same seed (default: 1) gives the same one. */
+  /** One complete conversation that conforms, with no data but what its tasks' patterns state. The same seed (default: 1) gives the same one. */
   sample(options: { readonly seed?: number | undefined } = {}): Trace {
     checkOptionNames('model.sample', options, ['seed']);
     const { seed = 1 } = options;
     checkSeed(seed);
-    return Trace.from(
-      randomRun(this.#compiled, new SeededRandom(seed)).map(({ from, to, operation, kind, answers }) => ({
-        from,
-        to,
-        operation,
-        kind: kind === 'reply' ? 'response' : kind,
-        answers: answers === undefined ? undefined : answers + 1,
-      })),
+    const run = randomRun(this.#compiled, new SeededRandom(seed));
+    const trace = Trace.from(
+      run.map((expected): MessageOutline => {
+        const { from, to, operation, kind, answers } = expected;
+        const { status, headers, body } = this.patternOf(expected) ?? {};
+        return {
+          ...(statedValues({ status, headers, body }) as MessageOutline),
+          ...{ from, to, operation },
+          kind: kind === 'reply' ? 'response' : kind,
+          answers: answers === undefined ? undefined : answers + 1,
+        };
+      }),
     );
+    run.forEach(({ interaction }, place) => standIn(trace.messages[place] as Message, interaction));
+    return trace;
   }
 
   /** What all the checks with this object have reached so far. */
@@ -115,15 +130,35 @@ export class Model {
     operations: readonly string[],
   ): string | undefined {
     const step = this.#compiled.steps.find(({ expected }) => expected.interaction === interaction);
-    const keys =
-      step?.repliesTo !== undefined && kind !== 'request'
-        ? [step.repliesTo]
-        : step
-          ? operationKeys(step)
-          : [];
+    const named = (kind === 'request' ? undefined : step?.repliesTo) ?? (step ? [step] : []);
+    const keys = operationKeys(named.flatMap(({ names }) => names));
     return [...keys, nameKey(operation)]
       .map((key) => operations.find((name) => nameKey(name) === key))
       .find(Boolean);
+  }
+
+  /** @internal What the message must match, besides its operation. */
+  patternOf(expected: ExpectedMessage): MessagePattern | undefined {
+    return this.#stepOf(expected)?.pattern;
+  }
+
+  /** @internal Whether the message has the operation and the data of the expected one. */
+  describes(expected: ExpectedMessage, message: Message): boolean {
+    const step = this.#stepOf(expected);
+    const { operation = '', route = '' } = message;
+    const isNamed =
+      this.operationAmong(expected, [operation, route]) !== undefined ||
+      matchesOperation(expected.operation, message) ||
+      (step?.pattern !== undefined && step.names.length === 0);
+    return isNamed && (step === undefined || meetsPattern(step, message));
+  }
+
+  /** @internal Refuses what the role is to send to nobody, or by an unknown name. Its callers need no roles. */
+  checkCallsOf(role: string, trace: Trace): void {
+    const steps = this.#compiled.steps.filter(
+      ({ expected }) => expected.from === role && expected.kind === 'request',
+    );
+    this.#checkNames(steps, new Vocabulary(this.#compiled), trace);
   }
 
   /** @internal What the return of a two-way task is called, should it be a callback or an event. */
@@ -148,5 +183,17 @@ export class Model {
   /** @internal */
   layout(): Layout[] {
     return readLayout(this.#compiled.document, [...this.#compiled.sources]);
+  }
+
+  #checkNames(steps: readonly Step[], vocabulary: Vocabulary, trace: Trace): void {
+    const { roles, messages } = trace;
+    refuseUnmatchedParticipant(this.#compiled, steps, { vocabulary, roles, messages });
+    new TaskNames(this.#compiled, vocabulary, trace).check(steps);
+  }
+
+  #stepOf({ interaction, from }: ExpectedMessage): Step | undefined {
+    return this.#compiled.steps.find(
+      ({ expected }) => expected.interaction === interaction && expected.from === from,
+    );
   }
 }

@@ -78,12 +78,11 @@ async function findingsOf(role: Role, service: Service, checks: Checks<never>): 
         `There is nothing to check of "${role.name}". Give both a contract, or add tests or a model.\n${compared}`,
       );
     }
-    return [
-      ...(typeof compared === 'string' ? [] : compared),
-      ...(await runRoleTests(tests, subject)),
-      ...(generated ? await generated(subject.given.client, () => subject.reset()) : []),
-      ...(followsModel && subject.run ? await checkProtocol(subject.run, role, protocol) : []),
-    ];
+    const tested = await runRoleTests(tests, subject);
+    const played = followsModel && subject.run ? await checkProtocol(subject.run, role, protocol) : [];
+    // Last, since what the service has carried out by then need not be shown again.
+    const tried = generated ? await generated(subject) : [];
+    return [...(typeof compared === 'string' ? [] : compared), ...tested, ...tried, ...played];
   } finally {
     await subject.stop();
   }

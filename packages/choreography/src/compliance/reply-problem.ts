@@ -10,8 +10,7 @@ function isDeclared({ status = 0, body }: Message, { faults, method }: Operation
 
 /** What is wrong with the reply to a valid request: it must be valid itself, or a declared fault. */
 export function replyProblem(reply: Message, operation: Operation): string | undefined {
-  const isFault = reply.kind === 'fault' || (reply.status ?? 0) >= 400;
-  if (isFault && !isDeclared(reply, operation))
+  if (reply.failed && !isDeclared(reply, operation))
     return `It answered with a fault that the role does not declare: ${String(reply)}`;
   if (reply.violations.length === 0) return undefined;
   return `Its reply breaks the role's contract:\n${formatViolations(reply.violations, reply.redactor)}`;

@@ -27,6 +27,8 @@ export interface GenerateOptions {
   readonly runs?: number | undefined;
   /** Default: 1. */
   readonly seed?: number | undefined;
+  /** The operations that may refuse every request, provided that some other one succeeds. Default: none. */
+  readonly allowRefused?: readonly string[] | undefined;
 }
 
 /** A message's plain value, or a function of the run that gives it. */

@@ -5,7 +5,7 @@ import {
   type Contract,
   type ContractOptions,
 } from '@rehearsal/contracts';
-import { Service, UsageError } from '@rehearsal/core';
+import { Service, UsageError, type Message, type Trace } from '@rehearsal/core';
 import { serviceEndpoint } from '@rehearsal/exchange';
 import type { Choreography } from '../choreography';
 import type { Player } from '../definition/cast';
@@ -24,6 +24,8 @@ export interface Subject {
   /** The contract that the service states or publishes; or why it has none. */
   ownContract(): Promise<Contract | string>;
   reset(): Promise<void>;
+  /** The operations that it has answered without a fault, in any test. */
+  readonly carriedOut: ReadonlySet<string>;
   /** What went wrong in its replies and around it since the last reset. */
   problems(): string[];
   stop(): Promise<void>;
@@ -50,6 +52,12 @@ async function publishedAt(
   return loadPublishedContract(endpoint.replace(/\/?(\?.*)?$/, '') + contract.wire.documentUrl, options);
 }
 
+function noteSuccesses(trace: Trace, isOwn: (message: Message) => boolean, carriedOut: Set<string>): void {
+  trace.subscribe((message) => {
+    if (message?.answers && isOwn(message) && !message.failed) carriedOut.add(message.operation ?? '');
+  });
+}
+
 /** A service that runs already. */
 export async function reachService(
   service: Service,
@@ -63,17 +71,22 @@ export async function reachService(
     return own === undefined ? (stated ?? '') : serviceEndpoint(own, stated).href;
   };
   let client: WSClient | undefined;
+  const carriedOut = new Set<string>();
+  const isOwn = ({ to }: Message): boolean => to === (options.from ?? 'client');
   const given: RoleUnderTest = {
     // Late, so that two contract files can be compared with nothing running.
     get endpoint() {
       return findEndpoint();
     },
     get client() {
+      if (client) return client;
       const settings = { to: service.name, ...options, endpoint: findEndpoint() };
       const known = contract ?? own;
-      return (client ??= (
+      client = (
         known?.protocol === 'soap' ? new WSClient(known, settings) : new RSClient(known, settings)
-      ) as WSClient);
+      ) as WSClient;
+      noteSuccesses(client.trace, isOwn, carriedOut);
+      return client;
     },
     get run(): Run {
       throw new UsageError("A role's test has a run only with the choreography option.");
@@ -81,11 +94,11 @@ export async function reachService(
   };
   return {
     given,
+    carriedOut,
     run: undefined,
     ownContract: async () => own ?? publishedAt(findEndpoint(), contract, loading),
     reset: () => Promise.resolve(client?.reset()),
-    problems: () =>
-      invalidReplies(client?.trace.messages.filter(({ to }) => to === (options.from ?? 'client')) ?? []),
+    problems: () => invalidReplies(client?.trace.messages.filter(isOwn) ?? []),
     stop: async () => client?.close(),
   };
 }
@@ -153,8 +166,12 @@ export async function stageService(
         .with({ auth, headers, timeout, signal, port, compress, validate, ...soap });
     },
   };
+  const carriedOut = new Set<string>();
+  const isOwn = ({ from }: Message): boolean => from === role.name;
+  noteSuccesses(run.trace, isOwn, carriedOut);
   return {
     given,
+    carriedOut,
     run,
     ownContract: async () => {
       if (service.contract !== undefined) return loadContract(service.contract, loading);
@@ -163,10 +180,7 @@ export async function stageService(
       return publishedAt(endpoint.href, contract, loading);
     },
     reset: () => run.reset(),
-    problems: () => [
-      ...invalidReplies(run.trace.messages.filter(({ from }) => from === role.name)),
-      ...run.problems(),
-    ],
+    problems: () => [...invalidReplies(run.trace.messages.filter(isOwn)), ...run.problems()],
     stop: () => run.stop(),
   };
 }

@@ -1,3 +1,4 @@
+import { formatValue } from '@rehearsal/core';
 import { idOf, mention } from '../bpmn/bpmn-document';
 import type { Choice } from '../compile/compilation';
 import type { CompiledModel } from '../compile/compile-model';
@@ -65,7 +66,13 @@ function viewOf(role: string, first: readonly Step[], succession: Succession): M
   for (const step of steps) {
     if (involves(step, role)) {
       const { from, to, kind } = step.expected;
-      const look = JSON.stringify([from, to, kind, operationKeys(step)[0]]);
+      const look = JSON.stringify([
+        from,
+        to,
+        kind,
+        operationKeys(step.names)[0],
+        formatValue(step.pattern, Infinity),
+      ]);
       view.set(look, [...(view.get(look) ?? []), step]);
     } else for (const next of succession.after(step)) steps.add(next);
   }

@@ -1,6 +1,5 @@
 import { FileError, SeededRandom } from '@rehearsal/core';
 import type { CompiledModel } from '../compile/compile-model';
-import { operationKeys } from '../compile/link-replies';
 import type { ExpectedMessage } from '../interaction';
 import type { Step } from '../net/net';
 import { settle, startOf, waysToEnd } from '../net/silent-moves';
@@ -88,13 +87,7 @@ function messagesOf({ taken }: Path): RunMessage[] {
     if (repliesTo === undefined) return { ...expected, answers };
     const request = taken.findLastIndex(
       ({ step: other }, at) =>
-        at < index &&
-        !answered.has(at) &&
-        !other.half &&
-        other.repliesTo === undefined &&
-        other.expected.from === expected.to &&
-        other.expected.to === expected.from &&
-        operationKeys(other).includes(repliesTo),
+        at < index && !answered.has(at) && other.repliesTo === undefined && repliesTo.includes(other),
     );
     answered.add(request);
     return { ...expected, answers: request };

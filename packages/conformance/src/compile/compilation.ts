@@ -4,6 +4,7 @@ import type { Interaction } from '../interaction';
 import { nameKey } from '../names';
 import type { Net, Place, Step } from '../net/net';
 import type { NameMapping } from './name-mapping';
+import { forReplies, type TaskMapping } from './task-pattern';
 
 /** One way out of a gateway, or of anything else that has a choice. */
 export interface Branch {
@@ -41,6 +42,8 @@ export class Compilation {
   readonly participants = new Set<string>();
   /** The roles by their keys. */
   readonly roles = new Map<string, string>();
+  /** What the file calls each role. */
+  readonly participantOf = new Map<string, string>();
   readonly interactions = new Map<XmlElement, Interaction>();
   readonly branches = new Map<XmlElement, Branch>();
   readonly choices: Choice[] = [];
@@ -48,8 +51,8 @@ export class Compilation {
 
   constructor(
     readonly document: BpmnDocument,
-    private readonly roleMapping: NameMapping,
-    private readonly operationMapping: NameMapping,
+    private readonly roleMapping: NameMapping<string>,
+    private readonly operationMapping: NameMapping<TaskMapping>,
   ) {}
 
   enter(diagram: XmlElement): void {
@@ -63,6 +66,7 @@ export class Compilation {
     const role = this.roleMapping.lookUp([labelOf(participant), idOf(participant)]) ?? labelOf(participant);
     const first = this.roles.get(nameKey(role)) ?? role;
     this.roles.set(nameKey(role), first);
+    if (!this.participantOf.has(first)) this.participantOf.set(first, labelOf(participant));
     return first;
   }
 
@@ -93,15 +97,17 @@ export class Compilation {
   step({ interaction, from, to, namesakes, half, binders = [], operation }: StepOutline): Step {
     const written = namesakes.map(nameOf).filter((name) => name !== undefined);
     const mapped = this.operationMapping.lookUp([...namesakes.map(idOf), ...written]);
-    const names = mapped === undefined ? written : [mapped];
+    const { names, pattern: given } = mapped ?? { names: written };
+    const isPlainReturn = half === 'return' && names.length === 0 && given?.operation === undefined;
+    const pattern = given && isPlainReturn ? forReplies(given) : given;
     const expected = {
       from: this.roleOf(from),
       to: this.roleOf(to),
-      operation: operation ?? names[0] ?? interaction.id,
+      operation: operation ?? names[0] ?? written[0] ?? interaction.id,
       kind: half === 'return' ? 'reply' : 'request',
       interaction,
     } as const;
-    const step = { id: this.steps.length, expected, names, half, binders };
+    const step = { id: this.steps.length, expected, names, written, pattern, half, binders };
     this.steps.push(step);
     return step;
   }

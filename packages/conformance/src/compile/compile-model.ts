@@ -1,4 +1,4 @@
-import { suggest, UsageError, type XmlElement } from '@rehearsal/core';
+import { isPlainObject, suggest, UsageError, type MessagePattern, type XmlElement } from '@rehearsal/core';
 import { idOf, labelOf, partsOf, type BpmnDocument } from '../bpmn/bpmn-document';
 import { nameKey } from '../names';
 import { Compilation, type Diagram } from './compilation';
@@ -6,18 +6,28 @@ import { compileChoreography } from './compile-choreography';
 import { compileCollaboration } from './compile-collaboration';
 import { linkReplies } from './link-replies';
 import { NameMapping } from './name-mapping';
+import { readTaskMapping, type TaskMapping } from './task-pattern';
 
 export interface ModelOptions {
   /** The name or id of the one diagram to follow. Default: a conversation may follow any. */
   readonly diagram?: string | undefined;
   /** The role for each participant whose name differs from it. */
   readonly roles?: Readonly<Record<string, string>> | undefined;
-  /** The operation for each task or message, given by name or id, whose name differs from it. */
-  readonly operations?: Readonly<Record<string, string>> | undefined;
+  /** For a task or message, by name or id: its operation, or a pattern that tells its message from others. */
+  readonly operations?: Readonly<Record<string, string | MessagePattern>> | undefined;
 }
 
 export interface CompiledModel extends Compilation {
   readonly diagrams: readonly Diagram[];
+}
+
+function readName(value: unknown): string | undefined {
+  return typeof value === 'string' && value.trim() !== '' ? value : undefined;
+}
+
+function readTask(value: unknown): TaskMapping | undefined {
+  const given = isPlainObject(value) && Object.keys(value).length > 0 ? value : readName(value);
+  return given === undefined ? undefined : readTaskMapping(given);
 }
 
 function diagramsOf(document: BpmnDocument, wanted: string | undefined): XmlElement[] {
@@ -41,8 +51,13 @@ function diagramsOf(document: BpmnDocument, wanted: string | undefined): XmlElem
 }
 
 export function compileModel(document: BpmnDocument, options: ModelOptions): CompiledModel {
-  const roles = new NameMapping('roles', 'participant', options.roles);
-  const operations = new NameMapping('operations', 'task or message', options.operations);
+  const roles = new NameMapping('roles', 'participant', { wanted: 'a name', read: readName }, options.roles);
+  const operations = new NameMapping(
+    'operations',
+    'task or message',
+    { wanted: 'a name or a pattern', read: readTask },
+    options.operations,
+  );
   const compilation = new Compilation(document, roles, operations);
   const diagrams = diagramsOf(document, options.diagram).map((element) => {
     const compile = element.name === 'choreography' ? compileChoreography : compileCollaboration;

@@ -1,3 +1,4 @@
+import type { MessagePattern } from '@rehearsal/core';
 import type { ExpectedMessage } from '../interaction';
 
 export type Side = 'from' | 'to';
@@ -8,12 +9,16 @@ export interface Step {
   expected: ExpectedMessage;
   /** What it may be called, best first. With none, it stands for any operation. */
   readonly names: readonly string[];
+  /** Its names in the file, whatever it is mapped to. */
+  readonly written: readonly string[];
+  /** What its message must match besides. */
+  pattern: MessagePattern | undefined;
   /** For the two halves of a two-way task: which one it is. */
   readonly half: 'call' | 'return' | undefined;
   /** The nests in whose every instance one side of the message stays the same service. */
   readonly binders: readonly { readonly side: Side; readonly nest: Repetition }[];
-  /** When it is drawn apart from the request that it answers: that request's operation, as a key. */
-  repliesTo?: string;
+  /** When it is drawn apart from the request that it answers: the steps that may be that request. */
+  repliesTo?: readonly Step[];
 }
 
 export interface Repetition {

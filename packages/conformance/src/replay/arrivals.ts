@@ -1,22 +1,15 @@
-import type { Message, Outcome } from '@rehearsal/core';
+import { reachedBy, type Message, type Receiver } from '@rehearsal/core';
 
-export interface Receiver {
-  readonly to: string | undefined;
-  readonly toService?: string | undefined;
+/** Whether the message went missing on its way, so that it may well be sent again. */
+export function isLost(message: Message): boolean {
+  const { kind, outcome, deliveries } = message;
+  if (deliveries.length > 0) return reachedBy(message).length === 0;
+  return outcome === 'dropped' || outcome === 'failed' || (outcome === 'aborted' && kind !== 'request');
 }
 
-const NEVER_ARRIVED: readonly Outcome[] = ['dropped', 'failed'];
-
-/** Whether the message never got to its receiver. A request that its caller gave up on still did. */
-export function isLost({ kind, outcome, deliveries }: Message): boolean {
-  if (deliveries.length > 0) return deliveries.every((delivery) => NEVER_ARRIVED.includes(delivery.outcome));
-  return NEVER_ARRIVED.includes(outcome) || (outcome === 'aborted' && kind !== 'request');
-}
-
-/** Who got the message. An event that nobody has taken has one unknown receiver, since it was still sent. */
+/** Who got the message; failing that, whom it was for. An event that nobody has taken has one unknown receiver. */
 export function arrivalsOf(message: Message): readonly Receiver[] {
   const { deliveries } = message;
-  return deliveries.length === 0
-    ? [message]
-    : deliveries.filter(({ outcome }) => !NEVER_ARRIVED.includes(outcome));
+  if (deliveries.length === 0) return [message];
+  return isLost(message) ? deliveries : reachedBy(message);
 }

@@ -1,6 +1,13 @@
-import { DEFAULT_CONVERSATION, type Message } from '@rehearsal/core';
+import {
+  DEFAULT_CONVERSATION,
+  formatDifferences,
+  hasArrived,
+  patternDifferences,
+  type Message,
+} from '@rehearsal/core';
 import type { ExpectedMessage } from '../interaction';
 import { isLost } from './arrivals';
+import { Attempts } from './attempts';
 import type { Stepper } from './stepper';
 
 export type ConformanceVerdict = 'conforms' | 'deviates' | 'incomplete';
@@ -32,7 +39,10 @@ export interface ConversationResult {
 
 function hintsFor(stepper: Stepper, message: Message): string[] {
   const steps = stepper.stepsOf(message);
-  const hints: string[] = [];
+  const hints = stepper.nearMisses(message).map(({ pattern = {}, expected }) => {
+    const differences = formatDifferences(patternDifferences(pattern, message), message.redactor);
+    return `It does not match the pattern of "${expected.interaction.name}":\n${differences}`;
+  });
   if (stepper.mayEnd) {
     hints.push('The conversation could have ended here.');
     if (message.conversation === DEFAULT_CONVERSATION && steps.length > 0)
@@ -70,19 +80,29 @@ function deviationAt(stepper: Stepper, message: Message): Deviation {
 export function checkConversation(stepper: Stepper, messages: readonly Message[]): ConversationResult {
   const accepted: Message[] = [];
   const lost: Message[] = [];
+  const undelivered: ExpectedMessage[] = [];
   const common = { conversation: messages[0]?.conversation ?? DEFAULT_CONVERSATION, accepted, lost };
   stepper.foresee(messages);
+  const attempts = new Attempts(stepper);
   for (const message of messages) {
-    const fate = stepper.advance(message);
+    const before = stepper.state;
+    const fate = attempts.allows(message) ? stepper.advance(message) : 'deviates';
     if (fate === 'deviates')
       return { ...common, verdict: fate, deviation: deviationAt(stepper, message), owed: [] };
     if (fate === 'accepted') accepted.push(message);
-    else if (isLost(message)) lost.push(message);
+    if (fate === 'ignored' ? !isLost(message) : hasArrived(message)) continue;
+    lost.push(message);
+    // It was sent in its turn, but it is still held, or nobody took it.
+    if (fate === 'accepted')
+      undelivered.push(
+        ...stepper.stepsOf(message).flatMap((step) => (before.next.has(step) ? step.expected : [])),
+      );
   }
+  const isWhole = stepper.mayEnd && accepted.every(hasArrived);
   return {
     ...common,
-    verdict: stepper.mayEnd ? 'conforms' : 'incomplete',
+    verdict: isWhole ? 'conforms' : 'incomplete',
     deviation: undefined,
-    owed: stepper.owed,
+    owed: undelivered.length > 0 ? undelivered : stepper.owed,
   };
 }

@@ -36,7 +36,8 @@ function explainDeviation({ message, blame, allowed, drawnAs, hints }: Deviation
   ];
 }
 
-function explainDebt(owed: readonly ExpectedMessage[]): string[] {
+function explainDebt(owed: readonly ExpectedMessage[], hasLosses: boolean): string[] {
+  if (owed.length === 0 && hasLosses) return ['A message of the model has not arrived.'];
   if (owed.length === 0)
     return [
       'The model is stuck here: it has not ended, yet no message can follow. Look for a join or a receive that waits in vain.',
@@ -58,7 +59,12 @@ export function explainConversation({
 }: ConversationResult): string {
   const name = conversation === DEFAULT_CONVERSATION ? 'the conversation' : `conversation ${conversation}`;
   return [
-    ...(deviation ? explainDeviation(deviation) : explainDebt(owed)),
+    ...(deviation
+      ? explainDeviation(deviation)
+      : explainDebt(
+          owed,
+          accepted.some((message) => lost.includes(message)),
+        )),
     ...(accepted.length === 0
       ? [`Nothing came before in ${name}.`]
       : section(`Before, in ${name}:`, latest(accepted))),

@@ -3,6 +3,7 @@ import type { ExpectedMessage } from '../interaction';
 import type { Step } from '../net/net';
 import { isLost, arrivalsOf } from './arrivals';
 import type { Advance, Link, Position, Positions, Sighting } from './positions';
+import { meetsPattern } from './step-match';
 import type { Vocabulary } from './vocabulary';
 
 const NONE: readonly never[] = [];
@@ -62,6 +63,7 @@ export class Stepper {
   foresee(messages: readonly Message[]): void {
     for (const message of messages) {
       if (message.kind !== 'request' && message.kind !== 'event') continue;
+      if (message.deliveries.length > 0 && isLost(message)) continue;
       for (const { to } of arrivalsOf(message)) {
         const steps: readonly Step[] = this.vocabulary.read(message, to, false)?.steps ?? NONE;
         if (steps.every(({ half, repliesTo }) => half === 'return' || repliesTo !== undefined))
@@ -70,9 +72,9 @@ export class Stepper {
     }
   }
 
-  /** Takes the next message. One that deviates changes nothing. */
-  advance(message: Message): 'accepted' | 'ignored' | 'deviates' {
-    const sightings = this.#sightingsOf(message);
+  /** Takes the next message. One that deviates changes nothing, and nor does one that was lost, unless `asSent`. */
+  advance(message: Message, asSent = false): 'accepted' | 'ignored' | 'deviates' {
+    const sightings = !asSent && isLost(message) ? [] : this.#sightingsOf(message);
     const [first] = sightings;
     if (first === undefined) {
       if (message.kind === 'request') this.#requests.set(message, 'ignored');
@@ -98,6 +100,14 @@ export class Stepper {
     return this.#sightingsOf(message).flatMap(({ reading }) => reading.steps);
   }
 
+  /** The steps that may come next and have the message's name, but whose pattern it does not match. */
+  nearMisses(message: Message): Step[] {
+    const named = this.vocabulary.named(message);
+    return [...this.#position.next.keys()].filter(
+      (step) => (step.names.length === 0 || named.includes(step)) && !meetsPattern(step, message),
+    );
+  }
+
   /** Adds the ids of the elements passed, on the ways that the later messages bear out. */
   collectReached(reached: Set<string>): void {
     const { endings, states } = this.#position;
@@ -115,7 +125,7 @@ export class Stepper {
 
   #sightingsOf(message: Message): Sighting[] {
     const request = message.answers && this.#requests.get(message.answers);
-    if (request === 'ignored' || isLost(message)) return [];
+    if (request === 'ignored') return [];
     const sightings: Sighting[] = [];
     for (const { to, toService } of arrivalsOf(message)) {
       const reading = this.vocabulary.read(message, to, request !== undefined);

@@ -1,5 +1,6 @@
 import { conformsTo, type Model } from '@rehearsal/conformance';
 import type { Assertion } from '@rehearsal/core';
+import type { MatcherContext } from './must-be-awaited';
 
 export interface ModelMatchers<Result> {
   /** The trace has messages of the model, and each conversation is a complete run of it. */
@@ -7,7 +8,7 @@ export interface ModelMatchers<Result> {
 }
 
 export const modelMatchers = {
-  toConformTo(subject: unknown, model: Model): Assertion {
-    return conformsTo(subject, model);
+  toConformTo(this: MatcherContext, subject: unknown, model: Model): Assertion {
+    return conformsTo(subject, model, this.isNot);
   },
 };

@@ -63,6 +63,7 @@ export async function checkProtocol(
     );
   }
 
+  run.model.checkCallsOf(role, run.trace);
   const lines = scripts.flat();
   checkDataNames(run, lines, options);
   refuseUnseen(

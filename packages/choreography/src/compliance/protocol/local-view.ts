@@ -1,4 +1,4 @@
-import { type ExpectedMessage, type Model, type Stepper } from '@rehearsal/conformance';
+import { standIn, type ExpectedMessage, type Model, type Stepper } from '@rehearsal/conformance';
 import { LimitError, Trace, type Message } from '@rehearsal/core';
 
 const FEW_POSSIBILITIES = 200;
@@ -92,7 +92,7 @@ export class LocalView {
 
   #after(
     { stepper, unanswered }: Possibility,
-    { from, to, operation, kind }: ExpectedMessage,
+    { from, to, operation, kind, interaction }: ExpectedMessage,
   ): Possibility[] {
     const requests =
       kind === 'request' ? [undefined] : unanswered.filter((open) => open.from === to && open.to === from);
@@ -105,7 +105,7 @@ export class LocalView {
         kind: kind === 'reply' ? 'response' : kind,
       });
       const fork = stepper.fork();
-      if (fork.advance(message) !== 'accepted') return [];
+      if (fork.advance(standIn(message, interaction)) !== 'accepted') return [];
       const open = answers ? unanswered.filter((other) => other !== answers) : [...unanswered, message];
       return [{ stepper: fork, unanswered: open }];
     });

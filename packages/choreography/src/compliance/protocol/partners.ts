@@ -1,10 +1,20 @@
-import { describeExpected } from '@rehearsal/conformance';
-import { getField, isPlainObject, newTraceparent, UsageError } from '@rehearsal/core';
+import { describeExpected, statedValues } from '@rehearsal/conformance';
+import { getField, isPlainObject, mapFields, newTraceparent, UsageError } from '@rehearsal/core';
 import { MockResponse } from '@rehearsal/mocks';
 import { completeValue } from '@rehearsal/shapes';
 import type { Run } from '../../run';
 import type { ProtocolOptions } from '../role-options';
 import type { Line, Wording } from './wording';
+
+/** `given`, with `stated` laid over it field by field. */
+function overlaid(given: unknown, stated: unknown): unknown {
+  if (!isPlainObject(given) || !isPlainObject(stated)) return stated === undefined ? given : stated;
+  return { ...given, ...mapFields(stated, (value, name) => overlaid(getField(given, name), value)) };
+}
+
+function replyOf(data: unknown): MockResponse {
+  return data === undefined ? new MockResponse() : new MockResponse().replyWithPartial(data);
+}
 
 /** The mocks of the other roles, as they play their parts in one conversation with the service. */
 export class Partners {
@@ -28,7 +38,7 @@ export class Partners {
       if (caller || !target.mock) continue;
       for (const operation of target.contract.operations) {
         const given = this.#given(this.options.replies, callee.name, operation.name);
-        const plain = given === undefined ? new MockResponse() : new MockResponse().replyWithPartial(given);
+        const plain = replyOf(given);
         const scripted = script
           .filter(
             (one) =>
@@ -36,9 +46,12 @@ export class Partners {
               this.wording.roleOf(one.from) === callee.name &&
               this.wording.operationOf(one) === operation,
           )
-          .map(({ kind, fault = operation.faults[0] }) =>
-            kind === 'fault' ? new MockResponse().replyWithFault({ name: fault }) : plain,
-          );
+          .map((line) => {
+            const { status, body } = run.model.patternOf(line) ?? {};
+            if (line.kind !== 'fault') return replyOf(overlaid(given, statedValues(body)));
+            if (typeof status === 'number') return new MockResponse().replyWithFault(status);
+            return new MockResponse().replyWithFault({ name: line.fault ?? operation.faults[0] });
+          });
         target.mock.addStubs(operation.name, [
           new MockResponse().replyWithSequence(...scripted, plain).optional(),
         ]);
@@ -58,7 +71,10 @@ export class Partners {
   async send(expected: Line): Promise<void> {
     const [from, to] = [this.wording.roleOf(expected.from), this.wording.roleOf(expected.to)];
     const operation = this.wording.operationOf(expected);
-    const given = this.#given(this.options.requests, to, operation?.name ?? expected.operation);
+    const { path, query, headers, body } = this.run.model.patternOf(expected) ?? {};
+    const stated = statedValues(operation?.method === undefined ? body : { path, query, headers, body });
+    const data = this.#given(this.options.requests, to, operation?.name ?? expected.operation);
+    const given = this.run.model.patternOf(expected) ? overlaid(data, stated) : data;
     if (operation === undefined) {
       const broker =
         this.run.stage.brokers.all[0] &&

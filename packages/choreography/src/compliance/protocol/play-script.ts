@@ -137,12 +137,12 @@ export class ScriptPlay {
   }
 
   #is(expected: ExpectedMessage, message: Message): boolean {
-    const kind = message.kind === 'event' ? 'request' : (message.status ?? 0) >= 400 ? 'fault' : message.kind;
+    const kind = message.kind === 'event' ? 'request' : message.failed ? 'fault' : message.kind;
     return (
       (expected.kind === kind || (expected.kind === 'reply' && kind !== 'request')) &&
       (message.from === undefined || message.from === this.setting.wording.roleOf(expected.from)) &&
       (message.to === undefined || receiversOf(message).includes(this.setting.wording.roleOf(expected.to))) &&
-      this.run.model.operationAmong(expected, [message.operation ?? '']) !== undefined
+      this.run.model.describes(expected, message)
     );
   }
 }

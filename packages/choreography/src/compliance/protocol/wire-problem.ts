@@ -1,4 +1,4 @@
-import type { Message } from '@rehearsal/core';
+import { matchesOperation, type Message } from '@rehearsal/core';
 import type { Run } from '../../run';
 import { replyProblem } from '../reply-problem';
 import type { Line } from './wording';
@@ -19,9 +19,9 @@ export function wireProblem(
   }
   if (kind === 'request' || from !== role) return undefined;
   const { contract, hasContract } = run.stage.entrance(role).target;
-  const operation = contract.operations.find(({ name }) => name === message.operation);
+  const operation = contract.operations.find(({ name }) => matchesOperation(name, message));
   if (operation === undefined || (!hasContract && status < 500)) return undefined;
   // Where the contract names no fault, a model that draws one can only mean an undeclared one.
   const isDrawn = operation.faults.length === 0 && allowed.some((line) => line.kind === 'fault');
-  return isDrawn && (kind === 'fault' || status >= 400) ? undefined : replyProblem(message, operation);
+  return isDrawn && message.failed ? undefined : replyProblem(message, operation);
 }

@@ -1,9 +1,14 @@
 import type { ExpectedMessage } from '@rehearsal/conformance';
 import type { Operation } from '@rehearsal/contracts';
+import { fitTemplate, withUpperCaseMethod } from '@rehearsal/core';
 import type { Run } from '../../run';
 import type { Route } from '../../running/routes';
 
 const PLAIN_HTTP = /^[A-Z]+ \/[^?#]*$/;
+
+function namesOf({ name, method, path }: Operation): string[] {
+  return method === undefined ? [name] : [name, `${method} ${path}`];
+}
 
 /** A message of the model, with the kind and the operation that it has on the wire. */
 export interface Line extends ExpectedMessage {
@@ -33,9 +38,13 @@ export class Wording {
     if (target?.hasContract === false && PLAIN_HTTP.test(expected.operation))
       return target.contract.operation(expected.operation);
     const operations = target?.contract.operations ?? [];
-    const names = operations.map((operation) => operation.name);
-    const name = this.run.model.operationAmong(expected, names);
-    return operations.find((operation) => operation.name === name);
+    const name = this.run.model.operationAmong(expected, operations.flatMap(namesOf));
+    const isNamed = (operation: Operation): boolean =>
+      name !== undefined && namesOf(operation).includes(name);
+    const fits = ({ method, path }: Operation): boolean =>
+      method !== undefined &&
+      fitTemplate(`${method} ${path}`, withUpperCaseMethod(expected.operation)) !== undefined;
+    return operations.find(isNamed) ?? operations.find(fits);
   }
 
   /**
