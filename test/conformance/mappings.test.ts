@@ -1,4 +1,10 @@
-import { Trace, type MessageOutline, type ModelOptions } from 'choreo-rehearsal';
+import {
+  Trace,
+  type ConformanceResult,
+  type MessageOutline,
+  type Model,
+  type ModelOptions,
+} from 'choreo-rehearsal';
 import { choreography, drawn, expectVerdicts, flows, judge, modelOf, outlines, task } from './support/bpmn';
 
 const pay = (part: string): MessageOutline => ({ from: 'A', to: 'B', operation: 'pay', body: { part } });
@@ -7,7 +13,7 @@ const PARTS = {
   rest: { operation: 'Pay', body: { part: /^rest/ } },
 };
 
-function mapped(operations: ModelOptions['operations'], ...parts: string[]) {
+function mapped(operations: ModelOptions['operations'], ...parts: string[]): Promise<Model> {
   return modelOf(choreography(...parts), { operations });
 }
 
@@ -75,7 +81,8 @@ test('a wrong pattern is refused with its task', async () => {
 
 test('a task is covered by any call that fits its template', async () => {
   const model = await drawn(task('charge', 'A>B put /charges/{charge}'));
-  const call = (operation: string) => model.check(Trace.from([{ from: 'A', to: 'B', operation }]));
+  const call = (operation: string): ConformanceResult =>
+    model.check(Trace.from([{ from: 'A', to: 'B', operation }]));
 
   expect(call('PUT /charges/8f3a77').coverage.missed).toEqual([]);
   expect(call('PUT /charges/first').verdict).toBe('conforms');

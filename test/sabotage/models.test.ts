@@ -1,6 +1,14 @@
 import { spawnSync } from 'node:child_process';
 import path from 'node:path';
-import { Choreography, MockResponse, Role, Trace, type ModelOptions, type Run } from 'choreo-rehearsal';
+import {
+  Choreography,
+  MockResponse,
+  Role,
+  Trace,
+  type Message,
+  type ModelOptions,
+  type Run,
+} from 'choreo-rehearsal';
 import 'choreo-rehearsal/jest';
 import {
   choreography,
@@ -48,8 +56,10 @@ async function enact(shipper = 'C', names: ModelOptions = {}): Promise<Run> {
 
 /** All in one conversation. */
 const headers = { traceparent: `00-${'1'.repeat(32)}-${'2'.repeat(16)}-01` };
-const buyer = (run: Run, operation: string) => run.client('B').with({ headers }).exchange(operation, {});
-const ship = (run: Run, to = 'C') => run.client(to).with({ headers, from: 'B' }).exchange('sendParcel', {});
+const buyer = (run: Run, operation: string): Promise<Message> =>
+  run.client('B').with({ headers }).exchange(operation, {});
+const ship = (run: Run, to = 'C'): Promise<Message> =>
+  run.client(to).with({ headers, from: 'B' }).exchange('sendParcel', {});
 
 test('a whole run conforms, by either name of an operation, and so does a path that leaves a role out', async () => {
   const run = await enact();
@@ -80,7 +90,7 @@ describe('a misspelt name is refused', () => {
     await ship(run, 'courier');
     const file = save('');
     await run.trace.save(file);
-    const check = (...more: string[]) =>
+    const check = (...more: string[]): object =>
       spawnSync(
         process.execPath,
         [path.join(__dirname, '../../dist/rehearsal.js'), 'check', file, '--model', FILE, ...more],
@@ -126,6 +136,23 @@ test('a message that is held or dropped does not complete the run, and its retry
   expect(() => expect(run).toConformTo(run.model)).toThrow(unfinished);
   hold.release();
   await retry;
+  expect(run).toConformTo(run.model);
+});
+
+test('a run does not conform while a message is on its way that could still deviate', async () => {
+  const run = await enact();
+  let answer = (): void => {};
+  const answered = new Promise<void>((resolve) => (answer = resolve));
+  run.mock('B').returnFor(
+    'cancel',
+    new MockResponse().replyWith(() => answered),
+  );
+  const cancelling = buyer(run, 'cancel');
+  await run.trace.waitFor({ operation: 'cancel', outcome: 'delivered' }, PATIENTLY);
+
+  expect(() => expect(run).toConformTo(run.model)).toThrow('A message in flight could still decide it');
+  answer();
+  await cancelling;
   expect(run).toConformTo(run.model);
 });
 

@@ -15,7 +15,7 @@ import { choreography, definitions, flows, save, task } from '../conformance/sup
 import { StoreRig } from '../support/store-rig';
 
 const rig = new StoreRig();
-const json = (properties: object) => ({
+const json = (properties: object): object => ({
   description: '',
   content: {
     'application/json': { schema: { type: 'object', required: Object.keys(properties), properties } },
@@ -82,14 +82,15 @@ describe('generated requests', () => {
   });
 
   test("pass an operation that a role's test has shown to work", async () => {
-    const tests = ({ client }: RoleUnderTest<RSClient>) =>
+    const tests = ({ client }: RoleUnderTest<RSClient>): unknown =>
       client.request('find', { path: { orderId: 'abcdefgh' } });
 
     await assertRole(shop, await shopService(), { tests, generate: { ...generate, operations: ['find'] } });
   });
 
   test('are refused with a misspelt operation, or with none', async () => {
-    const check = async (options: object) => assertRole(shop, await shopService(), { generate: options });
+    const check = async (options: object): Promise<void> =>
+      assertRole(shop, await shopService(), { generate: options });
 
     await expect(check({ operations: ['plase'] })).rejects.toThrow('Did you mean "place"?');
     await expect(check({ allowRefused: ['fnd'] })).rejects.toThrow('Did you mean "find"?');

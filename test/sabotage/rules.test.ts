@@ -14,6 +14,7 @@ import {
   RuleMonitor,
   Trace,
   Interceptor,
+  type WSClient,
 } from 'choreo-rehearsal';
 import 'choreo-rehearsal/jest';
 import { failureOf, MILK, PATIENTLY, STORE, StoreRig } from '../support/store-rig';
@@ -23,7 +24,7 @@ const [asked, ordered] = [{ operation: 'getPrice' }, { operation: 'order' }];
 const askedFirst = precedes(asked, ordered);
 const ORDER = { customer: 'Ana', lines: MILK };
 
-async function store() {
+async function store(): Promise<{ trace: Trace; edge: Interceptor; client: WSClient }> {
   const trace = new Trace();
   const edge = await rig.interceptor(await rig.mock({ fallback: 'sample', trace }), { trace });
   return { trace, edge, client: rig.client(edge) };

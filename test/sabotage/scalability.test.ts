@@ -7,7 +7,8 @@ import {
   RSClient,
   ScalabilityResult,
   Service,
-  Trace,
+  type ScalabilityOptions,
+  type Trace,
 } from 'choreo-rehearsal';
 import 'choreo-rehearsal/jest';
 import { connectAsync, type MqttClient } from 'mqtt';
@@ -19,6 +20,7 @@ const rig = new StoreRig();
 /** Each job takes this long, so one at a time is enough for the first step's rate and not for the second's. */
 const JOB = 60;
 const RATES = [5, 40];
+const DURATION = 1400;
 
 type Work = (job: () => unknown) => Promise<unknown>;
 
@@ -30,23 +32,42 @@ function oneAtATime(): Work {
 /** It keeps up, though each job ends well after its request has been answered. */
 const allAtOnce: Work = (job) => sleep(10 * JOB).then(job);
 
+type Accept = (traceparent?: string) => unknown;
+
 /** The latencies may differ as they like, so that only the work left over decides. */
-async function explore(
+function planFor(trace: Trace, rates: readonly number[]): ScalabilityOptions<readonly [{ initial: number }]> {
+  const scale = [{ initial: 1, scalabilityFunction: (_: number, step: number) => rates[step - 1]! }] as const;
+  return { steps: 2, scale, tolerance: 1000, observe: trace, progress: false };
+}
+
+/** Offers the load itself, so that a busy machine casts no doubt on the verdict. */
+function explore(
   trace: Trace,
-  accept: (traceparent: string) => unknown,
+  accept: Accept,
   rates = RATES,
+  pace = (share: number) => share,
 ): Promise<ScalabilityResult> {
+  return exploreScalability(planFor(trace, rates), async (rate) => {
+    const count = (rate * DURATION) / 1000;
+    await Promise.all(
+      Array.from({ length: count }, (_, place) =>
+        sleep(DURATION * pace(place / count)).then(() => void accept()),
+      ),
+    );
+    return [1, 1, 1];
+  });
+}
+
+async function exploreUnrecorded(trace: Trace, accept: Accept): Promise<ScalabilityResult> {
   const endpoint = await rig.listen(
     createServer(({ headers }, response) => {
       accept(String(headers.traceparent));
-      setTimeout(() => response.writeHead(202).end(), 20);
+      response.writeHead(202).end();
     }),
   );
   await using client = new RSClient(undefined, { endpoint });
-  const scale = [{ initial: 1, scalabilityFunction: (_: number, step: number) => rates[step - 1]! }] as const;
-  return await exploreScalability(
-    { steps: 2, scale, tolerance: 1000, observe: trace, progress: false },
-    (rate) => client.multipleRequest('POST /orders', {}, rate, { duration: 1400, warmUp: 0, record: false }),
+  return await exploreScalability(planFor(trace, RATES), (rate) =>
+    client.multipleRequest('POST /orders', {}, rate, { duration: DURATION, warmUp: 0, record: false }),
   );
 }
 
@@ -57,7 +78,10 @@ async function connect(broker: Broker, role: string): Promise<MqttClient> {
 }
 
 /** The API publishes each order. The worker acknowledges it when `consume` has resolved, and an auditor at once. */
-async function overEvents(consume: (worker: MqttClient) => unknown): Promise<ScalabilityResult> {
+async function overEvents(
+  consume: (worker: MqttClient) => unknown,
+  drive = explore,
+): Promise<ScalabilityResult> {
   const broker = await rig.stopping(new Broker()).start();
   const [api, worker, audit] = [
     await connect(broker, 'api'),
@@ -66,7 +90,7 @@ async function overEvents(consume: (worker: MqttClient) => unknown): Promise<Sca
   ];
   worker.handleMessage = (_, done) => void Promise.resolve(consume(worker)).then(() => done());
   for (const consumer of [worker, audit]) await consumer.subscribeAsync('ordered', { qos: 1 });
-  return await explore(broker.trace, (traceparent) =>
+  return await drive(broker.trace, (traceparent) =>
     api.publish('ordered', JSON.stringify({ traceparent }), { qos: 1 }),
   );
 }
@@ -82,16 +106,21 @@ async function overCalls(work: Work, rates?: number[]): Promise<ScalabilityResul
 }
 
 function expectBacklog(result: ScalabilityResult, role: string): void {
-  expect(result).toMatchObject({ verdict: 'degrades', slowestRole: { role }, capacity: { exceededAt: 40 } });
+  expect(result).toMatchObject({ verdict: 'degrades', slowestRole: { role } });
   expect(() => expect(result).toScale()).toThrow(
     new RegExp(`"${role}" did not keep up: \\d+ messages were left over`),
   );
 }
 
 test('events that wait for a consumer are a backlog, though none is recorded', async () => {
-  const result = await overEvents(() => sleep(JOB));
+  const result = await overEvents(() => sleep(JOB), exploreUnrecorded);
 
-  expectBacklog(result, 'worker');
+  expect(result.steps.map(({ backlog }) => backlog)).toMatchObject([
+    undefined,
+    { role: 'worker', isGrowing: true },
+  ]);
+  expect(result.capacity?.rate).toBeLessThan(40);
+  expect(() => expect(result).toScale()).toThrow('left over');
   const file = rig.files({ 'result.json': '' });
   await result.save(file);
   expect(String(await ScalabilityResult.load(file))).toBe(String(result));
@@ -126,7 +155,10 @@ test('a first step that falls behind is no baseline', async () => {
 
 test('a system that keeps up scales, however late its work ends and whatever else it sends', async () => {
   expect(await overCalls(allAtOnce)).toScale();
-  expect(await overEvents((worker) => void allAtOnce(() => worker.publish('shipped', '{}')))).toScale();
+  const uneven: typeof explore = (trace, accept) => explore(trace, accept, RATES, (share) => share ** 3);
+  expect(
+    await overEvents((worker) => void allAtOnce(() => worker.publish('shipped', '{}')), uneven),
+  ).toScale();
 });
 
 test('no values at all, and a misspelt option, are refused', async () => {

@@ -73,6 +73,11 @@ function withBacklog(judgement: Judgement, backlog: Backlog | undefined): Judgem
   return { standing: backlog.isGrowing ? 'worse' : 'unclear', remark: backlogRemark(backlog) };
 }
 
+function withRigProblem(problem: string, backlog: Backlog | undefined): Judgement {
+  const remark = `The test rig may be the bottleneck. ${problem}`;
+  return { standing: 'unclear', remark: backlog ? `${backlogRemark(backlog)} ${remark}` : remark };
+}
+
 function judgeBaseline(first: Measurement, criteria: Criteria): Judgement {
   const hasFailed = first.figures.errorRate > criteria.allowedErrorRate || first.figures.count === 0;
   const { backlog } = first.figures;
@@ -120,8 +125,6 @@ export function judgeStep(
   if (judgement.standing === 'within') return judgement;
   const problem = rigProblemOf(step, first);
   const { standing, remark }: Judgement =
-    problem === undefined
-      ? judgement
-      : { standing: 'unclear', remark: `The test rig may be the bottleneck. ${problem}` };
+    problem === undefined ? judgement : withRigProblem(problem, step.figures.backlog);
   return { standing, remark: [remark, machineWarningOf(step)].join(' ').trim() };
 }

@@ -28,6 +28,8 @@ export function rigProblemOf({ load, figures }: Measurement, first: Measurement)
     .filter(({ part }) => part !== 'machine')
     .sort((one, other) => other.busy - one.busy);
   if (busiest && busiest.busy > TOO_BUSY) return describe(busiest);
+  // A late send adds to the latency, but leaves no work over.
+  if (figures.backlog?.isGrowing) return undefined;
   const growth = figures.mean - first.figures.mean;
   const addedLag = load.generatorLag - (first.load?.generatorLag ?? 0);
   // A growth too small to matter is not worth explaining, and would hide errors that are the service's.

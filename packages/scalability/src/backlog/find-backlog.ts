@@ -12,8 +12,13 @@ interface Lag extends Backlog {
   readonly isAtReceiver: boolean;
 }
 
+type Delays = Pick<Backlog, 'before' | 'after'>;
+
+/** The time by which a share of the load had come. */
+type Pace = (share: number) => number;
+
 /** Medians around the first and the third quartile, which the start and the end of a load do not bend. */
-function earlyAndLate(delays: readonly number[]): { before: number; after: number } {
+function earlyAndLate(delays: readonly number[]): Delays {
   const around = (share: number): number => {
     const [from, to] = [Math.floor((share - 0.1) * delays.length), Math.ceil((share + 0.1) * delays.length)];
     return percentileOf(Float64Array.from(delays.slice(from, to)).sort(), 0.5);
@@ -44,19 +49,32 @@ function lagAtReceiver(flow: Flow, span: Span): Lag | undefined {
   return { role, messages: left.length, before, after, isGrowing, flow, isAtReceiver: true };
 }
 
+/** When each share of the load came, by the busiest flow that began before this one and ended with the load. */
+function observedPace(flow: Flow, all: readonly Flow[], { end }: Span): Pace | undefined {
+  const [jobs] = all
+    .slice(0, all.indexOf(flow))
+    .map((other) => other.jobs)
+    .filter((other) => other.every(({ start }) => start <= end + SLACK))
+    .sort((one, other) => other.length - one.length);
+  return jobs && ((share) => (jobs[Math.floor(share * jobs.length)] as Job).start);
+}
+
 /** The sender passes its work on more slowly than the load came, as from a queue of its own. */
-function lagAtSender(flow: Flow, { start, end, evenSends }: Span): Lag | undefined {
+function lagAtSender(flow: Flow, all: readonly Flow[], span: Span): Lag | undefined {
   const { jobs, from: role } = flow;
+  const { start, end, evenSends } = span;
   const messages = jobs.filter((job) => job.start > end + SLACK).length;
   if (messages < FEWEST_JOBS) return undefined;
-  const length = end - start;
-  const { before, after } = earlyAndLate(
-    jobs.map((job, place) => Math.max(0, job.start - start - (length * place) / jobs.length)),
-  );
+  const delaysAt = (pace: Pace): Delays =>
+    earlyAndLate(jobs.map((job, place) => Math.max(0, job.start - pace(place / jobs.length))));
   // Unless every request causes one, chance alone moves the messages off an even pace: by this, at two deviations.
-  const chance = jobs.length >= (evenSends ?? Infinity) ? 0 : length / Math.sqrt(jobs.length);
-  if (after <= before + Math.max(SLACK, chance)) return undefined;
-  return { role, messages, before, after, isGrowing: true, flow, isAtReceiver: false };
+  const chance = jobs.length >= (evenSends ?? Infinity) ? 0 : (end - start) / Math.sqrt(jobs.length);
+  const grows = ({ before, after }: Delays): boolean => after > before + Math.max(SLACK, chance);
+  const delays = delaysAt((share) => start + share * (end - start));
+  // A test's own load may well have begun slowly.
+  const observed = evenSends === undefined ? observedPace(flow, all, span) : undefined;
+  if (!grows(delays) || (observed && !grows(delaysAt(observed)))) return undefined;
+  return { role, messages, ...delays, isGrowing: true, flow, isAtReceiver: false };
 }
 
 /** A role that waits for one which has fallen behind is not to blame itself. */
@@ -76,7 +94,7 @@ function rootOf(lag: Lag, others: readonly Lag[]): Lag {
 export function findBacklog(flows: readonly Flow[], span: Span): Backlog | undefined {
   const lags = flows
     .toSorted((one, other) => (one.jobs[0]?.start ?? 0) - (other.jobs[0]?.start ?? 0))
-    .flatMap((flow) => lagAtReceiver(flow, span) ?? lagAtSender(flow, span) ?? []);
+    .flatMap((flow, _, all) => lagAtReceiver(flow, span) ?? lagAtSender(flow, all, span) ?? []);
   const growing = lags.filter(({ isGrowing }) => isGrowing);
   const suspects = growing.length > 0 ? growing : lags;
   const [first, ...others] = suspects;
