@@ -103,6 +103,7 @@ test.each<unknown>([
   'password: must not be blank',
   'Invalid token: malformed',
   'urn:shop:token:v1',
+  '["password", "email"]',
   'token:read auth:8080',
   'secrets.yaml:12: /run/secrets: 3 files',
   'Send it as Bearer <token> in a header',

@@ -6,6 +6,8 @@ const CONTENT = /<!\[CDATA\[.*?(?:\]\]>|$)|<[^<>]*>|[^<]+/gs;
 const ATTRIBUTE = /\s(?!xmlns|xsi:)[\w.:-]+\s*=\s*(["'])(?<secret>[^<]*?)\1/dg;
 const CHILD = /\s*<[^!/]/y;
 const CUT_OFF = /[^\s"'.,)\]][^<\n]*/y;
+const LABELLED =
+  /\b(?:name|key)["']?[:=] ?["']([\w.-]{1,80})["'](?:,? ?["']?value["']?[:=] ?["']|>)(?<secret>[^"'<\n]+)/dgi;
 const MULTIPART_FIELD =
   /; ?name="([^"\r\n]+)"[^\r\n]{0,500}\r\n(?:[^\r\n]+\r\n){0,10}\r\n(?<secret>.*?)(?=\r\n--|$)/dgs;
 
@@ -45,9 +47,9 @@ function contentSpans(content: string, offset: number): Span[] {
   });
 }
 
-/** The content of XML elements and of multipart fields that have a secret's name. */
+/** The content of XML elements that have a secret's name. */
 export function elementSpans(text: string, secrecyOf: SecrecyOf): Span[] {
-  if (!/[<\r]/.test(text)) return [];
+  if (!text.includes('<')) return [];
   const spans: Span[] = [];
   const unclosed = new Set<string>();
   START_TAG.lastIndex = 0;
@@ -62,6 +64,17 @@ export function elementSpans(text: string, secrecyOf: SecrecyOf): Span[] {
     if (secrecy !== 'named' && /^(true|false)$/.test(content)) continue;
     for (const span of contentSpans(content, from)) spans.push(span);
   }
-  if (!text.includes('\r\n\r\n')) return spans;
-  return spans.concat(matchSpans(text, MULTIPART_FIELD, (_, [, name = '']) => secrecyOf(name) !== undefined));
+  return spans;
+}
+
+/** Values whose name is itself a value, as in `name="password" value="…"` and in a multipart form. */
+export function labelledSpans(text: string, secrecyOf: SecrecyOf): Span[] {
+  if (!/["']/.test(text)) return [];
+  return [LABELLED, MULTIPART_FIELD].flatMap((form) =>
+    matchSpans(
+      text,
+      form,
+      (value, [, name = '']) => secrecyOf(name) !== undefined && !/^(true|false|\s*)$/.test(value),
+    ),
+  );
 }

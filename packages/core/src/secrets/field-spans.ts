@@ -1,11 +1,12 @@
+import { endOfBareValue, type Field } from './bare-value';
 import type { Secrecy } from './secret-names';
-import { matchAt, REDACTED, type Span } from './span';
+import { endOf, matchAt, REDACTED, type Span } from './span';
 
 export type SecrecyOf = (name: string) => Secrecy | undefined;
 
 // Separators are found first and names read backwards from them, so that a long word is not scanned again and again.
 const SEPARATOR =
-  /=>|[:=](?![=:]|\/\/)| (?<=(?:^|\s)--[\w-]{1,40} )(?=[^\s-])|,(?<=[[(]b?['"][\w-]{1,40}['"],)/g;
+  /=>|[:=](?![=:]|\/\/)| (?<=(?:^|\s)--[\w-]{1,40} )(?=[^\s-])|,(?<=(?:^|[[(,\n])\s{0,9}b?['"][\w-]{1,40}['"],)/g;
 const NAME = /(?<=((?:\p{L}{1,20} )?(?:[\p{L}\d_.[\]-]|%(?=5[BDbd])){1,100})(["'`]?)[ \t]{0,20})/uy;
 const GAP = /\s*(?=["'`[{])|[ \t]*/y;
 
@@ -18,29 +19,10 @@ const BRACKET = new RegExp(String.raw`${STRING}|[[\]{}()]`, 'g');
 const OPENING = /(?:[A-Z]\w{0,40} ?)?[[{(]/y;
 const OBJECT = /^(\w* ?\{|\[\s*\{|\w+[([]\w+=)/;
 
-const IN_QUERY = /(?:(?!;\s*(?:[\w ]{1,30}=|$|")|\\[nr"])[^\s&"<])*/y;
-const IN_LIST = /[^\r\n"<]{1,200}?(?=[,;] ?[\w .-]{1,40}=|;(?:\s|["'<]|$)|[)\]}]+(?:[\s,"]|$))/y;
-const IN_JSON = /[^\s,\]}]*/y;
-const WORD = /(?:(?!\\[nr"]|[,;.)\]}']+(?:[\s"]|$))[^\s"<])*/y;
-const LINE = /(?:(?!\\[nr"])[^\r\n])*/y;
-const SCHEME = /(?:basic|bearer|digest|negotiate|ntlm|token|apikey) +(?=\S)/iy;
-const PAIRS = /[\w.-]+=(?:; |[^\s"'<\\])*/y;
-
 const BOOLEAN = /^(true|false)$/i;
 /** What stands where a value would, in a log, an error or a pattern. */
 const NO_VALUE =
   /^(null|nil|none|undefined|missing|required|expired|invalid|\*+|\.*|\?\w+|\$?\{[\w.]+\}|\[(Object|Array)\]|\{\}|\[\])$/i;
-
-interface Field {
-  readonly secrecy: Secrecy;
-  readonly name: string;
-  readonly isNameQuoted: boolean;
-  readonly separator: string;
-  /** The character before the name. */
-  readonly lead: string;
-  /** Whether the text is a log or an error, where it is better to hide a word too many. */
-  readonly isProse: boolean;
-}
 
 function endOfBrackets(text: string, from: number): number {
   let depth = 0;
@@ -50,41 +32,6 @@ function endOfBrackets(text: string, from: number): number {
     if (depth === 0) return BRACKET.lastIndex;
   }
   return text.length;
-}
-
-function endOf(text: string, pattern: RegExp, start: number): number | undefined {
-  return matchAt(text, pattern, start) ? pattern.lastIndex : undefined;
-}
-
-/** After a colon, a word may be the secret, or the start of a sentence about it. */
-function endAfterColon(text: string, start: number, field: Field): number | undefined {
-  const { name, lead, secrecy, isProse } = field;
-  const isTight = text[start - 1] === ':';
-  const joint = name.includes(' ') ? ' ' : lead;
-  // The end of a file's path, a step of a URN, a host and its port, or a topic.
-  if (joint === '/' || (isTight && (joint === ':' || (secrecy === 'leaf' && /auth$/i.test(name)))))
-    return undefined;
-  const startsLine = joint === '' || joint === '\n';
-  const end = endOf(text, WORD, endOf(text, SCHEME, start) ?? start) ?? start;
-  if (/(authorization|cookie)$/i.test(name)) {
-    if (startsLine) return endOf(text, LINE, start);
-    if (matchAt(text, PAIRS, start)) return PAIRS.lastIndex;
-  }
-  const isWord = /^\p{Lu}?\p{Ll}+$/u.test(text.slice(start, end));
-  if (!isWord || (isTight && (isProse || /[,[{]/.test(lead)))) return end;
-  const goesOn = /^,? [^\s:=]+(\s|$)/.test(text.slice(end, end + 60));
-  return !goesOn && (isProse || (startsLine && !isTight)) ? end : undefined;
-}
-
-function endOfBareValue(text: string, start: number, field: Field): number | undefined {
-  const { separator, lead, name, isNameQuoted } = field;
-  if (isNameQuoted) return endOf(text, IN_JSON, start);
-  if (separator === ':') return endAfterColon(text, start, field);
-  if (separator !== '=') return endOf(text, WORD, start);
-  if (/[?&#]/.test(lead) || (lead === '' && !name.includes(' '))) return endOf(text, IN_QUERY, start);
-  if (text[start - 1] !== '=' && /^[\w.-]+=[^=]/.test(text.slice(start, start + 40))) return undefined;
-  const value = endOf(text, SCHEME, start) ?? start;
-  return (/[,;([{]/.test(lead) ? endOf(text, IN_LIST, value) : undefined) ?? endOf(text, WORD, value);
 }
 
 function bracketedSpan(text: string, start: number, field: Field): Span | undefined {
@@ -107,6 +54,8 @@ function valueSpan(text: string, start: number, field: Field): Span | undefined 
   if (quoted) {
     const [whole, prefix = '', closed] = quoted;
     const end = start + whole.length - (closed ? 1 : 0);
+    // A list may hold names and values in turn, as raw headers do, or only names.
+    if (separator === ',' && !/[\d=]/.test(whole)) return undefined;
     return { start: start + prefix.length + 1, end, isCertain: secrecy !== 'leaf' };
   }
   if (separator === ',') return undefined;

@@ -1,7 +1,7 @@
-import { elementSpans } from './element-spans';
+import { elementSpans, labelledSpans } from './element-spans';
 import { fieldSpans, type SecrecyOf } from './field-spans';
 import { secrecyInText } from './secret-fields';
-import { formSpans } from './secret-forms';
+import { formSpans, mentionSpans } from './secret-forms';
 import type { Span } from './span';
 import { unescape } from './unescape';
 import type { ValueIndex } from './value-index';
@@ -26,6 +26,8 @@ export function findSecrets(text: string, search: Search, layer = 0): Span[] {
   const spans = formSpans(text, field).concat(
     fieldSpans(text, secrecyOf, isProse),
     elementSpans(text, secrecyOf),
+    labelledSpans(text, secrecyOf),
+    isProse ? mentionSpans(text) : [],
     values?.spansIn(text, isProse) ?? [],
   );
   const inner = layer < MOST_LAYERS ? unescape(text) : undefined;

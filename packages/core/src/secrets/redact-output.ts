@@ -4,7 +4,7 @@ import { cover } from './span';
 /** More than a private key has. */
 const MOST_OPEN_LINES = 100;
 /** Stands for the line to come. If it would be hidden, a secret is still open. */
-const NEXT_LINE = '\n"x"';
+const NEXT_LINE = '\n"1"';
 
 /** Hides secrets in lines as they come, though an object or a private key may run over many. */
 export function lineRedactor(redactor: () => Redactor): (line: string) => string {

@@ -73,3 +73,13 @@ export function formSpans(text: string, field = ''): Span[] {
       : []),
   ];
 }
+
+const MENTION =
+  /\b(?<!(?:page|next|unexpected) )(?:password|token|secret|api key)(?: is| was)? ["']?(?<secret>[\w!#$%&*+/=@^~-]{6,})/dgi;
+const CURL_USER = / (?:-u|--user) ["']?[^\s:]{1,100}:(?<secret>[^\s"']+)/dg;
+
+/** What a log says in a sentence, as in `the token is k7Qx92`, or in a command for curl. */
+export function mentionSpans(text: string): Span[] {
+  const isRandom = (word: string): boolean => /\d/.test(word) && /[a-z]/i.test(word);
+  return matchSpans(text, MENTION, isRandom).concat(matchSpans(text, CURL_USER));
+}

@@ -31,6 +31,10 @@ export function matchAt(text: string, pattern: RegExp, index: number): RegExpExe
   return pattern.exec(text);
 }
 
+export function endOf(text: string, pattern: RegExp, index: number): number | undefined {
+  return matchAt(text, pattern, index) ? pattern.lastIndex : undefined;
+}
+
 /** The text from `from` on, with one marker in place of each run of overlapping spans. */
 export function cover(text: string, spans: readonly Span[], from = 0): string {
   let result = '';

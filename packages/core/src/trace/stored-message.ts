@@ -43,7 +43,7 @@ function unlessEmpty<Value extends object>(value: Value | undefined): Value | un
 }
 
 /** SOAP encoding can put a value in an element of another name, and a list of settings in a field called `value`. */
-const WHOLE_VALUE = /(?<=>)[^<>]+(?=<)|(?<="value" ?: ?")[^"]+(?=")/gi;
+const WHOLE_VALUE = /(?<=>)[^<>]+(?=<)|(?<="value" ?: ?"| value=")[^"]+(?=")/gi;
 
 function withoutValues(text: string, hidden: ReadonlySet<string>): string {
   if (hidden.size === 0) return text;
