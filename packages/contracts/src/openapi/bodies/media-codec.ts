@@ -119,8 +119,9 @@ export class MediaCodec {
     if (format === 'form') return this.#result(readForm(text, outline, model.encoding, maxDepth), text);
     if (format === 'text') return this.#result(typedText(text, outline, maxDepth), text);
     const element = parseXml(text, maxDepth);
-    const { item, violations } = this.#result(readXmlBody(element, outline));
-    return { item: Item.fromElement(element, item.value), text, violations };
+    const misplaced: Violation[] = [];
+    const { item, violations } = this.#result(readXmlBody(element, outline, misplaced));
+    return { item: Item.fromElement(element, item.value), text, violations: [...misplaced, ...violations] };
   }
 
   #result(value: unknown, text?: string): ReadBody {

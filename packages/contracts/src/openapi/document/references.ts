@@ -1,6 +1,7 @@
 import { getField, isPlainObject, suggest, type PlainObject } from '@rehearsal/core';
 import { memo } from '../schema/memo';
 import type { SchemaSource } from '../schema/schema-set';
+import { DynamicScopes, NO_ANCHORS, withAnchorsOf, type Anchors } from './dynamic-scope';
 import { pointerSteps, pointerTo } from './json-pointer';
 
 export type Steps = readonly (string | number)[];
@@ -14,6 +15,8 @@ export interface Reference {
   readonly steps: Steps;
   /** The nearest schema around it that has an `$id`. */
   readonly scope: PlainObject | undefined;
+  /** The `$dynamicAnchor`s of the schemas around it. */
+  readonly anchors: Anchors;
 }
 
 /** Under these, keys are the author's own names and not keywords. */
@@ -36,15 +39,25 @@ export class ReferenceIndex {
   readonly references: Reference[] = [];
   /** By `$id`, or by `#` and the anchor. */
   readonly identified = new Map<string, PlainObject>();
+  /** Each schema with an `$id` has anchors of its own. */
+  readonly #anchored = new Map<unknown, Map<string, PlainObject>>();
   readonly #seen = new Set<unknown>();
 
   constructor(readonly root: unknown) {}
 
   /** Notes the references in a part of the document, unless they are known already. */
-  scan(node: unknown, steps: (string | number)[], scope?: PlainObject, holdsNames = false): void {
+  scan(
+    node: unknown,
+    steps: (string | number)[],
+    scope?: PlainObject,
+    holdsNames = false,
+    outer = NO_ANCHORS,
+  ): void {
     if (typeof node !== 'object' || node === null || this.#seen.has(node)) return;
     this.#seen.add(node);
-    const inner = isPlainObject(node) && !holdsNames ? this.#note(node, steps, scope) : scope;
+    const hasKeywords = isPlainObject(node) && !holdsNames;
+    const anchors = hasKeywords ? withAnchorsOf(node, outer) : outer;
+    const inner = hasKeywords ? this.#note(node, steps, scope, anchors) : scope;
     for (const [key, child] of Object.entries(node) as [string, unknown][]) {
       const isData =
         DATA.has(key) ||
@@ -53,7 +66,7 @@ export class ReferenceIndex {
         (key === 'examples' && Array.isArray(child));
       if (typeof child !== 'object' || (isData && !holdsNames)) continue;
       steps.push(Array.isArray(node) ? Number(key) : key);
-      this.scan(child, steps, inner, !holdsNames && NAME_MAPS.has(key));
+      this.scan(child, steps, inner, !holdsNames && NAME_MAPS.has(key), anchors);
       steps.pop();
     }
   }
@@ -61,7 +74,7 @@ export class ReferenceIndex {
   /** What a fragment points to, or else a sentence on why it points to nothing. */
   find(fragment: string, start = this.root): { node: unknown } | { problem: string } {
     if (fragment !== '' && !fragment.startsWith('/')) {
-      const node = this.identified.get(`#${fragment}`);
+      const node = this.#anchored.get(start)?.get(fragment) ?? this.identified.get(`#${fragment}`);
       return node ? { node } : { problem: `there is no anchor "${fragment}". A pointer starts with "#/".` };
     }
     const steps = pointerSteps(fragment);
@@ -78,11 +91,17 @@ export class ReferenceIndex {
     return { node };
   }
 
-  #note(node: PlainObject, steps: Steps, outer: PlainObject | undefined): PlainObject | undefined {
+  #note(
+    node: PlainObject,
+    steps: Steps,
+    outer: PlainObject | undefined,
+    anchors: Anchors,
+  ): PlainObject | undefined {
     const scope = typeof node.$id === 'string' && !node.$id.startsWith('#') ? node : outer;
     const add = (holder: PlainObject, key: string, at: Steps): void => {
       const text = holder[key];
-      if (typeof text === 'string') this.references.push({ holder, key, text, steps: [...at], scope });
+      if (typeof text === 'string')
+        this.references.push({ holder, key, text, steps: [...at], scope, anchors });
     };
     add(node, '$ref', steps);
     add(node, '$dynamicRef', steps);
@@ -92,7 +111,9 @@ export class ReferenceIndex {
     }
     if (typeof node.$id === 'string') this.identified.set(node.$id, node);
     const anchor = node.$anchor ?? node.$dynamicAnchor;
-    if (typeof anchor === 'string') this.identified.set(`#${anchor}`, node);
+    if (typeof anchor !== 'string') return scope;
+    this.identified.set(`#${anchor}`, node);
+    memo(this.#anchored, scope ?? this.root, () => new Map<string, PlainObject>()).set(anchor, node);
     return scope;
   }
 }
@@ -107,21 +128,23 @@ export function splitReference(text: string): [document: string, fragment: strin
 export class References implements SchemaSource {
   readonly names = new Map<unknown, string>();
   readonly #targets = new Map<PlainObject, Map<string, unknown>>();
+  readonly #anchors = new Map<PlainObject, Anchors>();
+  readonly #scopes = new DynamicScopes((node) => this.#targets.get(node)?.values() ?? []);
 
   constructor(readonly ignoresRefSiblings: boolean) {}
 
-  link({ holder, key }: Reference, target: unknown, name: string | undefined): void {
+  link({ holder, key, anchors }: Reference, target: unknown, name: string | undefined): void {
+    if (anchors.size > 0) this.#anchors.set(holder, anchors);
     memo(this.#targets, holder, () => new Map<string, unknown>()).set(key, target);
     if (name !== undefined && isPlainObject(target) && !this.names.has(target)) this.names.set(target, name);
   }
 
   targetOf(node: PlainObject): unknown {
-    const targets = this.#targets.get(node);
-    return targets?.get('$ref') ?? targets?.get('$dynamicRef');
+    return this.#follow(node, '$ref') ?? this.#follow(node, '$dynamicRef');
   }
 
   mappedBy(mapping: PlainObject, value: string): unknown {
-    return this.#targets.get(mapping)?.get(value);
+    return this.#follow(mapping, value);
   }
 
   /** Whether following references from `node` only ever leads to more references. */
@@ -139,5 +162,15 @@ export class References implements SchemaSource {
     if (!isPlainObject(node)) return {};
     const target = this.targetOf(node);
     return target === undefined ? node : { ...this.follow(target), ...node };
+  }
+
+  #follow(holder: PlainObject, key: string): unknown {
+    const { node, anchors: outer } = this.#scopes.originOf(holder);
+    const target = this.#targets.get(node)?.get(key);
+    const own = this.#anchors.get(node);
+    const anchors = own ? new Map([...own, ...outer]) : outer;
+    const name = key === '$dynamicRef' ? splitReference(String(node[key]))[1] : undefined;
+    const isDynamic = name !== undefined && getField(target, '$dynamicAnchor') === name;
+    return this.#scopes.reach((isDynamic && anchors.get(name)) || target, anchors);
   }
 }

@@ -14,10 +14,12 @@ export interface NumberRules {
   readonly multiplesOf: readonly string[];
 }
 
-const FORMAT_RANGES = new Map<unknown, readonly [string, string]>([
-  ['int32', ['-2147483648', '2147483647']],
-  ['int64', ['-9223372036854775808', '9223372036854775807']],
-]);
+const FORMAT_RANGES = new Map<unknown, readonly string[]>(
+  [8n, 16n, 32n, 64n].flatMap((bits) => [
+    [`int${bits}`, [-(2n ** (bits - 1n)), 2n ** (bits - 1n) - 1n].map(String)],
+    [`uint${bits}`, ['0', String(2n ** bits - 1n)]],
+  ]),
+);
 
 /** Beyond this, a hostile exponent would cost more than the check is worth. */
 const LARGEST_SHIFT = 2000;

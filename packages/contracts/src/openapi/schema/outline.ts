@@ -62,6 +62,17 @@ export class Outline {
     return first?.filter((name) => others.every((names) => names.includes(name))) ?? [];
   }
 
+  /** The XML namespace that it should have had, if every option states one and none states this one. */
+  namespaceInsteadOf(namespace: string): string | undefined {
+    const stated = this.#leaves.map((leaf) =>
+      leaf
+        .all('xml')
+        .map((xml) => textIn(objectIn(xml).namespace))
+        .find((one) => one !== undefined),
+    );
+    return stated.some((one) => one === undefined || one === namespace) ? undefined : stated[0];
+  }
+
   has(flag: 'readOnly' | 'writeOnly'): boolean {
     return this.#leaves.length > 0 && this.#leaves.every((leaf) => leaf.has(flag));
   }

@@ -21,7 +21,7 @@ export function lengthsOf(
 export function stringShape(schema: Schema, carriesBytes: boolean): StringShape | BinaryShape {
   const lengths = lengthsOf(schema, 'Length');
   if (carriesBytes && isBinary(schema)) return { kind: 'binary', ...lengths };
-  const patterns = schema.all('pattern').flatMap((source) => patternOf(textIn(source) ?? '') ?? []);
+  const patterns = schema.all('pattern').flatMap((source) => patternOf(textIn(source) ?? '', true) ?? []);
   const isBase64 = schema.first('contentEncoding') === 'base64';
   return {
     kind: 'string',

@@ -1,5 +1,6 @@
 import { isPlainObject, type PlainObject } from '@rehearsal/core';
 import { listIn, objectIn } from '../document/nodes';
+import { asMeant } from './as-meant';
 import { memo } from './memo';
 import { Schema } from './schema';
 
@@ -26,7 +27,7 @@ const REMARKS = ['$ref', '$dynamicRef', 'description', 'summary', 'title'];
 export class SchemaSet {
   readonly #schemas = new Map<string, Schema>();
   readonly #ids = new Map<PlainObject, number>();
-  readonly #annotations = new Map<PlainObject, PlainObject>();
+  readonly #keywords = new Map<PlainObject, PlainObject>();
   readonly #derived = new Map<PlainObject, Map<string, PlainObject>>();
   #heirs: Map<PlainObject, PlainObject[]> | undefined;
 
@@ -55,8 +56,9 @@ export class SchemaSet {
 
   /** The node's keywords that count. */
   keywordsOf(node: PlainObject): PlainObject {
-    if (!this.source.ignoresRefSiblings || typeof node.$ref !== 'string') return node;
-    return memo(this.#annotations, node, () =>
+    if (!this.source.ignoresRefSiblings || typeof node.$ref !== 'string')
+      return memo(this.#keywords, node, () => asMeant(node));
+    return memo(this.#keywords, node, () =>
       Object.fromEntries(Object.entries(node).filter(([key]) => ANNOTATIONS.includes(key))),
     );
   }
