@@ -16,6 +16,8 @@ function withMargin(silence: number): number {
 /** What a system was seen to do at times when no earlier run could still be at work. */
 export class Habits {
   readonly #silences = new Map<string, number>();
+  /** For each way, its sorts that followed a silence, and have not come again. */
+  readonly #oneOffs = new Map<string, Set<string>>();
   /** Senders that the test sets off by a way that the trace does not show. */
   readonly #driven = new Set<string | undefined>();
 
@@ -43,8 +45,14 @@ export class Habits {
     this.#silences.set(sort, Math.max(silence, this.#silences.get(sort) ?? 0));
   }
 
-  learn({ message, sort, silence, past }: Utterance, phase: Phase): void {
+  noteRecurrence({ sort, way }: Utterance): void {
+    this.#oneOffs.get(way)?.delete(sort);
+  }
+
+  learn({ message, sort, way, silence, past }: Utterance, phase: Phase): void {
     if (silence === undefined || phase === 'over') return;
+    if (phase === 'settling' && !this.#silences.has(sort))
+      this.#oneOffs.set(way, (this.#oneOffs.get(way) ?? new Set<string>()).add(sort));
     if (phase === 'settling') this.noteSilence(sort, silence);
     else if (past === 'none') this.#driven.add(message.from);
     // A scenario that waits for a message does not wait for its duplicate. A longer pause is the scenario's own.
@@ -58,12 +66,18 @@ export class Habits {
   }
 
   /** Whether what is going on can account for the message, so that it need not be an earlier run's. */
-  explains({ message, sort, silence, past, isLate }: Utterance, phase: Phase): boolean {
+  explains({ message, sort, way, silence, past, isLate }: Utterance, phase: Phase): boolean {
     if (this.heartbeats.has(sort)) return true;
     if (isLate || silence === undefined) return !isLate;
     if (phase === 'aside' || phase === 'running') return past !== 'none' || this.#driven.has(message.from);
     if (phase === 'over') return past !== 'none' && silence <= JITTER;
-    const known = this.#silences.get(sort);
+    const known = this.#silences.get(sort) ?? this.#silenceOfOneOffs(way);
     return silence <= (known === undefined ? BREATH : withMargin(known));
+  }
+
+  /** Where ids look like words, each run has sorts of its own, and those of earlier runs must stand for them. */
+  #silenceOfOneOffs(way: string): number | undefined {
+    const silences = [...(this.#oneOffs.get(way) ?? [])].map((sort) => this.#silences.get(sort) ?? 0);
+    return silences.length < 2 ? undefined : silences.reduce((one, other) => Math.max(one, other));
   }
 }

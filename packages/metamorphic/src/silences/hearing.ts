@@ -88,7 +88,7 @@ export class Hearing {
     if (this.heartbeats.has(sort)) return;
     const count = this.#counts.get(sort) ?? { heard: 0, doubted: 0 };
     this.#counts.set(sort, count);
-    count.heard++;
+    if (count.heard++ > 0) habits.noteRecurrence(utterance);
 
     // A sender that is busy with this run may go on with an old conversation by right.
     const isUnprompted =

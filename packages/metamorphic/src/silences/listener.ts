@@ -17,6 +17,8 @@ const MOST_SILENCES = 8;
 export interface Utterance {
   readonly message: Message;
   readonly sort: string;
+  /** Its sort without the operation. */
+  readonly way: string;
   /** For how long its sender had had nothing in flight. Undefined if it had. */
   readonly silence: number | undefined;
   /** What its sender had done since `forget`: nothing, only sent, or been sent a request or an event. */
@@ -96,7 +98,8 @@ export class Listener {
     const [sort, now] = [sortKeyOf(message), clock.now()];
     if (message.answers === undefined && !this.#heard.has(message)) {
       this.#heard.add(message);
-      this.onUtterance({ message, sort, isLate, ...this.#senderOf(message, now) });
+      const way = JSON.stringify([message.from, message.kind === 'event' || message.to]);
+      this.onUtterance({ message, sort, way, isLate, ...this.#senderOf(message, now) });
     }
     if (this.heartbeats.has(sort)) return;
     this.#changes++;

@@ -115,8 +115,8 @@ export class Trials {
     );
     await this.#replay(suspects.reverse(), !isQuick);
     const recurring = unexplained.find(
-      ({ sort }) =>
-        hearing.doubts.some((again) => again.sort === sort) ||
+      ({ sort, way }) =>
+        hearing.doubts.some((again) => again.way === way) ||
         hearing.timesHeard(sort) > (strangers.get(sort) ?? Infinity),
     );
     if (recurring)
