@@ -79,7 +79,7 @@ export class ConformanceResult {
   /** Plain data, with secrets redacted. It lists only the conversations that failed. */
   toJSON(): Record<string, unknown> {
     const failures = this.#failures.map(({ conversation, verdict, deviation, owed }) => ({
-      conversation,
+      conversation: this.#findings.trace.redactor.id(conversation),
       verdict,
       ...(deviation
         ? { message: deviation.message.toJSON(), blame: deviation.blame, allowed: deviation.allowed }

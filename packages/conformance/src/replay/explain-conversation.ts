@@ -57,7 +57,10 @@ export function explainConversation({
   accepted,
   lost,
 }: ConversationResult): string {
-  const name = conversation === DEFAULT_CONVERSATION ? 'the conversation' : `conversation ${conversation}`;
+  const name =
+    conversation === DEFAULT_CONVERSATION
+      ? 'the conversation'
+      : `conversation ${(deviation?.message ?? accepted[0] ?? lost[0])?.redactor.id(conversation)}`;
   return [
     ...(deviation
       ? explainDeviation(deviation)

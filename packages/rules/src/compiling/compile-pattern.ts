@@ -13,7 +13,7 @@ import {
   nearName,
   plainValue,
   receiversOf,
-  Redactor,
+  REDACTED,
   suggest,
   type MessagePattern,
   type Receiver,
@@ -29,7 +29,6 @@ export type Execution = NonNullable<RulePattern['execution']>;
 export const EXECUTIONS: readonly string[] = ['source', 'followUp'];
 
 const VARIABLE_NAME = /^[\p{L}_][\p{L}\p{N}_]*$/u;
-const REDACTED = new Redactor().value('', 'password');
 const NO_MATCH: readonly Binding[] = [];
 export const PLAIN_MATCH: readonly Binding[] = [[]];
 
@@ -139,7 +138,9 @@ export function compilePattern(
   function bindingsAt(message: Message, slot: Slot, receivers?: readonly Receiver[]): Binding[] {
     const { variable, path } = slot;
     return read(message, slot, receivers).map((value) => {
-      if (value !== REDACTED) return [{ variable, value, key: keyOf(value), path }];
+      const key = keyOf(value);
+      // A part of a text may be hidden too, and two such texts would pass for equal.
+      if (!key.includes(REDACTED)) return [{ variable, value, key, path }];
       const advice = 'Check the live trace, or bind a field that is not secret.';
       throw site.error(`${path} of message #${message.id} was redacted when the trace was saved. ${advice}`);
     });

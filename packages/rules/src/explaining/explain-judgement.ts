@@ -3,7 +3,7 @@ import type { CompiledRule } from '../compiling/compiled-rule';
 import type { Judgement } from '../matching/judge';
 import { emptyPlacement, type Placement } from '../matching/placement';
 import type { RuleResult, RuleViolation } from '../rule-result';
-import { formatValues, printableValue } from './format-label';
+import { formatValues, printableName, printableValue } from './format-label';
 import { MissExplainer } from './miss-explainer';
 
 function toViolation(
@@ -49,7 +49,8 @@ function describeConsequents({ consequents }: RuleViolation): string[] {
 export function explainJudgement(rule: CompiledRule, judgement: Judgement, redactor: Redactor): RuleResult {
   const { verdict, index, matches, failure } = judgement;
   const explainer = new MissExplainer(index, redactor);
-  const headline = `Rule "${rule.name}" is ${verdict}`;
+  const name = printableName(rule, redactor);
+  const headline = `Rule "${name}" is ${verdict}`;
   if (failure) {
     const violation = toViolation(rule, failure, explainer);
     const paragraphs = [
@@ -59,13 +60,18 @@ export function explainJudgement(rule: CompiledRule, judgement: Judgement, redac
       ...describeMatch(rule, failure, explainer),
       ...describeConsequents(violation),
     ];
-    return { rule: rule.name, verdict, message: paragraphs.join('\n\n'), violation };
+    return {
+      rule: name,
+      verdict,
+      message: paragraphs.join('\n\n').replace(name, () => redactor.data(name)),
+      violation,
+    };
   }
   if (verdict === 'vacuous') {
     const { reason } = explainer.explain(rule.antecedent, emptyPlacement());
     const message = `${headline}: its "when" never matched, so nothing was checked.\n\n${indent(reason)}`;
-    return { rule: rule.name, verdict, message };
+    return { rule: name, verdict, message };
   }
   const grounds = `${plural(matches, 'match', 'matches')} in ${plural(index.length, 'message')}`;
-  return { rule: rule.name, verdict, message: `${headline} (${grounds}).` };
+  return { rule: name, verdict, message: `${headline} (${grounds}).` };
 }
