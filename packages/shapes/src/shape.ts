@@ -24,6 +24,8 @@ interface Described {
   readonly examples?: readonly unknown[] | undefined;
   /** The schema's own verdict, for constraints that the other fields cannot say. Generators retry until it agrees. */
   readonly accepts?: ((value: unknown) => boolean) | undefined;
+  /** Brings a generated value in line where retrying seldom would, as with references to keys. It keeps what is `given`. */
+  readonly mend?: ((value: unknown, given?: unknown) => unknown) | undefined;
 }
 
 interface Sized {

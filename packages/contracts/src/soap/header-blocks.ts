@@ -56,7 +56,8 @@ export class HeaderBlocks {
   shapeOf(name: string): Shape | undefined {
     const codec = this.#codecFor(name);
     if (codec === undefined || codec.hasRoot) return codec?.shape;
-    return codec.shape.kind === 'object' ? fieldsIn(codec.shape.content)[0]?.shape : undefined;
+    const { object } = new MessageFields(codec);
+    return object && fieldsIn(object.content)[0]?.shape;
   }
 
   #codecFor(name: string): BodyCodec | undefined {

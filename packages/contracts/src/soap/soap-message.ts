@@ -51,7 +51,9 @@ export class SoapMessage {
   ): EnvelopeContent {
     const attachments = asMtom ? new Attachments() : undefined;
     // A signature covers binary content as base64, so there it has to stay in the envelope.
-    const options = security?.signature ? undefined : attachments;
+    const attach = security?.signature ? undefined : attachments?.attach;
+    const wholeXml = (): string => this.body.encode(input).xml + this.#headers.encode(soapHeaders ?? {}).xml;
+    const options = { attach, wholeXml };
     const body = this.body.encode(input, options);
     const headers = soapHeaders === undefined ? undefined : this.#headers.encode(soapHeaders, options);
     if (validate !== false)

@@ -2,6 +2,7 @@ import { Message } from '../messages/message';
 import type { Content, MessageRecord } from '../messages/message-parts';
 import { ConversationIndex, type Correlation } from './conversation-index';
 import type { Redactor } from '../secrets/redactor';
+import type { Vocabulary } from '../vocabulary/vocabulary';
 
 /** About what a message takes in memory besides its payload. */
 const MESSAGE_BYTES = 1000;
@@ -18,6 +19,8 @@ export class Recording {
   /** The message that was decoded last, which is the likeliest to be read again. */
   latest: Message | undefined;
   latestContent: Content | undefined;
+  /** That of its trace, for checks that are given only a message. */
+  vocabulary: Vocabulary | undefined;
   #redactor: Redactor;
   /** How many of the messages have been read for their secrets. */
   #read = 0;

@@ -60,6 +60,7 @@ export class Trace implements Iterable<Message> {
     this.#correlate = options.correlate;
     this.#maxMessages = checkCount('maxMessages', options.maxMessages ?? 2_000_000);
     this.#recording = new Recording(new Redactor(checkPaths(options.redact ?? [])), options.correlate);
+    this.#recording.vocabulary = this.#vocabulary;
     this.#messages = this.#recording.messages;
     this.#eras = new Eras(this.#recording, options.correlate);
   }
@@ -140,6 +141,7 @@ export class Trace implements Iterable<Message> {
   snapshot(): Trace {
     const copy = this.select([]);
     copy.#recording = new Recording(this.redactor);
+    copy.#recording.vocabulary = this.#vocabulary;
     copy.#messages = copy.#recording.messages;
     addOutlines(copy.#recording, this.messages, true);
     return copy;
@@ -176,6 +178,7 @@ export class Trace implements Iterable<Message> {
   reset(): void {
     this.#eras.begin();
     this.#recording = this.#eras.current.recording;
+    this.#recording.vocabulary = this.#vocabulary;
     this.#messages = this.#recording.messages;
     this.#inFlight.clear();
     this.#overflowed = false;

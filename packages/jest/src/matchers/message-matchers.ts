@@ -57,7 +57,7 @@ export const messageMatchers = {
     return observed(this, 'toHaveMessagesInOrder', subject, assertion);
   },
   toMatchItem(this: MatcherContext, subject: unknown, expected: unknown): Assertion {
-    return observed(this, 'toMatchItem', subject, matchesItem(subject, expected));
+    return observed(this, 'toMatchItem', subject, matchesItem(subject, expected, isNegated(this)));
   },
   toBeValid(this: MatcherContext, subject: unknown): Assertion {
     const assertion = isValid(subject);
