@@ -18,7 +18,7 @@ function failuresOf(wording: string): string[] {
 }
 
 test('each correct test is green', () => {
-  expect(failuresOf('green: ')).toEqual(Array(27).fill(''));
+  expect(failuresOf('green: ')).toEqual(Array(28).fill(''));
 });
 
 test.each([
@@ -28,6 +28,7 @@ test.each([
     7,
     /An assertion with which the test ended \(at .*closing.test.ts:\d+[^]*removePet/,
   ],
+  ['an obligation is still open', 1, /responds to .* is violated/],
   ['a concurrent test uses', 2, /A test.concurrent cannot use the run of useChoreography/],
   ['forgets to await', 1, /Is an await missing\?/],
 ])('%s is red', (title, count, wording) => {

@@ -6,6 +6,7 @@ import {
   MockResponse,
   never,
   type RSClient,
+  respondsTo,
   RSMock,
   RuleMonitor,
   type Run,
@@ -150,6 +151,22 @@ describe('a monitor', () => {
 
     await expect(waiting.verify({ timeout: 0 })).rejects.toThrow('pending');
     await expect(deaf.verify()).rejects.toThrow('Nobody records in this trace');
+  });
+
+  test.each([
+    ['comes', undefined, false],
+    ['is held back by the test', 'hold', false],
+    ['is dropped', 'drop', true],
+    ['never comes', 'none', true],
+  ] as const)('of an obligation whose message %s', async (_, fate, isRed) => {
+    run.monitor(respondsTo(REMOVAL, { to: 'shop' }, { name: 'an order is carried out' }));
+    allowRemoval();
+    const fault = fate && fate !== 'none' ? run.edge('shop', 'shelter').on(REMOVAL)[fate]() : undefined;
+    await order();
+    if (fate !== 'none') await Promise.race([resume(), ...(fate === 'hold' ? [fault!.fired()] : [])]);
+
+    if (isRed) expect(() => run.verify()).toThrow(/an order is carried out.* is violated/);
+    else expect(() => run.verify()).not.toThrow();
   });
 
   test('is broken by a dropped message', async () => {

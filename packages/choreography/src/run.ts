@@ -7,6 +7,7 @@ import {
   messageOf,
   TaskQueue,
   UsageError,
+  type ClosingAssertion,
   type SettleOptions,
   type Trace,
 } from '@rehearsal/core';
@@ -104,9 +105,9 @@ export class Run {
     return timelineOf(this.stage);
   }
 
-  /** Throws if a service died, a mock or a broker has a problem, a fault never fired, or a rule was violated. */
+  /** Throws if a service died, a mock or a broker has a problem, a fault never fired, or a rule is violated or unmet. */
   verify(): void {
-    verifyNone('The run', [...this.problems(), ...this.lateProblems()]);
+    verifyNone('The run', [...this.problems(), ...this.unmetRules(), ...this.lateProblems()]);
   }
 
   /** Clears the trace, the stubs, the faults and the queues, and starts the services that are down. */
@@ -137,6 +138,12 @@ export class Run {
       ...[...mocks.all, ...brokers.all, faults].flatMap((part) => part.problems()),
       ...this.#monitors.flatMap((monitor) => monitor.problems()),
     ];
+  }
+
+  /** @internal The monitored rules that still wait for a message, as the violations that they are if none comes. */
+  unmetRules(closing?: readonly ClosingAssertion[]): string[] {
+    const rules = this.#monitors.flatMap((monitor) => monitor.unmet(closing));
+    return rules.map((rule) => rule.judge(this.trace.snapshot()).message);
   }
 
   /** @internal What has come of the tests that were verified, and the names that the monitors have waited for in vain. */

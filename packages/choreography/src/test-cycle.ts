@@ -2,6 +2,7 @@ import {
   clock,
   closingAssertions,
   collectClosingAssertions,
+  DEFAULT_WAIT,
   Ending,
   onTestAction,
   testHost,
@@ -9,6 +10,8 @@ import {
   type Message,
 } from '@rehearsal/core';
 import type { Run } from './run';
+
+const POLL = 25;
 
 /** What a test runner's hooks do with a run that has started. */
 export class TestCycle {
@@ -40,12 +43,18 @@ export class TestCycle {
   }
 
   /** Waits for what the test has set off, and gives its problems. What still comes of it is judged by `finish`. */
-  async endTest(): Promise<string[]> {
+  async endTest(hasFailed: boolean): Promise<string[]> {
     const { run } = this;
     const { traces, windDown } = run.stage;
     const closing = this.#closingAssertions();
     await windDown.run();
-    const problems = [...run.problems(), ...run.monitors.flatMap((monitor) => monitor.misnamed(true))];
+    if (!hasFailed) await this.#awaitObligations(closing);
+    const unmet = hasFailed ? [] : run.unmetRules(closing);
+    const problems = [
+      ...run.problems(),
+      ...unmet,
+      ...run.monitors.flatMap((monitor) => monitor.misnamed(true)),
+    ];
     const ending = (this.#ending = new Ending(true));
     for (const { era } of traces) era.end(ending);
     for (const assertion of closing) {
@@ -65,6 +74,18 @@ export class TestCycle {
     } finally {
       await run.stop();
     }
+  }
+
+  /** What a monitored rule still waits for has as long to come as it has in `toSatisfyRule`. */
+  async #awaitObligations(closing: readonly ClosingAssertion[]): Promise<void> {
+    const { trace, monitors, stage } = this.run;
+    const isOwed = (): boolean =>
+      !trace.interruption && monitors.some((one) => one.unmet(closing).length > 0);
+    if (!isOwed()) return;
+    const deadline = clock.now() + DEFAULT_WAIT;
+    do await clock.sleep(POLL);
+    while (isOwed() && clock.now() < deadline);
+    await stage.windDown.run();
   }
 
   /** The reset would cut off what the set-up has set off, and forget a rule that it broke. */

@@ -86,7 +86,7 @@ export function useChoreography(
     reportDeaths(deaths);
   }, HOOK_TIMEOUT);
   runner.afterEach(async () => {
-    const problems = await cycle?.endTest();
+    const problems = await cycle?.endTest(hasTestFailed());
     takeDeaths();
     if (problems) reportTest(run, problems);
   }, HOOK_TIMEOUT);

@@ -62,9 +62,11 @@ function withdrawClosingAssertions(): void {
   if (standing.length > 0) standing = [];
 }
 
-export function noteClosingAssertion(subject: Trace, breach: Breach): void {
-  const { source } = subject;
-  if (collectors > 0 && source) standing.push(new ClosingAssertion(source.trace, source.takes, breach));
+/** Undefined if nobody will judge it again. */
+export function noteClosingAssertion({ source }: Trace, breach: Breach): ClosingAssertion | undefined {
+  if (collectors === 0 || source === undefined) return undefined;
+  standing.push(new ClosingAssertion(source.trace, source.takes, breach));
+  return standing.at(-1);
 }
 
 /** Those of the running test. */

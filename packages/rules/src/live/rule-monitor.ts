@@ -1,10 +1,12 @@
 import {
   checkOptionNames,
   clock,
+  freeInFlight,
   messageOf,
   noteClosingAssertion,
   traceOf,
   VerificationError,
+  type ClosingAssertion,
   type Era,
   type Message,
   type Trace,
@@ -14,6 +16,7 @@ import { checkRules, type Rule } from '../rule';
 import { checkRuleNames, misnamedIn } from '../rule-names';
 import type { RuleResult } from '../rule-result';
 import { checkWaitOptions, DEADLINE_POLL, describeFailures, type RuleWaitOptions } from './await-verdict';
+import { judgeTrace } from './judge-trace';
 import { Obligations } from './obligations';
 import { awaitDecision, isViolated, violationOf, vouchForRules } from './vouch-for-rules';
 
@@ -38,6 +41,7 @@ export class RuleMonitor implements Disposable {
   #era: Era | undefined;
   #isDue = false;
   #stoppedAt: number | undefined;
+  #lastWord: ClosingAssertion | undefined;
   #cancelPoll: (() => void) | undefined;
 
   constructor(source: TraceSource, rules: Rule | readonly Rule[], options: RuleMonitorOptions = {}) {
@@ -74,6 +78,19 @@ export class RuleMonitor implements Disposable {
     });
   }
 
+  /**
+   * @internal The rules that would be violated if the story ended here, unless the test keeps it from going on.
+   * @param closing The assertions with which the test ended. To stop a monitor is one.
+   */
+  unmet(closing: readonly ClosingAssertion[] = []): Rule[] {
+    const trace = this.#trace;
+    const isWatching = this.#stoppedAt === undefined || closing.some((one) => one === this.#lastWord);
+    if (!isWatching || freeInFlight(trace, true).length < trace.inFlight.length) return [];
+    return [...this.#watched.keys()].filter(
+      ({ compiled }) => judgeTrace(compiled, trace).verdict === 'pending',
+    );
+  }
+
   /** @internal The violations that only the messages of hooks have brought about. */
   setUpProblems(): string[] {
     const { ending, recording } = this.#trace.era;
@@ -103,7 +120,7 @@ export class RuleMonitor implements Disposable {
     // Leaving the block of a `using` is no reason to miss what the test has set off.
     if (this.#stoppedAt === undefined) {
       const unbroken = [...this.#watched.keys()];
-      noteClosingAssertion(this.#trace, (later) => violationOf(unbroken, later));
+      this.#lastWord = noteClosingAssertion(this.#trace, (later) => violationOf(unbroken, later));
     }
     this.#stoppedAt ??= clock.now();
     this.#unsubscribe();
