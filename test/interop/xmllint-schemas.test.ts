@@ -3,6 +3,7 @@ import { BUILT_IN_TYPES } from '../xsd/cases/built-in-types';
 import { CONTENT_MODELS } from '../xsd/cases/content-models';
 import { DERIVATIONS } from '../xsd/cases/derivations';
 import { DOCUMENTS } from '../xsd/cases/documents';
+import { ID_REFERENCES, IDENTITIES } from '../xsd/cases/identities';
 import { SIMPLE_TYPES } from '../xsd/cases/simple-types';
 import { randomSchemas } from '../xsd/random-schema';
 import { Dice } from '../xsd/random-simple-type';
@@ -14,17 +15,21 @@ import { javaComplaints, xmllintComplaints } from './xmllint-judge';
 const load = useSchemas();
 const seeds = Array.from({ length: Number(process.env.SCHEMAS ?? 150) }, (_, index) => index + 1);
 
-test.each([...CONTENT_MODELS, ...DERIVATIONS, ...DOCUMENTS, ...BUILT_IN_TYPES, ...SIMPLE_TYPES])(
-  'xmllint agrees with the cases for $name',
-  async (construct) => {
-    const { both, written = [], read = [], invalid = [] } = construct;
-    const valid = [...[...both, ...written].map(([, xml]) => xml), ...read.map(([xml]) => xml)];
-    const documents = [...valid, ...invalid.map(([xml]) => xml)];
-    const complaints = xmllintComplaints((await load(construct)).file, documents.map(orderXml));
-    expect(complaints.slice(0, valid.length).filter(Boolean)).toEqual([]);
-    expect(documents.filter((_, index) => index >= valid.length && !complaints[index])).toEqual([]);
-  },
-);
+test.each([
+  ...CONTENT_MODELS,
+  ...DERIVATIONS,
+  ...DOCUMENTS,
+  ...BUILT_IN_TYPES,
+  ...SIMPLE_TYPES,
+  ...IDENTITIES,
+])('xmllint agrees with the cases for $name', async (construct) => {
+  const { both, written = [], read = [], invalid = [] } = construct;
+  const valid = [...[...both, ...written].map(([, xml]) => xml), ...read.map(([xml]) => xml)];
+  const documents = [...valid, ...invalid.map(([xml]) => xml)];
+  const complaints = xmllintComplaints((await load(construct)).file, documents.map(orderXml));
+  expect(complaints.slice(0, valid.length).filter(Boolean)).toEqual([]);
+  expect(documents.filter((_, index) => index >= valid.length && !complaints[index])).toEqual([]);
+});
 
 /** What we write for a sample and for boundary values. */
 async function writtenFor(subject: Subject, seed: number): Promise<string[]> {
@@ -37,6 +42,25 @@ async function writtenFor(subject: Subject, seed: number): Promise<string[]> {
   for (const value of values) written.push((await subject.echo(value)).xml);
   return written;
 }
+
+// Among the keys of inner elements, libxml2 loses the one that follows a duplicate.
+test.each(IDENTITIES.filter(({ name }) => !name.includes('inner elements')))(
+  'xmllint accepts what we generate for $name',
+  async (construct) => {
+    const subject = await load(construct);
+    const written: string[] = [];
+    for (const seed of seeds.slice(0, 10)) written.push(...(await writtenFor(subject, seed)));
+    expect(xmllintComplaints(subject.file, written).filter(Boolean)).toEqual([]);
+  },
+);
+
+test.each(ID_REFERENCES)('the JDK agrees with the cases and the samples for $name', async (construct) => {
+  const subject = await load(construct);
+  const valid = [...construct.both.map(([, xml]) => orderXml(xml)), ...(await writtenFor(subject, 1))];
+  const invalid = (construct.invalid ?? []).map(([xml]) => orderXml(xml));
+  const complaints = javaComplaints([...valid, ...invalid].map((xml) => ({ file: subject.file, xml })));
+  expect(complaints.map(Boolean)).toEqual([...valid.map(() => false), ...invalid.map(() => true)]);
+});
 
 test('xmllint accepts what we write for random schemas', async () => {
   const complaints: string[] = [];

@@ -5,6 +5,7 @@ import { BUILT_IN_TYPES } from './cases/built-in-types';
 import { CONTENT_MODELS } from './cases/content-models';
 import { DERIVATIONS } from './cases/derivations';
 import { DOCUMENTS, SLOPPY_FORMS } from './cases/documents';
+import { ID_REFERENCES, IDENTITIES } from './cases/identities';
 import { SIMPLE_TYPES } from './cases/simple-types';
 import { listed, useSchemas, type Subject } from './schema-rig';
 import { orderXml } from './schema-text';
@@ -23,6 +24,8 @@ describe.each([
   ...DERIVATIONS,
   ...DOCUMENTS,
   ...SLOPPY_FORMS,
+  ...IDENTITIES,
+  ...ID_REFERENCES,
   ...BUILT_IN_TYPES,
   ...SIMPLE_TYPES,
 ])('$name', (construct) => {

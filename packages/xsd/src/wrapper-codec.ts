@@ -44,7 +44,6 @@ function partElement(
 export class WrapperCodec extends ElementCodec {
   readonly type: ComplexType;
   readonly #layout: Layout;
-  readonly #isBare: boolean;
 
   constructor(wrapper: Wrapper, settings: CodecSettings) {
     const { name, parts } = wrapper;
@@ -52,14 +51,14 @@ export class WrapperCodec extends ElementCodec {
     super(
       plainElement(name ?? { namespace: '', name: 'Body' }, () => type),
       settings,
+      name === undefined,
     );
     this.type = type;
     this.#layout = layoutOf(type);
-    this.#isBare = name === undefined;
   }
 
   protected override write(input: unknown, writer: Writer): string {
-    if (!this.#isBare) return super.write(input, writer);
+    if (!this.isBare) return super.write(input, writer);
     if (!(input instanceof Item)) return complexParts(this.declaration, this.#layout, input, writer)[1];
     if (input.element === undefined) return this.write(input.value, writer);
 
@@ -80,7 +79,7 @@ export class WrapperCodec extends ElementCodec {
   /** The wrapper's own name is the binding's business. */
   protected override prepare(element: XmlElement, reader: Reader): XmlElement {
     if (!reader.encoded)
-      return this.#isBare && element.attributes.length > 0 ? { ...element, attributes: [] } : element;
+      return this.isBare && element.attributes.length > 0 ? { ...element, attributes: [] } : element;
     const { content } = this.#layout;
     const isPart = (child: XmlElement): boolean => content.byKey.has(child.name);
     const isTarget = (child: XmlElement): boolean => !isPart(child) && attributeOf(child, 'id') !== undefined;

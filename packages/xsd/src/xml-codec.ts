@@ -32,6 +32,8 @@ export interface Wrapper {
 export interface EncodeOptions {
   /** For MTOM: takes base64Binary content, and gives the `cid:` URL for its `xop:Include`. */
   readonly attach?: ((bytes: Buffer) => string) | undefined;
+  /** The XML of all the message's parts, since an `IDREF` may lead from a header to the body, or back. */
+  readonly wholeXml?: (() => string) | undefined;
 }
 
 export interface DecodeOptions {
@@ -39,6 +41,8 @@ export interface DecodeOptions {
   readonly attachment?: ((url: string) => Buffer | undefined) | undefined;
   /** For SOAP encoding: where to look for the targets of references. */
   readonly body?: XmlElement | undefined;
+  /** With the children of `body`, where else an `IDREF` may lead. */
+  readonly headerBlocks?: readonly XmlElement[] | undefined;
 }
 
 /** Turns one message's plain values into XML and back, by its schema alone. */

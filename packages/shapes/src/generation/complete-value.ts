@@ -76,7 +76,8 @@ function complete(generator: ValueGenerator, shape: Shape, partial: unknown, sit
   let first: unknown;
   for (const { option } of best ? [best, ...equals] : []) {
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-      const value = completeOption(generator, option, partial, { ...site, attempt });
+      const completed = completeOption(generator, option, partial, { ...site, attempt });
+      const value = shape.mend ? shape.mend(completed, partial) : completed;
       if ((option.accepts?.(value) ?? true) && (option === shape || (shape.accepts?.(value) ?? true)))
         return value;
       first ??= value;

@@ -58,7 +58,8 @@ export class ValueGenerator {
     for (let tried = 0; tried < (isLeaf ? LEAF_ATTEMPTS : STRUCTURE_ATTEMPTS); tried++) {
       this.#countStep(site);
       const choices = site.choices.at(tried);
-      const value = this.#candidate(shape, { ...site, choices, attempt: site.attempt + tried });
+      const candidate = this.#candidate(shape, { ...site, choices, attempt: site.attempt + tried });
+      const value = shape.mend ? shape.mend(candidate) : candidate;
       const isValid = isLeaf ? fits(shape, value) : (shape.accepts?.(value) ?? true);
       if (!isValid || (isId && this.#ids.has(value))) continue;
       if (isId) this.#ids.add(value);

@@ -93,6 +93,7 @@ function readNil(declaration: ElementDeclaration, type: Type, element: XmlElemen
     reader.report('is nil, but is not nillable');
   if (element.children.some((child) => typeof child !== 'string' || child.trim() !== ''))
     reader.report('is nil, but has content');
+  reader.typings?.set(element, { declaration, type, isNil: true });
   const attributes: PlainObject = {};
   if (!reader.encoded) checkConcrete(type, reader);
   if (!reader.encoded && type.kind !== 'any')
@@ -120,6 +121,7 @@ export function readElement(declaration: ElementDeclaration, element: XmlElement
     if (isNil) return readNil(declaration, type, element, reader);
     if (type.kind === 'simple') readAttributes(undefined, element, {}, reader);
   }
+  reader.typings?.set(element, { declaration, type, isNil: false });
   switch (type.kind) {
     case 'simple':
       return readSimpleContent(declaration, type, element, reader);

@@ -1,5 +1,6 @@
 import type { NamespaceScope, XmlElement } from '@rehearsal/core';
 import { Findings } from '../findings';
+import type { Typing } from '../identity/typed-tree';
 import type { SimpleType, ValueConstraint } from '../schema/components';
 import type { SchemaModel } from '../schema/schema-model';
 import { Invalid, simpleCodec } from '../simple/simple-codec';
@@ -11,6 +12,8 @@ export class Reader extends Findings {
   mendable = 0;
   /** Whether the value leaves out something that the XML says, such as the place of text in mixed content. */
   isLossy = false;
+  /** Filled in, if it is there, for the check of keys and IDs. */
+  typings: Map<XmlElement, Typing> | undefined;
 
   /** @param cutReferences Accessors whose reference was not followed, each with its violation if it is one. */
   constructor(

@@ -87,6 +87,23 @@ export interface AttributeUse extends QualifiedName {
   readonly constraint: ValueConstraint | undefined;
 }
 
+/** One alternative of a selector or a field. */
+export interface NodePath {
+  readonly atAnyDepth: boolean;
+  readonly steps: readonly {
+    readonly isAttribute: boolean;
+    readonly matches: (name: QualifiedName) => boolean;
+  }[];
+}
+
+export interface Identity extends QualifiedName {
+  readonly kind: 'unique' | 'key' | 'keyref';
+  readonly selector: readonly NodePath[];
+  readonly fields: readonly { readonly written: string; readonly paths: readonly NodePath[] }[];
+  /** The key of a `keyref`. */
+  readonly refers: QualifiedName | undefined;
+}
+
 export interface ElementDeclaration extends QualifiedName {
   /** Resolved at first use, which is what lets types be recursive. */
   readonly type: () => Type;
@@ -94,6 +111,7 @@ export interface ElementDeclaration extends QualifiedName {
   readonly abstract: boolean;
   readonly blocked: readonly string[];
   readonly constraint: ValueConstraint | undefined;
+  readonly identities?: () => readonly Identity[];
 }
 
 export interface Wildcard {

@@ -1,7 +1,15 @@
-import { ContractError, nearName, suggest, type QualifiedName } from '@rehearsal/core';
+import {
+  ContractError,
+  attributeOf,
+  expandedName,
+  nearName,
+  suggest,
+  type QualifiedName,
+  type XmlElement,
+} from '@rehearsal/core';
 import { builtInTypeNames } from './built-in-types';
 import { isSchemaNamespace, XSD } from './namespaces';
-import { SchemaNode, type Reference } from './schema-node';
+import { SchemaNode, type Reference, type SchemaSource } from './schema-node';
 import { hasStandardSchema, standardSchema } from './standard-schemas';
 
 export type DefinitionKind = 'element' | 'type' | 'attribute' | 'group' | 'attributeGroup';
@@ -9,6 +17,9 @@ export type DefinitionKind = 'element' | 'type' | 'attribute' | 'group' | 'attri
 type Tables = Record<DefinitionKind, Map<string, SchemaNode>>;
 
 const TAGS = ['element', 'complexType', 'simpleType', 'attribute', 'group', 'attributeGroup'];
+
+export const IDENTITY_TAGS = ['unique', 'key', 'keyref'];
+const NAMES_ID_TYPE = /(?:^|[\s:])ID(?:REFS?)?(?:\s|$)|^xml:id$/;
 
 function emptyTables(): Tables {
   return {
@@ -34,6 +45,10 @@ function fill(tables: Tables, container: SchemaNode): Tables {
 
 /** The top-level definitions of a contract's schemas by name, still as XML. */
 export class Definitions {
+  /** Each `unique`, `key` and `keyref`, by its expanded name. */
+  readonly identities = new Map<string, SchemaNode>();
+  /** Whether there is one of those, an `ID` or an `IDREF`. Without any, messages are spared the search. */
+  hasIdentities = false;
   readonly #own = new Map<string, Tables>();
   readonly #standard = new Map<string, Tables>();
   readonly #imported = new Set<string>();
@@ -47,6 +62,7 @@ export class Definitions {
   add(container: SchemaNode): void {
     const { namespace } = container.source;
     this.#own.set(namespace, fill(this.#own.get(namespace) ?? emptyTables(), container));
+    this.#noteIdentities(container.element, container.source);
   }
 
   noteImport(namespace: string): void {
@@ -115,6 +131,23 @@ export class Definitions {
       : 'No schema defines that namespace; import one with a schemaLocation.';
     if (elsewhere !== undefined) remedy = `There is one in ${where(elsewhere)}; check the prefix.`;
     throw new ContractError(`there is no ${kind} "${name}" in ${where(namespace)}. ${remedy}`, place);
+  }
+
+  #noteIdentities(element: XmlElement, source: SchemaSource): void {
+    if (element.name === 'annotation') return;
+    if (IDENTITY_TAGS.includes(element.name)) {
+      this.hasIdentities = true;
+      const name = attributeOf(element, 'name')?.trim();
+      if (name)
+        this.identities.set(
+          expandedName({ namespace: source.namespace, name }),
+          new SchemaNode(element, source),
+        );
+    }
+    this.hasIdentities ||= element.attributes.some(
+      ({ name, value }) => name !== 'name' && name !== 'value' && NAMES_ID_TYPE.test(value),
+    );
+    for (const child of element.children) if (typeof child !== 'string') this.#noteIdentities(child, source);
   }
 
   #standardTables(written: string): Tables | undefined {

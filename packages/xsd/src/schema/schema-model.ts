@@ -7,6 +7,7 @@ import { encodingType } from './encoding-types';
 import { Hierarchy } from './hierarchy';
 import { isEncodingNamespace, isSchemaNamespace } from './namespaces';
 import { readComplexType } from './read-complex-type';
+import { readIdentities } from './read-identities';
 import { readSimpleType } from './read-simple-type';
 import type { Reference, SchemaNode } from './schema-node';
 
@@ -29,14 +30,22 @@ export class SchemaModel {
     ),
   );
 
-  readonly elementOf = memoize((node: SchemaNode): ElementDeclaration => ({
-    ...node.declaredName,
-    type: lazy(() => this.guarded(node, () => this.#elementType(node))),
-    nillable: node.flag('nillable') || node.flag('nullable'),
-    abstract: node.flag('abstract'),
-    blocked: node.blocked,
-    constraint: node.constraint,
-  }));
+  readonly elementOf = memoize((node: SchemaNode): ElementDeclaration => {
+    const identities = lazy(() => readIdentities(node, this.definitions));
+    return {
+      ...node.declaredName,
+      type: lazy(() => {
+        // A broken constraint fails where a broken type would.
+        identities();
+        return this.guarded(node, () => this.#elementType(node));
+      }),
+      identities,
+      nillable: node.flag('nillable') || node.flag('nullable'),
+      abstract: node.flag('abstract'),
+      blocked: node.blocked,
+      constraint: node.constraint,
+    };
+  });
 
   /** Runs `read`, refusing a definition that needs itself. */
   guarded<Result>(node: SchemaNode, read: () => Result): Result {

@@ -61,6 +61,7 @@ function exact(expected: string, form: RegExp, takesText: boolean): Primitive {
       return isNumeric ? withoutExponent(String(value)) : undefined;
     },
     compare,
+    canonical: (value) => withoutExponent(String(value)).replace(/(\.\d*[1-9])0+$|\.0+$/, '$1'),
     respell,
   };
 }

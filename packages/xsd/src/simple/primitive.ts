@@ -17,6 +17,8 @@ export interface Primitive {
   print(value: unknown, prefixes: Prefixes): string | undefined;
   /** For ordered types. NaN when neither comes first. */
   compare?(left: unknown, right: unknown): number;
+  /** One text for all equal values, where their plain values may differ. */
+  canonical?(value: unknown): string;
   /** Texts that are likely to lie between two bounds, for the types whose bounds a shape cannot state. */
   between?(lower: string | undefined, upper: string | undefined): string[];
   /** Other ways to write the same value, for a pattern that demands one of them. */

@@ -76,6 +76,11 @@ function moment(what: string, layout: string, fromIso: (iso: string) => string):
       const isUncertain = !ours.zone !== !theirs.zone && Math.abs(difference) <= WIDEST_OFFSET;
       return isUncertain ? NaN : difference;
     },
+    canonical(value) {
+      const fields = fieldsOf(value);
+      const [time, fraction = ''] = (fields.time ?? '0').split('.');
+      return `${toSeconds({ ...fields, time })}.${fraction.replace(/0+$/, '')}${fields.zone ? 'Z' : ''}`;
+    },
     respell: spellingsInUtc,
   };
 }
@@ -107,6 +112,7 @@ const duration: Primitive = {
   expected: 'a duration such as "P1DT12H"',
   parse: (text) => (DURATION.test(text) ? text : undefined),
   print: printString,
+  canonical: (value) => durationEnds(value).join(),
   between: (lower, upper) =>
     secondsBetween(lengthOf(lower), lengthOf(upper)).map(
       (seconds) => `${seconds < 0 ? '-' : ''}PT${Math.abs(seconds)}S`,
