@@ -47,8 +47,8 @@ function collect(
 /** Without the fields that the trace redacts, since pairs are saved. */
 function fieldsOf(value: unknown, isInList: boolean, { redactor }: Trace): Map<string, number> {
   const fields = new Map<string, number>();
-  collect(value, [], isInList, fields);
-  return new Map([...fields].filter(([name]) => !redactor.hides(`body.${name}`)));
+  collect(redactor.value(value, 'body'), [], isInList, fields);
+  return fields;
 }
 
 /** The test's own calls say nothing that the input and the output do not. */
@@ -60,7 +60,7 @@ function collectMessages(trace: Trace, into: Map<string, number>): void {
   for (const message of trace.messages.filter(isBetweenServices)) {
     if (isLost(message) || isHeartbeat(message)) continue;
     const { kind, body } = message;
-    const operation = templateOf(message) ?? kind;
+    const operation = trace.redactor.data(templateOf(message) ?? kind);
     const steps = kind === 'response' || kind === 'fault' ? [TRACE, operation, kind] : [TRACE, operation];
     collect(1, [TRACE, 'count'], false, into);
     collect(1, [...steps, 'count'], false, into);

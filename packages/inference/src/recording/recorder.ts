@@ -173,8 +173,8 @@ export class Recorder {
       if (!(error instanceof Breakdown)) throw error;
       if (error.cause instanceof ValidationError && this.options.transformations.has(whose))
         return this.#skip(`${whose}: the follow-up broke the contract`);
-      const problem = `The system as it is failed on ${formatValue(input, 200)}: ${messageOf(error.cause)}`;
-      throw new ProcessError(problem, { cause: error.cause });
+      const problem = `The system as it is failed on ${formatValue(system.redactor.value(input), 200)}: ${messageOf(error.cause)}`;
+      throw system.redactor.error(new ProcessError(problem, { cause: error.cause }));
     }
   }
 

@@ -25,7 +25,8 @@ function counterexampleOf({ definition: { observe }, form }: Plan, failure: Fail
     source,
     followUp,
     followUps,
-    reason,
+    // It may quote a plain expect, which prints real values.
+    reason: new Redactor().joining(source.trace.redactor).joining(followUp.trace.redactor).text(reason),
     parting: parting && { source: parting.source, followUp: parting.followUp },
     ...thrown,
   };
@@ -79,7 +80,7 @@ function explainSetAside(
   if (setAside.length === 0) return undefined;
   const lines = setAside
     .slice(0, MOST_SET_ASIDE)
-    .map(({ input, reason }) => `${formatValue(redactor.value(input))}\n${indent(reason)}`);
+    .map(({ input, reason }) => `${formatValue(redactor.value(input))}\n${indent(redactor.text(reason))}`);
   if (setAside.length > MOST_SET_ASIDE) lines.push(`and ${setAside.length - MOST_SET_ASIDE} more`);
   return `Set aside, since the version known to be good fails them too:\n${indent(lines.join('\n'))}`;
 }

@@ -20,7 +20,9 @@ export interface FaultExploration {
     { readonly faults: readonly ExploredFault[]; readonly reason: string; readonly trace: Trace } | undefined;
 }
 
-function violated({ fired: faults, trace }: Played, reason: string, runs: number): FaultExploration {
+function violated({ fired: faults, trace }: Played, breach: string, runs: number): FaultExploration {
+  // It may quote a plain expect, which prints real values.
+  const reason = trace.redactor.text(breach);
   const cause =
     faults.length === 0
       ? 'The invariant is broken with no fault at all.'

@@ -1,4 +1,4 @@
-import type { Message } from '@rehearsal/core';
+import { REDACTED, type Message } from '@rehearsal/core';
 import { describeSort, sortOf, type MessageSort } from '../message-sort';
 import { bodyFields, type BodyField } from './body-fields';
 import { mutantOf, type MessageMutant } from './message-mutant';
@@ -18,6 +18,15 @@ interface Sent {
   readonly sort: MessageSort;
 }
 
+/** Mutants are printed and saved, so a step of a path or a topic that holds a secret counts as an id. */
+function withoutSecrets(sort: MessageSort, { redactor }: Message): MessageSort {
+  const shown = /[/.]/.test(sort.operation) ? redactor.data(sort.operation) : sort.operation;
+  if (shown === sort.operation) return sort;
+  const steps = shown.includes('/') ? /[^/]+/g : /[^.]+/g;
+  const operation = shown.replace(steps, (step) => (step.includes(REDACTED) ? '{id}' : step));
+  return { ...sort, operation, except: sort.except?.map((other) => redactor.data(other)) ?? [] };
+}
+
 /** Derives mutants from messages as they come, each mutant once. */
 export class MutantFinder {
   readonly #found = new Set<string>();
@@ -34,7 +43,7 @@ export class MutantFinder {
   add(message: Message): MessageMutant[] {
     if (message.answers) this.#answered.add(message.answers);
     const sort = sortOf(message, this.options.tester);
-    const mutants = sort ? this.#mutantsOf({ message, sort }) : [];
+    const mutants = sort ? this.#mutantsOf({ message, sort: withoutSecrets(sort, message) }) : [];
     this.#previous = message;
     const fresh = mutants.filter(({ id }) => !this.#found.has(id));
     for (const { id } of fresh) this.#found.add(id);
@@ -56,7 +65,8 @@ export class MutantFinder {
       return sort.to === (this.options.tester ?? 'test') ? [] : [mutantOf(sort, 'fault')];
     const both = [mutantOf(sort, 'omit'), mutantOf(sort, 'duplicate')];
     if (sort.kind === 'request') return both;
-    return [...both, mutantOf(sort, 'misroute', { topic: `misrouted-${message.url ?? sort.operation}` })];
+    const topic = `misrouted-${message.redactor.data(message.url ?? sort.operation)}`;
+    return [...both, mutantOf(sort, 'misroute', { topic })];
   }
 
   /** A message can be overtaken only by one that does not wait for it. */
@@ -77,7 +87,9 @@ export class MutantFinder {
 
   #ofFields({ message, sort }: Sent): MessageMutant[] {
     if (!isAlterable(message)) return [];
-    const fields = bodyFields(message.body?.value, this.options.ignore ?? []);
+    const fields = bodyFields(message.body?.value, this.options.ignore ?? []).filter(
+      ({ path }) => message.redactor.data(path) === path,
+    );
     const isNew = (mutant: MessageMutant): boolean => !this.#found.has(mutant.id);
     const applies = (mutant: MessageMutant): boolean => mutatedBody(message, mutant) !== undefined;
     const changes = fields.flatMap((field) => {
