@@ -16,7 +16,10 @@ function checkNames({ message, redactor }: Item, body: unknown): void {
   const vocabulary = message?.recording.vocabulary;
   if (!message || !vocabulary) return;
   const { to, from, operation, kind, recording } = message;
-  const problem = whyNever({ to, from, operation, kind, body }, { vocabulary, seen: recording.messages });
+  const problem = whyNever(
+    { to, from, operation, kind, body },
+    { vocabulary, seen: recording.messages, isEarly: false },
+  );
   if (problem !== undefined)
     throw new UsageError(`No item can match ${formatPattern(body, redactor)}: ${problem}`);
 }
