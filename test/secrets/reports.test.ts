@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { loadModel, never, Trace, writeReport } from 'choreo-rehearsal';
+import { loadModel, messageMutants, never, Trace, writeReport } from 'choreo-rehearsal';
 import { readReport, useFolder } from '../report/reported-run';
 
 const SECRET = 'hush@example.com';
@@ -32,6 +32,16 @@ test("a report has none in its messages, its conversations, or a rule's name and
   const [entry] = readReport(file);
   expect(entry).toMatchObject({ rules: [{ name: 'never (email: "[redacted]")', verdict: 'violated' }] });
   expect(JSON.stringify(entry)).not.toContain('hush');
+});
+
+test('a mutant takes a secret in a path or a topic for an id', () => {
+  const sent = Trace.from([
+    { from: 'shop', to: 'vault', operation: 'GET /boxes/hushabye', headers: { 'x-api-key': 'hushabye' } },
+    { from: 'shop', kind: 'event', operation: 'boxes.hushabye.opened' },
+  ]);
+  const mutants = messageMutants(sent);
+  expect(mutants.map(({ id }) => id)).toContain('shop -> vault GET /boxes/{id}: omit');
+  expect(JSON.stringify(mutants)).not.toContain('hush');
 });
 
 test('a rule cannot bind a text that was stored with a part hidden', async () => {
