@@ -258,6 +258,16 @@ describe('what cannot be seen', () => {
     expectAbsent(interceptor, { kind: 'fault' });
   });
 
+  test('messages with no contract cannot be called valid', async () => {
+    await using run = await shopSystem(() => 200).enact({ mock: { shelter: { fallback: 'sample' } } });
+    const reply = await run.client<RSClient>('shop').get('/');
+
+    expect(() => expect(run).toBeValid()).toThrow('None of these messages has a contract');
+    expect(() => expect(reply).toBeValid()).toThrow('This message has no contract');
+    await run.client<RSClient>('shelter').get('/pets');
+    expect(run).toBeValid();
+  });
+
   test('a bound that every trace keeps is refused', () => {
     expect(() => expect(Trace.from([])).toHaveMessage({}, { atLeast: 0 })).toThrow('cannot fail');
   });

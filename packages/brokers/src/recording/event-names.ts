@@ -1,5 +1,5 @@
 import { compileJsonSchemaForPatterns } from '@rehearsal/contracts';
-import { isUndeclaredField, type EventTerms, type Violation } from '@rehearsal/core';
+import { isUndeclaredField, type EventTerms, type Message, type Violation } from '@rehearsal/core';
 import type { Adapter } from '../adapter';
 import type { BrokerOptions } from '../broker-options';
 
@@ -39,6 +39,12 @@ export class EventNames implements EventTerms {
     if (this.hasOutsiders) return true;
     if (name === undefined || this.options.operationField !== undefined) return filters.length > 0;
     return filters.some((filter) => this.adapter.matches(filter, name));
+  }
+
+  hasSchemaFor({ operation, url = '' }: Message): boolean {
+    return Object.keys(this.options.schemas ?? {}).some(
+      (name) => name === operation || this.adapter.matches(name, url),
+    );
   }
 
   /** Several schemas may each describe a part, and one for a filter is most often only the envelope. */

@@ -1,4 +1,4 @@
-import { VerificationError } from '../errors/errors';
+import { UsageError, VerificationError } from '../errors/errors';
 import { formatViolations } from '../errors/validation-error';
 import { describeRoute } from '../messages/describe-message';
 import { Message } from '../messages/message';
@@ -11,6 +11,15 @@ const MOST_SHOWN = 10;
 function explain(message: Message): string {
   const { id, operation = 'message', kind, violations, redactor } = message;
   return `#${id} ${describeRoute(message)} ${redactor.data(operation)} ${kind} breaks its contract:\n${formatViolations(violations, redactor)}`;
+}
+
+/** A stored or hand-written message may have had a contract, for all that is known. */
+function mayHaveContract(message: Message): boolean {
+  const { vocabulary } = message.recording;
+  if (vocabulary === undefined || vocabulary.isEmpty) return true;
+  if (message.kind === 'event') return [...vocabulary.brokers].some((broker) => broker.hasSchemaFor(message));
+  const { to } = message.answers ?? message;
+  return vocabulary.callees.some((callee) => callee.role === to && callee.terms()?.isOpen === false);
 }
 
 function messagesOf(subject: unknown): readonly Message[] {
@@ -29,6 +38,10 @@ function messagesOf(subject: unknown): readonly Message[] {
 export function isValid(subject: unknown): Assertion {
   const messages = messagesOf(subject);
   const invalid = messages.filter(({ violations }) => violations.length > 0);
+  if (invalid.length === 0 && !messages.some(mayHaveContract)) {
+    const which = messages.length === 1 ? 'This message has no' : 'None of these messages has a';
+    throw new UsageError(`${which} contract or schema, so there is nothing to be valid against.`);
+  }
   const message = (): string => {
     if (invalid.length === 0)
       return `Expected a violation of the contract, but found none in ${plural(messages.length, 'message')}.`;

@@ -256,10 +256,11 @@ export class Trace implements Iterable<Message> {
   /** @internal Why no message can match, going by the roles and contracts of those who record here. */
   whyNever(pattern: MessagePattern, isEarly = false): string | undefined {
     const knowledge = { vocabulary: this.#vocabulary, seen: this.#recording.messages, isEarly };
-    return (
+    const problem =
       whyNever(this.withHints(pattern), knowledge) ??
-      leftOut(pattern, this.#narrowings, this.#vocabulary.mayHaveEvents)
-    );
+      leftOut(pattern, this.#narrowings, this.#vocabulary.mayHaveEvents);
+    // A near name may be a path that was seen, with a secret in it.
+    return problem && this.redactor.text(problem);
   }
 
   /** @internal Refuses a pattern that names what nobody who records here has, unless a message matches it. */

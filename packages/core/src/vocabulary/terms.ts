@@ -1,4 +1,5 @@
 import type { Violation } from '../errors/validation-error';
+import type { Message } from '../messages/message';
 import type { MessagePattern } from '../patterns/message-pattern';
 
 // What a trace needs to know of contracts and brokers in order to check a pattern.
@@ -30,6 +31,7 @@ export interface EventTerms {
   names(): Iterable<string>;
   /** Whether some consumer might get an event of this name, or without one, any event. */
   mayDeliver(name?: string): boolean;
+  hasSchemaFor(event: Message): boolean;
   /** Why no event of this name could have this body. */
   misfits(name: string, body: unknown): readonly Violation[];
 }
