@@ -82,8 +82,10 @@ export async function sendRequests(
   await untilListening(entry);
   if (engine === 'built-in' && saveScript === undefined)
     return runLoad({ plan, work }, options.signal, entry);
-  const { script, env } = k6Script(work, plan, entry?.trace.redactor ?? new Redactor());
-  if (saveScript !== undefined) await replaceFile(saveScript, script, { modeIfNew: 0o600 });
+  const redactor = entry?.trace.redactor ?? new Redactor();
+  const { script, env } = k6Script(work, plan, redactor);
+  if (saveScript !== undefined)
+    await replaceFile(saveScript, k6Script(work, plan, redactor, true).script, { modeIfNew: 0o600 });
   return runLoad(
     { plan, work: engine === 'k6' ? { kind: 'k6', command, script, env } : work },
     options.signal,

@@ -14,7 +14,7 @@ import { redactError } from './redact-error';
 import { redactBytes, redactText } from './redact-text';
 import { redactXml } from './redact-xml';
 import { namedSteps, SecretFields, TOP } from './secret-fields';
-import { REDACTED, type Span } from './span';
+import { merged, REDACTED, type Span } from './span';
 
 /** What a violation quotes of the bad value. */
 const QUOTED_VALUE =
@@ -124,6 +124,12 @@ export class Redactor {
   /** Where the secrets are in a log. */
   spansIn(text: string): Span[] {
     return findSecrets(text, this.#search(true));
+  }
+
+  /** A payload or a URL in parts, of which every second one is a secret. */
+  split(text: string): string[] {
+    const edges = merged(findSecrets(text, this.#search(false))).flatMap(({ start, end }) => [start, end]);
+    return [0, ...edges].map((from, place) => text.slice(from, edges[place]));
   }
 
   /** An id that is or holds a secret becomes a marker of its own, so that distinct ids stay distinct. */

@@ -35,14 +35,25 @@ export function endOf(text: string, pattern: RegExp, index: number): number | un
   return matchAt(text, pattern, index) ? pattern.lastIndex : undefined;
 }
 
-/** The text from `from` on, with one marker in place of each run of overlapping spans. */
+/** In order, with one span for each run of those that overlap. */
+export function merged(spans: readonly Span[]): Span[] {
+  const runs: Span[] = [];
+  for (const span of spans.toSorted((one, other) => one.start - other.start || other.end - one.end)) {
+    const last = runs.at(-1);
+    if (span.end <= Math.max(span.start, last?.end ?? 0)) continue;
+    if (last && span.start < last.end) runs[runs.length - 1] = { ...last, end: span.end };
+    else runs.push(span);
+  }
+  return runs;
+}
+
+/** The text from `from` on, with the marker in place of the spans. */
 export function cover(text: string, spans: readonly Span[], from = 0): string {
   let result = '';
   let done = from;
-  for (const { start, end, needsQuotes } of spans.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
-    if (end <= done || end === start) continue;
-    if (start >= done || done === from)
-      result += text.slice(done, Math.max(start, done)) + (needsQuotes ? `"${REDACTED}"` : REDACTED);
+  for (const { start, end, needsQuotes } of merged(spans)) {
+    if (end <= from) continue;
+    result += text.slice(done, start) + (needsQuotes ? `"${REDACTED}"` : REDACTED);
     done = end;
   }
   return result + text.slice(done);

@@ -21,6 +21,10 @@ function secret(name) {
   return __ENV[name];
 }
 
+function filled(text) {
+  return Array.isArray(text) ? text.map((part, place) => (place % 2 ? secret(part) : part)).join('') : text;
+}
+
 export const options = {
   scenarios: {
     load: { executor: 'shared-iterations', vus: load.vus, iterations: load.sends, maxDuration: load.maxDuration },
@@ -36,9 +40,9 @@ const dropped = new Counter('dropped');
 
 const prepared = requests.map((request) => ({
   method: request.method,
-  url: (__ENV.ORIGIN || load.origin) + request.path,
+  url: (__ENV.ORIGIN || load.origin) + filled(request.path),
   headers: Object.assign(request.headers, ...request.secretHeaders.map(([header, name]) => ({ [header]: secret(name) }))),
-  body: request.base64 ? b64decode(request.base64) : request.text || null,
+  body: request.base64 ? b64decode(request.base64) : filled(request.text) || null,
 }));
 
 function traceparent(number) {

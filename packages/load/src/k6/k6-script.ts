@@ -23,11 +23,15 @@ function tlsEnvironment({ ca, cert, key, pfx, passphrase, servername }: ClientTl
   return { TLS_CERT: cert?.toString(), TLS_KEY: key?.toString(), TLS_CA: ca && [ca].flat().join('\n') };
 }
 
-/** A script that sends the same load, and the environment that holds the credentials which it leaves out. */
+/**
+ * A script that sends the same load, and the environment that holds the credentials which it leaves out.
+ * @param isSaved Whether to leave out the secrets of bodies and URLs too. They could be too many for an environment of ours.
+ */
 export function k6Script(
   work: RequestWork,
   plan: LoadPlan,
   redactor: Redactor,
+  isSaved = false,
 ): { script: string; env: Environment } {
   const env = tlsEnvironment(work.tls);
 
@@ -39,6 +43,19 @@ export function k6Script(
     return name;
   }
 
+  const variables = new Map<string, string>();
+
+  /** A text that holds secrets becomes a list of its other parts, with a variable's name between each two. */
+  function withVariables(text: string): string | string[] {
+    const parts = isSaved ? redactor.split(text) : [text];
+    if (parts.length === 1) return text;
+    return parts.map((part, place) => {
+      if (place % 2 === 0) return part;
+      if (!variables.has(part)) variables.set(part, `SECRET_${variables.size + 1}`);
+      return variables.get(part) as string;
+    });
+  }
+
   function describe({ method, path, headers, body }: EncodedRequest): object {
     const given = Object.keys(headers).flatMap((name) => {
       const value = headerOf(headers, name);
@@ -47,12 +64,12 @@ export function k6Script(
     const bytes = Buffer.from(body);
     return {
       method,
-      path,
+      path: withVariables(path),
       headers: Object.fromEntries(given.filter(([name]) => !redactor.hides(name))),
       secretHeaders: given
         .filter(([name]) => redactor.hides(name))
         .map(([name, value]) => [name, variableFor(name, value)]),
-      ...(isUtf8(bytes) ? { text: bytes.toString() } : { base64: bytes.toString('base64') }),
+      ...(isUtf8(bytes) ? { text: withVariables(bytes.toString()) } : { base64: bytes.toString('base64') }),
     };
   }
 
