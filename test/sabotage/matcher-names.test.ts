@@ -61,7 +61,7 @@ describe.each([
       { brokers },
     );
     run = await system.enact({ mock: { shelter: { fallback: 'sample' } } });
-    await run.client<RSClient>('shop').post('/orders', { orderId: 7 });
+    await run.client<RSClient>('shop').post('/orders', { orderId: 7, password: 'hushabye' });
     await run.settled();
   });
   afterAll(() => run.stop());
@@ -154,6 +154,8 @@ describe.each([
     expect(loaded).toHaveMessage({ operation: 'DELETE /pets/{id}' }, 1);
     expectRefused(loaded, { operation: 'removPet' }, 'Did you mean "removePet"?');
     expectRefused(loaded, { to: 'sheltr' }, 'Did you mean "shelter"?');
+    expectRefused(loaded, { body: { password: 'hushabye' } }, 'body.password of #1 was redacted');
+    expectAbsent(loaded, { body: { password: 'hushabye', orderId: 8 } });
     expectAbsent(loaded, { to: 'vet', operation: 'addPet' });
   });
 });

@@ -114,3 +114,10 @@ test("a rule's generated name hides what the trace does", async () => {
   expect(JSON.stringify(result)).not.toContain('hush');
   expect(await printed(() => expect(trace).toSatisfyRule(never({ body })))).not.toContain('hush');
 });
+
+test('the near name of a misspelt path has no secret', async () => {
+  const mock = await rig.stopping(new RSMock('shop')).start();
+  await new RSClient({ endpoint: mock.url }).get('/boxes/hushabye', { headers: { 'x-api-key': 'hushabye' } });
+  const text = await printed(() => mock.trace.filter({ operation: 'GET /boxs/hushaby' }));
+  expect(text).toContain('Did you mean "GET /boxes/[redacted]"?');
+});

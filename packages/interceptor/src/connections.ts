@@ -20,9 +20,13 @@ export class Connections {
     );
   }
 
-  agentFor({ protocol }: URL): http.Agent {
-    const agent = this.#agents.get(protocol) ?? this.#open(protocol);
-    this.#agents.set(protocol, agent);
+  /** A caller that makes a connection for each request gets the same from us, and so never meets a stale one. */
+  agentFor({ protocol }: URL, isReused: boolean): http.Agent {
+    const key = isReused ? protocol : `${protocol}once`;
+    const agent =
+      this.#agents.get(key) ??
+      Object.assign(this.#open(protocol), !isReused && { keepSocketAlive: () => false });
+    this.#agents.set(key, agent);
     return agent;
   }
 

@@ -99,7 +99,7 @@ export class Forwarder {
     // Given the real response, http-proxy would cut the request short as soon as the caller left.
     this.#proxy.web(incoming, new Stream() as ServerResponse, {
       target: origin,
-      agent: this.#connections.agentFor(origin),
+      agent: this.#connections.agentFor(origin, outgoing.shouldKeepAlive),
       headers: upstreamHeaders(incoming.rawHeaders, request, origin.host),
       buffer: new ReadBody(request.body, (upstream) => {
         outgoing.once('close', () => outgoing.writableFinished || hangUpOnceSent(upstream));

@@ -22,7 +22,12 @@ function labelOf(entry: PlainObject): string | undefined {
   return typeof label === 'string' && /^[\w.-]+$/.test(label) ? label : undefined;
 }
 
-function mapObject(value: PlainObject, place: FieldPlace, mapper: LeafMapper): PlainObject {
+function mapObject(
+  value: PlainObject,
+  place: FieldPlace,
+  mapper: LeafMapper,
+  above: Set<object>,
+): PlainObject {
   const { fields } = mapper;
   const result: PlainObject = {};
   const label = labelOf(value);
@@ -32,22 +37,38 @@ function mapObject(value: PlainObject, place: FieldPlace, mapper: LeafMapper): P
     if (label !== undefined && inner.secrecy === undefined && /^(@?value|#text)$/i.test(name))
       inner = fields.below(place, label);
     const key = mapper.key(name);
-    setField(result, key === name ? key : `${key} ${++hiddenKeys}`, mapSecrets(field, inner, mapper));
+    setField(result, key === name ? key : `${key} ${++hiddenKeys}`, mapSecrets(field, inner, mapper, above));
   }
   return result;
 }
 
-/** A copy of `value`, which lies at `place`, with its leaves mapped. */
-export function mapSecrets(value: unknown, place: FieldPlace, mapper: LeafMapper): unknown {
-  if (typeof value === 'object' && value !== null) {
-    if (Array.isArray(value)) return value.map((entry) => mapSecrets(entry, place, mapper));
-    if (isAsymmetricMatcher(value) && place.secrecy === undefined && value.sample !== undefined) {
-      const sample = mapSecrets(value.sample, place, mapper);
-      return Object.assign(Object.create(Object.getPrototypeOf(value) as object) as object, value, {
-        sample,
-      });
-    }
-    if (isDataObject(value)) return mapObject(value, place, mapper);
+function mapInside(value: object, place: FieldPlace, mapper: LeafMapper, above: Set<object>): unknown {
+  if (Array.isArray(value)) return value.map((entry) => mapSecrets(entry, place, mapper, above));
+  if (isAsymmetricMatcher(value) && place.secrecy === undefined && value.sample !== undefined) {
+    const sample = mapSecrets(value.sample, place, mapper, above);
+    return Object.assign(Object.create(Object.getPrototypeOf(value) as object) as object, value, { sample });
   }
-  return isSecretLeaf(value, place) ? mapper.secret(value, place) : mapper.other(value, place);
+  return isDataObject(value) ? mapObject(value, place, mapper, above) : mapLeaf(value, place, mapper);
+}
+
+function mapLeaf(leaf: unknown, place: FieldPlace, mapper: LeafMapper): unknown {
+  return isSecretLeaf(leaf, place) ? mapper.secret(leaf, place) : mapper.other(leaf, place);
+}
+
+/**
+ * A copy of `value`, which lies at `place`, with its leaves mapped.
+ * @param above The objects that it lies in, since a test's data may contain itself.
+ */
+export function mapSecrets(
+  value: unknown,
+  place: FieldPlace,
+  mapper: LeafMapper,
+  above = new Set<object>(),
+): unknown {
+  if (typeof value !== 'object' || value === null) return mapLeaf(value, place, mapper);
+  if (above.has(value)) return '[circular]';
+  above.add(value);
+  const mapped = mapInside(value, place, mapper, above);
+  above.delete(value);
+  return mapped;
 }

@@ -3,6 +3,7 @@ import type { Message } from '../messages/message';
 import { plainValue } from '../messages/plain-value';
 import { matchesPattern, patternDifferences, type MessagePattern } from '../patterns/message-pattern';
 import { isHttpName } from '../patterns/path-template';
+import { REDACTED } from '../secrets/span';
 import { isAsymmetricMatcher } from '../values/asymmetric-matcher';
 import { splitPath, valueAt } from '../values/field-path';
 import { isPlainObject, mapFields } from '../values/plain-object';
@@ -26,8 +27,8 @@ function unwrapped(expected: unknown): unknown {
 }
 
 function fieldAt(message: Message, path: string): unknown {
-  const { body, query, headers } = message;
-  return valueAt(plainValue({ body, query, headers, path: message.path }), path);
+  const { body, query, headers, soapHeaders } = message;
+  return valueAt(plainValue({ body, query, headers, soapHeaders, path: message.path }), path);
 }
 
 /** For each operation or broker that the pattern may be about, why it does not fit. Lazy, since shapes are dear. */
@@ -94,13 +95,29 @@ function lookAlike(pattern: MessagePattern, alike: readonly Message[]): string |
   return undefined;
 }
 
+/** A stored message that differs from the pattern only where it was redacted may well have matched. */
+function redactedMatch(pattern: MessagePattern, alike: readonly Message[]): string | undefined {
+  for (const message of alike) {
+    const differences = patternDifferences(pattern, message);
+    const [first] = differences;
+    if (
+      first &&
+      differences.every(({ received }) => typeof received === 'string' && received.includes(REDACTED))
+    )
+      return `${first.path} of #${message.id} was redacted when the trace was saved. Check the live trace.`;
+  }
+  return undefined;
+}
+
 /** Tells of a field or a type that the pattern's messages cannot have. */
 export function unknownFields(given: MessagePattern, reach: Reach, knowledge: Knowledge): string | undefined {
-  const { body, path, query, headers, ...rest } = given;
-  if ([body, path, query, headers].every((part) => part === undefined)) return undefined;
+  const { body, path, query, headers, soapHeaders, ...rest } = given;
+  if ([body, path, query, headers, soapHeaders].every((part) => part === undefined)) return undefined;
   const pattern = mapFields(given, (value, name) =>
     (PARTS as readonly string[]).includes(name) ? unwrapped(value) : value,
   ) as MessagePattern;
-  const alike = knowledge.seen.filter((message) => matchesPattern(rest, message)).slice(-MOST_READ);
-  return breachOfContracts(pattern, reach, knowledge, alike) ?? lookAlike(pattern, alike);
+  const alike = knowledge.seen.filter((message) => matchesPattern(rest, message));
+  const latest = alike.slice(-MOST_READ);
+  const redacted = knowledge.vocabulary.isFromFile ? redactedMatch(given, alike) : undefined;
+  return redacted ?? breachOfContracts(pattern, reach, knowledge, latest) ?? lookAlike(pattern, latest);
 }
