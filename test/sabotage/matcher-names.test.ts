@@ -61,6 +61,7 @@ describe.each([
       { brokers },
     );
     run = await system.enact({ mock: { shelter: { fallback: 'sample' } } });
+    if (brokers) (await new EventMock('audit', run.broker()).start()).returnFor('#', new MockResponse());
     await run.client<RSClient>('shop').post('/orders', { orderId: 7, password: 'hushabye' });
     await run.settled();
   });
@@ -92,6 +93,11 @@ describe.each([
       [{ operation: 'getPet', kind: 'response', body: { nmae: 'Tom' } }, 'Did you mean "name"?'],
       [{ operation: 'removePet', path: { id: 'seven' } }, 'path.id: expected an integer'],
       [{ operation: 'listPets', query: { limt: 1 } }, 'Did you mean "limit"?'],
+      [{ to, body: { name: 7 } }, 'The nearest is "addPet":\n  body.name: expected a string'],
+      [{ operation: 'removePet', method: 'POST' }, 'is DELETE /pets/{id}, not a POST'],
+      [{ operation: 'PTU /pets/{id}' }, 'there is no method "PTU"'],
+      [{ status: [500, 502] as never }, 'For any of several, write a function'],
+      [{ failed: 'true' as never }, 'is a boolean or a test for one'],
       [{ method: 'DELTE' }, 'Did you mean "DELETE"?'],
       [{ method: 'DELETE', status: 500 }, 'a reply has no method'],
       [{ to, operation: 'removePet', status: 500 }, '"shelter" is the one that is called here'],
@@ -120,6 +126,10 @@ describe.each([
   test.each<[MessagePattern, string]>([
     [{ operation: 'PUT /chargs/{id}' }, 'Did you mean "PUT /charges/{id}"?'],
     [{ operation: 'PUT /charges/:id' }, 'Did you mean "PUT /charges/{id}"?'],
+    [{ operation: 'DELETE /v1/pets/{id}' }, 'Did you mean "DELETE /pets/{id}"?'],
+    [{ from: 'shop', operation: 'adopt' }, 'no contract has an operation "adopt"'],
+    [{ to: 'bank', status: 500 }, '"bank" is the one that is called here'],
+    [{ from: 'shop', to: 'bank', kind: 'fault' }, '"bank" is the one that is called here'],
     [{ to: 'bank', operation: 'removePet' }, 'removePet'],
     [{ to: 'shop', body: { orderID: 7 } }, 'Did you mean "orderId"?'],
     [{ to: 'shop', body: { orderId: 7 }, query: { attempt: 2 }, from: 'tset' }, 'Did you mean "test"?'],
@@ -130,6 +140,9 @@ describe.each([
     { operation: 'PUT /refunds/{id}' },
     { operation: 'DELETE /charges/{id}' },
     { operation: 'PUT /charges/17' },
+    { operation: 'PUT /charges/{id}', path: { id: '17' } },
+    { from: 'bank', to: 'shop', kind: 'fault' },
+    { to: 'shop', status: 500 },
     { to: 'shop', body: { coupon: 'free' } },
   ])('with no contract, %j is absent', (pattern) => expectAbsent(run, pattern));
 
@@ -179,6 +192,20 @@ test('a SOAP mock, its interceptor and its client each know the contract', async
   }
 });
 
+test.each([
+  [500, true],
+  [200, false],
+])('a REST reply of %i breaks the negation of a fault: %s', async (status, isBroken) => {
+  await using run = await shopSystem(() => status).enact();
+  await run.client<RSClient>('shop').get('/');
+
+  for (const kind of ['fault', /fault/, expect.stringMatching(/fault/)]) {
+    const absence = (): void => expect(run).not.toHaveMessage({ kind });
+    if (isBroken) expect(absence).toThrow('but 1 did');
+    else expect(absence).not.toThrow();
+  }
+});
+
 test('a field that the contract lacks can be ruled out once a message has shown it', async () => {
   await using shelter = await new RSMock('shelter', SHELTER, { fallback: 'sample' }).start();
   await new RSClient({ endpoint: shelter.url }).post('/pets', { name: 'Tom', kind: 'cat', chip: 1 });
@@ -203,6 +230,7 @@ describe('the name of an event', () => {
     [{ operation: 'order.craeted.v1' }, 'Did you mean "order.created.v1"?'],
     [{ operation: 'order.canceled' }, 'Did you mean "order.cancelled"?'],
     [{ operation: 'OrderPaid' }, 'Did you mean "order.paid"?'],
+    [{ operation: 'order.payed' }, 'Did you mean "order.paid"?'],
     [{ operation: 'order/#' }, 'is a topic filter'],
     [{ operation: 'order.paid', body: { totl: 1 } }, 'Did you mean "total"?'],
     [{ to: 'bnak' }, 'Did you mean "bank"?'],
@@ -223,6 +251,10 @@ describe('what cannot be seen', () => {
   test('a trace that nobody records in shows no absence', () => {
     expectRefused(new Trace(), { operation: 'pay' }, 'Nobody records in this trace');
     expect(() => expect(new Trace()).toBeValid()).toThrow('No messages were recorded');
+  });
+
+  test('a mock that was never started shows no absence', () => {
+    expectRefused(new RSMock('shelter', SHELTER), { operation: 'removePet' }, 'was never started');
   });
 
   test('a service that runs already sends nothing under its own name', async () => {

@@ -111,6 +111,23 @@ test.each([
   }
 });
 
+test.each([
+  [new MockResponse().neverReply(), undefined],
+  [new MockResponse().withDelay(2900), TOO_EARLY],
+])(
+  "a stub of a run's mock is known to hold a request as soon as that has been waited for",
+  async (stub, refusal) => {
+    bankGate.open();
+    run.mock<RSMock>('shelter').returnFor('removePet', stub);
+    order().catch(() => undefined);
+    await run.trace.waitFor(REMOVAL);
+
+    const absence = (): void => expect(run).not.toHaveMessage({ operation: 'addPet' });
+    if (refusal) expect(absence).toThrow(refusal);
+    else expect(absence).not.toThrow();
+  },
+);
+
 test('an event that its consumer has yet to act on decides, and one that is held does not', async () => {
   await using broker = await new Broker().start();
   await using bank = await new EventMock('bank', broker).start();

@@ -18,14 +18,14 @@ function failuresOf(wording: string): string[] {
 }
 
 test('each correct test is green', () => {
-  expect(failuresOf('green: ')).toEqual(Array(28).fill(''));
+  expect(failuresOf('green: ')).toEqual(Array(30).fill(''));
 });
 
 test.each([
   ['an unstubbed call just after', 1, /The shelter mock has no stub for .*removePet/],
   [
     ', and a call just after the reply',
-    7,
+    8,
     /An assertion with which the test ended \(at .*closing.test.ts:\d+[^]*removePet/,
   ],
   ['an obligation is still open', 1, /responds to .* is violated/],

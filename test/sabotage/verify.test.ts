@@ -35,14 +35,22 @@ const allowRemoval = (): unknown =>
   run.mock<RSMock>('shelter').returnFor('removePet', new MockResponse().optional());
 
 describe('verify', () => {
-  test('a misspelt stub or fault is refused where it is written, or never fires', () => {
+  test('a misspelt stub or fault is refused where it is written', () => {
     expect(() => run.mock<RSMock>('shelter').returnFor('removPet', new MockResponse())).toThrow(
       '"removePet"?',
     );
     expect(() => run.edge('shop', 'shelter').on({ operation: 'removPet' }).drop()).toThrow('"removePet"?');
-    run.edge('shop', 'bank').on({ operation: 'POST /chargs' }).drop();
+  });
 
-    expect(() => run.verify()).toThrow('This fault never fired');
+  test.each([
+    ['POST /ordrs', true],
+    ['POST /orders', false],
+  ])('with no contract, a fault for %s never fires: %s', async (operation, isRed) => {
+    run.edge('test', 'shop').on({ operation }).delay(1);
+    await order();
+
+    if (isRed) expect(() => run.verify()).toThrow('This fault never fired');
+    else expect(() => run.verify()).not.toThrow();
   });
 
   test.each([

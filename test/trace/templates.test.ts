@@ -32,11 +32,16 @@ test.each([
   expect(Trace.from([{ kind: 'event', operation }])).toHaveMessage({ operation: template });
 });
 
+test.each(['17:cancel', '17.json'])('%s is an id and a word', (step) => {
+  expect(templateOf(`POST /orders/${step}`)).toBe(`POST /orders/{id}${step.slice(2)}`);
+});
+
 test('a hole takes one step of a path, whatever it looks like', () => {
   const trace = Trace.from([{ operation: 'GET /users/ana' }, { operation: 'GET /users/ana/orders' }]);
 
   expect(trace).toHaveMessage({ operation: 'get /users/{name}' }, 1);
   expect(trace).toHaveMessage({ operation: 'GET /users/ana' }, 1);
+  expect(trace).toHaveMessage({ operation: 'GET /users/{name}', path: { name: 'ana' } }, 1);
   expect(trace).not.toHaveMessage({ operation: 'GET /u.ers/{name}' });
 });
 

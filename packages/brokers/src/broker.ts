@@ -97,6 +97,7 @@ export class Broker {
     }
     const { service = role } = options;
     this.trace.vocabulary.addParty(role, service);
+    this.#board.names.connected(role);
     this.trace.vocabulary.addLink({ from: role, to: undefined });
     return this.#started().taps.urlFor({ role, service });
   }

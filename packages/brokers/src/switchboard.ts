@@ -77,7 +77,7 @@ export class Switchboard implements AdapterHost<BrokerEvent> {
     const record = eventRecord(sender, event, this.payloads, cause);
     const era = trace.eras.ofConversation(record.headers ?? {});
     const isLate = era !== trace.era;
-    this.names.published(event.topic);
+    this.names.published(event.topic, sender.role);
     // If only the trace was reset, the services are meant to carry on. So they are for a test that is still judged.
     if (isOver || (isLate && trace.era === this.#era && !era.ending)) {
       lane?.withhold();

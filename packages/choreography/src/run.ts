@@ -204,7 +204,7 @@ export class Run {
     const hasSetUp = setUp && stage.definition.options.setUp !== undefined;
     if (hasSetUp) {
       await stage.journal.unlessOneDies(stage.scaling.bypassed(() => asSetUp(() => clients.setUp())));
-      await stage.windDown.run();
+      await stage.windDown();
     }
     for (const service of stage.services.all) service.isFresh = false;
     if (isAgain) for (const mock of stage.mocks.all) mock.reset();

@@ -1,4 +1,5 @@
 import {
+  Background,
   clock,
   closingAssertions,
   collectClosingAssertions,
@@ -8,8 +9,10 @@ import {
   testHost,
   type ClosingAssertion,
   type Message,
+  type RunningTest,
 } from '@rehearsal/core';
 import type { Run } from './run';
+import { windDown } from './running/wind-down';
 
 const POLL = 25;
 
@@ -17,12 +20,18 @@ const POLL = 25;
 export class TestCycle {
   readonly #stops: (() => void)[];
   #ending: Ending | undefined;
+  #test: RunningTest | undefined;
+  /** Whether a hook of the test that has ended has acted since. */
+  #isCleaningUp = false;
 
   constructor(private readonly run: Run) {
     const noteAction = (): void => {
-      if (this.#ending) this.#ending.cutOff = Math.min(this.#ending.cutOff, clock.now());
+      this.#ending?.noteAction();
+      this.#isCleaningUp ||= this.#ending !== undefined && testHost()?.currentTest() === this.#test;
     };
+    const background = (run.trace.vocabulary.background = new Background(run.trace));
     this.#stops = [
+      () => background.stop(),
       collectClosingAssertions(),
       onTestAction(noteAction),
       run.trace.subscribe(
@@ -34,20 +43,21 @@ export class TestCycle {
   /** Gives the test that is about to start a run with nothing in it. */
   async beginTest(): Promise<void> {
     const { run } = this;
-    const began = testHost()?.currentTest()?.began;
-    await this.#finishSetUp();
+    const test = testHost()?.currentTest();
+    await this.#finishHooks();
+    this.#test = test;
     this.#ending = undefined;
+    this.#isCleaningUp = false;
     await run.reset();
     // Its hooks that came before this one have begun conversations of its own.
-    if (began !== undefined) for (const trace of run.stage.traces) trace.era.began = began;
+    if (test) for (const trace of run.stage.traces) trace.era.began = test.began;
   }
 
   /** Waits for what the test has set off, and gives its problems. What still comes of it is judged by `finish`. */
   async endTest(hasFailed: boolean): Promise<string[]> {
     const { run } = this;
-    const { traces, windDown } = run.stage;
     const closing = this.#closingAssertions();
-    await windDown.run();
+    await run.stage.windDown();
     if (!hasFailed) await this.#awaitObligations(closing);
     const unmet = hasFailed ? [] : run.unmetRules(closing);
     const problems = [
@@ -56,7 +66,7 @@ export class TestCycle {
       ...run.monitors.flatMap((monitor) => monitor.misnamed(true)),
     ];
     const ending = (this.#ending = new Ending(true));
-    for (const { era } of traces) era.end(ending);
+    for (const { era } of run.stage.traces) era.end(ending);
     for (const assertion of closing) {
       const breach = assertion.judge(assertion.messages);
       if (breach !== undefined) problems.push(breach);
@@ -85,23 +95,27 @@ export class TestCycle {
     const deadline = clock.now() + DEFAULT_WAIT;
     do await clock.sleep(POLL);
     while (isOwed() && clock.now() < deadline);
-    await stage.windDown.run();
+    await stage.windDown();
   }
 
-  /** The reset would cut off what the set-up has set off, and forget a rule that it broke. */
-  async #finishSetUp(): Promise<void> {
+  /** The reset would cut off what hooks have set off, and forget a rule that they broke. */
+  async #finishHooks(): Promise<void> {
     const { run } = this;
     const ending = this.#ending;
     if (ending ? ending.cutOff === Infinity : run.trace.era.recording.messages.length === 0) return;
-    await run.stage.windDown.run();
+    // What is yet to come of a set-up belongs in the test, but not what comes of cleaning up after the last.
+    await (this.#isCleaningUp ? run.stage.windDown() : windDown(run.trace, 0));
     for (const problem of run.monitors.flatMap((monitor) => monitor.setUpProblems()))
       run.trace.eras.noteSetUpProblem(problem);
   }
 
   #closingAssertions(): ClosingAssertion[] {
     const { messages } = this.run.trace.era.recording;
-    const lastByHand = messages.findLast((message) => this.#isByHand(message))?.time ?? 0;
-    return closingAssertions().filter(({ time }) => time > lastByHand);
+    return closingAssertions().filter(({ time, ending }) => {
+      const byHand = messages.find((message) => message.time > time && this.#isByHand(message));
+      if (byHand && ending && byHand.time > ending.time) ending.noteAction(byHand.time);
+      return byHand === undefined || byHand.time > (ending?.time ?? Infinity);
+    });
   }
 
   /** With a client of its own, the test is a sender that nobody knows. */

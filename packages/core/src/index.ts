@@ -137,13 +137,15 @@ export {
   closingAssertions,
   collectClosingAssertions,
   noteClosingAssertion,
+  noteTestBodyEnded,
   type Breach,
   type ClosingAssertion,
 } from './assertions/closing-assertions';
 export { noteTestAction, onTestAction } from './runtime/test-actions';
 export { asSetUp, setTestHost, testHost, type RunningTest, type TestHost } from './runtime/test-host';
+export { Background } from './trace/background';
 export { Ending, type Era } from './trace/era';
-export { freeInFlight, holdBack } from './trace/held-messages';
+export { freeInFlight, holdBack, noteServed } from './trace/held-messages';
 export { isUndeclaredField, type CallTerms, type EventTerms, type OperationTerms } from './vocabulary/terms';
 export type { Vocabulary } from './vocabulary/vocabulary';
 export { slipFor } from './vocabulary/slip';

@@ -22,6 +22,10 @@ interface CircusState {
   readonly testTimeout?: number;
 }
 
+export function titlesOf({ name, parent }: TestBlock): string[] {
+  return parent ? [...titlesOf(parent), name] : [];
+}
+
 let key: symbol | undefined;
 
 /** jest has no public way to ask about the running test, so this reads jest-circus's state. */
@@ -35,4 +39,11 @@ export function circusState(): CircusState | undefined {
 /** For an `afterEach` hook. False without jest-circus. */
 export function hasTestFailed(): boolean {
   return (circusState()?.currentlyRunningTest?.errors.length ?? 0) > 0;
+}
+
+/** Versions before jest 30 keep their list of listeners to themselves, and then `listener` is never called. */
+export function onTestBodyEnded(listener: () => void): void {
+  type Handler = (event: { readonly name: string }) => void;
+  const handlers = (globalThis as Record<symbol, Handler[] | undefined>)[Symbol.for('EVENT_HANDLERS')];
+  handlers?.push(({ name }) => name === 'test_fn_success' && listener());
 }

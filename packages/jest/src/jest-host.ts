@@ -1,10 +1,6 @@
 import { startOfIdsNow, type RunningTest, type TestHost } from '@rehearsal/core';
-import { circusState, type RunningTest as CircusTest, type TestBlock } from './circus-state';
+import { circusState, titlesOf, type RunningTest as CircusTest } from './circus-state';
 import { jestGlobals } from './jest-globals';
-
-function titlesOf({ name, parent }: TestBlock): string[] {
-  return parent ? [...titlesOf(parent), name] : [];
-}
 
 /** The `test.concurrent` in whose asynchronous context this is called. Older versions of jest do not tell. */
 export function concurrentTest(): CircusTest | undefined {

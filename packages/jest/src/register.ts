@@ -1,5 +1,5 @@
-import { Item, setTestHost } from '@rehearsal/core';
-import { circusState } from './circus-state';
+import { Item, noteTestBodyEnded, setTestHost } from '@rehearsal/core';
+import { circusState, onTestBodyEnded } from './circus-state';
 import { jestGlobals } from './jest-globals';
 import { jestHost } from './jest-host';
 import { matchers } from './matchers';
@@ -12,6 +12,7 @@ function sameItems(one: unknown, other: unknown): boolean | undefined {
 export function register(): void {
   const expect = jestGlobals()?.expect;
   if (circusState()) setTestHost(jestHost);
+  onTestBodyEnded(noteTestBodyEnded);
   expect?.extend(matchers);
   expect?.addEqualityTesters?.([sameItems]);
 }

@@ -16,6 +16,7 @@ export {
   ScalabilityResult,
 } from '@rehearsal/scalability';
 export type {
+  Backlog,
   ScalabilityFunction,
   ScalabilityLaw,
   ScalabilityOptions,

@@ -53,6 +53,7 @@ export class EventMock {
       consume: (message, event) => this.#consume({ message, event }),
       abandon: () => this.#followUps.abandon(),
     };
+    broker.board.names.mocked(name);
     this.trace.vocabulary.addParty(name, name);
     this.trace.vocabulary.addLink({ from: name, to: undefined });
   }
@@ -60,7 +61,7 @@ export class EventMock {
   /** Subscribes to an operation, a topic or a topic filter, with stubs that say what to do with its events. */
   returnFor(operation: string, ...responses: MockResponse[]): this {
     for (const spec of specsOf(operation, responses)) this.#stubs.add(operation, spec);
-    this.#broker.board.names.subscribed(operation);
+    this.#broker.board.names.mocked(this.name, operation);
     return this;
   }
 

@@ -6,6 +6,7 @@ import {
   holdBack,
   indent,
   messageOf,
+  noteServed,
   type Era,
   type Limits,
   type Message,
@@ -67,6 +68,8 @@ export class MockService {
     trace.vocabulary.addParty(from, fromService);
     const exchange = Exchange.begin(trace, record, era, earlier);
     exchange.request.remember(reading);
+    noteServed(exchange.request);
+    if (earlier) noteServed(earlier.request);
     for (const observe of observers) observe(exchange, request, earlier);
 
     const call = { message: exchange.request, reading };

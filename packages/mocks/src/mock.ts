@@ -66,7 +66,10 @@ export abstract class Mock {
     if (typeof source !== 'string') this.#adopt(source ?? plainHttpContract(limits));
     const terms = (): CallTerms | undefined =>
       this.#service && termsOf(this.#service.contract, this.hasContract);
-    trace.vocabulary.addCallee({ role: name, terms }, typeof source === 'string' ? source : source?.source);
+    trace.vocabulary.addCallee(
+      { role: name, terms, isDeaf: () => this.#formerPort === undefined },
+      typeof source === 'string' ? source : source?.source,
+    );
     trace.vocabulary.addLink({ from: undefined, to: name });
     options.broker?.trace.vocabulary.addLink({ from: name, to: undefined });
   }

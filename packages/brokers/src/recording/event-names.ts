@@ -9,7 +9,10 @@ const MOST_REMEMBERED = 10_000;
 /** The names of a broker's events, by which its trace checks patterns. They outlast a reset. */
 export class EventNames implements EventTerms {
   readonly #published = new Set<string>();
-  readonly #ofMocks = new Set<string>();
+  /** By the mock's name. */
+  readonly #ofMocks = new Map<string, Set<string>>();
+  readonly #connected = new Set<string>();
+  readonly #publishers = new Set<string | undefined>();
 
   constructor(
     private readonly adapter: Adapter,
@@ -17,26 +20,44 @@ export class EventNames implements EventTerms {
     private readonly hasOutsiders: boolean,
   ) {}
 
-  published(topic: string): void {
+  /** A service of this role has been given an address. */
+  connected(role: string): void {
+    this.#connected.add(role);
+  }
+
+  published(topic: string, role: string | undefined): void {
+    this.#publishers.add(role);
     if (this.#published.size < MOST_REMEMBERED) this.#published.add(topic);
   }
 
-  /** A mock has a stub for this operation, topic or filter. */
-  subscribed(name: string): void {
-    this.#ofMocks.add(name);
+  /** A mock is there, and has stubs for these operations, topics or filters. */
+  mocked(mock: string, ...names: string[]): void {
+    this.#ofMocks.set(mock, new Set([...(this.#ofMocks.get(mock) ?? []), ...names]));
   }
 
   names(): string[] {
     const { schemas = {}, operationField } = this.options;
     const topics = operationField === undefined ? [...this.#published, ...this.adapter.subscriptions()] : [];
-    const all = [...topics, ...this.#ofMocks, ...Object.keys(schemas)];
+    const all = [
+      ...topics,
+      ...[...this.#ofMocks.values()].flatMap((names) => [...names]),
+      ...Object.keys(schemas),
+    ];
     // A filter takes a misspelt topic as readily as any.
     return all.filter((name) => !/(^|[./])[#+*]($|[./])/.test(name));
   }
 
-  mayDeliver(name: string | undefined): boolean {
-    const filters = [...this.adapter.subscriptions(), ...this.#ofMocks];
-    if (this.hasOutsiders) return true;
+  mayPublish(role: string): boolean {
+    return this.#connected.has(role) || this.#ofMocks.has(role) || this.#publishers.has(role);
+  }
+
+  mayDeliver(role: string, name: string | undefined): boolean {
+    const isConnected = this.#connected.has(role);
+    const filters = [
+      ...(isConnected ? this.adapter.subscriptions() : []),
+      ...(this.#ofMocks.get(role) ?? []),
+    ];
+    if (isConnected && this.hasOutsiders) return true;
     if (name === undefined || this.options.operationField !== undefined) return filters.length > 0;
     return filters.some((filter) => this.adapter.matches(filter, name));
   }

@@ -5,7 +5,8 @@ import type { Casting } from './casting';
 /** Tells a run's trace who is there and who can call whom. The interceptors and brokers add their contracts. */
 export function introduceCast(vocabulary: Vocabulary, { cast, options }: Definition, casting: Casting): void {
   vocabulary.isComplete = true;
-  vocabulary.addParty(options.tester ?? 'test');
+  vocabulary.tester = options.tester ?? 'test';
+  vocabulary.addParty(vocabulary.tester);
   for (const { name, player } of cast.callees) vocabulary.addParty(name, player?.name);
   for (const { player, references } of casting.started) {
     for (const to of references.filter((reference) => reference.kind === 'partner')) {

@@ -19,7 +19,7 @@ import { RoleMocks } from './role-mocks';
 import { Routes, type Route } from './routes';
 import { Scaling } from './scaling';
 import { Services } from './services';
-import { WindDown } from './wind-down';
+import { QUIET_FOR, windDown } from './wind-down';
 
 /** Everything that runs while a choreography is enacted, and the order in which it is set up and taken down. */
 export class Stage {
@@ -33,7 +33,6 @@ export class Stage {
   readonly routes: Routes;
   readonly services: Services;
   readonly scaling: Scaling;
-  readonly windDown: WindDown;
   readonly #factory: NodeFactory;
 
   constructor(
@@ -48,7 +47,6 @@ export class Stage {
     enlist({ plan: faults, trace, tester: definition.options.tester });
     this.casting = castRun(definition, options.mock);
     introduceCast(trace.vocabulary, definition, this.casting);
-    this.windDown = new WindDown(trace, this.casting.started.length > 0);
     this.brokers = new Brokers(definition, { ...network, trace, faults });
     this.mocks = new RoleMocks(definition, this.casting.mocked, this.brokers, trace);
     this.routes = new Routes({ ...network, trace, targetTls, limits }, faults);
@@ -64,6 +62,11 @@ export class Stage {
   /** The run's own, and those of its mocks. */
   get traces(): Trace[] {
     return [...new Set([this.trace, ...this.mocks.all.map(({ trace }) => trace)])];
+  }
+
+  /** Mocks say when they have more to do, so with only those there is no silence to wait out. */
+  windDown(): Promise<void> {
+    return windDown(this.trace, this.casting.started.length > 0 ? QUIET_FOR : 0);
   }
 
   /** Gives everything its address. No service is started yet. */

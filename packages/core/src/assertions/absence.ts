@@ -20,8 +20,10 @@ export function decidingMessages(trace: Trace, open: readonly MessagePattern[]):
     ...(run && { [isForReplies(pattern) ? 'from' : 'to']: callees[0]?.role }),
   }));
   const { vocabulary } = run ?? live;
-  return freeInFlight(run ?? live, true).filter((message) =>
-    patterns.some((pattern) => couldDecide(message, pattern, vocabulary)),
+  return freeInFlight(run ?? live).filter(
+    (message) =>
+      !vocabulary.background?.has(message) &&
+      patterns.some((pattern) => couldDecide(message, pattern, vocabulary)),
   );
 }
 
@@ -55,6 +57,12 @@ export function vouchForAbsence(trace: Trace, open: readonly MessagePattern[], b
         'Give it to a client, a mock, an interceptor or a broker as the option "trace".',
     );
   }
+  const [only, other] =
+    live?.length === 0 && live.vocabulary.brokers.size === 0 ? live.vocabulary.callees : [];
+  if (only?.isDeaf?.() && !other)
+    throw new UsageError(
+      `The ${only.role} mock was never started, so it shows no absence. Await start() first.`,
+    );
   for (const pattern of open) refuseIfUnseen(trace, pattern);
   const deciding = decidingMessages(trace, open);
   if (deciding.length > 0) {

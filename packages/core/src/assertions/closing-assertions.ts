@@ -2,7 +2,8 @@ import { clock } from '../runtime/clock';
 import { onTestAction } from '../runtime/test-actions';
 import { testHost, type RunningTest } from '../runtime/test-host';
 import type { Message } from '../messages/message';
-import type { Era } from '../trace/era';
+import { Ending, type Era } from '../trace/era';
+import { withStubs } from '../trace/held-messages';
 import type { Trace } from '../trace/trace';
 
 /** How a trace breaks an assertion, if it does. */
@@ -17,6 +18,9 @@ export class ClosingAssertion {
   readonly messages: readonly Message[];
   /** The test's count of assertions when it next waited for something. */
   #countAtPause: number | undefined;
+  readonly #withStubs = withStubs();
+  /** Set when the test's body has ended, where the runner tells. Its hooks are not the test. */
+  ending: Ending | undefined;
   readonly #site = new Error().stack ?? '';
 
   constructor(
@@ -29,14 +33,19 @@ export class ClosingAssertion {
     void clock.nextTurn().then(() => (this.#countAtPause = testHost()?.assertionCount()));
   }
 
-  /** A test that waited and then asserted more has moved on, perhaps by means that we cannot see. */
+  /** A test has moved on if it waited and then asserted more, or let a stub return, by means that we cannot see. */
   get isSuperseded(): boolean {
+    if (this.ending) return false;
+    const stillWithStubs = withStubs();
+    if (this.#withStubs.some((request) => request.kind === 'request' && !stillWithStubs.includes(request)))
+      return true;
     return this.#countAtPause !== undefined && this.#countAtPause !== testHost()?.assertionCount();
   }
 
   /** Why it no longer holds, if it does not. */
   judge(messages: readonly Message[]): string | undefined {
-    const problem = this.breach(this.trace.reopened(messages.filter(this.takes)));
+    const own = messages.filter((message) => (this.ending?.owns(message) ?? true) && this.takes(message));
+    const problem = this.breach(this.trace.reopened(own));
     if (problem === undefined) return undefined;
     const place = this.#site.split('\n').find((line) => this.test?.file && line.includes(this.test.file));
     const where = place === undefined ? '' : ` (${place.trim()})`;
@@ -50,7 +59,7 @@ let stopListening: (() => void) | undefined;
 
 /** Keeps the assertions after which the test does nothing more, until the result is called. */
 export function collectClosingAssertions(): () => void {
-  if (collectors++ === 0) stopListening = onTestAction(withdrawClosingAssertions);
+  if (collectors++ === 0) stopListening = onTestAction(noteAction);
   return () => {
     if (--collectors > 0) return;
     stopListening?.();
@@ -58,8 +67,25 @@ export function collectClosingAssertions(): () => void {
   };
 }
 
-function withdrawClosingAssertions(): void {
-  if (standing.length > 0) standing = [];
+/** A hook's call begins a conversation of its own, but what it releases goes on in the test's. */
+function noteAction(target: object | undefined): void {
+  if (standing.length === 0) return;
+  standing = standing.filter(({ ending }) => ending && target);
+  for (const { ending } of standing) ending?.noteAction();
+}
+
+/** A test that has waited for a message did not end with what it asserted before that came. */
+export function noteAwaited(messages: readonly Message[]): void {
+  standing = standing.filter(
+    ({ time, ending }) => ending ?? messages.every((message) => message.time < time),
+  );
+}
+
+/** From here on, what happens is the doing of hooks. */
+export function noteTestBodyEnded(): void {
+  if (standing.length === 0) return;
+  const ending = new Ending(true);
+  for (const assertion of closingAssertions()) assertion.ending = ending;
 }
 
 /** Undefined if nobody will judge it again. */

@@ -1,15 +1,16 @@
+import { unescape } from 'node:querystring';
 import { types } from 'node:util';
 import { UsageError } from '../errors/errors';
 import { suggest } from '../errors/near-name';
 import { receiversOf } from '../messages/describe-message';
 import type { Message } from '../messages/message';
 import type { MessageKind, Outcome } from '../messages/message-parts';
-import type { AsymmetricMatcher } from '../values/asymmetric-matcher';
+import { isAsymmetricMatcher, type AsymmetricMatcher } from '../values/asymmetric-matcher';
 import { joinPath } from '../values/field-path';
 import { formatValue } from '../values/format-value';
-import { isPlainObject } from '../values/plain-object';
+import { isPlainObject, mapFields } from '../values/plain-object';
 import { compareValues, type Difference } from './compare-values';
-import { matchesOperation } from './path-template';
+import { fitTemplate, matchesOperation } from './path-template';
 
 /** The value itself, or something that tests for it. */
 export type Expected<Value> = Value | RegExp | AsymmetricMatcher | ((actual: Value) => boolean);
@@ -57,6 +58,33 @@ function checkChoice(what: string, given: unknown, known: readonly string[]): vo
     throw new UsageError(`There is no ${what} "${given}". ${suggest(given, known)}`);
 }
 
+const SCALAR_FIELDS = {
+  ...Object.fromEntries(
+    [
+      'kind',
+      'from',
+      'to',
+      'fromService',
+      'toService',
+      'operation',
+      'conversation',
+      'method',
+      'url',
+      'outcome',
+    ].map((field) => [field, 'string']),
+  ),
+  ...{ status: 'number', failed: 'boolean', mocked: 'boolean' },
+};
+
+function checkScalar(field: string, given: unknown, type: string): void {
+  const isTest =
+    typeof given === 'function' || isAsymmetricMatcher(given) || (types.isRegExp(given) && type === 'string');
+  if (given === undefined || typeof given === type || isTest) return;
+  const advice = Array.isArray(given) ? ' For any of several, write a function.' : '';
+  const shown = typeof given === 'object' && !Array.isArray(given) ? 'an object' : formatValue(given, 60);
+  throw new UsageError(`A pattern's ${field} is a ${type} or a test for one, not ${shown}.${advice}`);
+}
+
 /** Refuses a pattern that could never match, so that a negated assertion cannot pass by a slip. */
 export function checkPattern(pattern: MessagePattern): MessagePattern {
   if (!isPlainObject(pattern)) {
@@ -73,6 +101,7 @@ export function checkPattern(pattern: MessagePattern): MessagePattern {
   if (typeof pattern.status === 'string') {
     throw new UsageError(`A pattern's status is a number such as 200, not ${formatValue(pattern.status)}.`);
   }
+  for (const [field, type] of Object.entries(SCALAR_FIELDS)) checkScalar(field, pattern[field], type);
   if (isPlainObject(pattern.answers)) checkPattern(pattern.answers);
   return pattern;
 }
@@ -98,13 +127,23 @@ function alternativesOf(message: Message, field: keyof MessagePattern): readonly
 
 function matchesOtherwise(expected: unknown, message: Message, field: keyof MessagePattern): boolean {
   // A test such as (kind) => kind !== 'fault' would always find one of two names to its liking, so it gets only one.
+  const isPositiveMatcher = isAsymmetricMatcher(expected) && !Reflect.get(expected, 'inverse');
   const isNamed = (name: string | undefined): boolean =>
-    (typeof expected === 'string' || types.isRegExp(expected)) && compareValues(expected, name);
+    (typeof expected === 'string' || types.isRegExp(expected) || isPositiveMatcher) &&
+    compareValues(expected, name);
   if (field === 'operation')
     return typeof expected === 'string' ? matchesOperation(expected, message) : isNamed(message.route);
   if (field === 'method') return typeof expected === 'string' && expected.toUpperCase() === message.method;
   if (field === 'kind') return isNamed('fault') && message.failed;
   return alternativesOf(message, field).some((other) => compareValues(expected, other));
+}
+
+/** With no contract, a path has the parameters that the pattern's template names. */
+function pathOf({ operation }: MessagePattern, message: Message): unknown {
+  const isPlain = typeof operation === 'string' && message.route === undefined;
+  const holes = isPlain ? fitTemplate(operation, message.operation ?? '') : undefined;
+  if (holes === undefined || Object.keys(message.path).length > 0) return message.path;
+  return mapFields(holes, (text) => unescape(text as string));
 }
 
 function compareAnswers(
@@ -160,7 +199,10 @@ function compareMessage(
     const place = found ? joinPath(path, field) : path;
     if (field === 'answers') same = compareAnswers(expected, message, place, found) && same;
     else if (matchesOtherwise(expected, message, field)) continue;
-    else same = compareValues(expected, message[field], place, found) && same;
+    else
+      same =
+        compareValues(expected, field === 'path' ? pathOf(pattern, message) : message[field], place, found) &&
+        same;
   }
   return same;
 }

@@ -23,11 +23,17 @@ function isId(step: string): boolean {
   return step.length > LONGEST_WORD || (!step.includes('{') && IDS.some((form) => form.test(step)));
 }
 
+/** A verb or a file's type after an id, as in `17:cancel` or `17.json`, is a part of the operation. */
+function withoutId(step: string): string {
+  const at = step.includes('@') || step.includes('%40') ? -1 : step.search(/[:.][a-z]{2,}$/i);
+  const [stem, suffix] = at > 0 ? [step.slice(0, at), step.slice(at)] : [step, ''];
+  return isId(stem) ? `{id}${suffix}` : step;
+}
+
 /** `GET /orders/17` becomes `GET /orders/{id}`, and the topic `orders.17.paid` becomes `orders.{id}.paid`. */
 export function inferTemplate(operation: string): string {
   const [, method, path] = HTTP_NAME.exec(operation) ?? [];
-  if (path !== undefined)
-    return `${method} ${path.replace(/[^/]+/g, (step) => (isId(step) ? '{id}' : step))}`;
+  if (path !== undefined) return `${method} ${path.replace(/[^/]+/g, withoutId)}`;
   if (!/[/.]/.test(operation)) return operation;
   return operation.replace(/[^/.]+/g, (step) => (isId(step) ? '{id}' : step));
 }

@@ -15,6 +15,10 @@ export class Ending {
   /** @param isFinal Whether the test is known to be over. A call of `verify()` shows that only once a reset follows. */
   constructor(readonly isFinal: boolean) {}
 
+  noteAction(time = clock.now()): void {
+    this.cutOff = Math.min(this.cutOff, time);
+  }
+
   /** Whether the message is the test's doing, and not that of a hook that came after it. */
   owns(message: Message): boolean {
     const { headers, time } = message.answers ?? message;

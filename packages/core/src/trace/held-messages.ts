@@ -42,12 +42,38 @@ function waitsFor(earlier: Message, later: Message): boolean {
   return conversations.includes(DEFAULT_CONVERSATION) && earlier.to !== later.to;
 }
 
+/** The requests that a stub's function is at work on. */
+export function withStubs(): Message[] {
+  return [...holds].filter(({ until }) => until === 'unknown').map(({ message }) => message);
+}
+
+const served = new WeakSet<Message>();
+const SERVING_LIMIT = 1000;
+
+/** Says that a mock has decided what to do with a request, as this or another trace has it. */
+export function noteServed(request: Message): void {
+  served.add(request);
+}
+
+/** A request is recorded a moment before it reaches its mock, and only then is it known whether a stub holds it. */
+export async function untilServed(trace: Trace, requests: readonly Message[]): Promise<void> {
+  const isOnItsWay = (one: Message): boolean =>
+    one.kind === 'request' &&
+    one.mocked &&
+    one.injected.length === 0 &&
+    !served.has(one) &&
+    trace.inFlight.includes(one);
+  const deadline = clock.now() + SERVING_LIMIT;
+  while (requests.some(isOnItsWay) && clock.now() < deadline) await clock.sleep(1);
+}
+
 /**
  * The messages in flight that will move by themselves: the test holds neither them nor a call that they wait for.
- * A delay that outlasts `settled()` is a hold.
+ * @param patience A delay with longer to go is a hold. By default, that is one which outlasts `settled()`.
+ * @param unknownIsHeld Whether a stub that is at work holds its message.
  */
-export function freeInFlight({ inFlight }: Trace, unknownIsHeld: boolean): Message[] {
-  const horizon = clock.now() + DEFAULT_WAIT;
+export function freeInFlight({ inFlight }: Trace, patience = DEFAULT_WAIT, unknownIsHeld = true): Message[] {
+  const horizon = clock.now() + patience;
   const held = [...holds]
     .filter(({ message, until }) =>
       until === 'unknown' ? unknownIsHeld && !isWithService(message) : until > horizon,

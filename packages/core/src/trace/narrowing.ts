@@ -1,6 +1,7 @@
 import type { Message } from '../messages/message';
 import type { MessagePattern } from '../patterns/message-pattern';
-import { reachOf, textOf } from '../vocabulary/inquiry';
+import { reachOf, textOf, type Knowledge } from '../vocabulary/inquiry';
+import { whyNever } from '../vocabulary/why-never';
 import type { Trace } from './trace';
 
 /** How a selection was made. */
@@ -31,7 +32,7 @@ export function withHints(pattern: MessagePattern, narrowings: readonly Narrowin
 }
 
 /** Tells of what the pattern asks for and the selection has left out. */
-export function leftOut(
+function leftOut(
   pattern: MessagePattern,
   narrowings: readonly Narrowing[],
   mayHaveEvents: boolean,
@@ -52,4 +53,18 @@ export function leftOut(
     if (differing) return `this selection has only such messages ${differing} "${textOf(hint[differing])}".`;
   }
   return undefined;
+}
+
+/** Why no message of a selection can match: for the pattern's own sake, or for how the selection was made. */
+export function whyNeverAmong(
+  narrowings: readonly Narrowing[],
+  pattern: MessagePattern,
+  knowledge: Knowledge,
+): string | undefined {
+  const own = whyNever(pattern, knowledge);
+  if (own !== undefined || narrowings.length === 0) return own;
+  return (
+    leftOut(pattern, narrowings, knowledge.vocabulary.mayHaveEvents) ??
+    whyNever(withHints(pattern, narrowings), knowledge)
+  );
 }

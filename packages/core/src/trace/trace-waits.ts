@@ -10,7 +10,6 @@ import {
   type MessagePattern,
 } from '../patterns/message-pattern';
 import { clock } from '../runtime/clock';
-import { noteTestAction } from '../runtime/test-actions';
 import type { Trace } from './trace';
 
 /** Well inside jest's 5 s, so that the failure is ours and says what was missing. */
@@ -73,8 +72,6 @@ export async function waitForMessages(
     if (changed === undefined) matched = new Set(messagesMatching(pattern, trace.messages));
     else if (matchesPattern(pattern, changed)) matched.add(changed);
     else matched.delete(changed);
-    // The test expects more to happen, so it did not end with what it asserted before.
-    if (changed) noteTestAction();
     return matched.size >= count;
   });
   if (arrived) return [...matched].sort((one, other) => one.id - other.id).slice(0, count);

@@ -1,4 +1,5 @@
 import { inspect } from 'node:util';
+import { noteAwaited } from '../assertions/closing-assertions';
 import { checkCount } from '../errors/check-number';
 import { LimitError, UsageError } from '../errors/errors';
 import { checkOptionNames } from '../errors/near-name';
@@ -11,13 +12,13 @@ import { observations, observe, type MessageRecorded } from '../runtime/observat
 import { plural } from '../text/plural';
 import { knownRoles } from '../vocabulary/unknown-party';
 import { Vocabulary } from '../vocabulary/vocabulary';
-import { whyNever } from '../vocabulary/why-never';
 import type { Correlation } from './conversation-index';
 import type { Era } from './era';
 import { Eras, type LateListener } from './eras';
 import { Flights, type FlightListener } from './flights';
+import { untilServed } from './held-messages';
 import { addOutlines, type MessageOutline } from './message-outline';
-import { leftOut, withHints, type LiveSource, type Narrowing } from './narrowing';
+import { whyNeverAmong, withHints, type LiveSource, type Narrowing } from './narrowing';
 import { readTraceFile } from './read-trace-file';
 import { Recording } from './recording';
 import { checkPaths, Redactor } from '../secrets/redactor';
@@ -155,6 +156,8 @@ export class Trace implements Iterable<Message> {
     options: WaitOptions = {},
   ): Promise<Message | Message[] | undefined> {
     const messages = await waitForMessages(this, pattern, options);
+    noteAwaited(messages);
+    await untilServed(this, messages);
     return options.count === undefined ? messages[0] : messages;
   }
 
@@ -223,11 +226,8 @@ export class Trace implements Iterable<Message> {
 
   /** @internal The roles that it knows of, and whether there can be no others. */
   get roles(): { readonly names: string[]; readonly isComplete: boolean } {
-    const { vocabulary } = this;
-    return {
-      names: knownRoles({ vocabulary, seen: this.#recording.messages }),
-      isComplete: vocabulary.isComplete,
-    };
+    const knowledge = { vocabulary: this.#vocabulary, seen: this.#recording.messages };
+    return { names: knownRoles(knowledge), isComplete: this.#vocabulary.isComplete };
   }
 
   /** @internal The live trace that this is, or that it is an up-to-date selection of. */
@@ -256,9 +256,7 @@ export class Trace implements Iterable<Message> {
   /** @internal Why no message can match, going by the roles and contracts of those who record here. */
   whyNever(pattern: MessagePattern, isEarly = false): string | undefined {
     const knowledge = { vocabulary: this.#vocabulary, seen: this.#recording.messages, isEarly };
-    const problem =
-      whyNever(this.withHints(pattern), knowledge) ??
-      leftOut(pattern, this.#narrowings, this.#vocabulary.mayHaveEvents);
+    const problem = whyNeverAmong(this.#narrowings, pattern, knowledge);
     // A near name may be a path that was seen, with a secret in it.
     return problem && this.redactor.text(problem);
   }

@@ -16,13 +16,23 @@ function swapsNeighbours(one: string, other: string): boolean {
 function isMistyped(one: string, other: string): boolean {
   if (Math.max(one.length, other.length) < 3 || /\p{N}/u.test(one + other)) return false;
   if (swapsNeighbours(one, other)) return true;
-  return distance(one, other) === 1 && (one[0] === other[0] || one.length !== other.length);
+  const [apart, isAsLong] = [distance(one, other), one.length === other.length];
+  if (apart === 1) return one[0] === other[0] || !isAsLong;
+  // Two changes inside a word, as in payed. Two that keep its length make another, as in deleted and delayed.
+  return (
+    apart === 2 &&
+    !isAsLong &&
+    one[0] === other[0] &&
+    one.at(-1) === other.at(-1) &&
+    one.length > 3 &&
+    other.length > 3
+  );
 }
 
 function isSlip(given: readonly string[], known: readonly string[]): boolean {
   if (given.length !== known.length) {
     const [one, other] = [given.join(''), known.join('')];
-    return one === other || isMistyped(one, other);
+    return one === other || (distance(one, other) === 1 && isMistyped(one, other));
   }
   const differing = given.flatMap((word, at) => (word === known[at] ? [] : [[word, known[at] ?? '']]));
   return differing.length <= 2 && differing.every(([one = '', other = '']) => isMistyped(one, other));

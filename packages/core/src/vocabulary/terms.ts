@@ -23,14 +23,18 @@ export interface Callee {
   readonly role: string;
   /** Undefined until its contract is loaded. */
   terms(): CallTerms | undefined;
+  /** Whether it has never listened. */
+  isDeaf?(): boolean;
 }
 
 /** A broker whose events are recorded. */
 export interface EventTerms {
   /** Those that somebody has published, bound or declared. */
   names(): Iterable<string>;
-  /** Whether some consumer might get an event of this name, or without one, any event. */
-  mayDeliver(name?: string): boolean;
+  /** Whether this role might get an event of this name, or without one, any event. */
+  mayDeliver(role: string, name?: string): boolean;
+  /** Whether this role has an address at the broker, or has published. */
+  mayPublish(role: string): boolean;
   hasSchemaFor(event: Message): boolean;
   /** Why no event of this name could have this body. */
   misfits(name: string, body: unknown): readonly Violation[];

@@ -10,7 +10,7 @@ import { isPlainObject, mapFields } from '../values/plain-object';
 import { textOf, type Knowledge, type Reach } from './inquiry';
 import { slipFor } from './slip';
 import { isUndeclaredField } from './terms';
-import { answersTo, calleesFor } from './unknown-operation';
+import { answersTo, calleesFor, mayBeEvent } from './unknown-operation';
 
 const PARTS = ['body', 'path', 'query'] as const;
 /** Enough to show what fields there are, without decoding a long trace. */
@@ -31,29 +31,33 @@ function fieldAt(message: Message, path: string): unknown {
   return valueAt(plainValue({ body, query, headers, soapHeaders, path: message.path }), path);
 }
 
+interface Misfit {
+  readonly name?: string;
+  readonly found: readonly Violation[];
+}
+
+const FITS: Misfit = { found: [] };
+
 /** For each operation or broker that the pattern may be about, why it does not fit. Lazy, since shapes are dear. */
-function* misfitsOf(
-  pattern: MessagePattern,
-  reach: Reach,
-  knowledge: Knowledge,
-): Generator<readonly Violation[]> {
+function* misfitsOf(pattern: MessagePattern, reach: Reach, knowledge: Knowledge): Generator<Misfit> {
   const answers = isPlainObject(pattern.answers) ? pattern.answers : {};
   const name = textOf(pattern.operation) ?? textOf(answers.operation);
   let isCall = false;
   for (const callee of calleesFor(pattern, reach, knowledge)) {
     const terms = callee.terms();
-    if (terms === undefined || (terms.isOpen && (name === undefined || isHttpName(name)))) yield [];
+    if (terms === undefined || (terms.isOpen && (name === undefined || isHttpName(name)))) yield FITS;
     for (const operation of terms?.operations ?? []) {
       if (name !== undefined && !answersTo(name, operation)) continue;
-      isCall = name !== undefined || pattern.to !== undefined;
-      if (reach.requests) yield operation.misfits(pattern, false);
-      if (reach.replies) yield operation.misfits(pattern, true);
+      isCall = true;
+      if (reach.requests) yield { name: operation.name, found: operation.misfits(pattern, false) };
+      if (reach.replies) yield { name: operation.name, found: operation.misfits(pattern, true) };
     }
   }
+  if (name === undefined && mayBeEvent(pattern, reach, knowledge)) yield FITS;
+  if (name === undefined) return;
   for (const broker of reach.events ? knowledge.vocabulary.brokers : []) {
-    if (name === undefined) {
-      if (!isCall || broker.mayDeliver()) yield [];
-    } else if (!isCall || [...broker.names()].includes(name)) yield broker.misfits(name, pattern.body);
+    if (!isCall || [...broker.names()].includes(name))
+      yield { name, found: broker.misfits(name, pattern.body) };
   }
 }
 
@@ -65,18 +69,23 @@ function breachOfContracts(
 ): string | undefined {
   const isSeen = (misfit: Violation): boolean =>
     isUndeclaredField(misfit) && alike.some((one) => fieldAt(one, misfit.path) !== undefined);
-  const weight = (found: readonly Violation[]): number =>
-    found.reduce((sum, { message }) => sum + (message.includes('Did you mean') ? 0.5 : 1), 0);
-  let nearest: readonly Violation[] | undefined;
-  for (const found of misfitsOf(pattern, reach, knowledge)) {
-    const misfits = found.filter((misfit) => !isSeen(misfit));
-    if (misfits.length === 0) return undefined;
-    if (nearest === undefined || weight(misfits) < weight(nearest)) nearest = misfits;
+  // The operation that was meant has the field, or one like it, or at least a body.
+  const weightOf = (misfit: Violation): number => {
+    if (!isUndeclaredField(misfit)) return /^\w+$/.test(misfit.path) ? 4 : 1;
+    return misfit.message.includes('Did you mean') ? 2 : 3;
+  };
+  let nearest: (Misfit & { readonly weight: number }) | undefined;
+  for (const { name, found: all } of misfitsOf(pattern, reach, knowledge)) {
+    const found = all.filter((misfit) => !isSeen(misfit));
+    if (found.length === 0) return undefined;
+    const weight = found.reduce((sum, misfit) => sum + weightOf(misfit), 0);
+    if (weight < (nearest?.weight ?? Infinity)) nearest = { name, found, weight };
   }
+  if (nearest === undefined) return undefined;
+  const headline =
+    pattern.operation === undefined ? 'it fits no operation. The nearest is' : 'it does not fit';
   const advice = 'To look for what the contract does not allow, use toBeValid, or a function in that place.';
-  return (
-    nearest && `it does not fit the contract:\n${formatViolations(nearest, alike[0]?.redactor)}\n${advice}`
-  );
+  return `${headline} "${nearest.name}":\n${formatViolations(nearest.found, alike[0]?.redactor)}\n${advice}`;
 }
 
 /** Where no contract says which fields there are, the messages do. */

@@ -2,15 +2,16 @@ import { suggest } from '../errors/near-name';
 import type { MessagePattern } from '../patterns/message-pattern';
 import {
   fitTemplate,
-  inferTemplate,
   isHttpName,
   matchesOperation,
   withoutHoleNames,
   withUpperCaseMethod,
 } from '../patterns/path-template';
 import { textOf, type Knowledge, type Reach } from './inquiry';
+import { nearRoute } from './near-route';
 import { slipFor } from './slip';
 import type { Callee, OperationTerms } from './terms';
+import { wrongWayRound } from './wrong-way-round';
 
 const WILDCARD = /(^|[./])[#+*]($|[./])/;
 const AS_MEANT = 'If you mean it, write it as a regular expression.';
@@ -39,35 +40,35 @@ function has(name: string, callee: Callee): boolean {
   return callee.terms()?.operations.some((operation) => answersTo(name, operation)) ?? false;
 }
 
-/** As in `{ to: 'bank', operation: 'pay', status: 500 }`, since a reply goes to the caller. */
-function wrongWayRound(
-  { from, to }: MessagePattern,
-  reach: Reach,
+function otherMethod(
+  { method }: MessagePattern,
+  name: string,
   owners: readonly Callee[],
-  { vocabulary }: Knowledge,
 ): string | undefined {
-  if (reach.requests === reach.replies) return undefined;
-  const [field, caller] = reach.requests ? ['from', textOf(from)] : ['to', textOf(to)];
-  if (owners.some(({ role }) => role !== caller)) return undefined;
-  if (vocabulary.links.some((link) => link.from === caller && link.to === caller)) return undefined;
-  const way = reach.requests ? 'request goes from the caller to it' : 'reply goes from it to the caller';
-  return `"${caller}" is the one that is called here, and a ${way}. Is "${field}" the right field?`;
+  const operations = owners.flatMap((owner) => owner.terms()?.operations ?? []);
+  const routes = operations.filter((one) => answersTo(name, one)).map(({ route }) => route);
+  const wanted = textOf(method)?.toUpperCase();
+  if (wanted === undefined || routes.some((route) => route?.startsWith(`${wanted} `) ?? true))
+    return undefined;
+  return `"${name}" is ${routes[0]}, not a ${wanted}.`;
 }
 
-/** Of names that no list has in full, the one that `name` is a slip for. */
-function nearestUnlisted(name: string, known: readonly string[]): string | undefined {
-  if (!isHttpName(name)) return slipFor(name, known);
-  const plain = (one: string): string => withoutHoleNames(inferTemplate(one.replace(/\/:\w+/g, '/{id}')));
-  const method = withUpperCaseMethod(name).split(' ')[0];
-  const wanted = plain(name.replace(/\?.*/, ''));
-  // `/charges/7` is no slip for `/charges/8`, but `/charges/:id` is one for `/charges/{id}`.
-  const isForeign = /\/:\w|\?/.test(name);
-  const steps = (one: string): number => one.replace(/\/$/, '').split('/').length;
-  return known.find(
-    (one) =>
-      one.startsWith(`${method} `) &&
-      steps(one) === steps(wanted) &&
-      (plain(one) === wanted ? isForeign : slipFor(wanted, [plain(one)]) !== undefined),
+/** Whether the pattern's parties could exchange an event of this name, as far as that tells it from a misspelt call. */
+export function mayBeEvent(pattern: MessagePattern, reach: Reach, knowledge: Knowledge): boolean {
+  const { vocabulary, isEarly } = knowledge;
+  const [from, to, name] = [textOf(pattern.from), textOf(pattern.to), textOf(pattern.operation)];
+  const callees = calleesFor(pattern, reach, knowledge);
+  const hasContract = callees.length > 0 && callees.every((callee) => callee.terms()?.isOpen === false);
+  const isService =
+    from !== undefined && vocabulary.isComplete && reach.requests && from !== vocabulary.tester;
+  return (
+    reach.events &&
+    [...vocabulary.brokers].some(
+      (broker) =>
+        isEarly ||
+        ((!isService || broker.mayPublish(from)) &&
+          (to === undefined || !hasContract || broker.mayDeliver(to, name))),
+    )
   );
 }
 
@@ -77,21 +78,20 @@ export function unknownOperation(
   reach: Reach,
   knowledge: Knowledge,
 ): string | undefined {
-  const { vocabulary, seen, isEarly } = knowledge;
+  const { vocabulary, seen } = knowledge;
   const name = textOf(pattern.operation);
   const callees = calleesFor(pattern, reach, knowledge);
   const brokers = reach.events ? [...vocabulary.brokers] : [];
-  if (name === undefined) {
-    const isJudged = callees.length > 0 && brokers.length === 0 && !vocabulary.isComplete;
-    return isJudged ? wrongWayRound(pattern, reach, callees, knowledge) : undefined;
-  }
+  const isAboutCalls = brokers.length === 0 && !vocabulary.isComplete;
+  if (name === undefined) return wrongWayRound(pattern, reach, isAboutCalls ? callees : undefined, knowledge);
   const events = brokers.flatMap((broker) => [...broker.names()]);
   if (events.includes(name)) return undefined;
   const owners = callees.filter((callee) => has(name, callee));
   const isHttp = isHttpName(name);
   const isOpen = callees.some((callee) => callee.terms()?.isOpen && isHttp);
-  if (owners.length > 0)
-    return isOpen || brokers.length > 0 ? undefined : wrongWayRound(pattern, reach, owners, knowledge);
+  const isOwnersAlone = !isOpen && brokers.length === 0;
+  const swapped = wrongWayRound(pattern, reach, isOwnersAlone ? owners : undefined, knowledge);
+  if (swapped !== undefined || owners.length > 0) return swapped ?? otherMethod(pattern, name, owners);
   const elsewhere = vocabulary.callees.find(
     (callee) => callee.terms()?.isOpen === false && has(name, callee),
   );
@@ -105,13 +105,10 @@ export function unknownOperation(
     return `"${name}" is an operation of "${elsewhere.role}", not of "${party}".`;
 
   const listed = namesOf(callees, isHttp);
-  const hasContracts = callees.length > 0 && callees.every((callee) => callee.terms()?.isOpen === false);
-  const isForContract = hasContracts && pattern.to !== undefined && !isEarly;
-  const mayBeEvent = !isHttp && brokers.some((broker) => !isForContract || broker.mayDeliver(name));
-  if (isOpen || mayBeEvent || vocabulary.isFromFile || isUnloaded) {
+  if (isOpen || (!isHttp && mayBeEvent(pattern, reach, knowledge)) || vocabulary.isFromFile || isUnloaded) {
     const templates = new Set(seen.map((message) => message.route ?? message.template ?? ''));
     const operations = new Set(seen.map((message) => (message.route && message.operation) ?? ''));
-    const near = nearestUnlisted(name, [...listed, ...events, ...templates, ...operations]);
+    const near = (isHttp ? nearRoute : slipFor)(name, [...listed, ...events, ...templates, ...operations]);
     if (near === undefined) return undefined;
     const subject = isHttp || brokers.length === 0 ? 'nobody calls' : 'nobody publishes, binds or declares';
     return `${subject} "${name}". Did you mean "${near}"? ${AS_MEANT}`;

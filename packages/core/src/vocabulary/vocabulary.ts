@@ -1,3 +1,4 @@
+import type { Background } from '../trace/background';
 import type { Trace } from '../trace/trace';
 import type { Callee, EventTerms, Link } from './terms';
 
@@ -14,6 +15,10 @@ export class Vocabulary {
   isFromFile = false;
   /** For the trace of a run's mock: the run's, which knows what is on its way to the mock. */
   run: Trace | undefined;
+  /** In a run, the role in whose name the test calls. */
+  tester: string | undefined;
+  /** Under a test runner, the traffic that is no test's doing. */
+  background: Background | undefined;
   readonly #callees = new Map<string, Callee>();
   readonly #parts = new Set<string>();
   readonly #links = new Map<string, Link>();

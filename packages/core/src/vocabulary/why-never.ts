@@ -16,7 +16,8 @@ function contradiction(pattern: MessagePattern, reach: Reach): string | undefine
     return `a reply has no ${ofRequest}. Write answers: { ${ofRequest}: ... } for its request's.`;
   const ofReply = !reach.replies && (given(['status', 'answers']) ?? (pattern.failed === true && 'failed'));
   if (ofReply) return `only a reply has "${ofReply}".`;
-  const method = textOf(pattern.method)?.toUpperCase();
+  const inName = /^([A-Z]+) \//.exec(textOf(pattern.operation) ?? '')?.[1];
+  const method = textOf(pattern.method)?.toUpperCase() ?? inName;
   if (method === undefined) return undefined;
   const { METHODS } = loadDependency<typeof import('node:http')>('node:http');
   return METHODS.includes(method) ? undefined : `there is no method "${method}". ${suggest(method, METHODS)}`;

@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import type { Observation, Spool, SpoolSettings, TestPlace } from '@rehearsal/report';
-import { circusState, type RunningTest, type TestBlock } from '../circus-state';
+import { circusState, titlesOf, type RunningTest, type TestBlock } from '../circus-state';
 
 interface Attempt {
   readonly invocation: number | undefined;
@@ -12,10 +12,6 @@ export interface ExpectState {
   readonly testPath?: string | undefined;
   /** The test in whose asynchronous context this is called. Older versions of jest lack it. */
   readonly currentTestIdentity?: () => unknown;
-}
-
-function titlesOf({ name, parent }: TestBlock): string[] {
-  return parent ? [...titlesOf(parent), name] : [];
 }
 
 function testsIn(block: TestBlock): TestBlock[] {

@@ -85,7 +85,7 @@ export class RuleMonitor implements Disposable {
   unmet(closing: readonly ClosingAssertion[] = []): Rule[] {
     const trace = this.#trace;
     const isWatching = this.#stoppedAt === undefined || closing.some((one) => one === this.#lastWord);
-    if (!isWatching || freeInFlight(trace, true).length < trace.inFlight.length) return [];
+    if (!isWatching || freeInFlight(trace).length < trace.inFlight.length) return [];
     return [...this.#watched.keys()].filter(
       ({ compiled }) => judgeTrace(compiled, trace).verdict === 'pending',
     );
