@@ -45,6 +45,7 @@ const FIELD_CHECKS = Object.entries<Check>({
   kind: (value) => ['request', 'response', 'fault', 'event'].includes(value as string),
   ...Object.fromEntries(TEXT_FIELDS.map((name) => [name, optional(isText)])),
   time: optional(isNumber),
+  releasedAt: optional(isNumber),
   status: optional(isNumber),
   answers: optional(isNumber),
   failed: optional((value) => typeof value === 'boolean'),
@@ -54,6 +55,7 @@ const FIELD_CHECKS = Object.entries<Check>({
   injected: optional(listOf(isText)),
   correlationIds: optional(listOf(isText)),
   deliveries: optional(listOf(having({ to: optional(isText), outcome: isText }))),
+  meantFor: optional(listOf(having({ to: optional(isText) }))),
   violations: optional(listOf(having({ path: isText, message: isText }))),
   raw: optional(having({ text: optional(isText), base64: optional(isText) })),
 });
@@ -75,9 +77,13 @@ function readerOf(line: Buffer): ContentReader {
 }
 
 /** Fills `recording` from a trace file. A file that was cut off opens up to its last whole message. */
-export async function readTraceFile(file: string, recording: Recording): Promise<{ truncated: boolean }> {
+export async function readTraceFile(
+  file: string,
+  recording: Recording,
+): Promise<{ truncated: boolean; roles: string[] | undefined }> {
   const stored = new Map<number, { readonly record: MessageRecord; readonly answers: number | undefined }>();
   let size = 0;
+  let roles: string[] | undefined;
   let seenHeader = false;
   let seenEnd = false;
   let brokenLine: number | undefined;
@@ -94,6 +100,9 @@ export async function readTraceFile(file: string, recording: Recording): Promise
         });
       }
       checkFormatVersion(parsed?.version, TRACE_VERSION, { file, line });
+      if (!optional(listOf(isText))(parsed?.roles))
+        throw new FileError('"roles" is not a list of names.', { file, line });
+      roles = parsed?.roles as string[] | undefined;
       seenHeader = true;
     } else if (seenEnd) throw new FileError('there is more after the end of the trace.', { file, line });
     else if (parsed === undefined) brokenLine = line;
@@ -117,5 +126,5 @@ export async function readTraceFile(file: string, recording: Recording): Promise
   for (const [id, { record, answers }] of stored) {
     messages.set(id, recording.add({ ...record, answers: messages.get(answers) }, id));
   }
-  return { truncated: !seenEnd };
+  return { truncated: !seenEnd, roles };
 }

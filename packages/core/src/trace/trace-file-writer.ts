@@ -70,12 +70,22 @@ function append(draft: Draft, lines: readonly object[]): void {
   for (const line of jsonLines(lines)) draft.writeNow(line);
 }
 
-function* linesOf(messages: readonly Message[], isWhole: boolean): Generator<object> {
-  yield HEADER;
+function* linesOf(
+  messages: readonly Message[],
+  isWhole: boolean,
+  roles?: readonly string[],
+): Generator<object> {
+  yield { ...HEADER, roles };
   for (const message of messages) yield toStoredMessage(message);
   if (isWhole) yield END;
 }
 
-export function writeTraceFile(file: string, messages: readonly Message[], isWhole: boolean): Promise<void> {
-  return replaceFile(file, jsonLines(linesOf(messages, isWhole)));
+/** @param roles Those of the run, if there can be no others. */
+export function writeTraceFile(
+  file: string,
+  messages: readonly Message[],
+  isWhole: boolean,
+  roles?: readonly string[],
+): Promise<void> {
+  return replaceFile(file, jsonLines(linesOf(messages, isWhole, roles)));
 }
