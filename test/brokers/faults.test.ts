@@ -1,7 +1,10 @@
+import { eventually, never, Trace } from 'choreo-rehearsal';
+import { StoreRig } from '../support/store-rig';
 import { PATIENTLY } from '../support/test-broker';
 import type { Peer } from '../support/peer';
 import { useBroker } from './use-broker';
 
+const rig = new StoreRig();
 const stage = useBroker();
 let shop: Peer;
 let bank: Peer;
@@ -85,6 +88,26 @@ test('a misrouted event goes to the subscribers of the other topic', async () =>
   expect(audit.received.map(({ topic }) => topic)).toEqual(['cancelled', 'ordered']);
   expect(stage.broker.trace.messages[0]).toMatchObject({ operation: 'ordered', url: 'cancelled' });
 });
+
+test.each(['drop', 'misroute', 'hold'] as const)(
+  'to a rule, an event that a %s keeps from its subscribers was sent to them and has not arrived',
+  async (kind) => {
+    await stage.join('mail', 'cancelled');
+    const builder = stage.broker.on({ operation: 'ordered' });
+    const fault = kind === 'misroute' ? builder.misroute('lost') : builder[kind]();
+    await order('1');
+    await fault.fired();
+    const file = rig.files({ 'trace.jsonl': '' });
+    await stage.broker.trace.save(file);
+
+    for (const trace of [stage.broker.trace.snapshot(), await Trace.load(file)]) {
+      expect(never({ to: 'bank', operation: 'ordered' }).check(trace).verdict).toBe('violated');
+      expect(eventually({ to: 'bank' }).check(trace).message).toMatch(/violated[^]*arrived/);
+      expect(never({ to: /mail/ }).check(trace).verdict).toBe('satisfied');
+      expect(trace.filter({ to: /bank/ }).length).toBe(0);
+    }
+  },
+);
 
 test('a held event still arrives after its publisher has gone', async () => {
   const hold = stage.broker.on({ from: 'shop' }).hold();

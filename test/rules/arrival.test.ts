@@ -99,7 +99,7 @@ test('losing messages never mends a rule that is broken without them', () => {
   expect(broken).toBeGreaterThan(300);
 });
 
-test('a monitor fails exactly when the verdict is final, whenever messages arrive or are lost', () => {
+test('a monitor fails exactly when the verdict is final, whenever messages arrive, are held up or are lost', () => {
   const random = new SeededRandom(15);
   const maker = new RandomRules(random, true);
   let failed = 0;
@@ -118,7 +118,8 @@ test('a monitor fails exactly when the verdict is final, whenever messages arriv
       } else {
         const message = random.pick(underWay);
         underWay = underWay.filter((other) => other !== message);
-        trace.update(message, { outcome: random.chance(0.4) ? 'dropped' : 'delivered' });
+        const releasedAt = random.chance(0.4) ? trace.messages.at(-1)!.time : undefined;
+        trace.update(message, { outcome: random.chance(0.4) ? 'dropped' : 'delivered', releasedAt });
         trace.land(message);
       }
       const isFinal = checked.check(trace).verdict === 'violated';

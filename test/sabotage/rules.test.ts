@@ -50,9 +50,10 @@ describe('a request', () => {
     expect(never(asked).check(trace).message).toContain('This must never happen');
   });
 
-  test('that is held leaves the verdict open until it is released', async () => {
+  test('that is held meets none while it is', async () => {
     const { trace, edge, client } = await store();
     using monitor = new RuleMonitor(trace, askedFirst);
+    const file = rig.files({ 'trace.jsonl': '' });
     const hold = edge.on(asked).hold();
     const price = client.request('getPrice', 'milk');
     await hold.fired();
@@ -62,7 +63,25 @@ describe('a request', () => {
     expect(askedFirst.check(trace.snapshot()).verdict).toBe('violated');
     hold.release();
     await price;
-    await monitor.verify(PATIENTLY);
+    await trace.save(file);
+
+    const lateness =
+      /is violated[^]*"earlier" \(#1\) was held up until [\d.]+ ms after "later" \(#2\) was sent/;
+    expect(monitor.violations[0]?.message).toMatch(lateness);
+    expect(askedFirst.check(await Trace.load(file)).message).toMatch(lateness);
+  });
+
+  test('that is delayed counts from when it goes on', async () => {
+    const { trace, edge, client } = await store();
+    edge.on({}).delay(150);
+    await client.request('getPrice', 'milk');
+    await client.request('order', ORDER);
+    const answer = { kind: 'response', ...asked } as const;
+
+    expect(respondsTo(ordered, answer, { within: 100 }).check(trace.snapshot()).message).toContain(
+      'Too late',
+    );
+    await expect(trace).toSatisfyRule([askedFirst, respondsTo(ordered, answer, { within: 60_000 })]);
   });
 
   test('that comes late misses its bound', async () => {
@@ -108,6 +127,36 @@ describe('an event', () => {
 
     expect(eventually(paid).check(broker.trace.snapshot()).message).toMatch(/violated[^]*no consumer got it/);
     await expect(broker).toSatisfyRule(eventually({ ...paid, outcome: 'delivered' }));
+  });
+
+  test('that is held up for one consumer is late only for that one', async () => {
+    const broker = await consumers('bank', 'audit');
+    const [opened, shipped] = [{ operation: 'opened' }, { operation: 'shipped' }];
+    const hold = broker.on({ to: 'bank' }).hold();
+    for (const topic of ['opened', 'paid']) await broker.publish(topic, {});
+    await hold.fired();
+    await broker.publish('shipped', {});
+    hold.release();
+    await broker.trace.settled(PATIENTLY);
+    const trace = broker.trace.snapshot();
+    const verdictsFor = (to: string): string[] =>
+      [
+        precedes({ ...paid, to }, shipped),
+        never(shipped, { after: opened, until: { ...paid, to } }),
+        respondsTo({ ...paid, to }, opened, { without: shipped }),
+      ].map((rule) => rule.check(trace).verdict);
+
+    expect(verdictsFor('bank')).toEqual(['violated', 'violated', 'violated']);
+    expect(verdictsFor('audit')).toEqual(['satisfied', 'satisfied', 'satisfied']);
+    expect(precedes(paid, shipped).check(trace).verdict).toBe('satisfied');
+  });
+
+  test('that is dropped before the broker was still sent to a mock', async () => {
+    const broker = await consumers('bank');
+    broker.on(paid).drop();
+    await broker.publish('paid', {});
+
+    expect(never({ to: 'bank' }).check(broker).message).toMatch(/must never happen[^]*-> bank paid/);
   });
 
   test('that is withheld from one consumer counts only for the other', async () => {

@@ -1,3 +1,4 @@
+import { clock } from '@rehearsal/core';
 import type { BrokerEvent, Lane, Party, Receipt } from './adapter';
 import { altered, namesReceiver } from './event-faults';
 import type { Inbox } from './recording/inbox';
@@ -17,8 +18,9 @@ function give<Event>(
   { recorded, receiver, lane, inbox }: HandOver<Event>,
   event: Event,
   how: 'pass' | 'inject',
+  releasedAt?: number,
 ): void {
-  const conclude = recorded.handTo(receiver);
+  const conclude = recorded.handTo(receiver, releasedAt);
   const receipt: Receipt = (outcome, isRequeued) => {
     if (isRequeued) inbox?.expect(recorded);
     conclude(outcome);
@@ -31,9 +33,11 @@ export function handOver<Event extends BrokerEvent>(delivery: HandOver<Event>, p
   const { recorded, event, receiver, lane } = delivery;
   const { message, epoch } = recorded;
   const { trace, faults } = epoch;
-  const addressed = { to: receiver.role, toService: receiver.service, deliveries: [] };
+  const addressee = { to: receiver.role, toService: receiver.service };
   const draft =
-    faults.isIdle || !trace.holds(message) ? undefined : trace.draft({ ...message.toRecord(), ...addressed });
+    faults.isIdle || !trace.holds(message)
+      ? undefined
+      : trace.draft({ ...message.toRecord(), ...addressee, deliveries: [] });
   const treatment = draft && faults.treat(draft, namesReceiver);
   if (!draft || !treatment) {
     give(delivery, event, 'pass');
@@ -43,8 +47,9 @@ export function handOver<Event extends BrokerEvent>(delivery: HandOver<Event>, p
   const changed = altered(event, treatment, { payloads, faults, draft });
   const proceed = (goesOn: boolean): void => {
     if (goesOn && !treatment.drops && !epoch.isOver) {
-      give(delivery, changed, 'pass');
-      for (let copy = 0; copy < treatment.copies; copy++) give(delivery, changed, 'inject');
+      const releasedAt = treatment.waits ? clock.now() : undefined;
+      give(delivery, changed, 'pass', releasedAt);
+      for (let copy = 0; copy < treatment.copies; copy++) give(delivery, changed, 'inject', releasedAt);
     } else {
       lane.withhold();
       recorded.handTo(receiver)('dropped');
@@ -52,7 +57,8 @@ export function handOver<Event extends BrokerEvent>(delivery: HandOver<Event>, p
     recorded.arrive();
   };
   recorded.annotate(treatment.injected, `${treatment.injected.join(', ')} only for ${receiver.service}`);
-  const begun = treatment.begin(message);
+  if (treatment.waits) trace.update(message, { meantFor: [...message.meantFor, addressee] });
+  const begun = treatment.beginForOne(message);
   if (treatment.waits) void begun.then(proceed);
   else proceed(true);
 }

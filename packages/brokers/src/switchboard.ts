@@ -1,4 +1,11 @@
-import { clock, messageOf, type Message, type MessageRecord, type Trace } from '@rehearsal/core';
+import {
+  clock,
+  messageOf,
+  type Message,
+  type MessageRecord,
+  type Receiver,
+  type Trace,
+} from '@rehearsal/core';
 import type { FaultPlan, Treatment } from '@rehearsal/faults';
 import type { Adapter, AdapterHost, AdapterSettings, Arrival, BrokerEvent } from './adapter';
 import type { Lane, Party, Passage, Receipt } from './adapter';
@@ -81,7 +88,13 @@ export class Switchboard implements AdapterHost<BrokerEvent> {
     // If only the trace was reset, the services are meant to carry on. So they are for a test that is still judged.
     if (isOver || (isLate && trace.era === this.#era && !era.ending)) {
       lane?.withhold();
-      const withheld = { ...record, outcome: 'dropped', note: 'the broker was reset or stopped' } as const;
+      const meantFor = this.#receiversOf(event, trace.draft(record));
+      const withheld = {
+        ...record,
+        meantFor,
+        outcome: 'dropped',
+        note: 'the broker was reset or stopped',
+      } as const;
       const home = isLate ? era : this.#isStopping ? undefined : trace.eras.lastInUse;
       return home ? trace.record(withheld, home) : trace.draft(withheld);
     }
@@ -167,10 +180,17 @@ export class Switchboard implements AdapterHost<BrokerEvent> {
     });
     const event = { ...changed, topic: misroute ?? changed.topic };
     const note = misroute === undefined ? undefined : `sent to ${misroute}`;
-    const recorded = this.#record({ ...record, url: event.topic, raw: event.payload, injected, note }, event);
+    const meantFor =
+      drops || waits || misroute !== undefined ? this.#receiversOf(original, draft) : undefined;
+    const recorded = this.#record(
+      { ...record, url: event.topic, raw: event.payload, injected, note, meantFor },
+      event,
+    );
     const proceed = (goesOn: boolean): void => {
       if (drops || !goesOn || recorded.epoch.isOver) recorded.drop();
       else {
+        // Of those that share a queue, only one will turn out to be the receiver.
+        if (waits && misroute === undefined) recorded.epoch.trace.update(recorded.message, { meantFor: [] });
         this.#send(recorded, event, () => lane?.[waits ? 'inject' : 'pass'](event, recorded));
         for (let copy = 0; copy < copies; copy++)
           this.#send(recorded, event, () => lane?.inject(event, recorded));
@@ -191,6 +211,15 @@ export class Switchboard implements AdapterHost<BrokerEvent> {
     this.#register.add(recorded);
     if (!byPublisher()) this.adapter.send(event).catch((error: unknown) => recorded.fail(messageOf(error)));
     this.#offerLocally(recorded, event);
+  }
+
+  /** Who would get the event if it went on now. */
+  #receiversOf(event: BrokerEvent, draft: Message): Receiver[] {
+    const parties = [
+      ...[...this.adapter.route(event)].flatMap(({ consumers }) => consumers),
+      ...[...this.consumers].filter((consumer) => consumer.takes(draft)).map(({ party }) => party),
+    ];
+    return [...new Set(parties)].map(({ role, service }) => ({ to: role, toService: service }));
   }
 
   #expect(recorded: RecordedEvent, event: BrokerEvent): void {

@@ -1,5 +1,5 @@
 import type { Fault } from '@rehearsal/contracts';
-import type { Message } from '@rehearsal/core';
+import { clock, type Message } from '@rehearsal/core';
 import type { FaultAction, FaultKind } from './fault-action';
 import type { Injection } from './injection';
 import { Sabotage } from './sabotage';
@@ -69,6 +69,13 @@ export class Treatment {
    * course. False means that the plan was reset meanwhile, and the message must go no further.
    */
   async begin(message: Message): Promise<boolean> {
+    const goesOn = await this.beginForOne(message);
+    if (goesOn && this.waits) message.changeFate({ releasedAt: clock.now() });
+    return goesOn;
+  }
+
+  /** The same for one delivery of an event, which holds up no other. */
+  async beginForOne(message: Message): Promise<boolean> {
     for (const injection of this.injections) {
       // A reordering counts only once something has overtaken the message.
       if (injection.action.kind !== 'reorder') injection.noteFired(message);

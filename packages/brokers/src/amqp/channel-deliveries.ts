@@ -30,13 +30,13 @@ export class ChannelDeliveries {
   consume(request: Method, consumerTag: string): void {
     const consumer = this.#consumerOf(request);
     this.#consumers.set(consumerTag, consumer);
-    this.ends.topology.changeConsumers(consumer.queue, 1);
+    this.ends.topology.changeConsumers(consumer.queue, this.ends.party, 1);
   }
 
   cancel(consumerTag: string): void {
     const consumer = this.#consumers.get(consumerTag);
     this.#consumers.delete(consumerTag);
-    if (consumer) this.ends.topology.changeConsumers(consumer.queue, -1);
+    if (consumer) this.ends.topology.changeConsumers(consumer.queue, this.ends.party, -1);
   }
 
   delivered(method: Method, content: Content): void {
@@ -46,7 +46,10 @@ export class ChannelDeliveries {
 
   /** @param askAgain Repeats the `basic.get`, whose caller still waits if the event is withheld. */
   fetched(request: Method, method: Method, content: Content, askAgain: () => void): void {
-    this.#report(method, content, this.#consumerOf(request), askAgain);
+    const consumer = this.#consumerOf(request);
+    const { inbox } = consumer.queue;
+    if (!inbox.isAttended) inbox.consumers = [this.ends.party];
+    this.#report(method, content, consumer, askAgain);
   }
 
   /** Takes the service's `basic.ack`, `basic.nack` or `basic.reject`. */

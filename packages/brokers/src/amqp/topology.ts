@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Party } from '../adapter';
 import { Inbox } from '../recording/inbox';
 import type { AmqpEvent } from './amqp-event';
 import { bindingTakes, type Binding } from './binding';
@@ -12,7 +13,8 @@ const LEAKS = ['x-message-ttl', 'x-max-length', 'x-max-length-bytes', 'x-deliver
 export interface Queue {
   readonly name: string;
   readonly inbox: Inbox;
-  consumers: number;
+  /** One for each subscription. */
+  readonly consumers: Party[];
   isAutoDelete: boolean;
   /** The connection that an exclusive queue belongs to. */
   owner: object | undefined;
@@ -36,7 +38,7 @@ export class Topology {
   queue(name: string): Queue {
     let queue = this.queues.get(name);
     if (queue === undefined) {
-      queue = { name, inbox: new Inbox(), consumers: 0, isAutoDelete: false, owner: undefined };
+      queue = { name, inbox: new Inbox(name), consumers: [], isAutoDelete: false, owner: undefined };
       queue.inbox.isLeaky = this.hasOutsiders;
       this.queues.set(name, queue);
     }
@@ -74,10 +76,13 @@ export class Topology {
     }
   }
 
-  changeConsumers(queue: Queue, change: 1 | -1): void {
-    queue.consumers += change;
-    queue.inbox.attend(queue.consumers > 0);
-    const isGone = queue.consumers === 0 && queue.isAutoDelete;
+  changeConsumers(queue: Queue, party: Party, change: 1 | -1): void {
+    const { consumers, inbox } = queue;
+    if (change > 0) consumers.push(party);
+    else consumers.splice(consumers.indexOf(party), 1);
+    if (consumers.length > 0) inbox.consumers = [...consumers];
+    inbox.attend(consumers.length > 0);
+    const isGone = consumers.length === 0 && queue.isAutoDelete;
     if (isGone && this.queues.get(queue.name) === queue) this.#remove(queue.name);
   }
 

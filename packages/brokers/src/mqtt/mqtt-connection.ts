@@ -83,6 +83,7 @@ export class MqttConnection {
     if (packet.cmd === 'connack' && !packet.returnCode && !packet.reasonCode) {
       this.#isAccepted = true;
       this.#session.isPersistent = this.#isPersistent;
+      this.#session.inbox.consumers = [this.ends.party];
       sessions.connected(this.#session, this, packet.sessionPresent);
     }
     if (packet.cmd === 'suback') {

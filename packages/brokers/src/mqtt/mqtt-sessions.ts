@@ -6,7 +6,7 @@ import { splitShared, topicMatches } from './topics';
 
 /** What the broker remembers of one client id. */
 export class MqttSession {
-  readonly inbox = new Inbox();
+  readonly inbox: Inbox;
   readonly subscriptions = new Map<string, ISubscription>();
   readonly publishing: Handshakes = new Map();
   readonly receiving: Handshakes = new Map();
@@ -15,7 +15,9 @@ export class MqttSession {
   isPersistent = false;
   cancelWill: (() => void) | undefined;
 
-  constructor(readonly clientId: string) {}
+  constructor(readonly clientId: string) {
+    this.inbox = new Inbox(clientId);
+  }
 
   takes(event: MqttEvent): boolean {
     for (const { topic, qos, nl } of this.subscriptions.values()) {
@@ -72,7 +74,11 @@ export class MqttSessions {
   subscribed(session: MqttSession, subscription: ISubscription): void {
     const [share, filter] = splitShared(subscription.topic);
     if (share === '') return void session.subscriptions.set(filter, subscription);
-    const group = this.#groups.get(subscription.topic) ?? { filter, inbox: new Inbox(), members: new Set() };
+    const group = this.#groups.get(subscription.topic) ?? {
+      filter,
+      inbox: new Inbox(subscription.topic),
+      members: new Set(),
+    };
     this.#groups.set(subscription.topic, group);
     group.members.add(session);
     this.#reviewGroups();
@@ -124,6 +130,7 @@ export class MqttSessions {
       const online = [...members].filter(({ owner }) => owner !== undefined).length;
       // A broker may give a member its turn while it is away.
       inbox.isLeaky = this.hasOutsiders || online < members.size;
+      inbox.consumers = [...members].flatMap((member) => member.inbox.consumers);
       inbox.attend(online > 0);
       if (members.size === 0) this.#groups.delete(name);
     }

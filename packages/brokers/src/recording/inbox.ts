@@ -1,4 +1,5 @@
 import { clock } from '@rehearsal/core';
+import type { Party } from '../adapter';
 import type { Fingerprint } from './fingerprint';
 import type { RecordedEvent } from './recorded-event';
 
@@ -12,13 +13,23 @@ const PATIENCE = 1000;
 export class Inbox {
   /** Whether events may leave it by other ways than a tap: they expire, overflow or go to a consumer we do not see. */
   isLeaky = false;
+  /** Who consumes from it, or last did. */
+  consumers: readonly Party[] = [];
   readonly #waiting = new Map<string, RecordedEvent[]>();
   #isAttended = false;
   #cancelDoubt: (() => void) | undefined;
   #movements = 0;
 
+  constructor(readonly name: string) {}
+
   get isAttended(): boolean {
     return this.#isAttended;
+  }
+
+  /** Whether the event will stay here until a consumer comes. */
+  strands(event: RecordedEvent): boolean {
+    if (this.#isAttended || this.isLeaky) return false;
+    return (this.#waiting.get(event.fingerprint.content)?.lastIndexOf(event) ?? -1) >= 0;
   }
 
   expect(event: RecordedEvent): void {

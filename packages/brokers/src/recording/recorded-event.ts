@@ -71,7 +71,7 @@ export class RecordedEvent implements Passage {
   }
 
   /** Lists a delivery, which is in flight until the function that is returned has its outcome. */
-  handTo({ role, service, mocked }: Party): (outcome: Outcome) => void {
+  handTo({ role, service, mocked }: Party, releasedAt?: number): (outcome: Outcome) => void {
     const index = this.#deliveries.length;
     const delivery: Delivery = {
       to: role,
@@ -79,6 +79,7 @@ export class RecordedEvent implements Passage {
       ...(mocked && { mocked }),
       outcome: 'pending',
       time: clock.now(),
+      ...(releasedAt !== undefined && { releasedAt }),
     };
     this.#deliveries = [...this.#deliveries, delivery];
     this.#unanswered++;
@@ -101,6 +102,8 @@ export class RecordedEvent implements Passage {
     const isNews =
       outcome !== message.outcome || (deliveries.length > 0 && deliveries !== message.deliveries);
     if (isNews) epoch.trace.update(message, { outcome, deliveries });
-    if (wasInFlight && !this.#isInFlight) epoch.trace.land(message);
+    if (!wasInFlight || this.#isInFlight) return;
+    message.changeFate({ strandedIn: this.inboxes.find((inbox) => inbox.strands(this))?.name ?? null });
+    epoch.trace.land(message);
   }
 }

@@ -1,4 +1,5 @@
 import type { Violation } from '../errors/validation-error';
+import type { Receiver } from './arrival';
 import type { Item } from './item';
 import type { Message } from './message';
 
@@ -25,6 +26,8 @@ export interface Delivery {
   readonly mocked?: boolean | undefined;
   readonly outcome: Outcome;
   readonly time: number;
+  /** @internal When a fault that held it up for this consumer let it go on. */
+  readonly releasedAt?: number | undefined;
 }
 
 /** What the bytes of a message mean. */
@@ -61,6 +64,12 @@ export interface MessageFate {
   /** The faults that we injected into it, such as `delay`. */
   readonly injected?: readonly string[] | undefined;
   readonly deliveries?: readonly Delivery[] | undefined;
+  /** When a delay, a hold or a reordering let it go on. */
+  readonly releasedAt?: number | undefined;
+  /** The consumers from which a fault has kept an event, with no delivery to show for it. */
+  readonly meantFor?: readonly Receiver[] | undefined;
+  /** The queue in which an event was left with nobody to consume it; null if there is none. */
+  readonly strandedIn?: string | null | undefined;
 }
 
 /** What an actor knows when it records a message. */

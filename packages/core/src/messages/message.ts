@@ -4,6 +4,7 @@ import { inferTemplate } from '../patterns/path-template';
 import { clock } from '../runtime/clock';
 import type { Recording } from '../trace/recording';
 import type { Redactor } from '../secrets/redactor';
+import type { Receiver } from './arrival';
 import { describeMessage, printableMessage } from './describe-message';
 import { isFailureStatus } from './failure-status';
 import type { Item } from './item';
@@ -208,6 +209,21 @@ export class Message {
     return this.#summarised().correlationIds ?? NONE;
   }
 
+  /** @internal */
+  get releasedAt(): number | undefined {
+    return this.#fate.releasedAt;
+  }
+
+  /** @internal */
+  get meantFor(): readonly Receiver[] {
+    return this.#fate.meantFor ?? NONE;
+  }
+
+  /** @internal */
+  get strandedIn(): string | undefined {
+    return this.#fate.strandedIn ?? undefined;
+  }
+
   /** @internal The method and path that a contract or a role's `routes` give its operation. */
   get route(): string | undefined {
     return (this.answers ?? this).#summarised().route;
@@ -230,17 +246,26 @@ export class Message {
 
   /** @internal Everything needed to record it again, as it now stands. */
   toRecord(): MessageRecord {
-    const { outcome, note, injected, deliveries, time } = this;
-    return { ...this.#record, outcome, note, injected, deliveries, time };
+    const { outcome, note, injected, deliveries, releasedAt, meantFor, time } = this;
+    return { ...this.#record, outcome, note, injected, deliveries, releasedAt, meantFor, time };
   }
 
-  /** @internal Only its trace calls this, so that waiters hear of the change. */
+  /** @internal The same message, had these been its deliveries. */
+  withDeliveries(deliveries: readonly Delivery[]): Message {
+    const record = { ...this.toRecord(), conversation: this.conversation, deliveries, meantFor: NONE };
+    return new Message(this.id, record, this.#recording);
+  }
+
+  /** @internal Go through its trace, so that waiters hear of the change, unless another change is about to follow. */
   changeFate(change: MessageFate): void {
     this.#fate = {
       outcome: change.outcome ?? this.#fate.outcome,
       note: change.note ?? this.#fate.note,
       injected: change.injected ?? this.#fate.injected,
       deliveries: change.deliveries ?? this.#fate.deliveries,
+      releasedAt: change.releasedAt ?? this.#fate.releasedAt,
+      meantFor: change.meantFor ?? this.#fate.meantFor,
+      strandedIn: change.strandedIn === undefined ? this.#fate.strandedIn : change.strandedIn,
     };
   }
 

@@ -109,6 +109,8 @@ export function storeThrough(redactor: Redactor, message: Message): StoredMessag
     route: content.route && redactor.data(content.route),
     injected: unlessEmpty(message.injected),
     deliveries: unlessEmpty(message.deliveries),
+    meantFor: unlessEmpty(message.meantFor),
+    releasedAt: message.releasedAt,
     mocked: message.mocked || undefined,
     headers: redactor.value(unlessEmpty(message.headers), 'headers') as Headers | undefined,
     path,

@@ -27,6 +27,16 @@ function isTakenAsSent(pattern: RulePattern, message: Message, counting: Countin
   return asksFate(pattern) && (!isSuccess || 'injected' in pattern || 'deliveries' in pattern);
 }
 
+/** An event that a fault kept from its consumers was still sent to them, as a dropped request was to its receiver. */
+export function asAddressed(message: Message): Message {
+  const { meantFor, deliveries, time } = message;
+  if (meantFor.length === 0) return message;
+  const missed = meantFor
+    .filter(({ to, toService }) => !deliveries.some((one) => one.to === to && one.toService === toService))
+    .map((receiver) => ({ ...receiver, outcome: 'dropped', time }) as const);
+  return message.withDeliveries([...deliveries, ...missed]);
+}
+
 /** The receivers that the pattern may speak of, or undefined if it takes the message as it was sent. */
 export function countedReceivers(
   pattern: RulePattern,

@@ -21,7 +21,7 @@ import {
 import type { DefinitionSite } from '../definition/definition-site';
 import type { RulePattern } from '../definition/label';
 import { isStoredRegExp, isVariable, mapLeaves, type Path } from '../definition/pattern-leaves';
-import { countedReceivers, type Counting } from './arrival';
+import { asAddressed, countedReceivers, type Counting } from './arrival';
 import { joinBindings, keyOf, type Binding } from './bound-value';
 
 export type Execution = NonNullable<RulePattern['execution']>;
@@ -149,7 +149,8 @@ export function compilePattern(
   return {
     variables: [...new Set(slots.map((slot) => slot.variable))],
     operation,
-    bindings(message, execution) {
+    bindings(recorded, execution) {
+      const message = addressed.length > 0 ? asAddressed(recorded) : recorded;
       if ((pattern.execution ?? execution) !== execution || !matchesPattern(shape, message)) return NO_MATCH;
       const receivers = countedReceivers(pattern, message, counting)?.filter(isNamed);
       if (receivers?.length === 0) return NO_MATCH;

@@ -6,6 +6,7 @@ import {
   type Message,
   type Redactor,
 } from '@rehearsal/core';
+import { asAddressed } from '../compiling/arrival';
 import { corePattern } from '../compiling/compile-pattern';
 import { END, type CompiledScenario, type Point } from '../compiling/compiled-rule';
 import { countedConsequent } from '../compiling/count-arrivals';
@@ -16,6 +17,10 @@ import { canExtend, search } from '../matching/search';
 import type { TraceIndex } from '../matching/trace-index';
 import { fillPattern, formatLabel, formatValues } from './format-label';
 import { nearestMiss } from './nearest-miss';
+
+function tenths(milliseconds: number): number {
+  return Math.ceil(milliseconds * 10) / 10;
+}
 
 function describeLoss(message: Message): string {
   if (message.outcome === 'pending' || (message.answers && hasArrived(message)))
@@ -87,7 +92,7 @@ export class MissExplainer {
 
   #line(position: number): string {
     const execution = this.index.executionAt(position);
-    return `${execution === undefined ? '' : `[${execution}] `}${this.index.messageAt(position).toString()}`;
+    return `${execution === undefined ? '' : `[${execution}] `}${asAddressed(this.index.messageAt(position)).toString()}`;
   }
 
   #absence({ name, label }: Point, { values }: Placement): string {
@@ -115,9 +120,11 @@ export class MissExplainer {
     switch (breach.kind) {
       case 'order':
         return `Out of order: ${at(breach.edge.from)} must come before ${at(breach.edge.to)}.`;
+      case 'held':
+        return `Out of order: ${at(breach.edge.from)} was held up until ${tenths(breach.elapsed)} ms after ${at(breach.edge.to)} was sent.`;
       case 'time': {
         const { edge, elapsed } = breach;
-        return `Too late: ${at(edge.to)} came ${Math.ceil(elapsed * 10) / 10} ms after ${at(edge.from)}, and the bound is ${edge.within} ms.`;
+        return `Too late: ${at(edge.to)} came ${tenths(elapsed)} ms after ${at(edge.from)}, and the bound is ${edge.within} ms.`;
       }
       case 'ban':
         return `A forbidden message came between ${at(breach.edge.from)} and ${at(breach.edge.to)}:\n  ${this.#line(breach.position)}`;

@@ -4,6 +4,7 @@ import { countArrivals } from '../compiling/count-arrivals';
 import type { Candidates } from '../matching/candidates';
 import { indexTrace } from '../matching/index-trace';
 import { copyPlacement, emptyPlacement, LATER, type Placement } from '../matching/placement';
+import { lastReleaseOf } from '../matching/release';
 import { canExtend, search } from '../matching/search';
 import type { TraceIndex } from '../matching/trace-index';
 import { changeTest, settledPrefix } from './settled-prefix';
@@ -95,7 +96,10 @@ export class Obligations {
       const isFirm = (): boolean =>
         consequent.points.every(({ id }) => {
           const position = match.positions[id] as number;
-          return position === LATER || !this.#couldBeLost(index.messageAt(position));
+          if (position === LATER) return true;
+          const message = index.messageAt(position);
+          // What came while it was held up may be unread as yet.
+          return !this.#couldBeLost(message) && lastReleaseOf(message) <= now;
         });
       if (!canExpire(consequent)) return search(consequent, index, match, isFirm, { laterFrom: now });
       return !watchesTheEnd(consequent) && search(consequent, index, match, isFirm);

@@ -4,6 +4,7 @@ import type { CompiledLabel } from '../compiling/compile-label';
 import type { Execution } from '../compiling/compile-pattern';
 import type { Ban } from '../compiling/compiled-rule';
 import { countBefore, countWhile, Occurrences, type Occurrence } from './occurrences';
+import { AT_ONCE, lastReleaseOf, releaseOf } from './release';
 
 /** The first `length` messages, at positions from 1, indexed by label and by bound value. It can grow. */
 export class TraceIndex {
@@ -33,19 +34,38 @@ export class TraceIndex {
     );
   }
 
+  /** When the message stopped being held up for a label that waits for its arrival. `AT_ONCE` while that is unknown. */
+  releaseAt(label: CompiledLabel, position: number, values: Values): number {
+    const message = this.messageAt(position);
+    const { counting, uses } = label;
+    if (counting === 'sent' || counting === 'describes') return AT_ONCE;
+    // Another consumer may yet get an event that is under way, and without a delay.
+    if (counting === 'expected' && message.outcome === 'pending') return message.releasedAt ?? AT_ONCE;
+    return releaseOf(
+      message,
+      (soFar) =>
+        !uses.every((variable) => values.has(variable)) ||
+        label.holds(soFar, this.executionAt(position), values),
+    );
+  }
+
   /** Where the label may hold, given the values that those of `variables` have so far. */
   occurrences(label: CompiledLabel, values: Values, variables = label.binds): readonly Occurrence[] {
     const known = variables.filter((variable) => values.has(variable) && label.binds.includes(variable));
     return this.#occurrencesOf(label).agreeing(known, values);
   }
 
-  /** The first forbidden position strictly between two others, or the last. None while a value is unknown. */
+  /**
+   * The first forbidden position strictly between two others, or the last. None while a value is unknown.
+   * @param releasedBy Gives a time. A message that was held up past it does not excuse a rule by its `without`.
+   */
   forbidden(
     ban: Ban,
     values: Values,
     after: number,
     before: number,
     which: 'first' | 'last',
+    releasedBy = (): number => AT_ONCE,
   ): number | undefined {
     if (!ban.uses.every((variable) => values.has(variable))) return undefined;
     const list = this.occurrences(ban.label, values, ban.uses);
@@ -53,6 +73,8 @@ export class TraceIndex {
     const count = countBefore(list, before) - start;
     for (let step = 0; step < count; step++) {
       const { position, binding } = list[start + (which === 'first' ? step : count - 1 - step)] as Occurrence;
+      const release = ban.pointId === undefined ? this.releaseAt(ban.label, position, values) : AT_ONCE;
+      if (release > AT_ONCE && release > releasedBy()) continue;
       if (ban.label.isExact) return position;
       const own = binding.map((bound) => [bound.variable, bound] as const);
       if (this.holds(ban.label, position, new Map([...values, ...own]))) return position;
@@ -74,7 +96,7 @@ export class TraceIndex {
         .map(({ binding }) => binding);
       return keysOf(indexed) !== keysOf(label.bindings(message, this.executionAt(position)));
     });
-    if (stale.length === 0) return 'nothing';
+    if (stale.length === 0) return lastReleaseOf(message) === AT_ONCE ? 'nothing' : 'arrival';
     return stale.some(([{ counting }]) => counting === 'sent') ? 'content' : 'arrival';
   }
 
