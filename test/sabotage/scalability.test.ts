@@ -2,8 +2,10 @@ import { createServer } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   Broker,
+  EventMock,
   exploreScalability,
   Interceptor,
+  MockResponse,
   RSClient,
   ScalabilityResult,
   Service,
@@ -145,6 +147,21 @@ test('a consumer that leaves halfway has not finished its work', async () => {
   const result = await explore(broker.trace, () => api.publish('ordered', '{}', { qos: 1 }));
 
   expect(() => expect(result).toScale()).toThrow(/inconclusive.*"worker" did not finish its work/);
+});
+
+test('events that wait for a consumer that never comes are unfinished, unless a mock stands in', async () => {
+  const broker = await rig.stopping(new Broker()).start();
+  const worker = await connectAsync(await broker.urlFor('worker'), { clientId: 'jobs', clean: false });
+  await worker.subscribeAsync(['ordered', 'mocked'], { qos: 1 });
+  await worker.endAsync();
+  (await rig.stopping(new EventMock('mock', broker)).start()).returnFor('mocked', new MockResponse());
+  const api = await connect(broker, 'api');
+  const publishing = (...topics: string[]): Promise<ScalabilityResult> =>
+    explore(broker.trace, () => topics.map((topic) => api.publish(topic, '{}', { qos: 1 })));
+
+  expect(await publishing('unwanted', 'mocked')).toScale();
+  const result = await publishing('ordered');
+  expect(() => expect(result).toScale()).toThrow(/inconclusive.*Nobody consumes from the queue "jobs"/);
 });
 
 test('a first step that falls behind is no baseline', async () => {

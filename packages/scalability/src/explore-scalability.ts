@@ -11,6 +11,7 @@ import {
 import { LoadResult, witnessLoads } from '@rehearsal/load';
 import { conclude } from './analysis/conclude';
 import { BacklogWatch } from './backlog/backlog-watch';
+import { joinFailures } from './backlog/rejections';
 import { measureStep, type Measurement, type StepOutput } from './measure-step';
 import { amount, describeStep, percent, statisticName } from './output/figures';
 import { formatTable } from './output/table';
@@ -100,9 +101,14 @@ async function runStep(
     const output = await withinTimeout(() => witnessLoads(witness, body), plan.stepTimeout);
     const window = [start, clock.now()] as const;
     const load = output instanceof LoadResult ? output : undefined;
-    const backlog = await watch.finish(load, window, start + plan.stepTimeout);
+    const work = await watch.finish(load, window, start + plan.stepTimeout);
     const measurement = measureStep(plan, number, output, window);
-    return backlog ? { ...measurement, figures: { ...measurement.figures, backlog } } : measurement;
+    if (work === undefined) return measurement;
+    const [{ figures }, { backlog, rejections }] = [measurement, work];
+    return {
+      ...measurement,
+      figures: { ...figures, ...joinFailures(figures, rejections), ...(backlog && { backlog }) },
+    };
   } finally {
     watch.stop();
   }

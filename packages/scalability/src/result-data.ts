@@ -17,6 +17,8 @@ export interface Criteria {
 export interface Backlog {
   /** The role that it waited for; undefined if that cannot be known. */
   readonly role: string | undefined;
+  /** The broker's queue or session in which it was left with no consumer, if it was. */
+  readonly queue?: string | undefined;
   /** How many events and calls were left over. */
   readonly messages: number;
   /** How many milliseconds they were behind early in the step, and late in it. NaN if none was finished. */
@@ -45,7 +47,7 @@ export interface StepFigures {
   readonly value: number;
   /** Of `value`. */
   readonly confidenceInterval: Interval;
-  /** The share of the requests that failed or were dropped; 0 for plain numbers. */
+  /** The share of the requests that failed or were dropped, or led to an event that a consumer rejected. */
   readonly errorRate: number;
   readonly errors: readonly LoadError[];
   /** The requests per second that were asked for. Absent for plain numbers, as are the next three. */

@@ -57,9 +57,10 @@ function adviceFor(step: Measurement, first: Measurement, excess: Interval & { v
     : `${more}, quieten the machine, or choose another tolerance.`;
 }
 
-function backlogRemark({ role, messages, before, after, isGrowing }: Backlog): string {
+function backlogRemark({ role, queue, messages, before, after, isGrowing }: Backlog): string {
   const debtor = role === undefined ? 'A consumer' : `"${role}"`;
   const left = `${plural(messages, 'message')} were left over when the load ended`;
+  if (queue !== undefined && role === undefined) return `Nobody consumes from the queue "${queue}": ${left}.`;
   return isGrowing
     ? `${debtor} did not keep up: ${left}, and their delay grew from ${figure(before)} ms to ${figure(after)} ms.`
     : `${debtor} did not finish its work: ${left}, and not all were done in time. If it is only slow, raise the duration.`;

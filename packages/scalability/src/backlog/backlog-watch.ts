@@ -3,6 +3,7 @@ import type { LoadResult } from '@rehearsal/load';
 import type { Backlog } from '../result-data';
 import { findBacklog, SLACK } from './find-backlog';
 import { lastMoveOf, LONGEST_GAP, sortFlows, type Span } from './load-flows';
+import { rejectionsIn, type Failures } from './rejections';
 import { WorkLog, type Flow } from './work-log';
 
 const POLL = 100;
@@ -43,7 +44,7 @@ export class BacklogWatch {
     load: LoadResult | undefined,
     window: readonly [number, number],
     deadline: number,
-  ): Promise<Backlog | undefined> {
+  ): Promise<{ backlog: Backlog | undefined; rejections: Failures } | undefined> {
     if (this.#watched === undefined) return undefined;
     const { log } = this.#watched;
     const { flows } = log;
@@ -57,7 +58,7 @@ export class BacklogWatch {
       if (isOver || clock.now() >= limit) {
         // What is still going on must not pass for a timer's at the next step.
         this.#mayHaveTimers = hasBackground && isOver;
-        return findBacklog(caused, span);
+        return { backlog: findBacklog(caused, span), rejections: rejectionsIn(caused) };
       }
       await clock.sleep(POLL);
     }

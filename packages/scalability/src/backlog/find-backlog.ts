@@ -1,10 +1,14 @@
 import { percentileOf } from '@rehearsal/load';
 import type { Backlog } from '../result-data';
+import { meanOf } from '../statistics/moments';
 import { FEWEST_JOBS, type Span } from './load-flows';
 import type { Flow, Job } from './work-log';
 
 /** A hiccup of the machine's can delay work by this many milliseconds. */
 export const SLACK = 250;
+
+/** Jobs that end within this many milliseconds may have been acknowledged as one batch. */
+const TOGETHER = 10;
 
 interface Lag extends Backlog {
   readonly flow: Flow;
@@ -35,6 +39,30 @@ function chiefDebtor(jobs: readonly Job[], { to, consumers }: Flow): string | un
   return [...debts].sort(([, one], [, other]) => other - one)[0]?.[0];
 }
 
+/** The delay of each finished job. Those of a batch share theirs, since its first job waits for its last. */
+function delaysOf(done: readonly Job[]): number[] {
+  const batches: Job[][] = [];
+  for (const job of done.toSorted((one, other) => Number(one.end) - Number(other.end))) {
+    const batch = batches.at(-1);
+    if (batch && Number(job.end) - Number(batch[0]?.end) <= TOGETHER) batch.push(job);
+    else batches.push([job]);
+  }
+  const delays = new Map<Job, number>();
+  for (const batch of batches) {
+    const delay = meanOf(batch.map(({ start, end }) => Number(end) - start));
+    for (const job of batch) delays.set(job, delay);
+  }
+  return done.map((job) => delays.get(job) as number);
+}
+
+/** Whether what is undone is only a last batch that never filled: while the load lasted, others waited as long. */
+function isRemainder(undone: readonly Job[], done: readonly Job[], { jobs }: Flow): boolean {
+  const longest = done.reduce((most, { start, end }) => Math.max(most, Number(end) - start), 0);
+  const earliest = (jobs.at(-1) as Job).start - longest - SLACK;
+  const overdue = undone.filter(({ start, isHandedOver }) => !isHandedOver || start < earliest);
+  return overdue.length < FEWEST_JOBS && undone.length <= done.length;
+}
+
 /** Each message takes longer than those before it to be answered or acknowledged, or it never is. */
 function lagAtReceiver(flow: Flow, span: Span): Lag | undefined {
   const isAbandoned = ({ isUntaken }: Job): boolean => isUntaken === true && flow.consumers.size > 0;
@@ -42,11 +70,13 @@ function lagAtReceiver(flow: Flow, span: Span): Lag | undefined {
   const left = flow.jobs.filter((job) => endOf(job) > Math.max(span.end, job.start) + SLACK);
   if (left.length < FEWEST_JOBS) return undefined;
   const done = flow.jobs.filter((job) => endOf(job) < Infinity);
-  const { before, after } = earlyAndLate(done.map((job) => endOf(job) - job.start));
+  const undone = flow.jobs.filter((job) => endOf(job) === Infinity);
+  const { before, after } = earlyAndLate(delaysOf(done));
   const isGrowing = after > before * 1.5 + SLACK;
-  if (!isGrowing && flow.jobs.length - done.length < FEWEST_JOBS) return undefined;
+  if (!isGrowing && (undone.length < FEWEST_JOBS || isRemainder(undone, done, flow))) return undefined;
   const role = chiefDebtor(left, flow);
-  return { role, messages: left.length, before, after, isGrowing, flow, isAtReceiver: true };
+  const { queue } = undone.at(-1) ?? {};
+  return { role, queue, messages: left.length, before, after, isGrowing, flow, isAtReceiver: true };
 }
 
 /** When each share of the load came, by the busiest flow that began before this one and ended with the load. */
@@ -99,6 +129,6 @@ export function findBacklog(flows: readonly Flow[], span: Span): Backlog | undef
   const suspects = growing.length > 0 ? growing : lags;
   const [first, ...others] = suspects;
   if (first === undefined) return undefined;
-  const { role, messages, before, after, isGrowing } = rootOf(first, others);
-  return { role, messages, before, after, isGrowing };
+  const { role, queue, messages, before, after, isGrowing } = rootOf(first, others);
+  return { role, ...(queue !== undefined && { queue }), messages, before, after, isGrowing };
 }

@@ -3,11 +3,17 @@ import { clock, hasArrived, inferTemplate, type Message, type Trace } from '@reh
 /** A request until its reply, or an event until its consumers have finished with it. */
 export interface Job {
   readonly start: number;
-  end?: number;
+  end?: number | undefined;
   /** For an event that outlasted the load: the consumers that it was last seen to wait for. */
   debtors?: readonly (string | undefined)[];
   /** An event that ended with no consumer. */
   isUntaken?: boolean;
+  /** For an event that is not done: whether a consumer has it, and owes only the acknowledgement. */
+  isHandedOver?: boolean;
+  /** The queue in which the event waits for a consumer to come. */
+  queue?: string | undefined;
+  /** The role whose last word on the event was to reject it. */
+  rejectedBy?: string | undefined;
 }
 
 /** The messages of one sort from one sender, in the order in which they were sent. */
@@ -28,11 +34,24 @@ function sortOf({ kind, from, to, method, url = '', headers }: Message): string 
   return `${from} ${to} ${inferTemplate(`${method} ${path}`)} ${String(headers.soapaction)}`;
 }
 
+function rejecterOf({ deliveries }: Message): string | undefined {
+  const lastWords = new Map(deliveries.map((delivery) => [delivery.to, delivery]));
+  return [...lastWords.values()].find(({ outcome, mocked }) => outcome === 'rejected' && !mocked)?.to;
+}
+
+interface Entry {
+  readonly flow: Flow;
+  readonly job: Job;
+  flights: number;
+}
+
 /** Times all that passes the actors of a trace, also what a load has asked to be left out of it. */
 export class WorkLog {
   readonly flows = new Map<string, Flow>();
   readonly stop: () => void;
-  readonly #open = new Map<Message, { readonly flow: Flow; readonly job: Job; flights: number }>();
+  readonly #open = new Map<Message, Entry>();
+  /** An event sets off again when it is fetched, or comes back from a queue for retries. */
+  readonly #entries = new WeakMap<Message, Entry>();
 
   constructor(trace: Trace) {
     this.stop = trace.onFlight((message, change) =>
@@ -46,12 +65,18 @@ export class WorkLog {
       const owing = new Set([...flow.consumers, ...deliveries.map(({ to }) => to)]);
       for (const { to, outcome } of deliveries) if (outcome !== 'pending') owing.delete(to);
       job.debtors = [...owing];
+      job.isHandedOver = deliveries.some(({ outcome }) => outcome === 'pending');
     }
   }
 
   #launch(message: Message): void {
-    const open = this.#open.get(message);
-    if (open) return void open.flights++;
+    const entry = this.#open.get(message) ?? this.#entries.get(message) ?? this.#enter(message);
+    this.#open.set(message, entry);
+    entry.job.end = entry.job.queue = undefined;
+    entry.flights++;
+  }
+
+  #enter(message: Message): Entry {
     const sort = sortOf(message);
     let flow = this.flows.get(sort);
     if (flow === undefined) {
@@ -62,9 +87,10 @@ export class WorkLog {
           : ({ kind: 'request', to } as const);
       this.flows.set(sort, (flow = { from, ...route, jobs: [], consumers: new Set() }));
     }
-    const job = { start: clock.now() };
-    flow.jobs.push(job);
-    this.#open.set(message, { flow, job, flights: 1 });
+    const entry = { flow, job: { start: clock.now() }, flights: 0 };
+    flow.jobs.push(entry.job);
+    if (message.kind === 'event') this.#entries.set(message, entry);
+    return entry;
   }
 
   #land(message: Message): void {
@@ -74,7 +100,16 @@ export class WorkLog {
     const { flow, job } = open;
     const { deliveries, outcome } = message;
     for (const { to, mocked } of deliveries) if (to !== undefined && !mocked) flow.consumers.add(to);
+    // A mock stands in for the queue's consumer, but takes nothing from the queue.
+    const queue = deliveries.some(({ mocked }) => mocked) ? undefined : message.strandedIn;
+    job.queue = queue && message.redactor.text(queue);
+    job.isHandedOver = false;
+    if (job.queue !== undefined) {
+      job.debtors = [...flow.consumers].filter((role) => !deliveries.some(({ to }) => to === role));
+      return;
+    }
     job.end = clock.now();
+    job.rejectedBy = rejecterOf(message);
     job.isUntaken = flow.kind === 'event' && outcome !== 'dropped' && !hasArrived(message);
   }
 }

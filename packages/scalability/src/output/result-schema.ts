@@ -14,7 +14,7 @@ function list(items: object): object {
 
 const BACKLOG = record(
   { messages: NUMBER, before: FIGURE, after: FIGURE, isGrowing: { type: 'boolean' } },
-  { role: TEXT },
+  { role: TEXT, queue: TEXT },
 );
 
 const STEP = record(
