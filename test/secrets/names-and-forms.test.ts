@@ -1,4 +1,5 @@
 import { generateKeyPairSync } from 'node:crypto';
+import { inspect } from 'node:util';
 import { Item, Trace } from 'choreo-rehearsal';
 import { shownBody } from './shown';
 
@@ -8,7 +9,8 @@ const JWT = 'eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJhbmEifQ.c2lnbmF0dXJl';
 test.each(
   words(`PRIVATE-TOKEN x-vault-token X-Authorization ocp-apim-subscription-key resetToken reset_token cvv2 CVC
     securityCode jwt userJWT PGPASSWORD password2 passwordConfirmation passwordForAdmin newPwd DB_PASS pass pin cardPin
-    otp APIKey apiKeys x-apikey client_secret secret_key_base tokenValue GITHUB_TOKEN_PROD privateKeyPem cardNumber`),
+    otp APIKey apiKeys x-apikey client_secret secret_key_base tokenValue GITHUB_TOKEN_PROD privateKeyPem cardNumber
+    API_KEY_STRIPE apiKeyPrimary privateKeyPkcs8 private_key_jwk passwordForUser tokenForReset`),
 )('%s names a secret', (name) => {
   expect(shownBody({ [name]: 'abc' })).toEqual({ [name]: '[redacted]' });
 });
@@ -64,7 +66,9 @@ test('a setting is known by the name beside it', () => {
 
 test.each<[unknown, string?]>([
   ['4111111111111111'],
-  [5555555555554444],
+  ['card_4539578763621486', 'card_[redacted]'],
+  ['{"card":{"number":4222222222222}}', '{"card":{"number":[redacted]}}'],
+  ['ana,4111111111111111,12/29', 'ana,[redacted],12/29'],
   ['paid by 4111 1111 1111 1111.', 'paid by [redacted].'],
   ['3782-822463-10005'],
   [`see ${JWT} there`, 'see [redacted] there'],
@@ -90,6 +94,16 @@ test.each<[unknown, string?]>([
 test.each<unknown>([
   '4111111111111112',
   1798173633371,
+  5555555555554444,
+  '{"amounts":[1,4539578763621486],"balanceWei":4539578763621486}',
+  'order_4539578763621486',
+  'var token = getToken(); send({ password: field.value, secret: other });',
+  '<p>Hello</p><script>token = await read()</script>',
+  '/shop?code=SUMMER2024SALE&key=order-2024-0001',
+  '/tokens/count-by-day-2024',
+  '{"maxTokens":50000,"tokens":["Hello"," world"],"usage":{"tokens":{"input":12000}}}',
+  'password:\n  minLength: 8',
+  'password:\nport: 80',
   '1798173633371006',
   '4611686018427387904',
   '4006381333932',
@@ -114,6 +128,59 @@ test.each<unknown>([
   expect(shownBody({ note })).toEqual({ note });
 });
 
+const RANDOM = 'Zq8mK2pLw9Xv';
+
+test.each<object>([
+  ...words('resetTokens jwts otps pins').map((name) => ({ [name]: [RANDOM] })),
+  ...words('TOKEN_GITHUB SECRET_JWT STRIPE_KEY API_KEY_MAPS').map((name) => ({ [name]: RANDOM })),
+  { tokens: { access: RANDOM } },
+  { tokens: [{ github: RANDOM }] },
+  { resetToken: { code: RANDOM } },
+  { auth: { user: 'ana', key: RANDOM } },
+  { sent: [['Authorization', RANDOM]] },
+])('%j is hidden as a value, as JSON and as a log has it', (body) => {
+  for (const form of [body, JSON.stringify(body), inspect(body, { depth: 5 })])
+    expect(JSON.stringify(shownBody({ form }))).not.toContain(RANDOM);
+});
+
+test.each([
+  'https://shop/password-reset/%',
+  '/tokens/%/owner',
+  '/cb?code=%&state=1',
+  '/maps?q=a&key=%',
+  'Endpoint=x;SharedAccessSignature=%',
+  '<meta name="csrf-token" content="%">',
+  '<meta content="%" name="csrf-token">',
+  'db:\n  password:\n    %\n  port: 1',
+  'password: |\n  %',
+  '<script>var token = "%"; get("/a?token=%")</script>',
+])('only the secret in %j is hidden', (text) => {
+  expect(shownBody({ note: text.replaceAll('%', RANDOM) })).toEqual({
+    note: text.replaceAll('%', '[redacted]'),
+  });
+});
+
+test('counts, words and descriptions under a name like that of a secret are shown', () => {
+  const body = {
+    maxTokens: 50_000,
+    pins: 12,
+    tokens: [{ symbol: 'USDC', name: 'usd-coin', decimals: 6 }, 'Hello'],
+    tokenStandard: 'Fungible',
+    PARTITION_KEY: 'tenant-17',
+    errors: { password: ['ne peut pas être vide'] },
+    password: ['This field is required.'],
+  };
+  expect(shownBody(body)).toEqual(body);
+  expect(shownBody({ otps: [482913] })).toEqual({ otps: ['[redacted]'] });
+});
+
+test("a number, or one of an odd length, is a card under a card's name", () => {
+  expect(shownBody({ card: { number: '4222222222222' }, pan: 5555555555554444 })).toEqual({
+    card: { number: '[redacted]' },
+    pan: '[redacted]',
+  });
+});
+
 test("an id that has a card's check digit by chance is shown", () => {
   const body = { orderId: '4111111111111111', text: '{"order_id":4111111111111111}' };
   expect(shownBody(body)).toEqual(body);
@@ -135,6 +202,12 @@ test.each([
   'token=(',
   'pin:{',
   'token:{}',
+  'tokens:{',
+  'tokens:[',
+  'pin:\n ',
+  '/tokens',
+  '<script>pin=a',
+  '[4111111111111111,',
   ',pin=a ',
   '<pin><![CDATA[',
 ])('a long run of %j is got through', (piece) => {

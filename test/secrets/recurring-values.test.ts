@@ -60,6 +60,7 @@ test.each([
   [{ cvv: '123' }, { total: 123, note: 'order 123' }],
   [{ pin: 100000 }, { total: 100000 }],
   [{ otp: '482913' }, { id: '14829135', share: 0.482913 }],
+  [{ password: { hint: 'Minimum 8 characters' } }, { title: 'Minimum 8 characters' }],
   [{ password: 'password' }, { note: 'wrong password' }],
   [{ password: 'orders' }, { link: '/orders/1' }],
   [{ password: 'customer' }, { customer: 'customers' }],
@@ -95,6 +96,15 @@ test('a value is still known after a reset, in a selection, a snapshot and a cop
   await client.post('/', { note: SECRET });
   for (const other of [Trace.from(trace), trace.snapshot(), trace.filter({ kind: 'response' }), trace])
     expect(await allShown(other)).not.toContain('hush');
+});
+
+test('a value is still known after a reset that let many megabytes go', async () => {
+  const { trace, client } = await echo();
+  await client.post('/', { token: SECRET });
+  for (let count = 0; count < 9; count++) await client.post('/', { text: 'a'.repeat(1_000_000) });
+  trace.reset();
+  await client.get(`/download/${SECRET}`);
+  expect(await allShown(trace)).not.toContain('hush');
 });
 
 test('a path that is named late hides what was printed before', () => {

@@ -151,15 +151,26 @@ describe('a recorder that is killed', () => {
   });
 });
 
-test('a recorder that is stopped hides a value that only a later message showed to be a secret', async () => {
-  const mock = await serving('mock', ORDERS_API, '--out', at('t.jsonl'));
-  await fetch(`${mock.url}/seen?note=q7Zk41xPa9Lm`);
-  await fetch(`${mock.url}/seen?password=q7Zk41xPa9Lm`);
-  await mock.stop();
+test('a recorder that is stopped before any message keeps the earlier recording, and says so', async () => {
+  await traceOf('earlier').save(at('t.jsonl'));
+  const { stderr } = await (await serving('mock', ORDERS_API, '--out', at('t.jsonl'))).stop('SIGINT');
 
-  expect(await Trace.load(at('t.jsonl'))).toMatchObject({ length: 4, truncated: false });
-  expect(fs.readFileSync(at('t.jsonl'), 'utf8')).not.toContain('q7Zk41xPa9Lm');
+  expect(await operationsIn(at('t.jsonl'))).toEqual(['earlier']);
+  expect(stderr).toContain(`No message passed, so ${at('t.jsonl')} is left as it was.`);
 });
+
+test.each(['SIGINT', 'SIGHUP'] as const)(
+  'a recorder that gets %s hides a value that only a later message showed to be a secret',
+  async (signal) => {
+    const mock = await serving('mock', ORDERS_API, '--out', at('t.jsonl'));
+    await fetch(`${mock.url}/seen?note=q7Zk41xPa9Lm`);
+    await fetch(`${mock.url}/seen?password=q7Zk41xPa9Lm`);
+    await mock.stop(signal);
+
+    expect(await Trace.load(at('t.jsonl'))).toMatchObject({ length: 4, truncated: false });
+    expect(fs.readFileSync(at('t.jsonl'), 'utf8')).not.toContain('q7Zk41xPa9Lm');
+  },
+);
 
 test('the folder of a killed reporter is swept by the next run, and that of a living one is not', async () => {
   const program = `const Reporter = require('choreo-rehearsal/reporter');

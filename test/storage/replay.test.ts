@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import type { RequestListener } from 'node:http';
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { Interceptor, RSClient, RSMock, Service, WSClient, WSMock, type Trace } from 'choreo-rehearsal';
+import { Interceptor, RSClient, RSMock, Service, WSClient, WSMock, Trace } from 'choreo-rehearsal';
 import { echoWsdl } from '../support/small-wsdl';
 import { serve, useFolder } from './support';
 
@@ -109,7 +109,7 @@ describe.each([
     );
   });
 
-  test('a live trace tells requests apart by their secrets, and lets other secrets pass', async () => {
+  test('a live trace tells requests apart by their secrets, and does not guess for another secret', async () => {
     let count = 0;
     const listener: RequestListener = (_request, reply) =>
       reply.writeHead(201, JSON_TYPE).end(`{"id":${++count}}`);
@@ -119,7 +119,86 @@ describe.each([
     await using mock = await replaying(contract, live);
 
     expect(await (await login(mock.url, { password: 'second-password' })).json()).toEqual({ id: 2 });
-    expect(await (await login(mock.url, { password: 'another' })).json()).toEqual({ id: 1 });
+    expect((await login(mock.url, { password: 'another' })).status).toBe(501);
+  });
+});
+
+const bytesOf = async (url: string): Promise<Buffer> => Buffer.from(await (await fetch(url)).arrayBuffer());
+const amounts = Array.from({ length: 100 }, (_, index) => 4_100_000_000_000_000 + index * 7919);
+
+test.each([
+  ['application/json', '{"errors":{"password":["can\'t be blank"],"title":["can\'t be blank"]}}'],
+  ['application/json', JSON.stringify({ amounts, balanceWei: 4_539_578_763_621_486 })],
+  ['application/json', '{"text":"The name was [redacted] by the court"}'],
+  ['text/html', '<script>var token = getToken(); send({password: field.value})</script>'],
+  ['text/javascript', 'const token = await fetchIt();'],
+])('an ordinary reply of %s comes back as it came: %s', async (type, body) => {
+  const listener: RequestListener = (_request, reply) =>
+    reply.writeHead(200, { 'content-type': type }).end(body);
+  for (const recording of Object.values(await record(undefined, listener, bytesOf))) {
+    await using mock = await replaying(undefined, recording);
+    expect(String(await bytesOf(mock.url))).toBe(body);
+  }
+});
+
+test('binary data keeps every byte but its secret, also when it is saved again', async () => {
+  const pdf = '%PDF \xff\xfe\x80 password=Zq8mK2pLw9Xv \n\xc8\x00\xff';
+  const listener: RequestListener = (_request, reply) =>
+    reply.writeHead(200, { 'content-type': 'application/pdf' }).end(Buffer.from(pdf, 'latin1'));
+  const { file } = await record(undefined, listener, bytesOf);
+  await (await Trace.load(file)).save(at('again.jsonl'));
+  for (const recording of [file, at('again.jsonl')]) {
+    await using mock = await replaying(undefined, recording);
+    const replayed = (await bytesOf(mock.url)).toString('latin1');
+    expect(replayed).not.toBe(pdf);
+    expect(replayed.replace(/=\w+/, '=Zq8mK2pLw9Xv')).toBe(pdf);
+  }
+});
+
+test('a live trace changes nothing', async () => {
+  const body = '{ "token": "Zq8mK2pLw9Xv", "text": "[redacted]" }';
+  const listener: RequestListener = (_request, reply) =>
+    reply.writeHead(200, { 'x-name': '[redacted]' }).end(body);
+  await using mock = await replaying(undefined, (await record(undefined, listener, bytesOf)).live);
+
+  const reply = await fetch(mock.url);
+  expect([reply.headers.get('x-name'), await reply.text()]).toEqual(['[redacted]', body]);
+});
+
+describe('requests that look the same in a file', () => {
+  const price = async (url: string, token: string): Promise<string> =>
+    String(await bytesOf(`${url}/p?token=${token}`));
+  const recordPrices = async (tokens: string[], prices: string[]): Promise<string> => {
+    const listener: RequestListener = (_request, reply) =>
+      reply.writeHead(200, JSON_TYPE).end(prices.shift());
+    const ask = async (url: string): Promise<void> => {
+      for (const token of tokens) await price(url, token);
+    };
+    return (await record(undefined, listener, ask)).file;
+  };
+
+  test('are refused if they differed and so did their replies, unless the field is ignored', async () => {
+    const replay = await recordPrices(['BTC', 'ETH'], ['90000', '3000']);
+    await using mock = await replaying(undefined, replay);
+    await using inTurn = await new RSMock('m', { fallback: { replay, ignore: ['query.token'] } }).start();
+
+    expect(await price(mock.url, 'ETH')).not.toContain('90000');
+    expect(() => mock.verify()).toThrow(/differ only in query\.token, which is hidden.*"!query\.token"/s);
+    expect([await price(inTurn.url, 'a'), await price(inTurn.url, 'b')]).toEqual(['90000', '3000']);
+  });
+
+  test.each([
+    [
+      ['BTC', 'BTC'],
+      ['1', '2'],
+    ],
+    [
+      ['BTC', 'ETH'],
+      ['1', '1'],
+    ],
+  ])('are answered in turn if %j got %j', async (tokens, prices) => {
+    await using mock = await replaying(undefined, await recordPrices(tokens, [...prices]));
+    expect([await price(mock.url, 'a'), await price(mock.url, 'a')]).toEqual(prices);
   });
 });
 

@@ -58,6 +58,7 @@ export function followTrace(
     print();
     writer?.close(isWhole && failure === undefined);
     if (failure !== undefined) throw failure as Error;
+    if (writer?.keepsEarlier) return terminal.note(`No message passed, so ${flags.out} is left as it was.`);
     // A later message can show that a value in a line already written is a secret.
     if (isWhole && flags.out !== undefined && isRegularFile(flags.out)) await trace.save(flags.out);
   };

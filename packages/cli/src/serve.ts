@@ -10,7 +10,7 @@ interface RunningServer {
   stop(): Promise<void>;
 }
 
-/** Announces a server that has started, follows its messages, and stops it on SIGINT or SIGTERM. */
+/** Announces a server that has started, follows its messages, and stops it on a signal. */
 export async function serve(
   server: RunningServer,
   { activity, contractUrl }: { readonly activity: string; readonly contractUrl: string | undefined },

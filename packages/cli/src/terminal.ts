@@ -1,6 +1,6 @@
 import { codeOf, getField, standardStreamAt, toStorable } from '@rehearsal/core';
 
-const STOP_SIGNALS = { SIGINT: 130, SIGTERM: 143 };
+const STOP_SIGNALS = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
 
 /** Text from a contract or a service must not be able to steer the terminal. */
 function withoutControls(text: string): string {
@@ -29,10 +29,10 @@ export class Terminal {
 
   /** @param json Whether the output is for a program. */
   constructor(readonly json: boolean) {
-    // Whoever reads only the first line, as `head -1` does, has not caused an error.
+    // Whoever reads only the first line, as `head -1` does, has not caused an error. Nor has a terminal that closed.
     for (const stream of [process.stdout, process.stderr]) {
       stream.on('error', (error) => {
-        if (codeOf(error) !== 'EPIPE') throw error;
+        if (codeOf(error) !== 'EPIPE' && codeOf(error) !== 'EIO') throw error;
       });
     }
   }
@@ -61,14 +61,17 @@ export class Terminal {
   }
 
   /**
-   * Aborts on SIGINT or SIGTERM. A command that asks for it has to stop by itself; a second signal ends the process.
+   * Aborts on SIGINT, SIGTERM or SIGHUP. A command that asks for it has to stop by itself; a second signal ends the process.
    * Ask before printing a server's URL, since whoever reads it may send the signal at once.
    */
   stopSignal(): AbortSignal {
     if (this.#stop) return this.#stop.signal;
     const stop = (this.#stop = new AbortController());
     for (const [signal, exitCode] of Object.entries(STOP_SIGNALS)) {
-      process.on(signal, () => (stop.signal.aborted ? process.exit(exitCode) : stop.abort()));
+      // A terminal that closes sends SIGHUP twice: once itself, and once through its shell.
+      process.on(signal, () =>
+        stop.signal.aborted && signal !== 'SIGHUP' ? process.exit(exitCode) : stop.abort(),
+      );
     }
     return stop.signal;
   }

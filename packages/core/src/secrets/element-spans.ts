@@ -1,5 +1,7 @@
 import type { SecrecyOf } from './field-spans';
+import { isWhole } from './secret-names';
 import { matchAt, matchSpans, type Span } from './span';
+import { looksSecret } from './value-looks';
 
 const START_TAG = /<([\p{L}_][\p{L}\p{N}_.:-]*)(?:\s(?:[^<>"']|"[^<"]*"|'[^<']*')*)?(?<!\/)>/gu;
 const CONTENT = /<!\[CDATA\[.*?(?:\]\]>|$)|<[^<>]*>|[^<]+/gs;
@@ -7,7 +9,9 @@ const ATTRIBUTE = /\s(?!xmlns|xsi:)[\w.:-]+\s*=\s*(["'])(?<secret>[^<]*?)\1/dg;
 const CHILD = /\s*<[^!/]/y;
 const CUT_OFF = /[^\s"'.,)\]][^<\n]*/y;
 const LABELLED =
-  /\b(?:name|key)["']?[:=] ?["']([\w.-]{1,80})["'](?:,? ?["']?value["']?[:=] ?["']|>)(?<secret>[^"'<\n]+)/dgi;
+  /\b(?:name|key)["']?[:=] ?["']([\w.-]{1,80})["'](?:,? ?["']?(?:value|content)["']?[:=] ?["']|>)(?<secret>[^"'<\n]+)/dgi;
+const LABELLED_AFTER =
+  /\b(?:value|content)=(?=["'][^"'<\n]+["'] name=["']([\w.-]{1,80})["'])["'](?<secret>[^"']+)/dgi;
 const MULTIPART_FIELD =
   /; ?name="([^"\r\n]+)"[^\r\n]{0,500}\r\n(?:[^\r\n]+\r\n){0,10}\r\n(?<secret>.*?)(?=\r\n--|$)/dgs;
 
@@ -56,13 +60,14 @@ export function elementSpans(text: string, secrecyOf: SecrecyOf): Span[] {
   for (let tag; (tag = START_TAG.exec(text));) {
     const [name = '', from] = [tag[1], START_TAG.lastIndex];
     const secrecy = secrecyOf(name.slice(name.indexOf(':') + 1));
-    if (secrecy === undefined || (secrecy === 'leaf' && matchAt(text, CHILD, from))) continue;
+    if (secrecy === undefined || (!isWhole(secrecy) && matchAt(text, CHILD, from))) continue;
     const close = unclosed.has(name) ? undefined : endOfElement(text, from, name);
     if (close === undefined) unclosed.add(name);
     const content = text.slice(from, close ?? endOfUnclosed(text, from, tag.index));
     START_TAG.lastIndex = from + content.length;
     if (secrecy !== 'named' && /^(true|false)$/.test(content)) continue;
-    for (const span of contentSpans(content, from)) spans.push(span);
+    for (const span of contentSpans(content, from))
+      if (secrecy !== 'maybe' || looksSecret(text.slice(span.start, span.end), name)) spans.push(span);
   }
   return spans;
 }
@@ -70,11 +75,11 @@ export function elementSpans(text: string, secrecyOf: SecrecyOf): Span[] {
 /** Values whose name is itself a value, as in `name="password" value="…"` and in a multipart form. */
 export function labelledSpans(text: string, secrecyOf: SecrecyOf): Span[] {
   if (!/["']/.test(text)) return [];
-  return [LABELLED, MULTIPART_FIELD].flatMap((form) =>
-    matchSpans(
-      text,
-      form,
-      (value, [, name = '']) => secrecyOf(name) !== undefined && !/^(true|false|\s*)$/.test(value),
-    ),
+  return [LABELLED, LABELLED_AFTER, MULTIPART_FIELD].flatMap((form) =>
+    matchSpans(text, form, (value, [, name = '']) => {
+      const secrecy = secrecyOf(name);
+      if (secrecy === 'maybe') return looksSecret(value, name);
+      return secrecy !== undefined && !/^(true|false|\s*)$/.test(value);
+    }),
   );
 }

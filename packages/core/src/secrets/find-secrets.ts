@@ -1,7 +1,8 @@
+import type { Setting } from './card-spans';
 import { elementSpans, labelledSpans } from './element-spans';
 import { fieldSpans, type SecrecyOf } from './field-spans';
 import { secrecyInText } from './secret-fields';
-import { formSpans, mentionSpans } from './secret-forms';
+import { formSpans, linkSpans, mentionSpans } from './secret-forms';
 import type { Span } from './span';
 import { unescape } from './unescape';
 import type { ValueIndex } from './value-index';
@@ -10,20 +11,17 @@ import type { ValueIndex } from './value-index';
 const MOST_LAYERS = 3;
 const SHORTEST_TEXT = 5;
 
-export interface Search {
+export interface Search extends Setting {
   readonly secrecyOf?: SecrecyOf | undefined;
   readonly values?: ValueIndex | undefined;
-  /** Whether the text is a log or an error, rather than data that rules and replay will read. */
-  readonly isProse?: boolean;
-  /** The name of the field that the text fills. */
-  readonly field?: string;
 }
 
 /** The secrets in a text: by their names, their forms and their known values, and under its escapes. */
 export function findSecrets(text: string, search: Search, layer = 0): Span[] {
   if (text.length < SHORTEST_TEXT) return [];
-  const { secrecyOf = secrecyInText, values, isProse = false, field } = search;
-  const spans = formSpans(text, field).concat(
+  const { secrecyOf = secrecyInText, values, isProse = false } = search;
+  const spans = formSpans(text, search).concat(
+    linkSpans(text, secrecyOf),
     fieldSpans(text, secrecyOf, isProse),
     elementSpans(text, secrecyOf),
     labelledSpans(text, secrecyOf),

@@ -1,7 +1,7 @@
 import type { Search } from './find-secrets';
 import type { LeafMapper } from './map-secrets';
 import { redactBytes, redactText } from './redact-text';
-import type { SecretFields } from './secret-fields';
+import { fieldOf, type SecretFields } from './secret-fields';
 import { REDACTED } from './span';
 
 const SET_COOKIE = /^([\w.-]+=)[^;]*(;.*)?$/s;
@@ -9,7 +9,8 @@ const SET_COOKIE = /^([\w.-]+=)[^;]*(;.*)?$/s;
 /** Puts the marker in place of secrets, and adds the text of each secret field to `hidden`. */
 export function hidingMapper(fields: SecretFields, search: Search, hidden?: Set<string>): LeafMapper {
   const { secrecyOf, values } = search;
-  const redact = (text: string, field = ''): string => redactText(text, { secrecyOf, values, field });
+  const redact = (text: string, field = '', isNumber = false): string =>
+    redactText(text, { secrecyOf, values, field, isNumber });
   const hide = (leaf: unknown): string => {
     if (Buffer.isBuffer(leaf)) hidden?.add(leaf.toString('base64'));
     else if (typeof leaf === 'string' || typeof leaf === 'number') hidden?.add(String(leaf));
@@ -23,12 +24,12 @@ export function hidingMapper(fields: SecretFields, search: Search, hidden?: Set<
       const [, lead = '', attributes = ''] = (isCookie && SET_COOKIE.exec(leaf)) || [];
       return lead + hide(leaf) + redact(attributes);
     },
-    other(leaf, { name }) {
+    other(leaf, place) {
       // A field can hold a whole document or a URL, with secrets of its own.
-      if (typeof leaf === 'string') return redact(leaf, name);
+      if (typeof leaf === 'string') return redact(leaf, fieldOf(place));
       if (Buffer.isBuffer(leaf)) return redactBytes(leaf, search) === undefined ? leaf : hide(leaf);
       if (typeof leaf !== 'number' && typeof leaf !== 'bigint') return leaf;
-      return redact(String(leaf), name) === String(leaf) ? leaf : hide(leaf);
+      return redact(String(leaf), fieldOf(place), true) === String(leaf) ? leaf : hide(leaf);
     },
     // A map may be keyed by tokens, but a field's name stays even if somebody's password is that word.
     key: (name) => (/[\d@]|.{24}/.test(name) ? redact(name) : name),

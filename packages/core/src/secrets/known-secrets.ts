@@ -62,11 +62,11 @@ export class KnownSecrets {
     this.#unread.set(source, bytes);
   }
 
-  /** Lets the oldest sources go. One that is still in use announces itself again. */
+  /** Reads the oldest sources, so that they can be let go. */
   lighten(): void {
     for (const [source] of this.#unread) {
       if (this.#unreadBytes <= MOST_KEPT_UNREAD) return;
-      this.#drop(source);
+      this.#read(source);
     }
   }
 
@@ -85,7 +85,8 @@ export class KnownSecrets {
     return this.#index;
   }
 
-  #drop(source: Unread): void {
+  #read(source: Unread): void {
+    source.readSecrets();
     this.expect(source, 0);
     this.#unread.delete(source);
   }
@@ -94,10 +95,7 @@ export class KnownSecrets {
     if (this.#isReading) return;
     this.#isReading = true;
     try {
-      for (const [source] of this.#unread) {
-        source.readSecrets();
-        this.#drop(source);
-      }
+      for (const [source] of this.#unread) this.#read(source);
       for (const [teacher, taken] of this.#teachers) {
         teacher.#catchUp();
         for (const [value, isCertain] of teacher.#log.slice(taken)) this.add(value, isCertain);

@@ -1,6 +1,7 @@
 import { isAsymmetricMatcher } from '../values/asymmetric-matcher';
 import { isDataObject, setField, type PlainObject } from '../values/plain-object';
 import type { FieldPlace, SecretFields } from './secret-fields';
+import { isRemark, looksLikeValue, looksSecret } from './value-looks';
 
 /** What becomes of the leaves of a value. */
 export interface LeafMapper {
@@ -10,10 +11,19 @@ export interface LeafMapper {
   readonly key: (name: string) => string;
 }
 
-/** A Boolean is no secret unless the user says so, and XML without a schema has its Booleans as text. */
-export function isSecretLeaf(leaf: unknown, { secrecy }: FieldPlace): boolean {
+function isInErrors(place: FieldPlace | undefined): boolean {
+  return place !== undefined && (/(errors|violations)$/i.test(place.name) || isInErrors(place.parent));
+}
+
+/** A Boolean is no secret unless the user says so, and nor is what a validator says of a secret's field. */
+export function isSecretLeaf(leaf: unknown, { secrecy, name, parent }: FieldPlace): boolean {
   if (secrecy === undefined || leaf === undefined || leaf === null || leaf === '') return false;
-  return secrecy === 'named' || !(typeof leaf === 'boolean' || leaf === 'true' || leaf === 'false');
+  if (secrecy === 'named') return true;
+  if (typeof leaf !== 'string' && typeof leaf !== 'number') return typeof leaf !== 'boolean';
+  const text = String(leaf);
+  if (secrecy === 'maybe') return looksSecret(text, name);
+  // XML without a schema has its Booleans as text.
+  return !(/^(true|false)$/.test(text) || isRemark(text) || (/ .* /.test(text) && isInErrors(parent)));
 }
 
 /** Lists of headers and of settings have entries such as `{ name: 'password', value: '…' }`. */
@@ -42,8 +52,25 @@ function mapObject(
   return result;
 }
 
+/** Headers also come as names and values in turn: `['Authorization', '…']`. */
+function placeOfEntry(
+  list: readonly unknown[],
+  index: number,
+  place: FieldPlace,
+  fields: SecretFields,
+): FieldPlace {
+  if (index % 2 === 0 || place.secrecy !== undefined) return place;
+  const [label, entry] = [list[index - 1], list[index]];
+  if (typeof label !== 'string' || typeof entry !== 'string' || !/^[\w-]{1,40}$/.test(label)) return place;
+  const labelled = fields.below(place, label);
+  return labelled.secrecy !== undefined && looksLikeValue(entry) ? labelled : place;
+}
+
 function mapInside(value: object, place: FieldPlace, mapper: LeafMapper, above: Set<object>): unknown {
-  if (Array.isArray(value)) return value.map((entry) => mapSecrets(entry, place, mapper, above));
+  if (Array.isArray(value))
+    return value.map((entry, index) =>
+      mapSecrets(entry, placeOfEntry(value, index, place, mapper.fields), mapper, above),
+    );
   if (isAsymmetricMatcher(value) && place.secrecy === undefined && value.sample !== undefined) {
     const sample = mapSecrets(value.sample, place, mapper, above);
     return Object.assign(Object.create(Object.getPrototypeOf(value) as object) as object, value, { sample });

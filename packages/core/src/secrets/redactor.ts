@@ -23,6 +23,11 @@ const QUOTED_VALUE =
 /** It is never stored, so nobody can try guesses against a hidden id. */
 const idKey = lazy(() => randomBytes(32));
 
+/** Tells secrets apart within one process, and says nothing else about them. */
+export function digestOf(secret: string): string {
+  return createHmac('sha256', idKey()).update(secret).digest('hex').slice(0, 16);
+}
+
 export function checkPaths(paths: readonly string[]): readonly string[] {
   const isPath = (path: unknown): boolean =>
     typeof path === 'string' && namedSteps(path.replace(/^!/, '')).length > 0;
@@ -94,7 +99,13 @@ export class Redactor {
   }
 
   hides(path: string): boolean {
-    return this.#fields.at(this.#place, path).secrecy !== undefined;
+    const { secrecy } = this.#fields.at(this.#place, path);
+    return secrecy !== undefined && secrecy !== 'maybe';
+  }
+
+  /** Whether one of the user's paths covers `path`. */
+  names(path: string): boolean {
+    return this.#fields.at(this.#place, path).secrecy === 'named';
   }
 
   /** A copy of `value`, which lies at `path`. The text of each secret field is added to `hidden`. */
@@ -135,7 +146,7 @@ export class Redactor {
   /** An id that is or holds a secret becomes a marker of its own, so that distinct ids stay distinct. */
   id(id: string): string {
     if (id.includes(REDACTED) || (!this.#known?.has(id) && this.data(id) === id)) return id;
-    return `${REDACTED}-${createHmac('sha256', idKey()).update(id).digest('hex').slice(0, 16)}`;
+    return `${REDACTED}-${digestOf(id)}`;
   }
 
   /** A violation quotes the bad value, so one about a secret keeps only its unquoted words. */

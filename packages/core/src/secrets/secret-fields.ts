@@ -1,5 +1,5 @@
 import { splitPath } from '../values/field-path';
-import { isDescriptive, secrecyOfName, type Secrecy } from './secret-names';
+import { isDescriptive, secrecyInLeaf, secrecyOfName, type Secrecy } from './secret-names';
 
 /** Steps that only say which part of a message is meant, so a user's path may leave them out. */
 const MESSAGE_PARTS = ['body', 'headers', 'soapheaders', 'query', 'path'];
@@ -28,6 +28,11 @@ export interface FieldPlace {
 }
 
 export const TOP: FieldPlace = { name: '' };
+
+/** Its name after that of the field above, as in `card number`. */
+export function fieldOf({ name, parent }: FieldPlace): string {
+  return `${parent?.name ?? ''} ${name}`;
+}
 
 function endsWith(place: FieldPlace | undefined, steps: readonly string[], last = steps.length - 1): boolean {
   return last < 0 || (place?.name.toLowerCase() === steps[last] && endsWith(place?.parent, steps, last - 1));
@@ -68,7 +73,9 @@ export class SecretFields {
     if (parent.secrecy === 'named' || this.#hidden.some(matches)) return { name, parent, secrecy: 'named' };
     if (this.#shown.some(matches)) return place;
     const isInherited = parent.secrecy === 'whole' || (parent.secrecy === 'leaf' && OWN_VALUE.test(name));
-    return { name, parent, secrecy: isInherited ? parent.secrecy : secrecyOfName(name) };
+    if (isInherited) return { name, parent, secrecy: parent.secrecy };
+    const own = parent.secrecy === undefined ? secrecyOfName(name) : secrecyInLeaf(name);
+    return { name, parent, secrecy: own ?? (parent.secrecy === 'maybe' ? 'maybe' : undefined) };
   }
 
   at(parent: FieldPlace, path: string): FieldPlace {

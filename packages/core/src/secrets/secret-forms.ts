@@ -1,10 +1,7 @@
-import { matchAt, matchSpans, type Span } from './span';
-
-const DIGITS =
-  /(?<!\w|\d\.|[\da-f]{4}-)[2-6]\d{3}(?:\d{10,12}|([ -])\d{4}\1\d{4}\1\d{4}|([ -])\d{6}\2\d{4,5})(?!\w|[.-]\d)/g;
-/** Only the usual lengths: 13 digits are far more often a time or a bar code, and 19 an id. */
-const ISSUED = /^(?:(?:4\d|5[1-5]|2[2-7]|35|6[0245])\d{14}|3[47]\d{13}|3[068]\d{12})$/;
-const ID_BEFORE = /(?<=([\w-]{1,40})["']?(?: ?[:=] ?|>)["']?)/y;
+import { cardSpans, type Setting } from './card-spans';
+import type { SecrecyOf } from './field-spans';
+import { matchSpans, type Span } from './span';
+import { looksRandom } from './value-looks';
 
 const JWT = /(?<![\w-])eyJ[\w-]{4,}(?:\.[\w-]+){1,4}/g;
 const PRIVATE_KEY =
@@ -21,25 +18,6 @@ const DRIVER_PASSWORD =
 /** Spares most texts all the searches above. */
 const MAY_HOLD_ONE = /\d{4}[ -]?\d{4}|eyJ|-----|[@_]|glpat-|xox|hvs\.|AIza|bearer |basic /i;
 
-function passesLuhn(digits: string): boolean {
-  const doubled = (digit: number): number => (digit > 4 ? 2 * digit - 9 : 2 * digit);
-  const terms = [...digits].reverse().map((digit, place) => (place % 2 ? doubled(+digit) : +digit));
-  return terms.reduce((sum, term) => sum + term) % 10 === 0;
-}
-
-/** One id in ten of the right length passes the check digit by chance. */
-function namesAnId(name: string): boolean {
-  return /(^id|[_-]id|Id|ID)s?$/.test(name) && !/card|pan|account|payment/i.test(name);
-}
-
-function cardSpans(text: string, field: string): Span[] {
-  return matchSpans(text, DIGITS, (written, { index }) => {
-    const digits = written.replace(/\D/g, '');
-    const name = written === text ? field : (matchAt(text, ID_BEFORE, index)?.[1] ?? '');
-    return ISSUED.test(digits) && passesLuhn(digits) && !(digits === written && namesAnId(name));
-  });
-}
-
 /** A cursor is often base64 of JSON too, but has neither three parts nor an algorithm. */
 function isJwt(token: string): boolean {
   const [header = '', ...rest] = token.split('.');
@@ -51,14 +29,11 @@ export function basicPassword(encoded: string): string | undefined {
   return /^[^:\p{C}\uFFFD]*:([^\p{C}\uFFFD]*)$/u.exec(Buffer.from(encoded, 'base64').toString())?.[1];
 }
 
-/**
- * What is a secret under any name: a card number, a JWT, a private key, credentials in a URL or after their scheme.
- * @param field The name of the field that the text fills.
- */
-export function formSpans(text: string, field = ''): Span[] {
+/** What is a secret under any name: a card number, a JWT, a private key, credentials in a URL or after their scheme. */
+export function formSpans(text: string, setting: Setting): Span[] {
   if (!MAY_HOLD_ONE.test(text)) return [];
   return [
-    ...cardSpans(text, field),
+    ...cardSpans(text, setting),
     ...matchSpans(text, JWT, isJwt),
     ...matchSpans(text, PRIVATE_KEY),
     ...matchSpans(text, VENDOR_KEY),
@@ -72,6 +47,20 @@ export function formSpans(text: string, field = ''): Span[] {
       ? [URL_PASSWORD, URL_TOKEN, DRIVER_PASSWORD].flatMap((form) => matchSpans(text, form))
       : []),
   ];
+}
+
+const PATH_STEP = /\/([\w-]{3,40})(?=\/(?<secret>[\w~=-]{12,}(?:\.[\w~=-]{6,})*))/dg;
+const ONE_TIME_LINK = /passw(or)?d|^reset$|magic.?link|verify.?email/i;
+const QUERY_VALUE = /[?&#](?:code|key)=(?<secret>[\w.~%/+=-]{12,})/dg;
+
+/** What looks random in a URL: after `/tokens/` or `/password-reset/`, and as OAuth's `code` or an API's `key`. */
+export function linkSpans(text: string, secrecyOf: SecrecyOf): Span[] {
+  if (!/[/=]/.test(text)) return [];
+  return matchSpans(
+    text,
+    PATH_STEP,
+    (step, [, before = '']) => (ONE_TIME_LINK.test(before) || !!secrecyOf(before)) && looksRandom(step),
+  ).concat(matchSpans(text, QUERY_VALUE, looksRandom));
 }
 
 const MENTION =

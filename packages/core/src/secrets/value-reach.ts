@@ -13,6 +13,7 @@ const COMMON =
   /^(password|passwd|secret|token|admin|guest|default|example|testing|postgres|mysql|redis|rabbitmq|localhost|bearer|basic|false|undefined|unknown|required|optional|enabled|disabled|development|production|string|redacted)$/i;
 const PLAIN_NUMBER = /^(\d0+|(\d)\2+|0?12345(6(7(8(90?)?)?)?)?)$/;
 const WORD = /^(\p{Lu}?\p{Ll}+|\p{Lu}+)$/u;
+const PHRASE = /^\p{L}[\p{Ll}']*( ([\p{Ll}']+|\d+)[,.]?)+$/u;
 const DATE_OR_ADDRESS = /^\d{4}-\d\d(-\d\d|$)|^https?:\/\/[^?#@]*$|^[\p{L} _-]{0,15}$/u;
 
 /** @param isCertain False for what merely lies in a secret object, or under a name that has other meanings. */
@@ -25,6 +26,7 @@ export function reachOf(value: string, isCertain: boolean): Reach | undefined {
     return length > SHORTEST_VALUE ? 'word' : 'prose';
   }
   if (!isCertain && DATE_OR_ADDRESS.test(value) && !/\p{Ll}\p{Lu}/u.test(value)) return 'prose';
+  if (!isCertain && PHRASE.test(value)) return 'prose';
   if (WORD.test(value) && length < 16) return length < 8 ? 'prose' : 'word';
   return length < 8 ? 'word' : 'anywhere';
 }

@@ -50,6 +50,7 @@ const FIELD_CHECKS = Object.entries<Check>({
   answers: optional(isNumber),
   failed: optional((value) => typeof value === 'boolean'),
   headers: optional(isPlainObject),
+  digests: optional(isPlainObject),
   body: optional(isItem),
   soapHeaders: optional(listOf(isItem)),
   injected: optional(listOf(isText)),

@@ -24,7 +24,7 @@ export class Recording {
   #redactor: Redactor;
   /** How many of the messages have been read for their secrets. */
   #read = 0;
-  #bytes = 0;
+  #unreadBytes = 0;
 
   constructor(redactor: Redactor, correlation?: Correlation) {
     this.#redactor = redactor;
@@ -47,7 +47,7 @@ export class Recording {
   add(record: MessageRecord, id = this.messages.length + 1): Message {
     const message = new Message(id, record, this);
     this.messages.push(message);
-    this.#bytes += sizeOf(record);
+    this.#unreadBytes += sizeOf(record);
     // A draft's secrets matter only if it is printed.
     if (id !== 0) this.#announce();
     return message;
@@ -56,10 +56,11 @@ export class Recording {
   readSecrets(): void {
     const unread = this.messages.slice(this.#read);
     this.#read = this.messages.length;
+    this.#unreadBytes = 0;
     this.#redactor.learnMessages(unread);
   }
 
   #announce(): void {
-    if (this.#read < this.messages.length) this.#redactor.known.expect(this, this.#bytes);
+    if (this.#read < this.messages.length) this.#redactor.known.expect(this, this.#unreadBytes);
   }
 }

@@ -19,7 +19,7 @@ interface StoredItem {
 interface StoredBytes {
   readonly text?: string;
   readonly base64?: string;
-  /** The bytes held a secret, so this is their decoded text without it. */
+  /** The bytes held a secret, so these are the decoded ones without it. */
   readonly redacted?: true;
 }
 
@@ -36,6 +36,23 @@ export interface StoredMessage extends Omit<MessageRecord, 'answers' | 'raw' | '
   readonly violations?: readonly Violation[] | undefined;
   readonly correlationIds?: readonly string[] | undefined;
   readonly raw?: StoredBytes | undefined;
+  /** Of a request's hidden values, by their paths. They show only whether two requests of one file differed there. */
+  readonly digests?: Readonly<Record<string, string>> | undefined;
+}
+
+/** What a file says about the redaction of a message. */
+interface Redaction extends Pick<StoredMessage, 'digests'> {
+  /** Whether the markers in its body are ours, rather than text that it came with. */
+  readonly isBodyRedacted: boolean;
+}
+
+interface LoadedContent extends Content {
+  readonly redaction?: Redaction;
+}
+
+/** Undefined for a message that never was in a file, and so has all of its values. */
+export function storedAs(message: Message): Redaction | undefined {
+  return (message.content as LoadedContent).redaction;
 }
 
 function unlessEmpty<Value extends object>(value: Value | undefined): Value | undefined {
@@ -60,16 +77,28 @@ function storeItem(item: Item, redactor: Redactor, hidden: Set<string>): StoredI
   };
 }
 
-function storeBytes(raw: Buffer, { text }: Content, redactor: Redactor, hidden: Set<string>): StoredBytes {
-  const plain = text ?? raw.toString(isUtf8(raw) ? 'utf8' : 'latin1');
+function asStored(bytes: Buffer): StoredBytes {
+  return isUtf8(bytes) ? { text: bytes.toString() } : { base64: bytes.toString('base64') };
+}
+
+function storeBytes(
+  raw: Buffer,
+  content: LoadedContent,
+  redactor: Redactor,
+  hidden: Set<string>,
+): StoredBytes {
+  const { text, body, redaction } = content;
+  const bytes = Buffer.isBuffer(body?.value) ? body.value : raw;
+  const encoding = text !== undefined || isUtf8(bytes) ? 'utf8' : 'latin1';
+  const plain = text ?? bytes.toString(encoding);
   const redacted = withoutValues(
-    text === undefined ? (redactor.bytes(raw) ?? plain) : redactor.data(text),
+    text === undefined ? (redactor.bytes(bytes) ?? plain) : redactor.data(text),
     hidden,
   );
-  if (redacted !== plain) return { text: redacted, redacted: true };
+  if (redacted !== plain) return { ...asStored(Buffer.from(redacted, encoding)), redacted: true };
   // The decoded content held a secret that the text does not show, so the bytes hide it in some encoding.
-  if (hidden.size > 0) return { text: '', redacted: true };
-  return isUtf8(raw) ? { text: raw.toString() } : { base64: raw.toString('base64') };
+  if ([...hidden].some((value) => value !== REDACTED)) return { text: '', redacted: true };
+  return { ...asStored(raw), ...(redaction?.isBodyRedacted && { redacted: true }) };
 }
 
 /** A path parameter is hidden in its own URL however short it is. */
@@ -128,9 +157,21 @@ function restoreItem({ name, namespace = '', value, xml }: StoredItem): Item {
 }
 
 export function fromStoredMessage(stored: StoredMessage, answers: Message | undefined): MessageRecord {
-  const { body, soapHeaders, path, query, violations, correlationIds, raw, failed, route, ...fields } =
-    stored;
-  const content: Content = {
+  const {
+    body,
+    soapHeaders,
+    path,
+    query,
+    violations,
+    correlationIds,
+    raw,
+    failed,
+    route,
+    digests,
+    ...fields
+  } = stored;
+  const content: LoadedContent = {
+    redaction: { isBodyRedacted: raw === undefined || raw.redacted === true, digests },
     failed,
     route,
     body: body && restoreItem(body),

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { cannotBeWritten, openDraft, type Draft } from '../files/draft';
 import { jsonLines, replaceFile, standardStreamAt } from '../files';
 import type { Message } from '../messages/message';
+import { digestsOf } from './request-digests';
 import { toStoredMessage } from './stored-message';
 
 export const TRACE_FORMAT = 'rehearsal-trace';
@@ -11,13 +12,18 @@ export const TRACE_VERSION = 1;
 const HEADER = { format: TRACE_FORMAT, version: TRACE_VERSION };
 const END = { end: true };
 
+function lineOf(message: Message): object {
+  const stored = toStoredMessage(message);
+  return { ...stored, digests: digestsOf(message, stored) };
+}
+
 function holdsSomething(file: string): boolean {
   return !standardStreamAt(file) && (statSync(file, { throwIfNoEntry: false })?.size ?? 0) > 0;
 }
 
 /**
  * Records messages as they pass. Writing a message again replaces it. Writes are synchronous, so a killed process
- * loses at most one line. An earlier recording stays until the first message or the end mark takes its place.
+ * loses at most one line. An earlier recording stays until the first message takes its place.
  */
 export class TraceFileWriter {
   readonly #file: string;
@@ -28,14 +34,19 @@ export class TraceFileWriter {
     this.#attempt(() => (holdsSomething(file) ? openDraft(file).close() : this.#begin([])));
   }
 
+  /** Whether an earlier recording is still in the file, since there was no message. */
+  get keepsEarlier(): boolean {
+    return this.#draft === undefined;
+  }
+
   write(message: Message): void {
-    this.#add(toStoredMessage(message));
+    this.#add(lineOf(message));
   }
 
   /** @param isWhole Whether the file holds the whole story, and so gets the end mark. */
   close(isWhole: boolean): void {
     try {
-      if (isWhole) this.#add(END);
+      if (isWhole && !this.keepsEarlier) this.#add(END);
     } finally {
       this.#draft?.close();
     }
@@ -76,7 +87,7 @@ function* linesOf(
   roles?: readonly string[],
 ): Generator<object> {
   yield { ...HEADER, roles };
-  for (const message of messages) yield toStoredMessage(message);
+  for (const message of messages) yield lineOf(message);
   if (isWhole) yield END;
 }
 

@@ -1,4 +1,12 @@
-import { isPlainObject, joinPath, mapFields, Redactor, toStorable, type Message } from '@rehearsal/core';
+import {
+  digestsOf,
+  isPlainObject,
+  joinPath,
+  mapFields,
+  Redactor,
+  toStorable,
+  type Message,
+} from '@rehearsal/core';
 import { holdsRedacted } from '@rehearsal/shapes';
 import { blankedAt, filledFrom, openPlaces } from './request-template';
 
@@ -9,6 +17,7 @@ type Meaning = Readonly<Record<string, unknown>>;
 export interface RecordedCall {
   readonly meaning: Meaning;
   readonly replies: Message[];
+  undecidedBy?: readonly string[];
 }
 
 /** The templates that have their markers in the same places, by what they say elsewhere. */
@@ -74,6 +83,22 @@ export class RecordedCalls {
     return fitting.sort((one, other) => markers(one) - markers(other))[0];
   }
 
+  /** The hidden fields in which the requests of a call differed, if its replies differ too, so that any would be a guess. */
+  undecidedBy(call: RecordedCall): readonly string[] {
+    return (call.undecidedBy ??= holdsRedacted(call.meaning) ? this.#differingSecrets(call.replies) : []);
+  }
+
+  #differingSecrets(replies: readonly Message[]): string[] {
+    const said = replies.map(({ status, body, redactor }) =>
+      keyOf([status, redactor.value(body?.value, 'body')]),
+    );
+    if (new Set(said).size < 2) return [];
+    const [first = {}, ...others] = replies.map(({ answers }) => digestsOf(answers as Message) ?? {});
+    return Object.keys(first).filter(
+      (path) => !this.#ignoring.names(path) && others.some((other) => other[path] !== first[path]),
+    );
+  }
+
   #newCall(meaning: Meaning): RecordedCall {
     const call = { meaning, replies: [] };
     if (!holdsRedacted(meaning)) return call;
@@ -91,8 +116,7 @@ export class RecordedCalls {
     if (!isPlainObject(value)) return value;
     return mapFields(value, (field, name) => {
       const inner = joinPath(path, name);
-      const isIgnored = this.#ignoring.hides(inner) && !this.#secrets.hides(inner);
-      return isIgnored ? undefined : this.#withoutIgnored(field, inner);
+      return this.#ignoring.names(inner) ? undefined : this.#withoutIgnored(field, inner);
     });
   }
 }

@@ -21,8 +21,8 @@ export function withRecordedNumbers(written: string, recorded: string): string {
       return value.map((entry, index) => merge(entry, getField(original, String(index))));
     if (isPlainObject(value))
       return mapFields(value, (field, name) => merge(field, getField(original, name)));
-    if (original === HIDDEN_NUMBER && typeof value === 'string' && JSON_NUMBER.test(value))
-      return new LosslessNumber(value);
+    if (original === HIDDEN_NUMBER && typeof value === 'string')
+      return new LosslessNumber(JSON_NUMBER.test(value) ? value : `1${value.replace(/\D/g, '').slice(0, 8)}`);
     if (!(original instanceof LosslessNumber)) return value;
     // Another number is a stand-in for one that only the recorded value hides.
     return Number(String(value)) === Number(original.value) ? original : value;

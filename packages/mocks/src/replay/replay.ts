@@ -2,6 +2,7 @@ import type { Contract, Operation } from '@rehearsal/contracts';
 import {
   closestOf,
   formatDifferences,
+  formatValue,
   UsageError,
   valueDifferences,
   type Limits,
@@ -14,6 +15,14 @@ import { RecordedCalls, type RecordedCall } from './recorded-calls';
 import { filledFrom } from './request-template';
 import { restReply } from './rest-reply';
 import { soapReply } from './soap-reply';
+
+function explainUndecided({ replies }: RecordedCall, paths: readonly string[]): string {
+  const listed = (mark: string): string => formatValue(paths.map((path) => mark + path));
+  return [
+    `The trace to replay has ${replies.length} such requests with different replies, and they differ only in ${paths.join(', ')}, which is hidden.`,
+    `If that is no secret, record with redact: ${listed('!')}. To get the replies in turn, replay with ignore: ${listed('')}.`,
+  ].join('\n');
+}
 
 /** Answers as a recorded service did. A request made several times gets its replies in turn; the last repeats. */
 export class Replay {
@@ -40,7 +49,7 @@ export class Replay {
 
   respond(operation: Operation, { message, reading }: MockCall): WireResponse | undefined {
     const call = this.#calls.find(message);
-    if (call === undefined) return undefined;
+    if (call === undefined || this.#calls.undecidedBy(call).length > 0) return undefined;
     const turn = this.#turns.get(call) ?? 0;
     this.#turns.set(call, turn + 1);
     const reply = call.replies[Math.min(turn, call.replies.length - 1)] as Message;
@@ -50,6 +59,8 @@ export class Replay {
   }
 
   explain(message: Message): string {
+    const call = this.#calls.find(message);
+    if (call) return explainUndecided(call, this.#calls.undecidedBy(call));
     const asked = this.#calls.meaningOf(message);
     const alike = this.#requests.filter(
       ({ operation }) => filledFrom(operation, message.operation) === message.operation,

@@ -4,6 +4,7 @@ import {
   encodeText,
   Item,
   REDACTED,
+  storedAs,
   type Headers,
   type Limits,
   type Message,
@@ -32,14 +33,15 @@ const FORMS: Readonly<Record<string, string>> = {
   location: `/${REDACTED}`,
 };
 
-function headersOf({ wire }: Operation, { headers, status }: Message): Headers {
+function headersOf({ wire }: Operation, reply: Message): Headers {
+  const { headers, status } = reply;
   const kept = Object.entries({
     ...endToEndHeaders(headers),
     'content-encoding': undefined,
     date: undefined,
   });
   const restore = (name: string, value: string | string[]): unknown => {
-    if (!holdsRedacted(value)) return value;
+    if (!storedAs(reply) || !holdsRedacted(value)) return value;
     const shape = wire.replyHeaderShape(name, status);
     const texts = [value].flat().map((text) => (text === REDACTED ? (FORMS[name] ?? text) : text));
     if (shape?.kind === 'array') return withStandIns(shape, texts, name);
@@ -53,11 +55,9 @@ function headersOf({ wire }: Operation, { headers, status }: Message): Headers {
 }
 
 /** Undefined if redaction has changed them, or they were never there, or they cannot be unpacked. */
-function recordedBytes(
-  { raw, headers, body, content }: Message,
-  { maxBodyBytes }: Limits,
-): Buffer | undefined {
-  if (raw.length === 0 || holdsRedacted([content.text, body?.value])) return undefined;
+function recordedBytes(reply: Message, { maxBodyBytes }: Limits): Buffer | undefined {
+  const { raw, headers } = reply;
+  if (raw.length === 0 || storedAs(reply)?.isBodyRedacted) return undefined;
   try {
     return decompressedBody({ headers, body: raw }, maxBodyBytes);
   } catch {
@@ -73,8 +73,8 @@ export function restReply({ contract, operation, reading, limits }: Occasion, re
   const write = (value: unknown): WireResponse =>
     wire.prepareResponse(value, { validate: false, status, headers })(reading);
   const contentType = headerOf(headers, 'content-type');
-  const bytes = contentType === undefined ? undefined : recordedBytes(reply, limits);
-  if (bytes) return { ...write(bytes), body: bytes };
+  const bytes = recordedBytes(reply, limits);
+  if (bytes) return { ...write(contentType === undefined ? body?.value : bytes), body: bytes };
 
   const shape = wire.shape('response', status);
   const value = withStandIns(shape, body?.value);
@@ -84,9 +84,13 @@ export function restReply({ contract, operation, reading, limits }: Occasion, re
     const isTyped = shape !== undefined && shape.kind !== 'any' && holdsRedacted(xml);
     return isTyped ? contract.wire.withBody(response, operation, value) : response;
   }
-  // Bytes that held a secret are hidden whole in the value, while their text has lost only the secret.
-  if (body?.value === REDACTED && content.text && content.text.replaceAll('"', '').trim() !== REDACTED)
-    return write(Buffer.from(standInText(content.text)));
+  // Bytes that held a secret are hidden whole in the value, while `raw` has lost only the secret.
+  if (
+    body?.value === REDACTED &&
+    reply.raw.length > 0 &&
+    content.text?.replaceAll('"', '').trim() !== REDACTED
+  )
+    return write(withStandIns(undefined, reply.raw));
   const response = write(value);
   const { type, parameters } = parseMediaType(contentType);
   if (!/json$/.test(type) || !content.text) return response;

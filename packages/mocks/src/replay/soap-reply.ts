@@ -1,5 +1,5 @@
 import type { FaultValue, Operation, PreparedResponse } from '@rehearsal/contracts';
-import { expandedName, Item, type Message } from '@rehearsal/core';
+import { expandedName, Item, storedAs, type Message } from '@rehearsal/core';
 import { headerOf, textResponse } from '@rehearsal/http';
 import { holdsRedacted, standInText, withStandIns, type Shape } from '@rehearsal/shapes';
 
@@ -14,24 +14,31 @@ function restored(item: Item, shape: Shape | undefined, name = item.name): Item 
 /** A recorded reply, in the SOAP version of whichever request it is to answer. */
 export function soapReply({ wire }: Operation, reply: Message): PreparedResponse {
   const { body, status, kind } = reply;
+  const isRedacted = storedAs(reply)?.isBodyRedacted === true;
+  const text = (recorded: string, name?: string): string =>
+    isRedacted ? standInText(recorded, name) : recorded;
   if (body === undefined && status !== undefined && (status >= 300 || reply.raw.length > 0)) {
     const type = headerOf(reply.headers, 'content-type')?.split(';')[0];
-    return () => textResponse(status, standInText(reply.content.text ?? reply.raw.toString()), type);
+    return () => textResponse(status, text(reply.content.text ?? reply.raw.toString()), type);
   }
   const soapHeaders = Object.values(reply.soapHeaders)
     .filter(({ namespace }) => !namespace.endsWith('/addressing'))
-    .map((block) => restored(block, wire.replyHeaderShape(expandedName(block)), expandedName(block)));
+    .map((block) =>
+      isRedacted ? restored(block, wire.replyHeaderShape(expandedName(block)), expandedName(block)) : block,
+    );
   const options = { validate: false, soapHeaders };
   if (kind !== 'fault') {
-    const item = body && restored(body, wire.shape('response'));
+    const item = body && isRedacted ? restored(body, wire.shape('response')) : body;
     return wire.prepareResponse(item === body || item?.element ? item : item?.value, options);
   }
   const { name, code, reason, detail } = (body?.value ?? {}) as Partial<FaultValue>;
   const fault = {
     name,
-    code: code && standInText(code),
-    reason: reason && standInText(reason, 'reason'),
-    detail: withStandIns(name === undefined ? undefined : wire.faultShape(name), detail, name),
+    code: code && text(code),
+    reason: reason && text(reason, 'reason'),
+    detail: isRedacted
+      ? withStandIns(name === undefined ? undefined : wire.faultShape(name), detail, name)
+      : detail,
   };
   return wire.prepareFault(fault, options);
 }
