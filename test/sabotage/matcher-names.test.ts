@@ -169,7 +169,8 @@ describe.each([
     expectRefused(loaded, { to: 'sheltr' }, 'Did you mean "shelter"?');
     expectRefused(loaded, { body: { password: 'hushabye' } }, 'body.password of #1 was redacted');
     expectAbsent(loaded, { body: { password: 'hushabye', orderId: 8 } });
-    expectAbsent(loaded, { to: 'vet', operation: 'addPet' });
+    expectRefused(loaded, { to: 'vet' }, 'there is no role "vet"');
+    expectAbsent(loaded, { to: 'shelter', operation: 'addPet' });
   });
 });
 

@@ -23,3 +23,4 @@ export { compareContracts } from './compatibility/compare-contracts';
 export type { ContractDifference } from './compatibility/findings';
 export { formatContractDifferences } from './compatibility/format-contract-differences';
 export { typeScriptOf } from './typescript/typescript-of';
+export { RestOperation } from './openapi/rest-operation';

@@ -10,7 +10,7 @@ import { checkPattern, matchesPattern, type MessagePattern } from '../patterns/m
 import { predicateAnswer } from '../patterns/predicate-answer';
 import { observations, observe, type MessageRecorded } from '../runtime/observations';
 import { plural } from '../text/plural';
-import { knownRoles } from '../vocabulary/unknown-party';
+import { castOf } from '../vocabulary/unknown-party';
 import { Vocabulary } from '../vocabulary/vocabulary';
 import type { Correlation } from './conversation-index';
 import type { Era } from './era';
@@ -80,7 +80,9 @@ export class Trace implements Iterable<Message> {
   static async load(file: string): Promise<Trace> {
     const trace = Trace.from([]);
     trace.#vocabulary.isFromFile = true;
-    trace.#truncated = (await readTraceFile(file, trace.#recording)).truncated;
+    const { truncated, roles } = await readTraceFile(file, trace.#recording);
+    trace.#truncated = truncated;
+    trace.#vocabulary.storedRoles = roles;
     return trace;
   }
 
@@ -174,7 +176,8 @@ export class Trace implements Iterable<Message> {
 
   /** Writes JSON Lines, with secrets redacted. */
   async save(file: string): Promise<void> {
-    await writeTraceFile(file, [...this.messages], !this.#truncated);
+    const { names, isComplete } = this.roles;
+    await writeTraceFile(file, [...this.messages], !this.#truncated, isComplete ? names : undefined);
   }
 
   /** Forgets every message. What still comes of the conversations so far is left out, unless they were set-up. */
@@ -226,8 +229,7 @@ export class Trace implements Iterable<Message> {
 
   /** @internal The roles that it knows of, and whether there can be no others. */
   get roles(): { readonly names: string[]; readonly isComplete: boolean } {
-    const knowledge = { vocabulary: this.#vocabulary, seen: this.#recording.messages };
-    return { names: knownRoles(knowledge), isComplete: this.#vocabulary.isComplete };
+    return castOf({ vocabulary: this.#vocabulary, seen: this.#recording.messages });
   }
 
   /** @internal The live trace that this is, or that it is an up-to-date selection of. */

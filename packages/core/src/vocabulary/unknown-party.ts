@@ -14,8 +14,17 @@ function servicesIn({ fromService, toService, deliveries }: Message): (string | 
 }
 
 /** Every role of those who record, and of the messages. */
-export function knownRoles({ vocabulary, seen }: Omit<Knowledge, 'isEarly'>): string[] {
-  return [...new Set([...vocabulary.roles, ...seen.flatMap(rolesIn)])].filter((name) => name !== undefined);
+function knownRoles({ vocabulary, seen }: Omit<Knowledge, 'isEarly'>): string[] {
+  return [...new Set([...(vocabulary.storedRoles ?? vocabulary.roles), ...seen.flatMap(rolesIn)])].filter(
+    (name) => name !== undefined,
+  );
+}
+
+export function castOf(knowledge: Omit<Knowledge, 'isEarly'>): { names: string[]; isComplete: boolean } {
+  const { storedRoles, isComplete } = knowledge.vocabulary;
+  return storedRoles
+    ? { names: [...storedRoles], isComplete: true }
+    : { names: knownRoles(knowledge), isComplete };
 }
 
 function unknownName(name: string, field: string, knowledge: Knowledge): string | undefined {
@@ -27,7 +36,8 @@ function unknownName(name: string, field: string, knowledge: Knowledge): string 
     ? [...new Set([...declared, ...seen.flatMap(servicesIn)])].filter((one) => one !== undefined)
     : knownRoles(knowledge);
   if (known.includes(name)) return undefined;
-  if (vocabulary.isFromFile && slipFor(name, known) === undefined) return undefined;
+  const isListed = !vocabulary.isFromFile || (!isService && vocabulary.storedRoles !== undefined);
+  if (!isListed && slipFor(name, known) === undefined) return undefined;
   if (!isService && vocabulary.services.has(name))
     return `"${name}" is a service, not a role. Use ${field}Service.`;
   if (isService && vocabulary.roles.has(name))

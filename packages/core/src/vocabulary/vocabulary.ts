@@ -13,6 +13,8 @@ export class Vocabulary {
   isComplete = false;
   /** Nobody is known to have recorded a loaded trace, so only its own messages say what names there are. */
   isFromFile = false;
+  /** All the roles of the run that a loaded trace was saved from, also those that had no part in it. */
+  storedRoles: readonly string[] | undefined;
   /** For the trace of a run's mock: the run's, which knows what is on its way to the mock. */
   run: Trace | undefined;
   /** In a run, the role in whose name the test calls. */
