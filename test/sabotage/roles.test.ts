@@ -72,6 +72,20 @@ describe('generated requests', () => {
     );
   });
 
+  test('fail a service that redirects them all, unless its contract has no other success', async () => {
+    const { url } = await rig.partner({ status: 302, headers: { location: '/login' } });
+    const check = (...statuses: number[]): Promise<void> => {
+      const responses = Object.fromEntries(statuses.map((status) => [status, { description: '' }]));
+      const paths = { '/home': { get: { operationId: 'home', responses } } };
+      const role = new Role('B', save(JSON.stringify({ openapi: '3.0.3', paths })));
+      const tests = ({ client }: RoleUnderTest<RSClient>): unknown => client.exchange('home', {});
+      return assertRole(role, new Service({ endpoint: url }), { tests, generate });
+    };
+
+    await expect(check(200, 302)).rejects.toThrow(/1 finding[^]*It refused all 6 requests.* 302/);
+    await check(302);
+  });
+
   test('fail one operation that refuses them all, unless that is allowed', async () => {
     const service = await shopService(['find']);
 

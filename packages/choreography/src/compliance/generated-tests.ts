@@ -12,7 +12,7 @@ import {
 } from '@rehearsal/core';
 import type { RoleFinding } from './finding';
 import { KnownValues } from './known-values';
-import { replyProblem } from './reply-problem';
+import { isSuccess, replyProblem } from './reply-problem';
 import type { GenerateOptions } from './role-options';
 import type { Subject } from './subject';
 
@@ -40,8 +40,8 @@ class Trial {
       this.problem = `For the request ${shown} (seed ${seed}):\n${problem}`;
       return undefined;
     }
-    if (reply.failed) this.refusals.push(reply);
-    else this.accepted = { request };
+    if (isSuccess(reply)) this.accepted = { request };
+    else this.refusals.push(reply);
     return reply;
   }
 
@@ -63,7 +63,7 @@ class Trial {
       // What it accepted once, it may now refuse as a duplicate, and yet know.
       const { request } = other.accepted;
       const reply = await other.send(request);
-      known.learn([request, reply?.failed === false ? reply.body?.value : undefined]);
+      known.learn([request, reply && isSuccess(reply) ? reply.body?.value : undefined]);
       const filled = known.fill(this.operation, this.operation.sample('request', { seed: this.seed }));
       if (filled !== undefined) await this.send(filled);
     }

@@ -1,11 +1,22 @@
-import type { FaultValue, Operation } from '@rehearsal/contracts';
+import { RestOperation, type FaultValue, type Operation } from '@rehearsal/contracts';
 import { formatViolations, type Message } from '@rehearsal/core';
+import { operationOf } from '@rehearsal/exchange';
 
 function isDeclared({ status = 0, body }: Message, { faults, method }: Operation): boolean {
   if (method === undefined) return (body?.value as FaultValue | undefined)?.name !== undefined;
   const names = [String(status), `${String(status).charAt(0)}XX`];
   // A catch-all describes the body of an error. It does not make a crash the right answer to a valid request.
   return faults.some((fault) => names.includes(fault.toUpperCase()) || (fault === 'default' && status < 500));
+}
+
+/** Whether the request was carried out. A redirection, as to a login page, shows that only where no 2xx is declared. */
+export function isSuccess({ failed, status = 200, answers }: Message): boolean {
+  if (failed || status < 300) return !failed;
+  const operation = operationOf(answers);
+  return (
+    operation instanceof RestOperation &&
+    !operation.model.replies.some((reply) => reply.status.startsWith('2'))
+  );
 }
 
 /** What is wrong with the reply to a valid request: it must be valid itself, or a declared fault. */

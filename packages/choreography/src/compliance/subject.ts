@@ -12,7 +12,7 @@ import type { Player } from '../definition/cast';
 import { Definition } from '../definition/definition';
 import type { Role } from '../role';
 import { Run } from '../run';
-import { invalidReplies } from './reply-problem';
+import { invalidReplies, isSuccess } from './reply-problem';
 import type { RoleUnderTest } from './role-options';
 
 const NO_CONTRACT = 'The role has no contract.';
@@ -24,7 +24,7 @@ export interface Subject {
   /** The contract that the service states or publishes; or why it has none. */
   ownContract(): Promise<Contract | string>;
   reset(): Promise<void>;
-  /** The operations that it has answered without a fault, in any test. */
+  /** The operations that it has answered with success, in any test. */
   readonly carriedOut: ReadonlySet<string>;
   /** What went wrong in its replies and around it since the last reset. */
   problems(): string[];
@@ -54,7 +54,7 @@ async function publishedAt(
 
 function noteSuccesses(trace: Trace, isOwn: (message: Message) => boolean, carriedOut: Set<string>): void {
   trace.subscribe((message) => {
-    if (message?.answers && isOwn(message) && !message.failed) carriedOut.add(message.operation ?? '');
+    if (message?.answers && isOwn(message) && isSuccess(message)) carriedOut.add(message.operation ?? '');
   });
 }
 
