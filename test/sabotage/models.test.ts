@@ -107,6 +107,20 @@ describe('a misspelt name is refused', () => {
     });
   });
 
+  test('in a participant of a stored run, though nothing in its messages tells', async () => {
+    async function stored(shipper: string): Promise<Trace> {
+      const run = await enact(shipper);
+      await buyer(run, 'cancel');
+      const file = save('');
+      await run.trace.save(file);
+      return Trace.load(file);
+    }
+    const [model, misnamed] = [await drawn(...SHOP), await stored('courier')];
+
+    expect(() => model.check(misnamed)).toThrow(/participant "C" .* matches no role.*courier/);
+    expect(await stored('C')).toConformTo(model);
+  });
+
   test.each([
     [
       { ship: 'sendParcell' },
@@ -141,17 +155,11 @@ test('a message that is held or dropped does not complete the run, and its retry
 
 test('a run does not conform while a message is on its way that could still deviate', async () => {
   const run = await enact();
-  let answer = (): void => {};
-  const answered = new Promise<void>((resolve) => (answer = resolve));
-  run.mock('B').returnFor(
-    'cancel',
-    new MockResponse().replyWith(() => answered),
-  );
+  run.mock('B').returnFor('cancel', new MockResponse().withDelay(2000));
   const cancelling = buyer(run, 'cancel');
   await run.trace.waitFor({ operation: 'cancel', outcome: 'delivered' }, PATIENTLY);
 
   expect(() => expect(run).toConformTo(run.model)).toThrow('A message in flight could still decide it');
-  answer();
   await cancelling;
   expect(run).toConformTo(run.model);
 });
