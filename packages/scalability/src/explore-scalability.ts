@@ -131,7 +131,7 @@ export async function runPlan(plan: Plan, body: Body): Promise<ScalabilityResult
       for (const file of plan.files) await result.save(file);
       if (stop !== undefined) break;
     } catch (error) {
-      const step = describeStep({ number, parameters }, plan.parameterNames);
+      const step = describeStep({ number, parameters: plan.shownSteps[index] ?? [] }, plan.parameterNames);
       throw new ExplorationError(
         `${step} of ${plan.steps.length} failed. ${messageOf(error)}`,
         result,

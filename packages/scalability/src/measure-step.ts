@@ -61,7 +61,7 @@ export function measureStep(
   return {
     figures: {
       number,
-      parameters: plan.steps[number - 1] ?? [],
+      parameters: plan.shownSteps[number - 1] ?? [],
       count: values.length,
       mean,
       standardDeviation: standardDeviationOf(values),

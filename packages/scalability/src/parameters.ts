@@ -1,4 +1,11 @@
-import { checkOptionNames, checkPositive, formatValue, isPlainObject, UsageError } from '@rehearsal/core';
+import {
+  checkOptionNames,
+  checkPositive,
+  formatValue,
+  isPlainObject,
+  Redactor,
+  UsageError,
+} from '@rehearsal/core';
 import type { ScalabilityFunction } from './scalability-functions';
 
 export type ParameterValue = number | string | boolean;
@@ -33,6 +40,19 @@ export function namesOf(scale: readonly ScaledParameter[], body: AnyFunction): s
       (typeof parameter === 'object' && parameter?.name) || (declared[index] ?? `parameter${index + 1}`),
     ),
   );
+}
+
+/** Only a fixed parameter can be a secret. The analysis needs the numbers that grow. */
+export function withoutSecrets(
+  values: readonly ParameterValue[],
+  names: readonly string[],
+  scale: readonly ScaledParameter[],
+): ParameterValue[] {
+  return values.map((value, place) => {
+    const parameter = scale[place];
+    const isFixed = typeof parameter === 'object' && 'fixed' in parameter;
+    return isFixed ? (new Redactor().value(value, names[place]) as ParameterValue) : value;
+  });
 }
 
 export function checkFunction(name: string, given: ScalabilityFunction): ScalabilityFunction {

@@ -12,7 +12,14 @@ import {
   type Trace,
 } from '@rehearsal/core';
 import { checkResultFile } from './output/result-file';
-import { checkFunction, namesOf, seriesOf, type AnyFunction, type ParameterValue } from './parameters';
+import {
+  checkFunction,
+  namesOf,
+  seriesOf,
+  withoutSecrets,
+  type AnyFunction,
+  type ParameterValue,
+} from './parameters';
 import type { Criteria } from './result-data';
 import { LinearIncrease } from './scalability-functions';
 import type { ScalabilityOptions } from './scalability-options';
@@ -30,6 +37,8 @@ export interface Plan {
   readonly parameterNames: readonly string[];
   /** The body's arguments at each step. */
   readonly steps: readonly (readonly ParameterValue[])[];
+  /** The same without their secrets, for results and errors. */
+  readonly shownSteps: Plan['steps'];
   readonly criteria: Criteria;
   readonly stopAt: { readonly latency: number; readonly errorRate: number };
   readonly stepTimeout: number;
@@ -113,10 +122,12 @@ export function planExploration(options: ScalabilityOptions, body: AnyFunction):
   const series = Array.from(scale, (parameter, index) =>
     seriesOf(parameter, parameterNames[index] ?? '', common),
   );
+  const steps = Array.from({ length: count }, (_, index) => series.map((valueAt) => valueAt(index + 1)));
   return {
     name: String(options.name ?? 'Scalability'),
     parameterNames,
-    steps: Array.from({ length: count }, (_, index) => series.map((valueAt) => valueAt(index + 1))),
+    steps,
+    shownSteps: steps.map((values) => withoutSecrets(values, parameterNames, scale)),
     criteria: criteriaOf(options),
     stopAt: limitsOf(options),
     stepTimeout: checkPositive('stepTimeout', options.stepTimeout ?? 180_000),
