@@ -10,6 +10,8 @@ import type { ValueIndex } from './value-index';
 /** As in a URL in JSON in a JSON string. */
 const MOST_LAYERS = 3;
 const SHORTEST_TEXT = 5;
+/** Most values are words, numbers and ids, in which no name and no form can stand. */
+const MAY_HOLD_ONE = /[^a-zA-Z\d .-]|--|[2-6]\d{3}[ -]?\d{4}|eyJ|glpat-|xox|hvs\.|AIza|(?:er|ER|ic|IC) /;
 
 export interface Search extends Setting {
   readonly secrecyOf?: SecrecyOf | undefined;
@@ -20,6 +22,7 @@ export interface Search extends Setting {
 export function findSecrets(text: string, search: Search, layer = 0): Span[] {
   if (text.length < SHORTEST_TEXT) return [];
   const { secrecyOf = secrecyInText, values, isProse = false } = search;
+  if (!isProse && !MAY_HOLD_ONE.test(text)) return values?.spansIn(text, false) ?? [];
   const spans = formSpans(text, search).concat(
     linkSpans(text, secrecyOf),
     fieldSpans(text, secrecyOf, isProse),

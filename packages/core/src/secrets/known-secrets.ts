@@ -43,11 +43,10 @@ export class KnownSecrets {
     const own = structuredClone(value);
     this.#certainty.set(own, isCertain);
     this.#log.push([own, isCertain]);
+    if (!/[\s%\\&]/.test(own)) return this.#follow(own, isCertain);
     for (const part of new Set(partsOf(own))) {
-      for (const form of new Set([part, part.replaceAll(' ', '+'), unescape(part)?.text ?? part])) {
-        const reach = reachOf(form, isCertain);
-        if (reach) (this.#index ??= new ValueIndex()).add(form, reach);
-      }
+      for (const form of new Set([part, part.replaceAll(' ', '+'), unescape(part)?.text ?? part]))
+        this.#follow(form, isCertain);
     }
   }
 
@@ -83,6 +82,11 @@ export class KnownSecrets {
   get index(): ValueIndex | undefined {
     this.#catchUp();
     return this.#index;
+  }
+
+  #follow(form: string, isCertain: boolean): void {
+    const reach = reachOf(form, isCertain);
+    if (reach) (this.#index ??= new ValueIndex()).add(form, reach);
   }
 
   #read(source: Unread): void {

@@ -8,12 +8,16 @@ import { isDescriptive, isWhole, secrecyOfName } from './secret-names';
 const COOKIE = /(?:^|; *)([^=;\s]+)="?([^;"]*)/g;
 /** A cookie such as `cartId` holds an id that messages show anyway, and that rules may need. */
 const ID_COOKIE = /^(?!.*(sess|auth|token|login)).+([_-]id|Id|ID)$/;
+const MOST_REMEMBERED = 1000;
+const LONGEST_REMEMBERED = 100;
 /** No card number is smaller. */
 const LEAST_CARD = 1e12;
 
 /** Gathers the values of secrets, so that they can be hidden where they recur without their names. */
 export class SecretLearner {
   readonly #mapper: LeafMapper;
+  /** Headers and URLs repeat from message to message. */
+  readonly #harmless = new Set<string>();
 
   constructor(
     private readonly fields: SecretFields,
@@ -26,7 +30,6 @@ export class SecretLearner {
         if (typeof leaf === 'string') this.text(leaf, fieldOf(place));
         else if (typeof leaf === 'number' && leaf > LEAST_CARD) this.text(String(leaf), fieldOf(place), true);
       },
-      key: (name) => name,
     };
   }
 
@@ -45,12 +48,12 @@ export class SecretLearner {
   }
 
   text(text: string, field = '', isNumber = false): void {
-    for (const { start, end, isCertain = false } of findSecrets(text, {
-      secrecyOf: this.fields.byOwnName,
-      field,
-      isNumber,
-    }))
-      this.known.add(text.slice(start, end), isCertain);
+    if (this.#harmless.has(text)) return;
+    const spans = findSecrets(text, { secrecyOf: this.fields.byOwnName, field, isNumber });
+    for (const { start, end, isCertain = false } of spans) this.known.add(text.slice(start, end), isCertain);
+    const hasRoom = this.#harmless.size < MOST_REMEMBERED && text.length <= LONGEST_REMEMBERED;
+    // Digits alone may be a card's in another field.
+    if (hasRoom && spans.length === 0 && /[^\d -]/.test(text)) this.#harmless.add(text);
   }
 
   #secret(leaf: unknown, { name, secrecy, parent }: FieldPlace): void {

@@ -8,7 +8,8 @@ export interface LeafMapper {
   readonly fields: SecretFields;
   readonly secret: (leaf: unknown, place: FieldPlace) => unknown;
   readonly other: (leaf: unknown, place: FieldPlace) => unknown;
-  readonly key: (name: string) => string;
+  /** Left out by one that only looks, for which no copy is made. */
+  readonly key?: (name: string) => string;
 }
 
 function isInErrors(place: FieldPlace | undefined): boolean {
@@ -42,12 +43,13 @@ function mapObject(
   const result: PlainObject = {};
   const label = labelOf(value);
   let hiddenKeys = 0;
-  for (const [name, field] of Object.entries(value)) {
+  for (const name of Object.keys(value)) {
     let inner = name === '#text' ? place : fields.below(place, name);
     if (label !== undefined && inner.secrecy === undefined && /^(@?value|#text)$/i.test(name))
       inner = fields.below(place, label);
-    const key = mapper.key(name);
-    setField(result, key === name ? key : `${key} ${++hiddenKeys}`, mapSecrets(field, inner, mapper, above));
+    const mapped = mapSecrets(value[name], inner, mapper, above);
+    const key = mapper.key?.(name);
+    if (key !== undefined) setField(result, key === name ? key : `${key} ${++hiddenKeys}`, mapped);
   }
   return result;
 }

@@ -11,7 +11,7 @@ const FILE_NAME = /\.([cm]?[jt]sx?|py|rb|go|java|kt|cs|php|ya?ml|jsonl?|xml|xsd|
 
 /** Without an attribute's mark, a namespace, a prefix or a position. */
 export function localName(name: string): string {
-  return name.replace(/^@|^\{.*\}|^[\w.-]+:|\[\d+\]$/g, '');
+  return !/[@{:[]/.test(name) ? name : name.replace(/^@|^\{.*\}|^[\w.-]+:|\[\d+\]$/g, '');
 }
 
 export function namedSteps(path: string): string[] {

@@ -46,7 +46,7 @@ const CODES = oneOf(
 const LEAF = new RegExp(
   `${oneOf(`token authori[sz]ation ${KEYS}keys? ${CODES}codes? (card|cc)(number|num|no) cardverification (amz|goog|sharedaccess)signature`)}$`,
 );
-const LEAF_WORD = /(^| )(pass|pin( number| block)?|t?otp|auth|bearer|cookie)$|^sig$/;
+const LEAF_WORD = /(^| )((db)?pass|pw|csc|pin( number| block)?|t?otp|auth|bearer|cookie)$|^sig$/;
 
 const PLURAL = /(^| )(tokens|jwts|t?otps|pins)$/;
 /** These words keep their meaning when others follow, as in `API_KEY_STRIPE`. */

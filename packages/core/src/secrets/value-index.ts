@@ -23,7 +23,7 @@ function standsAlone(text: string, start: number, end: number): boolean {
 export class ValueIndex {
   readonly #reaches = new Map<string, Reach>();
   /** The lengths of the values, by the hash of how they begin. */
-  readonly #lengths = new Map<number, Set<number>>();
+  readonly #lengths = new Map<number, number[]>();
   /** Spares nearly every character a look-up. */
   readonly #slots = new Uint8Array(2 ** 14);
 
@@ -33,7 +33,8 @@ export class ValueIndex {
     this.#reaches.set(value, reach);
     let hash = 0;
     for (let index = 0; index < SHORTEST_VALUE; index++) hash = roll(hash, value.charCodeAt(index));
-    this.#lengths.set(hash, (this.#lengths.get(hash) ?? new Set<number>()).add(value.length));
+    const lengths = this.#lengths.get(hash) ?? [];
+    if (!lengths.includes(value.length)) this.#lengths.set(hash, [...lengths, value.length]);
     this.#slots[slotOf(hash)] = 1;
   }
 
