@@ -130,7 +130,9 @@ describe('--out', () => {
     await Trace.from([{ from: 'shop', to: 'Orders', operation: 'getStatus' }]).save(file);
     expect((await rehearsal(['mock', ORDERS_WSDL, '--replay', file, '--out', file])).code).toBe(2);
     expect((await Trace.load(file)).messages).toHaveLength(1);
-    await (await serving('mock', ORDERS_WSDL, '--out', file)).stop();
-    expect((await Trace.load(file)).messages).toHaveLength(0);
+    const mock = await serving('mock', ORDERS_WSDL, '--out', file);
+    await fetch(mock.url, { method: 'POST', body: 'new' });
+    await mock.stop();
+    expect((await Trace.load(file)).messages.map(({ from }) => from)).not.toContain('shop');
   });
 });

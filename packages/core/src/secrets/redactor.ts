@@ -98,9 +98,9 @@ export class Redactor {
     for (const message of messages) learner.message(message);
   }
 
+  /** Whether the field can hold a secret. */
   hides(path: string): boolean {
-    const { secrecy } = this.#fields.at(this.#place, path);
-    return secrecy !== undefined && secrecy !== 'maybe';
+    return this.#fields.at(this.#place, path).secrecy !== undefined;
   }
 
   /** Whether one of the user's paths covers `path`. */
@@ -154,7 +154,7 @@ export class Redactor {
     return violations.map(({ path, message }) => ({
       path: this.data(path),
       message: this.hides(path)
-        ? message.replace(QUOTED_VALUE, REDACTED)
+        ? message.replace(QUOTED_VALUE, (quoted) => (this.#isCount(quoted, path) ? quoted : REDACTED))
         : this.text(message).replaceAll(`'${REDACTED}'`, `"${REDACTED}"`),
     }));
   }
@@ -173,6 +173,11 @@ export class Redactor {
     } catch (error) {
       throw this.error(error);
     }
+  }
+
+  /** As in `maxTokens`. */
+  #isCount(quoted: string, path: string): boolean {
+    return /^[-\d]/.test(quoted) && this.value(quoted, path) === quoted;
   }
 
   #with(fields: SecretFields, place = TOP): Redactor {
