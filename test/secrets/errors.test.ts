@@ -121,3 +121,15 @@ test('the near name of a misspelt path has no secret', async () => {
   const text = await printed(() => mock.trace.filter({ operation: 'GET /boxs/hushaby' }));
   expect(text).toContain('Did you mean "GET /boxes/[redacted]"?');
 });
+
+test("a failed matcher's error does not carry its pattern", () => {
+  let failure: unknown;
+  try {
+    expect(Trace.from([{}])).toHaveMessage({ body: { password: 'hushabye' } });
+  } catch (error) {
+    failure = (error as { matcherResult: unknown }).matcherResult;
+  }
+
+  expect(failure).toMatchObject({ pass: false });
+  expect(inspect(failure, { depth: 9 })).not.toContain('hushabye');
+});

@@ -33,11 +33,12 @@ export function assertOn(
   check: (trace: Trace) => PatternAssertion,
   isNegated: boolean,
 ): Assertion {
-  const assertion = check(trace);
+  // jest keeps the result with a failure, and a pattern may hold a secret.
+  const { patterns, open, ...assertion } = check(trace);
   if (assertion.pass === isNegated) return assertion;
-  for (const pattern of assertion.patterns) trace.checkNames(pattern);
-  if (assertion.open.length === 0) return assertion;
-  vouchForAbsence(trace, assertion.open, (later) => {
+  for (const pattern of patterns) trace.checkNames(pattern);
+  if (open.length === 0) return assertion;
+  vouchForAbsence(trace, open, (later) => {
     const { pass, message } = check(later);
     return pass === isNegated ? message() : undefined;
   });

@@ -41,6 +41,7 @@ export class Eras {
     const over = this.current;
     const { redactor, messages } = over.recording;
     if (over.ending || messages.length > 0) this.#lastInUse = over;
+    redactor.known.lighten();
     over.close(new Recording(redactor, this.correlate));
     this.#past.push(over);
     this.current = new Era(new Recording(redactor, this.correlate), false);

@@ -29,7 +29,6 @@ export class Recording {
   constructor(redactor: Redactor, correlation?: Correlation) {
     this.#redactor = redactor;
     this.conversations = new ConversationIndex(this.messages, correlation);
-    redactor.known.lighten();
   }
 
   /** It knows the secrets in all of the messages, from when it is first asked to hide something. */
