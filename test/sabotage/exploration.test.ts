@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import {
+  eventually,
   exploreFaults,
   never,
   type FaultExploration,
@@ -46,9 +47,11 @@ describe('a late message', () => {
     { takes: 400 },
     { takes: 950 },
     { takes: 120, isMute: true },
+    { takes: 120, isMute: true, seemsDone: true },
+    { takes: 950, isMute: true, seemsDone: true },
     { takes: 120, heartbeat: 100 },
     { takes: 0, heartbeat: 800 },
-  ])('of a consumer that acknowledges nothing: %j', async (options) => {
+  ])('of a consumer that works in silence: %j', async (options) => {
     const [faulty, sound] = await Promise.all([
       explorePayments(options),
       explorePayments({ ...options, isIdempotent: true }),
@@ -78,6 +81,54 @@ describe('a late message', () => {
     expect(faulty.message).toContain('lose-reply shop -> bank PUT /charges');
     await expect(sound).toHold();
   });
+
+  test('of a retry by a caller that has reported failure, though it lands in a busy run', async () => {
+    let orders = 0;
+    const { message } = await exploreShop(
+      async ({ call, later }) => {
+        const amount = ++orders;
+        if (await call('bank', '/charges', { amount })) return undefined;
+        later(400, () => call('bank', '/charges', { amount }));
+        return new Error('Not paid yet.');
+      },
+      {
+        faults: ['lose-reply', 'delay'],
+        invariant: ({ trace }) => trace.filter({ to: 'bank', body: { amount: orders } }).length <= 1,
+      },
+    );
+
+    expect(message).toContain('by no fewer:\n  lose-reply shop -> bank PUT /charges');
+  });
+
+  test('that follows more than a full wait, but is heard during a later run', async () => {
+    await using system = await payments({ takes: 1500 });
+    const { message } = await exploreFaults({
+      ...{ observe: system.broker, scenario: system.pay, faults: ['duplicate'], only: { operation: 'pay' } },
+      invariant: ({ trace, output }) =>
+        trace.messages.filter(
+          ({ operation, body }) => operation === 'charged' && (body?.value as { id: number }).id === output,
+        ).length <= 1,
+    });
+
+    expect(message).toContain('by no fewer:\n  duplicate order pay event');
+  }, 120_000);
+
+  test('of a back-off that grows past a full wait', async () => {
+    const retrying = (pauses: readonly number[]): Promise<FaultExploration> =>
+      exploreShop(
+        ({ call, later }) => {
+          const charge = async ([pause, ...rest]: readonly number[]): Promise<void> => {
+            if (!(await call('bank', '/charges')) && pause) later(pause, () => charge(rest));
+          };
+          void charge(pauses);
+        },
+        { maxFaults: 2, invariant: eventually({ to: 'bank' }) },
+      );
+    const [faulty, sound] = await Promise.all([retrying([400]), retrying([400, 1600])]);
+
+    expect(faulty.message).toContain('broken by 2 faults');
+    await expect(sound).toHold();
+  }, 120_000);
 
   test('that a delay sets off, and that lands in a later run', async () => {
     const wasDelayed = ({ messages }: Trace): boolean =>
@@ -131,6 +182,56 @@ describe('a late message', () => {
 
     expect(result).toMatchObject({ verdict: 'holds' });
   });
+});
+
+describe('work that sends no message', () => {
+  test.each(['duplicate', 'lose-reply'] as const)(
+    'is waited for after %s, though other runs follow',
+    async (fault) => {
+      const booking = async (isIdempotent: boolean): Promise<FaultExploration> => {
+        const bookings = new Map<string, number>();
+        await using run: Run = await enactShop(async ({ call, later }) => {
+          const id = randomUUID();
+          if (!(await call('bank', '/charges'))) await call('bank', '/charges');
+          const charges = run.trace.filter({ to: 'bank' }).length;
+          later(400, () => bookings.set(id, isIdempotent ? 1 : charges));
+          latest = id;
+          await call('post', '/parcels');
+        });
+        let latest = '';
+        return await exploreFaults({
+          ...{ observe: run, faults: [fault], maxFaults: 1, scenario: () => buy(run).then(() => latest) },
+          invariant: ({ output = '' }) => (bookings.get(output) ?? 0) <= 1,
+        });
+      };
+      const [faulty, sound] = await Promise.all([booking(false), booking(true)]);
+
+      expect(faulty.message).toContain(`by no fewer:\n  ${fault} shop -> bank PUT /charges`);
+      await expect(sound).toHold();
+    },
+  );
+
+  test('is not missed by an invariant that an unfinished state meets', async () => {
+    await using system = await payments({ takes: 120, isMute: true, seemsDone: true });
+    const { message } = await exploreFaults({
+      ...{ observe: system.broker, scenario: system.pay, faults: ['duplicate'] },
+      invariant: ({ output }) => system.charges(output) <= 1,
+    });
+
+    expect(message).toContain('by no fewer:\n  duplicate order pay event');
+  });
+});
+
+test("the test's own message gets a fault only where `only` names it", async () => {
+  const chargedOnce = (only: FaultExplorationOptions['only']): Promise<FaultExploration> =>
+    exploreShop(({ call }) => call('bank', '/charges'), {
+      ...{ only, faults: ['duplicate'], settle: NO_SILENCE },
+      invariant: ({ trace }) => trace.filter({ to: 'shop', kind: 'request' }).length === 1,
+    });
+
+  for (const own of [{ operation: 'POST /buy' }, { to: 'shop' }])
+    expect((await chargedOnce([own, { to: 'bank' }])).message).toContain('duplicate test -> shop POST /buy');
+  await expect(await chargedOnce({ kind: 'request' })).toHold();
 });
 
 describe('an id in a path', () => {

@@ -20,6 +20,15 @@ test('it passes once every mutant is killed, though each run has other ids in it
   expect(code).toBe(0);
 }, 180_000);
 
+test('a word with a number is an id only if it changes between the runs', async () => {
+  const { code, stderr } = await mutateTill('names', ...ALL_TOTALS);
+
+  expect(
+    stderr.match(/(killed|survived|never).* GET \S+/g)?.map((line) => line.replace(/ .* /, ' ')),
+  ).toEqual(['killed /files/iso20022', 'survived /files/iso8583', 'killed /files/{id}']);
+  expect(code).toBe(1);
+}, 180_000);
+
 test('a suite with no mutant has no score to pass with', async () => {
   const { code, stderr } = await mutateTill('silent', '--min-score', '100');
 

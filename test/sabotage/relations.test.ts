@@ -9,6 +9,7 @@ import {
   sameMessages,
   shift,
   Trace,
+  type Disturbance,
   type MessageOutline,
   type RelationDefinition,
   type RelationResult,
@@ -54,8 +55,9 @@ describe('a late message', () => {
     { takes: 400 },
     { takes: 950 },
     { takes: 120, isMute: true },
+    { takes: 120, isMute: true, seemsDone: true },
     { takes: 120, heartbeat: 300 },
-  ])('of a consumer that acknowledges nothing: %j', async (options) => {
+  ])('of a consumer that works in silence: %j', async (options) => {
     const [faulty, sound] = await Promise.all([
       checkPayments(options),
       checkPayments({ ...options, isIdempotent: true }),
@@ -63,6 +65,40 @@ describe('a late message', () => {
 
     expect(faulty.counterexample).toMatchObject({ source: { output: 1 }, followUp: { output: 2 } });
     await expect(sound).toHold();
+  });
+
+  test.each<[string, Disturbance, number]>([
+    ['duplicated', duplicated({ operation: 'pay' }), 2],
+    ['dropped', (on) => on({ operation: 'pay' }).drop(), 0],
+  ])('leaves no two unfinished states to be found equal: %s', async (_fault, disturb, output) => {
+    await using system = await payments({ takes: 400, isMute: true, seemsDone: true });
+    let id: number;
+    const { counterexample } = await relation({
+      ...{ name: 'charged once', source: [1, 2], observe: system.broker, disturb },
+      run: async () => (id = await system.pay()),
+      state: () => system.charges(id),
+      expect: equality(),
+    }).check();
+
+    expect(counterexample).toMatchObject({ source: { output: 1 }, followUp: { output } });
+  });
+
+  test('that follows the usual short pause is judged with its own execution', async () => {
+    const { message } = await checkShop(
+      ({ body, call, later }) => {
+        for (const pause of body.amount === 3 ? [30, 70] : [30])
+          later(pause, () => call('bank', '/charges', body));
+      },
+      {
+        ...{ source: [1, 2, 3, 4, 5].map((amount) => ({ amount })), settle: undefined },
+        expect: (source, followUp) =>
+          [source, followUp].every(
+            ({ input, trace }) => trace.filter({ to: 'bank', body: input }).length === 1,
+          ),
+      },
+    );
+
+    expect(message).toContain('is violated (case 3)');
   });
 
   test.each([true, false])('after the very last execution; traceparent passed on: %p', async (passesOn) => {

@@ -36,6 +36,8 @@ export interface PaymentOptions {
   /** It tells nobody of a charge. */
   readonly isMute?: boolean;
   readonly heartbeat?: number;
+  /** It acknowledges each payment, and announces it, before it begins to work. */
+  readonly seemsDone?: boolean;
 }
 
 export interface Payments extends AsyncDisposable {
@@ -45,12 +47,13 @@ export interface Payments extends AsyncDisposable {
   charges(this: void, id: number | undefined): number;
 }
 
-/** A consumer at QoS 0, so that nothing is in flight while it works. It passes no traceparent on. */
+/** A consumer that has nothing in flight while it works. It passes no traceparent on. */
 export async function payments({
   takes,
   isIdempotent,
   isMute,
   heartbeat,
+  seemsDone,
 }: PaymentOptions): Promise<Payments> {
   const broker = await new Broker().start();
   const client = await connectAsync(await broker.urlFor('payment'), { reconnectPeriod: 0 });
@@ -58,13 +61,14 @@ export async function payments({
   let orders = 0;
   client.on('message', (_topic, payload) => {
     const { id } = JSON.parse(String(payload)) as { id: number };
+    if (seemsDone) client.publish('received', JSON.stringify({ id }));
     timers.after(typeof takes === 'number' ? takes : takes(id), () => {
       if (isIdempotent && charges.has(id)) return;
       charges.set(id, (charges.get(id) ?? 0) + 1);
       if (!isMute) client.publish('charged', JSON.stringify({ id }));
     });
   });
-  await client.subscribeAsync('pay');
+  await client.subscribeAsync('pay', { qos: seemsDone ? 1 : 0 });
   if (heartbeat) timers.every(heartbeat, () => client.publish('alive', JSON.stringify({ at: Date.now() })));
   return {
     broker,
@@ -93,8 +97,10 @@ function service(
 ): ServiceOptions {
   const start = async (env: Env): Promise<{ stop(): void }> => {
     const server = createServer((request, response) => {
-      void Promise.resolve(answer(request, env)).then(() =>
-        response.setHeader('content-type', 'application/json').end('{}'),
+      void Promise.resolve(answer(request, env)).then((outcome) =>
+        response
+          .writeHead(outcome instanceof Error ? 500 : 200, { 'content-type': 'application/json' })
+          .end('{}'),
       );
     });
     await once(server.listen(Number(env.PORT), '127.0.0.1'), 'listening');
@@ -105,7 +111,7 @@ function service(
 
 type Env = Readonly<Record<string, string | undefined>>;
 
-/** A shop with no contract, which replies when `sell` is done. The bank and the post accept anything. */
+/** A shop with no contract, which replies when `sell` is done, with 500 if that gives an error. The bank and the post accept anything. */
 export function enactShop(sell: (purchase: Purchase) => unknown): Promise<Run> {
   const timers = new Timers();
   const answer = async (request: IncomingMessage, env: Env): Promise<unknown> =>

@@ -1,4 +1,4 @@
-import { startOfIdsNow, type RunningTest, type TestHost } from '@rehearsal/core';
+import { clock, startOfIdsNow, type RunningTest, type TestHost } from '@rehearsal/core';
 import { circusState, titlesOf, type RunningTest as CircusTest } from './circus-state';
 import { jestGlobals } from './jest-globals';
 
@@ -18,6 +18,18 @@ export function isInConcurrentTest(): boolean {
 
 const tries = new WeakMap<CircusTest, RunningTest & { readonly invocation: number }>();
 
+let deadline: number | undefined;
+
+// Hooks have timeouts of their own, and only this event tells when the body begins. Versions before jest 30 hide it.
+type Handler = (event: { readonly name: string; readonly test?: CircusTest }) => void;
+(globalThis as Record<symbol, Handler[] | undefined>)[Symbol.for('EVENT_HANDLERS')]?.push(
+  ({ name, test }) => {
+    if (!name.startsWith('test_fn_')) return;
+    const timeout = test?.timeout || circusState()?.testTimeout;
+    deadline = name === 'test_fn_start' && timeout && !test?.concurrent ? clock.now() + timeout : undefined;
+  },
+);
+
 export const jestHost: TestHost = {
   currentTest() {
     // The first of several concurrent tests to end leaves jest with no running test.
@@ -33,4 +45,5 @@ export const jestHost: TestHost = {
     return tries.get(test);
   },
   assertionCount: () => jestGlobals()?.expect.getState().assertionCalls ?? 0,
+  deadline: () => deadline,
 };

@@ -65,6 +65,7 @@ export type { TraceCheckOptions } from './running/search-trace';
 export { chooserOf } from './running/inject';
 export { Breakdown, System } from './running/system';
 export { testerOf } from './running/tester-of';
+export { timeLeft } from './silences/deadline';
 export { isHeartbeat } from './silences/heartbeats';
 export { Silences } from './silences/silences';
 export { StartAgain, Trials, Unfinished } from './silences/trials';

@@ -19,12 +19,12 @@ function lasting(name: string | undefined): string | undefined {
   return name !== undefined && /:\d+$/.test(name) ? undefined : name;
 }
 
-/** Undefined for a failed reply, for a heartbeat, for what the test itself sent, and for a copy that we made. */
-export function sortOf(message: Message, tester = 'test'): MessageSort | undefined {
+/** Undefined for a failed reply, for a heartbeat, and for a copy that we made. */
+export function sortOf(message: Message): MessageSort | undefined {
   const { kind, from, to, template: operation, answers } = message;
   const isCopy = (answers ?? message).note === 'a copy';
   if (kind === 'fault' || message.failed || isHeartbeat(message)) return undefined;
-  if (from === tester || operation === undefined || isCopy) return undefined;
+  if (operation === undefined || isCopy) return undefined;
   return {
     kind,
     from: lasting(from),
@@ -34,12 +34,25 @@ export function sortOf(message: Message, tester = 'test'): MessageSort | undefin
   };
 }
 
+/** Like `inferTemplate`, but a word with a number, as in `/files/iso8583`, stays if `isName` says so. */
+export function templateWithNames(operation: string, isName: (step: string) => boolean = () => true): string {
+  const separator = /^[A-Za-z]+ \//.test(operation) ? /(\/)/ : /([/.])/;
+  const template = inferTemplate(operation).split(separator);
+  return operation
+    .split(separator)
+    .map((step, place) => (/^[a-z]+\d+([:.][a-z]+)?$/i.test(step) && isName(step) ? step : template[place]))
+    .join('');
+}
+
 /** In a pattern, `GET /carts/{id}` would match `GET /carts/summary` too, which is of another sort. */
 function operationTest({ operation, except }: MessageSort): MessagePattern['operation'] {
   if (!operation.includes('{')) return operation;
-  return (name = '') =>
-    name === operation ||
-    (except ? fitsLearnt({ operation, except }, inferTemplate(name)) : inferTemplate(name) === operation);
+  return (name = '') => {
+    const forms = [inferTemplate(name), templateWithNames(name)];
+    if (name === operation || except === undefined) return [name, ...forms].includes(operation);
+    const fits = (form: string): boolean => fitsLearnt({ operation, except }, form);
+    return forms.some(fits) && !forms.some((form) => except.includes(form));
+  };
 }
 
 export function patternOf(sort: MessageSort): MessagePattern {

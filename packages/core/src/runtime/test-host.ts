@@ -12,6 +12,8 @@ export interface TestHost {
   currentTest(): RunningTest | undefined;
   /** How many assertions of any kind the test has made. */
   assertionCount(): number;
+  /** By the clock, when the runner will give up on the test's body. Undefined if that is not known. */
+  deadline(): number | undefined;
 }
 
 let host: TestHost | undefined;

@@ -13,6 +13,18 @@ export type ChooseMessages = (pattern: MessagePattern, selection?: FaultSelectio
 /** Injects the fault that a follow-up runs under. It is removed afterwards; if it never fired, the case is skipped. */
 export type Disturbance = (on: ChooseMessages) => Injection;
 
+const losslessOnes = new WeakSet<Disturbance>();
+
+function lossless(disturbance: Disturbance): Disturbance {
+  losslessOnes.add(disturbance);
+  return disturbance;
+}
+
+/** Whether every message is known to arrive under it. */
+export function isLossless(disturbance: Disturbance): boolean {
+  return losslessOnes.has(disturbance);
+}
+
 function checkSelection(
   owner: string,
   pattern: MessagePattern,
@@ -31,7 +43,7 @@ function checkSelection(
 /** The matching messages arrive twice. */
 export function duplicated(pattern: MessagePattern, options: FaultSelection = {}): Disturbance {
   const selection = checkSelection('duplicated', pattern, options);
-  return (on) => on(pattern, selection).duplicate();
+  return lossless((on) => on(pattern, selection).duplicate());
 }
 
 /** The matching messages arrive `duration` ms late. */
@@ -42,7 +54,7 @@ export function delayed(
 ): Disturbance {
   const selection = checkSelection('delayed', pattern, options);
   checkDuration('A delay', duration);
-  return (on) => on(pattern, selection).delay(duration);
+  return lossless((on) => on(pattern, selection).delay(duration));
 }
 
 export interface ReorderOptions extends FaultSelection {
@@ -56,5 +68,5 @@ export interface ReorderOptions extends FaultSelection {
 export function reordered(pattern: MessagePattern, options: ReorderOptions = {}): Disturbance {
   const { nth, times = 1 } = checkSelection('reordered', pattern, options, ['behind', 'within']);
   const { behind, within } = options;
-  return (on) => on(pattern, { nth, times }).reorder({ behind, within });
+  return lossless((on) => on(pattern, { nth, times }).reorder({ behind, within }));
 }

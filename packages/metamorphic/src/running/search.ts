@@ -1,5 +1,8 @@
 import type * as FastCheck from 'fast-check';
 import { clock, loadDependency, plural, SeededRandom, TimeoutError } from '@rehearsal/core';
+import { isLossless } from '../catalogue/disturbances';
+import { OutOfTime } from '../silences/deadline';
+import type { SilenceOptions } from '../silences/silences';
 import { Unfinished } from '../silences/trials';
 import type { CaseOutcome, Failure } from './judge-case';
 import { NameCheck } from './name-check';
@@ -9,8 +12,6 @@ import { Tally } from './tally';
 import { tryCase } from './try-case';
 
 const DEFAULT_RUNS = 20;
-/** A second full wait, besides the one after the last execution, would not fit a test's default time. */
-const WAITS = { firstWait: 200 };
 const LARGEST_SEED = 2 ** 31 - 1;
 
 export interface SearchOptions {
@@ -27,6 +28,15 @@ function isSameKind(one: Failure, other: Failure): boolean {
   return kindOf(one) === kindOf(other);
 }
 
+/**
+ * Only the very last execution's state is read again after a full wait. That cannot vouch for the source if the fault
+ * keeps the work from being done, nor for the other faults of a list, so those get full waits of their own.
+ */
+function waitsOf({ definition: { state }, disturbances }: Plan): SilenceOptions {
+  const isThorough = state !== undefined && (disturbances.length > 1 || !disturbances.every(isLossless));
+  return { firstInFull: isThorough ? 'always' : 'never', followsDuplicates: isThorough, isStateless: !state };
+}
+
 /** Looks for a violation, and then for a simpler one. */
 export class Search {
   readonly system: System;
@@ -41,11 +51,11 @@ export class Search {
     private readonly options: SearchOptions,
   ) {
     const { definition } = plan;
-    this.system = new System(definition, WAITS);
+    this.system = new System(definition, waitsOf(plan));
     this.#names = new NameCheck(plan);
     this.#knownGood =
       definition.knownGood &&
-      new System({ settle: definition.settle, ...definition.knownGood }, WAITS, this.system);
+      new System({ settle: definition.settle, ...definition.knownGood }, waitsOf(plan), this.system);
   }
 
   async run(inputs: unknown[] | FastCheck.Arbitrary<unknown>): Promise<Tally> {
@@ -59,6 +69,8 @@ export class Search {
     try {
       await (searcher?.search(search) ?? search());
     } catch (error) {
+      if (error instanceof OutOfTime && this.tally.failure)
+        return Object.assign(this.tally, { shrinkingCut: "the test's time ran out" });
       if (!(error instanceof Unfinished)) throw error;
       return Object.assign(new Tally(), { unfinished: error.message });
     }

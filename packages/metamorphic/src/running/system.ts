@@ -35,11 +35,12 @@ export class System {
   readonly #parts: AnySystem;
   #prepared: { readonly value: unknown } | undefined;
   #isQuiet = false;
+  #latest: Execution | undefined;
   /** With nothing to observe, these are all that is known of the user's secrets. */
   readonly #secrets: Set<string>;
 
   /** @param sibling If it observes the same trace, the two listen as one. */
-  constructor(parts: AnySystem, waits: Pick<SilenceOptions, 'leastWait' | 'firstWait'>, sibling?: System) {
+  constructor(parts: AnySystem, waits: Omit<SilenceOptions, 'settle' | 'tester'>, sibling?: System) {
     const { observe, settle } = parts;
     this.#parts = parts;
     this.#secrets = new Set(parts.secrets);
@@ -83,6 +84,11 @@ export class System {
     return [{ input, output, trace: this.#closed() }, await this.#run(input)];
   }
 
+  /** Whether the system's state is still the one that this execution left. */
+  isLatest(execution: Execution): boolean {
+    return execution === this.#latest;
+  }
+
   /** The execution that came last, with its state as it is now. */
   async reread(execution: Execution): Promise<Execution> {
     if (this.#parts.state === undefined) return execution;
@@ -101,6 +107,8 @@ export class System {
   async #prepare(input: unknown): Promise<void> {
     const { reset, prepare } = this.#parts;
     const silences = this.trials?.silences;
+    if (silences?.abandonedFor) throw silences.abandonedFor;
+    this.#latest = undefined;
     if (reset || this.#prepared === undefined) {
       // What is still under way would otherwise land in the state that is about to be made.
       if (!this.#isQuiet && reset) this.#isQuiet = await isFulfilled(silences?.prepare());
@@ -143,7 +151,7 @@ export class System {
       const output = await this.#guard(input, act, messages);
       if (injection?.messages.length === 0)
         throw new NotApplicable(`the fault (${injection.action.kind}) never fired`);
-      return { input, output, trace: messages() };
+      return (this.#latest = { input, output, trace: messages() });
     } finally {
       if (disturbance && injection) this.#conclude(disturbance, injection);
     }

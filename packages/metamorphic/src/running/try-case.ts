@@ -40,10 +40,7 @@ async function play(plan: Plan, system: System, input: unknown, seed: number, tr
     return await play(plan, system, input, seed, tries + 1);
   if (!mayDifferInIds(outcome)) return tried;
   const hasLearnt = await system.learnIds(outcome.source).catch(unlessBreakdown(false));
-  // The system's state is now that of another execution.
-  return hasLearnt && tries < MOST_TRIES
-    ? await play(plan, system, input, seed, tries + 1)
-    : { ...tried, executions: [...executions, outcome.source] };
+  return hasLearnt && tries < MOST_TRIES ? await play(plan, system, input, seed, tries + 1) : tried;
 }
 
 function unlessBreakdown<Value>(fallback: Value): (error: unknown) => Value {
@@ -53,13 +50,14 @@ function unlessBreakdown<Value>(fallback: Value): (error: unknown) => Value {
   };
 }
 
-async function staysRed(plan: Plan, system: System, { outcome, executions }: TriedCase): Promise<boolean> {
-  const [source, ...followUps] = executions;
-  const last = followUps.pop();
-  if (outcome.verdict !== 'violated' || outcome.thrown || !plan.definition.state) return true;
-  if (source === undefined || last === undefined || last === source) return true;
+async function hasChanged(plan: Plan, system: System, { outcome, executions }: TriedCase): Promise<boolean> {
+  const last = executions.at(-1);
+  const isLatest = last !== undefined && system.isLatest(last);
+  if (!isLatest || !plan.definition.state || (outcome.verdict === 'violated' && outcome.thrown)) return false;
   const now = await system.reread(last).catch(unlessBreakdown(last));
-  return (await judgeCase(plan, source, [...followUps, now])).verdict === 'violated';
+  const [source = now, ...followUps] = [...executions.slice(0, -1), now];
+  const answerOf = (one: CaseOutcome): string => (one.verdict === 'holds' ? '' : one.reason);
+  return answerOf(await judgeCase(plan, source, followUps)) !== answerOf(outcome);
 }
 
 /** Runs a case, and again if a stray message casts doubt on it. */
@@ -67,7 +65,7 @@ export function tryCase(plan: Plan, system: System, input: unknown, seed: number
   const trial = {
     play: () => play(plan, system, input, seed),
     isRed: ({ outcome }: TriedCase) => outcome.verdict === 'violated',
-    staysRed: (tried: TriedCase) => staysRed(plan, system, tried),
+    hasChanged: (tried: TriedCase) => hasChanged(plan, system, tried),
   };
   return system.trials?.judge(trial) ?? trial.play();
 }

@@ -2,14 +2,17 @@ import type { Heartbeats } from './heartbeats';
 import type { Utterance } from './listener';
 
 /** How long a sender may pause before a sort of message that it was never seen to pause before. */
-const BREATH = 15;
+export const BREATH = 15;
 const JITTER = 30;
 const WIDEST_MARGIN = 300;
+
+/** In place of a sort, for a silence that ends in no message. */
+export const UNHEARD = '';
 
 /** What was going on when a message came: the test's own steps, a run, the wait that ends one, or nothing. */
 export type Phase = 'aside' | 'running' | 'settling' | 'over';
 
-function withMargin(silence: number): number {
+export function withMargin(silence: number): number {
   return Math.ceil(silence + Math.min(silence / 2, WIDEST_MARGIN) + JITTER);
 }
 
@@ -27,8 +30,20 @@ export class Habits {
   ) {}
 
   get longestSilence(): number {
-    const ofWork = [...this.#silences].filter(([sort]) => !this.heartbeats.has(sort));
-    return ofWork.reduce((longest, [, silence]) => Math.max(longest, silence), 0);
+    return this.#ofWork().reduce((longest, [, silence]) => Math.max(longest, silence), 0);
+  }
+
+  /** Without those that were only assumed. */
+  get longestHeard(): number {
+    return this.#ofWork().reduce(
+      (longest, [sort, silence]) => (sort === UNHEARD ? longest : Math.max(longest, silence)),
+      0,
+    );
+  }
+
+  /** The sorts that come after more than a breath. */
+  get pausedSorts(): string[] {
+    return this.#ofWork().flatMap(([sort, silence]) => (silence > BREATH ? [sort] : []));
   }
 
   /** A wait that outlasts every silence. */
@@ -73,6 +88,10 @@ export class Habits {
     if (phase === 'over') return past !== 'none' && silence <= JITTER;
     const known = this.#silences.get(sort) ?? this.#silenceOfOneOffs(way);
     return silence <= (known === undefined ? BREATH : withMargin(known));
+  }
+
+  #ofWork(): [string, number][] {
+    return [...this.#silences].filter(([sort]) => !this.heartbeats.has(sort));
   }
 
   /** Where ids look like words, each run has sorts of its own, and those of earlier runs must stand for them. */

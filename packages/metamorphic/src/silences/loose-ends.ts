@@ -4,34 +4,37 @@ import { sortKeyOf } from './listener';
 
 const LOSSES = ['fail', 'drop', 'drop-reply'];
 
-/** Who has lost a message to a fault, and has not sent it again. */
-function mayRetry(messages: readonly Message[]): string[] {
+/** The messages that a fault has lost, and that have not been sent again. */
+export function unretriedIn(messages: readonly Message[]): Message[] {
   return [...groupBy(messages, sortKeyOf).values()].flatMap((ofSort) => {
     const last = ofSort.findLast(({ answers }) => answers === undefined);
     const exchange = ofSort.filter((message) => (message.answers ?? message) === last);
     const isLost = exchange.some(({ injected }) => injected.some((fault) => LOSSES.includes(fault)));
-    if (last === undefined || !isLost) return [];
-    // A retry that carries our id gives itself away wherever it lands, so one look at its sender is enough.
-    const isTraceable = traceIdOf(last.headers)?.startsWith(OUR_MARK);
-    return [isTraceable ? `a retry by ${last.from}` : `a retry of ${sortKeyOf(last)}`];
+    return last && isLost ? [last] : [];
   });
 }
 
-/** Who has been handed an event twice, owes no acknowledgement, and has sent nothing since. */
-function mayBeAtWork(messages: readonly Message[]): string[] {
-  const lastSent = new Map(messages.map(({ from, id }) => [from, id]));
-  return messages
-    .filter(({ injected }) => injected.includes('duplicate'))
-    .flatMap((event) =>
-      event.deliveries
-        .filter(({ to, outcome }) => outcome === 'delivered' && (lastSent.get(to) ?? 0) < event.id)
-        .map(({ to }) => `the work of ${to} on ${sortKeyOf(event)}`),
-    );
+/** Whether its sender has since told its own caller that it failed. */
+export function isGivenUp(lost: Message, messages: readonly Message[]): boolean {
+  return messages.some(({ from, failed, id }) => failed && from === lost.from && id > lost.id);
 }
 
-/** What a fault may still set off after these messages, though no undisturbed run could have shown it. */
-export function looseEndsOf(messages: readonly Message[]): string[] {
-  return [...mayRetry(messages), ...mayBeAtWork(messages)];
+/** A retry that carries our id gives itself away wherever it lands, so one look at its sender is enough. */
+export function retryOf(lost: Message): string {
+  const isTraceable = traceIdOf(lost.headers)?.startsWith(OUR_MARK);
+  return isTraceable ? `a retry by ${lost.from}` : `a retry of ${sortKeyOf(lost)}`;
+}
+
+/** Whoever got a message twice may still be at work, whatever it has acknowledged, answered or sent. */
+export function workOnDuplicates(messages: readonly Message[]): string[] {
+  return messages
+    .filter(({ injected }) => injected.includes('duplicate'))
+    .map((message) => `the work on ${sortKeyOf(message)}`);
+}
+
+/** Whether it says that its work is done after its sender has gone on. */
+export function handsOver({ kind, status }: Message): boolean {
+  return kind === 'event' || status === 202;
 }
 
 /** Retries of a message that a fault has struck keep time as a heartbeat does, and so does a consumer with a backlog. */

@@ -1,4 +1,6 @@
 import { clock, indent, TimeoutError } from '@rehearsal/core';
+import { inTime, OutOfTime } from './deadline';
+import { UNHEARD } from './habits';
 import type { Doubt } from './hearing';
 import type { Silences } from './silences';
 
@@ -15,13 +17,14 @@ export interface Trial<Outcome> {
   /** It may be called again, so it must not count or store its outcome. */
   play(): Promise<Outcome>;
   isRed?(outcome: Outcome): boolean;
-  /** Judges a red outcome again, without running anything. Work that sends no message may have changed it. */
-  staysRed?(outcome: Outcome): Promise<boolean>;
+  /** Judges the state again, without running anything. Work that sends no message may have changed the answer. */
+  hasChanged?(outcome: Outcome): Promise<boolean>;
 }
 
 interface Judged {
   readonly end: number;
   replay(): Promise<void>;
+  hasChanged(): Promise<boolean>;
 }
 
 /** Sees to it that no verdict rests on a run whose work was not over. */
@@ -32,12 +35,25 @@ export class Trials {
   constructor(readonly silences: Silences) {}
 
   /** Runs a search made of trials, and again from its start whenever its waits turn out too short. */
-  async search<Result>(search: () => Promise<Result>): Promise<Result> {
+  search<Result>(search: () => Promise<Result>): Promise<Result> {
+    const { silences } = this;
+    return inTime(this.#search(search), () => {
+      const advice =
+        silences.hearing.horizon > 0
+          ? ` Each run waits for ${silences.wait} ms of quiet, and some for ${silences.fullWait} ms. If the system never works in silence, settle: { quietFor: 0 } turns these waits off.`
+          : '';
+      return (silences.abandonedFor = new OutOfTime(
+        `The test's time ran out before there was a verdict. Give it a longer timeout, or fewer runs.${advice}`,
+      ));
+    });
+  }
+
+  async #search<Result>(search: () => Promise<Result>): Promise<Result> {
     for (let pass = 1; ; pass++) {
       const stop = this.begin();
       try {
         const result = await search();
-        await this.#hearOut();
+        await this.#confirmLast();
         await this.#dispelDoubts();
         return result;
       } catch (error) {
@@ -69,20 +85,19 @@ export class Trials {
     const heartbeats = hearing.heartbeats.size;
     let result = await attempt();
     if (result.status === 'rejected' && result.reason instanceof StartAgain) throw result.reason;
+    const hasChanged = async (): Promise<boolean> =>
+      result.status === 'fulfilled' && ((await trial.hasChanged?.(result.value)) ?? false);
     const replay = async (): Promise<void> => {
       const wasRed = isRed(result);
       result = await attempt();
       if (isRed(result) && !wasRed)
         this.#waitInFull('a run that held at first, and failed when it was repeated');
     };
-    this.#judged.push({ end: clock.now(), replay });
+    this.#judged.push({ end: clock.now(), replay, hasChanged });
 
     if (isRed(result) && !this.#hasBeenRed) {
-      const wasHasty = hearing.hastyUntil > 0;
-      await this.#hearOut();
-      const isSettled = wasHasty && hearing.doubts.length === 0;
-      if (isSettled && result.status === 'fulfilled' && (await trial.staysRed?.(result.value)) === false)
-        this.#waitInFull('a change of state with no message');
+      await this.#confirmLast();
+      if (hearing.doubts.length === 0) await this.#hearOut(() => this.silences.outlastBackOff());
     }
     await this.#dispelDoubts();
     // Its first beats were taken for work.
@@ -92,6 +107,16 @@ export class Trials {
     return result.value;
   }
 
+  /** Hears the last trial out. If it was judged in haste, it is judged again. */
+  async #confirmLast(): Promise<void> {
+    const { hearing, abandonedFor } = this.silences;
+    if (abandonedFor) throw abandonedFor;
+    const wasHasty = hearing.hastyUntil > 0;
+    await this.#hearOut();
+    if (wasHasty && hearing.doubts.length === 0 && (await this.#judged.at(-1)?.hasChanged()))
+      this.#waitInFull('a change of state with no message');
+  }
+
   /** Finds out whether a stray message was the last trial's own, an earlier one's, or chance. */
   async #dispelDoubts(): Promise<void> {
     const { silences } = this;
@@ -99,6 +124,10 @@ export class Trials {
     const [doubt] = hearing.doubts;
     if (doubt === undefined && hearing.overtaker === undefined) return;
     await this.#hearOut();
+    // It was a heartbeat, which the last trial may have taken for work.
+    if (hearing.doubts.length === 0) return await this.#judged.at(-1)?.replay();
+    if (hearing.doubts.some(({ sort }) => hearing.isStranger(sort)))
+      await this.#hearOut(() => silences.listenLonger());
     const since = (doubt?.message.time ?? Infinity) - silences.fullWait;
     const suspects = this.#judged.filter(({ end }) => end >= since);
     await this.#replay(this.#judged.slice(-1), true);
@@ -135,9 +164,9 @@ export class Trials {
     await this.#hearOut();
   }
 
-  async #hearOut(): Promise<void> {
+  async #hearOut(wait = () => this.silences.hearOut()): Promise<void> {
     try {
-      await this.silences.hearOut();
+      await wait();
     } catch (error) {
       if (error instanceof TimeoutError) this.#waitInFull(error.message);
       throw error;
@@ -150,7 +179,7 @@ export class Trials {
   #waitInFull(cause: string, doubts: readonly Doubt[] = []): never {
     const { hearing } = this.silences;
     const silence = doubts.reduce((longest, { lag }) => Math.max(longest, lag), 0.8 * hearing.horizon);
-    hearing.habits.noteSilence(doubts[0]?.sort ?? cause, silence);
+    hearing.habits.noteSilence(doubts[0]?.sort ?? UNHEARD, silence);
     throw new StartAgain(cause);
   }
 }

@@ -42,7 +42,7 @@ export interface FaultExplorationOptions<Prepared = undefined, Output = unknown>
   readonly invariant: NoInfer<Invariant<Prepared, Output> | readonly Invariant<Prepared, Output>[]>;
   /** Default: all. */
   readonly faults?: readonly ExploredFaultName[] | undefined;
-  /** The requests and events that may get a fault. Default: all but the test's own. */
+  /** The requests and events that may get a fault, the test's own too if it names them. Default: all but the test's own. */
   readonly only?: MessagePattern | readonly MessagePattern[] | undefined;
   /** The largest set of faults to try. Default: 2. */
   readonly maxFaults?: number | undefined;

@@ -1,4 +1,4 @@
-import { matchesPattern, type Trace } from '@rehearsal/core';
+import { matchesPattern, type MessagePattern, type Trace } from '@rehearsal/core';
 import type { Injection } from '@rehearsal/faults';
 import { testerOf, type ChooseMessages } from '@rehearsal/metamorphic';
 import { describeSort, patternOf, sortOf, type MessageSort } from '../message-sort';
@@ -16,15 +16,24 @@ export function describeFault({ fault, message, nth }: ExploredFault): string {
   return `${fault} ${describeSort(message)}${nth > 1 ? ` (number ${nth})` : ''}`;
 }
 
+/** A broad pattern such as `{ kind: 'event' }` is about the services, as long as it matches a message of theirs. */
+function meansOwn(pattern: MessagePattern, trace: Trace, tester: string): boolean {
+  if (pattern.from !== undefined || pattern.operation !== undefined) return true;
+  return !trace.messages.some((one) => one.from !== tester && !one.answers && matchesPattern(pattern, one));
+}
+
 /** Every fault that the requests and events of a run could get. */
 export function faultsIn(trace: Trace, { observe, faults, only }: Settings): ExploredFault[] {
   const counts = new Map<string, number>();
+  const tester = testerOf(observe) ?? 'test';
+  const onlyOwn = only?.filter((pattern) => meansOwn(pattern, trace, tester)) ?? [];
   return trace.messages.flatMap((seen) => {
-    const message = sortOf(seen, testerOf(observe));
+    const message = sortOf(seen);
     if (message === undefined || message.kind === 'response') return [];
     const nth = (counts.get(describeSort(message)) ?? 0) + 1;
     counts.set(describeSort(message), nth);
-    if (only?.some((pattern) => matchesPattern(pattern, seen)) === false) return [];
+    const chosen = seen.from === tester ? onlyOwn : only;
+    if (chosen?.some((pattern) => matchesPattern(pattern, seen)) === false) return [];
     return faults
       .filter((fault) => fault !== 'lose-reply' || message.kind === 'request')
       .map((fault) => ({ fault, message, nth }));

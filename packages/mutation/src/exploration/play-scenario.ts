@@ -14,8 +14,8 @@ export interface Played {
   readonly breach: string | undefined;
   /** The rules that had nothing to say. */
   readonly silent: readonly Invariant[];
-  /** Whether the invariant is broken by the state as it is now. */
-  isStillBroken(): Promise<boolean>;
+  /** Whether the state as it is now gets another answer. */
+  hasChanged(): Promise<boolean>;
 }
 
 async function breachOf(invariant: Exclude<Invariant, Rule>, run: ScenarioRun): Promise<string | undefined> {
@@ -53,7 +53,9 @@ export async function playScenario(
   on: ChooseMessages,
   silences: Silences,
   faults: readonly ExploredFault[],
+  inFull: boolean,
 ): Promise<Played> {
+  if (silences.abandonedFor) throw silences.abandonedFor;
   await settings.observe.reset();
   const prepared = await silences.prepare(settings.prepare);
   silences.beginRun();
@@ -70,7 +72,10 @@ export async function playScenario(
       error = thrown;
     }
     // A held request is in flight until its delay is over, which is not the system's doing.
-    await silences.endRun({ time: settings.delay * faults.length, releaseNext: () => late.releaseNext() });
+    await silences.endRun(
+      { time: settings.delay * faults.length, releaseNext: () => late.releaseNext() },
+      inFull,
+    );
   } catch (thrown) {
     if (faults.length === 0 || !(thrown instanceof TimeoutError)) throw thrown;
     unrest = thrown.message;
@@ -85,6 +90,6 @@ export async function playScenario(
     unrest === undefined
       ? await judge(settings.invariants, { prepared, output, error, trace })
       : { breach: unrest, silent: [] };
-  const isStillBroken = async (): Promise<boolean> => (await verdict()).breach !== undefined;
-  return { trace, fired, ...(await verdict()), isStillBroken };
+  const first = await verdict();
+  return { trace, fired, ...first, hasChanged: async () => (await verdict()).breach !== first.breach };
 }

@@ -1,5 +1,5 @@
 import { REDACTED, type Message } from '@rehearsal/core';
-import { describeSort, sortOf, type MessageSort } from '../message-sort';
+import { describeSort, sortOf, templateWithNames, type MessageSort } from '../message-sort';
 import { bodyFields, type BodyField } from './body-fields';
 import { mutantOf, type MessageMutant } from './message-mutant';
 import { mutatedBody } from './mutated-body';
@@ -11,6 +11,8 @@ const MESSAGES_EXAMINED = 25;
 export interface FinderOptions {
   readonly ignore?: readonly string[] | undefined;
   readonly tester?: string | undefined;
+  /** Whether a second run will tell which steps like `iso8583` are ids, so that none is taken for one yet. */
+  readonly keepsNames?: boolean | undefined;
 }
 
 interface Sent {
@@ -42,12 +44,19 @@ export class MutantFinder {
   /** The mutants that this message adds. */
   add(message: Message): MessageMutant[] {
     if (message.answers) this.#answered.add(message.answers);
-    const sort = sortOf(message, this.options.tester);
+    const sort = this.#sortOf(message);
     const mutants = sort ? this.#mutantsOf({ message, sort: withoutSecrets(sort, message) }) : [];
     this.#previous = message;
     const fresh = mutants.filter(({ id }) => !this.#found.has(id));
     for (const { id } of fresh) this.#found.add(id);
     return fresh;
+  }
+
+  #sortOf(message: Message): MessageSort | undefined {
+    const { tester = 'test', keepsNames } = this.options;
+    const sort = message.from === tester ? undefined : sortOf(message);
+    if (!sort || !keepsNames || message.route !== undefined) return sort;
+    return { ...sort, operation: templateWithNames(message.operation ?? sort.operation) };
   }
 
   #mutantsOf(sent: Sent): MessageMutant[] {

@@ -19,7 +19,7 @@ function watch(
     seen.add(message);
     const test = testNow();
     if (current === undefined || current.name !== test.name)
-      current = { name: test.name, finder: new MutantFinder({ ignore, tester }) };
+      current = { name: test.name, finder: new MutantFinder({ ignore, tester, keepsNames: true }) };
     for (const mutant of current.finder.add(message)) mailbox.post({ kind: 'found', test, mutant });
   });
 }

@@ -1,4 +1,6 @@
+import { inferTemplate } from '@rehearsal/core';
 import { fitsLearnt, groupBy, StepTemplates } from '@rehearsal/metamorphic';
+import { templateWithNames } from '../message-sort';
 import { mutantOf, type MessageMutant } from '../mutants/message-mutant';
 import { describeTest, type TestName } from '../result/mutation-result';
 
@@ -12,8 +14,26 @@ export function mayHoldIds({ mutant }: Sighting): boolean {
   return /[/.]/.test(mutant.message.operation);
 }
 
+function withSort({ test, mutant }: Sighting, change: Partial<MessageMutant['message']>): Sighting {
+  const { message, operator, fields, values, topic } = mutant;
+  return { test, mutant: mutantOf({ ...message, ...change }, operator, { fields, values, topic }) };
+}
+
+/** A word with a number is a name if the other run had it too, and otherwise an id. */
+function withNamesOf(other: readonly Sighting[], sightings: readonly Sighting[]): Sighting[] {
+  const steps = new Set(other.flatMap(({ mutant }) => mutant.message.operation.split(/[/.:]/)));
+  const isName = (step: string): boolean => steps.has(step.replace(/[.:].*/, ''));
+  return sightings.map((sighting) => {
+    const { operation } = sighting.mutant.message;
+    // A contract's name has its own holes, and no id.
+    const isPlain = templateWithNames(operation) === operation;
+    return isPlain ? withSort(sighting, { operation: templateWithNames(operation, isName) }) : sighting;
+  });
+}
+
 /** The mutants of the first run, with `{id}` for each step that the same test had otherwise in the second. */
-export function withoutIds(first: readonly Sighting[], second: readonly Sighting[]): Sighting[] {
+export function withoutIds(firstRun: readonly Sighting[], secondRun: readonly Sighting[]): Sighting[] {
+  const [first, second] = [withNamesOf(secondRun, firstRun), withNamesOf(firstRun, secondRun)];
   const byTest = (sightings: readonly Sighting[]): Map<string, Sighting[]> =>
     groupBy(sightings, ({ test }) => describeTest(test));
   const sortsOf = (sightings: readonly Sighting[] = []): MessageMutant['message'][] =>
@@ -25,12 +45,17 @@ export function withoutIds(first: readonly Sighting[], second: readonly Sighting
   const recurring = [...new Set(sortsOf(first).map(({ operation }) => operation))].filter((one) =>
     lasting.has(one),
   );
-  return first.map(({ test, mutant }) => {
-    const { message, operator, fields, values, topic } = mutant;
-    const learnt = lasting.has(message.operation) ? undefined : templates.find(message.operation);
-    if (learnt === undefined) return { test, mutant };
+  return first.map((sighting) => {
+    const { operation, except: known = [] } = sighting.mutant.message;
+    const learnt = lasting.has(operation) ? undefined : templates.find(operation);
+    const template = learnt?.operation ?? operation;
     // Those of other tests too.
-    const except = recurring.filter((one) => fitsLearnt({ ...learnt, except: [] }, one));
-    return { test, mutant: mutantOf({ ...message, ...learnt, except }, operator, { fields, values, topic }) };
+    const except = recurring.filter(
+      (one) => one !== template && fitsLearnt({ operation: template, except: [] }, one),
+    );
+    const hasNamesakes = except.some((one) => inferTemplate(one) === inferTemplate(template));
+    return learnt || hasNamesakes
+      ? withSort(sighting, { operation: template, except: [...known, ...except] })
+      : sighting;
   });
 }
