@@ -1,4 +1,4 @@
-import { Trace, traceOf, UsageError, type Redactor } from '@rehearsal/core';
+import { observations, Redactor, Trace, traceOf, UsageError, type MessageRecorded } from '@rehearsal/core';
 import type { Injection } from '@rehearsal/faults';
 import type { Disturbance } from '../catalogue/disturbances';
 import { NotApplicable, type Execution } from '../execution';
@@ -38,6 +38,8 @@ export class System {
   #latest: Execution | undefined;
   /** With nothing to observe, these are all that is known of the user's secrets. */
   readonly #secrets: Set<string>;
+  /** It knows the values in each trace that recorded a message during an execution. */
+  #heard = new Redactor();
 
   /** @param sibling If it observes the same trace, the two listen as one. */
   constructor(parts: AnySystem, waits: Omit<SilenceOptions, 'settle' | 'tester'>, sibling?: System) {
@@ -174,7 +176,10 @@ export class System {
 
   /** Empty, but with the secrets to hide. */
   #closed(): Trace {
-    return this.trace?.select([]) ?? Trace.from([], { redact: [...this.#secrets] });
+    if (this.trace) return this.trace.select([]);
+    const empty = Trace.from([], { redact: [...this.#secrets, ...this.#heard.paths] });
+    empty.redactor.known.learnFrom(this.#heard.known);
+    return empty;
   }
 
   async #guard<Value>(
@@ -182,12 +187,19 @@ export class System {
     action: () => Promise<Value>,
     messages = () => this.#closed(),
   ): Promise<Value> {
+    const hear = (observation: unknown): void => {
+      const { kind, message } = observation as MessageRecorded | { kind: 'other'; message: never };
+      if (kind === 'message') this.#heard = this.#heard.joining(message.redactor);
+    };
+    if (!this.trace) observations.subscribe(hear);
     try {
       return await action();
     } catch (error) {
       this.#isQuiet = false;
       if (error instanceof UsageError || error instanceof NotApplicable) throw error;
       throw new Breakdown({ input, output: undefined, trace: messages() }, error);
+    } finally {
+      observations.unsubscribe(hear);
     }
   }
 }
