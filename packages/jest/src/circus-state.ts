@@ -41,9 +41,9 @@ export function hasTestFailed(): boolean {
   return (circusState()?.currentlyRunningTest?.errors.length ?? 0) > 0;
 }
 
+type CircusListener = (event: { readonly name: string; readonly test?: RunningTest }) => void;
+
 /** Versions before jest 30 keep their list of listeners to themselves, and then `listener` is never called. */
-export function onTestBodyEnded(listener: () => void): void {
-  type Handler = (event: { readonly name: string }) => void;
-  const handlers = (globalThis as Record<symbol, Handler[] | undefined>)[Symbol.for('EVENT_HANDLERS')];
-  handlers?.push(({ name }) => name === 'test_fn_success' && listener());
+export function onCircusEvent(listener: CircusListener): void {
+  (globalThis as Record<symbol, CircusListener[] | undefined>)[Symbol.for('EVENT_HANDLERS')]?.push(listener);
 }

@@ -1,5 +1,12 @@
-import { clock, startOfIdsNow, type RunningTest, type TestHost } from '@rehearsal/core';
-import { circusState, titlesOf, type RunningTest as CircusTest } from './circus-state';
+import {
+  clock,
+  noteTestBodyEnded,
+  setTestHost,
+  startOfIdsNow,
+  type RunningTest,
+  type TestHost,
+} from '@rehearsal/core';
+import { circusState, onCircusEvent, titlesOf, type RunningTest as CircusTest } from './circus-state';
 import { jestGlobals } from './jest-globals';
 
 /** The `test.concurrent` in whose asynchronous context this is called. Older versions of jest do not tell. */
@@ -20,17 +27,7 @@ const tries = new WeakMap<CircusTest, RunningTest & { readonly invocation: numbe
 
 let deadline: number | undefined;
 
-// Hooks have timeouts of their own, and only this event tells when the body begins. Versions before jest 30 hide it.
-type Handler = (event: { readonly name: string; readonly test?: CircusTest }) => void;
-(globalThis as Record<symbol, Handler[] | undefined>)[Symbol.for('EVENT_HANDLERS')]?.push(
-  ({ name, test }) => {
-    if (!name.startsWith('test_fn_')) return;
-    const timeout = test?.timeout || circusState()?.testTimeout;
-    deadline = name === 'test_fn_start' && timeout && !test?.concurrent ? clock.now() + timeout : undefined;
-  },
-);
-
-export const jestHost: TestHost = {
+const jestHost: TestHost = {
   currentTest() {
     // The first of several concurrent tests to end leaves jest with no running test.
     const test = circusState()?.currentlyRunningTest ?? concurrentTest();
@@ -47,3 +44,16 @@ export const jestHost: TestHost = {
   assertionCount: () => jestGlobals()?.expect.getState().assertionCalls ?? 0,
   deadline: () => deadline,
 };
+
+/** Tells core of the running test from now on. */
+export function hostTests(): void {
+  if (circusState() === undefined) return;
+  setTestHost(jestHost);
+  // Only these events tell a test's body from its hooks, which have timeouts of their own.
+  onCircusEvent(({ name, test }) => {
+    if (!name.startsWith('test_fn_')) return;
+    const timeout = test?.timeout || circusState()?.testTimeout;
+    deadline = name === 'test_fn_start' && timeout && !test?.concurrent ? clock.now() + timeout : undefined;
+    if (name === 'test_fn_success') noteTestBodyEnded();
+  });
+}

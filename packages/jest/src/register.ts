@@ -1,7 +1,6 @@
-import { Item, noteTestBodyEnded, setTestHost } from '@rehearsal/core';
-import { circusState, onTestBodyEnded } from './circus-state';
+import { Item } from '@rehearsal/core';
 import { jestGlobals } from './jest-globals';
-import { jestHost } from './jest-host';
+import { hostTests } from './jest-host';
 import { matchers } from './matchers';
 
 /** `toEqual` cannot see an item's XML, and would call two items equal that differ in a namespace. */
@@ -11,8 +10,7 @@ function sameItems(one: unknown, other: unknown): boolean | undefined {
 
 export function register(): void {
   const expect = jestGlobals()?.expect;
-  if (circusState()) setTestHost(jestHost);
-  onTestBodyEnded(noteTestBodyEnded);
+  hostTests();
   expect?.extend(matchers);
   expect?.addEqualityTesters?.([sameItems]);
 }
