@@ -10,6 +10,7 @@ export function beforeLoadOn(trace: Trace, wait: Wait): void {
   waits.set(trace, wait);
 }
 
+/** @internal */
 export async function untilListening(entry: LoadEntry | undefined): Promise<void> {
   if (entry?.role !== undefined) await waits.get(entry.trace)?.(entry.role);
 }

@@ -89,7 +89,8 @@ export function noteTestBodyEnded(): void {
 }
 
 /** Undefined if nobody will judge it again. */
-export function noteClosingAssertion({ source }: Trace, breach: Breach): ClosingAssertion | undefined {
+export function noteClosingAssertion(trace: Trace, breach: Breach): ClosingAssertion | undefined {
+  const { source } = trace;
   if (collectors === 0 || source === undefined) return undefined;
   standing.push(new ClosingAssertion(source.trace, source.takes, breach));
   return standing.at(-1);
