@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 
@@ -32,6 +33,21 @@ export function rehearsal(args: readonly string[], input = '', env: NodeJS.Proce
   const { child, ended } = launch(args, env);
   child.stdin?.end(input);
   return ended;
+}
+
+/** Runs the built command, and interrupts it as Ctrl-C would once the file `cue` exists. */
+export function interrupted(
+  cue: string,
+  args: readonly string[],
+  env: NodeJS.ProcessEnv = {},
+): Promise<Ended> {
+  const { child, ended } = launch(args, env);
+  const watch = setInterval(() => {
+    if (!existsSync(cue)) return;
+    clearInterval(watch);
+    child.kill('SIGINT');
+  }, 20);
+  return ended.finally(() => clearInterval(watch));
 }
 
 /** Runs a command that serves, until its first line. */

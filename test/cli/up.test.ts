@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { Broker, Trace } from 'choreo-rehearsal';
 import { isAlive, RELAY, type RelayState } from '../choreography/relays';
-import { rehearsal, ROOT, serving } from './rehearsal';
+import { interrupted, rehearsal, ROOT, serving } from './rehearsal';
 
 const folder = mkdtempSync(path.join(tmpdir(), 'up-'));
 const descriptor = path.join(folder, 'system.json');
@@ -45,15 +45,17 @@ test('up ends with 1 when a service dies', async () => {
 
 test('up can be interrupted while a service is not ready', async () => {
   const stuck = path.join(folder, 'stuck.json');
+  const started = path.join(folder, 'started');
   const command = [
     process.execPath,
     '-e',
-    'process.kill(process.ppid, "SIGINT"); setInterval(() => {}, 1000)',
+    'fs.writeFileSync(process.argv[1], ""); setInterval(() => {}, 1000)',
+    started,
   ];
   const services = { shop: { command, ready: 'port', readyTimeout: 300_000 } };
   writeFileSync(stuck, JSON.stringify({ version: 1, roles: { shop: {} }, services }));
 
-  expect(await rehearsal(['up', stuck])).toMatchObject({ code: 0, stdout: '' });
+  expect(await interrupted(started, ['up', stuck])).toMatchObject({ code: 0, stdout: '' });
 });
 
 test("up does not print a broker's password", async () => {

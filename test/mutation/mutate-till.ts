@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { rehearsal, ROOT, type Ended } from '../cli/rehearsal';
+import { interrupted, ROOT, type Ended } from '../cli/rehearsal';
 
 const folder = mkdtempSync(path.join(tmpdir(), 'rehearsal-mutation-'));
 const CONFIG = JSON.stringify({
@@ -16,10 +16,12 @@ export const RESULT_FILE = path.join(folder, 'result.json');
 
 afterAll(() => rmSync(folder, { recursive: true }));
 
-/** Runs `rehearsal mutate` on fixtures/till.test.js, which behaves as `variant` says. */
+/** Runs `rehearsal mutate` on fixtures/till.test.js, which behaves as `variant` says and may ask to be stopped. */
 export function mutateTill(variant: string, ...words: string[]): Promise<Ended> {
   const jestWords = [...(words.includes('--') ? [] : ['--']), '--config', CONFIG];
-  return rehearsal(['mutate', '--out', RESULT_FILE, ...words, ...jestWords], '', {
+  const cue = path.join(folder, randomUUID());
+  return interrupted(cue, ['mutate', '--out', RESULT_FILE, ...words, ...jestWords], {
+    CUE: cue,
     CASE: variant,
     CACHE: path.join(folder, randomUUID()),
   });
