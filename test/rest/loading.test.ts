@@ -75,6 +75,7 @@ test.each([
   ['// Pets\n{"openapi": "3.0.0"}', 'A comment starts with #'],
   ['```yaml\nopenapi: 3.0.0\n```', 'Remove the Markdown fence'],
   ['openapi:\u00A03.0.0\npaths: {}', 'no-break space'],
+  ['openapi: 3.0.0\ntags: [GET /pets/{id}]', 'Put quotes around'],
   ['openapi: 4.0.0', ':1: "openapi: 4.0.0" is not supported'],
   ['{"openapi": "3.0.0",\n "paths": {]}', ':2: this is not valid YAML or JSON'],
   ['openapi: 3.0.0\npaths: []', ':2: #/paths must be an object'],

@@ -86,6 +86,8 @@ describe.each([
       [{ operation: 'removPet' }, 'Did you mean "removePet"?'],
       [{ to, operation: 'adopt' }, 'no contract has an operation "adopt"'],
       [{ to, operation: 'DELETE /pet/{id}' }, 'Did you mean "DELETE /pets/{id}"?'],
+      [{ operation: 'DELETE /pets/:id' }, 'Did you mean "DELETE /pets/{id}"?'],
+      [{ to, operation: 'DELETE /pets/*' }, 'Did you mean "DELETE /pets/{id}"?'],
       [{ status: 500, answers: { operation: 'removPet' } }, 'Did you mean "removePet"?'],
       [{ operation: 'addPet', body: { nmae: 'Tom' } }, 'body.nmae: is not a field. Did you mean "name"?'],
       [{ to, body: expect.objectContaining({ nmae: 'Tom' }) }, 'Did you mean "name"?'],
@@ -125,7 +127,14 @@ describe.each([
 
   test.each<[MessagePattern, string]>([
     [{ operation: 'PUT /chargs/{id}' }, 'Did you mean "PUT /charges/{id}"?'],
-    [{ operation: 'PUT /charges/:id' }, 'Did you mean "PUT /charges/{id}"?'],
+    ...[':id', ':id?', '*', '**', '.*', '<id>', '<int:id>', '[id]', '${id}'].map(
+      (hole): [MessagePattern, string] => [
+        { operation: `PUT /charges/${hole}` },
+        'Did you mean "PUT /charges/{id}"?',
+      ],
+    ),
+    [{ operation: 'PUT /*' }, 'A name in braces stands for one step of a path'],
+    [{ operation: 'PUT /char*' }, 'A name in braces stands for one step of a path'],
     [{ operation: 'DELETE /v1/pets/{id}' }, 'Did you mean "DELETE /pets/{id}"?'],
     [{ from: 'shop', operation: 'adopt' }, 'no contract has an operation "adopt"'],
     [{ to: 'bank', status: 500 }, '"bank" is the one that is called here'],
@@ -140,6 +149,7 @@ describe.each([
     { operation: 'PUT /refunds/{id}' },
     { operation: 'DELETE /charges/{id}' },
     { operation: 'PUT /charges/17' },
+    { operation: 'POST /charges/{id}:cancel' },
     { operation: 'PUT /charges/{id}', path: { id: '17' } },
     { from: 'bank', to: 'shop', kind: 'fault' },
     { to: 'shop', status: 500 },

@@ -71,9 +71,24 @@ describe('routes', () => {
     expect(run).toHaveMessage({ operation: 'GET /products/teapot' }, 1);
   });
 
+  test('a star that is really in a path is no slip for braces', async () => {
+    await using run = await new Choreography({
+      roles: [new Role('search')],
+      services: [serviceOf('search')],
+    }).enact();
+    await run.client<RSClient>('search').get('/logs-*/count');
+
+    expect(run).toHaveMessage({ operation: 'GET /logs-*/count' }, 1);
+    expect(run).not.toHaveMessage({ operation: 'GET /logs-*/count', kind: 'fault' });
+  });
+
   test.each([
     [undefined, ['/products/{sku}'], 'a route is a method and a path'],
     [undefined, ['GET /products/:sku'], 'with each id in braces'],
+    [undefined, ['GET /products/*'], 'with each id in braces'],
+    [undefined, ['GET /products/<sku>'], 'with each id in braces'],
+    [undefined, ['GTE /products/{sku}'], 'there is no method "GTE". Did you mean "GET"?'],
+    [undefined, ['GET /products/${sku}'], 'with each id in braces'],
     [undefined, 'GET /products', 'expected a list'],
     [SHELTER, routes, 'its contract has its routes already'],
   ])('with the contract %s, %j is refused', (contract, given, wording) => {

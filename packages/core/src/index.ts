@@ -58,6 +58,7 @@ export {
   isHttpName,
   isLooseName,
   matchesOperation,
+  withBracedHoles,
   withUpperCaseMethod,
 } from './patterns/path-template';
 export { clock } from './runtime/clock';
@@ -148,4 +149,5 @@ export { Ending, type Era } from './trace/era';
 export { freeInFlight, holdBack, noteServed } from './trace/held-messages';
 export { isUndeclaredField, type CallTerms, type EventTerms, type OperationTerms } from './vocabulary/terms';
 export type { Vocabulary } from './vocabulary/vocabulary';
+export { unknownMethod } from './vocabulary/unknown-method';
 export { slipFor } from './vocabulary/slip';

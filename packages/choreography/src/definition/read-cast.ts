@@ -1,4 +1,4 @@
-import { formatValue, Service, suggest } from '@rehearsal/core';
+import { formatValue, Service, suggest, unknownMethod, withBracedHoles } from '@rehearsal/core';
 import type { ChoreographyOptions } from '../choreography-options';
 import { Role } from '../role';
 import { Cast, type Player } from './cast';
@@ -55,9 +55,11 @@ function checkRoutes({ contract, options: { routes } }: Role, site: Site): void 
     throw site.error(`expected a list such as ['GET /products/{sku}'], not ${formatValue(routes)}.`);
   if (contract !== undefined) throw site.error('its contract has its routes already. Keep one of the two.');
   for (const [index, route] of routes.entries()) {
-    if (typeof route === 'string' && ROUTE.test(route) && !route.includes('/:')) continue;
-    const problem = `a route is a method and a path, with each id in braces, such as "GET /products/{sku}"`;
-    throw site.at(index).error(`${problem}, not ${formatValue(route)}.`);
+    const problem =
+      typeof route === 'string' && ROUTE.test(route) && withBracedHoles(route) === route
+        ? unknownMethod(route.slice(0, route.indexOf(' ')))
+        : `a route is a method and a path, with each id in braces, such as "GET /products/{sku}", not ${formatValue(route)}.`;
+    if (problem !== undefined) throw site.at(index).error(problem);
   }
 }
 

@@ -47,6 +47,14 @@ export function isHttpName(name: string): boolean {
   return HTTP_NAME.test(name);
 }
 
+/** An id as routers and other tools write it: `:id`, `<id>`, `[id]`, `${id}`, or a step with a star. */
+const FOREIGN_HOLE = /(?<=\/)(?:(?::|<(?:\w+:)?|\[|\$\{)(\w+)[>\]}?]?|[^/*?{}]*\*)[^/]*/g;
+
+/** `GET /pets/:id` and `GET /pets/*` as `GET /pets/{id}`. Any other name stays as it is. */
+export function withBracedHoles(name: string): string {
+  return isHttpName(name) ? name.replace(FOREIGN_HOLE, (_, hole = 'id') => `{${String(hole)}}`) : name;
+}
+
 /** Two templates that differ only in what they call their holes are the same. */
 export function withoutHoleNames(template: string): string {
   return withUpperCaseMethod(template).replace(HOLE, '{}');

@@ -24,6 +24,7 @@ const STRAYS: readonly (readonly [RegExp, string])[] = [
   [/^\s*```/, ' Remove the Markdown fence around it.'],
   [/^\s*\/[/*]/, ' A comment starts with #, not with // or /*.'],
   [/^[^\n]*\u00A0/, ' The line has a no-break space; make it an ordinary one.'],
+  [/^[^\n[]*\[[^\n"']*[/$]\{/, ' Put quotes around a text with braces in a list.'],
 ];
 
 function describeProblem(problem: YAMLError, text: string): string {

@@ -17,10 +17,10 @@ function isSlipFor(name: string, known: string): boolean {
     );
   if (given.length < own.length) return false;
   const differing = given.flatMap((step, at) =>
-    step === own[at] || /^:|\{/.test(step) ? [] : [slipFor(step, [own[at] ?? ''])],
+    step === own[at] || step.includes('{') ? [] : [slipFor(step, [own[at] ?? ''])],
   );
-  // `/charges/7` is no slip for `/charges/8`, but `/charges/:id` is one for `/charges/{id}`.
-  if (differing.length === 0) return /\/:\w|\?/.test(name) || name.endsWith('/') !== known.endsWith('/');
+  // `/charges/7` is no slip for `/charges/8`, but `/charges/7?` and `/charges/7/` are.
+  if (differing.length === 0) return name.includes('?') || name.endsWith('/') !== known.endsWith('/');
   return !differing.includes(undefined);
 }
 

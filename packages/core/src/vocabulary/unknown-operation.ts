@@ -4,6 +4,7 @@ import {
   fitTemplate,
   isHttpName,
   matchesOperation,
+  withBracedHoles,
   withoutHoleNames,
   withUpperCaseMethod,
 } from '../patterns/path-template';
@@ -38,6 +39,14 @@ function namesOf(callees: readonly Callee[], isHttp: boolean): string[] {
 
 function has(name: string, callee: Callee): boolean {
   return callee.terms()?.operations.some((operation) => answersTo(name, operation)) ?? false;
+}
+
+/** Tells of `/pets/:id` or `/pets/*`, which would fit a contract's route as one odd id and match no call. */
+function foreignHole(name: string, callees: readonly Callee[], { seen }: Knowledge): string | undefined {
+  const braced = withBracedHoles(name);
+  if (braced === name || namesOf(callees, true).includes(withUpperCaseMethod(name))) return undefined;
+  if (seen.some((message) => matchesOperation(name, message))) return undefined;
+  return `"${name}" would match only that very path. A name in braces stands for one step of a path. Did you mean "${braced}"? For anything else, write a regular expression.`;
 }
 
 function otherMethod(
@@ -86,6 +95,8 @@ export function unknownOperation(
   if (name === undefined) return wrongWayRound(pattern, reach, isAboutCalls ? callees : undefined, knowledge);
   const events = brokers.flatMap((broker) => [...broker.names()]);
   if (events.includes(name)) return undefined;
+  const foreign = foreignHole(name, callees, knowledge);
+  if (foreign !== undefined) return foreign;
   const owners = callees.filter((callee) => has(name, callee));
   const isHttp = isHttpName(name);
   const isOpen = callees.some((callee) => callee.terms()?.isOpen && isHttp);

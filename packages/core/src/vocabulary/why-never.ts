@@ -1,9 +1,8 @@
-import { suggest } from '../errors/near-name';
 import { matchesPattern, type MessagePattern } from '../patterns/message-pattern';
-import { loadDependency } from '../runtime/load-dependency';
 import { isPlainObject } from '../values/plain-object';
 import { reachOf, textOf, type Knowledge, type Reach } from './inquiry';
 import { unknownFields } from './unknown-fields';
+import { unknownMethod } from './unknown-method';
 import { calleesFor, unknownOperation } from './unknown-operation';
 import { unknownParty } from './unknown-party';
 
@@ -16,11 +15,8 @@ function contradiction(pattern: MessagePattern, reach: Reach): string | undefine
     return `a reply has no ${ofRequest}. Write answers: { ${ofRequest}: ... } for its request's.`;
   const ofReply = !reach.replies && (given(['status', 'answers']) ?? (pattern.failed === true && 'failed'));
   if (ofReply) return `only a reply has "${ofReply}".`;
-  const inName = /^([A-Z]+) \//.exec(textOf(pattern.operation) ?? '')?.[1];
-  const method = textOf(pattern.method)?.toUpperCase() ?? inName;
-  if (method === undefined) return undefined;
-  const { METHODS } = loadDependency<typeof import('node:http')>('node:http');
-  return METHODS.includes(method) ? undefined : `there is no method "${method}". ${suggest(method, METHODS)}`;
+  const method = textOf(pattern.method) ?? /^([A-Za-z]+) \//.exec(textOf(pattern.operation) ?? '')?.[1];
+  return method === undefined ? undefined : unknownMethod(method);
 }
 
 /** Tells of a kind of traffic that nobody records here. */
