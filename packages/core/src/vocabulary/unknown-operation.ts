@@ -14,8 +14,11 @@ import { slipFor } from './slip';
 import type { Callee, OperationTerms } from './terms';
 import { wrongWayRound } from './wrong-way-round';
 
-const WILDCARD = /(^|[./])[#+*]($|[./])/;
 const AS_MEANT = 'If you mean it, write it as a regular expression.';
+
+export function isTopicFilter(name: string): boolean {
+  return /(^|[./])[#+*]($|[./])/.test(name);
+}
 
 /** The callees whose calls the pattern may be about. */
 export function calleesFor({ from, to }: MessagePattern, reach: Reach, { vocabulary }: Knowledge): Callee[] {
@@ -107,7 +110,7 @@ export function unknownOperation(
     (callee) => callee.terms()?.isOpen === false && has(name, callee),
   );
   if (!elsewhere && seen.some((message) => matchesOperation(name, message))) return undefined;
-  if (brokers.length > 0 && WILDCARD.test(name))
+  if (brokers.length > 0 && isTopicFilter(name))
     return `"${name}" is a topic filter, which a pattern does not read. Write a regular expression.`;
 
   const party = textOf(reach.replies ? pattern.from : pattern.to);

@@ -1,6 +1,7 @@
 import { matchesPattern, type MessagePattern } from '../patterns/message-pattern';
 import { isPlainObject } from '../values/plain-object';
 import { reachOf, textOf, type Knowledge, type Reach } from './inquiry';
+import { mistakenUrl } from './mistaken-url';
 import { unknownFields } from './unknown-fields';
 import { unknownMethod } from './unknown-method';
 import { calleesFor, unknownOperation } from './unknown-operation';
@@ -51,7 +52,8 @@ export function whyNever(
     unrecorded(pattern, reach, knowledge) ??
     unknownOperation(pattern, reach, knowledge) ??
     (isPlainObject(pattern.answers) ? whyNever(pattern.answers, knowledge, true) : undefined) ??
-    unknownFields(pattern, reach, knowledge);
+    unknownFields(pattern, reach, knowledge) ??
+    mistakenUrl(pattern, knowledge);
   return problem === undefined || seen.some((message) => matchesPattern(pattern, message))
     ? undefined
     : problem;
