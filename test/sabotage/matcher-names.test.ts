@@ -7,7 +7,6 @@ import {
   EventMock,
   Interceptor,
   MockResponse,
-  never,
   Role,
   RSClient,
   RSMock,
@@ -15,31 +14,12 @@ import {
   Trace,
   WSClient,
   WSMock,
-  type Label,
   type MessagePattern,
   type Run,
 } from 'choreo-rehearsal';
 import 'choreo-rehearsal/jest';
 import { call, serviceOf, SHELTER, shopSystem, type Handler } from '../support/small-system';
-
-/** Every way to say that nothing matches. */
-function absences(subject: unknown, pattern: MessagePattern): (() => unknown)[] {
-  return [
-    () => expect(subject).not.toHaveMessage(pattern),
-    () => expect(subject).toHaveMessage(pattern, 0),
-    () => expect(subject).toHaveMessage(pattern, { atMost: 1 }),
-    () => expect(subject).not.toHaveMessagesInOrder(pattern),
-    () => expect(subject).toSatisfyRule(never(pattern as Label)),
-  ];
-}
-
-function expectRefused(subject: unknown, pattern: MessagePattern, wording: string): void {
-  for (const absence of absences(subject, pattern)) expect(absence).toThrow(wording);
-}
-
-function expectAbsent(subject: unknown, pattern: MessagePattern): void {
-  for (const absence of absences(subject, pattern)) expect(absence).not.toThrow();
-}
+import { expectAbsent, expectRefused } from './absences';
 
 describe.each([
   ['no broker', undefined],
@@ -222,58 +202,6 @@ test('a field that the contract lacks can be ruled out once a message has shown 
   await new RSClient({ endpoint: shelter.url }).post('/pets', { name: 'Tom', kind: 'cat', chip: 1 });
 
   expectAbsent(shelter, { body: { chip: 2 } });
-});
-
-describe('a url', () => {
-  let shelter: RSMock;
-
-  describe.each([SHELTER, undefined])('with the contract %s', (contract) => {
-    beforeAll(async () => {
-      shelter = contract
-        ? new RSMock('shelter', contract, { fallback: 'sample' })
-        : new RSMock('shelter').returnFor('GET /pets/{id}', new MockResponse());
-      await shelter.start();
-      await call(`${shelter.url}/pets/7?b=2&a=1&token=hushabye`, 'GET');
-    });
-    afterAll(() => shelter.stop());
-
-    test.each([
-      '/pets/7',
-      'pets/7',
-      '/pets/{id}',
-      '/pets/:id',
-      '/pest/7',
-      '/pets/7/',
-      '/shelter/pets/7',
-      '/shelter/pets/*',
-      'http://shelter.example/pets/7',
-      '/shelter/pets/7?a=1&b=2&token=hushabye',
-    ])('%s is refused', (url) =>
-      expectRefused(shelter, { url }, `Write operation: "${contract ? 'getPet' : 'GET /pets/{id}'}"`),
-    );
-
-    test.each<MessagePattern>([
-      { url: '/shelter/pets/8' },
-      { url: '/shelter/pets' },
-      { url: '/shelter/pets/7?a=2' },
-      { url: '/pets/7', method: 'DELETE' },
-      { url: /^\/pets\/7/ },
-    ])('%j is absent', (pattern) => expectAbsent(shelter, pattern));
-
-    test('the whole one is found, and its secret is not in the refusal', () => {
-      expect(shelter).toHaveMessage({ url: '/shelter/pets/7?b=2&a=1&token=hushabye' }, 1);
-      expectRefused(shelter, { url: '/pets/7' }, '"/shelter/pets/7?b=2&a=1&token=[redacted]"');
-    });
-  });
-
-  test('of an event is its whole topic', async () => {
-    await using broker = await new Broker().start();
-    await broker.publish('orders/17/paid', {});
-
-    for (const url of ['orders/{id}/paid', 'orders/+/paid', 'ordrs/17/paid'])
-      expectRefused(broker, { url }, 'the nearest here is "orders/17/paid"');
-    expectAbsent(broker, { url: 'orders/18/paid' });
-  });
 });
 
 describe('the name of an event', () => {
