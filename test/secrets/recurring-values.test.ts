@@ -107,6 +107,17 @@ test('a value is still known after a reset that let many megabytes go', async ()
   expect(await allShown(trace)).not.toContain('hush');
 });
 
+test('a value is still known after so many resets that its message was let go', async () => {
+  const { trace, client } = await echo();
+  await client.post('/', { token: SECRET });
+  for (let count = 0; count < 200; count++) {
+    trace.reset();
+    trace.record({ kind: 'event', operation: 'tick' });
+  }
+  await client.get(`/download/${SECRET}`);
+  expect(await allShown(trace)).not.toContain('hush');
+});
+
 test('a path that is named late hides what was printed before', () => {
   const trace = Trace.from([{ body: { email: 'ana@example.com' } }, { body: { to: 'ana@example.com' } }]);
   expect(String(trace)).toContain('ana@');

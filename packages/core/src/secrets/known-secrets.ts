@@ -10,6 +10,8 @@ export interface Unread {
 
 /** Of earlier recordings that nobody looked at, this many bytes are kept, lest a reset free no memory. */
 const MOST_KEPT_UNREAD = 8_000_000;
+/** A small recording takes several times its bytes, so their number is bounded too. */
+const MOST_UNREAD_SOURCES = 100;
 
 /** The parts of a secret that may be printed on their own. */
 function partsOf(value: string): string[] {
@@ -64,7 +66,7 @@ export class KnownSecrets {
   /** Reads the oldest sources, so that they can be let go. */
   lighten(): void {
     for (const [source] of this.#unread) {
-      if (this.#unreadBytes <= MOST_KEPT_UNREAD) return;
+      if (this.#unreadBytes <= MOST_KEPT_UNREAD && this.#unread.size <= MOST_UNREAD_SOURCES) return;
       this.#read(source);
     }
   }
