@@ -85,6 +85,9 @@ describe('routes', () => {
   test.each([
     [undefined, ['/products/{sku}'], 'a route is a method and a path'],
     [undefined, ['GET /products/:sku'], 'with each id in braces'],
+    [undefined, ['GET  /products/:sku'], 'with each id in braces'],
+    [undefined, ['GET /products/:{sku}'], 'with each id in braces'],
+    [undefined, ['M-SEARCH /products/*'], 'with each id in braces'],
     [undefined, ['GET /products/*'], 'with each id in braces'],
     [undefined, ['GET /products/<sku>'], 'with each id in braces'],
     [undefined, ['GTE /products/{sku}'], 'there is no method "GTE". Did you mean "GET"?'],

@@ -47,7 +47,7 @@ function readPlayer(service: Service, index: number, allRoles: readonly Role[], 
   return { name, service, roles, helps, site };
 }
 
-const ROUTE = /^[A-Za-z-]+ +(\/([^\s/?#{}]|\{[^\s/?#{}]+\})*)+$/;
+const ROUTE = /^[A-Za-z-]+ +(\/(?!:)([^\s/?#{}]|\{[^\s/?#{}]+\})*)+$/;
 
 function checkRoutes({ contract, options: { routes } }: Role, site: Site): void {
   if (routes === undefined) return;

@@ -50,9 +50,9 @@ export function isHttpName(name: string): boolean {
 /** An id as routers and other tools write it: `:id`, `<id>`, `[id]`, `${id}`, or a step with a star. */
 const FOREIGN_HOLE = /(?<=\/)(?:(?::|<(?:\w+:)?|\[|\$\{)(\w+)[>\]}?]?|[^/*?{}]*\*)[^/]*/g;
 
-/** `GET /pets/:id` and `GET /pets/*` as `GET /pets/{id}`. Any other name stays as it is. */
+/** `GET /pets/:id` and `GET /pets/*` as `GET /pets/{id}`. */
 export function withBracedHoles(name: string): string {
-  return isHttpName(name) ? name.replace(FOREIGN_HOLE, (_, hole = 'id') => `{${String(hole)}}`) : name;
+  return name.replace(FOREIGN_HOLE, (_, hole = 'id') => `{${String(hole)}}`);
 }
 
 /** Two templates that differ only in what they call their holes are the same. */

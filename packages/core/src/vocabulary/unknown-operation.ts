@@ -98,10 +98,10 @@ export function unknownOperation(
   if (name === undefined) return wrongWayRound(pattern, reach, isAboutCalls ? callees : undefined, knowledge);
   const events = brokers.flatMap((broker) => [...broker.names()]);
   if (events.includes(name)) return undefined;
-  const foreign = foreignHole(name, callees, knowledge);
+  const isHttp = isHttpName(name);
+  const foreign = isHttp ? foreignHole(name, callees, knowledge) : undefined;
   if (foreign !== undefined) return foreign;
   const owners = callees.filter((callee) => has(name, callee));
-  const isHttp = isHttpName(name);
   const isOpen = callees.some((callee) => callee.terms()?.isOpen && isHttp);
   const isOwnersAlone = !isOpen && brokers.length === 0;
   const swapped = wrongWayRound(pattern, reach, isOwnersAlone ? owners : undefined, knowledge);
