@@ -47,6 +47,11 @@ export function isHttpName(name: string): boolean {
   return HTTP_NAME.test(name);
 }
 
+/** The method in a name such as `delete /pets`, as it is written. */
+export function methodIn(name: string): string | undefined {
+  return HTTP_NAME.exec(name)?.[1];
+}
+
 /** An id as routers and other tools write it: `:id`, `<id>`, `[id]`, `${id}`, or a step with a star. */
 const FOREIGN_HOLE = /(?<=\/)(?:(?::|<(?:\w+:)?|\[|\$\{)(\w+)[>\]}?]?|[^/*?{}]*\*)[^/]*/g;
 

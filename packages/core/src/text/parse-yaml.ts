@@ -19,7 +19,7 @@ function yaml(): typeof import('yaml') {
   return loadDependency('yaml');
 }
 
-/** What pasted text brings along, of which the parser's own message says nothing. */
+/** What pasted or hasty text brings along, of which the parser's own message says nothing. */
 const STRAYS: readonly (readonly [RegExp, string])[] = [
   [/^\s*```/, ' Remove the Markdown fence around it.'],
   [/^\s*\/[/*]/, ' A comment starts with #, not with // or /*.'],

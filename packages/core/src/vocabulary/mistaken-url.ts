@@ -6,16 +6,21 @@ import { nearRoute } from './near-route';
 import { slipFor } from './slip';
 import { isTopicFilter } from './unknown-operation';
 
-function partsOf(url: string): { path: string; query: string } {
+interface UrlParts {
+  readonly path: string;
+  readonly query: string;
+}
+
+function partsOf(url: string): UrlParts {
   const [path = '', ...query] = url.replace(/^https?:\/\/[^/]*/, '').split('?');
   const parameters = new URLSearchParams(query.join('?'));
   parameters.sort();
   return { path: path.replace(/^\/?/, '/'), query: parameters.toString() };
 }
 
-/** Whether `url` is the call's but for its origin, its base path or its query, or is a template or a slip for it. */
-function meansCall(url: string, call: Message): boolean {
-  const [given, own] = [partsOf(url), partsOf(call.url ?? '')];
+/** Whether `given` is the call's but for its origin, its base path or its query, or is a template or a slip for it. */
+function meansCall(given: UrlParts, call: Message): boolean {
+  const own = partsOf(call.url ?? '');
   if (given.query !== '' && given.query !== own.query) return false;
   const [name, called] = [withBracedHoles(`${call.method} ${given.path}`), `${call.method} ${own.path}`];
   return (
@@ -33,11 +38,12 @@ function meansEvent(url: string, { url: topic = '' }: Message): boolean {
 export function mistakenUrl({ url, ...others }: MessagePattern, { seen }: Knowledge): string | undefined {
   const given = textOf(url);
   if (given === undefined || seen.some((message) => message.url === given)) return undefined;
+  const parts = partsOf(given);
   const meant = seen.find(
     (message) =>
       message.url !== undefined &&
       matchesPattern(others, message) &&
-      (message.kind === 'event' ? meansEvent : meansCall)(given, message),
+      (message.kind === 'event' ? meansEvent(given, message) : meansCall(parts, message)),
   );
   return (
     meant &&

@@ -1,4 +1,5 @@
 import { matchesPattern, type MessagePattern } from '../patterns/message-pattern';
+import { methodIn } from '../patterns/path-template';
 import { isPlainObject } from '../values/plain-object';
 import { reachOf, textOf, type Knowledge, type Reach } from './inquiry';
 import { mistakenUrl } from './mistaken-url';
@@ -16,7 +17,7 @@ function contradiction(pattern: MessagePattern, reach: Reach): string | undefine
     return `a reply has no ${ofRequest}. Write answers: { ${ofRequest}: ... } for its request's.`;
   const ofReply = !reach.replies && (given(['status', 'answers']) ?? (pattern.failed === true && 'failed'));
   if (ofReply) return `only a reply has "${ofReply}".`;
-  const method = textOf(pattern.method) ?? /^([A-Za-z]+) \//.exec(textOf(pattern.operation) ?? '')?.[1];
+  const method = textOf(pattern.method) ?? methodIn(textOf(pattern.operation) ?? '');
   return method === undefined ? undefined : unknownMethod(method);
 }
 
