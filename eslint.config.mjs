@@ -1,18 +1,19 @@
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import ts from 'typescript-eslint';
-import { LAYERS } from './scripts/layers.mjs';
+import { PACKAGES } from './scripts/layers.mjs';
 
 function restrictImports(files, patterns) {
   return { files, rules: { 'no-restricted-imports': ['error', { patterns }] } };
 }
 
-const layering = LAYERS.map((name, index) =>
+const NAMES = PACKAGES.map(({ name }) => name);
+const layering = PACKAGES.map(({ name, source }, index) =>
   restrictImports(
-    [`packages/${name}/**/*.ts`],
+    [`${source}/**/*.ts`],
     [
       {
-        regex: `^(choreo-rehearsal|@rehearsal/(?!(${LAYERS.slice(0, index).join('|')})$))`,
+        regex: `^(choreo-rehearsal|@rehearsal/(?!(${NAMES.slice(0, index).join('|')})$))`,
         message: `${name} may import only the index of a package listed before it in scripts/layers.mjs.`,
       },
       { regex: '^\\..*/src(/|$)', message: 'Import another package as @rehearsal/<name>.' },
@@ -37,23 +38,22 @@ export default defineConfig(
   },
   {
     files: ['**/*.{ts,mts}'],
-    extends: [ts.configs.recommendedTypeChecked],
-    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    extends: [ts.configs.recommended],
     rules: {
       eqeqeq: 'error',
       'max-lines': ['error', { max: 300, skipBlankLines: true, skipComments: true }],
       '@typescript-eslint/consistent-type-imports': ['error', { disallowTypeAnnotations: false }],
-      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
-      '@typescript-eslint/no-non-null-assertion': 'error',
-      '@typescript-eslint/prefer-promise-reject-errors': ['error', { allowThrowingUnknown: true }],
     },
   },
   {
-    files: ['**/*.test.ts'],
+    files: ['packages/**/*.ts'],
+    ignores: ['**/*.test.ts'],
+    extends: [ts.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
     rules: {
-      // jest types its asymmetric matchers as any.
-      '@typescript-eslint/no-unsafe-assignment': 'off',
-      '@typescript-eslint/no-non-null-assertion': 'off',
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-non-null-assertion': 'error',
+      '@typescript-eslint/prefer-promise-reject-errors': ['error', { allowThrowingUnknown: true }],
     },
   },
   ...layering,

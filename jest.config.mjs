@@ -1,30 +1,29 @@
 import { availableParallelism } from 'node:os';
+import { PACKAGES } from './scripts/layers.mjs';
 
-/** Suites under test/ that need the corpus or a system package. SUITE=<name> runs one instead of the default. */
+/** Suites that are slow, or need the corpus or another program. SUITE=<folder's name> runs one instead of the default. */
 const SEPARATE_SUITES = [
-  'corpus',
-  'interop',
-  'package',
-  'real-brokers',
-  'cluster',
-  'oracle',
-  'browser',
-  'stress',
-  'mutate',
+  ...['corpus', 'interop', 'differential', 'real-brokers', 'cluster', 'oracle', 'browser'].map(
+    (name) => `test/peers/${name}`,
+  ),
+  ...['package', 'stress', 'mutate'].map((name) => `test/features/${name}`),
 ];
 
-const suite = process.env.SUITE;
+const suite = SEPARATE_SUITES.find((folder) => folder.endsWith(`/${process.env.SUITE}`));
+if (process.env.SUITE && !suite) throw new Error(`There is no suite "${process.env.SUITE}".`);
 
 export default {
-  roots: suite ? [`<rootDir>/test/${suite}`] : ['<rootDir>/packages', '<rootDir>/test', '<rootDir>/examples'],
+  roots: (suite ? [suite] : ['packages', 'test/features', 'examples']).map((folder) => `<rootDir>/${folder}`),
   testMatch: ['**/*.test.ts'],
   testPathIgnorePatterns: [
     '/node_modules/',
     '/fixtures/',
-    ...SEPARATE_SUITES.filter((name) => name !== suite).map((name) => `<rootDir>/test/${name}/`),
+    ...SEPARATE_SUITES.filter((folder) => folder !== suite).map((folder) => `<rootDir>/${folder}/`),
   ],
   globalSetup: '<rootDir>/scripts/build-before-tests.cjs',
-  moduleNameMapper: { '^@rehearsal/(.*)$': '<rootDir>/packages/$1/src/index.ts' },
+  moduleNameMapper: Object.fromEntries(
+    PACKAGES.map(({ name, source }) => [`^@rehearsal/${name}$`, `<rootDir>/${source}/index.ts`]),
+  ),
   transform: { '\\.ts$': '@swc/jest' },
   // jest's default is one worker on two cores, and these tests spend much of their time waiting.
   maxWorkers: Math.max(2, availableParallelism() - 1),

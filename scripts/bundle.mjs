@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFile
 import path from 'node:path';
 import { build } from 'esbuild';
 import { loadingOnDemand, PLAIN_EXPORTS } from './exports.mjs';
+import { PACKAGES } from './layers.mjs';
 
 const root = path.resolve(import.meta.dirname, '..');
 
@@ -50,11 +51,11 @@ async function emit(options, rewrite = (text) => text) {
 
 /** A package's index.ts becomes dist/<package>.js, and each src/<name>.entry.ts becomes dist/<name>.js. */
 export async function bundlePackages() {
-  const entryPoints = namesIn('packages').flatMap((name) =>
-    namesIn(`packages/${name}/src`)
+  const entryPoints = PACKAGES.flatMap(({ name, source }) =>
+    namesIn(source)
       .filter((file) => file === 'index.ts' || file.endsWith('.entry.ts'))
       .map((file) => ({
-        in: `packages/${name}/src/${file}`,
+        in: `${source}/${file}`,
         out: file === 'index.ts' ? name : path.basename(file, '.entry.ts'),
       })),
   );
@@ -75,8 +76,8 @@ export async function bundlePackages() {
 function bundleReportPage() {
   return emit({
     entryPoints: [
-      { in: 'packages/report/src/page/main.ts', out: 'report-page' },
-      { in: 'packages/report/src/page/styles/index.css', out: 'report-page' },
+      { in: 'packages/surface/report/src/page/main.ts', out: 'report-page' },
+      { in: 'packages/surface/report/src/page/styles/index.css', out: 'report-page' },
     ],
     outdir: 'dist',
     platform: 'browser',

@@ -2,12 +2,17 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
+import { PACKAGES } from './layers.mjs';
 
 const root = path.resolve(import.meta.dirname, '..');
 const types = path.join(root, 'dist/types');
 
 /** A consumer's tsconfig need not name these. */
 const AMBIENT = '/// <reference types="node" />\n/// <reference lib="esnext.disposable" />\n';
+
+function layerOf(sibling) {
+  return PACKAGES.find(({ name }) => name === sibling).layer;
+}
 
 /** stripInternal removes a declaration, but not the index's export of it. */
 function withoutStrippedExports(text, folder) {
@@ -30,7 +35,10 @@ export function emitDeclarations() {
   for (const name of readdirSync(types, { recursive: true }).filter((file) => file.endsWith('.d.ts'))) {
     const file = path.join(types, name);
     const up = path.relative(path.dirname(file), types).split(path.sep).join('/');
-    const text = readFileSync(file, 'utf8').replace(/(['"])@rehearsal\/([\w-]+)\1/g, `'${up}/$2/src/index'`);
+    const text = readFileSync(file, 'utf8').replace(
+      /['"]@rehearsal\/([\w-]+)['"]/g,
+      (_, sibling) => `'${up}/${layerOf(sibling)}/${sibling}/src/index'`,
+    );
     const isIndex = path.basename(name) === 'index.d.ts';
     writeFileSync(file, isIndex ? AMBIENT + withoutStrippedExports(text, path.dirname(file)) : text);
   }

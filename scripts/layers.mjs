@@ -1,27 +1,25 @@
-/** The packages, lowest first. Each may import only from those before it. */
-export const LAYERS = [
-  'core',
-  'http',
-  'shapes',
-  'xsd',
-  'contracts',
-  'exchange',
-  'conformance',
-  'rules',
-  'faults',
-  'load',
-  'brokers',
-  'clients',
-  'mocks',
-  'interceptor',
-  'deployers',
-  'choreography',
-  'metamorphic',
-  'mutation',
-  'scalability',
-  'inference',
-  'report',
-  'jest',
-  'cli',
-  'main',
-];
+/** The layers and their packages, lowest first. A package may import only from those before it. */
+export const LAYERS = {
+  model: ['support', 'xml', 'drawing', 'core', 'http', 'shapes', 'contract'],
+  formats: ['documents', 'xsd', 'json-schema', 'wsdl', 'openapi', 'contracts'],
+  checkers: ['conformance', 'rules'],
+  actors: [
+    'transport',
+    'exchange',
+    'faults',
+    'frames',
+    'load',
+    'brokers',
+    'clients',
+    'mocks',
+    'interceptor',
+    'deployers',
+  ],
+  stage: ['choreography'],
+  experiments: ['metamorphic', 'compliance', 'mutation', 'exploration', 'scalability', 'inference'],
+  surface: ['report', 'jest', 'cli', 'main'],
+};
+
+export const PACKAGES = Object.entries(LAYERS).flatMap(([layer, names]) =>
+  names.map((name) => ({ name, layer, source: `packages/${layer}/${name}/src` })),
+);

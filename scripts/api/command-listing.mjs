@@ -6,8 +6,8 @@ function flagLine([name, { type, short, multiple }]) {
 
 /** Lists each command with its arguments and flags. The wording of the help is free to change. */
 export function listCommands() {
-  const { COMMANDS } = require('../../packages/cli/src/commands/index.ts', import.meta.url);
-  const { COMMON_FLAGS } = require('../../packages/cli/src/help.ts', import.meta.url);
+  const { COMMANDS } = require('../../packages/surface/cli/src/commands/index.ts', import.meta.url);
+  const { COMMON_FLAGS } = require('../../packages/surface/cli/src/help.ts', import.meta.url);
   const blocks = COMMANDS.map((command) =>
     [
       ['rehearsal', command.name, ...command.arguments].join(' '),

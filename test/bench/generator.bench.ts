@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { tool } from '../cluster/tools';
+import { tool } from '../peers/cluster/tools';
 import { priceReply, priceRequest, STORE } from '../support/store-rig';
 
 // Each generator has core 0 to itself and sends one SOAP request at an even rate, to a bare server on core 1.

@@ -1,5 +1,5 @@
 import { inferRelation } from 'choreo-rehearsal';
-import { isRecovered, PLANTED, plantedPairs } from '../inference/planted';
+import { isRecovered, PLANTED, plantedPairs } from '../features/inference/planted';
 
 // `npm run bench -- inference-speed planted` counts recoveries instead, at the default size. That takes minutes.
 const SEEDS = 10;

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { loadContract } from 'choreo-rehearsal';
 import { createClientAsync } from 'soap';
-import { inCorpus, WSDL_CASES } from '../corpus/wsdl/cases';
+import { inCorpus, WSDL_CASES } from '../peers/corpus/wsdl/cases';
 
 const ROUNDS = 3;
 

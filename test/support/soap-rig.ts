@@ -6,8 +6,8 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 
-export const LIBRARY = path.resolve(__dirname, '../soap/fixtures/library.wsdl');
-export const ENCODED = path.resolve(__dirname, '../soap/fixtures/encoded.wsdl');
+export const LIBRARY = path.resolve(__dirname, '../features/soap/fixtures/library.wsdl');
+export const ENCODED = path.resolve(__dirname, '../features/soap/fixtures/encoded.wsdl');
 export const SOAP_11 = 'http://schemas.xmlsoap.org/soap/envelope/';
 export const SOAP_12 = 'http://www.w3.org/2003/05/soap-envelope';
 

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { SeededRandom } from '@rehearsal/core';
+import { SeededRandom } from '@rehearsal/support';
 import { mutantsIn, proposeRelations, type RecordedPair } from '@rehearsal/inference';
 import { ROOT } from '../code-mutants';
 import { share, table } from '../table';

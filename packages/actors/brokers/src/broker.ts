@@ -1,0 +1,205 @@
+import { formatViolations, noteTestAction, Trace, type Message, type MessagePattern } from '@rehearsal/core';
+import { verifyNone } from '@rehearsal/exchange';
+import { enlist, FaultBuilder, FaultPlan, type FaultSelection } from '@rehearsal/faults';
+import { checkOptionNames, formatValue, TaskQueue, UsageError } from '@rehearsal/support';
+import type { AdapterSettings, BrokerEvent, Party, Passage } from './adapter';
+import { AmqpAdapter } from './amqp/amqp-adapter';
+import {
+  EVENT_OPTION_NAMES,
+  resolveSettings,
+  type BrokerOptions,
+  type PublishOptions,
+} from './broker-options';
+import { parseBrokerUrl } from './broker-url';
+import { EventComposer, type Cause, type EventOutline } from './event-composer';
+import { checkEventFault } from './event-faults';
+import { MqttAdapter } from './mqtt/mqtt-adapter';
+import { RunningBroker } from './running-broker';
+import { Switchboard } from './switchboard';
+
+function describeInvalid(event: Message): string {
+  return `This event does not fit its schema: ${event.toString()}\n${formatViolations(event.violations, event.redactor)}`;
+}
+
+/** Stands between services and a message broker: records their events, and injects faults into them. */
+export class Broker {
+  readonly trace: Trace;
+  readonly #address: URL | undefined;
+  readonly #options: BrokerOptions;
+  readonly #settings: AdapterSettings;
+  readonly #faults: FaultPlan;
+  readonly #board: Switchboard;
+  readonly #composer: EventComposer;
+  /** The events that a test sent with `validate: false`. */
+  readonly #excused = new WeakSet<Message>();
+  #running: RunningBroker | undefined;
+  /** Starts, resets and stops happen one at a time. */
+  readonly #changes = new TaskQueue();
+
+  /** An MQTT broker in this process. */
+  constructor(options?: BrokerOptions);
+  /** Your own broker, at an `mqtt://`, `mqtts://`, `amqp://` or `amqps://` URL; without one, the embedded broker. */
+  constructor(url: string | undefined, options?: BrokerOptions);
+  constructor(first?: string | BrokerOptions, second?: BrokerOptions) {
+    const hasUrl = typeof first === 'string' || first instanceof URL;
+    this.#address = hasUrl ? parseBrokerUrl(String(first)) : undefined;
+    this.#options = (hasUrl ? second : (first ?? second)) ?? {};
+    this.#settings = resolveSettings(this.#options, !hasUrl);
+    this.trace = this.#options.trace ?? new Trace();
+    this.trace.redactor.learn(this.#address?.href);
+    this.#faults = this.#options.faults ?? new FaultPlan();
+    if (this.#options.faults === undefined) enlist({ plan: this.#faults, trace: this.trace });
+    const settings = this.#settings;
+    const Adapter = this.#address?.protocol.startsWith('amqp') ? AmqpAdapter : MqttAdapter;
+    const parts = { trace: this.trace, faults: this.#faults, options: this.#options, settings };
+    this.#board = new Switchboard({ ...parts, createAdapter: (host) => new Adapter(host, settings) });
+    this.#composer = new EventComposer(this.#board, this.trace, settings.maxBodyBytes);
+    this.trace.vocabulary.addParty('test', 'test');
+    this.trace.onLate((late) => {
+      for (const event of this.#board.payloads.invalidEvents([late]))
+        this.trace.eras.noteProblem(describeInvalid(event), event);
+    });
+  }
+
+  /** An address for clients whose role does not matter; the trace has them as unknown. */
+  get url(): string {
+    return this.#started().url;
+  }
+
+  /** @internal */
+  get board(): Switchboard {
+    return this.#board;
+  }
+
+  start(): Promise<this> {
+    return this.#changes.run(async () => {
+      const { trace } = this;
+      const parts = { board: this.#board, trace, faults: this.#faults, settings: this.#settings };
+      this.#running ??= await RunningBroker.start(this.#address, { ...parts, listen: this.#options });
+      return this;
+    });
+  }
+
+  /** The address to give one service in place of the broker's. `service` defaults to the role. */
+  async urlFor(role: string, options: { readonly service?: string | undefined } = {}): Promise<string> {
+    checkOptionNames('urlFor', options, ['service']);
+    if (typeof role !== 'string' || role === '') {
+      throw new UsageError(`urlFor takes the name of a role, not ${formatValue(role)}.`);
+    }
+    const { service = role } = options;
+    this.trace.vocabulary.addParty(role, service);
+    this.#board.names.connected(role);
+    this.trace.vocabulary.addLink({ from: role, to: undefined });
+    return this.#started().taps.urlFor({ role, service });
+  }
+
+  /** Resolves when the broker has the event. Bytes and text are sent as they are, and other values as JSON. */
+  async publish(topic: string, payload?: unknown, options: PublishOptions = {}): Promise<Message> {
+    checkOptionNames('publish', options, [...EVENT_OPTION_NAMES, 'from', 'validate']);
+    const { from = 'test' } = options;
+    return this.publishAs({ role: from, service: from }, { topic, payload, options });
+  }
+
+  /** Chooses events for a fault. With `to` or `toService`, only that consumer's deliveries suffer it. */
+  on(pattern: MessagePattern, selection?: FaultSelection): FaultBuilder {
+    return new FaultBuilder(this.#faults, pattern, selection, checkEventFault);
+  }
+
+  /** Breaks the connections of a service, or of a whole role. With `reconnect: false`, it stays out until `restore`. */
+  cut(service: string, options: { readonly reconnect?: boolean | undefined } = {}): void {
+    checkOptionNames('cut', options, ['reconnect']);
+    const { reconnect = true } = options;
+    noteTestAction();
+    const servers = this.#started().taps.named(service);
+    if (reconnect && !servers.some((server) => server.isConnected)) {
+      throw new UsageError(`"${service}" is not connected to the broker, so there is nothing to cut.`);
+    }
+    for (const server of servers) {
+      server.isBlocked ||= !reconnect;
+      server.cut();
+    }
+  }
+
+  /** Lets a service that was cut off connect again. */
+  restore(service: string): void {
+    noteTestAction();
+    for (const server of this.#started().taps.named(service)) server.isBlocked = false;
+  }
+
+  /** Clears the trace, the faults, the queues and the retained events. Services stay connected and subscribed. */
+  reset(): Promise<void> {
+    return this.#changes.run(async () => {
+      if (this.#running) return this.#running.reset();
+      this.#board.problems.clear();
+      this.#faults.reset();
+      this.trace.reset();
+    });
+  }
+
+  /** Throws if an event broke its schema, a fault never fired, a client was refused, or the broker went away. */
+  verify(): void {
+    verifyNone('The broker', [
+      ...this.problems(),
+      ...this.#faults.problems(),
+      ...this.trace.eras.takeProblems(),
+    ]);
+  }
+
+  /** Closes every connection, and removes from your own broker all that the services made there. */
+  stop(): Promise<void> {
+    return this.#changes.run(async () => {
+      const running = this.#running;
+      this.#running = undefined;
+      if (running?.connection.loss) this.#board.noteProblem(running.connection.loss.message);
+      await running?.stop();
+    });
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.stop();
+  }
+
+  /** @internal What `verify()` complains of, one paragraph each, besides the faults, whose plan may be shared. */
+  problems(): string[] {
+    this.trace.eras.noteVerified();
+    const loss = this.#running?.connection.loss;
+    const invalid = this.#board.payloads
+      .invalidEvents(this.trace.messages)
+      .filter((event) => !this.#excused.has(event));
+    return [...(loss ? [loss.message] : []), ...this.#board.problems, ...invalid.map(describeInvalid)];
+  }
+
+  /** @internal */
+  async publishAs(sender: Party, outline: EventOutline, cause?: Cause): Promise<Message> {
+    this.trace.vocabulary.addParty(sender.role, sender.service);
+    if (cause === undefined) noteTestAction(this.trace);
+    // An answer must not outwait a reset and land in the next test.
+    if (cause === undefined) await this.#changes.drained;
+    const { connection } = this.#started();
+    if (connection.loss) throw connection.loss;
+    const event = this.trace.redactor.guard(() => this.#composer.compose(outline, cause));
+    let sending: Promise<void> | undefined;
+    const pass = (sent: BrokerEvent, passage: Passage): boolean => {
+      sending = connection.perform(`take the event on "${event.topic}"`, () =>
+        this.#board.adapter.send(sent),
+      );
+      sending.catch((error: Error) => passage.fail(error.message));
+      return true;
+    };
+    const lane = { pass, inject: () => false, withhold: () => {} };
+    const message = this.#board.published(sender, event, lane, cause?.message);
+    if (outline.options.validate === false) this.#excused.add(message);
+    await sending;
+    return message;
+  }
+
+  /** @internal Throws if the payload breaks its schema or the size limit. */
+  checkPayload(topic: string, payload: unknown): void {
+    this.trace.redactor.guard(() => this.#composer.bytesOf({ topic, payload, options: {} }, topic));
+  }
+
+  #started(): RunningBroker {
+    if (this.#running) return this.#running;
+    throw new UsageError('The broker is not running. Call `await broker.start()` first.');
+  }
+}

@@ -1,0 +1,34 @@
+import type { Message, MessagePattern } from '@rehearsal/core';
+import { FAULTS_FOR, type FaultCheck, type FaultPlan, type Treatment } from '@rehearsal/faults';
+import { UsageError } from '@rehearsal/support';
+import type { BrokerEvent } from './adapter';
+import type { Payloads } from './recording/payloads';
+
+/** Such a fault waits for the event's delivery to that receiver; any other strikes before the broker has the event. */
+export function namesReceiver({ to, toService }: MessagePattern): boolean {
+  return to !== undefined || toService !== undefined;
+}
+
+export const checkEventFault: FaultCheck = ({ kind }, pattern) => {
+  if (!FAULTS_FOR.event.includes(kind)) {
+    throw new UsageError(`"${kind}" is not a fault for events. Theirs are: ${FAULTS_FOR.event.join(', ')}.`);
+  }
+  if (kind === 'misroute' && namesReceiver(pattern)) {
+    throw new UsageError('An event is misrouted before it has receivers, so the pattern cannot name one.');
+  }
+};
+
+/** The event with its payload altered. If that cannot be done, it goes on as it was, and `verify()` says why. */
+export function altered<Event extends BrokerEvent>(
+  event: Event,
+  treatment: Treatment,
+  { payloads, faults, draft }: { payloads: Payloads; faults: FaultPlan; draft: Message },
+): Event {
+  if (!treatment.alters) return event;
+  try {
+    return { ...event, payload: payloads.rewrite(event.payload, (value) => treatment.altered(value)) };
+  } catch (error) {
+    faults.noteError(draft, error);
+    return event;
+  }
+}

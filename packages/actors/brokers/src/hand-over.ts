@@ -1,0 +1,64 @@
+import { clock } from '@rehearsal/support';
+import type { BrokerEvent, Lane, Party, Receipt } from './adapter';
+import { altered, namesReceiver } from './event-faults';
+import type { Inbox } from './recording/inbox';
+import type { Payloads } from './recording/payloads';
+import type { RecordedEvent } from './recording/recorded-event';
+
+export interface HandOver<Event> {
+  readonly recorded: RecordedEvent;
+  readonly event: Event;
+  readonly receiver: Party;
+  readonly lane: Lane<Event, Receipt>;
+  /** Where the event goes back to if it is requeued. */
+  readonly inbox: Inbox | undefined;
+}
+
+function give<Event>(
+  { recorded, receiver, lane, inbox }: HandOver<Event>,
+  event: Event,
+  how: 'pass' | 'inject',
+  releasedAt?: number,
+): void {
+  const conclude = recorded.handTo(receiver, releasedAt);
+  const receipt: Receipt = (outcome, isRequeued) => {
+    if (isRequeued) inbox?.expect(recorded);
+    conclude(outcome);
+  };
+  if (!lane[how](event, receipt)) conclude('failed');
+}
+
+/** Gives an event to one consumer, with the faults that name that consumer, and ends one of the event's journeys. */
+export function handOver<Event extends BrokerEvent>(delivery: HandOver<Event>, payloads: Payloads): void {
+  const { recorded, event, receiver, lane } = delivery;
+  const { message, epoch } = recorded;
+  const { trace, faults } = epoch;
+  const addressee = { to: receiver.role, toService: receiver.service };
+  const draft =
+    faults.isIdle || !trace.holds(message)
+      ? undefined
+      : trace.draft({ ...message.toRecord(), ...addressee, deliveries: [] });
+  const treatment = draft && faults.treat(draft, namesReceiver);
+  if (!draft || !treatment) {
+    give(delivery, event, 'pass');
+    return recorded.arrive();
+  }
+
+  const changed = altered(event, treatment, { payloads, faults, draft });
+  const proceed = (goesOn: boolean): void => {
+    if (goesOn && !treatment.drops && !epoch.isOver) {
+      const releasedAt = treatment.waits ? clock.now() : undefined;
+      give(delivery, changed, 'pass', releasedAt);
+      for (let copy = 0; copy < treatment.copies; copy++) give(delivery, changed, 'inject', releasedAt);
+    } else {
+      lane.withhold();
+      recorded.handTo(receiver)('dropped');
+    }
+    recorded.arrive();
+  };
+  recorded.annotate(treatment.injected, `${treatment.injected.join(', ')} only for ${receiver.service}`);
+  if (treatment.waits) trace.update(message, { meantFor: [...message.meantFor, addressee] });
+  const begun = treatment.beginForOne(message);
+  if (treatment.waits) void begun.then(proceed);
+  else proceed(true);
+}

@@ -1,0 +1,106 @@
+import type { Trace } from '@rehearsal/core';
+import type { FaultPlan } from '@rehearsal/faults';
+import { LimitError, messageOf } from '@rehearsal/support';
+import type { ListenOptions } from '@rehearsal/transport';
+import type { AdapterSettings, Party } from './adapter';
+import { BrokerConnection } from './broker-connection';
+import { startEmbeddedBroker, type EmbeddedBroker } from './mqtt/embedded-broker';
+import type { Switchboard } from './switchboard';
+import { TapServers } from './taps/tap-servers';
+
+export interface RunningParts {
+  readonly board: Switchboard;
+  readonly trace: Trace;
+  readonly faults: FaultPlan;
+  readonly settings: AdapterSettings;
+  readonly listen: ListenOptions;
+}
+
+/** The sockets and servers of a `Broker` between its start and its stop. */
+export class RunningBroker {
+  readonly connection: BrokerConnection;
+  readonly taps: TapServers;
+  url = '';
+
+  private constructor(
+    private readonly parts: RunningParts,
+    broker: URL,
+    private readonly embedded: EmbeddedBroker | undefined,
+  ) {
+    const { board, trace, settings, listen } = parts;
+    const { adapter } = board;
+    this.connection = new BrokerConnection(adapter, broker, settings.timeout, (loss) =>
+      trace.interrupt(loss),
+    );
+    this.taps = new TapServers({
+      ...{ broker, listen, tls: settings.tls },
+      tap: (link, party) => adapter.tap(link, party),
+      // The broker may not have acted on all that the connection had sent.
+      closed: () => [...adapter.inboxes()].forEach((inbox) => inbox.doubt()),
+      failed: (party, error) => this.#tapFailed(party, error),
+    });
+  }
+
+  /** @param url Undefined for the embedded broker. */
+  static async start(url: URL | undefined, parts: RunningParts): Promise<RunningBroker> {
+    const embedded = url
+      ? undefined
+      : await startEmbeddedBroker((problem) => parts.board.noteProblem(problem));
+    const running = new RunningBroker(parts, (embedded?.url ?? url) as URL, embedded);
+    await running.connection.open().catch(async (error: unknown) => {
+      await embedded?.close();
+      throw error;
+    });
+    try {
+      running.url = await running.taps.urlFor({ role: undefined, service: undefined }, parts.listen.port);
+      return running;
+    } catch (error) {
+      await running.stop();
+      throw error;
+    }
+  }
+
+  async reset(): Promise<void> {
+    const { board, trace, faults, settings } = this.parts;
+    if (this.connection.loss) {
+      await this.connection.close();
+      await this.connection.open();
+    }
+    board.endEpoch();
+    board.problems.clear();
+    faults.reset();
+    trace.reset();
+    this.taps.unblock();
+    try {
+      await board.drain();
+      if (settings.hasOutsiders) return;
+      await this.connection.perform('empty its queues', () => board.adapter.purge());
+    } finally {
+      board.beginEpoch();
+    }
+  }
+
+  async stop(): Promise<void> {
+    const { board, faults, settings } = this.parts;
+    board.endEpoch(true);
+    faults.abandonWaiting();
+    await this.taps.close();
+    try {
+      if (settings.prefix === '' || this.connection.loss) return;
+      await this.connection.perform(`remove the names under ${settings.prefix}`, () =>
+        board.adapter.cleanUp(),
+      );
+    } finally {
+      await this.connection.close();
+      await this.embedded?.close();
+      board.adapter.forget();
+      board.beginEpoch();
+    }
+  }
+
+  #tapFailed({ service }: Party, error: unknown): void {
+    const problem = `The connection of ${service ?? 'a client'} to the broker was closed. ${messageOf(error)}`;
+    this.parts.board.noteProblem(problem);
+    if (error instanceof LimitError) this.parts.trace.interrupt(new LimitError(problem));
+  }
+}

@@ -1,0 +1,150 @@
+import { inspect } from 'node:util';
+import type { Contract, Operation } from '@rehearsal/contract';
+import { noteTestAction, Redactor, type Message, type Trace } from '@rehearsal/core';
+import type { ContractSource } from '@rehearsal/exchange';
+import type { LoadResult, RequestLoadOptions } from '@rehearsal/load';
+import { copyValue, formatValue, UsageError } from '@rehearsal/support';
+import {
+  CALL_OPTION_NAMES,
+  CLIENT_OPTION_NAMES,
+  mergeOptions,
+  type CallOptions,
+  type ClientOptions,
+} from './client-options';
+import { multipleRequest } from './multiple-request';
+import { Session, type CompletedCall, type PreparedCall } from './session';
+
+/** What `WSClient` and `RSClient` have in common. */
+export abstract class Client {
+  /** @internal */
+  protected readonly session: Session;
+  /** @internal */
+  protected readonly options: CallOptions;
+
+  /** @internal */
+  protected constructor(
+    source: ContractSource | undefined,
+    protocol: Contract['protocol'],
+    options: ClientOptions,
+  ) {
+    const checked = mergeOptions(
+      protocol === 'soap' ? 'WSClient' : 'RSClient',
+      {},
+      options,
+      CLIENT_OPTION_NAMES,
+    );
+    this.options = checked;
+    this.session = new Session(source, protocol, checked);
+  }
+
+  /** The calls that it made, and their replies. */
+  get trace(): Trace {
+    return this.session.trace;
+  }
+
+  /** The same client with other options. It shares the contract, the connections, the cookies and the trace. */
+  with(options: CallOptions): this {
+    const copy = Object.create(Object.getPrototypeOf(this) as object) as this;
+    const merged = mergeOptions('with()', this.options, options, CALL_OPTION_NAMES);
+    this.session.introduce(merged);
+    return Object.assign(copy, this, { options: merged });
+  }
+
+  /** Loads the contract, if no call has yet. */
+  async contract(): Promise<Contract> {
+    return await this.session.contract(this.options);
+  }
+
+  /** Forgets the trace and the cookies. */
+  reset(): void {
+    this.session.trace.reset();
+    this.session.cookies.clear();
+  }
+
+  /** Closes its connections. It is optional: idle ones never keep a process alive. */
+  close(): Promise<void> {
+    return this.session.close();
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  /** @internal Its options hold credentials, so it prints as its trace alone. */
+  toJSON(): { trace: Trace } {
+    return { trace: this.trace };
+  }
+
+  /** @internal */
+  [inspect.custom](): string {
+    return `${this.constructor.name} ${inspect(this.toJSON())}`;
+  }
+
+  /** @internal Checks and encodes a call, and says where it goes. Of overloaded operations, the first that fits. */
+  prepare(contract: Contract, name: string, args: readonly unknown[]): PreparedCall {
+    if (typeof name !== 'string') {
+      throw new UsageError(`A call starts with the operation's name, not ${formatValue(name)}.`);
+    }
+    const first = contract.operation(name, { port: this.options.port });
+    try {
+      return this.prepareFor(contract, first, args);
+    } catch (error) {
+      for (const overload of contract.wire.variants(name)) {
+        if (overload === first || overload.port !== first.port) continue;
+        try {
+          return this.prepareFor(contract, overload, args);
+        } catch {
+          // The first overload's error is the one reported.
+        }
+      }
+      throw Redactor.of(args).joining(this.trace.redactor).error(error);
+    }
+  }
+
+  /** @internal Any reply is a result. */
+  async call(name: string, args: readonly unknown[]): Promise<CompletedCall> {
+    const loaded = this.session.contract(this.options);
+    // The caller may change its data while the contract loads.
+    const given = 'wire' in loaded ? args : copyValue(args);
+    const contract = 'wire' in loaded ? loaded : await loaded;
+    return await this.session.send(this.prepare(contract, name, given), this.options);
+  }
+
+  /** Like `request`, but gives the reply as a message, with its headers and violations. A fault is not thrown. */
+  async exchange(operation: string, ...args: unknown[]): Promise<Message> {
+    return (await this.call(operation, args)).reply;
+  }
+
+  /** Sends requests at a set rate, whether or not earlier ones have been answered, and measures their latencies. */
+  async multipleRequest(
+    operation: string,
+    input: unknown,
+    requestsPerSecond: number,
+    load: RequestLoadOptions = {},
+  ): Promise<LoadResult> {
+    const { session, options } = this;
+    noteTestAction(this.trace);
+    const contract = await this.contract();
+    const prepare = (args: readonly unknown[]): PreparedCall => this.prepare(contract, operation, args);
+    return await multipleRequest({ session, options, prepare }, input, requestsPerSecond, load);
+  }
+
+  // Not a #private, which the copies that with() makes would lack.
+  private prepareFor(contract: Contract, operation: Operation, args: readonly unknown[]): PreparedCall {
+    const { session, options } = this;
+    const { validate, soapHeaders, mtom, addressing, security, headers } = options;
+    const input = operation.wire.requestFrom(args);
+    const endpoint = session.endpoint(contract, operation, options);
+    const to = endpoint.origin + endpoint.pathname + endpoint.search;
+    const written = operation.wire.writeRequest(input, {
+      validate,
+      soapHeaders,
+      mtom,
+      addressing,
+      security,
+      headers,
+      endpoint: to,
+    });
+    return { contract, operation, endpoint, request: session.dress(written, endpoint, options) };
+  }
+}

@@ -1,0 +1,200 @@
+import { setMaxListeners } from 'node:events';
+import type { Contract, Operation, Reading } from '@rehearsal/contract';
+import {
+  newTraceparent,
+  noteTestAction,
+  resolveLimits,
+  Trace,
+  type CallTerms,
+  type Limits,
+  type Message,
+} from '@rehearsal/core';
+import {
+  announce,
+  checkProtocol,
+  Exchange,
+  openContract,
+  operationOf,
+  requestRecord,
+  resolveEndpoint,
+  termsOf,
+  WireReader,
+  type ContractSource,
+} from '@rehearsal/exchange';
+import {
+  authHeaders,
+  compressed,
+  DEFAULT_TIMEOUT,
+  headerOf,
+  HttpClient,
+  targetAt,
+  urlAuth,
+  type Auth,
+  type WireRequest,
+} from '@rehearsal/http';
+import { plainHttpContract } from '@rehearsal/openapi';
+import { ConnectionError, messageOf, RehearsalError } from '@rehearsal/support';
+import type { CallOptions, ClientOptions } from './client-options';
+import { CookieStore } from './cookie-store';
+import { interruptible } from './interruptible';
+
+/** A request that is ready to be sent. */
+export interface PreparedCall {
+  readonly contract: Contract;
+  /** Undefined when the caller gave a method and a path. */
+  readonly operation: Operation | undefined;
+  readonly endpoint: URL;
+  readonly request: WireRequest;
+}
+
+export interface CompletedCall {
+  readonly call: PreparedCall;
+  readonly reply: Message;
+  readonly reading: Reading;
+}
+
+/** What a client shares with the copies that `with()` makes: the contract, connections, cookies and trace. */
+export class Session {
+  readonly trace: Trace;
+  readonly limits: Limits;
+  readonly cookies = new CookieStore();
+  readonly #http: HttpClient;
+  readonly #endpoints = new Map<string | Operation | undefined, URL>();
+  readonly #readers = new Map<string, WireReader>();
+  readonly #introduced = new Set<string>();
+  readonly #sourceUrl: URL | null;
+  #contract: Contract | undefined;
+  #loading: Promise<Contract> | undefined;
+
+  constructor(
+    private readonly source: ContractSource | undefined,
+    private readonly protocol: Contract['protocol'],
+    readonly options: ClientOptions,
+  ) {
+    this.trace = options.trace ?? new Trace();
+    this.limits = resolveLimits(options.limits);
+    this.#sourceUrl = typeof source === 'string' ? URL.parse(source) : null;
+    this.#http = new HttpClient(options.tls);
+    if (source === undefined) this.#contract = plainHttpContract(this.limits);
+    else if (typeof source !== 'string') this.#contract = checkProtocol(source, protocol);
+    this.introduce(options);
+  }
+
+  /** Tells the trace who calls whom. Where the callee's name is not known yet, the first call will say. */
+  introduce({ from = 'client', to, endpoint = '' }: CallOptions): void {
+    const { vocabulary } = this.trace;
+    const role = to ?? (this.#contract && (this.#contract.name || URL.parse(endpoint)?.host));
+    vocabulary.addParty(from);
+    if (!role || this.#introduced.has(role)) return;
+    this.#introduced.add(role);
+    const terms = (): CallTerms | undefined => this.#contract && termsOf(this.#contract, this.hasContract);
+    vocabulary.addCallee(
+      { role, terms },
+      typeof this.source === 'string' ? this.source : this.source?.source,
+    );
+  }
+
+  get hasContract(): boolean {
+    return this.source !== undefined;
+  }
+
+  /** A failed load is not remembered, since the service may be started later. */
+  contract(options: CallOptions): Contract | Promise<Contract> {
+    if (this.#contract) return this.#contract;
+    // A call with a deadline of its own must neither wait on another's load nor abort it.
+    const isShared = options.signal === undefined && options.timeout === this.options.timeout;
+    if (!isShared) return this.#load(options);
+    return (this.#loading ??= this.#load(options).finally(() => (this.#loading = undefined)));
+  }
+
+  endpoint(contract: Contract, operation: Operation | undefined, { endpoint }: CallOptions): URL {
+    const key = endpoint ?? operation;
+    let url = endpoint === 'contract' ? undefined : this.#endpoints.get(key);
+    if (url === undefined) this.#endpoints.set(key, (url = resolveEndpoint(contract, operation, endpoint)));
+    return url;
+  }
+
+  /** The request with credentials, cookies and compression, but no `traceparent` of ours yet. */
+  dress(request: WireRequest, endpoint: URL, options: CallOptions): WireRequest {
+    const headers: Record<string, string | string[] | undefined> = {
+      'accept-encoding': 'gzip, deflate, br',
+      ...authHeaders(urlAuth(endpoint) ?? this.#contractAuthFor(endpoint)),
+      ...options.headers,
+      ...request.headers,
+    };
+    const cookie = this.cookies.headerFor(endpoint.origin, targetAt(endpoint, request.url));
+    if (cookie) headers.cookie = headers.cookie ? `${headerOf(headers, 'cookie')}; ${cookie}` : cookie;
+    const dressed = { method: request.method, url: request.url, headers, body: request.body };
+    return options.compress && request.body.length > 0 ? compressed(dressed, options.compress) : dressed;
+  }
+
+  async send(call: PreparedCall, options: CallOptions): Promise<CompletedCall> {
+    const { contract, operation, endpoint } = call;
+    const {
+      timeout = DEFAULT_TIMEOUT,
+      signal,
+      from = 'client',
+      to = contract.name || endpoint.host,
+    } = options;
+    signal?.throwIfAborted();
+    noteTestAction(this.trace);
+    this.introduce({ from, to });
+    // Each call in flight listens to it, and Node would take more than ten for a leak.
+    if (signal) setMaxListeners(0, signal);
+    const { method, url, body } = call.request;
+    const headers = { traceparent: newTraceparent(), ...call.request.headers };
+    const seen = { method, url: targetAt(endpoint, url), headers, body };
+    const reader = this.#reader(contract, endpoint.pathname);
+    const exchange = Exchange.begin(
+      this.trace,
+      requestRecord({ from, to }, seen, reader.request, 'pending', operation?.name),
+    );
+    const withdraw = announce(this.trace, seen, exchange, endpoint.host);
+    const guard = this.options.trace && interruptible(this.trace, signal);
+    try {
+      const { maxBodyBytes } = this.limits;
+      const response = await this.#http.send(
+        endpoint,
+        { method, url, headers, body },
+        { timeout, signal: guard?.signal ?? signal, maxBodyBytes },
+      );
+      if (this.options.cookies !== false) this.cookies.take(endpoint.origin, seen.url, response.headers);
+      const matched = operation ?? operationOf(exchange.request);
+      const reply = exchange.recordReply(response, reader.replyTo(matched));
+      exchange.finish();
+      return { call, reply, reading: reply.peek() };
+    } catch (error) {
+      exchange.finish(error instanceof ConnectionError ? 'failed' : 'aborted', messageOf(error));
+      // It was made in a socket's or a timer's callback; from here the stack leads to the test.
+      if (error instanceof RehearsalError) Error.captureStackTrace(error);
+      throw error;
+    } finally {
+      withdraw?.();
+      guard?.release();
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#http.close();
+  }
+
+  async #load({ headers, timeout, signal }: CallOptions): Promise<Contract> {
+    const { tls, limits, allowImportsFrom, importMap } = this.options;
+    const options = { headers, timeout, signal, tls, limits, allowImportsFrom, importMap };
+    const contract = checkProtocol(await openContract(this.source ?? '', options), this.protocol);
+    this.#contract ??= contract;
+    this.introduce(this.options);
+    return this.#contract;
+  }
+
+  /** Credentials written into the contract's URL serve for calls to the same origin. */
+  #contractAuthFor({ origin }: URL): Auth | undefined {
+    return this.#sourceUrl?.origin === origin ? urlAuth(this.#sourceUrl) : undefined;
+  }
+
+  #reader(contract: Contract, base: string): WireReader {
+    let reader = this.#readers.get(base);
+    if (reader === undefined) this.#readers.set(base, (reader = new WireReader(contract, base, this.limits)));
+    return reader;
+  }
+}

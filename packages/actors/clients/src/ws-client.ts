@@ -1,0 +1,56 @@
+import type { ContractTypes, FaultValue, Untyped } from '@rehearsal/contract';
+import { Item, Service, type Message } from '@rehearsal/core';
+import { checkContractSource, type ContractSource } from '@rehearsal/exchange';
+import { headerOf, printableUrl } from '@rehearsal/http';
+import { formatValue, ProtocolError } from '@rehearsal/support';
+import { SoapFault } from '@rehearsal/wsdl';
+import { Client } from './client';
+import type { ClientOptions } from './client-options';
+import { fromService } from './from-service';
+import type { CompletedCall } from './session';
+
+function adviceFor({ status, headers }: Message): string {
+  if (status === 401 || status === 403) return ' Give credentials with the auth option.';
+  const location = headerOf(headers, 'location');
+  return location === undefined ? '' : ` It redirects to ${printableUrl(location)}; make that the endpoint.`;
+}
+
+function notSoap({ call, reply, reading }: CompletedCall): ProtocolError {
+  const type = headerOf(reply.headers, 'content-type') ?? 'no content type';
+  const text = reply.redactor.text(reading.text ?? reply.raw.toString('utf8', 0, 2000)).trim();
+  const answer = `HTTP ${String(reply.status)} (${type})`;
+  return new ProtocolError(
+    `${printableUrl(call.endpoint)} answered ${String(reply.operation)} with ${answer}, which is not a SOAP reply: ` +
+      `${reading.problem ?? 'it has no fault.'}${adviceFor(reply)}${text === '' ? '' : `\n\nIt begins ${formatValue(text, 300)}`}`,
+  );
+}
+
+/** Calls a SOAP service from its WSDL. It does no I/O before the first call. */
+export class WSClient<Types extends ContractTypes<Types> = Untyped> extends Client {
+  constructor(wsdl: ContractSource | Service, options: ClientOptions = {}) {
+    const isService = wsdl instanceof Service;
+    const source = checkContractSource('WSClient', isService ? (wsdl.contract ?? '') : wsdl);
+    super(source, 'soap', isService ? fromService(wsdl, options) : options);
+  }
+
+  /**
+   * Calls an operation with its fields in order, or with the whole message as a plain object or an item.
+   * A fault throws `SoapFault`. A one-way operation gives an empty item.
+   */
+  async request<Name extends keyof Types & string>(
+    operation: Name,
+    ...args: Types[Name]['args'] | [message: Types[Name]['request'] | Item]
+  ): Promise<Item<Types[Name]['response']>> {
+    const completed = await this.call(operation, args);
+    const { reply, reading } = completed;
+    const { status = 0 } = reply;
+    const body = reading.body?.bodyOf(reply);
+    if (reading.limitError) throw reading.limitError;
+    if (reading.kind === 'fault' && reading.problem === undefined && body) {
+      const [detail] = body.getChildren().filter(({ name }) => name.toLowerCase() === 'detail');
+      throw new SoapFault(body.value as FaultValue, { operation, status, detail, redactor: reply.redactor });
+    }
+    if (reading.problem !== undefined || status >= 300) throw notSoap(completed);
+    return body ?? Item.fromValue({}, `${operation}Response`).bodyOf(reply);
+  }
+}

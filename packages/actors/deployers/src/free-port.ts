@@ -1,0 +1,60 @@
+import { randomInt } from 'node:crypto';
+import { createSocket } from 'node:dgram';
+import { createServer } from 'node:net';
+import { clock, ConnectionError } from '@rehearsal/support';
+
+// Below the range from which Linux, macOS and Windows take the ports of outgoing connections and of listen(0).
+const FIRST_PORT = 20_000;
+const PORT_COUNT = 6000;
+const TRIES = 200;
+const HOLD = 120_000;
+
+export interface PortReservation {
+  readonly port: number;
+  release(): void;
+}
+
+/** The lock on a TCP port is a UDP port: every process sees it, and it goes when its owner dies. */
+function lock(port: number): Promise<(() => void) | undefined> {
+  const socket = createSocket('udp4').unref();
+  let isHeld = true;
+  const unlock = (): void => {
+    if (isHeld) socket.close();
+    isHeld = false;
+  };
+  return new Promise((resolve) => {
+    socket.once('error', () => {
+      unlock();
+      resolve(undefined);
+    });
+    socket.bind({ port: port + PORT_COUNT, address: '127.0.0.1', exclusive: true }, () => resolve(unlock));
+  });
+}
+
+function canListen(port: number): Promise<boolean> {
+  const server = createServer((socket) => socket.destroy());
+  return new Promise((resolve) => {
+    server.once('error', () => resolve(false));
+    server.listen({ port, host: '127.0.0.1', exclusive: true }, () => server.close(() => resolve(true)));
+  });
+}
+
+/** A free port that no other test process is given until it is released, even while nothing listens on it. */
+export async function reservePort(): Promise<PortReservation> {
+  for (let tried = 0; tried < TRIES; tried++) {
+    const port = FIRST_PORT + randomInt(PORT_COUNT);
+    const release = await lock(port);
+    if (release && (await canListen(port))) return { port, release };
+    release?.();
+  }
+  throw new ConnectionError(
+    `No free port was found from ${FIRST_PORT} to ${FIRST_PORT + PORT_COUNT - 1}. Is something being started and never stopped?`,
+  );
+}
+
+/** A free port, which is kept from other test processes for two minutes. */
+export async function freePort(): Promise<number> {
+  const reservation = await reservePort();
+  clock.after(HOLD, () => reservation.release(), { keepAlive: false });
+  return reservation.port;
+}

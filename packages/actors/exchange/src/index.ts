@@ -1,0 +1,15 @@
+export { termsOf } from './call-terms';
+export {
+  checkContractSource,
+  checkProtocol,
+  isContract,
+  openContract,
+  resolveEndpoint,
+  serviceEndpoint,
+  type ContractSource,
+} from './contract-source';
+export { ExchangeServer, type Arrival } from './exchange-server';
+export { Exchange, replyRecord, requestRecord, type Parties, type ReceivedResponse } from './exchange';
+export { announce, claim, isAttendedAt } from './handover';
+export { verifyNone } from './verification';
+export { operationOf, WireReader } from './wire-reader';

@@ -1,0 +1,55 @@
+import type { Contract, Operation, Reading, RequestReading } from '@rehearsal/contract';
+import type { ContentReader, Limits, Message } from '@rehearsal/core';
+import { targetBelow, type WireRequest, type WireResponse } from '@rehearsal/http';
+import { plainHttpContract } from '@rehearsal/openapi';
+
+function responseOf({ status = 0, headers, raw }: Message): WireResponse {
+  return { status, headers, body: raw };
+}
+
+/** Reads the HTTP messages of one service by its contract, now or whenever a trace needs them. */
+export class WireReader {
+  readonly #replyReaders = new WeakMap<Operation, ContentReader>();
+  #plain: Contract | undefined;
+
+  /** @param base The path of the service's endpoint. What lies elsewhere is read as plain HTTP. */
+  constructor(
+    readonly contract: Contract,
+    readonly base: string,
+    private readonly limits: Limits,
+  ) {}
+
+  /** @param request Its `url` is the whole request target. */
+  readRequest(request: WireRequest): RequestReading {
+    const url = targetBelow(this.base, request.url);
+    if (url !== undefined) return this.contract.wire.readRequest({ ...request, url });
+    // A WSDL's ports may each have a path of their own.
+    if (this.contract.protocol === 'soap' && request.method === 'POST') {
+      return this.contract.wire.readRequest({ ...request, url: '' });
+    }
+    this.#plain ??= plainHttpContract(this.limits);
+    return this.#plain.wire.readRequest(request);
+  }
+
+  readonly request: ContentReader = ({ method = 'GET', url = '', headers, raw }) =>
+    this.readRequest({ method, url, headers, body: raw });
+
+  /** The reader for a reply to `operation`; without one, the request is read to find it. */
+  replyTo(operation: Operation | undefined): ContentReader {
+    if (operation === undefined) return this.#replyToAny;
+    let reader = this.#replyReaders.get(operation);
+    if (reader === undefined) {
+      reader = (reply) => operation.wire.readResponse(responseOf(reply));
+      this.#replyReaders.set(operation, reader);
+    }
+    return reader;
+  }
+
+  readonly #replyToAny = (reply: Message): Reading =>
+    (operationOf(reply.answers) ?? this.contract).wire.readResponse(responseOf(reply));
+}
+
+/** The operation that a request recorded through a `WireReader` is for. */
+export function operationOf(request: Message | undefined): Operation | undefined {
+  return request?.matched as Operation | undefined;
+}

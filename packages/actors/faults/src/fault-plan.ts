@@ -1,0 +1,103 @@
+import { isForReplies, matchesOperation, type Message, type MessagePattern } from '@rehearsal/core';
+import { messageOf } from '@rehearsal/support';
+import { FAULTS_FOR } from './fault-action';
+import type { Injection } from './injection';
+import { Sabotage } from './sabotage';
+import { Treatment } from './treatment';
+import { WaitingRoom } from './waiting-room';
+
+function faultsFor({ kind, answers }: Message): readonly string[] {
+  if (answers !== undefined) return FAULTS_FOR.reply;
+  return kind === 'event' ? FAULTS_FOR.event : FAULTS_FOR.request;
+}
+
+/** The faults that a test has asked for. The interceptors and brokers of a choreography share one. */
+export class FaultPlan {
+  readonly #room = new WaitingRoom();
+  #injections: Injection[] = [];
+  #errors: string[] = [];
+
+  /** While it is, actors need not decode anything. */
+  get isIdle(): boolean {
+    return !this.#injections.some((injection) => injection.isArmed);
+  }
+
+  get isSabotaged(): boolean {
+    return this.#injections.some((injection) => injection instanceof Sabotage);
+  }
+
+  add<Added extends Injection>(injection: Added): Added {
+    this.#injections.push(injection);
+    return injection;
+  }
+
+  /**
+   * The faults for a message, if any. Ask once for each message, with a draft of it (`Trace.draft`).
+   * A broker asks at the publish and at each delivery, and `considers` each fault at only one of them.
+   */
+  treat(draft: Message, considers?: (pattern: MessagePattern) => boolean): Treatment | undefined {
+    const isDue = (injection: Injection): boolean =>
+      injection instanceof Sabotage ? draft.kind !== 'event' : (considers?.(injection.pattern) ?? true);
+    return this.#choose(draft, isDue);
+  }
+
+  /** The sabotage for an event. A broker asks for it first, and `treat` is then about what comes of it. */
+  sabotage(draft: Message): Treatment | undefined {
+    return this.#choose(draft, (injection) => injection instanceof Sabotage);
+  }
+
+  #choose(draft: Message, isDue: (injection: Injection) => boolean): Treatment | undefined {
+    const possible = faultsFor(draft);
+    const chosen = this.#injections.filter((injection) => {
+      try {
+        return isDue(injection) && possible.includes(injection.action.kind) && injection.chooses(draft);
+      } catch (error) {
+        this.noteError(draft, error);
+        return false;
+      }
+    });
+    return chosen.length === 0 ? undefined : new Treatment(chosen, this.#room);
+  }
+
+  /** Whether a fault may be chosen for the reply to `request`, which then cannot be streamed on. */
+  awaitsReplyTo(request: Message): boolean {
+    return this.#injections.some(({ isArmed, pattern }) => {
+      const { kind, operation } = pattern;
+      const mayBeReply = isForReplies(pattern) || (kind !== undefined && typeof kind !== 'string');
+      return isArmed && mayBeReply && (typeof operation !== 'string' || matchesOperation(operation, request));
+    });
+  }
+
+  /** Tell this of every message once its receiver has it, so that a reordered one can follow. */
+  notePassed(message: Message): void {
+    this.#room.notePassed(message, (error) => this.noteError(message, error));
+  }
+
+  /** A fault could not be applied; `problems` will say so. */
+  noteError(message: Message, error: unknown): void {
+    this.#errors.push(
+      `A fault could not be applied to ${message.operation ?? 'a message'}: ${messageOf(error)}`,
+    );
+  }
+
+  /** What `verify()` complains of, one paragraph each. */
+  problems(): string[] {
+    const unfired = this.#injections.filter(
+      (one) => one.messages.length === 0 && !one.isRemoved && !(one instanceof Sabotage),
+    );
+    return [...this.#errors, ...unfired.map((fault) => `This fault never fired: ${fault.toString()}`)];
+  }
+
+  /** Ends every wait; the waiting messages go no further. */
+  abandonWaiting(): void {
+    this.#room.clear();
+  }
+
+  reset(): void {
+    const lasting = this.#injections.filter((one) => one instanceof Sabotage).filter((one) => !one.isRemoved);
+    for (const sabotage of lasting) sabotage.rearm();
+    this.#injections = lasting;
+    this.#errors = [];
+    this.abandonWaiting();
+  }
+}

@@ -1,0 +1,95 @@
+import type { Fault } from '@rehearsal/contract';
+import type { Message } from '@rehearsal/core';
+import { clock } from '@rehearsal/support';
+import type { FaultAction, FaultKind } from './fault-action';
+import type { Injection } from './injection';
+import { Sabotage } from './sabotage';
+import type { WaitingRoom } from './waiting-room';
+
+/** All the faults that were chosen for one message. The actor that carries the message applies them. */
+export class Treatment {
+  constructor(
+    private readonly injections: readonly Injection[],
+    private readonly room: WaitingRoom,
+  ) {}
+
+  /** For `Message.injected`. */
+  get injected(): string[] {
+    return this.injections.filter((one) => !(one instanceof Sabotage)).map(({ action }) => action.kind);
+  }
+
+  /** Whether it must seem never to have been sent. */
+  get hides(): boolean {
+    return this.injections.some((one) => one instanceof Sabotage && one.action.kind === 'drop');
+  }
+
+  get drops(): boolean {
+    return this.#actions('drop').length > 0;
+  }
+
+  get dropsReply(): boolean {
+    return this.#actions('drop-reply').length > 0;
+  }
+
+  /** How many times to send it again. */
+  get copies(): number {
+    return this.#actions('duplicate').reduce((sum, { copies }) => sum + copies, 0);
+  }
+
+  /** The topic to send it to instead. */
+  get misroute(): string | undefined {
+    return this.#actions('misroute').at(-1)?.to;
+  }
+
+  /** The fault to answer with instead. */
+  get fault(): Fault | undefined {
+    return this.#actions('fail').at(-1)?.fault;
+  }
+
+  get alters(): boolean {
+    return this.#actions('alter').length > 0;
+  }
+
+  /** The body value to send instead. It runs the user's functions, so it may throw: tell `FaultPlan.noteError`. */
+  altered(value: unknown): unknown {
+    return this.#actions('alter').reduce((current, { change }) => change(current), value);
+  }
+
+  /** Whether `begin` may take time. */
+  get waits(): boolean {
+    return this.injections.some(({ action }) => ['delay', 'hold', 'reorder'].includes(action.kind));
+  }
+
+  /** In place of `begin`, for an actor that does the waiting itself. */
+  noteFired(message: Message): void {
+    for (const injection of this.injections) injection.noteFired(message);
+  }
+
+  /**
+   * Call this once with the recorded message: the faults count as fired, and delays, holds and reordering run their
+   * course. False means that the plan was reset meanwhile, and the message must go no further.
+   */
+  async begin(message: Message): Promise<boolean> {
+    const goesOn = await this.beginForOne(message);
+    if (goesOn && this.waits) message.changeFate({ releasedAt: clock.now() });
+    return goesOn;
+  }
+
+  /** The same for one delivery of an event, which holds up no other. */
+  async beginForOne(message: Message): Promise<boolean> {
+    for (const injection of this.injections) {
+      // A reordering counts only once something has overtaken the message.
+      if (injection.action.kind !== 'reorder') injection.noteFired(message);
+    }
+    for (const injection of this.injections) {
+      if (!(await this.room.wait(injection, message))) return false;
+    }
+    return true;
+  }
+
+  #actions<Kind extends FaultKind>(kind: Kind): Extract<FaultAction, { kind: Kind }>[] {
+    return this.injections
+      .map(({ action }) => action)
+      .filter((action): action is Extract<FaultAction, { kind: Kind }> => action.kind === kind);
+  }
+}

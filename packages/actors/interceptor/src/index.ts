@@ -1,0 +1,3 @@
+export { checkHttpFault } from './check-http-fault';
+export { Interceptor, type InterceptorOptions } from './interceptor';
+export { serviceAt, targetOfMock, type Target } from './target';

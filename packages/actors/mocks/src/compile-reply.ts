@@ -1,0 +1,73 @@
+import type { Operation, PreparedResponse, RequestReading } from '@rehearsal/contract';
+import type { Message } from '@rehearsal/core';
+import { compressed, type WireResponse } from '@rehearsal/http';
+import { completeValue, sampleShape } from '@rehearsal/shapes';
+import { isPlainObject } from '@rehearsal/support';
+import type { FollowUp, StubSpec } from './mock-response';
+import { unfoldReply } from './unfold-reply';
+
+/** A request that a mock is serving. */
+export interface MockCall {
+  readonly message: Message;
+  readonly reading: RequestReading;
+}
+
+/** What a mock does with a request. */
+export interface Action {
+  readonly response: WireResponse | 'silence' | 'hang-up';
+  readonly delay: number;
+  readonly followUps: readonly FollowUp[];
+}
+
+export type Responder = (call: MockCall) => Action | Promise<Action>;
+
+export interface ReplyContext {
+  readonly operation: Operation;
+  /** Whether every reply counts as partial. */
+  readonly fillsIn: boolean;
+}
+
+function prepareValue({ operation, fillsIn }: ReplyContext, spec: StubSpec): PreparedResponse {
+  const { wire } = operation;
+  const { reply, options } = spec;
+  const shape = wire.shape('response', options.status);
+  if (reply?.kind !== 'value')
+    return wire.prepareResponse(shape ? sampleShape(shape, { seed: 1 }) : undefined, options);
+  const isPartial = reply.isPartial || (fillsIn && options.validate !== false);
+  const completes = isPartial && shape && (isPlainObject(reply.value) || Array.isArray(reply.value));
+  return wire.prepareResponse(
+    completes ? completeValue(shape, reply.value, { seed: 1 }) : reply.value,
+    options,
+  );
+}
+
+function fixed(context: ReplyContext, spec: StubSpec): (call: MockCall) => Action {
+  const { reply, options, delay, followUps } = spec;
+  if (reply?.kind === 'silence' || reply?.kind === 'hang-up')
+    return () => ({ response: reply.kind, delay, followUps });
+  const prepared =
+    reply?.kind === 'fault'
+      ? context.operation.wire.prepareFault(reply.fault, options)
+      : prepareValue(context, spec);
+  return ({ reading }) => {
+    const response = prepared(reading);
+    return {
+      response: options.compress ? compressed(response, options.compress) : response,
+      delay,
+      followUps,
+    };
+  };
+}
+
+/**
+ * Checks and encodes all that is known now, so that a wrong stub fails where it is written. Throws `ValidationError`.
+ * @param turn How many requests the stub served before this one.
+ */
+export function compileReply(context: ReplyContext, spec: StubSpec, turn: () => number): Responder {
+  return unfoldReply(spec, turn, (plain) => fixed(context, plain));
+}
+
+/** An action that only answers. */
+export function answering(response: WireResponse): Action {
+  return { response, delay: 0, followUps: [] };
+}

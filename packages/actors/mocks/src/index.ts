@@ -1,0 +1,6 @@
+export { EventMock } from './event-mock';
+export type { Fallback, MockOptions } from './mock-options';
+export { MockResponse, type MockRequest, type ReplyOptions } from './mock-response';
+export { Mock } from './mock';
+export { RSMock } from './rs-mock';
+export { WSMock } from './ws-mock';

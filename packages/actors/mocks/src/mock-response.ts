@@ -1,0 +1,254 @@
+import { EVENT_OPTION_NAMES, type EventOptions } from '@rehearsal/brokers';
+import type { Fault, SoapOptions } from '@rehearsal/contract';
+import { checkPattern, type Headers, type Item, type Message, type MessagePattern } from '@rehearsal/core';
+import { checkCompression, checkHeaders, type Compression } from '@rehearsal/http';
+import {
+  checkCount,
+  checkDuration,
+  checkOptionNames,
+  copyValue,
+  formatValue,
+  UsageError,
+} from '@rehearsal/support';
+import type { RepliesIn, TOLD, Waiver } from './stub-types';
+
+/** What a stub's function is given first. A SOAP request or an event is an item; a REST request has the four parts. */
+export type MockRequest<Value = unknown> = Item<Value> &
+  Pick<Message, 'path' | 'query' | 'headers'> & { readonly body: Item };
+
+/** A function of the request. It may be async, and may keep state. */
+export type RequestFunction<Result, Value = unknown> = (
+  request: MockRequest<Value>,
+  message: Message,
+) => Result;
+
+/** How a reply is written. */
+export interface ReplyOptions extends SoapOptions {
+  /** A REST reply's status. Default: the contract's first successful one. */
+  readonly status?: number | undefined;
+  readonly headers?: Headers | undefined;
+  readonly compress?: Compression | undefined;
+  /** `false` sends what breaks the contract, on purpose. */
+  readonly validate?: boolean | undefined;
+}
+
+/** How a stub publishes an event. */
+export interface PublicationOptions extends EventOptions {
+  /** Waits this many milliseconds first. */
+  readonly after?: number | undefined;
+  /** `false` sends a payload that breaks its schema. */
+  readonly validate?: boolean | undefined;
+}
+
+/** @internal */
+export interface Publication {
+  /** Undefined for the one that the event asked to be answered on. */
+  readonly topic: string | undefined;
+  /** Or a function of the request. */
+  readonly payload: unknown;
+  readonly options: PublicationOptions;
+}
+
+/** @internal */
+export type FollowUp = RequestFunction<unknown> | Publication;
+
+/** @internal */
+export type Reply =
+  | { readonly kind: 'value'; readonly value: unknown; readonly isPartial: boolean }
+  | { readonly kind: 'sequence'; readonly entries: readonly unknown[] }
+  | { readonly kind: 'fault'; readonly fault: Fault }
+  | { readonly kind: 'silence' }
+  | { readonly kind: 'hang-up' };
+
+/** @internal Everything that a `MockResponse` was told. */
+export interface StubSpec {
+  readonly args: readonly unknown[];
+  readonly pattern: MessagePattern;
+  readonly reply: Reply | undefined;
+  readonly options: ReplyOptions;
+  readonly delay: number;
+  readonly times: number;
+  readonly isOptional: boolean;
+  readonly followUps: readonly FollowUp[];
+}
+
+const REPLY_OPTION_NAMES = [
+  ...(['status', 'headers', 'compress', 'validate'] as const),
+  ...(['soapHeaders', 'mtom', 'addressing', 'security'] as const),
+] satisfies (keyof ReplyOptions)[];
+
+function onlyReply(given: readonly unknown[]): unknown {
+  if (given.length <= 1) return given[0];
+  throw new UsageError(
+    `A reply is one value, not ${given.length}. Give its fields in an object, or use replyWithSequence.`,
+  );
+}
+
+/** One stub: which requests it is for, and what it does with them. Hand it to a mock's `returnFor`. */
+export class MockResponse<out Told = unknown> {
+  /** Only a type, by which a typed mock checks the stub. */
+  declare readonly [TOLD]: Told;
+  /** @internal */
+  spec: StubSpec = {
+    args: ['*'],
+    pattern: {},
+    reply: undefined,
+    options: {},
+    delay: 0,
+    times: Infinity,
+    isOptional: false,
+    followUps: [],
+  };
+  /** @internal */
+  isHandedOver = false;
+
+  /** `'*'` (the default) for any request; or its fields in order, a partial message, or a predicate. */
+  whenReceive<Value = unknown>(predicate: RequestFunction<boolean, Value>): this;
+  whenReceive<const Args extends unknown[]>(...fields: Args): MockResponse<Told & { readonly args: Args }>;
+  whenReceive(...args: unknown[]): MockResponse {
+    return this.#set({ args: copyValue(args) });
+  }
+
+  /** More that the request must match, such as `{ headers }`, `{ soapHeaders }` or `{ from }`. */
+  whenMessage(pattern: MessagePattern): this {
+    return this.#set({ pattern: { ...this.spec.pattern, ...checkPattern(pattern) } });
+  }
+
+  /** A value, or a function that gives one. The function may also give a `MockResponse`, to raise a fault. */
+  replyWith<Value = unknown, const Given = unknown>(
+    reply: RequestFunction<Given, Value>,
+  ): MockResponse<Told & { readonly reply: RepliesIn<Awaited<Given>> }>;
+  replyWith<const Given>(reply: Given): MockResponse<Told & { readonly reply: RepliesIn<Given> }>;
+  replyWith(...given: unknown[]): MockResponse {
+    return this.#reply({ kind: 'value', value: onlyReply(given), isPartial: false });
+  }
+
+  /** Like `replyWith`, with the required rest filled in by sampling. */
+  replyWithPartial<Value = unknown, const Given = unknown>(
+    reply: RequestFunction<Given, Value>,
+  ): MockResponse<Told & { readonly partial: RepliesIn<Awaited<Given>> }>;
+  replyWithPartial<const Given>(reply: Given): MockResponse<Told & { readonly partial: RepliesIn<Given> }>;
+  replyWithPartial(...given: unknown[]): MockResponse {
+    return this.#reply({ kind: 'value', value: onlyReply(given), isPartial: true });
+  }
+
+  /** One reply after the other, each a value, a function or a `MockResponse`. The last one repeats. */
+  replyWithSequence<const Given extends unknown[]>(
+    ...entries: Given
+  ): MockResponse<Told & { readonly reply: RepliesIn<Given[number]> }>;
+  replyWithSequence(...entries: unknown[]): MockResponse {
+    if (entries.length === 0) throw new UsageError('replyWithSequence needs at least one reply.');
+    return this.#reply({ kind: 'sequence', entries });
+  }
+
+  /** A declared fault by name (for REST, by status), with its detail or a sampled one; or a fault of your own. */
+  replyWithFault<const Name extends string | number, const Detail = undefined>(
+    name: Name,
+    detail?: Detail,
+  ): MockResponse<Told & { readonly fault: readonly [Name, RepliesIn<Detail>] }>;
+  replyWithFault(fault?: string | number | Fault): this;
+  replyWithFault(fault: string | number | Fault = {}, detail?: unknown): MockResponse {
+    const whole = typeof fault === 'object' ? fault : { name: fault, detail };
+    checkOptionNames('A fault', whole, ['name', 'detail', 'code', 'reason', 'status']);
+    return this.#reply({ kind: 'fault', fault: whole });
+  }
+
+  /** Keeps the caller waiting until it gives up. */
+  neverReply(): this {
+    return this.#reply({ kind: 'silence' });
+  }
+
+  /** Closes the connection instead of answering. */
+  dropConnection(): this {
+    return this.#reply({ kind: 'hang-up' });
+  }
+
+  /** Waits this many milliseconds first. */
+  withDelay(delay: number): this {
+    return this.#set({ delay: checkDuration('A delay', delay) });
+  }
+
+  withStatus(status: number): MockResponse<Told & Waiver<{ status: number }>> {
+    return this.with({ status });
+  }
+
+  withHeaders(headers: Headers): this {
+    this.with({ headers });
+    return this;
+  }
+
+  with<const Options extends ReplyOptions>(options: Options): MockResponse<Told & Waiver<Options>>;
+  with(options: ReplyOptions): MockResponse {
+    checkOptionNames('A reply', options, REPLY_OPTION_NAMES);
+    checkCompression(options.compress);
+    const { status = 200 } = options;
+    if (!Number.isInteger(status) || status < 200 || status > 599) {
+      throw new UsageError(`A reply's status is a whole number from 200 to 599, not ${String(status)}.`);
+    }
+    const known = this.spec.options;
+    const headers = options.headers ? { ...known.headers, ...checkHeaders(options.headers) } : known.headers;
+    return this.#set({ options: { ...known, ...options, ...(headers && { headers }) } });
+  }
+
+  /** Serves this many requests, and then leaves them to the other stubs. */
+  times(count: number): this {
+    return this.#set({ times: checkCount('times', count) });
+  }
+
+  /** `verify()` does not mind if it is never used. */
+  optional(): this {
+    return this.#set({ isOptional: true });
+  }
+
+  /** Runs after the reply, to call back, say. The request counts as in flight until it is done. */
+  andThen<Value = unknown>(followUp: RequestFunction<unknown, Value>): this {
+    if (typeof followUp !== 'function') throw new UsageError('andThen takes a function of the request.');
+    return this.#set({ followUps: [...this.spec.followUps, followUp as RequestFunction<unknown>] });
+  }
+
+  /** Publishes an event after the reply, as the mock and in the request's conversation. The mock needs a broker. */
+  andPublish<Value = unknown>(
+    topic: string,
+    payload: RequestFunction<unknown, Value>,
+    options?: PublicationOptions,
+  ): this;
+  andPublish(topic: string, payload?: unknown, options?: PublicationOptions): this;
+  andPublish(topic: string, payload?: unknown, options: PublicationOptions = {}): this {
+    if (typeof topic !== 'string') {
+      throw new UsageError(`andPublish takes a topic and then a payload, not ${formatValue(topic)}.`);
+    }
+    checkOptionNames('andPublish', options, [...EVENT_OPTION_NAMES, 'after', 'validate']);
+    checkDuration('after', options.after ?? 0);
+    return this.#set({ followUps: [...this.spec.followUps, { topic, payload, options }] });
+  }
+
+  #reply(reply: Reply): this {
+    if (this.isHandedOver) {
+      throw new UsageError('This MockResponse was given to a mock already. Set its reply before returnFor.');
+    }
+    if (this.spec.reply === undefined) return this.#set({ reply: copyValue(reply) });
+    throw new UsageError(
+      'This MockResponse has a reply already. For one after another, use replyWithSequence.',
+    );
+  }
+
+  #set(change: Partial<StubSpec>): this {
+    this.spec = { ...this.spec, ...change };
+    return this;
+  }
+}
+
+/** @internal The arguments of a mock's `returnFor`, checked. */
+export function specsOf(operation: string, responses: readonly unknown[]): StubSpec[] {
+  if (typeof operation !== 'string' || responses.length === 0) {
+    throw new UsageError("returnFor takes an operation's name, and then a MockResponse.");
+  }
+  return responses.map((response) => {
+    if (!(response instanceof MockResponse))
+      throw new UsageError(
+        `returnFor takes new MockResponse().replyWith(...), not ${formatValue(response)}.`,
+      );
+    response.isHandedOver = true;
+    return response.spec;
+  });
+}

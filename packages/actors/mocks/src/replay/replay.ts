@@ -1,0 +1,83 @@
+import type { Contract, Operation } from '@rehearsal/contract';
+import {
+  closestOf,
+  formatDifferences,
+  valueDifferences,
+  type Limits,
+  type Message,
+  type Trace,
+} from '@rehearsal/core';
+import type { WireResponse } from '@rehearsal/http';
+import { formatValue, UsageError } from '@rehearsal/support';
+import type { MockCall } from '../compile-reply';
+import { RecordedCalls, type RecordedCall } from './recorded-calls';
+import { filledFrom } from './request-template';
+import { restReply } from './rest-reply';
+import { soapReply } from './soap-reply';
+
+function explainUndecided({ replies }: RecordedCall, paths: readonly string[]): string {
+  const listed = (mark: string): string => formatValue(paths.map((path) => mark + path));
+  return [
+    `The trace to replay has ${replies.length} such requests with different replies, and they differ only in ${paths.join(', ')}, which is hidden.`,
+    `If that is no secret, record with redact: ${listed('!')}. To get the replies in turn, replay with ignore: ${listed('')}.`,
+  ].join('\n');
+}
+
+/** Answers as a recorded service did. A request made several times gets its replies in turn; the last repeats. */
+export class Replay {
+  readonly #calls: RecordedCalls;
+  readonly #turns = new Map<RecordedCall, number>();
+  readonly #requests: Message[];
+
+  /** @param ignore Fields that may differ, such as a timestamp. Those that were redacted may too. */
+  constructor(
+    private readonly contract: Contract,
+    trace: Trace,
+    role: string,
+    ignore: readonly string[],
+    private readonly limits: Limits,
+  ) {
+    const all = trace.messages.filter(
+      ({ answers, injected }) => answers !== undefined && !injected.includes('fail'),
+    );
+    const replies = all.some(({ from }) => from === role) ? all.filter(({ from }) => from === role) : all;
+    if (replies.length === 0) throw new UsageError('The trace to replay has no replies in it.');
+    this.#requests = replies.map(({ answers }) => answers as Message);
+    this.#calls = new RecordedCalls(replies, ignore);
+  }
+
+  respond(operation: Operation, { message, reading }: MockCall): WireResponse | undefined {
+    const call = this.#calls.find(message);
+    if (call === undefined || this.#calls.undecidedBy(call).length > 0) return undefined;
+    const turn = this.#turns.get(call) ?? 0;
+    this.#turns.set(call, turn + 1);
+    const reply = call.replies[Math.min(turn, call.replies.length - 1)] as Message;
+    return this.contract.protocol === 'rest'
+      ? restReply({ contract: this.contract, operation, reading, limits: this.limits }, reply)
+      : soapReply(operation, reply)(reading);
+  }
+
+  explain(message: Message): string {
+    const call = this.#calls.find(message);
+    if (call) return explainUndecided(call, this.#calls.undecidedBy(call));
+    const asked = this.#calls.meaningOf(message);
+    const alike = this.#requests.filter(
+      ({ operation }) => filledFrom(operation, message.operation) === message.operation,
+    );
+    const closest = closestOf(alike, (request) => {
+      const recorded = filledFrom(this.#calls.templateOf(request), asked);
+      const extra = valueDifferences(asked, recorded).filter(({ received }) => received === undefined);
+      return [
+        ...valueDifferences(recorded, asked),
+        ...extra.map(({ path, expected }) => ({ path, expected: undefined, received: expected })),
+      ];
+    });
+    if (closest === undefined) return 'Nor is it in the trace to replay.';
+    const diff = formatDifferences(closest.differences, message.redactor);
+    return `Nor is it in the trace to replay. Closest, of ${alike.length} recorded (#${closest.candidate.id}):\n${diff}`;
+  }
+
+  reset(): void {
+    this.#turns.clear();
+  }
+}

@@ -1,0 +1,121 @@
+import type { OperationTypes } from '@rehearsal/contract';
+import type { Item } from '@rehearsal/core';
+import type { AsymmetricMatcher } from '@rehearsal/support';
+import type { MockResponse } from './mock-response';
+
+// A `MockResponse` is built before its operation is known. So its type notes what it was told, as `args`, `reply`,
+// `partial` and `fault`, and a typed mock's `returnFor` holds that against the operation's types.
+
+export declare const TOLD: unique symbol;
+
+type AnyFunction = (...args: never[]) => unknown;
+type Leaf =
+  | string
+  | number
+  | bigint
+  | boolean
+  | null
+  | undefined
+  | Date
+  | Uint8Array
+  | Item
+  | RegExp
+  | AnyFunction
+  | AsymmetricMatcher;
+type Matcher = '*' | RegExp | AnyFunction | AsymmetricMatcher;
+
+/** The replies among what was given. A nested `MockResponse` is left to be checked when it runs, and so is `unknown`. */
+export type RepliesIn<Given> = unknown extends Given
+  ? never
+  : Given extends (...args: never[]) => infer Result
+    ? RepliesIn<Awaited<Result>>
+    : Exclude<Given, MockResponse>;
+
+/** A reply with another status, or one that is invalid on purpose, need not be the usual one. */
+export type Waiver<Options> = Options extends { readonly validate: false }
+  ? { readonly isInvalid: true }
+  : Options extends { readonly status: number }
+    ? { readonly hasStatus: true }
+    : unknown;
+
+/** Any field may be left out, at any depth, or be an `Extra`. */
+type Loose<Value, Extra> = unknown extends Value
+  ? unknown
+  : Value extends Leaf
+    ? Value | Extra
+    : Value extends readonly (infer Entry)[]
+      ? readonly Loose<Entry, Extra>[] | Extra
+      : { readonly [Key in keyof Value]?: Loose<Value[Key], Extra> } | Extra;
+
+type Fields<Args> = Args extends unknown[]
+  ? { readonly [Index in keyof Args]?: Loose<Args[Index], Matcher> }
+  : never;
+
+type Faults<Types extends OperationTypes> = Types['faults'];
+
+type Replies<Told, Types extends OperationTypes> = Told extends { readonly isInvalid: true }
+  ? unknown
+  : Told extends { readonly hasStatus: true }
+    ? Types['reply'] | Faults<Types>[keyof Faults<Types>] | undefined
+    : Types['reply'];
+
+/** A REST status also answers to its range, and to `default`. */
+type StatusesOf<Name> = Name extends `${infer Status extends number}`
+  ? Status
+  : Name extends 'default' | `${number}XX`
+    ? number
+    : never;
+
+type FaultCalls<Declared> = {
+  [Name in keyof Declared]: readonly [Name | StatusesOf<Name>, Declared[Name] | undefined];
+}[keyof Declared];
+
+interface Allowed<Told, Types extends OperationTypes> {
+  readonly args?: Fields<Types['args']> | readonly [Loose<Types['request'], Matcher>];
+  readonly reply?: Replies<Told, Types>;
+  readonly partial?: Loose<Replies<Told, Types>, never>;
+  readonly fault?: FaultCalls<Faults<Types>>;
+  readonly isInvalid?: true;
+  readonly hasStatus?: true;
+}
+
+type FieldOf<Wanted, Key> = unknown extends Wanted
+  ? [unknown]
+  : Wanted extends Leaf
+    ? never
+    : Key extends keyof Wanted
+      ? [Wanted[Key]]
+      : never;
+
+type EntryOf<Wanted> = Wanted extends readonly (infer Entry)[] ? Entry : never;
+
+/** The keys that `Wanted` lacks. The compiler looks for these only in a literal whose type it knows beforehand. */
+type Strays<Given, Wanted, Depth extends 0[] = []> = unknown extends Given | Wanted
+  ? never
+  : Depth['length'] extends 10
+    ? never
+    : Given extends Leaf
+      ? never
+      : Given extends readonly (infer Entry)[]
+        ? Strays<Entry, EntryOf<Wanted>, [...Depth, 0]>
+        : {
+            [Key in keyof Given]-?: [FieldOf<Wanted, Key>] extends [never]
+              ? Key
+              : Strays<Given[Key], FieldOf<Wanted, Key>[0], [...Depth, 0]>;
+          }[keyof Given];
+
+type WithoutStrays<Keys> = [Keys] extends [never]
+  ? unknown
+  : { readonly 'has fields that the contract lacks': Keys };
+
+/** What a stub that was `Told` this has to be, to serve an operation with these types. */
+export type StubFor<Told, Types extends OperationTypes> = unknown extends Types['request']
+  ? unknown
+  : unknown extends Told
+    ? unknown
+    : { readonly [TOLD]: Allowed<Told, Types> } & WithoutStrays<Strays<Told, Allowed<Told, Types>>>;
+
+/** The arguments of `returnFor` after the operation. */
+export type StubsFor<Told extends unknown[], Types extends OperationTypes> = {
+  [Index in keyof Told]: MockResponse<Told[Index]> & NoInfer<StubFor<Told[Index], Types>>;
+};

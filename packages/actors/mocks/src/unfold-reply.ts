@@ -1,0 +1,72 @@
+import type { Message } from '@rehearsal/core';
+import { SoapFault } from '@rehearsal/wsdl';
+import { ownRequestOf } from './mock-request';
+import { MockResponse, type Reply, type RequestFunction, type StubSpec } from './mock-response';
+
+interface HasMessage {
+  readonly message: Message;
+}
+
+/** Checks a spec whose reply is no sequence or function, and gives what serves it. */
+type CompilePlain<Call, Result> = (spec: StubSpec) => (call: Call) => Result;
+
+export type Unfolded<Call, Result> = (call: Call) => Result | Promise<Result>;
+
+/** The spec for one entry of a sequence, or for what a function gave. */
+function innerSpec(outer: StubSpec, given: unknown, isPartial: boolean): StubSpec {
+  if (!(given instanceof MockResponse))
+    return { ...outer, reply: { kind: 'value', value: given, isPartial } };
+  const { reply, options, delay, followUps } = given.spec;
+  return {
+    ...outer,
+    reply,
+    options: { ...outer.options, ...options },
+    delay: outer.delay + delay,
+    followUps: [...outer.followUps, ...followUps],
+  };
+}
+
+function faultReply({ faultName: name, code, reason, detail }: SoapFault): Reply {
+  return { kind: 'fault', fault: { name, code, reason, detail } };
+}
+
+async function computeSpec(
+  spec: StubSpec,
+  compute: RequestFunction<unknown>,
+  isPartial: boolean,
+  message: Message,
+): Promise<StubSpec> {
+  try {
+    return innerSpec(spec, await compute(ownRequestOf(message), message), isPartial);
+  } catch (error) {
+    // A function that calls another service passes its fault on.
+    if (!(error instanceof SoapFault)) throw error;
+    return { ...spec, reply: faultReply(error) };
+  }
+}
+
+/**
+ * Works through a stub's sequences, functions and nested responses, for any protocol. What is known now is compiled now.
+ * @param turn How many requests the stub served before this one.
+ */
+export function unfoldReply<Call extends HasMessage, Result>(
+  spec: StubSpec,
+  turn: () => number,
+  compile: CompilePlain<Call, Result>,
+): Unfolded<Call, Result> {
+  const { reply } = spec;
+  if (reply?.kind === 'sequence') {
+    const entries = reply.entries.map((entry, index) =>
+      unfoldReply(innerSpec(spec, entry, false), () => turn() - index, compile),
+    );
+    return (call) => (entries[Math.min(turn(), entries.length - 1)] as Unfolded<Call, Result>)(call);
+  }
+  if (reply?.kind !== 'value') return compile(spec);
+  const { value, isPartial } = reply;
+  if (value instanceof MockResponse) return unfoldReply(innerSpec(spec, value, isPartial), turn, compile);
+  if (typeof value !== 'function') return compile(spec);
+  return async (call) => {
+    const inner = await computeSpec(spec, value as RequestFunction<unknown>, isPartial, call.message);
+    return await unfoldReply(inner, () => 0, compile)(call);
+  };
+}

@@ -1,0 +1,92 @@
+import type { AddressInfo, Server, Socket } from 'node:net';
+import { clock, codeOf, ConnectionError, messageOf, UsageError } from '@rehearsal/support';
+
+/** Where a server of ours listens. */
+export interface ListenOptions {
+  /** Default: a free one. */
+  readonly port?: number | undefined;
+  /** The address to bind. Default: `127.0.0.1`. */
+  readonly host?: string | undefined;
+  /** The host to put in its URLs, where others reach it by another name, as from a container. */
+  readonly advertisedHost?: string | undefined;
+}
+
+export const LISTEN_OPTION_NAMES = ['port', 'host', 'advertisedHost'] as const;
+
+const LOOPBACK = '127.0.0.1';
+
+/** Digits in a string are taken too, since a port often comes from the environment. */
+export function checkPort(port: number | string): number {
+  if (/^\d+$/.test(String(port)) && Number(port) <= 65535) return Number(port);
+  throw new UsageError(`A port is a whole number from 0 to 65535, not ${String(port)}.`);
+}
+
+function inUrl(host: string): string {
+  return host.includes(':') ? `[${host}]` : host;
+}
+
+function listenFailure(owner: string, address: string, error: unknown): ConnectionError {
+  const cause =
+    codeOf(error) === 'EADDRINUSE'
+      ? 'the port is in use. Leave the port out to get a free one.'
+      : messageOf(error);
+  return new ConnectionError(`${owner} cannot listen on ${address}: ${cause}`, { cause: error });
+}
+
+/** The life of any TCP server of ours: loopback by default, and a close that leaves no connection behind. */
+export class Listener {
+  readonly port: number;
+  /** `host:port`, as others are told. */
+  readonly authority: string;
+  /** `host:port`, as this process reaches it. */
+  readonly localAuthority: string;
+  #closed: Promise<void> | undefined;
+
+  private constructor(
+    private readonly server: Server,
+    private readonly sockets: Set<Socket>,
+    { host = LOOPBACK, advertisedHost }: ListenOptions,
+  ) {
+    const reachable = host === '0.0.0.0' || host === '::' ? LOOPBACK : host;
+    this.port = (server.address() as AddressInfo).port;
+    this.localAuthority = `${inUrl(reachable)}:${this.port}`;
+    this.authority = `${inUrl(advertisedHost ?? reachable)}:${this.port}`;
+  }
+
+  /**
+   * @param owner Names the server in errors, such as `The registry mock`.
+   * @param formerPort Where any port will do, this one is tried first.
+   */
+  static async open(
+    server: Server,
+    owner: string,
+    options: ListenOptions = {},
+    formerPort = 0,
+  ): Promise<Listener> {
+    const { host = LOOPBACK } = options;
+    const port = checkPort(options.port ?? 0);
+    const sockets = new Set<Socket>();
+    server.on('connection', (socket) => {
+      sockets.add(socket);
+      socket.once('close', () => sockets.delete(socket));
+    });
+    const listen = (at: number): Promise<void> =>
+      new Promise((resolve, reject) => {
+        server.on('error', (error) => reject(listenFailure(owner, `${inUrl(host)}:${at}`, error)));
+        server.listen({ port: at, host, backlog: 4096 }, resolve);
+      });
+    await (port === 0 && formerPort !== 0 ? listen(formerPort).catch(() => listen(0)) : listen(port));
+    return new Listener(server, sockets, options);
+  }
+
+  async close(): Promise<void> {
+    this.#closed ??= new Promise((resolve) => {
+      this.server.close(() => resolve());
+      for (const socket of this.sockets) socket.destroy();
+    });
+    await this.#closed;
+    // Clients in this process must hear of it, or their next request would go down a dead connection.
+    await clock.nextTurn();
+    await clock.nextTurn();
+  }
+}

@@ -1,0 +1,38 @@
+import type { IncomingMessage } from 'node:http';
+import { NO_BODY } from '@rehearsal/http';
+
+/** `whole`, or why only a part was kept. */
+export type BodyEnd = 'whole' | 'too-large' | 'cut-off';
+
+export function joinPieces(pieces: Buffer[]): Buffer {
+  return pieces.length > 1 ? Buffer.concat(pieces) : (pieces[0] ?? NO_BODY);
+}
+
+/**
+ * Gathers a message's body, keeping at most `maxBytes`. It always reads to the end, so that the sender can finish.
+ * @param tellsEarly Calls `done` as soon as the body is known to be too large.
+ */
+export function readPieces(
+  incoming: IncomingMessage,
+  maxBytes: number,
+  done: (pieces: Buffer[], end: BodyEnd) => void,
+  tellsEarly = false,
+): void {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  let isOver = false;
+  const finish = (end: BodyEnd): void => {
+    if (isOver) return;
+    isOver = true;
+    done(chunks, end);
+  };
+  incoming.on('data', (chunk: Buffer) => {
+    size += chunk.length;
+    if (size <= maxBytes && !isOver) chunks.push(chunk);
+    else if (tellsEarly) finish('too-large');
+  });
+  const ended = (): void => finish(!incoming.complete ? 'cut-off' : size > maxBytes ? 'too-large' : 'whole');
+  incoming.on('end', ended);
+  incoming.on('error', ended);
+  if (tellsEarly && Number(incoming.headers['content-length']) > maxBytes) finish('too-large');
+}

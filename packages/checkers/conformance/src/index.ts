@@ -1,0 +1,13 @@
+export { Coverage } from './analysis/coverage';
+export type { ModelProblem } from './analysis/realisability';
+export type { ModelOptions } from './compile/compile-model';
+export { statedValues } from './compile/task-pattern';
+export { ConformanceResult } from './conformance-result';
+export { conformsTo } from './conforms-to';
+export { describeExpected, type ExpectedMessage, type Interaction } from './interaction';
+export type { Bounds, Layout, LayoutEdge, LayoutShape } from './layout';
+export { loadModel } from './load-model';
+export { Model, type ModelChecked } from './model';
+export type { ConformanceVerdict, ConversationResult, Deviation } from './replay/check-conversation';
+export { standIn } from './replay/step-match';
+export { Stepper } from './replay/stepper';

@@ -1,0 +1,16 @@
+export { ControllerRun } from './analysis/controller-run';
+export { Controller } from './analysis/controller';
+export { analyseRules, RuleAnalysis } from './analysis/rule-analysis';
+export { allOf, anyOf, bind, not, type Label, type RulePattern } from './definition/label';
+export type { Guard, Precedence, RuleDefinition, Scenario } from './definition/rule-definition';
+export { loadRules } from './files/load-rules';
+export { isAcceptable, type RuleWaitOptions } from './live/await-verdict';
+export { RuleMonitor, type RuleMonitorOptions } from './live/rule-monitor';
+export { satisfiesRules } from './live/satisfies-rules';
+export { spansExecutions } from './matching/index-trace';
+export type { RuleVerdict } from './matching/judge';
+export { checkRuleOperations } from './rule-operations';
+export { reportRuleResult, summariseRuleResult } from './rule-report';
+export type { RuleResult, RuleViolation } from './rule-result';
+export { checkRules, rule, Rule, type RuleChecked } from './rule';
+export { atMostOnce, eventually, never, precedes, respondsTo } from './shorthands';

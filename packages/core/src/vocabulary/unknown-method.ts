@@ -1,9 +1,0 @@
-import { suggest } from '../errors/near-name';
-import { loadDependency } from '../runtime/load-dependency';
-
-/** Tells of a method that no HTTP call can have. */
-export function unknownMethod(given: string): string | undefined {
-  const method = given.toUpperCase();
-  const { METHODS } = loadDependency<typeof import('node:http')>('node:http');
-  return METHODS.includes(method) ? undefined : `there is no method "${method}". ${suggest(method, METHODS)}`;
-}

@@ -1,8 +1,0 @@
-export type { Deployer } from './deployer';
-export { freePort, reservePort, type PortReservation } from './free-port';
-export { KubernetesDeployer, type KubernetesDeployerOptions } from './kubernetes/kubernetes-deployer';
-export { LocalDeployer, type DeployedNode, type LocalDeployerOptions } from './local-deployer';
-export { LocalProcess, type LocalProcessOptions } from './process/local-process';
-export type { OutputLine } from './process/output-tail';
-export { probePort, probeUrl, type Readiness } from './process/readiness';
-export { Watchdog } from './process/watchdog';

@@ -1,0 +1,109 @@
+import type { Run } from '@rehearsal/choreography';
+import { describeExpected, statedValues } from '@rehearsal/conformance';
+import { newTraceparent } from '@rehearsal/core';
+import { MockResponse } from '@rehearsal/mocks';
+import { completeValue } from '@rehearsal/shapes';
+import { getField, isPlainObject, mapFields, UsageError } from '@rehearsal/support';
+import type { ProtocolOptions } from '../role-options';
+import type { Line, Wording } from './wording';
+
+/** `given`, with `stated` laid over it field by field. */
+function overlaid(given: unknown, stated: unknown): unknown {
+  if (!isPlainObject(given) || !isPlainObject(stated)) return stated === undefined ? given : stated;
+  return { ...given, ...mapFields(stated, (value, name) => overlaid(getField(given, name), value)) };
+}
+
+function replyOf(data: unknown): MockResponse {
+  return data === undefined ? new MockResponse() : new MockResponse().replyWithPartial(data);
+}
+
+/** The mocks of the other roles, as they play their parts in one conversation with the service. */
+export class Partners {
+  readonly #traceparent = newTraceparent();
+  readonly #calls = new AbortController();
+
+  /** @param role The service's, as the model spells it. */
+  constructor(
+    private readonly run: Run,
+    private readonly role: string,
+    private readonly wording: Wording,
+    private readonly options: ProtocolOptions,
+  ) {}
+
+  /** Stubs the replies that the script has, in its order. Any other request gets a plain reply. */
+  prepare(script: readonly Line[], all: readonly Line[]): void {
+    const { run, role } = this;
+    // A mock with no contract has only the operations that were named since its reset.
+    for (const line of all) this.wording.operationOf(line);
+    for (const { callee, caller, target } of run.stage.routes.all) {
+      if (caller || !target.mock) continue;
+      for (const operation of target.contract.operations) {
+        const given = this.#given(this.options.replies, callee.name, operation.name);
+        const plain = replyOf(given);
+        const scripted = script
+          .filter(
+            (one) =>
+              one.kind !== 'request' &&
+              this.wording.roleOf(one.from) === callee.name &&
+              this.wording.operationOf(one) === operation,
+          )
+          .map((line) => {
+            const { status, body } = run.model.patternOf(line) ?? {};
+            if (line.kind !== 'fault') return replyOf(overlaid(given, statedValues(body)));
+            if (typeof status === 'number') return new MockResponse().replyWithFault(status);
+            return new MockResponse().replyWithFault({ name: line.fault ?? operation.faults[0] });
+          });
+        target.mock.addStubs(operation.name, [
+          new MockResponse().replyWithSequence(...scripted, plain).optional(),
+        ]);
+      }
+    }
+    if (run.stage.brokers.all.length === 0) return;
+    for (const expected of all) {
+      if (expected.from !== role || expected.kind !== 'request' || this.wording.operationOf(expected))
+        continue;
+      run
+        .eventMock(this.wording.roleOf(expected.to))
+        .returnFor(expected.operation, new MockResponse().optional());
+    }
+  }
+
+  /** Starts a message to the service. A call's reply is left to the trace. */
+  async send(expected: Line): Promise<void> {
+    const [from, to] = [this.wording.roleOf(expected.from), this.wording.roleOf(expected.to)];
+    const operation = this.wording.operationOf(expected);
+    const { path, query, headers, body } = this.run.model.patternOf(expected) ?? {};
+    const stated = statedValues(operation?.method === undefined ? body : { path, query, headers, body });
+    const data = this.#given(this.options.requests, to, operation?.name ?? expected.operation);
+    const given = this.run.model.patternOf(expected) ? overlaid(data, stated) : data;
+    if (operation === undefined) {
+      const broker =
+        this.run.stage.brokers.all[0] &&
+        this.run.broker(this.run.stage.definition.cast.role(to)?.options.broker);
+      if (broker) return void (await broker.publish(expected.operation, given ?? {}, { from }));
+      throw new UsageError(
+        `The model has ${describeExpected(expected)}, but the contract of "${to}" has no such operation. Map it with the model's operations.`,
+      );
+    }
+    const shape = operation.wire.shape('request');
+    const input =
+      shape && isPlainObject(given)
+        ? completeValue(shape, given, { seed: 1 })
+        : (given ?? operation.sample('request'));
+    const client = this.run
+      .client(to)
+      .with({ from, headers: { traceparent: this.#traceparent }, signal: this.#calls.signal });
+    // Now, so that wrong data is an error of the caller's and no finding.
+    client.prepare(await client.contract(), operation.name, [input]);
+    client.exchange(operation.name, input).catch(() => undefined);
+  }
+
+  hangUp(): void {
+    this.#calls.abort();
+  }
+
+  #given(table: ProtocolOptions['requests'], role: string, operation: string): unknown {
+    const data = getField(table, `${role}.${operation}`) ?? getField(table, operation);
+    return typeof data === 'function' ? (data as (run: Run) => unknown)(this.run) : data;
+  }
+}

@@ -1,0 +1,155 @@
+import type { Run } from '@rehearsal/choreography';
+import { describeExpected, type ExpectedMessage } from '@rehearsal/conformance';
+import { receiversOf, untilTrace, type Message } from '@rehearsal/core';
+import { indent, messageOf } from '@rehearsal/support';
+import { LocalView } from './local-view';
+import type { Partners } from './partners';
+import { wireProblem } from './wire-problem';
+import type { Line, Wording } from './wording';
+
+const MOST_MESSAGES = 1000;
+
+function listOf(messages: readonly ExpectedMessage[]): string {
+  return [...new Set(messages.map(describeExpected))].join('; ') || 'nothing';
+}
+
+export interface PlaySetting {
+  /** The service's, as the model spells it. */
+  readonly role: string;
+  readonly wording: Wording;
+  readonly partners: Partners;
+  readonly callbacks: readonly Line[];
+  readonly timeout: number;
+  readonly quietFor: number;
+}
+
+/** One conversation, in which the partners keep to a script for as long as the service's own choices let them. */
+export class ScriptPlay {
+  /** The part of the script that took place. */
+  readonly played = new Set<ExpectedMessage>();
+  #view: LocalView;
+  readonly #started = new Set<ExpectedMessage>();
+  #read = 0;
+
+  constructor(
+    private readonly run: Run,
+    private readonly script: readonly Line[],
+    private readonly setting: PlaySetting,
+  ) {
+    this.#view = new LocalView(run.model, setting.role, setting.callbacks);
+  }
+
+  /** Resolves to what the service did wrong, if anything. */
+  async play(isStillWanted: (expected: ExpectedMessage) => boolean): Promise<string | undefined> {
+    const { trace } = this.run;
+    while (trace.length < MOST_MESSAGES) {
+      const deviation = this.#readOn();
+      if (deviation !== undefined) return deviation;
+      const due =
+        this.#dueInScript() ?? (this.#owed.every((one) => this.#isOurs(one)) ? this.#owedByUs() : undefined);
+      const isOver = this.#view.mayEnd && trace.inFlightCount === 0;
+      const awaitsMore = !isOver || this.script.some((one) => !this.played.has(one) && isStillWanted(one));
+      if (due && this.#read === trace.length) await this.#send(due);
+      else if (!(await this.#changes(awaitsMore ? this.setting.timeout : this.setting.quietFor))) {
+        // The service has let its turn pass.
+        const late = this.#dueInScript(true) ?? this.#owedByUs();
+        if (late && this.#read === trace.length) await this.#send(late);
+        else if (this.#view.mayEnd) return this.#unanswered();
+        else
+          return `After ${this.setting.timeout} ms it still owes: ${listOf(this.#owed.filter(({ from }) => from === this.setting.role))}.`;
+      }
+    }
+    return `The conversation had not ended after ${MOST_MESSAGES} messages.`;
+  }
+
+  get #owed(): Line[] {
+    return this.#view.owed.map((one) => this.setting.wording.lineOf(one, this.script));
+  }
+
+  /** The model needs no reply to a one-way task, but its caller is waiting for one. */
+  #unanswered(): string | undefined {
+    const { role, wording, timeout } = this.setting;
+    const open = this.run.trace.inFlight.find(
+      ({ kind, to }) => kind === 'request' && to === wording.roleOf(role),
+    );
+    return open && `After ${timeout} ms it has not answered ${String(open)}`;
+  }
+
+  #isOurs({ from, kind }: ExpectedMessage): boolean {
+    return from !== this.setting.role && kind === 'request';
+  }
+
+  #owedByUs(): ExpectedMessage | undefined {
+    return this.#view.mayEnd ? undefined : this.#owed.find((one) => this.#isOurs(one));
+  }
+
+  #dueInScript(mayOvertake = false): ExpectedMessage | undefined {
+    const rest = this.script.filter((one) => !this.played.has(one) && !this.#started.has(one));
+    const next = mayOvertake ? rest.find((one) => this.#isOurs(one)) : rest[0];
+    const isAllowed = this.#view.enabled.some(
+      ({ interaction, from }) => interaction === next?.interaction && from === next.from,
+    );
+    return next && this.#isOurs(next) && isAllowed ? next : undefined;
+  }
+
+  async #send(expected: ExpectedMessage): Promise<void> {
+    const { trace } = this.run;
+    const before = trace.length;
+    this.#started.add(expected);
+    await this.setting.partners.send(expected);
+    await untilTrace(trace, this.setting.timeout, () => trace.length > before);
+  }
+
+  #changes(within: number): Promise<boolean> {
+    const { trace } = this.run;
+    const seen = trace.revision;
+    return untilTrace(trace, within, () => trace.revision !== seen);
+  }
+
+  #readOn(): string | undefined {
+    const { messages, inFlight } = this.run.trace;
+    for (const message of messages.slice(this.#read)) {
+      // An event's receivers are known only once it is delivered.
+      if (message.kind === 'event' && inFlight.includes(message)) break;
+      this.#read++;
+      const allowed = this.#view.enabled;
+      const { role, wording } = this.setting;
+      const lines = allowed.map((one) => wording.lineOf(one, this.script));
+      if (!this.#view.advance(message) && !this.#takeAsReturn(message))
+        return `The model does not allow ${String(message)}\n${indent(`Allowed there: ${listOf(lines)}`)}`;
+      const problem = wireProblem(message, this.run, wording.roleOf(role), lines);
+      if (problem !== undefined) return problem;
+      const line = this.script.find((one) => !this.played.has(one) && this.#is(one, message));
+      if (line) this.played.add(line);
+    }
+    return undefined;
+  }
+
+  /** An event may be the return of a two-way task, for which we took the call's acknowledgement. */
+  #takeAsReturn(event: Message): boolean {
+    if (event.kind !== 'event') return false;
+    const { model, trace } = this.run;
+    const seen = trace.messages.slice(0, this.#read);
+    const events = seen.filter(({ kind }) => kind === 'event');
+    const view = new LocalView(model, this.setting.role, [...this.setting.callbacks, ...events]);
+    if (!seen.every((message) => view.advance(message))) return false;
+    this.#view = view;
+    return true;
+  }
+
+  #is(expected: ExpectedMessage, message: Message): boolean {
+    const kind = message.kind === 'event' ? 'request' : message.failed ? 'fault' : message.kind;
+    return (
+      (expected.kind === kind || (expected.kind === 'reply' && kind !== 'request')) &&
+      (message.from === undefined || message.from === this.setting.wording.roleOf(expected.from)) &&
+      (message.to === undefined || receiversOf(message).includes(this.setting.wording.roleOf(expected.to))) &&
+      this.run.model.describes(expected, message)
+    );
+  }
+}
+
+/** A service that dies interrupts the waits; that is a finding like any other. */
+export function asProblem(run: Run, error: unknown): string {
+  if (error !== run.trace.interruption) throw error;
+  return messageOf(error);
+}

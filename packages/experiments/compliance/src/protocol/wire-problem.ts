@@ -1,0 +1,27 @@
+import type { Run } from '@rehearsal/choreography';
+import { matchesOperation, type Message } from '@rehearsal/core';
+import { replyProblem } from '@rehearsal/metamorphic';
+import type { Line } from './wording';
+
+/** What is wrong with a message that the model allows: the service does not listen for it, or its answer breaks the contract. */
+export function wireProblem(
+  message: Message,
+  run: Run,
+  role: string,
+  allowed: readonly Line[],
+): string | undefined {
+  const { kind, from, deliveries, status = 0 } = message;
+  if (kind === 'event') {
+    if (from === role || deliveries.some(({ to }) => to === role)) return undefined;
+    const advice =
+      "If the model has another name for a topic or an operation, map it with the model's operations.";
+    return `It does not subscribe to ${String(message)}\n${advice}`;
+  }
+  if (kind === 'request' || from !== role) return undefined;
+  const { contract, hasContract } = run.stage.entrance(role).target;
+  const operation = contract.operations.find(({ name }) => matchesOperation(name, message));
+  if (operation === undefined || (!hasContract && status < 500)) return undefined;
+  // Where the contract names no fault, a model that draws one can only mean an undeclared one.
+  const isDrawn = operation.faults.length === 0 && allowed.some((line) => line.kind === 'fault');
+  return isDrawn && message.failed ? undefined : replyProblem(message, operation);
+}

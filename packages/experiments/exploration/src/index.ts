@@ -1,0 +1,3 @@
+export type { FaultExplorationOptions, Invariant, ScenarioRun } from './exploration-options';
+export { exploreFaults, type FaultExploration } from './explore-faults';
+export type { ExploredFault } from './explored-fault';

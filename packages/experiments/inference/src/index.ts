@@ -1,0 +1,14 @@
+export { formula } from './formula-expectation';
+export { parseFormula } from './formulas/parse-formula';
+export { InferredRelation, inferRelation, type InferenceOptions } from './infer-relation';
+export type { ExecutionPair, LabelledPair } from './pairs/pair';
+export { loadPairs, savePairs } from './pairs/pairs-file';
+export type { RecordedPair } from './pairs/recording';
+export { describeProposal } from './proposing/describe-proposal';
+export { mutantsIn, proposeRelations, tryOn } from './proposing/propose-relations';
+export { checkTestFile, writeTestFile } from './proposing/test-file';
+export type { Features } from './recording/measure';
+export { recordChoreography } from './recording/record-choreography';
+export { Recorder, type RecorderOptions } from './recording/recorder';
+export { loadScenario } from './recording/scenario';
+export { checkSearchOptions, type InferenceProgress } from './search/search';

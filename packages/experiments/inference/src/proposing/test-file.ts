@@ -1,0 +1,100 @@
+import { existsSync } from 'node:fs';
+import { inspect } from 'node:util';
+import { FileError, replaceFile } from '@rehearsal/support';
+import type { Setup } from '../pairs/recording';
+import { parseTemplate } from '../recording/templates';
+import { relativePath } from '../relative-path';
+import { evidenceFor } from './describe-proposal';
+import type { ProposedRelation } from './propose-relations';
+
+const literal = (value: unknown): string => inspect(value, { maxStringLength: null, breakLength: Infinity });
+const comment = (text: string): string => `// ${text.replace(/[\p{Cc}\u2028\u2029]/gu, ' ')}`;
+
+/** Before the work starts, since a file that a person has reviewed must not be lost. */
+export function checkTestFile(file: string, mayReplace: boolean): void {
+  if (!/\.(?:c?js|ts)$/.test(file))
+    throw new FileError('a test file must end in .js, .cjs or .ts.', { file });
+  if (!mayReplace && existsSync(file))
+    throw new FileError('it exists already. Choose another name with --out, or replace it with --force.', {
+      file,
+    });
+}
+
+function systemLines({ call, scenario, quietFor }: Setup): string[] {
+  const client = `run.client(${literal(call?.role)})`;
+  const operation = literal(call?.operation);
+  return [
+    scenario?.has.includes('inputs')
+      ? 'source: scenario.inputs,'
+      : `source: async () => (await ${client}.contract()).operation(${operation}),`,
+    'reset: () => run.reset(),',
+    scenario?.has.includes('run')
+      ? 'run: (input) => scenario.run(input, run),'
+      : `run: (input) => ${client}.exchange(${operation}, input),`,
+    'observe: run,',
+    `settle: { quietFor: ${literal(quietFor)} },`,
+  ];
+}
+
+function testLines(
+  relation: ProposedRelation,
+  number: number,
+  setup: Setup,
+  imported: Set<string>,
+): string[] {
+  const { transformation, expression } = relation;
+  const template = setup.scenario?.transformations.includes(transformation)
+    ? undefined
+    : parseTemplate(transformation);
+  if (template) imported.add(template.factory);
+  const followUp = template
+    ? `${template.factory}(${template.args.map(literal).join(', ')})`
+    : `scenario.transformations[${literal(transformation)}]`;
+  const features = setup.scenario?.has.includes('features') ? ', { features: scenario.features }' : '';
+  const [output = ''] = expression.replace(/^followUp\.output\.?/, '').split(/ [<>=]= /);
+  const name = literal(`${number}. ${output} under ${transformation}`);
+  return [
+    '',
+    ...evidenceFor(relation).map(comment),
+    `test(${name}, async () => {`,
+    '  const inferred = relation({',
+    `    name: ${name},`,
+    ...systemLines(setup).map((line) => `    ${line}`),
+    `    followUp: ${followUp},`,
+    `    expect: formula(${literal(expression)}${features}),`,
+    '  });',
+    '',
+    '  await expect(inferred).toHold(CASES);',
+    '}, TIMEOUT);',
+  ];
+}
+
+/** CommonJS, which any jest runs, or TypeScript if the name asks for it. */
+export async function writeTestFile(
+  file: string,
+  relations: readonly ProposedRelation[],
+  setup: Setup,
+): Promise<void> {
+  const isTypeScript = file.endsWith('.ts');
+  const load = (what: string, from: string): string =>
+    isTypeScript
+      ? `import ${what.startsWith('{') ? what : `* as ${what}`} from ${literal(from.replace(/\.ts$/, ''))};`
+      : `const ${what} = require(${literal(from)});`;
+  const imported = new Set(['formula', 'relation']);
+  const tests = relations.flatMap((relation, index) => testLines(relation, index + 1, setup, imported));
+  const lines = [
+    '// Written by `rehearsal infer`. These relations describe what the system does today, bugs included.',
+    '// Review each one, and keep those that say what it should do.',
+    load('path', 'node:path'),
+    load(`{ ${[...imported].sort().join(', ')} }`, 'choreo-rehearsal'),
+    load('{ useChoreography }', 'choreo-rehearsal/jest'),
+    ...(setup.scenario ? [load('scenario', relativePath(file, setup.scenario.file))] : []),
+    '',
+    `const run = useChoreography(path.resolve(__dirname, ${literal(relativePath(file, setup.descriptor))}));`,
+    '// The cases that were run under each fault. Another seed tries new inputs.',
+    `const CASES = { runs: ${literal(setup.faultyCases)}, seed: ${literal(setup.seed)} };`,
+    'const TIMEOUT = 300_000;',
+    ...tests,
+  ];
+  await replaceFile(file, `${lines.join('\n')}\n`);
+}

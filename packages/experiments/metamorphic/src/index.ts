@@ -1,0 +1,55 @@
+export { checkPatterns } from './catalogue/check-patterns';
+export { conservedAcross } from './catalogue/conserved-across';
+export {
+  delayed,
+  duplicated,
+  reordered,
+  type ChooseMessages,
+  type Disturbance,
+} from './catalogue/disturbances';
+export { difference, equality } from './catalogue/equality';
+export { complete, disjoint, equivalence, subset, superset } from './catalogue/lists';
+export { additive, conserved, decreases, increases, proportional } from './catalogue/quantities';
+export { sameMessages } from './catalogue/same-messages';
+export { split } from './catalogue/split';
+export {
+  addElement,
+  addFilter,
+  flip,
+  permute,
+  removeElement,
+  reverse,
+  scale,
+  shift,
+  swap,
+  type Transformation,
+} from './catalogue/transformations';
+export { NotApplicable, type Execution, type Random } from './execution';
+export { Expectation, HOLDS, vacuous, violated, type Finding } from './expectation';
+export type { AttachedRelation, GeneratedTestOptions } from './generated/generated-options';
+export { generatedTests, GeneratedTests, type GeneratedTestsResult } from './generated/generated-tests';
+export { invalidReplies, isSuccess, replyProblem } from './generated/reply-problem';
+export { isLost } from './messages/is-lost';
+export {
+  fitsLearnt,
+  learntTemplateOf,
+  StepTemplates,
+  templateOf,
+  unnamedIn,
+} from './messages/step-templates';
+export type { FollowUp, Inputs, RelationCheckOptions, RelationDefinition } from './relation-definition';
+export { reportRelationResult, type ExecutionReport } from './relation-report';
+export type { Counterexample, RelationResult, RelationVerdict } from './relation-result';
+export { relation, Relation, type RelationChecked } from './relation';
+export { chooserOf } from './running/inject';
+export type { TraceCheckOptions } from './running/search-trace';
+export { Breakdown, System } from './running/system';
+export { testerOf } from './running/tester-of';
+export { timeLeft } from './silences/deadline';
+export { isHeartbeat } from './silences/heartbeats';
+export { Silences } from './silences/silences';
+export { StartAgain, Trials, Unfinished } from './silences/trials';
+export { checkPaths, fieldTest, type FieldTest } from './values/field-paths';
+export { groupBy } from './values/group-by';
+export { fingerprint, isNumeric } from './values/outline';
+export { copyOf, isErrorReply, plainOutput } from './values/plain-output';

@@ -1,6 +1,0 @@
-export { enlist, MUTATION_VARIABLE, type Enlisted } from './enlist';
-export { FAULTS_FOR, type FaultAction, type FaultKind, type FaultSelection } from './fault-action';
-export { FaultBuilder, type FaultCheck } from './fault-builder';
-export { FaultPlan } from './fault-plan';
-export { Hold, Injection } from './injection';
-export type { Treatment } from './treatment';

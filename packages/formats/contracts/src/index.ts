@@ -1,0 +1,4 @@
+export { compareContracts } from './compare-contracts';
+export { loadContract } from './load-contract';
+export { loadPublishedContract } from './load-published-contract';
+export { typeScriptOf } from './typescript-of';

@@ -1,0 +1,1 @@
+export { DocumentReader, type SourceDocument } from './document-reader';

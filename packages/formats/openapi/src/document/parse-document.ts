@@ -1,0 +1,18 @@
+import type { Limits } from '@rehearsal/core';
+import type { SourceDocument } from '@rehearsal/documents';
+import { nestsDeeperThan, parseJson } from '@rehearsal/json-schema';
+import { ContractError, lazy, LimitError, parseYaml, type ParsedYaml } from '@rehearsal/support';
+
+/** JSON is YAML too, but the YAML parser is much slower; so it reads JSON only to find a line. */
+export function parseDocument({ location, text }: SourceDocument, limits: Limits): ParsedYaml {
+  const asYaml = lazy(() => parseYaml(text, location, ContractError, { exactNumbers: true }));
+  const tooDeep = (): LimitError =>
+    new LimitError(`${location} nests more than ${limits.maxDepth} levels deep. Raise limits.maxDepth.`);
+  try {
+    const value = parseJson(text, limits);
+    return { value, lineOf: (path) => asYaml().lineOf(path), textOf: (path) => asYaml().textOf(path) };
+  } catch (error) {
+    if (error instanceof LimitError || nestsDeeperThan(asYaml().value, limits.maxDepth)) throw tooDeep();
+    return asYaml();
+  }
+}

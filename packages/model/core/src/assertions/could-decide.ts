@@ -1,0 +1,90 @@
+import { isPlainObject } from '@rehearsal/support';
+import { receiversOf } from '../messages/describe-message';
+import type { Message } from '../messages/message';
+import { compareValues } from '../patterns/compare-values';
+import { matchesPattern, type MessagePattern } from '../patterns/message-pattern';
+import { isHttpName } from '../patterns/path-template';
+import { reachOf, textOf } from '../vocabulary/inquiry';
+import type { Link } from '../vocabulary/terms';
+import { answersTo } from '../vocabulary/unknown-operation';
+import type { Vocabulary } from '../vocabulary/vocabulary';
+
+function only(pattern: MessagePattern, isKept: (field: string) => boolean): MessagePattern {
+  return Object.fromEntries(Object.entries(pattern).filter(([field]) => isKept(field)));
+}
+
+/** A party that is not known may be any. */
+function mayBe(expected: unknown, party: string | undefined): boolean {
+  return expected === undefined || party === undefined || compareValues(expected, party);
+}
+
+/** What becomes of it is still open, and so are an event's receivers. */
+function mayComeToMatch(message: Message, pattern: MessagePattern): boolean {
+  const open = [
+    'outcome',
+    'deliveries',
+    'injected',
+    ...(message.kind === 'event' ? ['to', 'toService'] : []),
+  ];
+  const settled = only(pattern, (field) => !open.includes(field));
+  return matchesPattern(settled, message) && !matchesPattern(pattern, message);
+}
+
+function replyMayMatch(request: Message, pattern: MessagePattern): boolean {
+  const { from, to, answers } = pattern;
+  if (request.kind !== 'request' || !reachOf(pattern).replies) return false;
+  const shared = only(pattern, (field) => field === 'operation' || field === 'conversation');
+  const isAnswered = isPlainObject(answers)
+    ? matchesPattern(answers, request)
+    : (answers ?? request) === request;
+  return isAnswered && mayBe(from, request.to) && mayBe(to, request.from) && matchesPattern(shared, request);
+}
+
+/** The ways that messages can take because of this one: its receivers act on it, and its caller on the reply. */
+function linksWokenBy(message: Message, { links }: Vocabulary): Link[] {
+  const onBroker = links.filter(({ to }) => to === undefined).map(({ from }) => from);
+  const isAwaited = message.kind === 'event' && message.deliveries.length === 0;
+  const awake = new Set(isAwaited ? onBroker : receiversOf(message));
+  if (message.kind === 'request' && links.some(({ from }) => from === message.from)) awake.add(message.from);
+  awake.delete(undefined);
+  const woken = new Set<Link>();
+  for (const role of awake) {
+    for (const link of links) {
+      if (link.from === undefined ? link.to === role : link.from !== role) continue;
+      // A mock calls nobody unless a stub says so, and then the call is the test's own.
+      if (link.from === undefined && message.mocked && role === message.to) continue;
+      woken.add(link);
+      for (const next of link.to === undefined ? onBroker : [link.to])
+        if (next !== undefined) awake.add(next);
+    }
+  }
+  return [...woken];
+}
+
+function mayTake(link: Link, pattern: MessagePattern, { callees }: Vocabulary): boolean {
+  const { from, to } = pattern;
+  const reach = reachOf(pattern);
+  const name = textOf(pattern.operation);
+  const owners = callees.filter((callee) => {
+    const terms = callee.terms();
+    if (name === undefined || terms === undefined || (terms.isOpen && isHttpName(name))) return true;
+    return terms.operations.some((operation) => answersTo(name, operation));
+  });
+  if (link.to === undefined)
+    return reach.events && mayBe(from, link.from) && (name === undefined || owners.length === 0);
+  if (!owners.some(({ role }) => role === link.to)) return false;
+  return (
+    (reach.requests && mayBe(from, link.from) && mayBe(to, link.to)) ||
+    (reach.replies && mayBe(from, link.to) && mayBe(to, link.from))
+  );
+}
+
+/** Whether a message in flight may yet bring about one more match: by its fate, its reply, or what it sets off. */
+export function couldDecide(message: Message, pattern: MessagePattern, vocabulary: Vocabulary): boolean {
+  if (mayComeToMatch(message, pattern) || replyMayMatch(message, pattern)) return true;
+  // An event that has been counted already only awaits its acknowledgement.
+  if (message.kind === 'event' && matchesPattern(pattern, message)) return false;
+  const conversation = only(pattern, (field) => field === 'conversation');
+  if (!matchesPattern(conversation, message)) return false;
+  return linksWokenBy(message, vocabulary).some((link) => mayTake(link, pattern, vocabulary));
+}

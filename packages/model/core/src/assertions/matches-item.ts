@@ -1,0 +1,40 @@
+import { UsageError } from '@rehearsal/support';
+import { Item } from '../messages/item';
+import { compareValues, valueDifferences } from '../patterns/compare-values';
+import { formatDifferences, formatPattern } from '../patterns/explain';
+import { whyNever } from '../vocabulary/why-never';
+import { wrongSubject, type Assertion } from './assertion';
+
+/** The item itself, or the body of a message or of a REST result. */
+export function findItem(subject: unknown): Item | undefined {
+  const item = subject instanceof Item ? subject : (subject as { body?: unknown } | null | undefined)?.body;
+  return item instanceof Item ? item : undefined;
+}
+
+/** A negation that names a field which the message's body cannot have would always pass. */
+function checkNames({ message, redactor }: Item, body: unknown): void {
+  const vocabulary = message?.recording.vocabulary;
+  if (!message || !vocabulary) return;
+  const { to, from, operation, kind, recording } = message;
+  const problem = whyNever(
+    { to, from, operation, kind, body },
+    { vocabulary, seen: recording.messages, isEarly: false },
+  );
+  if (problem !== undefined)
+    throw new UsageError(`No item can match ${formatPattern(body, redactor)}: ${problem}`);
+}
+
+/** `expected` is a partial value, as a pattern's `body` is, or another item. */
+export function matchesItem(subject: unknown, expected: unknown, isNegated = false): Assertion {
+  const item = findItem(subject);
+  if (item === undefined) throw wrongSubject('toMatchItem', 'an Item, or a message with a body', subject);
+  const pass = compareValues(expected, item);
+  if (isNegated && !pass) checkNames(item, expected);
+  const message = (): string => {
+    const { redactor } = item;
+    const shown = formatPattern(expected, redactor);
+    if (pass) return `Expected ${item.toString()} not to match ${shown}.`;
+    return `${item.name} does not match ${shown}.\n\n${formatDifferences(valueDifferences(expected, item), redactor)}`;
+  };
+  return { pass, message, blamed: () => (item.message ? [item.message] : []) };
+}

@@ -1,0 +1,51 @@
+import { LimitError, UsageError, VerificationError } from '@rehearsal/support';
+import type { Message } from '../messages/message';
+import { KEPT_IN_PART } from '../messages/message-parts';
+import { formatMessages } from '../patterns/explain';
+import { isForReplies, matchesPattern, type MessagePattern } from '../patterns/message-pattern';
+import type { Trace } from '../trace/trace';
+import { textOf } from '../vocabulary/inquiry';
+
+function refuseIfLeftOut({ source }: Trace, pattern: MessagePattern): void {
+  const leftOut = (source?.trace.era.strays ?? [])
+    .filter(({ message, seemsProvoked }) => seemsProvoked && matchesPattern(pattern, message))
+    .map(({ message }) => message);
+  if (leftOut.length === 0) return;
+  throw new VerificationError(
+    `A message matches, but the trace leaves it out, since it continues a conversation from before reset():\n${formatMessages(leftOut)}\n\n` +
+      'Begin that conversation after the reset, or as set-up.',
+  );
+}
+
+/** A call has no role as its sender if it came to an advertised address, or from a service that plays several. */
+function refuseIfAnonymous({ messages, vocabulary }: Trace, pattern: MessagePattern): void {
+  const [own, other] = isForReplies(pattern) ? (['to', 'from'] as const) : (['from', 'to'] as const);
+  const { [own]: caller, ...rest } = pattern;
+  const role = textOf(caller);
+  if (role === undefined || !vocabulary.isComplete) return;
+  const advertised = vocabulary.links.filter(({ from }) => from === undefined).map(({ to }) => to);
+  const mayBeFromRole = ({ kind, from, fromService, to }: Message): boolean => {
+    if (kind !== 'request' || from !== undefined) return false;
+    if (fromService !== undefined) return vocabulary.plays(fromService, role);
+    return to !== role && advertised.includes(to) && (pattern[other] ?? pattern.operation) !== undefined;
+  };
+  const anonymous = messages.filter((one) => mayBeFromRole(one.answers ?? one) && matchesPattern(rest, one));
+  if (anonymous.length === 0) return;
+  throw new UsageError(
+    `The caller of these is not known, and may be "${role}". Leave "${own}" out:\n${formatMessages(anonymous)}`,
+  );
+}
+
+function refuseIfKeptInPart({ messages }: Trace, { body, ...rest }: MessagePattern): void {
+  if (body === undefined) return;
+  const partial = messages.filter((one) => one.note?.startsWith(KEPT_IN_PART) && matchesPattern(rest, one));
+  if (partial.length > 0)
+    throw new LimitError(`The rest of these bodies may match, but is not known:\n${formatMessages(partial)}`);
+}
+
+/** Throws if a message may match the pattern in a way that the trace cannot show. */
+export function refuseIfUnseen(trace: Trace, pattern: MessagePattern): void {
+  refuseIfLeftOut(trace, trace.withHints(pattern));
+  refuseIfAnonymous(trace, pattern);
+  refuseIfKeptInPart(trace, pattern);
+}

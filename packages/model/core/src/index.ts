@@ -1,0 +1,86 @@
+export { assertOn, decidingMessages, vouchForAbsence } from './assertions/absence';
+export {
+  findTrace,
+  requireWhole,
+  traceOf,
+  wrongSubject,
+  type Assertion,
+  type TraceSource,
+} from './assertions/assertion';
+export {
+  ClosingAssertion,
+  closingAssertions,
+  collectClosingAssertions,
+  noteClosingAssertion,
+  noteTestBodyEnded,
+} from './assertions/closing-assertions';
+export { hasMessage, type MessageCount } from './assertions/has-message';
+export { hasMessagesInOrder } from './assertions/has-messages-in-order';
+export { isValid } from './assertions/is-valid';
+export { matchesItem } from './assertions/matches-item';
+export { resolveLimits, type Limits } from './limits';
+export { hasArrived, reachedBy, type Receiver } from './messages/arrival';
+export { describeRoute, receiversOf } from './messages/describe-message';
+export { isFailureStatus } from './messages/failure-status';
+export { Item } from './messages/item';
+export {
+  KEPT_IN_PART,
+  type Content,
+  type ContentReader,
+  type Delivery,
+  type Headers,
+  type MessageFate,
+  type MessageKind,
+  type MessageRecord,
+  type Outcome,
+} from './messages/message-parts';
+export { Message } from './messages/message';
+export { plainValue } from './messages/plain-value';
+export { observations, observe, type MatcherFailed, type MessageRecorded } from './observations';
+export { compareValues, valueDifferences, type Difference } from './patterns/compare-values';
+export {
+  closestOf,
+  explainClosest,
+  formatDifferences,
+  formatMessages,
+  formatPattern,
+} from './patterns/explain';
+export {
+  checkPattern,
+  isForReplies,
+  matchesPattern,
+  PATTERN_FIELDS,
+  patternDifferences,
+  type MessagePattern,
+} from './patterns/message-pattern';
+export {
+  fitTemplate,
+  inferTemplate,
+  isLooseName,
+  matchesOperation,
+  withBracedHoles,
+  withUpperCaseMethod,
+} from './patterns/path-template';
+export { predicateAnswer } from './patterns/predicate-answer';
+export { lineRedactor, redactOutput } from './secrets/redact-output';
+export { Redactor } from './secrets/redactor';
+export type { ServiceOptions, ServiceReadiness, StartedService, StartService } from './service-options';
+export { Service } from './service';
+export { noteTestAction, onTestAction } from './testing/test-actions';
+export { asSetUp, setTestHost, testHost, type RunningTest, type TestHost } from './testing/test-host';
+export { Background } from './trace/background';
+export { DEFAULT_CONVERSATION, type Correlation } from './trace/conversation-index';
+export { Ending, Era } from './trace/era';
+export { freeInFlight, holdBack, noteServed } from './trace/held-messages';
+export type { MessageOutline } from './trace/message-outline';
+export { digestsOf } from './trace/request-digests';
+export { storedAs, storeThrough, toStoredMessage, type StoredMessage } from './trace/stored-message';
+export { TRACE_FORMAT, TraceFileWriter } from './trace/trace-file-writer';
+export { DEFAULT_WAIT, untilTrace, type SettleOptions, type WaitOptions } from './trace/trace-waits';
+export { Trace, type TraceOptions } from './trace/trace';
+export { newTraceparent, OUR_MARK, startOfIdsNow, traceIdOf } from './trace/traceparent';
+export { formatViolations, ValidationError, type Violation } from './validation-error';
+export { slipFor } from './vocabulary/slip';
+export { isUndeclaredField, type CallTerms, type EventTerms, type OperationTerms } from './vocabulary/terms';
+export { unknownMethod } from './vocabulary/unknown-method';
+export { Vocabulary } from './vocabulary/vocabulary';

@@ -1,0 +1,72 @@
+import { formatValue, plural } from '@rehearsal/support';
+import type { Message } from './message';
+import { plainValue } from './plain-value';
+
+const QUIET_OUTCOMES = ['delivered', 'acknowledged'];
+
+/** The roles that got the message: one for a request or a reply, any number for an event. */
+export function receiversOf(message: Message): string[] {
+  const all = [message.to, ...message.deliveries.map((delivery) => delivery.to)];
+  return [...new Set(all)].filter((role) => role !== undefined);
+}
+
+/** `supermarket -> registry`. */
+export function describeRoute(message: Message): string {
+  const nobody = message.kind === 'event' && message.deliveries.length === 0 ? '(nobody)' : '(unknown)';
+  return `${message.from ?? '(unknown)'} -> ${receiversOf(message).join(', ') || nobody}`;
+}
+
+/** A contract's names are no secrets, but a path or a topic may hold one. */
+export function printableOperation(message: Message, redactor = message.redactor): string | undefined {
+  const { operation } = message;
+  return operation === undefined || /^\p{L}+$/u.test(operation) ? operation : redactor.data(operation);
+}
+
+function describeAction(message: Message): string {
+  const { kind, status, method, url, redactor } = message;
+  const name = printableOperation(message) ?? [method, url && redactor.data(url)].join(' ').trim();
+  const hasNews = status !== undefined && status !== 200;
+  return [name, kind === 'request' ? '' : kind, hasNews ? status : '']
+    .filter((part) => part !== '')
+    .join(' ');
+}
+
+export function describeMessage(message: Message): string {
+  const { body, redactor, outcome, violations } = message;
+  const payload =
+    body === undefined ? '' : ` ${formatValue(redactor.value(body.value, `body.${body.name}`), 120)}`;
+  const remarks = [
+    ...(['from', 'to'] as const).flatMap((side) => {
+      const service = message[`${side}Service`];
+      return service === undefined || service === message[side] ? [] : [`${side} ${service}`];
+    }),
+    ...message.injected.map((fault) => `injected ${fault}`),
+    ...(QUIET_OUTCOMES.includes(outcome) ? [] : [outcome]),
+    ...(violations.length === 0 ? [] : [plural(violations.length, 'violation')]),
+    ...(message.note === undefined ? [] : [redactor.text(message.note)]),
+  ];
+  const tail = remarks.length === 0 ? '' : ` [${remarks.join('; ')}]`;
+  return `#${message.id} ${[describeRoute(message), describeAction(message)].join(' ').trim()}${payload}${tail}`;
+}
+
+function isEmpty(value: unknown): boolean {
+  return (
+    value === undefined || (typeof value === 'object' && value !== null && Object.keys(value).length === 0)
+  );
+}
+
+/** The fields that have something to say, redacted. */
+export function printableMessage(message: Message): Record<string, unknown> {
+  const { id, kind, from, to, status, outcome, injected, redactor, body } = message;
+  const [operation, note] = [printableOperation(message), message.note && redactor.text(message.note)];
+  const { headers, soapHeaders, path, query } = message;
+  const fields = {
+    ...{ id, kind, from, to, operation, answers: message.answers?.id, status, outcome, note, injected },
+    ...(redactor.value(plainValue({ headers, soapHeaders, path, query })) as object),
+    violations: redactor.violations(message.violations),
+  };
+  return {
+    ...Object.fromEntries(Object.entries(fields).filter(([, value]) => !isEmpty(value))),
+    ...(body && { body: redactor.value(body.value, `body.${body.name}`) }),
+  };
+}

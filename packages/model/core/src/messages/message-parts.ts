@@ -1,0 +1,99 @@
+import type { Violation } from '../validation-error';
+import type { Receiver } from './arrival';
+import type { Item } from './item';
+import type { Message } from './message';
+
+export type MessageKind = 'request' | 'response' | 'fault' | 'event';
+
+/**
+ * What became of a message. `pending`: still on its way. `dropped`: we withheld it. `aborted`: the caller gave up.
+ * `failed`: the receiver was unreachable or hung up. `acknowledged`, `rejected`: what a consumer told its broker.
+ */
+export type Outcome =
+  'pending' | 'delivered' | 'dropped' | 'aborted' | 'failed' | 'acknowledged' | 'rejected';
+
+/** What the note of a message begins with whose body was too large to keep. */
+export const KEPT_IN_PART = 'only its beginning was kept';
+
+/** Names are in lower case. */
+export type Headers = Readonly<Record<string, string | string[] | undefined>>;
+
+/** One hand-over of an event to a consumer. */
+export interface Delivery {
+  readonly to: string | undefined;
+  readonly toService?: string | undefined;
+  /** Set if the consumer is a mock. */
+  readonly mocked?: boolean | undefined;
+  readonly outcome: Outcome;
+  readonly time: number;
+  /** @internal When a fault that held it up for this consumer let it go on. */
+  readonly releasedAt?: number | undefined;
+}
+
+/** What the bytes of a message mean. */
+export interface Content {
+  /** Overrides the recorded kind, as when a reply turns out to be a fault. */
+  readonly kind?: MessageKind | undefined;
+  /** Whether the contract takes the reply for a failure. */
+  readonly failed?: boolean | undefined;
+  readonly operation?: string | undefined;
+  /** A REST operation's method and path, such as `DELETE /pets/{id}`. */
+  readonly route?: string | undefined;
+  /** The contract's operation that a request is for, by which its reply is read. */
+  readonly matched?: unknown;
+  readonly body?: Item | undefined;
+  readonly soapHeaders?: readonly Item[] | undefined;
+  /** A REST request's typed parameters. */
+  readonly path?: Readonly<Record<string, unknown>> | undefined;
+  readonly query?: Readonly<Record<string, unknown>> | undefined;
+  readonly violations?: readonly Violation[] | undefined;
+  /** Ids that tie it to other messages, such as WS-Addressing's. */
+  readonly correlationIds?: readonly string[] | undefined;
+  /** The bytes as text, with compression and charset undone; redaction searches it. */
+  readonly text?: string | undefined;
+}
+
+/** Never throws: what it cannot read becomes a violation. Share one function between messages, to save memory. */
+export type ContentReader = (message: Message) => Content;
+
+/** The parts of a message that can change after it is recorded. */
+export interface MessageFate {
+  readonly outcome?: Outcome | undefined;
+  /** Why it failed, or another remark for a person. */
+  readonly note?: string | undefined;
+  /** The faults that we injected into it, such as `delay`. */
+  readonly injected?: readonly string[] | undefined;
+  readonly deliveries?: readonly Delivery[] | undefined;
+  /** When a delay, a hold or a reordering let it go on. */
+  readonly releasedAt?: number | undefined;
+  /** The consumers from which a fault has kept an event, with no delivery to show for it. */
+  readonly meantFor?: readonly Receiver[] | undefined;
+  /** The queue in which an event was left with nobody to consume it; null if there is none. */
+  readonly strandedIn?: string | null | undefined;
+}
+
+/** What an actor knows when it records a message. */
+export interface MessageRecord extends MessageFate {
+  readonly kind: MessageKind;
+  readonly from?: string | undefined;
+  readonly to?: string | undefined;
+  readonly fromService?: string | undefined;
+  readonly toService?: string | undefined;
+  /** Left out, it is that of the content, or of the request that this answers. */
+  readonly operation?: string | undefined;
+  /** Left out, it is worked out from the ids that the messages carry. */
+  readonly conversation?: string | undefined;
+  readonly answers?: Message | undefined;
+  readonly method?: string | undefined;
+  /** The path and query of a request; the topic or routing key of an event. */
+  readonly url?: string | undefined;
+  readonly status?: number | undefined;
+  readonly headers?: Headers | undefined;
+  /** Pieces are joined when they are first read. */
+  readonly raw?: Buffer | Buffer[] | undefined;
+  /** Whether one of our mocks sent or served it. */
+  readonly mocked?: boolean | undefined;
+  readonly time?: number | undefined;
+  /** A reader runs only when the content is first needed, and again if memory was reclaimed since. */
+  readonly content?: Content | ContentReader | undefined;
+}

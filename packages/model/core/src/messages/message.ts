@@ -1,0 +1,313 @@
+import { inspect } from 'node:util';
+import { clock } from '@rehearsal/support';
+import { inferTemplate } from '../patterns/path-template';
+import type { Redactor } from '../secrets/redactor';
+import type { Recording } from '../trace/recording';
+import type { Violation } from '../validation-error';
+import type { Receiver } from './arrival';
+import { describeMessage, printableMessage } from './describe-message';
+import { isFailureStatus } from './failure-status';
+import type { Item } from './item';
+import type {
+  Content,
+  ContentReader,
+  Delivery,
+  Headers,
+  MessageFate,
+  MessageKind,
+  MessageRecord,
+  Outcome,
+} from './message-parts';
+
+const NONE: readonly never[] = Object.freeze([]);
+const NO_FIELDS = Object.freeze({});
+const NO_BYTES = Buffer.alloc(0);
+
+/** The small part of the content, which is kept once known. */
+type Summary = Pick<
+  Content,
+  'kind' | 'failed' | 'operation' | 'route' | 'matched' | 'violations' | 'correlationIds'
+>;
+
+/** One request, response, fault or event, as a trace recorded it. */
+export class Message {
+  /** Its place in the trace that recorded it, from 1. */
+  readonly id: number;
+  /** Milliseconds since 1970, with a fraction. */
+  readonly time: number;
+  #record: MessageRecord;
+  readonly #recording: Recording;
+  #fate: MessageFate;
+  #summary: Summary | undefined;
+  // Decoded payloads are many times the size of their bytes, so a long trace must be able to let them go.
+  #decoded: WeakRef<Content> | undefined;
+
+  /** @internal */
+  constructor(id: number, record: MessageRecord, recording: Recording) {
+    this.id = id;
+    this.time = record.time ?? clock.now();
+    this.#record = record;
+    this.#fate = record;
+    this.#recording = recording;
+  }
+
+  get kind(): MessageKind {
+    const { kind } = this.#record;
+    return kind === 'response' ? (this.#summarised().kind ?? kind) : kind;
+  }
+
+  /** Whether it is a reply that reports a failure: a SOAP fault, or an HTTP status from 400. */
+  get failed(): boolean {
+    const { kind } = this;
+    if (kind !== 'response') return kind === 'fault';
+    // No contract has read a message that was written by hand, or stored without this field.
+    return this.#summarised().failed ?? isFailureStatus(this.status);
+  }
+
+  /** The sender's role; undefined when it cannot be known. */
+  get from(): string | undefined {
+    return this.#record.from;
+  }
+
+  /** The receiver's role. For an event, the first consumer's: `deliveries` has them all. */
+  get to(): string | undefined {
+    return this.#record.to ?? this.deliveries[0]?.to;
+  }
+
+  get fromService(): string | undefined {
+    return this.#record.fromService;
+  }
+
+  get toService(): string | undefined {
+    return this.#record.toService ?? this.deliveries[0]?.toService;
+  }
+
+  /** For an event, its topic or routing key, unless a payload field was named for this. */
+  get operation(): string | undefined {
+    return this.#record.operation ?? this.answers?.operation ?? this.#summarised().operation;
+  }
+
+  /** Its operation without the ids that differ from run to run, such as `PUT /charges/{id}`. */
+  get template(): string | undefined {
+    const { operation, route } = this;
+    return operation === undefined || route !== undefined ? operation : inferTemplate(operation);
+  }
+
+  /** `'default'` when nothing in the message ties it to others. */
+  get conversation(): string {
+    return this.#record.conversation ?? this.#recording.conversations.nameOf(this);
+  }
+
+  /** The request that this reply answers. */
+  get answers(): Message | undefined {
+    return this.#record.answers;
+  }
+
+  get method(): string | undefined {
+    return this.#record.method;
+  }
+
+  /** The path and query of a request; the topic or routing key of an event. */
+  get url(): string | undefined {
+    return this.#record.url;
+  }
+
+  get status(): number | undefined {
+    return this.#record.status;
+  }
+
+  get outcome(): Outcome {
+    return this.#fate.outcome ?? 'delivered';
+  }
+
+  /** Why it failed, or another remark for a person. */
+  get note(): string | undefined {
+    return this.#fate.note;
+  }
+
+  /** The faults that were injected into it, such as `delay`. */
+  get injected(): readonly string[] {
+    return this.#fate.injected ?? NONE;
+  }
+
+  /** Who received an event, and what each made of it. */
+  get deliveries(): readonly Delivery[] {
+    return this.#fate.deliveries ?? NONE;
+  }
+
+  /** Whether a mock sent or served it. */
+  get mocked(): boolean {
+    return this.#record.mocked ?? false;
+  }
+
+  /** The transport's headers, with names in lower case. */
+  get headers(): Headers {
+    return this.#record.headers ?? NO_FIELDS;
+  }
+
+  /** The payload's bytes as they travelled. */
+  get raw(): Buffer {
+    const { raw = NO_BYTES } = this.#record;
+    if (!Array.isArray(raw)) return raw;
+    // In place, so that the pieces are let go by all who share them.
+    if (raw.length > 1) raw.splice(0, raw.length, Buffer.concat(raw));
+    return raw[0] ?? NO_BYTES;
+  }
+
+  get body(): Item | undefined {
+    return this.content.body?.bodyOf(this);
+  }
+
+  /** The SOAP header blocks, by name. */
+  get soapHeaders(): Readonly<Record<string, Item>> {
+    const redactor = this.redactor.below('soapHeaders');
+    const counts = new Map<string, number>();
+    return Object.fromEntries(
+      (this.content.soapHeaders ?? NONE).map((header) => {
+        const earlier = counts.get(header.name) ?? 0;
+        counts.set(header.name, earlier + 1);
+        return [earlier === 0 ? header.name : `${header.name}[${earlier}]`, header.printedThrough(redactor)];
+      }),
+    );
+  }
+
+  /** A REST request's path parameters. */
+  get path(): Readonly<Record<string, unknown>> {
+    return this.content.path ?? NO_FIELDS;
+  }
+
+  /** A REST request's query parameters. */
+  get query(): Readonly<Record<string, unknown>> {
+    return this.content.query ?? NO_FIELDS;
+  }
+
+  /** Every way in which it breaks its contract. */
+  get violations(): readonly Violation[] {
+    return this.#summarised().violations ?? NONE;
+  }
+
+  /** @internal */
+  get content(): Content {
+    const known = this.#known();
+    if (known !== undefined) return known;
+    const decoded = this.peek();
+    this.#decoded = new WeakRef(decoded);
+    return decoded;
+  }
+
+  /** @internal The content, for one look. A weak reference would keep it until a full collection, which is dear. */
+  peek(): Content {
+    const known = this.#known();
+    if (known !== undefined) return known;
+    const decoded = (this.#record.content as ContentReader)(this);
+    this.remember(decoded);
+    return decoded;
+  }
+
+  /** @internal */
+  get correlationIds(): readonly string[] {
+    return this.#summarised().correlationIds ?? NONE;
+  }
+
+  /** @internal */
+  get releasedAt(): number | undefined {
+    return this.#fate.releasedAt;
+  }
+
+  /** @internal */
+  get meantFor(): readonly Receiver[] {
+    return this.#fate.meantFor ?? NONE;
+  }
+
+  /** @internal */
+  get strandedIn(): string | undefined {
+    return this.#fate.strandedIn ?? undefined;
+  }
+
+  /** @internal The method and path that a contract or a role's `routes` give its operation. */
+  get route(): string | undefined {
+    return (this.answers ?? this).#summarised().route;
+  }
+
+  /** @internal */
+  get matched(): unknown {
+    return this.#summarised().matched;
+  }
+
+  /** @internal */
+  get recording(): Recording {
+    return this.#recording;
+  }
+
+  /** @internal */
+  get redactor(): Redactor {
+    return this.#recording.redactor;
+  }
+
+  /** @internal Everything needed to record it again, as it now stands. */
+  toRecord(): MessageRecord {
+    const { outcome, note, injected, deliveries, releasedAt, meantFor, time } = this;
+    return { ...this.#record, outcome, note, injected, deliveries, releasedAt, meantFor, time };
+  }
+
+  /** @internal The same message, had these been its deliveries. */
+  withDeliveries(deliveries: readonly Delivery[]): Message {
+    const record = { ...this.toRecord(), conversation: this.conversation, deliveries, meantFor: NONE };
+    return new Message(this.id, record, this.#recording);
+  }
+
+  /** @internal Go through its trace, so that waiters hear of the change, unless another change is about to follow. */
+  changeFate(change: MessageFate): void {
+    this.#fate = {
+      outcome: change.outcome ?? this.#fate.outcome,
+      note: change.note ?? this.#fate.note,
+      injected: change.injected ?? this.#fate.injected,
+      deliveries: change.deliveries ?? this.#fate.deliveries,
+      releasedAt: change.releasedAt ?? this.#fate.releasedAt,
+      meantFor: change.meantFor ?? this.#fate.meantFor,
+      strandedIn: change.strandedIn === undefined ? this.#fate.strandedIn : change.strandedIn,
+    };
+  }
+
+  /** @internal For a second actor on the same trace, which knows more of the message than the one that sent it. */
+  amend(change: Partial<MessageRecord>): void {
+    this.#record = { ...this.#record, ...change };
+    this.#summary = this.#decoded = undefined;
+    if (this.#recording.latest === this) this.#recording.latest = undefined;
+  }
+
+  /** @internal Saves decoding again what the actor has just decoded. */
+  remember(content: Content): void {
+    this.#recording.latest = this;
+    this.#recording.latestContent = content;
+  }
+
+  /** What jest prints, with secrets redacted. */
+  get toJSON(): () => Record<string, unknown> {
+    return () => printableMessage(this);
+  }
+
+  /** One line, with secrets redacted: `#2 supermarket -> registry addSupermarket { ... }`. */
+  toString(): string {
+    return describeMessage(this);
+  }
+
+  /** @internal */
+  [inspect.custom](): string {
+    return `Message ${inspect(this.toJSON(), { depth: 8 })}`;
+  }
+
+  #known(): Content | undefined {
+    const { content } = this.#record;
+    if (typeof content !== 'function') return content ?? NO_FIELDS;
+    return this.#recording.latest === this ? this.#recording.latestContent : this.#decoded?.deref();
+  }
+
+  #summarised(): Summary {
+    if (this.#summary === undefined) {
+      const { kind, failed, operation, route, matched, violations, correlationIds } = this.peek();
+      this.#summary = { kind, failed, operation, route, matched, violations, correlationIds };
+    }
+    return this.#summary;
+  }
+}

@@ -1,0 +1,23 @@
+import { channel } from 'node:diagnostics_channel';
+import type { Message } from './messages/message';
+
+/** What happens in a test is published here for the report. Nobody listens unless the reporter is configured. */
+export const observations = channel('choreo-rehearsal');
+
+export interface MessageRecorded {
+  readonly kind: 'message';
+  readonly message: Message;
+}
+
+/** A matcher on messages failed. */
+export interface MatcherFailed {
+  readonly kind: 'matcher';
+  readonly matcher: string;
+  readonly messages: readonly Message[];
+  readonly blamed: readonly Message[];
+}
+
+/** The package that publishes a kind of observation declares its type. */
+export function observe<Observation extends { readonly kind: string }>(observation: Observation): void {
+  observations.publish(observation);
+}

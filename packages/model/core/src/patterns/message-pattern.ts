@@ -1,0 +1,226 @@
+import { unescape } from 'node:querystring';
+import { types } from 'node:util';
+import {
+  formatValue,
+  isAsymmetricMatcher,
+  isPlainObject,
+  joinPath,
+  mapFields,
+  suggest,
+  UsageError,
+  type AsymmetricMatcher,
+} from '@rehearsal/support';
+import { receiversOf } from '../messages/describe-message';
+import type { Message } from '../messages/message';
+import type { MessageKind, Outcome } from '../messages/message-parts';
+import { compareValues, type Difference } from './compare-values';
+import { fitTemplate, matchesOperation } from './path-template';
+
+/** The value itself, or something that tests for it. */
+export type Expected<Value> = Value | RegExp | AsymmetricMatcher | ((actual: Value) => boolean);
+
+/** A partial message. Without a `kind`, `failed`, a `status` or `answers`, it matches requests and events. */
+export interface MessagePattern {
+  readonly kind?: Expected<MessageKind>;
+  readonly failed?: boolean;
+  readonly from?: Expected<string | undefined>;
+  /** For an event, any of its receivers. */
+  readonly to?: Expected<string | undefined>;
+  readonly fromService?: Expected<string>;
+  readonly toService?: Expected<string>;
+  readonly operation?: Expected<string | undefined>;
+  /** Its name, or any id that its messages carry. */
+  readonly conversation?: Expected<string>;
+  readonly answers?: MessagePattern | Message;
+  readonly method?: Expected<string>;
+  readonly url?: Expected<string>;
+  readonly status?: Expected<number>;
+  readonly outcome?: Expected<Outcome>;
+  readonly injected?: unknown;
+  readonly deliveries?: unknown;
+  readonly mocked?: boolean;
+  readonly headers?: object;
+  readonly soapHeaders?: object;
+  readonly path?: object;
+  readonly query?: object;
+  readonly body?: unknown;
+  readonly violations?: unknown;
+}
+
+/** Cheapest first: the later ones need the payload decoded. */
+export const PATTERN_FIELDS = [
+  ...(['from', 'to', 'fromService', 'toService', 'method', 'url', 'status', 'outcome', 'injected'] as const),
+  ...(['deliveries', 'mocked', 'headers', 'kind', 'failed', 'operation', 'answers'] as const),
+  ...(['conversation', 'path', 'query', 'soapHeaders', 'body', 'violations'] as const),
+] satisfies (keyof MessagePattern)[];
+
+const KINDS = ['request', 'response', 'fault', 'event'];
+const OUTCOMES = ['pending', 'delivered', 'dropped', 'aborted', 'failed', 'acknowledged', 'rejected'];
+
+function checkChoice(what: string, given: unknown, known: readonly string[]): void {
+  if (typeof given === 'string' && !known.includes(given))
+    throw new UsageError(`There is no ${what} "${given}". ${suggest(given, known)}`);
+}
+
+const SCALAR_FIELDS = {
+  ...Object.fromEntries(
+    [
+      'kind',
+      'from',
+      'to',
+      'fromService',
+      'toService',
+      'operation',
+      'conversation',
+      'method',
+      'url',
+      'outcome',
+    ].map((field) => [field, 'string']),
+  ),
+  ...{ status: 'number', failed: 'boolean', mocked: 'boolean' },
+};
+
+function checkScalar(field: string, given: unknown, type: string): void {
+  const isTest =
+    typeof given === 'function' || isAsymmetricMatcher(given) || (types.isRegExp(given) && type === 'string');
+  if (given === undefined || typeof given === type || isTest) return;
+  const advice = Array.isArray(given) ? ' For any of several, write a function.' : '';
+  const shown = typeof given === 'object' && !Array.isArray(given) ? 'an object' : formatValue(given, 60);
+  throw new UsageError(`A pattern's ${field} is a ${type} or a test for one, not ${shown}.${advice}`);
+}
+
+/** Refuses a pattern that could never match, so that a negated assertion cannot pass by a slip. */
+export function checkPattern(pattern: MessagePattern): MessagePattern {
+  if (!isPlainObject(pattern)) {
+    throw new UsageError(`A pattern is an object such as { operation: "pay" }, not ${formatValue(pattern)}.`);
+  }
+  for (const name of Object.keys(pattern)) {
+    if (!(PATTERN_FIELDS as string[]).includes(name)) {
+      const advice = `${suggest(name, PATTERN_FIELDS)} The payload's fields go under "body".`;
+      throw new UsageError(`A pattern has no field "${name}". ${advice}`);
+    }
+  }
+  checkChoice('kind of message', pattern.kind, KINDS);
+  checkChoice('outcome', pattern.outcome, OUTCOMES);
+  if (typeof pattern.status === 'string') {
+    throw new UsageError(`A pattern's status is a number such as 200, not ${formatValue(pattern.status)}.`);
+  }
+  for (const [field, type] of Object.entries(SCALAR_FIELDS)) checkScalar(field, pattern[field], type);
+  if (isPlainObject(pattern.answers)) checkPattern(pattern.answers);
+  return pattern;
+}
+
+/** Whether it asks for replies alone. */
+export function isForReplies({ kind, failed, status, answers }: MessagePattern): boolean {
+  if (kind === 'request' || kind === 'event') return false;
+  return typeof kind === 'string' || (failed ?? status ?? answers) !== undefined;
+}
+
+function lowerCaseNames(headers: unknown): unknown {
+  if (!isPlainObject(headers)) return headers;
+  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
+}
+
+/** The other values under which a field also matches. */
+function alternativesOf(message: Message, field: keyof MessagePattern): readonly unknown[] {
+  if (field === 'conversation') return message.recording.conversations.idsOf(message);
+  if (message.deliveries.length < 2) return [];
+  if (field === 'to') return receiversOf(message);
+  return field === 'toService' ? message.deliveries.map((delivery) => delivery.toService) : [];
+}
+
+function matchesOtherwise(expected: unknown, message: Message, field: keyof MessagePattern): boolean {
+  // A test such as (kind) => kind !== 'fault' would always find one of two names to its liking, so it gets only one.
+  const isPositiveMatcher = isAsymmetricMatcher(expected) && !Reflect.get(expected, 'inverse');
+  const isNamed = (name: string | undefined): boolean =>
+    (typeof expected === 'string' || types.isRegExp(expected) || isPositiveMatcher) &&
+    compareValues(expected, name);
+  if (field === 'operation')
+    return typeof expected === 'string' ? matchesOperation(expected, message) : isNamed(message.route);
+  if (field === 'method') return typeof expected === 'string' && expected.toUpperCase() === message.method;
+  if (field === 'kind') return isNamed('fault') && message.failed;
+  return alternativesOf(message, field).some((other) => compareValues(expected, other));
+}
+
+/** With no contract, a path has the parameters that the pattern's template names. */
+function pathOf({ operation }: MessagePattern, message: Message): unknown {
+  const isPlain = typeof operation === 'string' && message.route === undefined;
+  const holes = isPlain ? fitTemplate(operation, message.operation ?? '') : undefined;
+  if (holes === undefined || Object.keys(message.path).length > 0) return message.path;
+  return mapFields(holes, (text) => unescape(text as string));
+}
+
+function compareAnswers(
+  expected: unknown,
+  { answers }: Message,
+  path: string,
+  found?: Difference[],
+): boolean {
+  if (isPlainObject(expected) && answers !== undefined) return compareMessage(expected, answers, path, found);
+  const request = expected as Message | undefined;
+  if (request === answers || (answers && request?.id === answers.id && request.time === answers.time))
+    return true;
+  found?.push({ path, expected, received: answers });
+  return false;
+}
+
+function compareKindByDefault(
+  pattern: MessagePattern,
+  message: Message,
+  path: string,
+  found?: Difference[],
+): boolean {
+  if (pattern.kind !== undefined) return true;
+  if (isForReplies(pattern)) {
+    // The other fields that only a reply has tell a request apart by themselves.
+    if (pattern.failed !== false || message.kind === 'response' || message.kind === 'fault') return true;
+    found?.push({ path: joinPath(path, 'kind'), expected: 'response', received: message.kind });
+    return false;
+  }
+  if (message.answers === undefined && (message.kind === 'request' || message.kind === 'event')) return true;
+  const hint = 'without a kind, a pattern matches requests and events';
+  found?.push({ path: joinPath(path, 'kind'), expected: 'request', received: message.kind, hint });
+  return false;
+}
+
+function fieldsOf(pattern: MessagePattern): (keyof MessagePattern)[] {
+  const given = Object.keys(pattern);
+  return PATTERN_FIELDS.filter((field) => given.includes(field));
+}
+
+function compareMessage(
+  pattern: MessagePattern,
+  message: Message,
+  path: string,
+  found?: Difference[],
+): boolean {
+  let same = compareKindByDefault(pattern, message, path, found);
+  for (const field of fieldsOf(pattern)) {
+    if (!same && found === undefined) return false;
+    const expected: unknown = field === 'headers' ? lowerCaseNames(pattern.headers) : pattern[field];
+    // `from: undefined` asks for an unknown sender; an undefined kind only leaves the default in place.
+    if (expected === undefined && field === 'kind') continue;
+    const place = found ? joinPath(path, field) : path;
+    if (field === 'answers') same = compareAnswers(expected, message, place, found) && same;
+    else if (matchesOtherwise(expected, message, field)) continue;
+    else
+      same =
+        compareValues(expected, field === 'path' ? pathOf(pattern, message) : message[field], place, found) &&
+        same;
+  }
+  return same;
+}
+
+export function matchesPattern(pattern: MessagePattern, message: Message): boolean {
+  return compareMessage(pattern, message, '');
+}
+
+export function messagesMatching(pattern: MessagePattern, messages: readonly Message[]): Message[] {
+  return messages.filter((message) => matchesPattern(pattern, message));
+}
+
+export function patternDifferences(pattern: MessagePattern, message: Message): Difference[] {
+  const found: Difference[] = [];
+  compareMessage(pattern, message, '', found);
+  return found;
+}

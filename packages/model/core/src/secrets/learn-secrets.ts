@@ -1,0 +1,80 @@
+import {
+  fieldOf,
+  findSecrets,
+  isDescriptive,
+  isWhole,
+  secrecyOfName,
+  TOP,
+  type FieldPlace,
+  type SecretFields,
+} from '@rehearsal/support';
+import type { Message } from '../messages/message';
+import type { KnownSecrets } from './known-secrets';
+import { mapSecrets, type LeafMapper } from './map-secrets';
+
+const COOKIE = /(?:^|; *)([^=;\s]+)="?([^;"]*)/g;
+/** A cookie such as `cartId` holds an id that messages show anyway, and that rules may need. */
+const ID_COOKIE = /^(?!.*(sess|auth|token|login)).+([_-]id|Id|ID)$/;
+const MOST_REMEMBERED = 1000;
+const LONGEST_REMEMBERED = 100;
+/** No card number is smaller. */
+const LEAST_CARD = 1e12;
+
+/** Gathers the values of secrets, so that they can be hidden where they recur without their names. */
+export class SecretLearner {
+  readonly #mapper: LeafMapper;
+  /** Headers and URLs repeat from message to message. */
+  readonly #harmless = new Set<string>();
+
+  constructor(
+    private readonly fields: SecretFields,
+    private readonly known: KnownSecrets,
+  ) {
+    this.#mapper = {
+      fields,
+      secret: (leaf, place) => this.#secret(leaf, place),
+      other: (leaf, place) => {
+        if (typeof leaf === 'string') this.text(leaf, fieldOf(place));
+        else if (typeof leaf === 'number' && leaf > LEAST_CARD) this.text(String(leaf), fieldOf(place), true);
+      },
+    };
+  }
+
+  message(message: Message): void {
+    const { url, headers } = message;
+    const { body, soapHeaders = [], path, query, text } = message.peek();
+    this.value({ headers, path, query }, TOP);
+    for (const { name, value } of soapHeaders) this.value({ soapHeaders: { [name]: value } }, TOP);
+    if (body) this.value({ body: { [body.name]: body.value } }, TOP);
+    else if (text !== undefined) this.text(text);
+    if (url !== undefined) this.text(url);
+  }
+
+  value(value: unknown, place: FieldPlace): void {
+    mapSecrets(value, place, this.#mapper);
+  }
+
+  text(text: string, field = '', isNumber = false): void {
+    if (this.#harmless.has(text)) return;
+    const spans = findSecrets(text, { secrecyOf: this.fields.byOwnName, field, isNumber });
+    for (const { start, end, isCertain = false } of spans) this.known.add(text.slice(start, end), isCertain);
+    const hasRoom = this.#harmless.size < MOST_REMEMBERED && text.length <= LONGEST_REMEMBERED;
+    // Digits alone may be a card's in another field.
+    if (hasRoom && spans.length === 0 && /[^\d -]/.test(text)) this.#harmless.add(text);
+  }
+
+  #secret(leaf: unknown, { name, secrecy, parent }: FieldPlace): void {
+    if (typeof leaf !== 'string' && typeof leaf !== 'number') return;
+    const value = String(leaf);
+    const isInside = parent?.secrecy !== undefined && secrecyOfName(name) === undefined;
+    if (secrecy !== 'named' && isInside && isDescriptive(name)) return this.known.addInert(value);
+    this.known.add(value, isWhole(secrecy) && !isInside);
+    if (/cookie/i.test(name)) this.#cookies(/^set/i.test(name) ? value.replace(/;.*/s, '') : value);
+    else this.text(value);
+  }
+
+  #cookies(header: string): void {
+    for (const [, name = '', value = ''] of header.matchAll(COOKIE))
+      if (value.length >= 8 && !ID_COOKIE.test(name)) this.known.add(value, false);
+  }
+}

@@ -1,0 +1,135 @@
+import {
+  checkFormatVersion,
+  FileError,
+  getField,
+  isPlainObject,
+  readLines,
+  type PlainObject,
+} from '@rehearsal/support';
+import type { Message } from '../messages/message';
+import type { Content, ContentReader, MessageRecord } from '../messages/message-parts';
+import type { Recording } from './recording';
+import { fromStoredMessage, type StoredMessage } from './stored-message';
+import { TRACE_FORMAT, TRACE_VERSION } from './trace-file-writer';
+
+type Check = (value: unknown) => boolean;
+
+const isText: Check = (value) => typeof value === 'string';
+const isNumber: Check = (value) => typeof value === 'number';
+const optional =
+  (check: Check): Check =>
+  (value) =>
+    value === undefined || check(value);
+const listOf =
+  (check: Check): Check =>
+  (value) =>
+    Array.isArray(value) && value.every(check);
+const having =
+  (fields: Record<string, Check>): Check =>
+  (value) =>
+    isPlainObject(value) && Object.entries(fields).every(([name, check]) => check(value[name]));
+const isItem = having({ name: isText, namespace: optional(isText), xml: optional(isText) });
+
+const TEXT_FIELDS = [
+  'from',
+  'to',
+  'fromService',
+  'toService',
+  'operation',
+  'route',
+  'conversation',
+  'method',
+  'url',
+  'outcome',
+  'note',
+];
+
+const FIELD_CHECKS = Object.entries<Check>({
+  id: Number.isInteger,
+  kind: (value) => ['request', 'response', 'fault', 'event'].includes(value as string),
+  ...Object.fromEntries(TEXT_FIELDS.map((name) => [name, optional(isText)])),
+  time: optional(isNumber),
+  releasedAt: optional(isNumber),
+  status: optional(isNumber),
+  answers: optional(isNumber),
+  failed: optional((value) => typeof value === 'boolean'),
+  headers: optional(isPlainObject),
+  digests: optional(isPlainObject),
+  body: optional(isItem),
+  soapHeaders: optional(listOf(isItem)),
+  injected: optional(listOf(isText)),
+  correlationIds: optional(listOf(isText)),
+  deliveries: optional(listOf(having({ to: optional(isText), outcome: isText }))),
+  meantFor: optional(listOf(having({ to: optional(isText) }))),
+  violations: optional(listOf(having({ path: isText, message: isText }))),
+  raw: optional(having({ text: optional(isText), base64: optional(isText) })),
+});
+
+function parseLine(text: string): PlainObject | undefined {
+  try {
+    const parsed: unknown = JSON.parse(text);
+    return isPlainObject(parsed) ? parsed : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Past this many characters of a file, payloads wait outside the heap until they are read, as a live trace's do. */
+const KEPT_DECODED = 16 * 1024 * 1024;
+
+function readerOf(line: Buffer): ContentReader {
+  return () => fromStoredMessage(JSON.parse(line.toString()) as StoredMessage, undefined).content as Content;
+}
+
+/** Fills `recording` from a trace file. A file that was cut off opens up to its last whole message. */
+export async function readTraceFile(
+  file: string,
+  recording: Recording,
+): Promise<{ truncated: boolean; roles: string[] | undefined }> {
+  const stored = new Map<number, { readonly record: MessageRecord; readonly answers: number | undefined }>();
+  let size = 0;
+  let roles: string[] | undefined;
+  let seenHeader = false;
+  let seenEnd = false;
+  let brokenLine: number | undefined;
+  for await (const { text, line } of readLines(file)) {
+    if (text.trim() === '') continue;
+    if (brokenLine !== undefined)
+      throw new FileError('this line is not a JSON object.', { file, line: brokenLine });
+    const parsed = parseLine(text);
+    if (!seenHeader) {
+      if (getField(parsed, 'format') !== TRACE_FORMAT) {
+        throw new FileError(`not a trace file: it does not start with {"format":"${TRACE_FORMAT}"}.`, {
+          file,
+          line,
+        });
+      }
+      checkFormatVersion(parsed?.version, TRACE_VERSION, { file, line });
+      if (!optional(listOf(isText))(parsed?.roles))
+        throw new FileError('"roles" is not a list of names.', { file, line });
+      roles = parsed?.roles as string[] | undefined;
+      seenHeader = true;
+    } else if (seenEnd) throw new FileError('there is more after the end of the trace.', { file, line });
+    else if (parsed === undefined) brokenLine = line;
+    else if (parsed.end === true) seenEnd = true;
+    else {
+      const wrong = FIELD_CHECKS.find(([name, check]) => !check(parsed[name]));
+      if (wrong)
+        throw new FileError(`the message's "${wrong[0]}" is missing or of the wrong type.`, { file, line });
+      const message = parsed as unknown as StoredMessage;
+      const record = fromStoredMessage(message, undefined);
+      size += text.length;
+      stored.set(message.id, {
+        record: size > KEPT_DECODED ? { ...record, content: readerOf(Buffer.from(text)) } : record,
+        answers: message.answers,
+      });
+    }
+  }
+  if (!seenHeader) throw new FileError('not a trace file: it is empty.', { file });
+
+  const messages = new Map<number | undefined, Message>();
+  for (const [id, { record, answers }] of stored) {
+    messages.set(id, recording.add({ ...record, answers: messages.get(answers) }, id));
+  }
+  return { truncated: !seenEnd, roles };
+}

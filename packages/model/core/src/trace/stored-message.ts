@@ -1,0 +1,187 @@
+import { isUtf8 } from 'node:buffer';
+import { fromStorable, REDACTED, toStorable } from '@rehearsal/support';
+import { escapeText, writeXml } from '@rehearsal/xml';
+import { printableOperation } from '../messages/describe-message';
+import { Item } from '../messages/item';
+import type { Message } from '../messages/message';
+import type { Content, Headers, MessageRecord } from '../messages/message-parts';
+import type { Redactor } from '../secrets/redactor';
+import type { Violation } from '../validation-error';
+
+interface StoredItem {
+  readonly name: string;
+  readonly namespace?: string | undefined;
+  readonly value: unknown;
+  readonly xml?: string | undefined;
+}
+
+interface StoredBytes {
+  readonly text?: string;
+  readonly base64?: string;
+  /** The bytes held a secret, so these are the decoded ones without it. */
+  readonly redacted?: true;
+}
+
+/** One line of a trace file. */
+export interface StoredMessage extends Omit<MessageRecord, 'answers' | 'raw' | 'content'> {
+  readonly id: number;
+  readonly answers?: number | undefined;
+  readonly failed?: boolean | undefined;
+  readonly route?: string | undefined;
+  readonly body?: StoredItem | undefined;
+  readonly soapHeaders?: readonly StoredItem[] | undefined;
+  readonly path?: unknown;
+  readonly query?: unknown;
+  readonly violations?: readonly Violation[] | undefined;
+  readonly correlationIds?: readonly string[] | undefined;
+  readonly raw?: StoredBytes | undefined;
+  /** Of a request's hidden values, by their paths. They show only whether two requests of one file differed there. */
+  readonly digests?: Readonly<Record<string, string>> | undefined;
+}
+
+/** What a file says about the redaction of a message. */
+interface Redaction extends Pick<StoredMessage, 'digests'> {
+  /** Whether the markers in its body are ours, rather than text that it came with. */
+  readonly isBodyRedacted: boolean;
+}
+
+interface LoadedContent extends Content {
+  readonly redaction?: Redaction;
+}
+
+/** Undefined for a message that never was in a file, and so has all of its values. */
+export function storedAs(message: Message): Redaction | undefined {
+  return (message.content as LoadedContent).redaction;
+}
+
+function unlessEmpty<Value extends object>(value: Value | undefined): Value | undefined {
+  return value === undefined || Object.keys(value).length === 0 ? undefined : value;
+}
+
+/** SOAP encoding can put a value in an element of another name, and a list of settings in a field called `value`. */
+const WHOLE_VALUE = /(?<=>)[^<>]+(?=<)|(?<="value" ?: ?"| value=")[^"]+(?=")/gi;
+
+function withoutValues(text: string, hidden: ReadonlySet<string>): string {
+  if (hidden.size === 0) return text;
+  const written = new Set([...hidden].filter((value) => value.trim() !== '').map(escapeText));
+  return text.replace(WHOLE_VALUE, (value) => (written.has(value) ? REDACTED : value));
+}
+
+function storeItem(item: Item, redactor: Redactor, hidden: Set<string>): StoredItem {
+  return {
+    name: item.name,
+    namespace: item.namespace || undefined,
+    value: toStorable(redactor.value(item.value, item.name, hidden)),
+    xml: item.element && withoutValues(writeXml(redactor.xml(item.element)), hidden),
+  };
+}
+
+function asStored(bytes: Buffer): StoredBytes {
+  return isUtf8(bytes) ? { text: bytes.toString() } : { base64: bytes.toString('base64') };
+}
+
+function storeBytes(
+  raw: Buffer,
+  content: LoadedContent,
+  redactor: Redactor,
+  hidden: Set<string>,
+): StoredBytes {
+  const { text, body, redaction } = content;
+  const bytes = Buffer.isBuffer(body?.value) ? body.value : raw;
+  const encoding = text !== undefined || isUtf8(bytes) ? 'utf8' : 'latin1';
+  const plain = text ?? bytes.toString(encoding);
+  const redacted = withoutValues(
+    text === undefined ? (redactor.bytes(bytes) ?? plain) : redactor.data(text),
+    hidden,
+  );
+  if (redacted !== plain) return { ...asStored(Buffer.from(redacted, encoding)), redacted: true };
+  // The decoded content held a secret that the text does not show, so the bytes hide it in some encoding.
+  if ([...hidden].some((value) => value !== REDACTED)) return { text: '', redacted: true };
+  return { ...asStored(raw), ...(redaction?.isBodyRedacted && { redacted: true }) };
+}
+
+/** A path parameter is hidden in its own URL however short it is. */
+function storeUrl(url: string, redactor: Redactor, pathSecrets: ReadonlySet<string>): string {
+  const written = [...pathSecrets].flatMap((secret) => [secret, encodeURIComponent(secret)]);
+  const hideStep = (step: string): string =>
+    written.some((secret) => step.startsWith(secret)) ? REDACTED : step;
+  return redactor.data(url.replace(/^[^?]*/, (path) => path.replace(/[^/]+/g, hideStep)));
+}
+
+/** The message as JSON data, with its secrets redacted. */
+export function toStoredMessage(message: Message): StoredMessage {
+  return storeThrough(message.redactor, message);
+}
+
+/** The same, by a redactor that knows more than the message's own. */
+export function storeThrough(redactor: Redactor, message: Message): StoredMessage {
+  const { id, time, kind, from, fromService, method, status, outcome, content, note, url, raw } = message;
+  const { to, toService } = message.toRecord();
+  const [operation, conversation] = [
+    printableOperation(message, redactor),
+    redactor.id(message.conversation),
+  ];
+  const hidden = new Set<string>();
+  const body = content.body && storeItem(content.body, redactor.below('body'), hidden);
+  const soapHeaders = content.soapHeaders?.map((item) =>
+    storeItem(item, redactor.below('soapHeaders'), hidden),
+  );
+  const pathSecrets = new Set<string>();
+  const path = toStorable(redactor.value(unlessEmpty(content.path), 'path', pathSecrets));
+  return {
+    ...{ id, time, kind, from, to, fromService, toService, operation, conversation, method, status, outcome },
+    url: url && storeUrl(url, redactor, pathSecrets),
+    note: note && redactor.text(note),
+    answers: message.answers?.id,
+    failed: message.failed || undefined,
+    route: content.route && redactor.data(content.route),
+    injected: unlessEmpty(message.injected),
+    deliveries: unlessEmpty(message.deliveries),
+    meantFor: unlessEmpty(message.meantFor),
+    releasedAt: message.releasedAt,
+    mocked: message.mocked || undefined,
+    headers: redactor.value(unlessEmpty(message.headers), 'headers') as Headers | undefined,
+    path,
+    query: toStorable(redactor.value(unlessEmpty(content.query), 'query')),
+    soapHeaders: unlessEmpty(soapHeaders),
+    body,
+    violations: unlessEmpty(redactor.violations(message.violations)),
+    correlationIds: unlessEmpty(message.correlationIds.map((one) => redactor.id(one))),
+    raw: raw.length === 0 ? undefined : storeBytes(raw, content, redactor, hidden),
+  };
+}
+
+function restoreItem({ name, namespace = '', value, xml }: StoredItem): Item {
+  return Item.fromStored(name, namespace, fromStorable(value), xml);
+}
+
+export function fromStoredMessage(stored: StoredMessage, answers: Message | undefined): MessageRecord {
+  const {
+    body,
+    soapHeaders,
+    path,
+    query,
+    violations,
+    correlationIds,
+    raw,
+    failed,
+    route,
+    digests,
+    ...fields
+  } = stored;
+  const content: LoadedContent = {
+    redaction: { isBodyRedacted: raw === undefined || raw.redacted === true, digests },
+    failed,
+    route,
+    body: body && restoreItem(body),
+    soapHeaders: soapHeaders?.map(restoreItem),
+    path: fromStorable(path) as Content['path'],
+    query: fromStorable(query) as Content['query'],
+    violations,
+    correlationIds,
+    text: raw?.text,
+  };
+  const bytes =
+    raw && (raw.base64 === undefined ? Buffer.from(raw.text ?? '') : Buffer.from(raw.base64, 'base64'));
+  return { ...fields, answers, raw: bytes, content };
+}

@@ -1,0 +1,108 @@
+import { statSync } from 'node:fs';
+import {
+  cannotBeWritten,
+  jsonLines,
+  openDraft,
+  replaceFile,
+  standardStreamAt,
+  type Draft,
+} from '@rehearsal/support';
+import type { Message } from '../messages/message';
+import { digestsOf } from './request-digests';
+import { toStoredMessage } from './stored-message';
+
+export const TRACE_FORMAT = 'rehearsal-trace';
+export const TRACE_VERSION = 1;
+
+// A trace file is JSON Lines: a header, the messages, and an end mark whose absence shows that it was cut off.
+const HEADER = { format: TRACE_FORMAT, version: TRACE_VERSION };
+const END = { end: true };
+
+function lineOf(message: Message): object {
+  const stored = toStoredMessage(message);
+  return { ...stored, digests: digestsOf(message, stored) };
+}
+
+function holdsSomething(file: string): boolean {
+  return !standardStreamAt(file) && (statSync(file, { throwIfNoEntry: false })?.size ?? 0) > 0;
+}
+
+/**
+ * Records messages as they pass. Writing a message again replaces it. Writes are synchronous, so a killed process
+ * loses at most one line. An earlier recording stays until the first message takes its place.
+ */
+export class TraceFileWriter {
+  readonly #file: string;
+  #draft: Draft | undefined;
+
+  constructor(file: string) {
+    this.#file = file;
+    this.#attempt(() => (holdsSomething(file) ? openDraft(file).close() : this.#begin([])));
+  }
+
+  /** Whether an earlier recording is still in the file, since there was no message. */
+  get keepsEarlier(): boolean {
+    return this.#draft === undefined;
+  }
+
+  write(message: Message): void {
+    this.#add(lineOf(message));
+  }
+
+  /** @param isWhole Whether the file holds the whole story, and so gets the end mark. */
+  close(isWhole: boolean): void {
+    try {
+      if (isWhole && !this.keepsEarlier) this.#add(END);
+    } finally {
+      this.#draft?.close();
+    }
+  }
+
+  #add(line: object): void {
+    this.#attempt(() => (this.#draft ? append(this.#draft, [line]) : this.#begin([line])));
+  }
+
+  #begin(lines: readonly object[]): void {
+    const draft = openDraft(this.#file);
+    try {
+      append(draft, [HEADER, ...lines]);
+      draft.putInPlace();
+    } catch (error) {
+      draft.close();
+      throw error;
+    }
+    this.#draft = draft;
+  }
+
+  #attempt(action: () => void): void {
+    try {
+      action();
+    } catch (error) {
+      throw cannotBeWritten(this.#file, error);
+    }
+  }
+}
+
+function append(draft: Draft, lines: readonly object[]): void {
+  for (const line of jsonLines(lines)) draft.writeNow(line);
+}
+
+function* linesOf(
+  messages: readonly Message[],
+  isWhole: boolean,
+  roles?: readonly string[],
+): Generator<object> {
+  yield { ...HEADER, roles };
+  for (const message of messages) yield lineOf(message);
+  if (isWhole) yield END;
+}
+
+/** @param roles Those of the run, if there can be no others. */
+export function writeTraceFile(
+  file: string,
+  messages: readonly Message[],
+  isWhole: boolean,
+  roles?: readonly string[],
+): Promise<void> {
+  return replaceFile(file, jsonLines(linesOf(messages, isWhole, roles)));
+}

@@ -1,0 +1,54 @@
+import type { Message } from '../messages/message';
+import type { MessagePattern } from '../patterns/message-pattern';
+import type { Violation } from '../validation-error';
+
+// What a trace needs to know of contracts and brokers in order to check a pattern.
+
+export interface OperationTerms {
+  readonly name: string;
+  /** For REST, its other name, such as `DELETE /pets/{id}`. */
+  readonly route: string | undefined;
+  /** Why none of its requests, or none of its replies, could have the pattern's fields. */
+  misfits(pattern: MessagePattern, isReply: boolean): readonly Violation[];
+}
+
+export interface CallTerms {
+  /** Without a contract any method and path may be called, and the operations are those that somebody named. */
+  readonly isOpen: boolean;
+  readonly operations: readonly OperationTerms[];
+}
+
+/** A role whose calls are recorded. */
+export interface Callee {
+  readonly role: string;
+  /** Undefined until its contract is loaded. */
+  terms(): CallTerms | undefined;
+  /** Whether it has never listened. */
+  isDeaf?(): boolean;
+}
+
+/** A broker whose events are recorded. */
+export interface EventTerms {
+  /** Those that somebody has published, bound or declared. */
+  names(): Iterable<string>;
+  /** Whether this role might get an event of this name, or without one, any event. */
+  mayDeliver(role: string, name?: string): boolean;
+  /** Whether this role has an address at the broker, or has published. */
+  mayPublish(role: string): boolean;
+  hasSchemaFor(event: Message): boolean;
+  /** Why no event of this name could have this body. */
+  misfits(name: string, body: unknown): readonly Violation[];
+}
+
+/** A way that messages can take. */
+export interface Link {
+  /** Undefined for an address that anybody may use. */
+  readonly from: string | undefined;
+  /** Undefined for a broker, whose events anybody may get. */
+  readonly to: string | undefined;
+}
+
+/** Whether a misfit is only that the contract does not list the field, which a real message may have all the same. */
+export function isUndeclaredField({ message }: Violation): boolean {
+  return /^is not a (field|parameter)/.test(message);
+}

@@ -1,0 +1,136 @@
+import {
+  isAsymmetricMatcher,
+  isPlainObject,
+  mapFields,
+  REDACTED,
+  splitPath,
+  valueAt,
+} from '@rehearsal/support';
+import type { Message } from '../messages/message';
+import { plainValue } from '../messages/plain-value';
+import { matchesPattern, patternDifferences, type MessagePattern } from '../patterns/message-pattern';
+import { isHttpName } from '../patterns/path-template';
+import { formatViolations, type Violation } from '../validation-error';
+import { textOf, type Knowledge, type Reach } from './inquiry';
+import { slipFor } from './slip';
+import { isUndeclaredField } from './terms';
+import { answersTo, calleesFor, mayBeEvent } from './unknown-operation';
+
+const PARTS = ['body', 'path', 'query'] as const;
+/** Enough to show what fields there are, without decoding a long trace. */
+const MOST_READ = 100;
+
+/** `expect.objectContaining` names fields as a partial value does. */
+function unwrapped(expected: unknown): unknown {
+  if (isAsymmetricMatcher(expected)) {
+    const isPartial = /^(Object|Array)Containing$/.test(expected.toString());
+    return isPartial ? unwrapped(expected.sample) : expected;
+  }
+  if (Array.isArray(expected)) return expected.map(unwrapped);
+  return isPlainObject(expected) ? mapFields(expected, unwrapped) : expected;
+}
+
+function fieldAt(message: Message, path: string): unknown {
+  const { body, query, headers, soapHeaders } = message;
+  return valueAt(plainValue({ body, query, headers, soapHeaders, path: message.path }), path);
+}
+
+interface Misfit {
+  readonly name?: string;
+  readonly found: readonly Violation[];
+}
+
+const FITS: Misfit = { found: [] };
+
+/** For each operation or broker that the pattern may be about, why it does not fit. Lazy, since shapes are dear. */
+function* misfitsOf(pattern: MessagePattern, reach: Reach, knowledge: Knowledge): Generator<Misfit> {
+  const answers = isPlainObject(pattern.answers) ? pattern.answers : {};
+  const name = textOf(pattern.operation) ?? textOf(answers.operation);
+  let isCall = false;
+  for (const callee of calleesFor(pattern, reach, knowledge)) {
+    const terms = callee.terms();
+    if (terms === undefined || (terms.isOpen && (name === undefined || isHttpName(name)))) yield FITS;
+    for (const operation of terms?.operations ?? []) {
+      if (name !== undefined && !answersTo(name, operation)) continue;
+      isCall = true;
+      if (reach.requests) yield { name: operation.name, found: operation.misfits(pattern, false) };
+      if (reach.replies) yield { name: operation.name, found: operation.misfits(pattern, true) };
+    }
+  }
+  if (name === undefined && mayBeEvent(pattern, reach, knowledge)) yield FITS;
+  if (name === undefined) return;
+  for (const broker of reach.events ? knowledge.vocabulary.brokers : []) {
+    if (!isCall || [...broker.names()].includes(name))
+      yield { name, found: broker.misfits(name, pattern.body) };
+  }
+}
+
+function breachOfContracts(
+  pattern: MessagePattern,
+  reach: Reach,
+  knowledge: Knowledge,
+  alike: readonly Message[],
+): string | undefined {
+  const isSeen = (misfit: Violation): boolean =>
+    isUndeclaredField(misfit) && alike.some((one) => fieldAt(one, misfit.path) !== undefined);
+  // The operation that was meant has the field, or one like it, or at least a body.
+  const weightOf = (misfit: Violation): number => {
+    if (!isUndeclaredField(misfit)) return /^\w+$/.test(misfit.path) ? 4 : 1;
+    return misfit.message.includes('Did you mean') ? 2 : 3;
+  };
+  let nearest: (Misfit & { readonly weight: number }) | undefined;
+  for (const { name, found: all } of misfitsOf(pattern, reach, knowledge)) {
+    const found = all.filter((misfit) => !isSeen(misfit));
+    if (found.length === 0) return undefined;
+    const weight = found.reduce((sum, misfit) => sum + weightOf(misfit), 0);
+    if (weight < (nearest?.weight ?? Infinity)) nearest = { name, found, weight };
+  }
+  if (nearest === undefined) return undefined;
+  const headline =
+    pattern.operation === undefined ? 'it fits no operation. The nearest is' : 'it does not fit';
+  const advice = 'To look for what the contract does not allow, use toBeValid, or a function in that place.';
+  return `${headline} "${nearest.name}":\n${formatViolations(nearest.found, alike[0]?.redactor)}\n${advice}`;
+}
+
+/** Where no contract says which fields there are, the messages do. */
+function lookAlike(pattern: MessagePattern, alike: readonly Message[]): string | undefined {
+  const isScalar = (value: unknown): boolean => ['string', 'number', 'boolean'].includes(typeof value);
+  for (const message of alike) {
+    for (const { path, expected, received, siblings } of patternDifferences(pattern, message)) {
+      const isMistyped = isScalar(expected) && isScalar(received) && String(expected) === String(received);
+      if (isMistyped && !alike.some((one) => typeof fieldAt(one, path) === typeof expected))
+        return `${path} is a ${typeof received} in these messages, not a ${typeof expected}.`;
+      const near = siblings && slipFor(splitPath(path).at(-1) ?? '', siblings);
+      if (near !== undefined && !alike.some((one) => fieldAt(one, path) !== undefined))
+        return `no message has ${path}. Did you mean "${near}"? If you mean it, write a function in place of the object.`;
+    }
+  }
+  return undefined;
+}
+
+/** A stored message that differs from the pattern only where it was redacted may well have matched. */
+function redactedMatch(pattern: MessagePattern, alike: readonly Message[]): string | undefined {
+  for (const message of alike) {
+    const differences = patternDifferences(pattern, message);
+    const [first] = differences;
+    if (
+      first &&
+      differences.every(({ received }) => typeof received === 'string' && received.includes(REDACTED))
+    )
+      return `${first.path} of #${message.id} was redacted when the trace was saved. Check the live trace.`;
+  }
+  return undefined;
+}
+
+/** Tells of a field or a type that the pattern's messages cannot have. */
+export function unknownFields(given: MessagePattern, reach: Reach, knowledge: Knowledge): string | undefined {
+  const { body, path, query, headers, soapHeaders, ...rest } = given;
+  if ([body, path, query, headers, soapHeaders].every((part) => part === undefined)) return undefined;
+  const pattern = mapFields(given, (value, name) =>
+    (PARTS as readonly string[]).includes(name) ? unwrapped(value) : value,
+  ) as MessagePattern;
+  const alike = knowledge.seen.filter((message) => matchesPattern(rest, message));
+  const latest = alike.slice(-MOST_READ);
+  const redacted = knowledge.vocabulary.isFromFile ? redactedMatch(given, alike) : undefined;
+  return redacted ?? breachOfContracts(pattern, reach, knowledge, latest) ?? lookAlike(pattern, latest);
+}

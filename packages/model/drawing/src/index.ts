@@ -1,0 +1,16 @@
+export {
+  BLACK,
+  drawArrowhead,
+  drawCircle,
+  drawLine,
+  drawText,
+  GREY,
+  LINE_HEIGHT,
+  round,
+  svgDocument,
+  textPicture,
+  widthOf,
+  wrap,
+  type Picture,
+  type Spot,
+} from './svg';

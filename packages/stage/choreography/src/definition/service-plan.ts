@@ -1,0 +1,123 @@
+import type { ServiceReadiness } from '@rehearsal/core';
+import { formatValue, isPlainObject, suggest } from '@rehearsal/support';
+import type { Cast, Player } from './cast';
+import { readReference, type Reference } from './reference';
+import { splitCommand } from './split-command';
+import { holesOf, parseAddress, parseTemplate, type Template, type Variable } from './template';
+
+/** How one service is started, with its templates read and checked. */
+export interface ServicePlan {
+  readonly player: Player;
+  readonly command: readonly Template<Reference>[] | undefined;
+  readonly endpoint: Template<Variable> | undefined;
+  readonly env: ReadonlyMap<string, Template<Reference>>;
+  readonly references: readonly Reference[];
+  readonly needs: readonly Player[];
+}
+
+function checkOneWayToRun({ service, site }: Player): void {
+  const { options, contract } = service;
+  const [first, second] = (['command', 'start', 'endpoint'] as const).filter(
+    (way) => options[way] !== undefined,
+  );
+  const spoken = (way: string): string => (way === 'start' ? 'a function' : `"${way}"`);
+  if (first && second)
+    throw site.at(second).error(`it has both ${spoken(first)} and ${spoken(second)}. Keep one.`);
+  if (!first && contract === undefined)
+    throw site.error('it needs a command, a function that starts it, or an endpoint.');
+  if (first === 'start' && typeof options.start !== 'function') {
+    throw site.at('start').error(`expected a function, not ${formatValue(options.start)}.`);
+  }
+  if (first !== 'command' && first !== 'start' && options.env !== undefined) {
+    throw site.at('env').error('a service that runs already cannot be given an environment.');
+  }
+}
+
+function checkReadiness({ service: { options }, site }: Player): void {
+  const { ready = 'started', command } = options;
+  if (ready === 'started' || ready === 'port') return;
+  const [form, other] = isPlainObject(ready) ? Object.keys(ready) : [];
+  if (other !== undefined || (form !== 'path' && form !== 'output')) {
+    throw site
+      .at('ready')
+      .error(`expected port, started, { path } or { output }, not ${formatValue(ready)}.`);
+  }
+  if (form === 'output' && command === undefined) throw site.at('ready').error('only a command has output.');
+}
+
+function checkPaths({ service, roles, site }: Player): void {
+  const { path = {} } = service.options;
+  const names = roles.map(({ name }) => name);
+  for (const [role, value] of typeof path === 'string'
+    ? [[undefined, path] as const]
+    : Object.entries(path)) {
+    if (role !== undefined && !names.includes(role)) {
+      throw site.at('path', role).error(`it does not play "${role}". ${suggest(role, names)}`);
+    }
+    if (!/^\/(?!\/)[^\s#]*$/.test(value))
+      throw site.at('path').error(`a path starts with "/", unlike ${formatValue(value)}.`);
+  }
+}
+
+export function planService(player: Player, cast: Cast): ServicePlan {
+  checkOneWayToRun(player);
+  checkReadiness(player);
+  checkPaths(player);
+  const { site, service } = player;
+  const { command: line, endpoint, env: settings, needs = [] } = service.options;
+  if (!Array.isArray(needs satisfies object))
+    throw site.at('needs').error(`expected a list of roles or services, not ${formatValue(needs)}.`);
+  const read = (text: string, ...steps: string[]): Template<Reference> =>
+    parseTemplate(text, site.at(...steps), (inside) =>
+      readReference(inside, player, cast, site.at(...steps)),
+    );
+
+  const words = typeof line === 'string' ? splitCommand(line, site.at('command')) : line;
+  if (words?.length === 0) throw site.at('command').error('it is empty.');
+  const command = words?.map((word) => read(String(word), 'command'));
+  const env = new Map(
+    Object.entries({ PORT: '${port}', ...settings }).map(([name, value]) => [
+      name,
+      read(String(value), 'env', name),
+    ]),
+  );
+  return {
+    player,
+    command,
+    env,
+    endpoint: endpoint === undefined ? undefined : parseAddress(endpoint, site.at('endpoint')),
+    references: holesOf([...(command ?? []), ...env.values()]),
+    needs: needs.flatMap((name, index) =>
+      cast.playersNamed(name, (problem) => site.at('needs', index).error(problem)),
+    ),
+  };
+}
+
+export function knowsItsPort({ command, references }: ServicePlan): boolean {
+  return command === undefined || references.some((to) => to.kind === 'own' && to.part === 'port');
+}
+
+/** For a service that is called: its calls go to the port that the run chose. */
+export function checkIsToldItsPort(plan: ServicePlan): void {
+  if (knowsItsPort(plan)) return;
+  throw plan.player.site
+    .at('env', 'PORT')
+    .error(
+      'the run chooses a free port, so a service cannot have its own. Leave PORT out, or pass ${port} otherwise.',
+    );
+}
+
+/** What counts as ready where the service does not say. */
+export function readinessOf(
+  { player, command, references }: ServicePlan,
+  isCalled: boolean,
+): ServiceReadiness {
+  const { ready } = player.service.options;
+  if (ready !== undefined) return ready;
+  if (command === undefined) return 'started';
+  if (isCalled) return 'port';
+  if (!references.some(({ kind }) => kind === 'broker')) return 'started';
+  throw player.site.error(
+    'an event that comes before it has subscribed would be lost. Say when it is ready, such as ready: { output: subscribed }.',
+  );
+}

@@ -1,0 +1,74 @@
+import { checkPattern, isForReplies, matchesPattern, type MessagePattern, type Trace } from '@rehearsal/core';
+import { FaultBuilder, type FaultSelection } from '@rehearsal/faults';
+import { checkHttpFault } from '@rehearsal/interceptor';
+import { UsageError } from '@rehearsal/support';
+import { misnamed } from './definition/cast';
+import type { Route } from './running/routes';
+import type { Stage } from './running/stage';
+
+const ANYONE = '*';
+
+/** The messages from one role or service to another, with their replies. */
+export class Edge {
+  readonly #stage: Stage;
+  readonly #outward: MessagePattern;
+  readonly #back: MessagePattern;
+  readonly #route: Route | undefined;
+
+  /** @internal */
+  constructor(stage: Stage, from: string, to: string) {
+    const { cast, options } = stage.definition;
+    const isTester = from === (options.tester ?? 'test');
+    for (const name of isTester ? [to] : [from, to]) if (name !== ANYONE) cast.playersNamed(name, misnamed);
+    const end = (name: string, side: 'from' | 'to'): MessagePattern =>
+      name === ANYONE ? {} : { [cast.role(name) || !cast.player(name) ? side : `${side}Service`]: name };
+    this.#stage = stage;
+    this.#outward = { ...end(from, 'from'), ...end(to, 'to') };
+    this.#back = { ...end(from, 'to'), ...end(to, 'from') };
+
+    const isOpen = isTester || from === ANYONE;
+    const inbound = stage.routes.all.filter(
+      ({ callee }) =>
+        (isOpen || stage.definition.servesHttp(callee)) &&
+        [ANYONE, callee.name, callee.player?.name].includes(to),
+    );
+    const route = inbound.find(({ caller }) => isOpen || caller?.role === from || caller?.service === from);
+    this.#route = to === ANYONE ? undefined : route;
+    const isMocked = stage.mocks.all.some(({ name }) => name === from);
+    if (route || isMocked || stage.brokers.all.length > 0) return;
+    throw new UsageError(
+      `No service of "${from}" is given the address of "${to}", so no message is known to go this way. ` +
+        `If it learns the address from another service, its calls have no sender: use edge('*', '${to}').`,
+    );
+  }
+
+  /** A closed trace of what has passed so far. */
+  get trace(): Trace {
+    return this.#stage.trace.narrow({
+      takes: (message) => matchesPattern(this.#outward, message.answers ?? message),
+      hint: (pattern) => {
+        if (isForReplies(pattern)) return { ...this.#back, kind: 'response' };
+        return typeof (pattern.kind ?? '') === 'string' ? this.#outward : undefined;
+      },
+    });
+  }
+
+  /** Chooses messages for a fault: `on({ operation: 'pay' }, { nth: 2 }).drop()`. */
+  on(pattern: MessagePattern = {}, selection?: FaultSelection): FaultBuilder {
+    const { brokers, faults } = this.#stage;
+    const whole = { ...(isForReplies(checkPattern(pattern)) ? this.#back : this.#outward), ...pattern };
+    const [broker] = brokers.all;
+    const target = this.#route?.target;
+    const { kind, operation } = pattern;
+    const isCall =
+      target?.contract.operations.some(({ name, method, path }) =>
+        [name, `${method} ${path}`].includes(operation as string),
+      ) || isForReplies(pattern);
+    if (broker && kind === 'event') return broker.on(whole, selection);
+    // With a broker, a pattern that names no operation of the contract may be meant for events.
+    if (broker && !isCall) return new FaultBuilder(faults, whole, selection);
+    return new FaultBuilder(faults, whole, selection, (action) =>
+      this.#stage.trace.redactor.guard(() => checkHttpFault(action, whole, target)),
+    );
+  }
+}

@@ -1,0 +1,92 @@
+import type { Contract } from '@rehearsal/contract';
+import type { Trace } from '@rehearsal/core';
+import { reservePort, Watchdog, type LocalProcessOptions, type PortReservation } from '@rehearsal/deployers';
+import { serviceEndpoint } from '@rehearsal/exchange';
+import { parseHttpUrl } from '@rehearsal/http';
+import { checkDuration, messageOf } from '@rehearsal/support';
+import type { Definition } from '../definition/definition';
+import { knowsItsPort, readinessOf, type ServicePlan } from '../definition/service-plan';
+import { fillTemplate, valueOfVariable } from '../definition/template';
+import type { Journal } from '../running/journal';
+import { AddressNode } from './address-node';
+import { readinessAt } from './await-ready';
+import { FunctionNode } from './function-node';
+import { ProcessNode } from './process-node';
+import {
+  DEFAULT_READY_TIMEOUT,
+  LOOPBACK,
+  type Launch,
+  type NodeSettings,
+  type ServiceNode,
+} from './service-node';
+
+export interface NodeSurroundings {
+  readonly definition: Definition;
+  readonly trace: Trace;
+  readonly journal: Journal;
+  readonly launch: (plan: ServicePlan, port: number) => Launch;
+}
+
+function givenAddress({ player, endpoint }: ServicePlan, contract: Contract | undefined): URL {
+  const text = endpoint && fillTemplate(endpoint, valueOfVariable);
+  try {
+    return contract === undefined ? parseHttpUrl(text ?? '', 'It') : serviceEndpoint(contract, text);
+  } catch (error) {
+    throw player.site.at('endpoint').error(messageOf(error), { cause: error });
+  }
+}
+
+/** Makes the nodes of one run, and keeps their ports until it is closed. */
+export class NodeFactory {
+  readonly #watchdog = new Watchdog();
+  readonly #reservations: PortReservation[] = [];
+
+  constructor(private readonly surroundings: NodeSurroundings) {}
+
+  /** @param contract The service's own, if it has one. */
+  async create(
+    plan: ServicePlan,
+    contract: Contract | undefined,
+    name = plan.player.name,
+  ): Promise<ServiceNode> {
+    const { definition, trace, journal, launch } = this.surroundings;
+    const { start, cwd, readyTimeout = DEFAULT_READY_TIMEOUT } = plan.player.service.options;
+    const settings: NodeSettings = {
+      title: `The service "${name}"`,
+      ready: readinessOf(plan, definition.isCalled(plan.player)),
+      readyTimeout: checkDuration('readyTimeout', readyTimeout),
+      knowsItsPort: knowsItsPort(plan),
+    };
+    if (start === undefined && plan.command === undefined)
+      return new AddressNode(givenAddress(plan, contract), settings);
+
+    const reservation = await reservePort();
+    this.#reservations.push(reservation);
+    const { port } = reservation;
+    const address = new URL(`http://${LOOPBACK}:${port}`);
+    if (start) {
+      const environment = (): Launch['env'] => {
+        const { env } = launch(plan, port);
+        trace.redactor.learn(env);
+        return env;
+      };
+      return new FunctionNode(start, environment, address, settings);
+    }
+    const options = (): LocalProcessOptions => {
+      const { command, env } = launch(plan, port);
+      return {
+        ...{ name: settings.title, command, env, cwd, readyTimeout },
+        ready: readinessAt(address, settings.ready),
+        watchdog: this.#watchdog,
+        redactor: trace.redactor,
+        onOutput: ({ text }) => journal.noteOutput(name, text),
+        onDeath: (error) => journal.noteDeath(name, error),
+      };
+    };
+    return new ProcessNode(address, options, settings);
+  }
+
+  close(): void {
+    for (const reservation of this.#reservations.splice(0)) reservation.release();
+  }
+}

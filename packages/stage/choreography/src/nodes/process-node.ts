@@ -1,0 +1,59 @@
+import { LocalProcess, type LocalProcessOptions } from '@rehearsal/deployers';
+import { clock } from '@rehearsal/support';
+import { PortWatch } from './port-watch';
+import type { NodeSettings, ServiceNode } from './service-node';
+
+/** The connections of a process that crashes are closed a moment before we are told of its exit. */
+const EXIT_LAG = 100;
+const POLL = 2;
+
+/** A service that a command starts. */
+export class ProcessNode implements ServiceNode {
+  readonly port: PortWatch;
+  #process: LocalProcess | undefined;
+  #isWanted = false;
+
+  /** @param options Asked for at the first start, by when the partners have their addresses. */
+  constructor(
+    readonly address: URL,
+    private readonly options: () => LocalProcessOptions,
+    settings: NodeSettings,
+  ) {
+    this.port = new PortWatch(this, settings);
+  }
+
+  get isRunning(): boolean {
+    return this.#process?.isRunning ?? false;
+  }
+
+  get pid(): number | undefined {
+    return this.#process?.pid;
+  }
+
+  async start(): Promise<void> {
+    const process = (this.#process ??= new LocalProcess(this.options()));
+    this.#isWanted = true;
+    await (process.isRunning ? process.start() : this.port.follow(() => process.start()));
+  }
+
+  async stop(): Promise<void> {
+    this.#isWanted = false;
+    await this.#process?.stop();
+  }
+
+  async kill(): Promise<void> {
+    this.#isWanted = false;
+    await this.#process?.kill();
+  }
+
+  async awaitDeath(): Promise<void> {
+    const deadline = clock.now() + EXIT_LAG;
+    while (this.isRunning && clock.now() < deadline) await clock.sleep(POLL);
+    // To stop a process that has exited is only to wait for its last output, with which its death is reported.
+    if (this.#isWanted && !this.isRunning) await this.#process?.stop();
+  }
+
+  output(): string[] {
+    return this.#process?.output.map(({ text }) => text) ?? [];
+  }
+}

@@ -1,0 +1,76 @@
+import type { Limits, Trace } from '@rehearsal/core';
+import { EventMock, RSMock, WSMock } from '@rehearsal/mocks';
+import { checkOptionNames, UsageError } from '@rehearsal/support';
+import { misnamed } from '../definition/cast';
+import type { Definition } from '../definition/definition';
+import type { RoleMockOptions } from '../enact-options';
+import type { Role } from '../role';
+import { allDone } from './all-done';
+import type { Brokers } from './brokers';
+import type { ContractShelf } from './contract-shelf';
+
+/** The mocks that stand in for roles. Each keeps a trace of its own; the interceptors record for the run. */
+export class RoleMocks {
+  readonly #mocks = new Map<Role, WSMock | RSMock>();
+  readonly #eventMocks = new Map<Role, EventMock>();
+
+  constructor(
+    private readonly definition: Definition,
+    private readonly mocked: ReadonlyMap<Role, RoleMockOptions>,
+    private readonly brokers: Brokers,
+    private readonly trace: Trace,
+  ) {}
+
+  get all(): (WSMock | RSMock | EventMock)[] {
+    return [...this.#mocks.values(), ...this.#eventMocks.values()];
+  }
+
+  async start(contracts: ContractShelf, limits: Partial<Limits> | undefined): Promise<void> {
+    const { definition } = this;
+    for (const [role, wishes] of this.mocked) {
+      checkOptionNames(`The mock of "${role.name}"`, wishes, ['fallback', 'invalidRequests']);
+      const broker = this.brokers.of(role);
+      if (broker) this.#eventMocks.set(role, new EventMock(role.name, broker));
+      const callee = definition.cast.callees.find((one) => one.role === role && definition.servesHttp(one));
+      if (callee === undefined) continue;
+      const contract = contracts.of(role);
+      const path = contracts.pathOf(callee).replace(/\?.*/, '');
+      const options = { fallback: role.options.fallback, ...wishes, path, limits, broker };
+      const mock =
+        contract?.protocol === 'soap'
+          ? new WSMock(role.name, contract, options)
+          : new RSMock(role.name, contract, options);
+      mock.trace.unreported().redact(...(definition.options.trace?.redact ?? []));
+      mock.trace.redactor.known.learnFrom(this.trace.redactor.known);
+      this.#mocks.set(role, mock);
+    }
+    await allDone<unknown>(this.all.map((mock) => mock.start()));
+  }
+
+  of(role: Role | undefined): WSMock | RSMock | undefined {
+    return role && this.#mocks.get(role);
+  }
+
+  /** The role's HTTP mock; for a role that has only events, its event mock. */
+  named(name: string): WSMock | RSMock | EventMock {
+    return this.of(this.#mockedRole(name)) ?? this.forEvents(name);
+  }
+
+  forEvents(name: string): EventMock {
+    const mock = this.#eventMocks.get(this.#mockedRole(name));
+    if (mock) return mock;
+    throw new UsageError(
+      `There is no such mock of "${name}". Give the role a contract for calls, or a broker for events.`,
+    );
+  }
+
+  #mockedRole(name: string): Role {
+    const { cast } = this.definition;
+    const { role } = cast.calleesNamed(name, misnamed)[0] ?? {};
+    if (role && this.mocked.has(role)) return role;
+    throw new UsageError(
+      `"${name}" is not mocked, since a service plays it. ` +
+        `To mock it, give useChoreography or enact the option { mock: ['${role?.name ?? name}'] }.`,
+    );
+  }
+}

@@ -1,0 +1,62 @@
+import { Trace } from '@rehearsal/core';
+import type { ClientTls } from '@rehearsal/http';
+import type { Fallback } from '@rehearsal/mocks';
+import { plural, UsageError } from '@rehearsal/support';
+import { asBadInput } from '../as-bad-input';
+import { defineCommand } from '../command';
+import { CONTRACT_FLAGS, contractFrom, loadOptionsOf } from '../flags/contract-flags';
+import { isSameFile } from '../flags/out-file';
+import { SERVER_FLAGS, serverOptionsOf } from '../flags/server-flags';
+import { serve } from '../serve';
+
+function fallbackOf(
+  passTo: string | undefined,
+  replay: string | undefined,
+  tls: ClientTls | undefined,
+): Fallback {
+  if (passTo === undefined) return replay === undefined ? 'sample' : { replay };
+  if (replay === undefined) return { passTo, tls };
+  throw new UsageError('Give --pass-to or --replay, not both.');
+}
+
+export const mock = defineCommand({
+  name: 'mock',
+  summary: 'Serve sample replies for a contract',
+  arguments: ['<contract>'],
+  details: 'It prints its URL, and then each message.',
+  flags: {
+    ...SERVER_FLAGS,
+    name: { type: 'string', value: 'NAME', help: "Its role in messages (default: the contract's name)" },
+    path: {
+      type: 'string',
+      value: 'PATH',
+      help: 'The path of its URL (default: /<name> for WSDL, none for OpenAPI)',
+    },
+    strict: { type: 'boolean', help: 'Answer a request that breaks the contract with a fault' },
+    replay: { type: 'string', value: 'FILE', help: 'Answer as in this trace file instead' },
+    'pass-to': { type: 'string', value: 'URL', help: 'Pass requests on to this service instead' },
+    ...CONTRACT_FLAGS,
+  },
+  examples: ['mock store.wsdl --port 8080', 'mock bank.openapi.yaml --replay bank.trace.jsonl'],
+
+  async run([source], flags, terminal) {
+    if (isSameFile(flags.out, flags.replay)) {
+      throw new UsageError('--out would overwrite the recording that --replay reads. Give another name.');
+    }
+    const { RSMock, WSMock } = await import('@rehearsal/mocks');
+    const { limits, tls } = loadOptionsOf(flags);
+    const contract = await contractFrom(source, flags);
+    const isSoap = contract.protocol === 'soap';
+    const server = new (isSoap ? WSMock : RSMock)(flags.name ?? (contract.name.trim() || 'mock'), contract, {
+      ...serverOptionsOf(flags),
+      path: flags.path ?? (isSoap ? undefined : '/'),
+      fallback: fallbackOf(flags['pass-to'], flags.replay, tls),
+      invalidRequests: flags.strict ? 'refuse' : 'allow',
+      limits,
+      trace: new Trace({ maxMessages: Number.MAX_SAFE_INTEGER }),
+    });
+    await asBadInput(server.start());
+    const activity = `Mocking ${plural(contract.operations.length, 'operation')} of ${server.name}.`;
+    return await serve(server, { activity, contractUrl: server.contractUrl }, flags, terminal);
+  },
+});

@@ -1,0 +1,84 @@
+import type { Contract, Operation } from '@rehearsal/contract';
+import { indent, plural, RehearsalError } from '@rehearsal/support';
+import { formatJson } from '../terminal';
+
+interface Samples {
+  readonly request?: unknown;
+  readonly response?: unknown;
+  /** Why there are none. */
+  readonly problem?: string;
+}
+
+type OperationDescription = Samples &
+  Pick<Operation, 'name' | 'documentation' | 'method' | 'path' | 'port' | 'oneWay' | 'faults'>;
+
+export interface ContractDescription extends Pick<Contract, 'name' | 'protocol'> {
+  readonly operations: readonly OperationDescription[];
+}
+
+interface DescribeOptions {
+  readonly operation?: string | undefined;
+  readonly brief?: boolean | undefined;
+  readonly seed?: number | undefined;
+}
+
+/** One broken operation does not hide the others. */
+function samplesOf(operation: Operation, seed: number | undefined): Samples {
+  try {
+    return {
+      request: operation.sample('request', { seed }),
+      response: operation.sample('response', { seed }),
+    };
+  } catch (error) {
+    if (!(error instanceof RehearsalError)) throw error;
+    return { problem: error.message };
+  }
+}
+
+export function describeContract(contract: Contract, options: DescribeOptions): ContractDescription {
+  const chosen =
+    options.operation === undefined ? contract.operations : [contract.operation(options.operation)];
+  const operations = chosen.map((operation) => {
+    const { name, documentation, method, path, port, oneWay, faults } = operation;
+    return {
+      name,
+      documentation,
+      method,
+      path,
+      port,
+      oneWay,
+      faults,
+      ...(options.brief ? {} : samplesOf(operation, options.seed)),
+    };
+  });
+  return { name: contract.name, protocol: contract.protocol, operations };
+}
+
+function formatSample(label: string, value: unknown): string[] {
+  if (value === undefined) return [];
+  const oneLine = formatJson(value, 1).replace(/\n */g, ' ');
+  return [`${label}: ${oneLine.length <= 90 ? oneLine : formatJson(value)}`];
+}
+
+function formatOperation(operation: OperationDescription): string {
+  const { name, method, path, oneWay, faults, documentation, problem } = operation;
+  const route = method === undefined ? name : `${method} ${path}`;
+  const summary = documentation
+    ?.trim()
+    .split(/\n\s*\n/)[0]
+    ?.replace(/\s+/g, ' ');
+  const lines = [
+    ...(summary ? [summary] : []),
+    ...formatSample('request', operation.request),
+    ...formatSample('response', operation.response),
+    ...(faults.length > 0 ? [`faults: ${faults.join(', ')}`] : []),
+    ...(problem === undefined ? [] : [`no samples: ${problem}`]),
+  ];
+  const heading = `${name}${route === name ? '' : `  ${route}`}${oneWay ? '  (one-way)' : ''}`;
+  return [heading, ...lines.map((line) => indent(line))].join('\n');
+}
+
+export function formatContract({ name, protocol, operations }: ContractDescription): string {
+  const heading = `${name} (${protocol.toUpperCase()}, ${plural(operations.length, 'operation')})`;
+  return [heading, ...operations.map(formatOperation)].join('\n\n');
+}

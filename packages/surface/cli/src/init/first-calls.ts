@@ -1,0 +1,100 @@
+import { Choreography, Role, type Run } from '@rehearsal/choreography';
+import type { RSClient } from '@rehearsal/clients';
+import type { Operation } from '@rehearsal/contract';
+import { isValid, matchesItem } from '@rehearsal/core';
+import { MockResponse, type WSMock } from '@rehearsal/mocks';
+import { getField, messageOf } from '@rehearsal/support';
+import type { NewRole } from './cast-roles';
+
+const MOST_CONSIDERED = 40;
+/** A longer reply is left to the mock's own sample. */
+const LONGEST_STUB = 300;
+
+export interface FirstCall {
+  readonly operation: string;
+  readonly input: unknown;
+  readonly reply?: unknown;
+}
+
+/** A call that was seen to work, or why none did. */
+export type Trial = { readonly role: NewRole } & (
+  { readonly call: FirstCall } | { readonly problem: string }
+);
+
+function sizeOf(value: unknown): number {
+  return JSON.stringify(value)?.length ?? 0;
+}
+
+function isEmpty(value: unknown): boolean {
+  return typeof value === 'object' && Object.keys(value ?? {}).length === 0;
+}
+
+function bytesAsBase64(this: unknown, name: string, value: unknown): unknown {
+  const original = getField(this, name);
+  return Buffer.isBuffer(original) ? original.toString('base64') : value;
+}
+
+function callsOf(operation: Operation): FirstCall[] {
+  try {
+    const sample = operation.sample('request');
+    const isRest = operation.method !== undefined;
+    const input = isRest
+      ? Object.fromEntries(
+          Object.entries(sample as object).filter(([name, part]) => name === 'body' || !isEmpty(part)),
+        )
+      : sample;
+    const reply = operation.oneWay ? undefined : operation.sample('response');
+    const call = {
+      operation: operation.name,
+      input,
+      reply: sizeOf(reply) > LONGEST_STUB || isEmpty(reply) ? undefined : reply,
+    };
+    // It is tried in the form that the test file will have.
+    const written = JSON.parse(JSON.stringify(call, bytesAsBase64)) as FirstCall;
+    return [written, { ...written, reply: undefined }];
+  } catch {
+    return [];
+  }
+}
+
+/** The best to learn from come first: those with a reply to stub and an input to see, and then the short. */
+function candidatesOf(operations: readonly Operation[]): FirstCall[] {
+  const cost = (call: FirstCall): number =>
+    sizeOf(call) + (call.reply === undefined ? 600 : 0) + (isEmpty(call.input) ? 200 : 0);
+  return operations
+    .slice(0, MOST_CONSIDERED)
+    .flatMap(callsOf)
+    .sort((one, other) => cost(one) - cost(other));
+}
+
+async function tryRole(run: Run, role: NewRole): Promise<Trial> {
+  let problem = 'no request could be sampled from its contract';
+  for (const call of candidatesOf(role.contract?.operations ?? [])) {
+    try {
+      await run.reset();
+      if (call.reply !== undefined)
+        run.mock<WSMock>(role.name).returnFor(call.operation, new MockResponse().replyWith(call.reply));
+      const reply = await run.client<RSClient>(role.name).request(call.operation, call.input as never);
+      const checks = [isValid(run), ...(call.reply === undefined ? [] : [matchesItem(reply, call.reply)])];
+      for (const { pass, message } of checks) if (!pass) throw new Error(message());
+      run.verify();
+      return { role, call };
+    } catch (error) {
+      problem = `${call.operation} failed: ${messageOf(error)}`;
+    }
+  }
+  return { role, problem };
+}
+
+/** Enacts the roles, all mocked, to find a call for each that its first test can make. */
+export async function firstCalls(roles: readonly NewRole[]): Promise<Trial[]> {
+  const cast = roles.map(({ name, contract }) => new Role(name, contract, { fallback: 'sample' }));
+  const run = await new Choreography({ roles: cast }).enact();
+  try {
+    const trials: Trial[] = [];
+    for (const role of roles) if (role.contract) trials.push(await tryRole(run, role));
+    return trials;
+  } finally {
+    await run.stop();
+  }
+}

@@ -1,0 +1,137 @@
+import path from 'node:path';
+import type { Model } from '@rehearsal/conformance';
+import { isHttpUrl } from '@rehearsal/http';
+import { UsageError } from '@rehearsal/support';
+import type { FlagValues } from '../command';
+import type { INIT_FLAGS } from '../commands/init';
+import { contractFrom, loadOptionsOf } from '../flags/contract-flags';
+import { hasModelEnding, modelFrom } from '../flags/model-flags';
+import { castRoles, readArgument, type NewRole } from './cast-roles';
+import { descriptorText } from './descriptor-text';
+import { findSources } from './find-sources';
+import { firstCalls } from './first-calls';
+import { Project } from './project';
+import { REPORTERS, setUpFiles } from './set-up-files';
+import { STARTER_CONTRACT, STARTER_FILE } from './starter-contract';
+import { testText } from './test-text';
+
+type Flags = FlagValues<typeof INIT_FLAGS>;
+
+export interface StartedProject {
+  readonly written: readonly string[];
+  readonly roles: readonly string[];
+  readonly notes: readonly string[];
+  /** The commands that lead to a green test. */
+  readonly next: readonly string[];
+}
+
+function fromHere(source: string): string {
+  return isHttpUrl(source) ? source : path.relative('.', source).replaceAll(path.sep, '/');
+}
+
+function modelAmong(sources: readonly string[], flags: Flags): string | undefined {
+  const models = sources.filter(hasModelEnding);
+  if (flags.model !== undefined || models.length < 2) return flags.model ?? models[0];
+  throw new UsageError(`There are several models: ${models.join(', ')}. Choose one with --model FILE.`);
+}
+
+/** The participant that begins, unless it is a service itself. */
+function testerAmong(roles: readonly NewRole[], model: Model | undefined): string | undefined {
+  const first = model?.stepper().enabled[0]?.from;
+  return roles.find(
+    ({ name, contract }) => first !== undefined && !contract && model?.roleNamed(name) === first,
+  )?.name;
+}
+
+function enactOptionsOf(flags: Flags): object | undefined {
+  const { allowImportsFrom, importMap } = loadOptionsOf(flags);
+  const contracts = {
+    ...(allowImportsFrom && { allowImportsFrom }),
+    ...(flags['import-map'] && { importMap }),
+  };
+  return Object.keys(contracts).length > 0 ? { contracts } : undefined;
+}
+
+/** Writes nothing until every contract has loaded and been tried. */
+export async function startProject(given: readonly string[], flags: Flags): Promise<StartedProject> {
+  const { name = 'choreography' } = flags;
+  if (!/^[\p{L}\p{N}][\p{L}\p{N}_.-]*$/u.test(name))
+    throw new UsageError(
+      `--name becomes a file's name, so it takes letters, digits and dashes, not "${name}".`,
+    );
+  const project = await Project.open();
+  const isTypeScript = flags.typescript ?? (project.dependsOn('ts-jest') && !project.isModule);
+  if (isTypeScript && project.isModule)
+    throw new UsageError(
+      '--typescript sets up ts-jest for CommonJS, but package.json says "type": "module". Leave it out.',
+    );
+  const descriptor = `${name}.yaml`;
+  const test = `test/${name}.test.${isTypeScript ? 'ts' : project.isModule ? 'cjs' : 'js'}`;
+  const taken = [descriptor, test].find((file) => project.has(file));
+  if (taken)
+    throw new UsageError(`${taken} is there already, so nothing was written. Choose another --name.`);
+
+  const sources = given.length > 0 ? given : await findSources('.');
+  const modelFile = modelAmong(sources, flags);
+  const model = modelFile === undefined ? undefined : await modelFrom(modelFile, { diagram: flags.diagram });
+  const wanted = sources.filter((source) => !hasModelEnding(source)).map(readArgument);
+  const needsStarter = wanted.length === 0;
+  if (needsStarter && model)
+    throw new UsageError(
+      `Name a contract for at least one of the model's participants: ${model.participants.join(', ')}.`,
+    );
+  if (needsStarter) await project.add(STARTER_FILE, STARTER_CONTRACT);
+
+  const contracts = [];
+  for (const { role, source } of needsStarter ? [readArgument(STARTER_FILE)] : wanted)
+    contracts.push({ role, source: fromHere(source), contract: await contractFrom(source, flags) });
+  const roles = castRoles(contracts, model);
+  const trials = await firstCalls(roles);
+
+  const modelPlace =
+    modelFile === undefined ? undefined : { file: fromHere(modelFile), diagram: flags.diagram };
+  const options = enactOptionsOf(flags);
+  const { jestConfig } = project;
+  const files: [string, string][] = [
+    [
+      test,
+      testText({
+        descriptor: `../${descriptor}`,
+        options,
+        trials,
+        hasModel: model !== undefined,
+        isTypeScript,
+      }),
+    ],
+    [descriptor, descriptorText({ name, roles, model: modelPlace, tester: testerAmong(roles, model) })],
+    ...setUpFiles(project, isTypeScript),
+  ];
+  for (const [file, text] of files) await project.add(file, text);
+
+  const strangers = roles.filter(
+    (role) => model && role.contract && model.roleNamed(role.name) === undefined,
+  );
+  const packages = [
+    'choreo-rehearsal',
+    'jest',
+    ...(isTypeScript ? ['ts-jest', 'typescript', '@types/jest'] : []),
+  ];
+  const missing = packages
+    .filter((one) => !project.dependsOn(one))
+    .map((one) => (one === 'typescript' ? 'typescript@6' : one));
+  return {
+    written: [...(needsStarter ? [STARTER_FILE] : []), ...files.map(([file]) => file)],
+    roles: roles.map((role) => role.name),
+    notes: [
+      ...(needsStarter ? [`No contract was named or found, so ${STARTER_FILE} stands in for yours.`] : []),
+      ...(jestConfig ? [`${jestConfig} is as you had it. For the report, add: ${REPORTERS}`] : []),
+      ...strangers.map(
+        (role) => `The model has no participant "${role.name}". If it is one, give the role that name.`,
+      ),
+      ...trials.flatMap((trial) =>
+        'problem' in trial ? [`The test of "${trial.role.name}" is left to do, since ${trial.problem}`] : [],
+      ),
+    ],
+    next: [...(missing.length > 0 ? [`npm install --save-dev ${missing.join(' ')}`] : []), 'npx jest'],
+  };
+}

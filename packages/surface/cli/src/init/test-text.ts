@@ -1,0 +1,78 @@
+import { inspect } from 'node:util';
+import { indent } from '@rehearsal/support';
+import type { Trial } from './first-calls';
+
+export interface TestContent {
+  /** From the test's folder. */
+  readonly descriptor: string;
+  /** For `useChoreography`. */
+  readonly options: object | undefined;
+  readonly trials: readonly Trial[];
+  readonly hasModel: boolean;
+  readonly isTypeScript: boolean;
+}
+
+/** Whatever a contract calls things, it stays data in the code. */
+function literal(value: unknown): string {
+  return inspect(value, { depth: null, maxArrayLength: null, maxStringLength: null, breakLength: 70 });
+}
+
+function testOf(trial: Trial, isTypeScript: boolean): string {
+  if ('problem' in trial) return `test.todo(${literal(`${trial.role.name} answers`)});`;
+  const { name, contract } = trial.role;
+  const { operation, input, reply } = trial.call;
+  const [role, called] = [literal(name), literal(operation)];
+  const kind = isTypeScript && contract?.protocol === 'rest' ? '<RSClient>' : '';
+  const request = `await run.client${kind}(${role}).request(${called}, ${literal(input)});`;
+  const steps =
+    reply === undefined
+      ? [request, '']
+      : [
+          `const answer = ${literal(reply)};`,
+          `run.mock(${role}).returnFor(${called}, new MockResponse().replyWith(answer));`,
+          '',
+          `const reply = ${request}`,
+          '',
+          'expect(reply).toMatchItem(answer);',
+        ];
+  const checks = [
+    `expect(run).toHaveMessage({ to: ${role}, operation: ${called} });`,
+    'expect(run).toBeValid();',
+  ];
+  const body = [...steps, ...checks].map((step) => step && indent(step)).join('\n');
+  return `test(${literal(`${name} answers ${operation}`)}, async () => {\n${body}\n});`;
+}
+
+function importsOf({ trials, isTypeScript }: TestContent): string {
+  const called = trials.filter((trial) => 'call' in trial);
+  const names = [
+    ...(called.some(({ call }) => call.reply !== undefined) ? ['MockResponse'] : []),
+    ...(isTypeScript && called.some(({ role }) => role.contract?.protocol === 'rest')
+      ? ['type RSClient']
+      : []),
+  ];
+  const line = (what: string, from: string): string =>
+    isTypeScript ? `import { ${what} } from '${from}';` : `const { ${what} } = require('${from}');`;
+  return [
+    line('join', 'node:path'),
+    ...(names.length > 0 ? [line(names.join(', '), 'choreo-rehearsal')] : []),
+    line('useChoreography', 'choreo-rehearsal/jest'),
+  ].join('\n');
+}
+
+export function testText(content: TestContent): string {
+  const { descriptor, options, trials, hasModel, isTypeScript } = content;
+  const paragraphs = [
+    importsOf(content),
+    '// Started before these tests, reset before each, and stopped after them. Every role is still mocked. Once a\n' +
+      "// service of yours plays one, drop that role's stub, and expect the messages that it sends to its partners.\n" +
+      `const run = useChoreography(join(__dirname, ${literal(descriptor)})${options ? `, ${literal(options)}` : ''});`,
+    ...trials.map((trial) => testOf(trial, isTypeScript)),
+    ...(hasModel
+      ? [
+          "// Play a whole conversation, and end with: expect(run).toConformTo(run.model);\ntest.todo('a conversation follows the model');",
+        ]
+      : []),
+  ];
+  return `${paragraphs.join('\n\n')}\n`;
+}

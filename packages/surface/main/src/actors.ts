@@ -1,0 +1,21 @@
+export {
+  RSClient,
+  WSClient,
+  type CallOptions,
+  type Client,
+  type ClientOptions,
+  type RestResult,
+} from '@rehearsal/clients';
+export type { FaultBuilder, FaultSelection, Hold, Injection } from '@rehearsal/faults';
+export type { Auth, ClientTls, ServerTls } from '@rehearsal/http';
+export { Interceptor, type InterceptorOptions } from '@rehearsal/interceptor';
+export {
+  MockResponse,
+  RSMock,
+  WSMock,
+  type Fallback,
+  type Mock,
+  type MockOptions,
+  type MockRequest,
+  type ReplyOptions,
+} from '@rehearsal/mocks';

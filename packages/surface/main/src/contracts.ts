@@ -1,0 +1,13 @@
+export { loadContract } from '@rehearsal/contracts';
+export { SoapFault } from '@rehearsal/wsdl';
+export type {
+  Contract,
+  ContractOptions,
+  ContractTypes,
+  Direction,
+  Fault,
+  Operation,
+  OperationTypes,
+  SoapOptions,
+  WsSecurity,
+} from '@rehearsal/contract';
