@@ -49,6 +49,13 @@ export const CLIENT_OPTION_NAMES = [
   ...(['tls', 'limits', 'allowImportsFrom', 'importMap', 'cookies', 'trace'] as const),
 ] satisfies (keyof ClientOptions)[];
 
+/** Those of `options` that `with()` takes. */
+export function callOptionsOf(options: ClientOptions): CallOptions {
+  return Object.fromEntries(
+    CALL_OPTION_NAMES.filter((name) => options[name] !== undefined).map((name) => [name, options[name]]),
+  );
+}
+
 /** `options` over `base`, checked. */
 export function mergeOptions<Options extends CallOptions>(
   owner: string,

@@ -110,6 +110,18 @@ export abstract class Client {
     return await this.session.send(this.prepare(contract, name, given), this.options);
   }
 
+  /** @internal Like `request`, but a failure that the service reports is a result, which says what it was. */
+  async perform(
+    operation: string,
+    args: readonly unknown[],
+  ): Promise<{ reply: Message; failure: string | undefined }> {
+    const completed = await this.call(operation, args);
+    return { reply: completed.reply, failure: this.failureOf(completed, operation) };
+  }
+
+  /** @internal What the service says went wrong, if anything. Throws if the reply is not of the client's protocol. */
+  protected abstract failureOf(completed: CompletedCall, operation: string): string | undefined;
+
   /** Like `request`, but gives the reply as a message, with its headers and violations. A fault is not thrown. */
   async exchange(operation: string, ...args: unknown[]): Promise<Message> {
     return (await this.call(operation, args)).reply;

@@ -1,4 +1,5 @@
-export type { CallOptions, ClientOptions } from './client-options';
+export { clientFor } from './client-for';
+export { callOptionsOf, type CallOptions, type ClientOptions } from './client-options';
 export { Client } from './client';
 export { RSClient, type RestResult } from './rs-client';
 export { WSClient } from './ws-client';

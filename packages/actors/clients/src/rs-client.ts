@@ -78,6 +78,12 @@ export class RSClient<Types extends ContractTypes<Types> = Untyped> extends Clie
     return this.send('PATCH', path, body, options);
   }
 
+  /** @internal */
+  protected failureOf(completed: CompletedCall, operation: string): string | undefined {
+    const { status } = resultOf(completed);
+    return completed.reply.failed ? `${operation} answered HTTP ${status}.` : undefined;
+  }
+
   private checkEndpoint(): void {
     if (this.session.hasContract || this.options.endpoint !== undefined) return;
     throw new UsageError(

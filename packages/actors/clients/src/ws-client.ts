@@ -25,6 +25,20 @@ function notSoap({ call, reply, reading }: CompletedCall): ProtocolError {
   );
 }
 
+/** Throws if the reply is neither a fault nor a result. */
+function faultIn(completed: CompletedCall, operation: string): SoapFault | undefined {
+  const { reply, reading } = completed;
+  const { status = 0, redactor } = reply;
+  if (reading.limitError) throw reading.limitError;
+  if (reading.kind === 'fault' && reading.problem === undefined && reading.body) {
+    const body = reading.body.bodyOf(reply);
+    const [detail] = body.getChildren().filter(({ name }) => name.toLowerCase() === 'detail');
+    return new SoapFault(body.value as FaultValue, { operation, status, detail, redactor });
+  }
+  if (reading.problem !== undefined || status >= 300) throw notSoap(completed);
+  return undefined;
+}
+
 /** Calls a SOAP service from its WSDL. It does no I/O before the first call. */
 export class WSClient<Types extends ContractTypes<Types> = Untyped> extends Client {
   constructor(wsdl: ContractSource | Service, options: ClientOptions = {}) {
@@ -43,14 +57,13 @@ export class WSClient<Types extends ContractTypes<Types> = Untyped> extends Clie
   ): Promise<Item<Types[Name]['response']>> {
     const completed = await this.call(operation, args);
     const { reply, reading } = completed;
-    const { status = 0 } = reply;
-    const body = reading.body?.bodyOf(reply);
-    if (reading.limitError) throw reading.limitError;
-    if (reading.kind === 'fault' && reading.problem === undefined && body) {
-      const [detail] = body.getChildren().filter(({ name }) => name.toLowerCase() === 'detail');
-      throw new SoapFault(body.value as FaultValue, { operation, status, detail, redactor: reply.redactor });
-    }
-    if (reading.problem !== undefined || status >= 300) throw notSoap(completed);
-    return body ?? Item.fromValue({}, `${operation}Response`).bodyOf(reply);
+    const fault = faultIn(completed, operation);
+    if (fault) throw fault;
+    return (reading.body ?? Item.fromValue({}, `${operation}Response`)).bodyOf(reply);
+  }
+
+  /** @internal */
+  protected failureOf(completed: CompletedCall, operation: string): string | undefined {
+    return faultIn(completed, operation)?.message;
   }
 }

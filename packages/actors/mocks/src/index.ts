@@ -1,4 +1,5 @@
 export { EventMock } from './event-mock';
+export { mockFor } from './mock-for';
 export type { Fallback, MockOptions } from './mock-options';
 export { MockResponse, type MockRequest, type ReplyOptions } from './mock-response';
 export { Mock } from './mock';

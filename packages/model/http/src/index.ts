@@ -6,6 +6,7 @@ export {
   type Compression,
 } from './compression';
 export { connectionFailure, describeConnectionFailure } from './connection-failure';
+export { MAX_HEADER_BYTES } from './header-limit';
 export { DEFAULT_TIMEOUT, HttpClient } from './http-client';
 export { parseMediaType, quote } from './media-type';
 export { readMultipart, writeMultipart } from './multipart';

@@ -1,0 +1,15 @@
+import type { Contract } from '@rehearsal/contract';
+import type { Client } from './client';
+import type { ClientOptions } from './client-options';
+import { RSClient } from './rs-client';
+import { WSClient } from './ws-client';
+
+const CLIENTS: Record<Contract['protocol'], new (contract: Contract, options: ClientOptions) => Client> = {
+  soap: WSClient,
+  rest: RSClient,
+};
+
+/** The client for a contract's format. With no contract, it speaks plain HTTP. */
+export function clientFor(contract: Contract | undefined, options: ClientOptions = {}): Client {
+  return contract ? new CLIENTS[contract.protocol](contract, options) : new RSClient(undefined, options);
+}
