@@ -1,7 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
-import { loadingOnDemand, PLAIN_EXPORTS } from './exports.mjs';
 import { PACKAGES } from './layers.mjs';
 
 const root = path.resolve(import.meta.dirname, '..');
@@ -20,13 +19,20 @@ const COMMON = {
   logLevel: 'warning',
 };
 
-/** Keeps one copy of each class: a package requires its sibling's bundle instead of inlining it. */
-const siblingBundles = {
-  name: 'sibling-bundles',
+/** What users load or run. The other packages are bundled together, as dist/library.js. */
+const DOORS = ['main', 'jest', 'cli'];
+const LIBRARY = PACKAGES.filter(({ name }) => !DOORS.includes(name));
+
+/** Keeps one copy of each class: an entry point takes a package from the library instead of inlining it. */
+const fromLibrary = {
+  name: 'from-library',
   setup(bundler) {
     bundler.onResolve({ filter: /^@rehearsal\// }, (found) => ({
-      path: `./${found.path.slice('@rehearsal/'.length)}.js`,
-      external: true,
+      path: path.basename(found.path),
+      namespace: 'library',
+    }));
+    bundler.onLoad({ filter: /./, namespace: 'library' }, (found) => ({
+      contents: `module.exports = require('./library.js')['${found.path}'];`,
     }));
   },
 };
@@ -44,32 +50,43 @@ function replaceFile(file, text) {
   renameSync(draft, file);
 }
 
-async function emit(options, rewrite = (text) => text) {
+async function emit(options) {
   const { outputFiles } = await build({ ...COMMON, ...options });
-  for (const { path: file, text } of outputFiles) replaceFile(file, rewrite(text, path.basename(file)));
+  for (const { path: file, text } of outputFiles) replaceFile(file, text);
 }
 
-/** A package's index.ts becomes dist/<package>.js, and each src/<name>.entry.ts becomes dist/<name>.js. */
-export async function bundlePackages() {
+export function bundlePackages() {
+  return Promise.all([bundleLibrary(), bundleEntryPoints(), bundleReportPage()]);
+}
+
+/** One file loads sooner than thirty, and a call from one package to another is then a plain call. */
+function bundleLibrary() {
+  const contents = LIBRARY.map(({ name }) => `export * as '${name}' from '@rehearsal/${name}';`).join('\n');
+  return emit({
+    stdin: { contents, resolveDir: root },
+    alias: Object.fromEntries(LIBRARY.map(({ name, source }) => [`@rehearsal/${name}`, `./${source}`])),
+    outfile: 'dist/library.js',
+    sourcemap: true,
+  });
+}
+
+/** A door's index.ts becomes dist/<package>.js, and each src/<name>.entry.ts becomes dist/<name>.js. */
+function bundleEntryPoints() {
   const entryPoints = PACKAGES.flatMap(({ name, source }) =>
     namesIn(source)
-      .filter((file) => file === 'index.ts' || file.endsWith('.entry.ts'))
+      .filter((file) => (file === 'index.ts' ? DOORS.includes(name) : file.endsWith('.entry.ts')))
       .map((file) => ({
         in: `${source}/${file}`,
         out: file === 'index.ts' ? name : path.basename(file, '.entry.ts'),
       })),
   );
-  await emit(
-    {
-      entryPoints,
-      outdir: 'dist',
-      sourcemap: true,
-      plugins: [siblingBundles],
-      footer: { js: PLAIN_EXPORTS },
-    },
-    loadingOnDemand,
-  );
-  await bundleReportPage();
+  return emit({
+    entryPoints,
+    outdir: 'dist',
+    sourcemap: true,
+    plugins: [fromLibrary],
+    external: ['./library.js'],
+  });
 }
 
 /** The script and the style sheet that every report carries. */

@@ -1,26 +1,27 @@
 import { execFileSync } from 'node:child_process';
-import path from 'node:path';
 import type * as Rehearsal from 'choreo-rehearsal';
 
 const MAIN = JSON.stringify(require.resolve('choreo-rehearsal'));
 
 function evaluateOutsideJest(expression: string): string[] {
-  const env = { ...process.env, JEST_WORKER_ID: undefined };
   const script = `(async () => console.log(JSON.stringify(${expression})))()`;
-  return JSON.parse(execFileSync(process.execPath, ['-e', script], { env, encoding: 'utf8' })) as string[];
+  return JSON.parse(execFileSync(process.execPath, ['-e', script], { encoding: 'utf8' })) as string[];
 }
 
-test('a program loads only the packages whose names it reads', () => {
-  const loadedFor = (name: string): string[] =>
-    evaluateOutsideJest(`require(${MAIN}).${name} && Object.keys(require.cache)`).map((file) =>
-      path.basename(file),
+test('a dependency is loaded only when it is needed', () => {
+  const loadedBy = (expression: string): string[] =>
+    evaluateOutsideJest(`${expression} && Object.keys(require.cache)`).flatMap(
+      (file) => /.*node_modules[\\/]([^\\/]+)/.exec(file)?.[1] ?? [],
     );
-  const forMock = loadedFor('WSMock');
+  const forMock = loadedBy(
+    `await (await new (require(${MAIN}).RSMock)('shop').start()).stop().then(() => true)`,
+  );
 
-  expect(forMock).toContain('mocks.js');
-  expect(forMock).not.toContain('rules.js');
-  expect(forMock).not.toContain('brokers.js');
-  expect(loadedFor('rule')).toContain('rules.js');
+  expect(loadedBy(`require(${MAIN})`)).toEqual(['fastest-levenshtein']);
+  expect(forMock).toContain('fastify');
+  expect(forMock.filter((name) => ['soap', 'aedes', 'amqplib', 'ws', 'http-proxy-3'].includes(name))).toEqual(
+    [],
+  );
 });
 
 test.each([`require(${MAIN})`, `await import(require('node:url').pathToFileURL(${MAIN}))`])(
