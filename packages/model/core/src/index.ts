@@ -19,22 +19,24 @@ export { hasMessagesInOrder } from './assertions/has-messages-in-order';
 export { isValid } from './assertions/is-valid';
 export { matchesItem } from './assertions/matches-item';
 export { resolveLimits, type Limits } from './limits';
-export { hasArrived, reachedBy, type Receiver } from './messages/arrival';
+export { hasArrived, reachedBy } from './messages/arrival';
+export { citedBy, citing, problemWith, verifyNone, type Problem } from './messages/citations';
 export { describeRoute, receiversOf } from './messages/describe-message';
 export { isFailureStatus } from './messages/failure-status';
 export { Item } from './messages/item';
+export { isBrokerEvent } from './messages/message-facts';
 export {
+  HEADER_ITEMS_FIELD,
   KEPT_IN_PART,
   type Content,
-  type ContentReader,
   type Delivery,
   type Headers,
   type MessageFate,
   type MessageKind,
-  type MessageRecord,
   type Outcome,
+  type Receiver,
 } from './messages/message-parts';
-export { Message } from './messages/message';
+export { Message, type ContentReader, type MessageRecord } from './messages/message';
 export { plainValue } from './messages/plain-value';
 export { observations, observe, type MatcherFailed, type MessageRecorded } from './observations';
 export { compareValues, valueDifferences, type Difference } from './patterns/compare-values';
@@ -47,6 +49,7 @@ export {
 } from './patterns/explain';
 export {
   checkPattern,
+  isForFrames,
   isForReplies,
   matchesPattern,
   PATTERN_FIELDS,
@@ -73,13 +76,18 @@ export { DEFAULT_CONVERSATION, type Correlation } from './trace/conversation-ind
 export { Ending, Era } from './trace/era';
 export { freeInFlight, holdBack, noteServed } from './trace/held-messages';
 export type { MessageOutline } from './trace/message-outline';
+export { isSameRequest, OpenRequests, type SeenRequest } from './trace/open-requests';
+export { Period } from './trace/period';
+export type { Recorder } from './trace/recorder';
+export { Recording } from './trace/recording';
 export { digestsOf } from './trace/request-digests';
 export { storedAs, storeThrough, toStoredMessage, type StoredMessage } from './trace/stored-message';
 export { TRACE_FORMAT, TraceFileWriter } from './trace/trace-file-writer';
 export { DEFAULT_WAIT, untilTrace, type SettleOptions, type WaitOptions } from './trace/trace-waits';
 export { Trace, type TraceOptions } from './trace/trace';
 export { newTraceparent, OUR_MARK, startOfIdsNow, traceIdOf } from './trace/traceparent';
-export { formatViolations, ValidationError, type Violation } from './validation-error';
+export { formatViolations, ValidationError } from './validation-error';
+export type { Violation } from './violation';
 export { slipFor } from './vocabulary/slip';
 export { isUndeclaredField, type CallTerms, type EventTerms, type OperationTerms } from './vocabulary/terms';
 export { unknownMethod } from './vocabulary/unknown-method';

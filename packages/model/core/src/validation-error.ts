@@ -1,12 +1,6 @@
 import { RehearsalError, reword } from '@rehearsal/support';
 import { Redactor } from './secrets/redactor';
-
-/** One way in which a message breaks its contract. */
-export interface Violation {
-  /** The field, such as `items[2].price`; empty for the message as a whole. */
-  readonly path: string;
-  readonly message: string;
-}
+import type { Violation } from './violation';
 
 /** One indented line for each violation. */
 export function formatViolations(violations: readonly Violation[], redactor = new Redactor()): string {

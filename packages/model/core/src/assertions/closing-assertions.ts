@@ -5,6 +5,7 @@ import { testHost, type RunningTest } from '../testing/test-host';
 import { Ending, type Era } from '../trace/era';
 import { withStubs } from '../trace/held-messages';
 import type { Trace } from '../trace/trace';
+import { onAwaited } from '../trace/trace-waits';
 
 /** How a trace breaks an assertion, if it does. */
 export type Breach = (trace: Trace) => string | undefined;
@@ -55,14 +56,14 @@ export class ClosingAssertion {
 
 let standing: ClosingAssertion[] = [];
 let collectors = 0;
-let stopListening: (() => void) | undefined;
+let stops: (() => void)[] = [];
 
 /** Keeps the assertions after which the test does nothing more, until the result is called. */
 export function collectClosingAssertions(): () => void {
-  if (collectors++ === 0) stopListening = onTestAction(noteAction);
+  if (collectors++ === 0) stops = [onTestAction(noteAction), onAwaited(noteAwaited)];
   return () => {
     if (--collectors > 0) return;
-    stopListening?.();
+    for (const stop of stops) stop();
     standing = [];
   };
 }
@@ -75,7 +76,7 @@ function noteAction(target: object | undefined): void {
 }
 
 /** A test that has waited for a message did not end with what it asserted before that came. */
-export function noteAwaited(messages: readonly Message[]): void {
+function noteAwaited(messages: readonly Message[]): void {
   standing = standing.filter(
     ({ time, ending }) => ending ?? messages.every((message) => message.time < time),
   );

@@ -1,9 +1,10 @@
 import { plural, UsageError, VerificationError } from '@rehearsal/support';
 import { describeRoute } from '../messages/describe-message';
 import { Message } from '../messages/message';
+import { Recording } from '../trace/recording';
 import { formatViolations } from '../validation-error';
 import { findTrace, requireWhole, wrongSubject, type Assertion } from './assertion';
-import { findItem } from './matches-item';
+import { findItem, messageWith } from './matches-item';
 
 const MOST_SHOWN = 10;
 
@@ -14,7 +15,8 @@ function explain(message: Message): string {
 
 /** A stored or hand-written message may have had a contract, for all that is known. */
 function mayHaveContract(message: Message): boolean {
-  const { vocabulary } = message.recording;
+  const { vocabulary } = Recording.of(message);
+  if (message.stream) return false;
   if (vocabulary === undefined || vocabulary.isEmpty) return true;
   if (message.kind === 'event') return [...vocabulary.brokers].some((broker) => broker.hasSchemaFor(message));
   const { to } = message.answers ?? message;
@@ -27,7 +29,7 @@ function messagesOf(subject: unknown): readonly Message[] {
     throw new VerificationError('No messages were recorded, so there is nothing to call valid.');
   if (trace?.messages.every(({ violations }) => violations.length === 0)) requireWhole(trace);
   if (trace) return trace.messages;
-  const message = subject instanceof Message ? subject : findItem(subject)?.message;
+  const message = subject instanceof Message ? subject : messageWith(findItem(subject));
   if (message === undefined)
     throw wrongSubject('toBeValid', 'a trace, a message, or the whole body of one', subject);
   return [message];

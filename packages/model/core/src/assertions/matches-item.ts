@@ -1,7 +1,10 @@
 import { UsageError } from '@rehearsal/support';
 import { Item } from '../messages/item';
+import { Message } from '../messages/message';
 import { compareValues, valueDifferences } from '../patterns/compare-values';
 import { formatDifferences, formatPattern } from '../patterns/explain';
+import type { Redactor } from '../secrets/redactor';
+import { Recording } from '../trace/recording';
 import { whyNever } from '../vocabulary/why-never';
 import { wrongSubject, type Assertion } from './assertion';
 
@@ -11,14 +14,19 @@ export function findItem(subject: unknown): Item | undefined {
   return item instanceof Item ? item : undefined;
 }
 
+/** The message whose whole body the item is. */
+export function messageWith(item: Item | undefined): Message | undefined {
+  return item?.message instanceof Message ? item.message : undefined;
+}
+
 /** A negation that names a field which the message's body cannot have would always pass. */
-function checkNames({ message, redactor }: Item, body: unknown): void {
-  const vocabulary = message?.recording.vocabulary;
-  if (!message || !vocabulary) return;
-  const { to, from, operation, kind, recording } = message;
+function checkNames(message: Message, body: unknown, redactor: Redactor): void {
+  const { vocabulary, messages: seen } = Recording.of(message);
+  if (!vocabulary) return;
+  const { to, from, operation, kind, stream } = message;
   const problem = whyNever(
-    { to, from, operation, kind, body },
-    { vocabulary, seen: recording.messages, isEarly: false },
+    { to, from, operation, kind, body, ...(stream && { stream }) },
+    { vocabulary, seen, isEarly: false },
   );
   if (problem !== undefined)
     throw new UsageError(`No item can match ${formatPattern(body, redactor)}: ${problem}`);
@@ -29,12 +37,13 @@ export function matchesItem(subject: unknown, expected: unknown, isNegated = fal
   const item = findItem(subject);
   if (item === undefined) throw wrongSubject('toMatchItem', 'an Item, or a message with a body', subject);
   const pass = compareValues(expected, item);
-  if (isNegated && !pass) checkNames(item, expected);
+  const owner = messageWith(item);
+  if (owner && isNegated && !pass) checkNames(owner, expected, item.redactor);
   const message = (): string => {
     const { redactor } = item;
     const shown = formatPattern(expected, redactor);
     if (pass) return `Expected ${item.toString()} not to match ${shown}.`;
     return `${item.name} does not match ${shown}.\n\n${formatDifferences(valueDifferences(expected, item), redactor)}`;
   };
-  return { pass, message, blamed: () => (item.message ? [item.message] : []) };
+  return { pass, message, blamed: () => (owner ? [owner] : []) };
 }

@@ -1,10 +1,5 @@
 import type { Message } from './message';
-import type { Outcome } from './message-parts';
-
-export interface Receiver {
-  readonly to: string | undefined;
-  readonly toService?: string | undefined;
-}
+import type { Outcome, Receiver } from './message-parts';
 
 const LOST: readonly Outcome[] = ['dropped', 'failed'];
 

@@ -1,37 +1,45 @@
 import { formatValue, plural } from '@rehearsal/support';
-import type { Message } from './message';
+import { isBrokerEvent, type MessageFacts } from './message-facts';
+import { HEADER_ITEMS_FIELD } from './message-parts';
 import { plainValue } from './plain-value';
 
 const QUIET_OUTCOMES = ['delivered', 'acknowledged'];
 
 /** The roles that got the message: one for a request or a reply, any number for an event. */
-export function receiversOf(message: Message): string[] {
+export function receiversOf(message: MessageFacts): string[] {
   const all = [message.to, ...message.deliveries.map((delivery) => delivery.to)];
   return [...new Set(all)].filter((role) => role !== undefined);
 }
 
 /** `supermarket -> registry`. */
-export function describeRoute(message: Message): string {
-  const nobody = message.kind === 'event' && message.deliveries.length === 0 ? '(nobody)' : '(unknown)';
+export function describeRoute(message: MessageFacts): string {
+  const nobody = isBrokerEvent(message) && message.deliveries.length === 0 ? '(nobody)' : '(unknown)';
   return `${message.from ?? '(unknown)'} -> ${receiversOf(message).join(', ') || nobody}`;
 }
 
 /** A contract's names are no secrets, but a path or a topic may hold one. */
-export function printableOperation(message: Message, redactor = message.redactor): string | undefined {
+export function printableOperation(message: MessageFacts, redactor = message.redactor): string | undefined {
   const { operation } = message;
   return operation === undefined || /^\p{L}+$/u.test(operation) ? operation : redactor.data(operation);
 }
 
-function describeAction(message: Message): string {
+/** An earlier trace's numbers mean nothing in this one. */
+function describeFrame({ opener, isOfEarlierStream, headers: { event }, redactor }: MessageFacts): string {
+  const name = event === undefined ? '' : ` ${formatValue(redactor.value(event, 'headers.event'), 60)}`;
+  return `frame${name} of ${isOfEarlierStream ? 'an earlier stream' : `#${opener.id}`}`;
+}
+
+function describeAction(message: MessageFacts): string {
   const { kind, status, method, url, redactor } = message;
   const name = printableOperation(message) ?? [method, url && redactor.data(url)].join(' ').trim();
   const hasNews = status !== undefined && status !== 200;
-  return [name, kind === 'request' ? '' : kind, hasNews ? status : '']
+  const sort = message.stream ? describeFrame(message) : kind;
+  return [name, kind === 'request' ? '' : sort, hasNews ? status : '']
     .filter((part) => part !== '')
     .join(' ');
 }
 
-export function describeMessage(message: Message): string {
+export function describeMessage(message: MessageFacts): string {
   const { body, redactor, outcome, violations } = message;
   const payload =
     body === undefined ? '' : ` ${formatValue(redactor.value(body.value, `body.${body.name}`), 120)}`;
@@ -56,13 +64,15 @@ function isEmpty(value: unknown): boolean {
 }
 
 /** The fields that have something to say, redacted. */
-export function printableMessage(message: Message): Record<string, unknown> {
+export function printableMessage(message: MessageFacts): Record<string, unknown> {
   const { id, kind, from, to, status, outcome, injected, redactor, body } = message;
   const [operation, note] = [printableOperation(message), message.note && redactor.text(message.note)];
-  const { headers, soapHeaders, path, query } = message;
+  const { headers, trailers, path, query, answers } = message;
+  const parts = { headers, trailers, [HEADER_ITEMS_FIELD]: message[HEADER_ITEMS_FIELD], path, query };
+  const stream = message.isOfEarlierStream ? 'earlier' : message.stream?.id;
   const fields = {
-    ...{ id, kind, from, to, operation, answers: message.answers?.id, status, outcome, note, injected },
-    ...(redactor.value(plainValue({ headers, soapHeaders, path, query })) as object),
+    ...{ id, kind, from, to, operation, answers: answers?.id, stream, status, outcome, note, injected },
+    ...(redactor.value(plainValue(parts)) as object),
     violations: redactor.violations(message.violations),
   };
   return {

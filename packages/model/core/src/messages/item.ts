@@ -3,7 +3,11 @@ import { copyValue, formatValue, getField, isPlainObject, suggest, UsageError } 
 import { expandedName, parseXml, sameXml, untypedValue, writeXml, type XmlElement } from '@rehearsal/xml';
 import { Redactor } from '../secrets/redactor';
 import { attributeNamed, deepText, jsonChildren, xmlChildren } from './item-children';
-import type { Message } from './message';
+
+/** The message whose body an item is. */
+interface ItemOwner extends Readonly<Record<'headers' | 'path' | 'query', object>> {
+  readonly redactor: Redactor;
+}
 
 /** One payload, XML or JSON, or a part of one. `value` is the convenient view; the item itself loses nothing. */
 export class Item<Value = unknown> {
@@ -14,7 +18,7 @@ export class Item<Value = unknown> {
   readonly value: Value;
   #xml: XmlElement | string | undefined;
   #redactor: Redactor | undefined;
-  #message: Message | undefined;
+  #message: ItemOwner | undefined;
 
   private constructor(name: string, namespace: string, value: Value, xml?: XmlElement | string) {
     this.name = name;
@@ -111,12 +115,12 @@ export class Item<Value = unknown> {
   }
 
   /** @internal The message whose whole body it is. */
-  get message(): Message | undefined {
+  get message(): ItemOwner | undefined {
     return this.#message;
   }
 
   /** @internal */
-  bodyOf(message: Message): this {
+  bodyOf(message: ItemOwner): this {
     this.#message = message;
     return this.printedThrough(message.redactor.below('body'));
   }

@@ -1,7 +1,6 @@
-import type { Violation } from '../validation-error';
-import type { Receiver } from './arrival';
+import { isPlainObject } from '@rehearsal/support';
+import type { Violation } from '../violation';
 import type { Item } from './item';
-import type { Message } from './message';
 
 export type MessageKind = 'request' | 'response' | 'fault' | 'event';
 
@@ -17,6 +16,14 @@ export const KEPT_IN_PART = 'only its beginning was kept';
 
 /** Names are in lower case. */
 export type Headers = Readonly<Record<string, string | string[] | undefined>>;
+
+/** What users call a message's header items: in its getter, in patterns, in paths and in files. */
+export const HEADER_ITEMS_FIELD = 'soapHeaders';
+
+export interface Receiver {
+  readonly to: string | undefined;
+  readonly toService?: string | undefined;
+}
 
 /** One hand-over of an event to a consumer. */
 export interface Delivery {
@@ -42,6 +49,9 @@ export interface Content {
   /** The contract's operation that a request is for, by which its reply is read. */
   readonly matched?: unknown;
   readonly body?: Item | undefined;
+  /** The items that travel beside the body, such as an envelope's header blocks. */
+  readonly headerItems?: readonly Item[] | undefined;
+  /** @deprecated Use headerItems. */
   readonly soapHeaders?: readonly Item[] | undefined;
   /** A REST request's typed parameters. */
   readonly path?: Readonly<Record<string, unknown>> | undefined;
@@ -52,9 +62,6 @@ export interface Content {
   /** The bytes as text, with compression and charset undone; redaction searches it. */
   readonly text?: string | undefined;
 }
-
-/** Never throws: what it cannot read becomes a violation. Share one function between messages, to save memory. */
-export type ContentReader = (message: Message) => Content;
 
 /** The parts of a message that can change after it is recorded. */
 export interface MessageFate {
@@ -72,28 +79,39 @@ export interface MessageFate {
   readonly strandedIn?: string | null | undefined;
 }
 
-/** What an actor knows when it records a message. */
-export interface MessageRecord extends MessageFate {
+/** What an actor knows when it records a message. `MessageRecord` is its usual name. */
+export interface RecordOf<Recorded> extends MessageFate {
   readonly kind: MessageKind;
   readonly from?: string | undefined;
   readonly to?: string | undefined;
   readonly fromService?: string | undefined;
   readonly toService?: string | undefined;
-  /** Left out, it is that of the content, or of the request that this answers. */
+  /** Left out, it is that of the content, or of the request that this answers or is a frame of. */
   readonly operation?: string | undefined;
   /** Left out, it is worked out from the ids that the messages carry. */
   readonly conversation?: string | undefined;
-  readonly answers?: Message | undefined;
+  readonly answers?: Recorded | undefined;
+  /** On a frame: the request that opened its stream. A frame has no `method` and no `url`. */
+  readonly stream?: Recorded | undefined;
   readonly method?: string | undefined;
   /** The path and query of a request; the topic or routing key of an event. */
   readonly url?: string | undefined;
   readonly status?: number | undefined;
   readonly headers?: Headers | undefined;
+  readonly trailers?: Headers | undefined;
   /** Pieces are joined when they are first read. */
   readonly raw?: Buffer | Buffer[] | undefined;
   /** Whether one of our mocks sent or served it. */
   readonly mocked?: boolean | undefined;
   readonly time?: number | undefined;
   /** A reader runs only when the content is first needed, and again if memory was reclaimed since. */
-  readonly content?: Content | ContentReader | undefined;
+  readonly content?: Content | ((message: Recorded) => Content) | undefined;
+}
+
+/** Headers as a person wrote them, with their names in lower case. Anything else stays as it is. */
+export function lowerCaseNames<Given>(headers: Given): Given {
+  if (!isPlainObject(headers)) return headers;
+  return Object.fromEntries(
+    Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]),
+  ) as Given;
 }

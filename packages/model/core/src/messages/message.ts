@@ -2,21 +2,21 @@ import { inspect } from 'node:util';
 import { clock } from '@rehearsal/support';
 import { inferTemplate } from '../patterns/path-template';
 import type { Redactor } from '../secrets/redactor';
-import type { Recording } from '../trace/recording';
-import type { Violation } from '../validation-error';
-import type { Receiver } from './arrival';
+import type { Period } from '../trace/period';
+import type { Violation } from '../violation';
 import { describeMessage, printableMessage } from './describe-message';
 import { isFailureStatus } from './failure-status';
 import type { Item } from './item';
-import type {
-  Content,
-  ContentReader,
-  Delivery,
-  Headers,
-  MessageFate,
-  MessageKind,
-  MessageRecord,
-  Outcome,
+import {
+  HEADER_ITEMS_FIELD,
+  type Content,
+  type Delivery,
+  type Headers,
+  type MessageFate,
+  type MessageKind,
+  type Outcome,
+  type Receiver,
+  type RecordOf,
 } from './message-parts';
 
 const NONE: readonly never[] = Object.freeze([]);
@@ -29,21 +29,38 @@ type Summary = Pick<
   'kind' | 'failed' | 'operation' | 'route' | 'matched' | 'violations' | 'correlationIds'
 >;
 
-/** One request, response, fault or event, as a trace recorded it. */
+export type MessageRecord = RecordOf<Message>;
+
+/** Never throws: what it cannot read becomes a violation. Share one function between messages, to save memory. */
+export type ContentReader = (message: Message) => Content;
+
+/** What a message asks of the recording that it is in. */
+export interface MessageHome {
+  readonly redactor: Redactor;
+  readonly conversations: { nameOf(message: Message): string; idsOf(message: Message): readonly string[] };
+  /** The era that it is of. A draft has none. */
+  readonly period: Period | undefined;
+  /** The message that was decoded last, which is the likeliest to be read again. */
+  latest: Message | undefined;
+  latestContent: Content | undefined;
+  noteAmended(message: Message): void;
+}
+
+/** One request, response, fault, event or frame, as a trace recorded it. */
 export class Message {
   /** Its place in the trace that recorded it, from 1. */
   readonly id: number;
   /** Milliseconds since 1970, with a fraction. */
   readonly time: number;
   #record: MessageRecord;
-  readonly #recording: Recording;
+  readonly #recording: MessageHome;
   #fate: MessageFate;
   #summary: Summary | undefined;
   // Decoded payloads are many times the size of their bytes, so a long trace must be able to let them go.
   #decoded: WeakRef<Content> | undefined;
 
   /** @internal */
-  constructor(id: number, record: MessageRecord, recording: Recording) {
+  constructor(id: number, record: MessageRecord, recording: MessageHome) {
     this.id = id;
     this.time = record.time ?? clock.now();
     this.#record = record;
@@ -84,7 +101,7 @@ export class Message {
 
   /** For an event, its topic or routing key, unless a payload field was named for this. */
   get operation(): string | undefined {
-    return this.#record.operation ?? this.answers?.operation ?? this.#summarised().operation;
+    return this.#record.operation ?? (this.answers ?? this.stream)?.operation ?? this.#summarised().operation;
   }
 
   /** Its operation without the ids that differ from run to run, such as `PUT /charges/{id}`. */
@@ -101,6 +118,11 @@ export class Message {
   /** The request that this reply answers. */
   get answers(): Message | undefined {
     return this.#record.answers;
+  }
+
+  /** On a frame of server-sent events or of a WebSocket: the request that opened the stream. */
+  get stream(): Message | undefined {
+    return this.#record.stream;
   }
 
   get method(): string | undefined {
@@ -145,6 +167,11 @@ export class Message {
     return this.#record.headers ?? NO_FIELDS;
   }
 
+  /** The headers that came after the body. */
+  get trailers(): Headers {
+    return this.#record.trailers ?? NO_FIELDS;
+  }
+
   /** The payload's bytes as they travelled. */
   get raw(): Buffer {
     const { raw = NO_BYTES } = this.#record;
@@ -160,10 +187,10 @@ export class Message {
 
   /** The SOAP header blocks, by name. */
   get soapHeaders(): Readonly<Record<string, Item>> {
-    const redactor = this.redactor.below('soapHeaders');
+    const redactor = this.redactor.below(HEADER_ITEMS_FIELD);
     const counts = new Map<string, number>();
     return Object.fromEntries(
-      (this.content.soapHeaders ?? NONE).map((header) => {
+      this.headerItems.map((header) => {
         const earlier = counts.get(header.name) ?? 0;
         counts.set(header.name, earlier + 1);
         return [earlier === 0 ? header.name : `${header.name}[${earlier}]`, header.printedThrough(redactor)];
@@ -184,6 +211,28 @@ export class Message {
   /** Every way in which it breaks its contract. */
   get violations(): readonly Violation[] {
     return this.#summarised().violations ?? NONE;
+  }
+
+  /** @internal The request that it answers or is a frame of; otherwise itself. */
+  get opener(): Message {
+    return this.#record.answers ?? this.#record.stream ?? this;
+  }
+
+  /** @internal Whether it goes the way of its request. */
+  get isFromCaller(): boolean {
+    const { opener } = this;
+    return opener === this || (this.answers === undefined && this.from !== opener.to);
+  }
+
+  /** @internal Whether it is a frame whose stream was opened before a reset, or in another trace. */
+  get isOfEarlierStream(): boolean {
+    return (this.stream ?? this).#recording !== this.#recording;
+  }
+
+  /** @internal */
+  get headerItems(): readonly Item[] {
+    const { content } = this;
+    return content.headerItems ?? content.soapHeaders ?? NONE;
   }
 
   /** @internal */
@@ -226,7 +275,7 @@ export class Message {
 
   /** @internal The method and path that a contract or a role's `routes` give its operation. */
   get route(): string | undefined {
-    return (this.answers ?? this).#summarised().route;
+    return this.opener.#summarised().route;
   }
 
   /** @internal */
@@ -235,7 +284,7 @@ export class Message {
   }
 
   /** @internal */
-  get recording(): Recording {
+  get recording(): MessageHome {
     return this.#recording;
   }
 
@@ -256,7 +305,7 @@ export class Message {
     return new Message(this.id, record, this.#recording);
   }
 
-  /** @internal Go through its trace, so that waiters hear of the change, unless another change is about to follow. */
+  /** @internal Go through the recorder, so that waiters hear of the change, unless another change is about to follow. */
   changeFate(change: MessageFate): void {
     this.#fate = {
       outcome: change.outcome ?? this.#fate.outcome,
@@ -273,7 +322,7 @@ export class Message {
   amend(change: Partial<MessageRecord>): void {
     this.#record = { ...this.#record, ...change };
     this.#summary = this.#decoded = undefined;
-    if (this.#recording.latest === this) this.#recording.latest = undefined;
+    this.#recording.noteAmended(this);
   }
 
   /** @internal Saves decoding again what the actor has just decoded. */

@@ -11,15 +11,20 @@ import {
   type AsymmetricMatcher,
 } from '@rehearsal/support';
 import { receiversOf } from '../messages/describe-message';
-import type { Message } from '../messages/message';
-import type { MessageKind, Outcome } from '../messages/message-parts';
+import { Message } from '../messages/message';
+import {
+  HEADER_ITEMS_FIELD,
+  lowerCaseNames,
+  type MessageKind,
+  type Outcome,
+} from '../messages/message-parts';
 import { compareValues, type Difference } from './compare-values';
 import { fitTemplate, matchesOperation } from './path-template';
 
 /** The value itself, or something that tests for it. */
 export type Expected<Value> = Value | RegExp | AsymmetricMatcher | ((actual: Value) => boolean);
 
-/** A partial message. Without a `kind`, `failed`, a `status` or `answers`, it matches requests and events. */
+/** A partial message. Without a `kind`, `failed`, a `status` or `answers`, it matches requests, events and frames. */
 export interface MessagePattern {
   readonly kind?: Expected<MessageKind>;
   readonly failed?: boolean;
@@ -32,6 +37,8 @@ export interface MessagePattern {
   /** Its name, or any id that its messages carry. */
   readonly conversation?: Expected<string>;
   readonly answers?: MessagePattern | Message;
+  /** For frames: the request that opened their stream, or a pattern for it. `{}` is any stream. */
+  readonly stream?: MessagePattern | Message | undefined;
   readonly method?: Expected<string>;
   readonly url?: Expected<string>;
   readonly status?: Expected<number>;
@@ -40,6 +47,7 @@ export interface MessagePattern {
   readonly deliveries?: unknown;
   readonly mocked?: boolean;
   readonly headers?: object;
+  readonly trailers?: object;
   readonly soapHeaders?: object;
   readonly path?: object;
   readonly query?: object;
@@ -50,8 +58,18 @@ export interface MessagePattern {
 /** Cheapest first: the later ones need the payload decoded. */
 export const PATTERN_FIELDS = [
   ...(['from', 'to', 'fromService', 'toService', 'method', 'url', 'status', 'outcome', 'injected'] as const),
-  ...(['deliveries', 'mocked', 'headers', 'kind', 'failed', 'operation', 'answers'] as const),
-  ...(['conversation', 'path', 'query', 'soapHeaders', 'body', 'violations'] as const),
+  ...([
+    'deliveries',
+    'mocked',
+    'headers',
+    'trailers',
+    'kind',
+    'failed',
+    'operation',
+    'answers',
+    'stream',
+  ] as const),
+  ...(['conversation', 'path', 'query', HEADER_ITEMS_FIELD, 'body', 'violations'] as const),
 ] satisfies (keyof MessagePattern)[];
 
 const KINDS = ['request', 'response', 'fault', 'event'];
@@ -107,18 +125,27 @@ export function checkPattern(pattern: MessagePattern): MessagePattern {
   }
   for (const [field, type] of Object.entries(SCALAR_FIELDS)) checkScalar(field, pattern[field], type);
   if (isPlainObject(pattern.answers)) checkPattern(pattern.answers);
+  checkStream(pattern.stream);
   return pattern;
+}
+
+function checkStream(stream: unknown): void {
+  if (stream === undefined || stream instanceof Message || isAsymmetricMatcher(stream)) return;
+  if (isPlainObject(stream)) return void checkPattern(stream);
+  throw new UsageError(
+    `A pattern's stream is the request that opened it or a pattern for that, not ${formatValue(stream, 60)}. For any stream, write stream: {}.`,
+  );
+}
+
+/** Whether it asks for frames alone. */
+export function isForFrames({ stream }: MessagePattern): boolean {
+  return stream !== undefined;
 }
 
 /** Whether it asks for replies alone. */
 export function isForReplies({ kind, failed, status, answers }: MessagePattern): boolean {
   if (kind === 'request' || kind === 'event') return false;
   return typeof kind === 'string' || (failed ?? status ?? answers) !== undefined;
-}
-
-function lowerCaseNames(headers: unknown): unknown {
-  if (!isPlainObject(headers)) return headers;
-  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
 }
 
 /** The other values under which a field also matches. */
@@ -150,17 +177,19 @@ function pathOf({ operation }: MessagePattern, message: Message): unknown {
   return mapFields(holes, (text) => unescape(text as string));
 }
 
-function compareAnswers(
+/** A message's copy in a snapshot is that message too, and a reply or a frame stands for its request. */
+function compareRequest(
   expected: unknown,
-  { answers }: Message,
+  request: Message | undefined,
   path: string,
   found?: Difference[],
 ): boolean {
-  if (isPlainObject(expected) && answers !== undefined) return compareMessage(expected, answers, path, found);
-  const request = expected as Message | undefined;
-  if (request === answers || (answers && request?.id === answers.id && request.time === answers.time))
+  if (isAsymmetricMatcher(expected)) return compareValues(expected, request, path, found);
+  if (isPlainObject(expected) && request !== undefined) return compareMessage(expected, request, path, found);
+  const wanted = (expected as Message | undefined)?.opener;
+  if (expected === request || (request && wanted?.id === request.id && wanted.time === request.time))
     return true;
-  found?.push({ path, expected, received: answers });
+  found?.push({ path, expected, received: request });
   return false;
 }
 
@@ -197,11 +226,13 @@ function compareMessage(
   let same = compareKindByDefault(pattern, message, path, found);
   for (const field of fieldsOf(pattern)) {
     if (!same && found === undefined) return false;
-    const expected: unknown = field === 'headers' ? lowerCaseNames(pattern.headers) : pattern[field];
+    const expected: unknown =
+      field === 'headers' || field === 'trailers' ? lowerCaseNames(pattern[field]) : pattern[field];
     // `from: undefined` asks for an unknown sender; an undefined kind only leaves the default in place.
     if (expected === undefined && field === 'kind') continue;
     const place = found ? joinPath(path, field) : path;
-    if (field === 'answers') same = compareAnswers(expected, message, place, found) && same;
+    if (field === 'answers' || field === 'stream')
+      same = compareRequest(expected, message[field], place, found) && same;
     else if (matchesOtherwise(expected, message, field)) continue;
     else
       same =

@@ -1,4 +1,4 @@
-import type { Message } from '../messages/message';
+import type { MessageFacts } from '../messages/message-facts';
 
 const HTTP_NAME = /^([A-Za-z]+) (\/.*)$/s;
 const HOLE = /\{[^{}/]*\}/g;
@@ -93,15 +93,15 @@ export function isLooseName(name: string): boolean {
 }
 
 /** The method and the path that was called, below the service's own, which a stored message does not tell apart. */
-function calledAs(template: string, message: Message): string {
-  const { method, url } = message.answers ?? message;
+function calledAs(template: string, message: MessageFacts): string {
+  const { method, url } = message.opener;
   if (url === undefined || !template.includes('{')) return template;
   const steps = url.replace(/\?.*/s, '').split('/');
   return `${method} /${steps.slice(1 - template.split('/').length).join('/')}`;
 }
 
 /** Whether `name` is one of the message's: its operation, its method and path, or a template that these fit. */
-export function matchesOperation(name: string, message: Message): boolean {
+export function matchesOperation(name: string, message: MessageFacts): boolean {
   const { operation } = message;
   if (name === operation) return true;
   if (operation === undefined || !isLooseName(name)) return false;

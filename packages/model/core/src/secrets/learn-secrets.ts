@@ -8,7 +8,6 @@ import {
   type FieldPlace,
   type SecretFields,
 } from '@rehearsal/support';
-import type { Message } from '../messages/message';
 import type { KnownSecrets } from './known-secrets';
 import { mapSecrets, type LeafMapper } from './map-secrets';
 
@@ -40,17 +39,7 @@ export class SecretLearner {
     };
   }
 
-  message(message: Message): void {
-    const { url, headers } = message;
-    const { body, soapHeaders = [], path, query, text } = message.peek();
-    this.value({ headers, path, query }, TOP);
-    for (const { name, value } of soapHeaders) this.value({ soapHeaders: { [name]: value } }, TOP);
-    if (body) this.value({ body: { [body.name]: body.value } }, TOP);
-    else if (text !== undefined) this.text(text);
-    if (url !== undefined) this.text(url);
-  }
-
-  value(value: unknown, place: FieldPlace): void {
+  value(value: unknown, place = TOP): void {
     mapSecrets(value, place, this.#mapper);
   }
 

@@ -16,8 +16,7 @@ import {
   type Span,
 } from '@rehearsal/support';
 import type { XmlElement } from '@rehearsal/xml';
-import type { Message } from '../messages/message';
-import type { Violation } from '../validation-error';
+import type { Violation } from '../violation';
 import { hidingMapper } from './hiding-mapper';
 import { KnownSecrets } from './known-secrets';
 import { SecretLearner } from './learn-secrets';
@@ -101,9 +100,9 @@ export class Redactor {
     return this.learn([command.join(' '), { ...env, PWD: undefined, OLDPWD: undefined }]);
   }
 
-  learnMessages(messages: readonly Message[]): void {
-    const learner = new SecretLearner(this.#fields, this.known);
-    for (const message of messages) learner.message(message);
+  /** For learning much at once. */
+  learner(): SecretLearner {
+    return new SecretLearner(this.#fields, this.known);
   }
 
   /** Whether the field can hold a secret. */

@@ -2,7 +2,7 @@ import { clock } from '@rehearsal/support';
 import type { Message } from '../messages/message';
 import { inferTemplate } from '../patterns/path-template';
 import { onTestAction } from '../testing/test-actions';
-import type { Trace } from './trace';
+import type { Feed } from './feed';
 import { isOurs, isSetUp } from './traceparent';
 
 const LEAST_BEATS = 4;
@@ -26,7 +26,9 @@ interface Series {
 
 /** Undefined for a message that is known to be a test's doing. Nothing is decoded, since every message comes here. */
 function sortOf(message: Message): string | undefined {
-  const { from, to, kind, method, url = '', headers } = message.answers ?? message;
+  const { from, to, kind, method, url = '', headers } = message.opener;
+  // A stream ticks by itself, whoever opened it.
+  if (message.stream) return `${message.from} ${message.to} frame ${url} ${String(message.headers.event)}`;
   if (isOurs(headers) && !isSetUp(headers)) return undefined;
   const name = kind === 'event' ? url : `${method} ${url.replace(/\?.*/s, '')}`;
   return `${from} ${kind === 'event' ? kind : to} ${inferTemplate(name)} ${String(headers.soapaction)}`;
@@ -44,10 +46,10 @@ export class Background {
   #lastAction = clock.now();
   #latest: Message | undefined;
 
-  constructor(trace: Trace) {
+  constructor({ feed }: { readonly feed: Feed }) {
     this.#stops = [
       onTestAction(() => (this.#lastAction = clock.now())),
-      trace.subscribe((changed) => changed && !changed.answers && this.#hear(changed)),
+      feed.subscribe((changed) => changed && !changed.answers && this.#hear(changed)),
     ];
   }
 

@@ -36,11 +36,15 @@ export class ConversationIndex {
   }
 
   nameOf(message: Message): string {
-    return this.#groupOf(message)?.name ?? DEFAULT_CONVERSATION;
+    return this.#groupOf(message)?.name ?? message.stream?.conversation ?? DEFAULT_CONVERSATION;
   }
 
   idsOf(message: Message): readonly string[] {
-    return this.#groupOf(message)?.ids ?? [...(this.#aliases.get(message.conversation) ?? [])];
+    const { stream } = message;
+    const ids = this.#groupOf(message)?.ids;
+    if (ids || stream?.conversation !== message.conversation)
+      return ids ?? [...(this.#aliases.get(message.conversation) ?? [])];
+    return stream.recording.conversations.idsOf(stream);
   }
 
   #groupOf(message: Message): Group | undefined {
@@ -55,6 +59,7 @@ export class ConversationIndex {
     const named = this.#namedIds(message);
     const request = message.answers;
     // A reply's own headers are left out: a server may answer from a trace context of its own.
+    // A frame with no id goes by its stream. One with an id does not, since one stream may serve many conversations.
     const carried = request ? [this.#idOf.get(request)] : [traceIdOf(message.headers)];
     const ids = [...named, ...carried, ...message.correlationIds].filter((id) => id !== undefined);
     const [first] = ids;

@@ -1,6 +1,8 @@
 import { clock } from '@rehearsal/support';
+import type { Problem } from '../messages/citations';
 import type { Message } from '../messages/message';
 import { testHost } from '../testing/test-host';
+import { Period } from './period';
 import type { Recording } from './recording';
 import { beganBefore, isOurs, startOfIdsNow } from './traceparent';
 
@@ -26,17 +28,17 @@ export class Ending {
   }
 
   /** A problem, with the test that it is of. */
-  blame(problem: string): string {
+  blame(problem: Problem): string {
     const test = this.test === undefined ? 'an earlier test' : `the test "${this.test}"`;
-    return `After ${test} had ended: ${problem}`;
+    return `After ${test} had ended: ${String(problem)}`;
   }
 }
 
 /** What is wrong with a test's messages now that late ones are among them. It is not asked again once it has told. */
-export type Judge = (messages: readonly Message[]) => string | undefined;
+export type Judge = (messages: readonly Message[]) => Problem | undefined;
 
 /** A trace's time between two resets, which is most often one test. */
-export class Era {
+export class Era extends Period {
   /** The conversations whose ids sort after this are its own, up to the next era's. */
   began: string;
   readonly time = clock.now();
@@ -51,6 +53,8 @@ export class Era {
     public recording: Recording,
     isFirst: boolean,
   ) {
+    super();
+    recording.period = this;
     this.began = isFirst ? '' : startOfIdsNow();
   }
 
@@ -64,7 +68,9 @@ export class Era {
   }
 
   /** Lets the messages go, unless somebody may want to judge them again. */
-  close(empty: Recording): void {
+  retire(empty: Recording): void {
+    this.close();
+    empty.period = this;
     this.strays.length = 0;
     if (this.#ending === undefined) this.judges.clear();
     if (this.judges.size === 0) this.recording = empty;

@@ -1,6 +1,7 @@
+import type { Problem } from '../messages/citations';
 import { receiversOf } from '../messages/describe-message';
-import type { Message } from '../messages/message';
-import type { Headers, MessageRecord } from '../messages/message-parts';
+import type { Message, MessageHome, MessageRecord } from '../messages/message';
+import type { Headers } from '../messages/message-parts';
 import { testHost } from '../testing/test-host';
 import type { Correlation } from './conversation-index';
 import { Ending, Era } from './era';
@@ -13,16 +14,13 @@ const MOST_UNVERIFIED = 100;
 const MOST_STRAYS = 1000;
 const MOST_PROBLEMS = 1000;
 
-export type LateListener = (message: Message, era: Era) => void;
-
 /** Knows which era a message belongs to, and keeps those that come after theirs is over. */
 export class Eras {
   current: Era;
   #past: Era[] = [];
   #lastInUse: Era | undefined;
   #problems: string[] = [];
-  readonly #ofRecording = new WeakMap<Recording, Era>();
-  readonly #listeners = new Set<LateListener>();
+  readonly #ofRecording = new WeakMap<MessageHome, Era>();
 
   constructor(
     recording: Recording,
@@ -42,7 +40,7 @@ export class Eras {
     const { redactor, messages } = over.recording;
     if (over.ending || messages.length > 0) this.#lastInUse = over;
     redactor.known.lighten();
-    over.close(new Recording(redactor, this.correlate));
+    over.retire(new Recording(redactor, this.correlate));
     this.#past.push(over);
     this.current = new Era(new Recording(redactor, this.correlate), false);
     for (const era of [over, this.current]) this.#ofRecording.set(era.recording, era);
@@ -50,30 +48,37 @@ export class Eras {
     if (stale && !stale.ending) this.#past.splice(-MOST_UNVERIFIED - 1, 1);
   }
 
-  /** The era that was current at a time, if it is over. */
+  /**
+   * The era that a message belongs to. It began before a reset if that one `isOver`.
+   * @param arrival The one in which it began to arrive.
+   * @param earlier The same request, as the actor that passed it on has it. A reset can fall between the two.
+   */
+  of(
+    { headers = {} }: { readonly headers?: Headers | undefined },
+    arrival = this.current,
+    earlier?: Message,
+  ): Era {
+    const { current } = this;
+    // A conversation that is set-up, or none of ours, is at home in any era.
+    if (beganBefore(headers, current.began) && !isSetUp(headers))
+      return this.#past.findLast(({ began }) => !beganBefore(headers, began)) ?? this.#past[0] ?? arrival;
+    const isOvertaken = earlier && earlier.recording.period?.isOver !== false && earlier.time < current.time;
+    return (isOvertaken && this.#past.findLast(({ time }) => time <= earlier.time)) || arrival;
+  }
+
+  /** @deprecated */
   at(time: number): Era | undefined {
     return time < this.current.time ? this.#past.findLast((era) => era.time <= time) : undefined;
   }
 
-  /** The era in which a conversation began. One that is set-up, or none of ours, is at home in any. */
+  /** @deprecated */
   ofConversation(headers: Headers): Era {
-    const { current } = this;
-    if (!beganBefore(headers, current.began) || isSetUp(headers)) return current;
-    return this.#past.findLast(({ began }) => !beganBefore(headers, began)) ?? this.#past[0] ?? current;
+    return this.of({ headers });
   }
 
-  /**
-   * The era that a new message belongs to; undefined for one that is not to be kept.
-   * @param arrival The one in which it began to arrive.
-   */
-  homeOf(
-    { answers, headers = {} }: Pick<MessageRecord, 'answers' | 'headers'>,
-    arrival: Era,
-  ): Era | undefined {
-    if (answers) return this.ofMessage(answers);
-    if (isUnsampled(headers)) return undefined;
-    const own = this.ofConversation(headers);
-    return own === this.current ? arrival : own;
+  /** @deprecated */
+  homeOf(head: { readonly headers?: Headers | undefined }, arrival: Era): Era | undefined {
+    return isUnsampled(head.headers ?? {}) ? undefined : this.of(head, arrival);
   }
 
   /** Undefined for a draft. */
@@ -92,13 +97,7 @@ export class Eras {
       !(test && beganBefore((message.answers ?? message).headers, test.began)) &&
       inFlight.messages.some((cause) => receiversOf(cause).includes(message.from ?? ''));
     if (strays.length < MOST_STRAYS) strays.push({ message, seemsProvoked });
-    for (const listener of [...this.#listeners]) listener(message, era);
     return message;
-  }
-
-  onLate(listener: LateListener): () => void {
-    this.#listeners.add(listener);
-    return () => void this.#listeners.delete(listener);
   }
 
   /** Says that the current era is a test, and that it is being verified. */
@@ -108,12 +107,12 @@ export class Eras {
   }
 
   /** Keeps a problem that belongs to no test. */
-  noteSetUpProblem(problem: string): void {
-    this.#problems.push(`In a hook, while no test was running: ${problem}`);
+  noteSetUpProblem(problem: Problem): void {
+    this.#problems.push(`In a hook, while no test was running: ${String(problem)}`);
   }
 
   /** Keeps a problem with a message whose test has been verified already, since nobody else will see it. */
-  noteProblem(problem: string, message: Message): void {
+  noteProblem(problem: Problem, message: Message): void {
     const era = this.ofMessage(message);
     const ending = era?.ending;
     if (!ending?.owns(message) || (era === this.current && !ending.isFinal)) return;

@@ -2,11 +2,15 @@ import { clock } from '@rehearsal/support';
 import { receiversOf } from '../messages/describe-message';
 import type { Message } from '../messages/message';
 import { DEFAULT_CONVERSATION } from './conversation-index';
-import type { Trace } from './trace';
+import { headOf, isSameRequest } from './open-requests';
 import { DEFAULT_WAIT } from './trace-waits';
 
 /** Until when: a time, `Infinity` for the test's word, or `'unknown'` while a stub of the test's is at work. */
 export type HeldUntil = number | 'unknown';
+
+interface Traffic {
+  readonly inFlight: readonly Message[];
+}
 
 // For the whole process, since the actor that holds a request may record in another trace than its caller.
 const holds = new Set<{ readonly message: Message; readonly until: HeldUntil }>();
@@ -18,15 +22,9 @@ export function holdBack(message: Message, until: HeldUntil = Infinity): () => v
   return () => void holds.delete(hold);
 }
 
-function isSameRequest(one: Message, other: Message): boolean {
+function isSame(one: Message, other: Message): boolean {
   if (one.recording === other.recording) return one === other;
-  const { kind, method, url, headers } = one;
-  return (
-    kind === 'request' &&
-    method === other.method &&
-    url === other.url &&
-    headers.traceparent === other.headers.traceparent
-  );
+  return one.kind === 'request' && isSameRequest(headOf(one), headOf(other));
 }
 
 function isWithService({ deliveries }: Message): boolean {
@@ -56,7 +54,7 @@ export function noteServed(request: Message): void {
 }
 
 /** A request is recorded a moment before it reaches its mock, and only then is it known whether a stub holds it. */
-export async function untilServed(trace: Trace, requests: readonly Message[]): Promise<void> {
+export async function untilServed(trace: Traffic, requests: readonly Message[]): Promise<void> {
   const isOnItsWay = (one: Message): boolean =>
     one.kind === 'request' &&
     one.mocked &&
@@ -72,7 +70,11 @@ export async function untilServed(trace: Trace, requests: readonly Message[]): P
  * @param patience A delay with longer to go is a hold. By default, that is one which outlasts `settled()`.
  * @param unknownIsHeld Whether a stub that is at work holds its message.
  */
-export function freeInFlight({ inFlight }: Trace, patience = DEFAULT_WAIT, unknownIsHeld = true): Message[] {
+export function freeInFlight(
+  { inFlight }: Traffic,
+  patience = DEFAULT_WAIT,
+  unknownIsHeld = true,
+): Message[] {
   const horizon = clock.now() + patience;
   const held = [...holds]
     .filter(({ message, until }) =>
@@ -82,7 +84,7 @@ export function freeInFlight({ inFlight }: Trace, patience = DEFAULT_WAIT, unkno
   if (held.length === 0) return [...inFlight];
   const free: Message[] = [];
   for (const message of inFlight.toReversed()) {
-    const isHeld = held.some((other) => isSameRequest(message, other) || waitsFor(message, other));
+    const isHeld = held.some((other) => isSame(message, other) || waitsFor(message, other));
     (isHeld ? held : free).push(message);
   }
   return free.reverse();

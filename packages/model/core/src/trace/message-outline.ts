@@ -1,7 +1,7 @@
 import { checkOptionNames, formatValue, UsageError } from '@rehearsal/support';
 import { Item } from '../messages/item';
-import { Message } from '../messages/message';
-import type { Headers, MessageKind, MessageRecord, Outcome } from '../messages/message-parts';
+import { Message, type MessageRecord } from '../messages/message';
+import { lowerCaseNames, type Headers, type MessageKind, type Outcome } from '../messages/message-parts';
 import { plainValue } from '../messages/plain-value';
 import { checkPattern } from '../patterns/message-pattern';
 import type { Recording } from './recording';
@@ -18,9 +18,12 @@ export interface MessageOutline {
   readonly conversation?: string | undefined;
   /** The request's place in the list, from 1. Default: the latest unanswered request that the reply fits. */
   readonly answers?: number | undefined;
+  /** For a frame: the place in the list of the request that opened its stream. Its kind is then `event`. */
+  readonly stream?: number | undefined;
   readonly status?: number | undefined;
   readonly outcome?: Outcome | undefined;
   readonly headers?: Headers | undefined;
+  readonly trailers?: Headers | undefined;
   readonly body?: unknown;
   /** Default: its place in the list. */
   readonly time?: number | undefined;
@@ -28,7 +31,7 @@ export interface MessageOutline {
 
 const FIELDS = [
   ...['kind', 'from', 'to', 'fromService', 'toService', 'operation', 'conversation', 'answers'],
-  ...['status', 'outcome', 'headers', 'body', 'time'],
+  ...['stream', 'status', 'outcome', 'headers', 'trailers', 'body', 'time'],
 ];
 
 interface OpenRequest {
@@ -69,20 +72,55 @@ class Pairing {
   }
 }
 
-function toRecord(outline: MessageOutline, place: number, answers: Message | undefined): MessageRecord {
-  const { body, headers = {}, ...fields } = outline;
+/** A frame comes from the callee, unless the outline says otherwise. */
+function endsOf(
+  { from, to }: MessageOutline,
+  answers?: Message,
+  stream?: Message,
+): Pick<MessageRecord, 'from' | 'to'> {
+  const request = answers ?? stream;
+  const isOutward =
+    stream !== undefined && (from === undefined ? to !== undefined && to === stream.to : from !== stream.to);
+  return isOutward
+    ? { from: from ?? stream.from, to: to ?? stream.to }
+    : { from: from ?? request?.to, to: to ?? request?.from };
+}
+
+function toRecord(
+  outline: MessageOutline,
+  place: number,
+  answers?: Message,
+  stream?: Message,
+): MessageRecord {
+  const { body, headers = {}, trailers = {}, ...fields } = outline;
   const item = body === undefined || body instanceof Item ? body : Item.fromValue(plainValue(body));
   return {
     ...fields,
-    kind: outline.kind ?? 'request',
-    from: outline.from ?? answers?.to,
-    to: outline.to ?? answers?.from,
-    conversation: outline.conversation ?? answers?.toRecord().conversation,
-    headers: Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value])),
+    ...endsOf(outline, answers, stream),
+    kind: kindOf(outline),
+    conversation: outline.conversation ?? (answers ?? stream)?.toRecord().conversation,
+    headers: lowerCaseNames(headers),
+    trailers: lowerCaseNames(trailers),
     time: outline.time ?? place,
     answers,
+    stream,
     content: { body: item },
   };
+}
+
+function kindOf({ kind, stream }: MessageOutline): MessageKind {
+  return kind ?? (stream === undefined ? 'request' : 'event');
+}
+
+function streamOf(outline: MessageOutline, place: number, earlier: readonly Message[]): Message | undefined {
+  if (outline.stream === undefined) return undefined;
+  const stream = earlier[outline.stream - 1];
+  if (stream?.kind === 'request' && kindOf(outline) === 'event') return stream;
+  const problem =
+    kindOf(outline) === 'event'
+      ? `is a frame of ${formatValue(outline.stream)}, which is not the place of a request before it`
+      : 'has a stream, so its kind must be "event"';
+  throw new UsageError(`Message ${place} of Trace.from ${problem}.`);
 }
 
 /** Adds hand-written messages, and copies of recorded ones, numbering them afresh unless `keepIds`. */
@@ -98,7 +136,8 @@ export function addOutlines(
     if (outline instanceof Message) {
       recording.redactor = recording.redactor.joining(outline.redactor);
       const answers = copies.get(outline.answers) ?? outline.answers;
-      const record = { ...outline.toRecord(), conversation: outline.conversation, answers };
+      const stream = copies.get(outline.stream) ?? outline.stream;
+      const record = { ...outline.toRecord(), conversation: outline.conversation, answers, stream };
       copies.set(outline, recording.add(record, keepIds ? outline.id : place));
       continue;
     }
@@ -106,7 +145,7 @@ export function addOutlines(
       throw new UsageError(`Message ${place} of Trace.from must be an object, not ${formatValue(outline)}.`);
     }
     checkOptionNames(`Message ${place} of Trace.from`, outline, FIELDS);
-    const { kind = 'request', outcome = 'delivered' } = outline;
+    const { kind = kindOf(outline), outcome = 'delivered' } = outline;
     checkPattern({ kind, outcome });
     let answers = outline.answers === undefined ? undefined : recording.messages[outline.answers - 1];
     if (outline.answers !== undefined && answers === undefined) {
@@ -115,7 +154,9 @@ export function addOutlines(
       );
     }
     if (kind === 'response' || kind === 'fault') answers ??= pairing.close(outline);
-    const message = recording.add(toRecord(outline, place, answers));
+    const message = recording.add(
+      toRecord(outline, place, answers, streamOf(outline, place, recording.messages)),
+    );
     if (kind === 'request') pairing.open({ outline, message });
   }
 }

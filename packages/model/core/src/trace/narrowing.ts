@@ -2,19 +2,12 @@ import type { Message } from '../messages/message';
 import type { MessagePattern } from '../patterns/message-pattern';
 import { reachOf, textOf, type Knowledge } from '../vocabulary/inquiry';
 import { whyNever } from '../vocabulary/why-never';
-import type { Trace } from './trace';
 
 /** How a selection was made. */
 export interface Narrowing {
   readonly takes: (message: Message) => boolean;
   /** A pattern that every message matches which it takes and which matches `pattern`, if one is known. */
   readonly hint?: ((pattern: MessagePattern) => MessagePattern | undefined) | undefined;
-}
-
-/** How a trace is drawn from a live one, so that an assertion on it can speak for messages that are still to come. */
-export interface LiveSource {
-  readonly trace: Trace;
-  readonly takes: (message: Message) => boolean;
 }
 
 const NAMES = ['from', 'to', 'fromService', 'toService', 'operation'] as const;

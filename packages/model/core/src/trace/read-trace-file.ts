@@ -6,9 +6,9 @@ import {
   readLines,
   type PlainObject,
 } from '@rehearsal/support';
-import type { Message } from '../messages/message';
-import type { Content, ContentReader, MessageRecord } from '../messages/message-parts';
-import type { Recording } from './recording';
+import type { ContentReader, Message, MessageRecord } from '../messages/message';
+import { HEADER_ITEMS_FIELD, type Content } from '../messages/message-parts';
+import { Recording } from './recording';
 import { fromStoredMessage, type StoredMessage } from './stored-message';
 import { TRACE_FORMAT, TRACE_VERSION } from './trace-file-writer';
 
@@ -44,7 +44,7 @@ const TEXT_FIELDS = [
   'note',
 ];
 
-const FIELD_CHECKS = Object.entries<Check>({
+const FIELD_CHECKS: readonly (readonly [string, Check])[] = Object.entries<Check>({
   id: Number.isInteger,
   kind: (value) => ['request', 'response', 'fault', 'event'].includes(value as string),
   ...Object.fromEntries(TEXT_FIELDS.map((name) => [name, optional(isText)])),
@@ -54,9 +54,13 @@ const FIELD_CHECKS = Object.entries<Check>({
   answers: optional(isNumber),
   failed: optional((value) => typeof value === 'boolean'),
   headers: optional(isPlainObject),
+  trailers: optional(isPlainObject),
+  stream: optional(
+    (value) => isNumber(value) || having({ key: isNumber, request: optional(isMessage) })(value),
+  ),
   digests: optional(isPlainObject),
   body: optional(isItem),
-  soapHeaders: optional(listOf(isItem)),
+  [HEADER_ITEMS_FIELD]: optional(listOf(isItem)),
   injected: optional(listOf(isText)),
   correlationIds: optional(listOf(isText)),
   deliveries: optional(listOf(having({ to: optional(isText), outcome: isText }))),
@@ -64,6 +68,10 @@ const FIELD_CHECKS = Object.entries<Check>({
   violations: optional(listOf(having({ path: isText, message: isText }))),
   raw: optional(having({ text: optional(isText), base64: optional(isText) })),
 });
+
+function isMessage(value: unknown): boolean {
+  return isPlainObject(value) && FIELD_CHECKS.every(([name, check]) => check(value[name]));
+}
 
 function parseLine(text: string): PlainObject | undefined {
   try {
@@ -78,7 +86,28 @@ function parseLine(text: string): PlainObject | undefined {
 const KEPT_DECODED = 16 * 1024 * 1024;
 
 function readerOf(line: Buffer): ContentReader {
-  return () => fromStoredMessage(JSON.parse(line.toString()) as StoredMessage, undefined).content as Content;
+  return () => fromStoredMessage(JSON.parse(line.toString()) as StoredMessage).content as Content;
+}
+
+interface Line extends Pick<StoredMessage, 'answers' | 'stream'> {
+  readonly record: MessageRecord;
+  readonly line: number;
+}
+
+/** @param outside The requests that opened streams and are no lines of the file, by their keys. */
+function addLines(
+  file: string,
+  lines: ReadonlyMap<number, Line>,
+  outside: ReadonlyMap<number | undefined, Message>,
+  recording: Recording,
+): void {
+  const messages = new Map<number | undefined, Message>();
+  for (const [id, { record, answers, stream: named, line }] of lines) {
+    const stream = typeof named === 'object' ? outside.get(named.key) : messages.get(named);
+    if (named !== undefined && stream?.kind !== 'request')
+      throw new FileError('the "stream" of this frame is no request before it.', { file, line });
+    messages.set(id, recording.add({ ...record, answers: messages.get(answers), stream }, id));
+  }
 }
 
 /** Fills `recording` from a trace file. A file that was cut off opens up to its last whole message. */
@@ -86,7 +115,8 @@ export async function readTraceFile(
   file: string,
   recording: Recording,
 ): Promise<{ truncated: boolean; roles: string[] | undefined }> {
-  const stored = new Map<number, { readonly record: MessageRecord; readonly answers: number | undefined }>();
+  const stored = new Map<number, Line>();
+  const outside = new Map<number | undefined, Message>();
   let size = 0;
   let roles: string[] | undefined;
   let seenHeader = false;
@@ -117,19 +147,20 @@ export async function readTraceFile(
       if (wrong)
         throw new FileError(`the message's "${wrong[0]}" is missing or of the wrong type.`, { file, line });
       const message = parsed as unknown as StoredMessage;
-      const record = fromStoredMessage(message, undefined);
+      const record = fromStoredMessage(message);
       size += text.length;
       stored.set(message.id, {
         record: size > KEPT_DECODED ? { ...record, content: readerOf(Buffer.from(text)) } : record,
         answers: message.answers,
+        stream: message.stream,
+        line,
       });
+      const { key, request } = typeof message.stream === 'object' ? message.stream : {};
+      if (request) outside.set(key, new Recording().add(fromStoredMessage(request), request.id));
     }
   }
   if (!seenHeader) throw new FileError('not a trace file: it is empty.', { file });
 
-  const messages = new Map<number | undefined, Message>();
-  for (const [id, { record, answers }] of stored) {
-    messages.set(id, recording.add({ ...record, answers: messages.get(answers) }, id));
-  }
+  addLines(file, stored, outside, recording);
   return { truncated: !seenEnd, roles };
 }

@@ -1,8 +1,10 @@
-import { Message } from '../messages/message';
-import type { Content, MessageRecord } from '../messages/message-parts';
-import type { Redactor } from '../secrets/redactor';
+import { Message, type MessageHome, type MessageRecord } from '../messages/message';
+import { HEADER_ITEMS_FIELD, type Content } from '../messages/message-parts';
+import type { SecretLearner } from '../secrets/learn-secrets';
+import { Redactor } from '../secrets/redactor';
 import type { Vocabulary } from '../vocabulary/vocabulary';
 import { ConversationIndex, type Correlation } from './conversation-index';
+import type { Period } from './period';
 
 /** About what a message takes in memory besides its payload. */
 const MESSAGE_BYTES = 1000;
@@ -12,11 +14,21 @@ function sizeOf({ raw }: MessageRecord): number {
   return MESSAGE_BYTES + (payload ?? 0);
 }
 
+function learnSecretsOf(message: Message, learner: SecretLearner): void {
+  const { url, headers, trailers } = message;
+  const { body, soapHeaders, headerItems = soapHeaders ?? [], path, query, text } = message.peek();
+  learner.value({ headers, trailers, path, query });
+  for (const { name, value } of headerItems) learner.value({ [HEADER_ITEMS_FIELD]: { [name]: value } });
+  if (body) learner.value({ body: { [body.name]: body.value } });
+  else if (text !== undefined) learner.text(text);
+  if (url !== undefined) learner.text(url);
+}
+
 /** The messages of a trace between two resets. A message keeps its recording, so old ones still make sense. */
-export class Recording {
+export class Recording implements MessageHome {
   readonly messages: Message[] = [];
   readonly conversations: ConversationIndex;
-  /** The message that was decoded last, which is the likeliest to be read again. */
+  period: Period | undefined;
   latest: Message | undefined;
   latestContent: Content | undefined;
   /** That of its trace, for checks that are given only a message. */
@@ -26,9 +38,18 @@ export class Recording {
   #read = 0;
   #unreadBytes = 0;
 
-  constructor(redactor: Redactor, correlation?: Correlation) {
+  constructor(redactor = new Redactor(), correlation?: Correlation) {
     this.#redactor = redactor;
     this.conversations = new ConversationIndex(this.messages, correlation);
+  }
+
+  /** A message that is in no trace. */
+  static draft(record: MessageRecord): Message {
+    return new Recording().add(record, 0);
+  }
+
+  static of(message: Message): Recording {
+    return message.recording as Recording;
   }
 
   /** It knows the secrets in all of the messages, from when it is first asked to hide something. */
@@ -52,11 +73,20 @@ export class Recording {
     return message;
   }
 
+  /** What it has gained, such as trailers, may hold secrets that are not known yet. */
+  noteAmended(message: Message): void {
+    if (this.latest === message) this.latest = undefined;
+    if (message.id > this.#read) return;
+    this.#read = Math.max(0, message.id - 1);
+    this.#announce();
+  }
+
   readSecrets(): void {
     const unread = this.messages.slice(this.#read);
     this.#read = this.messages.length;
     this.#unreadBytes = 0;
-    this.#redactor.learnMessages(unread);
+    const learner = this.#redactor.learner();
+    for (const message of unread) learnSecretsOf(message, learner);
   }
 
   #announce(): void {

@@ -3,10 +3,10 @@ import { fromStorable, REDACTED, toStorable } from '@rehearsal/support';
 import { escapeText, writeXml } from '@rehearsal/xml';
 import { printableOperation } from '../messages/describe-message';
 import { Item } from '../messages/item';
-import type { Message } from '../messages/message';
-import type { Content, Headers, MessageRecord } from '../messages/message-parts';
+import type { Message, MessageRecord } from '../messages/message';
+import { HEADER_ITEMS_FIELD, type Content, type Headers } from '../messages/message-parts';
 import type { Redactor } from '../secrets/redactor';
-import type { Violation } from '../validation-error';
+import type { Violation } from '../violation';
 
 interface StoredItem {
   readonly name: string;
@@ -22,14 +22,24 @@ interface StoredBytes {
   readonly redacted?: true;
 }
 
+/** The stream of a frame, where the request that opened it is no line of the file. */
+export interface OutsideStream {
+  /** Tells it from the file's other such streams. */
+  readonly key?: number;
+  /** With its first frame alone. */
+  readonly request?: StoredMessage | undefined;
+}
+
 /** One line of a trace file. */
-export interface StoredMessage extends Omit<MessageRecord, 'answers' | 'raw' | 'content'> {
+export interface StoredMessage extends Omit<MessageRecord, 'answers' | 'stream' | 'raw' | 'content'> {
   readonly id: number;
   readonly answers?: number | undefined;
+  /** On a frame: the id of the request that opened its stream. */
+  readonly stream?: number | OutsideStream | undefined;
   readonly failed?: boolean | undefined;
   readonly route?: string | undefined;
   readonly body?: StoredItem | undefined;
-  readonly soapHeaders?: readonly StoredItem[] | undefined;
+  readonly [HEADER_ITEMS_FIELD]?: readonly StoredItem[] | undefined;
   readonly path?: unknown;
   readonly query?: unknown;
   readonly violations?: readonly Violation[] | undefined;
@@ -123,8 +133,8 @@ export function storeThrough(redactor: Redactor, message: Message): StoredMessag
   ];
   const hidden = new Set<string>();
   const body = content.body && storeItem(content.body, redactor.below('body'), hidden);
-  const soapHeaders = content.soapHeaders?.map((item) =>
-    storeItem(item, redactor.below('soapHeaders'), hidden),
+  const headerItems = message.headerItems.map((item) =>
+    storeItem(item, redactor.below(HEADER_ITEMS_FIELD), hidden),
   );
   const pathSecrets = new Set<string>();
   const path = toStorable(redactor.value(unlessEmpty(content.path), 'path', pathSecrets));
@@ -133,6 +143,7 @@ export function storeThrough(redactor: Redactor, message: Message): StoredMessag
     url: url && storeUrl(url, redactor, pathSecrets),
     note: note && redactor.text(note),
     answers: message.answers?.id,
+    stream: message.isOfEarlierStream ? {} : message.stream?.id,
     failed: message.failed || undefined,
     route: content.route && redactor.data(content.route),
     injected: unlessEmpty(message.injected),
@@ -141,9 +152,10 @@ export function storeThrough(redactor: Redactor, message: Message): StoredMessag
     releasedAt: message.releasedAt,
     mocked: message.mocked || undefined,
     headers: redactor.value(unlessEmpty(message.headers), 'headers') as Headers | undefined,
+    trailers: redactor.value(unlessEmpty(message.trailers), 'trailers') as Headers | undefined,
     path,
     query: toStorable(redactor.value(unlessEmpty(content.query), 'query')),
-    soapHeaders: unlessEmpty(soapHeaders),
+    [HEADER_ITEMS_FIELD]: unlessEmpty(headerItems),
     body,
     violations: unlessEmpty(redactor.violations(message.violations)),
     correlationIds: unlessEmpty(message.correlationIds.map((one) => redactor.id(one))),
@@ -155,10 +167,11 @@ function restoreItem({ name, namespace = '', value, xml }: StoredItem): Item {
   return Item.fromStored(name, namespace, fromStorable(value), xml);
 }
 
-export function fromStoredMessage(stored: StoredMessage, answers: Message | undefined): MessageRecord {
+/** Without its links to other messages, which only the whole file can give. */
+export function fromStoredMessage(stored: StoredMessage): MessageRecord {
   const {
     body,
-    soapHeaders,
+    [HEADER_ITEMS_FIELD]: headerItems,
     path,
     query,
     violations,
@@ -174,7 +187,7 @@ export function fromStoredMessage(stored: StoredMessage, answers: Message | unde
     failed,
     route,
     body: body && restoreItem(body),
-    soapHeaders: soapHeaders?.map(restoreItem),
+    headerItems: headerItems?.map(restoreItem),
     path: fromStorable(path) as Content['path'],
     query: fromStorable(query) as Content['query'],
     violations,
@@ -183,5 +196,5 @@ export function fromStoredMessage(stored: StoredMessage, answers: Message | unde
   };
   const bytes =
     raw && (raw.base64 === undefined ? Buffer.from(raw.text ?? '') : Buffer.from(raw.base64, 'base64'));
-  return { ...fields, answers, raw: bytes, content };
+  return { ...fields, answers: undefined, stream: undefined, raw: bytes, content };
 }

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import {
   cannotBeWritten,
   jsonLines,
+  lazy,
   openDraft,
   replaceFile,
   standardStreamAt,
@@ -9,7 +10,7 @@ import {
 } from '@rehearsal/support';
 import type { Message } from '../messages/message';
 import { digestsOf } from './request-digests';
-import { toStoredMessage } from './stored-message';
+import { storeThrough, toStoredMessage, type OutsideStream } from './stored-message';
 
 export const TRACE_FORMAT = 'rehearsal-trace';
 export const TRACE_VERSION = 1;
@@ -18,9 +19,26 @@ export const TRACE_VERSION = 1;
 const HEADER = { format: TRACE_FORMAT, version: TRACE_VERSION };
 const END = { end: true };
 
-function lineOf(message: Message): object {
-  const stored = toStoredMessage(message);
-  return { ...stored, digests: digestsOf(message, stored) };
+/** Gives the lines of one file. A stream that was opened outside it is described once, with its first frame. */
+function lineMaker(isListed: (request: Message) => boolean): (message: Message) => object {
+  const keys = new WeakMap<Message, number>();
+  let lastKey = 0;
+  const outside = (stream: Message, { redactor }: Message): OutsideStream => {
+    const key = keys.get(stream);
+    if (key !== undefined) return { key };
+    keys.set(stream, ++lastKey);
+    return { key: lastKey, request: storeThrough(redactor.joining(stream.redactor), stream) };
+  };
+  return (message) => {
+    const { stream } = message;
+    const stored = toStoredMessage(message);
+    const isOutside = stream !== undefined && (message.isOfEarlierStream || !isListed(stream));
+    return {
+      ...stored,
+      ...(isOutside && { stream: outside(stream, message) }),
+      digests: digestsOf(message, stored),
+    };
+  };
 }
 
 function holdsSomething(file: string): boolean {
@@ -33,6 +51,8 @@ function holdsSomething(file: string): boolean {
  */
 export class TraceFileWriter {
   readonly #file: string;
+  readonly #written = new WeakSet<Message>();
+  readonly #lineOf = lineMaker((request) => this.#written.has(request));
   #draft: Draft | undefined;
 
   constructor(file: string) {
@@ -46,7 +66,8 @@ export class TraceFileWriter {
   }
 
   write(message: Message): void {
-    this.#add(lineOf(message));
+    this.#add(this.#lineOf(message));
+    this.#written.add(message);
   }
 
   /** @param isWhole Whether the file holds the whole story, and so gets the end mark. */
@@ -92,6 +113,8 @@ function* linesOf(
   isWhole: boolean,
   roles?: readonly string[],
 ): Generator<object> {
+  const listed = lazy(() => new Set(messages));
+  const lineOf = lineMaker((request) => listed().has(request));
   yield { ...HEADER, roles };
   for (const message of messages) yield lineOf(message);
   if (isWhole) yield END;

@@ -6,15 +6,17 @@ import {
   TimeoutError,
   VerificationError,
 } from '@rehearsal/support';
+import { citing } from '../messages/citations';
 import type { Message } from '../messages/message';
-import { explainClosest, formatMessages, formatPattern } from '../patterns/explain';
+import { closestMessage, explainClosest, formatMessages, formatPattern } from '../patterns/explain';
 import {
   checkPattern,
   matchesPattern,
   messagesMatching,
   type MessagePattern,
 } from '../patterns/message-pattern';
-import type { Trace } from './trace';
+import type { Redactor } from '../secrets/redactor';
+import type { Feed } from './feed';
 
 /** Well inside jest's 5 s, so that the failure is ours and says what was missing. */
 export const DEFAULT_WAIT = 3000;
@@ -33,9 +35,26 @@ export interface SettleOptions {
   readonly timeout?: number | undefined;
 }
 
+/** What a wait needs of a trace. */
+export interface WatchedTrace {
+  readonly messages: readonly Message[];
+  readonly inFlight: readonly Message[];
+  readonly closed: boolean;
+  readonly redactor: Redactor;
+  readonly feed: Feed;
+}
+
+const awaitedListeners = new Set<(messages: readonly Message[]) => void>();
+
+/** `listener` hears of the messages that a test has waited for, until the result is called. */
+export function onAwaited(listener: (messages: readonly Message[]) => void): () => void {
+  awaitedListeners.add(listener);
+  return () => void awaitedListeners.delete(listener);
+}
+
 /** Resolves to true once `isDone`, which hears of every change; to false at the deadline or when the trace ends. */
 export function untilTrace(
-  trace: Trace,
+  trace: WatchedTrace,
   timeout: number,
   isDone: (changed?: Message) => boolean,
 ): Promise<boolean> {
@@ -47,7 +66,7 @@ export function untilTrace(
     const check = (changed?: Message, expired = false): void => {
       try {
         const done = isDone(changed);
-        if (!done && trace.interruption) throw trace.interruption;
+        if (!done && trace.feed.interruption) throw trace.feed.interruption;
         if (!done && !expired && !trace.closed) return;
         finish();
         resolve(done);
@@ -57,13 +76,13 @@ export function untilTrace(
       }
     };
     const cancel = clock.after(timeout, () => check(undefined, true));
-    const unsubscribe = trace.subscribe(check);
+    const unsubscribe = trace.feed.subscribe(check);
     check();
   });
 }
 
 export async function waitForMessages(
-  trace: Trace,
+  trace: WatchedTrace,
   pattern: MessagePattern,
   options: WaitOptions,
 ): Promise<Message[]> {
@@ -78,7 +97,11 @@ export async function waitForMessages(
     else matched.delete(changed);
     return matched.size >= count;
   });
-  if (arrived) return [...matched].sort((one, other) => one.id - other.id).slice(0, count);
+  if (arrived) {
+    const messages = [...matched].sort((one, other) => one.id - other.id).slice(0, count);
+    for (const listener of awaitedListeners) listener(messages);
+    return messages;
+  }
 
   const wanted = formatPattern(pattern, trace.redactor);
   const when = trace.closed ? ', and the trace is closed' : ` within ${timeout} ms`;
@@ -87,21 +110,22 @@ export async function waitForMessages(
       ? `No message matched ${wanted}${when}.`
       : `Only ${matched.size} of ${count} messages matched ${wanted}${when}:\n${formatMessages([...matched])}`;
   const Failure = trace.closed ? VerificationError : TimeoutError;
-  throw new Failure(`${headline}\n\n${explainClosest(pattern, trace.messages)}`.trimEnd());
+  const error = new Failure(`${headline}\n\n${explainClosest(pattern, trace.messages)}`.trimEnd());
+  throw citing(error, closestMessage(pattern, trace.messages) ?? [...matched].at(-1));
 }
 
-export async function waitUntilSettled(trace: Trace, options: SettleOptions): Promise<void> {
+export async function waitUntilSettled(trace: WatchedTrace, options: SettleOptions): Promise<void> {
   checkOptionNames('settled', options, ['quietFor', 'timeout']);
   const quietFor = checkDuration('quietFor', options.quietFor ?? 50);
   const timeout = checkDuration('timeout', options.timeout ?? DEFAULT_WAIT + quietFor);
   const deadline = clock.now() + timeout;
   while (!trace.closed) {
-    if (!(await untilTrace(trace, deadline - clock.now(), () => trace.inFlightCount === 0))) break;
-    const seen = trace.revision;
-    const disturbed = await untilTrace(trace, quietFor, () => trace.revision !== seen);
+    if (!(await untilTrace(trace, deadline - clock.now(), () => trace.feed.inFlightCount === 0))) break;
+    const seen = trace.feed.revision;
+    const disturbed = await untilTrace(trace, quietFor, () => trace.feed.revision !== seen);
     // After a stall the timer fires before the sockets that are already readable get their turn.
     if (!disturbed) await clock.nextTurn();
-    if (trace.revision === seen) return;
+    if (trace.feed.revision === seen) return;
     if (clock.now() >= deadline) break;
   }
   if (trace.closed) return;
@@ -110,5 +134,8 @@ export async function waitUntilSettled(trace: Trace, options: SettleOptions): Pr
     inFlight.length > 0
       ? `Still in flight:\n${formatMessages(inFlight)}`
       : `It was never quiet for ${quietFor} ms. The latest messages:\n${formatMessages(messages.slice(-5))}`;
-  throw new TimeoutError(`The trace did not settle within ${timeout} ms.\n\n${cause}`);
+  throw citing(
+    new TimeoutError(`The trace did not settle within ${timeout} ms.\n\n${cause}`),
+    inFlight.length > 0 ? inFlight : messages.at(-1),
+  );
 }

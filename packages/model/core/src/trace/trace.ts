@@ -1,23 +1,22 @@
 import { inspect } from 'node:util';
-import { checkCount, checkOptionNames, LimitError, plural, UsageError } from '@rehearsal/support';
-import { noteAwaited } from '../assertions/closing-assertions';
-import type { Message } from '../messages/message';
-import type { Headers, MessageFate, MessageRecord } from '../messages/message-parts';
-import { observations, observe, type MessageRecorded } from '../observations';
+import { checkCount, checkOptionNames, UsageError } from '@rehearsal/support';
+import type { Message, MessageRecord } from '../messages/message';
+import type { Headers, MessageFate } from '../messages/message-parts';
 import { formatPattern } from '../patterns/explain';
 import { checkPattern, matchesPattern, type MessagePattern } from '../patterns/message-pattern';
 import { predicateAnswer } from '../patterns/predicate-answer';
 import { checkPaths, Redactor } from '../secrets/redactor';
 import { castOf } from '../vocabulary/unknown-party';
-import { Vocabulary } from '../vocabulary/vocabulary';
+import type { Vocabulary } from '../vocabulary/vocabulary';
 import type { Correlation } from './conversation-index';
 import type { Era } from './era';
-import { Eras, type LateListener } from './eras';
-import { Flights, type FlightListener } from './flights';
+import type { Eras } from './eras';
+import type { Feed } from './feed';
 import { untilServed } from './held-messages';
 import { addOutlines, type MessageOutline } from './message-outline';
-import { whyNeverAmong, withHints, type LiveSource, type Narrowing } from './narrowing';
+import { whyNeverAmong, withHints, type Narrowing } from './narrowing';
 import { readTraceFile } from './read-trace-file';
+import { Recorder } from './recorder';
 import { Recording } from './recording';
 import { writeTraceFile } from './trace-file-writer';
 import { waitForMessages, waitUntilSettled, type SettleOptions, type WaitOptions } from './trace-waits';
@@ -31,36 +30,32 @@ export interface TraceOptions {
   readonly maxMessages?: number | undefined;
 }
 
+/** How a trace is drawn from a live one, so that an assertion on it can speak for messages that are still to come. */
+export interface LiveSource {
+  readonly trace: Trace;
+  readonly takes: (message: Message) => boolean;
+}
+
 /** The messages that were seen, in order. Clients, mocks, interceptors and brokers can share one. */
 export class Trace implements Iterable<Message> {
-  readonly #correlate: Correlation | undefined;
-  readonly #maxMessages: number;
-  readonly #listeners = new Set<(changed?: Message) => void>();
-  readonly #interruptionListeners = new Set<(error: Error) => void>();
-  readonly #inFlight = new Flights();
-  readonly #eras: Eras;
-  #vocabulary = new Vocabulary();
+  readonly #recorder: Recorder;
+  #vocabulary: Vocabulary;
   #narrowings: readonly Narrowing[] = [];
   /** The live trace that it was selected from, and that one's revision then. */
   #origin: { readonly trace: Trace; readonly revision: number } | undefined;
-  #recording: Recording;
-  /** The recording's own list, or a selection from another trace. */
-  #messages: readonly Message[];
+  /** What it shows in place of its own recording. */
+  #selected: { readonly recording: Recording; readonly messages: readonly Message[] } | undefined;
   #closed = false;
   #truncated = false;
-  #overflowed = false;
-  #isReported = true;
-  #revision = 0;
-  #interruption: Error | undefined;
 
   constructor(options: TraceOptions = {}) {
     checkOptionNames('Trace', options, ['redact', 'correlate', 'maxMessages']);
-    this.#correlate = options.correlate;
-    this.#maxMessages = checkCount('maxMessages', options.maxMessages ?? 2_000_000);
-    this.#recording = new Recording(new Redactor(checkPaths(options.redact ?? [])), options.correlate);
-    this.#recording.vocabulary = this.#vocabulary;
-    this.#messages = this.#recording.messages;
-    this.#eras = new Eras(this.#recording, options.correlate);
+    this.#recorder = new Recorder({
+      maxMessages: checkCount('maxMessages', options.maxMessages ?? 2_000_000),
+      redactor: new Redactor(checkPaths(options.redact ?? [])),
+      correlate: options.correlate,
+    });
+    this.#vocabulary = this.#recorder.vocabulary;
   }
 
   /** A closed trace of messages written by hand or taken from other traces. */
@@ -84,8 +79,8 @@ export class Trace implements Iterable<Message> {
   }
 
   get messages(): readonly Message[] {
-    this.refuseIfOverflowed();
-    return this.#messages;
+    this.feed.refuseIfOverflowed();
+    return (this.#selected ?? this.#recorder.recording).messages;
   }
 
   get length(): number {
@@ -104,7 +99,7 @@ export class Trace implements Iterable<Message> {
 
   /** The requests that await a reply and the events that await delivery. */
   get inFlight(): readonly Message[] {
-    return this.#inFlight.messages;
+    return this.#recorder.inFlight;
   }
 
   [Symbol.iterator](): Iterator<Message> {
@@ -140,10 +135,10 @@ export class Trace implements Iterable<Message> {
   /** A closed copy, which later events do not change. */
   snapshot(): Trace {
     const copy = this.select([]);
-    copy.#recording = new Recording(this.redactor);
-    copy.#recording.vocabulary = this.#vocabulary;
-    copy.#messages = copy.#recording.messages;
-    addOutlines(copy.#recording, this.messages, true);
+    const recording = new Recording(this.redactor);
+    recording.vocabulary = this.#vocabulary;
+    copy.#selected = { recording, messages: recording.messages };
+    addOutlines(recording, this.messages, true);
     return copy;
   }
 
@@ -155,7 +150,6 @@ export class Trace implements Iterable<Message> {
     options: WaitOptions = {},
   ): Promise<Message | Message[] | undefined> {
     const messages = await waitForMessages(this, pattern, options);
-    noteAwaited(messages);
     await untilServed(this, messages);
     return options.count === undefined ? messages[0] : messages;
   }
@@ -179,14 +173,8 @@ export class Trace implements Iterable<Message> {
 
   /** Forgets every message. What still comes of the conversations so far is left out, unless they were set-up. */
   reset(): void {
-    this.#eras.begin();
-    this.#recording = this.#eras.current.recording;
-    this.#recording.vocabulary = this.#vocabulary;
-    this.#messages = this.#recording.messages;
-    this.#inFlight.clear();
-    this.#overflowed = false;
-    this.#interruption = undefined;
-    this.#changed();
+    this.#selected = undefined;
+    this.#recorder.reset();
   }
 
   /** One line for each message, with secrets redacted. */
@@ -204,6 +192,16 @@ export class Trace implements Iterable<Message> {
     return `Trace ${inspect(this.toJSON())}`;
   }
 
+  /** @internal For actors alone. */
+  get recorder(): Recorder {
+    return this.#recorder;
+  }
+
+  /** @internal */
+  get feed(): Feed {
+    return this.#recorder.feed;
+  }
+
   /** @internal */
   get redactor(): Redactor {
     return this.#recording.redactor;
@@ -211,12 +209,12 @@ export class Trace implements Iterable<Message> {
 
   /** @internal Changes at each reset. An actor notes it when a message starts to arrive. */
   get era(): Era {
-    return this.#eras.current;
+    return this.eras.current;
   }
 
   /** @internal */
   get eras(): Eras {
-    return this.#eras;
+    return this.#recorder.eras;
   }
 
   /** @internal */
@@ -231,25 +229,12 @@ export class Trace implements Iterable<Message> {
 
   /** @internal The live trace that this is, or that it is an up-to-date selection of. */
   get source(): LiveSource | undefined {
-    const { trace, revision } = this.#origin ?? { trace: this, revision: this.#closed ? -1 : this.#revision };
-    if (trace.revision !== revision) return undefined;
+    const { trace, revision } = this.#origin ?? {
+      trace: this,
+      revision: this.#closed ? -1 : this.feed.revision,
+    };
+    if (trace.feed.revision !== revision) return undefined;
     return { trace, takes: (message) => this.#narrowings.every(({ takes }) => takes(message)) };
-  }
-
-  /** @internal Grows with every change. */
-  get revision(): number {
-    return this.#revision;
-  }
-
-  /** @internal */
-  get inFlightCount(): number {
-    this.refuseIfOverflowed();
-    return this.#inFlight.size;
-  }
-
-  /** @internal */
-  get interruption(): Error | undefined {
-    return this.#interruption;
   }
 
   /** @internal Why no message can match, going by the roles and contracts of those who record here. */
@@ -267,24 +252,12 @@ export class Trace implements Iterable<Message> {
     throw new UsageError(`No message can match ${formatPattern(pattern, this.redactor)}: ${problem}`);
   }
 
-  /** @internal `listener` hears of each message that comes for an era that is over. */
-  onLate(listener: LateListener): () => void {
-    return this.#eras.onLate(listener);
-  }
-
-  /** @internal Keeps its messages out of the report: they never travelled, or another trace has them too. */
-  unreported(): this {
-    this.#isReported = false;
-    return this;
-  }
-
   /** @internal A closed trace that shares these messages of this one. */
   select(messages: readonly Message[]): Trace {
     const selection = new Trace();
-    selection.#recording = this.#recording;
+    selection.#selected = { recording: this.#recording, messages };
     selection.#vocabulary = this.#vocabulary;
     selection.#narrowings = this.#narrowings;
-    selection.#messages = messages;
     selection.#closed = true;
     selection.#truncated = this.#truncated;
     return selection;
@@ -295,7 +268,7 @@ export class Trace implements Iterable<Message> {
     const trace = this.source?.trace;
     const selection = this.select(messages);
     selection.#narrowings = [...this.#narrowings, narrowing];
-    selection.#origin = trace && { trace, revision: trace.revision };
+    selection.#origin = trace && { trace, revision: trace.feed.revision };
     return selection;
   }
 
@@ -311,94 +284,62 @@ export class Trace implements Iterable<Message> {
     return selection;
   }
 
-  /** @internal Whether a message with these headers belongs to a conversation from before a reset. */
-  isLate(headers: Headers): boolean {
-    return this.#eras.ofConversation(headers) !== this.era;
+  // DEPRECATED-BEGIN: for the packages that have not moved to `recorder` and `feed` yet.
+  /** @internal */ get revision(): number {
+    return this.feed.revision;
   }
-
-  /** @internal Whether the trace still lists this message: it was not late, and there was no reset since. */
-  holds(message: Message): boolean {
-    return message.recording === this.#recording;
+  /** @internal */ get inFlightCount(): number {
+    return this.feed.inFlightCount;
   }
-
-  /**
-   * @internal A late or unsampled message is returned like any other, but the trace does not list it.
-   * @param era The trace's when the message began to arrive.
-   */
-  record(record: MessageRecord, era = this.era): Message {
-    const home = this.#eras.homeOf(record, era);
-    if (home !== this.era) {
-      const isKept = home !== undefined && home.recording.messages.length < this.#maxMessages;
-      return isKept ? this.#eras.addLate(record, home, this.#inFlight) : this.draft(record);
-    }
-    if (!this.#overflowed && this.#messages.length >= this.#maxMessages) {
-      this.#overflowed = true;
-      this.#changed();
-    }
-    if (this.#overflowed) return this.draft(record);
-    const message = this.#recording.add(record);
-    if (observations.hasSubscribers && this.#isReported)
-      observe<MessageRecorded>({ kind: 'message', message });
-    this.#changed(message);
-    return message;
+  /** @internal */ get interruption(): Error | undefined {
+    return this.feed.interruption;
   }
-
-  /** @internal A message that the trace does not list, to match patterns against before it is recorded. */
-  draft(record: MessageRecord): Message {
-    return new Recording(this.redactor, this.#correlate).add(record, 0);
+  /** @internal */ onLate(listener: Parameters<Feed['onLate']>[0]): () => void {
+    return this.feed.onLate(listener);
   }
-
-  /** @internal */
-  update(message: Message, change: MessageFate): void {
-    message.changeFate(change);
-    if (this.holds(message)) this.#changed(message);
+  /** @internal */ onFlight(listener: Parameters<Feed['onFlight']>[0]): () => void {
+    return this.feed.onFlight(listener);
   }
-
-  /** @internal Counts the message as in flight until `land` has been called as often. */
-  launch(message: Message): void {
-    this.#inFlight.launch(message, this.holds(message));
+  /** @internal */ subscribe(listener: Parameters<Feed['subscribe']>[0]): () => void {
+    return this.feed.subscribe(listener);
   }
-
-  /** @internal */
-  land(message: Message): void {
-    if (this.#inFlight.land(message)) this.#changed(message);
+  /** @internal */ onInterruption(listener: Parameters<Feed['onInterruption']>[0]): () => void {
+    return this.feed.onInterruption(listener);
   }
-
-  /** @internal `listener` hears of each launch and landing, also of a message that the trace leaves out. */
-  onFlight(listener: FlightListener): () => void {
-    return this.#inFlight.subscribe(listener);
+  /** @internal */ interrupt(error: Error): void {
+    this.feed.interrupt(error);
   }
-
-  /** @internal Fails every wait, until the next reset: something that the test depends on has died. */
-  interrupt(error: Error): void {
-    this.#interruption ??= error;
-    for (const listener of [...this.#interruptionListeners]) listener(error);
-    this.#changed();
+  /** @internal */ refuseIfOverflowed(): void {
+    this.feed.refuseIfOverflowed();
   }
-
-  /** @internal */
-  onInterruption(listener: (error: Error) => void): () => void {
-    this.#interruptionListeners.add(listener);
-    return () => void this.#interruptionListeners.delete(listener);
+  /** @internal */ unreported(): this {
+    this.recorder.unreported();
+    return this;
   }
-
-  /** @internal `listener` hears of each new or changed message, and without one of a reset, an interruption or an overflow. */
-  subscribe(listener: (changed?: Message) => void): () => void {
-    this.#listeners.add(listener);
-    return () => void this.#listeners.delete(listener);
+  /** @internal */ isLate(headers: Headers): boolean {
+    return this.eras.of({ headers }).isOver;
   }
-
-  /** @internal */
-  refuseIfOverflowed(): void {
-    if (!this.#overflowed) return;
-    const advice = 'Call reset() more often, or raise maxMessages.';
-    throw new LimitError(
-      `The trace passed its limit of ${plural(this.#maxMessages, 'message')} and lost the rest. ${advice}`,
-    );
+  /** @internal */ holds(message: Message): boolean {
+    return this.recorder.holds(message);
   }
+  /** @internal */ record(record: MessageRecord, era?: Era): Message {
+    return this.recorder.record(record, era);
+  }
+  /** @internal */ draft(record: MessageRecord): Message {
+    return this.recorder.draft(record);
+  }
+  /** @internal */ update(message: Message, change: MessageFate): void {
+    this.recorder.update(message, change);
+  }
+  /** @internal */ launch(message: Message): void {
+    this.recorder.launch(message);
+  }
+  /** @internal */ land(message: Message): void {
+    this.recorder.land(message);
+  }
+  // DEPRECATED-END
 
-  #changed(message?: Message): void {
-    this.#revision++;
-    if (this.#listeners.size > 0) for (const listener of [...this.#listeners]) listener(message);
+  get #recording(): Recording {
+    return this.#selected?.recording ?? this.#recorder.recording;
   }
 }

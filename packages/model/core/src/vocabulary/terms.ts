@@ -1,6 +1,6 @@
 import type { Message } from '../messages/message';
 import type { MessagePattern } from '../patterns/message-pattern';
-import type { Violation } from '../validation-error';
+import type { Violation } from '../violation';
 
 // What a trace needs to know of contracts and brokers in order to check a pattern.
 

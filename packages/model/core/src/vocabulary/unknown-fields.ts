@@ -7,16 +7,19 @@ import {
   valueAt,
 } from '@rehearsal/support';
 import type { Message } from '../messages/message';
+import { HEADER_ITEMS_FIELD } from '../messages/message-parts';
 import { plainValue } from '../messages/plain-value';
 import { matchesPattern, patternDifferences, type MessagePattern } from '../patterns/message-pattern';
 import { isHttpName } from '../patterns/path-template';
-import { formatViolations, type Violation } from '../validation-error';
+import { formatViolations } from '../validation-error';
+import type { Violation } from '../violation';
 import { textOf, type Knowledge, type Reach } from './inquiry';
 import { slipFor } from './slip';
 import { isUndeclaredField } from './terms';
 import { answersTo, calleesFor, mayBeEvent } from './unknown-operation';
 
 const PARTS = ['body', 'path', 'query'] as const;
+const CARRIED = [...PARTS, 'headers', 'trailers', HEADER_ITEMS_FIELD] as const;
 /** Enough to show what fields there are, without decoding a long trace. */
 const MOST_READ = 100;
 
@@ -31,8 +34,7 @@ function unwrapped(expected: unknown): unknown {
 }
 
 function fieldAt(message: Message, path: string): unknown {
-  const { body, query, headers, soapHeaders } = message;
-  return valueAt(plainValue({ body, query, headers, soapHeaders, path: message.path }), path);
+  return valueAt(plainValue(Object.fromEntries(CARRIED.map((part) => [part, message[part]]))), path);
 }
 
 interface Misfit {
@@ -124,8 +126,10 @@ function redactedMatch(pattern: MessagePattern, alike: readonly Message[]): stri
 
 /** Tells of a field or a type that the pattern's messages cannot have. */
 export function unknownFields(given: MessagePattern, reach: Reach, knowledge: Knowledge): string | undefined {
-  const { body, path, query, headers, soapHeaders, ...rest } = given;
-  if ([body, path, query, headers, soapHeaders].every((part) => part === undefined)) return undefined;
+  if (CARRIED.every((part) => given[part] === undefined)) return undefined;
+  const rest: MessagePattern = Object.fromEntries(
+    Object.entries(given).filter(([field]) => !(CARRIED as readonly string[]).includes(field)),
+  );
   const pattern = mapFields(given, (value, name) =>
     (PARTS as readonly string[]).includes(name) ? unwrapped(value) : value,
   ) as MessagePattern;

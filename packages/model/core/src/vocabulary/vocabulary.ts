@@ -1,6 +1,18 @@
-import type { Background } from '../trace/background';
-import type { Trace } from '../trace/trace';
+import type { Message } from '../messages/message';
 import type { Callee, EventTerms, Link } from './terms';
+
+const MOST_STREAMS = 1000;
+
+/** What the trace of a run's mock knows of the run's. */
+interface RunTraffic {
+  readonly vocabulary: Vocabulary;
+  readonly inFlight: readonly Message[];
+}
+
+interface BackgroundTraffic {
+  has(message: Message): boolean;
+  noteEndless(message: Message): void;
+}
 
 /** The roles and contracts of those who record in a trace. It outlasts resets, and selections share it. */
 export class Vocabulary {
@@ -16,14 +28,15 @@ export class Vocabulary {
   /** All the roles of the run that a loaded trace was saved from, also those that had no part in it. */
   storedRoles: readonly string[] | undefined;
   /** For the trace of a run's mock: the run's, which knows what is on its way to the mock. */
-  run: Trace | undefined;
+  run: RunTraffic | undefined;
   /** In a run, the role in whose name the test calls. */
   tester: string | undefined;
   /** Under a test runner, the traffic that is no test's doing. */
-  background: Background | undefined;
+  background: BackgroundTraffic | undefined;
   readonly #callees = new Map<string, Callee>();
   readonly #parts = new Set<string>();
   readonly #links = new Map<string, Link>();
+  readonly #streams = new Map<string, Message>();
 
   /** Whether nobody records in the trace. */
   get isEmpty(): boolean {
@@ -40,6 +53,18 @@ export class Vocabulary {
 
   get links(): Link[] {
     return [...this.#links.values()];
+  }
+
+  /** One request for each sort of stream that has been opened. */
+  get streams(): Message[] {
+    return [...this.#streams.values()];
+  }
+
+  addStream(request: Message): void {
+    this.#streams.set(JSON.stringify([request.from, request.to, request.operation]), request);
+    // Paths may hold ids, and then there is no end to them.
+    const [oldest = ''] = this.#streams.keys();
+    if (this.#streams.size > MOST_STREAMS) this.#streams.delete(oldest);
   }
 
   addParty(role: string | undefined, service?: string): void {
@@ -60,7 +85,7 @@ export class Vocabulary {
   }
 
   /** Makes this the vocabulary of one of a run's mocks. */
-  standIn(run: Trace): void {
+  standIn(run: RunTraffic): void {
     this.run = run;
     for (const role of run.vocabulary.roles) this.roles.add(role);
     for (const service of run.vocabulary.services) this.services.add(service);

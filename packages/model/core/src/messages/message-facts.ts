@@ -1,0 +1,46 @@
+import type { Redactor } from '../secrets/redactor';
+import type { Violation } from '../violation';
+import type { Item } from './item';
+import {
+  HEADER_ITEMS_FIELD,
+  type Delivery,
+  type Headers,
+  type MessageKind,
+  type Outcome,
+} from './message-parts';
+
+/** A message, for the code that `Message` itself builds on. */
+export interface MessageFacts {
+  readonly id: number;
+  readonly kind: MessageKind;
+  readonly from: string | undefined;
+  readonly to: string | undefined;
+  readonly fromService: string | undefined;
+  readonly toService: string | undefined;
+  readonly operation: string | undefined;
+  readonly route: string | undefined;
+  readonly answers: MessageFacts | undefined;
+  readonly stream: MessageFacts | undefined;
+  readonly opener: MessageFacts;
+  readonly isOfEarlierStream: boolean;
+  readonly method: string | undefined;
+  readonly url: string | undefined;
+  readonly status: number | undefined;
+  readonly outcome: Outcome;
+  readonly note: string | undefined;
+  readonly injected: readonly string[];
+  readonly deliveries: readonly Delivery[];
+  readonly headers: Headers;
+  readonly trailers: Headers;
+  readonly [HEADER_ITEMS_FIELD]: Readonly<Record<string, Item>>;
+  readonly path: Readonly<Record<string, unknown>>;
+  readonly query: Readonly<Record<string, unknown>>;
+  readonly body: Item | undefined;
+  readonly violations: readonly Violation[];
+  readonly redactor: Redactor;
+}
+
+/** Whether it is an event that went through a broker. The other events are frames. */
+export function isBrokerEvent({ kind, stream }: Pick<MessageFacts, 'kind' | 'stream'>): boolean {
+  return kind === 'event' && stream === undefined;
+}
