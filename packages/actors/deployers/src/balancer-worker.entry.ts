@@ -6,11 +6,12 @@ import { clock } from '@rehearsal/support';
 import type { Acknowledgement, NodeList } from './balancer/balancer-messages';
 import { NodePool } from './balancer/node-pool';
 import { relay } from './balancer/relay';
+import { EITHER_LOOPBACK } from './loopback';
 
 const LONGEST_DRAIN = 5000;
 
 const pool = new NodePool();
-const agent = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
+const agent = new Agent({ headersTimeout: 0, bodyTimeout: 0, connect: EITHER_LOOPBACK });
 
 const server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
   const node = pool.pick();

@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { createSocket } from 'node:dgram';
 import { createServer } from 'node:net';
-import { clock, ConnectionError } from '@rehearsal/support';
+import { clock, codeOf, ConnectionError } from '@rehearsal/support';
 
 // Below the range from which Linux, macOS and Windows take the ports of outgoing connections and of listen(0).
 const FIRST_PORT = 20_000;
@@ -31,12 +31,19 @@ function lock(port: number): Promise<(() => void) | undefined> {
   });
 }
 
-function canListen(port: number): Promise<boolean> {
+/** Resolves to the error's code if it cannot. */
+function tryToListen(port: number, host: string): Promise<string | undefined> {
   const server = createServer((socket) => socket.destroy());
   return new Promise((resolve) => {
-    server.once('error', () => resolve(false));
-    server.listen({ port, host: '127.0.0.1', exclusive: true }, () => server.close(() => resolve(true)));
+    server.once('error', (error) => resolve(codeOf(error) ?? 'unknown'));
+    server.listen({ port, host, exclusive: true }, () => server.close(() => resolve(undefined)));
   });
+}
+
+/** A stranger on ::1 would be taken for the service. A machine with no IPv6 has none. */
+async function canListen(port: number): Promise<boolean> {
+  if ((await tryToListen(port, '127.0.0.1')) !== undefined) return false;
+  return (await tryToListen(port, '::1')) !== 'EADDRINUSE';
 }
 
 /** A free port that no other test process is given until it is released, even while nothing listens on it. */

@@ -51,7 +51,7 @@ function startSubject(
 async function findingsOf(role: Role, service: Service, checks: Checks<never>): Promise<RoleFinding[]> {
   const options = optionsOf(checks);
   const { generate = false, protocol = {}, choreography } = options;
-  const hasModel = choreography?.definition.options.model !== undefined;
+  const hasModel = choreography?.hasModel === true;
   if (options.protocol && !hasModel)
     throw new UsageError('To check the protocol, give a choreography that names a model.');
   const contract =

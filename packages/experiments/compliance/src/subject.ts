@@ -1,4 +1,4 @@
-import { Definition, Run, type Choreography, type Player, type Role } from '@rehearsal/choreography';
+import { Run, type Choreography, type Role } from '@rehearsal/choreography';
 import { RSClient, WSClient, type ClientOptions } from '@rehearsal/clients';
 import type { Contract, ContractOptions } from '@rehearsal/contract';
 import { loadContract, loadPublishedContract } from '@rehearsal/contracts';
@@ -96,37 +96,6 @@ export async function reachService(
   };
 }
 
-/** A partner's service is never started, so only its name and its paths matter. */
-function standIn({ name, service, roles }: Player): Service {
-  if (roles.length === 0) return service;
-  return new Service({
-    name,
-    plays: roles.map((role) => role.name),
-    path: service.options.path,
-    endpoint: '',
-  });
-}
-
-/** The choreography with `service` as the role's only player. Other services stay, so that templates can name them. */
-function recast({ definition }: Choreography, role: Role, service: Service): Definition {
-  const { cast, options, site } = definition;
-  const rivals = cast.players.filter((player) => player.roles.some(({ name }) => name === role.name));
-  const { name = role.name } = service;
-  const others = cast.players.filter((player) => !rivals.includes(player)).map(standIn);
-  const isOwn = rivals.some((player) => player.service === service);
-  const player = isOwn
-    ? service
-    : new Service(service.contract, { plays: role.name, ...service.options, name });
-  const gone = rivals.map((rival) => rival.name).filter((rival) => rival !== name && !cast.role(rival));
-  const services = [...others, player].map(
-    ({ contract, options: own }) =>
-      new Service(contract, { ...own, needs: own.needs?.filter((need) => !gone.includes(need)) }),
-  );
-  const roles = cast.roles.map((known) => (known.name === role.name ? role : known));
-  if (!roles.includes(role)) roles.push(role);
-  return new Definition({ ...options, roles, services, setUp: undefined }, site);
-}
-
 /** A service that is started for the check, among mocks of all its partners. */
 export async function stageService(
   choreography: Choreography,
@@ -134,17 +103,16 @@ export async function stageService(
   service: Service,
   options: ClientOptions,
 ): Promise<Subject> {
-  const definition = recast(choreography, role, service);
-  const partners = definition.cast.roles.filter((other) => other !== role);
+  const recast = choreography.recast(role, service);
+  const partners = recast.roles.filter((other) => other !== role);
   const loading = loadOptionsOf(options);
-  const run = new Run();
   const mock = Object.fromEntries(
     partners.map(({ name, contract }) => [
       name,
       contract === undefined ? {} : { fallback: 'sample' as const },
     ]),
   );
-  await run.start(definition, { mock, contracts: loading });
+  const run = await recast.enact({ mock, contracts: loading });
   const { auth, headers, timeout, signal, port, compress, validate } = options;
   const { soapHeaders, mtom, addressing, security } = options;
   const soap = { soapHeaders, mtom, addressing, security };
@@ -169,7 +137,7 @@ export async function stageService(
     ownContract: async () => {
       if (service.contract !== undefined) return loadContract(service.contract, loading);
       if (role.contract === undefined) return NO_CONTRACT;
-      const { endpoint, contract } = run.stage.entrance(role.name).target;
+      const { endpoint, contract } = run.callee(role.name);
       return publishedAt(endpoint.href, contract, loading);
     },
     reset: () => run.reset(),

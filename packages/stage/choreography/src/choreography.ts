@@ -1,13 +1,15 @@
 import type { Service } from '@rehearsal/core';
-import { suggest, UsageError } from '@rehearsal/support';
+import { checkOptionNames, suggest, UsageError } from '@rehearsal/support';
 import type { ChoreographyOptions } from './choreography-options';
 import { Definition } from './definition/definition';
+import { recast } from './definition/recast';
 import { refuseMisspeltPlayers } from './definition/refuse-misspelt-players';
 import { blameCode, Site } from './definition/site';
 import { readDescriptor } from './descriptor/read-descriptor';
-import type { EnactOptions } from './enact-options';
+import { ENACT_OPTION_NAMES, type EnactOptions } from './enact-options';
 import type { Role } from './role';
 import { Run } from './run';
+import { Stage } from './running/stage';
 
 function named<Part extends Role | Service>(kind: string, name: string, parts: readonly Part[]): Part {
   const found = parts.find((part) => part.name === name);
@@ -20,35 +22,39 @@ function named<Part extends Role | Service>(kind: string, name: string, parts: r
   );
 }
 
+function define(options: ChoreographyOptions, site: Site): Definition {
+  const definition = new Definition(options, site);
+  refuseMisspeltPlayers(definition);
+  return definition;
+}
+
 /** Roles, the services that play them, and the brokers between them. */
 export class Choreography {
-  /** @internal */
-  readonly definition: Definition;
+  readonly #definition: Definition;
 
   constructor(options: ChoreographyOptions);
   /** @internal */
-  constructor(options: ChoreographyOptions, site: Site);
-  constructor(options: ChoreographyOptions, site = new Site(blameCode)) {
-    this.definition = new Definition(options, site);
-    refuseMisspeltPlayers(this.definition);
+  constructor(definition: Definition);
+  constructor(source: ChoreographyOptions | Definition) {
+    this.#definition = source instanceof Definition ? source : define(source, new Site(blameCode));
   }
 
   /** Reads a YAML or JSON descriptor. */
   static async load(file: string): Promise<Choreography> {
     const { options, site } = await readDescriptor(file);
-    return new Choreography(options, site);
+    return new Choreography(define(options, site));
   }
 
   get name(): string | undefined {
-    return this.definition.options.name;
+    return this.#definition.options.name;
   }
 
   get roles(): readonly Role[] {
-    return this.definition.cast.roles;
+    return this.#definition.cast.roles;
   }
 
   get services(): readonly Service[] {
-    return this.definition.cast.players.map(({ service }) => service);
+    return this.#definition.cast.players.map(({ service }) => service);
   }
 
   role(name: string): Role {
@@ -61,8 +67,31 @@ export class Choreography {
 
   /** Starts it, with an interceptor on every edge, and resolves when every service is ready. */
   async enact(options: EnactOptions = {}): Promise<Run> {
-    const run = new Run();
-    await run.start(this.definition, options);
+    const run: Run = new Run(() => stage);
+    const stage = this.stageFor(run, options);
+    await stage.start();
     return run;
+  }
+
+  /** @internal */
+  get hasModel(): boolean {
+    return this.#definition.options.model !== undefined;
+  }
+
+  /** @internal The names of the roles that no service plays. */
+  get vacantRoles(): string[] {
+    return this.#definition.cast.vacant.map(({ name }) => name);
+  }
+
+  /** @internal With `service` as the role's only player, no set-up calls, and partners that can only be mocked. */
+  recast(role: Role, service: Service): Choreography {
+    return new Choreography(recast(this.#definition, role, service));
+  }
+
+  /** @internal Not started yet. */
+  stageFor(run: Run, options: EnactOptions): Stage {
+    checkOptionNames('enact', options, ENACT_OPTION_NAMES);
+    const definition = options.services ? this.#definition.with(options.services) : this.#definition;
+    return new Stage(definition, options, () => options.beforeStart?.(run));
   }
 }

@@ -17,8 +17,8 @@ export class Edge {
 
   /** @internal */
   constructor(stage: Stage, from: string, to: string) {
-    const { cast, options } = stage.definition;
-    const isTester = from === (options.tester ?? 'test');
+    const { cast, tester } = stage.definition;
+    const isTester = from === tester;
     for (const name of isTester ? [to] : [from, to]) if (name !== ANYONE) cast.playersNamed(name, misnamed);
     const end = (name: string, side: 'from' | 'to'): MessagePattern =>
       name === ANYONE ? {} : { [cast.role(name) || !cast.player(name) ? side : `${side}Service`]: name };

@@ -1,12 +1,9 @@
 export type { ChoreographyOptions } from './choreography-options';
 export { Choreography } from './choreography';
-export type { Player } from './definition/cast';
-export { Definition } from './definition/definition';
 export { Edge } from './edge';
 export type { EnactOptions } from './enact-options';
 export { Role, type RoleOptions } from './role';
 export { Run } from './run';
 export { RunningService } from './running-service';
 export type { ServiceNoted } from './running/journal';
-export type { Route } from './running/routes';
-export { TestCycle } from './test-cycle';
+export { SuiteRun } from './suite-run';

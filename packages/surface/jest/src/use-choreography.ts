@@ -1,5 +1,4 @@
-import { Choreography, Run, TestCycle, type EnactOptions } from '@rehearsal/choreography';
-import { onTestAction } from '@rehearsal/core';
+import { Choreography, SuiteRun, type EnactOptions, type Run } from '@rehearsal/choreography';
 import { plural, UsageError, VerificationError } from '@rehearsal/support';
 import { hasTestFailed } from './circus-state';
 import { jestGlobals } from './jest-globals';
@@ -58,15 +57,7 @@ export function useChoreography(
       "useChoreography needs jest's hooks. Elsewhere, call enact(), reset(), verify() and stop().",
     );
   }
-  const run = new Run(refuseConcurrentTest);
-  let cycle: TestCycle | undefined;
-  let stopGuarding: (() => void) | undefined;
-  const reported = new WeakSet<Error>();
-  const takeDeaths = (): Error[] => {
-    const news = cycle ? run.stage.journal.deaths.filter((death) => !reported.has(death)) : [];
-    for (const death of news) reported.add(death);
-    return news;
-  };
+  const suite = new SuiteRun(refuseConcurrentTest);
   runner.beforeAll(async () => {
     const choreography = await (typeof source === 'string'
       ? Choreography.load(source)
@@ -75,28 +66,17 @@ export function useChoreography(
         : source);
     if (!(choreography instanceof Choreography))
       throw new UsageError("useChoreography takes a descriptor's path or a Choreography.");
-    await run.start(choreography.definition, options);
-    const { trace } = run;
-    cycle = new TestCycle(run);
-    // A client may have been taken from the run beforehand.
-    stopGuarding = onTestAction((target) => target === trace && refuseConcurrentTest());
+    await suite.start(choreography, options);
   }, HOOK_TIMEOUT);
-  runner.beforeEach(async () => {
-    const deaths = takeDeaths();
-    await cycle?.beginTest();
-    reportDeaths(deaths);
-  }, HOOK_TIMEOUT);
+  runner.beforeEach(async () => reportDeaths(await suite.beginTest()), HOOK_TIMEOUT);
   runner.afterEach(async () => {
-    const problems = await cycle?.endTest(hasTestFailed());
-    takeDeaths();
-    if (problems) reportTest(run, problems);
+    const problems = await suite.endTest(hasTestFailed());
+    if (problems) reportTest(suite.run, problems);
   }, HOOK_TIMEOUT);
   runner.afterAll(async () => {
-    const deaths = takeDeaths();
-    stopGuarding?.();
-    const late = await (cycle?.finish() ?? run.stop());
+    const { deaths, problems } = await suite.finish();
     reportDeaths(deaths);
-    reportLate(late ?? []);
+    reportLate(problems);
   }, HOOK_TIMEOUT);
-  return run;
+  return suite.run;
 }

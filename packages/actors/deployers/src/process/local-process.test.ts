@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { clock, entryFile } from '@rehearsal/support';
 import { freePort } from '../free-port';
 import { LocalProcess, type LocalProcessOptions } from './local-process';
-import { probePort } from './readiness';
+import { probe } from './readiness';
 
 const IDLE = 'setInterval(() => {}, 1000);';
 /** Prints its own id, a child's, and that of a child in a session of its own. */
@@ -50,9 +50,9 @@ test('is killed and started again on the same port, without a report of death', 
   await child.start();
   await child.kill();
   expect(child.output.map(({ text }) => text)).toEqual(['1', '2', '3']);
-  expect(await probePort(port)).toMatch('nothing accepts');
+  expect(await probe({ port })).toMatch('nothing accepts');
   await child.start();
-  expect(await probePort(port)).toBeUndefined();
+  expect(await probe({ port })).toBeUndefined();
   expect(onDeath).not.toHaveBeenCalled();
 });
 

@@ -10,7 +10,7 @@ import {
 } from '@rehearsal/support';
 import { OutputTail, type OutputLine } from './output-tail';
 import { ProcessLife, type Command } from './process-life';
-import { isWantedLine, probePort, probeUrl, type Readiness } from './readiness';
+import { isWantedLine, probe, type Readiness } from './readiness';
 import { Watchdog } from './watchdog';
 
 const POLL = 10;
@@ -148,8 +148,7 @@ export class LocalProcess implements AsyncDisposable {
   async #probe(): Promise<string | undefined> {
     const { ready } = this.#options;
     if (ready === undefined) return undefined;
-    if ('port' in ready) return probePort(ready.port, ready.host);
-    if ('url' in ready) return probeUrl(ready.url);
+    if (!('output' in ready)) return probe(ready);
     const isSeen =
       this.#sawReadyLine || this.#linesOfThisStart().some(({ text }) => isWantedLine(ready.output, text));
     return isSeen ? undefined : `it has printed no line with ${formatValue(ready.output)}`;

@@ -16,10 +16,10 @@ function checkDataNames(
   lines: readonly Line[],
   { requests = {}, replies = {} }: ProtocolOptions,
 ): void {
-  const calls = run.stage.routes.all.flatMap(({ callee, target }) =>
-    target.contract.operations.map(({ name }) => [callee.name, name]),
+  const calls = run.callees.flatMap((callee) =>
+    callee.contract.operations.map(({ name }) => [callee.name, name]),
   );
-  const events = run.stage.brokers.all.length === 0 ? [] : lines.map(({ to, operation }) => [to, operation]);
+  const events = run.hasBroker ? lines.map(({ to, operation }) => [to, operation]) : [];
   const known = [...calls, ...events].flatMap(([role, operation = '']) => [
     operation,
     `${role}.${operation}`,

@@ -35,16 +35,16 @@ export class Partners {
     const { run, role } = this;
     // A mock with no contract has only the operations that were named since its reset.
     for (const line of all) this.wording.operationOf(line);
-    for (const { callee, caller, target } of run.stage.routes.all) {
-      if (caller || !target.mock) continue;
-      for (const operation of target.contract.operations) {
-        const given = this.#given(this.options.replies, callee.name, operation.name);
+    for (const { name, mock, contract } of run.callees) {
+      if (mock === undefined) continue;
+      for (const operation of contract.operations) {
+        const given = this.#given(this.options.replies, name, operation.name);
         const plain = replyOf(given);
         const scripted = script
           .filter(
             (one) =>
               one.kind !== 'request' &&
-              this.wording.roleOf(one.from) === callee.name &&
+              this.wording.roleOf(one.from) === name &&
               this.wording.operationOf(one) === operation,
           )
           .map((line) => {
@@ -53,12 +53,10 @@ export class Partners {
             if (typeof status === 'number') return new MockResponse().replyWithFault(status);
             return new MockResponse().replyWithFault({ name: line.fault ?? operation.faults[0] });
           });
-        target.mock.addStubs(operation.name, [
-          new MockResponse().replyWithSequence(...scripted, plain).optional(),
-        ]);
+        mock.addStubs(operation.name, [new MockResponse().replyWithSequence(...scripted, plain).optional()]);
       }
     }
-    if (run.stage.brokers.all.length === 0) return;
+    if (!run.hasBroker) return;
     for (const expected of all) {
       if (expected.from !== role || expected.kind !== 'request' || this.wording.operationOf(expected))
         continue;
@@ -77,10 +75,10 @@ export class Partners {
     const data = this.#given(this.options.requests, to, operation?.name ?? expected.operation);
     const given = this.run.model.patternOf(expected) ? overlaid(data, stated) : data;
     if (operation === undefined) {
-      const broker =
-        this.run.stage.brokers.all[0] &&
-        this.run.broker(this.run.stage.definition.cast.role(to)?.options.broker);
-      if (broker) return void (await broker.publish(expected.operation, given ?? {}, { from }));
+      if (this.run.hasBroker) {
+        const broker = this.run.broker(this.run.roles.find(({ name }) => name === to)?.options.broker);
+        return void (await broker.publish(expected.operation, given ?? {}, { from }));
+      }
       throw new UsageError(
         `The model has ${describeExpected(expected)}, but the contract of "${to}" has no such operation. Map it with the model's operations.`,
       );

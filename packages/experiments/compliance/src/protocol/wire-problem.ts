@@ -18,7 +18,7 @@ export function wireProblem(
     return `It does not subscribe to ${String(message)}\n${advice}`;
   }
   if (kind === 'request' || from !== role) return undefined;
-  const { contract, hasContract } = run.stage.entrance(role).target;
+  const { contract, hasContract } = run.callee(role);
   const operation = contract.operations.find(({ name }) => matchesOperation(name, message));
   if (operation === undefined || (!hasContract && status < 500)) return undefined;
   // Where the contract names no fault, a model that draws one can only mean an undeclared one.

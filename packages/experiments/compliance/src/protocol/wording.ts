@@ -1,7 +1,8 @@
-import type { Route, Run } from '@rehearsal/choreography';
+import type { Run } from '@rehearsal/choreography';
 import type { ExpectedMessage } from '@rehearsal/conformance';
 import type { Operation } from '@rehearsal/contract';
 import { fitTemplate, withUpperCaseMethod } from '@rehearsal/core';
+import type { Target } from '@rehearsal/interceptor';
 
 const PLAIN_HTTP = /^[A-Z]+ \/[^?#]*$/;
 
@@ -27,8 +28,7 @@ export class Wording {
 
   /** Its name in the run. A participant that the choreography lacks keeps the model's. */
   roleOf(spelt: string): string {
-    const { roles } = this.run.stage.definition.cast;
-    return roles.find(({ name }) => this.run.model.roleNamed(name) === spelt)?.name ?? spelt;
+    return this.run.roles.find(({ name }) => this.run.model.roleNamed(name) === spelt)?.name ?? spelt;
   }
 
   /** The operation that a request calls or a reply answers. Undefined for an event. */
@@ -71,7 +71,7 @@ export class Wording {
       .map((operation): Line => ({ ...expected, kind: 'request', operation, isCallback: true }));
     if (first === undefined) return undefined;
     const call = [first, ...others].find((line) => this.operationOf(line));
-    if (call || this.run.stage.brokers.all.length === 0) return call;
+    if (call || !this.run.hasBroker) return call;
     if (this.operationOf(expected) === undefined) return first;
     // After a call, a name may be that of its plain reply. It is an event's if there is data for one.
     return [first, ...others].find(({ to, operation }) =>
@@ -79,8 +79,8 @@ export class Wording {
     );
   }
 
-  #targetOf(spelt: string): Route['target'] | undefined {
+  #targetOf(spelt: string): Target | undefined {
     const role = this.roleOf(spelt);
-    return this.run.stage.routes.all.find(({ callee }) => callee.name === role)?.target;
+    return this.run.callees.find(({ name }) => name === role);
   }
 }

@@ -9,10 +9,8 @@ export interface Call {
 
 /** Takes `operation`, or `role.operation` where several roles have it. */
 export function findCall(run: Run, name: string): Call {
-  const { definition, routes } = run.stage;
-  const calls = definition.cast.roles.flatMap(({ name: role }) => {
-    const callee = definition.cast.callees.find((one) => one.role?.name === role);
-    const target = callee && routes.find(callee)?.target;
+  const calls = run.roles.flatMap(({ name: role }) => {
+    const target = run.callees.find((callee) => callee.name === role);
     return target?.hasContract ? target.contract.operations.map((operation) => ({ role, operation })) : [];
   });
   const fullName = ({ role, operation }: Call): string => `${role}.${operation.name}`;

@@ -208,12 +208,11 @@ export class Recorder {
 
   #systemOf(run: Run): System {
     const { execute: act, quietFor } = this.options;
-    const hasBroker = run.stage.brokers.all.length > 0;
     const system =
       this.#systems.get(run) ??
       new System(
         { reset: () => run.reset(), run: (input) => act(input, run), observe: run, settle: { quietFor } },
-        { leastWait: Math.max(this.wait, hasBroker ? 50 : 0) },
+        { leastWait: Math.max(this.wait, run.hasBroker ? 50 : 0) },
       );
     this.#systems.set(run, system);
     return system;

@@ -1,6 +1,6 @@
 import { Run } from '@rehearsal/choreography';
 
-/** The role in whose name the test sends, if a choreography names one. */
-export function testerOf(source: unknown): string | undefined {
-  return source instanceof Run ? source.stage.definition.options.tester : undefined;
+/** The name under which the test sends to what it observes. */
+export function testerOf(source: unknown): string {
+  return source instanceof Run ? source.tester : 'test';
 }

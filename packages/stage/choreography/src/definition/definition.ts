@@ -59,6 +59,11 @@ export class Definition {
     }
   }
 
+  /** The name under which the test's clients call. */
+  get tester(): string {
+    return this.options.tester ?? 'test';
+  }
+
   /** Whether it is known to serve HTTP: it has a contract or a path, or somebody is given its address. */
   servesHttp(callee: Callee): boolean {
     const { contract, options } = callee.player?.service ?? {};

@@ -1,5 +1,6 @@
 import { awaitReady } from './await-ready';
-import type { NodeSettings, ServiceNode } from './service-node';
+import type { NodeSettings } from './node-settings';
+import type { ServiceNode } from './service-node';
 
 /** A service that runs already. To stop it is only to stop waiting for it. */
 export class AddressNode implements ServiceNode {
@@ -15,6 +16,9 @@ export class AddressNode implements ServiceNode {
     this.#isWanted = true;
     return awaitReady(this.address, this.settings, () => this.#isWanted);
   }
+
+  /** Its state is its owner's affair. */
+  reset(): void {}
 
   stop(): Promise<void> {
     this.#isWanted = false;

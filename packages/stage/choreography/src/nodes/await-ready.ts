@@ -1,35 +1,40 @@
-import type { ServiceReadiness } from '@rehearsal/core';
-import { probePort, probeUrl, type Readiness } from '@rehearsal/deployers';
+import { LOOPBACKS, probe, type Readiness } from '@rehearsal/deployers';
 import { clock, ProcessError } from '@rehearsal/support';
-import type { NodeSettings } from './service-node';
+import type { NodeSettings } from './node-settings';
 
 const POLL = 10;
 
-export function readinessAt(address: URL, ready: ServiceReadiness): Readiness | undefined {
-  if (ready === 'started') return undefined;
-  if (ready !== 'port')
-    return 'output' in ready ? ready : { url: new URL('/', address).href + ready.path.replace(/^\//, '') };
-  return portAt(address);
+/** With no host if it is the port that the run has reserved, on which a node may listen at either loopback address. */
+export function portAt(address: URL, { ownPort }: NodeSettings): { port: number; host?: string } {
+  const port = Number(address.port || (address.protocol === 'https:' ? 443 : 80));
+  const host = address.hostname.replace(/^\[|\]$/g, '');
+  return port === ownPort && address.protocol === 'http:' && LOOPBACKS.includes(host)
+    ? { port }
+    : { port, host };
 }
 
-export function portAt(address: URL): { readonly port: number; readonly host: string } {
-  const port = Number(address.port || (address.protocol === 'https:' ? 443 : 80));
-  return { port, host: address.hostname.replace(/^\[|\]$/g, '') };
+export function readinessAt(address: URL, settings: NodeSettings): Readiness | undefined {
+  const { ready } = settings;
+  if (ready === 'started') return undefined;
+  const { port, host } = portAt(address, settings);
+  if (ready === 'port') return { port, host };
+  if ('output' in ready) return ready;
+  const path = ready.path.replace(/^\/?/, '/');
+  return host === undefined ? { port, path } : { url: new URL('/', address).href + path.slice(1) };
 }
 
 /** For a node that is no process of ours, and so can be known only by its address. */
 export async function awaitReady(
   address: URL,
-  { title, ready, readyTimeout }: NodeSettings,
+  settings: NodeSettings,
   isWanted: () => boolean,
 ): Promise<void> {
-  const readiness = readinessAt(address, ready);
+  const { title, readyTimeout } = settings;
+  const readiness = readinessAt(address, settings);
   if (readiness === undefined || 'output' in readiness) return;
   const deadline = clock.now() + readyTimeout;
   for (;;) {
-    const lacking = await ('url' in readiness
-      ? probeUrl(readiness.url)
-      : probePort(readiness.port, readiness.host));
+    const lacking = await probe(readiness);
     if (lacking === undefined) return;
     if (!isWanted()) throw new ProcessError(`${title} was stopped before it was ready.`);
     if (clock.now() >= deadline)

@@ -2,8 +2,11 @@ import type { StartedService, StartService } from '@rehearsal/core';
 import { parseHttpUrl } from '@rehearsal/http';
 import { clock, formatValue, messageOf, ProcessError } from '@rehearsal/support';
 import { awaitReady } from './await-ready';
+import { exemptThisProcess } from './exempt-this-process';
+import type { Launch } from './launch';
+import type { NodeSettings } from './node-settings';
 import { PortWatch } from './port-watch';
-import type { NodeSettings, ServiceNode } from './service-node';
+import type { ServiceNode } from './service-node';
 
 /** A service that a function starts, in this process or in a container. */
 export class FunctionNode implements ServiceNode {
@@ -12,10 +15,11 @@ export class FunctionNode implements ServiceNode {
   #started: StartedService | undefined;
   #starting: Promise<void> | undefined;
   #stopping: Promise<void> | undefined;
+  #endExemption: (() => void) | undefined;
 
   constructor(
     private readonly startService: StartService,
-    private readonly env: () => Readonly<Record<string, string>>,
+    private readonly launch: () => Launch,
     address: URL,
     private readonly settings: NodeSettings,
   ) {
@@ -52,10 +56,11 @@ export class FunctionNode implements ServiceNode {
 
   async #launch(): Promise<void> {
     const { title } = this.settings;
-    const { url } = (this.#started = await this.#inTime(this.#call(this.env()), 'was not ready', (late) =>
-      late.stop(),
-    ));
+    const { env, ourHosts } = this.launch();
+    this.#endExemption = exemptThisProcess(ourHosts);
     try {
+      this.#started = await this.#inTime(this.#call(env), 'was not ready', (late) => late.stop());
+      const { url } = this.#started;
       if (url !== undefined) this.address = new URL(parseHttpUrl(url, `The url of ${title}`).origin);
       await awaitReady(this.address, this.settings, () => this.#stopping === undefined);
     } catch (error) {
@@ -67,7 +72,11 @@ export class FunctionNode implements ServiceNode {
   async #end(): Promise<void> {
     const started = this.#started;
     this.#started = undefined;
-    await this.#inTime(Promise.resolve(started?.stop()), 'did not stop');
+    try {
+      await this.#inTime(Promise.resolve(started?.stop()), 'did not stop');
+    } finally {
+      this.#endExemption?.();
+    }
   }
 
   async #call(env: Readonly<Record<string, string>>): Promise<StartedService> {

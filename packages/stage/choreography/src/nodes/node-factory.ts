@@ -11,14 +11,10 @@ import type { Journal } from '../running/journal';
 import { AddressNode } from './address-node';
 import { readinessAt } from './await-ready';
 import { FunctionNode } from './function-node';
+import { LOOPBACK, type Launch } from './launch';
+import { DEFAULT_READY_TIMEOUT, type NodeSettings } from './node-settings';
 import { ProcessNode } from './process-node';
-import {
-  DEFAULT_READY_TIMEOUT,
-  LOOPBACK,
-  type Launch,
-  type NodeSettings,
-  type ServiceNode,
-} from './service-node';
+import type { ServiceNode } from './service-node';
 
 export interface NodeSurroundings {
   readonly definition: Definition;
@@ -51,32 +47,31 @@ export class NodeFactory {
   ): Promise<ServiceNode> {
     const { definition, trace, journal, launch } = this.surroundings;
     const { start, cwd, readyTimeout = DEFAULT_READY_TIMEOUT } = plan.player.service.options;
+    const isOurs = (start ?? plan.command) !== undefined;
+    const port = isOurs ? await this.#reservePort() : undefined;
     const settings: NodeSettings = {
       title: `The service "${name}"`,
       ready: readinessOf(plan, definition.isCalled(plan.player)),
       readyTimeout: checkDuration('readyTimeout', readyTimeout),
+      ownPort: port,
       knowsItsPort: knowsItsPort(plan),
     };
-    if (start === undefined && plan.command === undefined)
-      return new AddressNode(givenAddress(plan, contract), settings);
+    if (port === undefined) return new AddressNode(givenAddress(plan, contract), settings);
 
-    const reservation = await reservePort();
-    this.#reservations.push(reservation);
-    const { port } = reservation;
     const address = new URL(`http://${LOOPBACK}:${port}`);
     if (start) {
-      const environment = (): Launch['env'] => {
-        const { env } = launch(plan, port);
-        trace.redactor.learn(env);
-        return env;
+      const prepare = (): Launch => {
+        const filled = launch(plan, port);
+        trace.redactor.learn(filled.env);
+        return filled;
       };
-      return new FunctionNode(start, environment, address, settings);
+      return new FunctionNode(start, prepare, address, settings);
     }
     const options = (): LocalProcessOptions => {
       const { command, env } = launch(plan, port);
       return {
         ...{ name: settings.title, command, env, cwd, readyTimeout },
-        ready: readinessAt(address, settings.ready),
+        ready: readinessAt(address, settings),
         watchdog: this.#watchdog,
         redactor: trace.redactor,
         onOutput: ({ text }) => journal.noteOutput(name, text),
@@ -88,5 +83,11 @@ export class NodeFactory {
 
   close(): void {
     for (const reservation of this.#reservations.splice(0)) reservation.release();
+  }
+
+  async #reservePort(): Promise<number> {
+    const reservation = await reservePort();
+    this.#reservations.push(reservation);
+    return reservation.port;
   }
 }

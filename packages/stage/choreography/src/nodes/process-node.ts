@@ -1,7 +1,8 @@
 import { LocalProcess, type LocalProcessOptions } from '@rehearsal/deployers';
 import { clock } from '@rehearsal/support';
+import type { NodeSettings } from './node-settings';
 import { PortWatch } from './port-watch';
-import type { NodeSettings, ServiceNode } from './service-node';
+import type { ServiceNode } from './service-node';
 
 /** The connections of a process that crashes are closed a moment before we are told of its exit. */
 const EXIT_LAG = 100;
@@ -15,7 +16,7 @@ export class ProcessNode implements ServiceNode {
 
   /** @param options Asked for at the first start, by when the partners have their addresses. */
   constructor(
-    readonly address: URL,
+    public address: URL,
     private readonly options: () => LocalProcessOptions,
     settings: NodeSettings,
   ) {
@@ -35,6 +36,9 @@ export class ProcessNode implements ServiceNode {
     this.#isWanted = true;
     await (process.isRunning ? process.start() : this.port.follow(() => process.start()));
   }
+
+  /** A command keeps its state for as long as it runs. */
+  reset(): void {}
 
   async stop(): Promise<void> {
     this.#isWanted = false;

@@ -9,17 +9,22 @@ import type { ServicePlan } from '../definition/service-plan';
 import { fillTemplate, parseAddress, valueOfVariable } from '../definition/template';
 import type { Role } from '../role';
 import { allDone } from './all-done';
+import type { Part } from './part';
 
 function keyOf(broker: string, { role, service }: Caller): string {
   return JSON.stringify([broker, role, service]);
 }
 
 /** The brokers of a run, and each service's own address at them. */
-export class Brokers {
+export class Brokers implements Part {
   readonly #brokers = new Map<string, Broker>();
   readonly #urls = new Map<string, string>();
 
-  constructor({ options, site }: Definition, shared: Network & { trace: Trace; faults: FaultPlan }) {
+  constructor(
+    { options, site }: Definition,
+    private readonly users: readonly ServicePlan[],
+    shared: Network & { trace: Trace; faults: FaultPlan },
+  ) {
     for (const [name, { url = '', ...own }] of Object.entries(options.brokers ?? {})) {
       const here = site.at('brokers', name);
       const address = fillTemplate(parseAddress(url, here.at('url')), valueOfVariable);
@@ -35,14 +40,26 @@ export class Brokers {
     return [...this.#brokers.values()];
   }
 
-  async start(plans: readonly ServicePlan[]): Promise<void> {
+  async open(): Promise<void> {
     await allDone(this.all.map((broker) => broker.start()));
-    for (const reference of plans.flatMap(({ references }) => references)) {
+    for (const reference of this.users.flatMap(({ references }) => references)) {
       if (reference.kind !== 'broker') continue;
       const { broker, caller } = reference;
       const url = await this.named(broker).urlFor(caller.role ?? caller.service, { service: caller.service });
       this.#urls.set(keyOf(broker, caller), url);
     }
+  }
+
+  async reset(): Promise<void> {
+    await allDone(this.all.map((broker) => broker.reset()));
+  }
+
+  problems(): string[] {
+    return this.all.flatMap((broker) => broker.problems());
+  }
+
+  async close(): Promise<void> {
+    await allDone(this.all.map((broker) => broker.stop()));
   }
 
   urlFor(broker: string, caller: Caller): string {

@@ -1,8 +1,8 @@
 import { formatValue, isPlainObject, suggest, UsageError } from '@rehearsal/support';
 import type { Definition } from '../definition/definition';
 import type { ServicePlan } from '../definition/service-plan';
-import type { EnactOptions, RoleMockOptions } from '../enact-options';
 import type { Role } from '../role';
+import type { RoleMockOptions, StageOptions } from '../stage-options';
 
 /** Which roles are mocked in one run, and which services are started. */
 export interface Casting {
@@ -10,13 +10,13 @@ export interface Casting {
   readonly started: readonly ServicePlan[];
 }
 
-function wishesOf(mock: NonNullable<EnactOptions['mock']>): [string, RoleMockOptions][] {
+function wishesOf(mock: NonNullable<StageOptions['mock']>): [string, RoleMockOptions][] {
   if (Array.isArray(mock)) return mock.map((name: string) => [name, {}]);
   if (isPlainObject(mock)) return Object.entries(mock);
   throw new UsageError(`mock takes a list of roles, such as ['bank'], not ${formatValue(mock)}.`);
 }
 
-export function castRun({ cast, plans }: Definition, mock: EnactOptions['mock'] = []): Casting {
+export function castRun({ cast, plans }: Definition, mock: StageOptions['mock'] = []): Casting {
   const mocked = new Map<Role, RoleMockOptions>(cast.vacant.map((role) => [role, {}]));
   for (const [name, options] of wishesOf(mock)) {
     const role = cast.role(name);

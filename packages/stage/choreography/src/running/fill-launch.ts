@@ -1,7 +1,8 @@
 import type { AddressPart, Reference } from '../definition/reference';
 import type { ServicePlan } from '../definition/service-plan';
 import { fillTemplate, valueOfVariable, type Template } from '../definition/template';
-import { LOOPBACK, type Launch } from '../nodes/service-node';
+import { LOOPBACK, type Launch } from '../nodes/launch';
+import { proxyExemption } from '../nodes/proxy-exemption';
 import type { Brokers } from './brokers';
 import type { Routes } from './routes';
 
@@ -9,6 +10,12 @@ function partOf(address: string, part: Exclude<AddressPart, 'contractUrl'>): str
   if (part === 'url') return address;
   const { protocol, host, hostname, port, pathname } = new URL(address);
   return { origin: `${protocol}//${host}`, host: hostname, port, path: pathname }[part];
+}
+
+/** Of every route, since a service may learn an address from another. Taps listen on the same hosts. */
+function hostsOf(routes: Routes): string[] {
+  const urls = routes.all.flatMap(({ interceptor }) => [interceptor.url, interceptor.localUrl]);
+  return [...new Set([LOOPBACK, 'localhost', ...urls.map((url) => new URL(url).hostname)])];
 }
 
 /** A service's environment and command, with every partner's address pointing at an interceptor or a tap. */
@@ -26,5 +33,8 @@ export function fillLaunch(plan: ServicePlan, port: number, routes: Routes, brok
   };
   const fill = (template: Template<Reference>): string => fillTemplate(template, valueOf);
   const env = Object.fromEntries([...plan.env].map(([name, template]) => [name, fill(template)]));
-  return { port, env, command: plan.command?.map(fill) ?? [] };
+  const command = plan.command?.map(fill) ?? [];
+  const ourHosts = hostsOf(routes);
+  const exemption = proxyExemption({ ...process.env, ...env }, command, ourHosts);
+  return { command, ourHosts, env: { ...env, ...exemption } };
 }

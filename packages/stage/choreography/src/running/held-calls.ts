@@ -25,7 +25,9 @@ export class HeldCalls {
   /** Undefined if the call can go on at once. */
   hold(callee: RunningService, caller: RunningService | undefined): Promise<void> | undefined {
     const earlier = this.#holds.find((hold) => hold.callee === callee && hold.caller === caller);
-    if (earlier !== undefined || !this.#isDue(callee)) return earlier?.over;
+    // Even when its time is up, it takes one look to learn at which address it listens.
+    const isKnown = !this.queued.has(callee) && !callee.nodes.some(({ port }) => port?.isUnseen);
+    if (earlier !== undefined || isKnown) return earlier?.over;
     const over: Promise<void> = this.#wait(callee, caller).finally(() => {
       this.#holds = this.#holds.filter((hold) => hold.over !== over);
     });

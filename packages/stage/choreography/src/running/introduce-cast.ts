@@ -3,10 +3,10 @@ import type { Definition } from '../definition/definition';
 import type { Casting } from './casting';
 
 /** Tells a run's trace who is there and who can call whom. The interceptors and brokers add their contracts. */
-export function introduceCast(vocabulary: Vocabulary, { cast, options }: Definition, casting: Casting): void {
+export function introduceCast(vocabulary: Vocabulary, { cast, tester }: Definition, casting: Casting): void {
   vocabulary.isComplete = true;
-  vocabulary.tester = options.tester ?? 'test';
-  vocabulary.addParty(vocabulary.tester);
+  vocabulary.tester = tester;
+  vocabulary.addParty(tester);
   for (const { name, player } of cast.callees) vocabulary.addParty(name, player?.name);
   for (const { player, references } of casting.started) {
     for (const to of references.filter((reference) => reference.kind === 'partner')) {
@@ -19,7 +19,7 @@ export function introduceCast(vocabulary: Vocabulary, { cast, options }: Definit
     .map(({ player }) => player)
     .filter(({ service: { options: own } }) => (own.command ?? own.start) === undefined);
   for (const role of cast.roles) {
-    const players = casting.mocked.has(role) || role.name === options.tester ? [] : cast.playersOf(role);
+    const players = casting.mocked.has(role) || role.name === tester ? [] : cast.playersOf(role);
     if (players.length > 0 && players.every((player) => outside.includes(player)))
       vocabulary.unheard.add(role.name);
   }

@@ -20,7 +20,7 @@ export interface ServiceNoted {
 /** What the services did since the last reset, besides sending messages. */
 export class Journal {
   since = clock.now();
-  deaths: Error[] = [];
+  #deaths: Error[] = [];
   #entries: JournalEntry[] = [];
   readonly #printers = new Map<string, (line: string) => string>();
   readonly #mourners = new Set<(death: Error) => void>();
@@ -29,6 +29,10 @@ export class Journal {
     private readonly trace: Trace,
     private readonly onOutput: ((service: string, line: string) => void) | undefined,
   ) {}
+
+  get deaths(): readonly Error[] {
+    return this.#deaths;
+  }
 
   get entries(): readonly JournalEntry[] {
     return this.#entries;
@@ -52,7 +56,7 @@ export class Journal {
   noteDeath(service: string, error: Error): void {
     this.trace.redactor.error(error);
     this.noteEvent(service, 'died');
-    this.deaths.push(error);
+    this.#deaths.push(error);
     this.trace.interrupt(error);
     for (const mourn of this.#mourners) mourn(error);
   }
@@ -63,6 +67,10 @@ export class Journal {
       this.#mourners.add(reject);
       void work.then(resolve, reject).finally(() => this.#mourners.delete(reject));
     });
+  }
+
+  forgetDeaths(): void {
+    this.#deaths = [];
   }
 
   forgetEntries(): void {

@@ -3,14 +3,15 @@ import { EventMock, RSMock, WSMock } from '@rehearsal/mocks';
 import { checkOptionNames, UsageError } from '@rehearsal/support';
 import { misnamed } from '../definition/cast';
 import type { Definition } from '../definition/definition';
-import type { RoleMockOptions } from '../enact-options';
 import type { Role } from '../role';
+import type { RoleMockOptions } from '../stage-options';
 import { allDone } from './all-done';
 import type { Brokers } from './brokers';
 import type { ContractShelf } from './contract-shelf';
+import type { Part } from './part';
 
 /** The mocks that stand in for roles. Each keeps a trace of its own; the interceptors record for the run. */
-export class RoleMocks {
+export class RoleMocks implements Part {
   readonly #mocks = new Map<Role, WSMock | RSMock>();
   readonly #eventMocks = new Map<Role, EventMock>();
 
@@ -19,14 +20,15 @@ export class RoleMocks {
     private readonly mocked: ReadonlyMap<Role, RoleMockOptions>,
     private readonly brokers: Brokers,
     private readonly trace: Trace,
+    private readonly limits: Partial<Limits> | undefined,
   ) {}
 
   get all(): (WSMock | RSMock | EventMock)[] {
     return [...this.#mocks.values(), ...this.#eventMocks.values()];
   }
 
-  async start(contracts: ContractShelf, limits: Partial<Limits> | undefined): Promise<void> {
-    const { definition } = this;
+  async open(contracts: ContractShelf): Promise<void> {
+    const { definition, limits } = this;
     for (const [role, wishes] of this.mocked) {
       checkOptionNames(`The mock of "${role.name}"`, wishes, ['fallback', 'invalidRequests']);
       const broker = this.brokers.of(role);
@@ -45,6 +47,24 @@ export class RoleMocks {
       this.#mocks.set(role, mock);
     }
     await allDone<unknown>(this.all.map((mock) => mock.start()));
+    for (const { trace } of this.all) if (trace !== this.trace) trace.vocabulary.standIn(this.trace);
+  }
+
+  reset(): void {
+    for (const mock of this.all) mock.reset();
+  }
+
+  problems(): string[] {
+    return this.all.flatMap((mock) => mock.problems());
+  }
+
+  async close(): Promise<void> {
+    await allDone(this.all.map((mock) => mock.stop()));
+  }
+
+  /** Whether the role is mocked, be it only for events. */
+  standsInFor(role: Role | undefined): boolean {
+    return role !== undefined && this.mocked.has(role);
   }
 
   of(role: Role | undefined): WSMock | RSMock | undefined {

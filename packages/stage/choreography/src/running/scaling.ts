@@ -2,9 +2,8 @@ import { LocalDeployer, type Deployer } from '@rehearsal/deployers';
 import { parseHttpUrl } from '@rehearsal/http';
 import { clock, UsageError } from '@rehearsal/support';
 import type { Player } from '../definition/cast';
-import type { NodeFactory } from '../nodes/node-factory';
-import type { NodeStarter } from '../nodes/node-starter';
 import type { ServiceNode } from '../nodes/service-node';
+import type { Part } from './part';
 import type { Services } from './services';
 
 const POLL = 10;
@@ -13,30 +12,32 @@ async function untilListening({ port }: ServiceNode): Promise<void> {
   while (port?.isDue && !(await port.probe())) await clock.sleep(POLL);
 }
 
+function originOf({ port, address }: ServiceNode): string {
+  return port?.lastingOrigin ?? address.origin;
+}
+
 /** Changes the number of a service's nodes, and knows where its calls must go since. */
-export class Scaling {
+export class Scaling implements Part {
   readonly #balancers = new Map<Player, URL>();
   readonly #deployer: Deployer;
   #isBypassed = false;
 
   constructor(
     private readonly services: Services,
-    factory: NodeFactory,
-    private readonly starter: NodeStarter,
     private readonly given: Deployer | undefined,
   ) {
     this.#deployer =
       given ??
       new LocalDeployer({
-        runningNodes: (name) => [services.named(name).origin],
+        runningNodes: (name) => [originOf(services.named(name).node)],
         startNode: async (name, number) => {
-          const { plan, node: first, addedNodes } = services.named(name);
-          const node = await factory.create(plan, undefined, `${plan.player.name}#${number}`);
-          await starter.start(node);
+          const service = services.named(name);
+          const { node: first, addedNodes } = service;
+          const node = await services.startNode(service, number);
           // If the first node serves calls, so will this one. Otherwise it may be a worker, and a call waits for both.
           if (await first.port?.probe()) await untilListening(node);
           addedNodes.add(node);
-          return { url: node.address.origin, stop: () => node.stop().finally(() => addedNodes.delete(node)) };
+          return { url: originOf(node), stop: () => node.stop().finally(() => addedNodes.delete(node)) };
         },
       });
   }
@@ -52,7 +53,7 @@ export class Scaling {
   }
 
   async scale(name: string, nodes: number): Promise<void> {
-    this.starter.refuseIfOver();
+    this.services.refuseIfOver();
     const service = this.services.named(name);
     if (!this.given && !service.isOurs) {
       throw new UsageError(
@@ -64,7 +65,7 @@ export class Scaling {
       this.#balancers.set(service.plan.player, parseHttpUrl(url, "The deployer's URL"));
   }
 
-  async restore(): Promise<void> {
+  async stop(): Promise<void> {
     this.#balancers.clear();
     await this.#deployer.restore();
   }

@@ -1,21 +1,89 @@
+import type { Trace } from '@rehearsal/core';
 import type { Target } from '@rehearsal/interceptor';
+import { beforeLoadOn } from '@rehearsal/load';
 import { UsageError } from '@rehearsal/support';
 import { misnamed, type Cast, type Player } from '../definition/cast';
-import type { RunningService } from '../running-service';
+import type { ServicePlan } from '../definition/service-plan';
+import type { NodeFactory } from '../nodes/node-factory';
+import { NodeStarter } from '../nodes/node-starter';
+import type { ServiceNode } from '../nodes/service-node';
+import { RunningService } from '../running-service';
 import { allDone } from './all-done';
+import type { ContractShelf } from './contract-shelf';
 import { HeldCalls } from './held-calls';
 import type { Journal } from './journal';
+import type { Part } from './part';
 
 /** The services of a run that are not mocked. */
-export class Services {
+export class Services implements Part {
   readonly all: RunningService[] = [];
   readonly #held: HeldCalls;
+  readonly #starter = new NodeStarter();
+  #hasStarted = false;
 
   constructor(
     private readonly cast: Cast,
+    private readonly plans: readonly ServicePlan[],
+    private readonly factory: NodeFactory,
     private readonly journal: Journal,
+    trace: Trace,
   ) {
     this.#held = new HeldCalls(journal);
+    beforeLoadOn(trace, (name) => this.#untilCallable(name));
+  }
+
+  get hasLostState(): boolean {
+    return this.all.some(({ isRunning, isFresh }) => isFresh || !isRunning);
+  }
+
+  async open(contracts: ContractShelf): Promise<void> {
+    for (const plan of this.plans) {
+      const node = await this.factory.create(plan, contracts.of(plan.player));
+      this.all.push(new RunningService(plan, node, this.journal, this.#starter));
+    }
+  }
+
+  /** One that runs already is waited for only the first time. */
+  async start(): Promise<void> {
+    const due = this.all.filter(({ isRunning }) => !this.#hasStarted || !isRunning);
+    this.#hasStarted = true;
+    await this.#startInOrder(due);
+  }
+
+  /** The set-up calls have given them their state. */
+  noteSetUp(): void {
+    for (const service of this.all) service.isFresh = false;
+  }
+
+  async reset(): Promise<void> {
+    this.journal.forgetEntries();
+    await allDone(this.all.flatMap(({ nodes }) => nodes).map(async (node) => await node.reset()));
+  }
+
+  async stop(): Promise<void> {
+    await this.#starter.end();
+    await allDone(this.all.flatMap(({ nodes }) => nodes).map((node) => node.stop()));
+  }
+
+  close(): void {
+    this.factory.close();
+  }
+
+  refuseIfOver(): void {
+    this.#starter.refuseIfOver();
+  }
+
+  /** Starts another copy of a service, which the caller adds to it. */
+  async startNode({ name, plan }: RunningService, number: number): Promise<ServiceNode> {
+    const node = await this.factory.create(plan, undefined, `${name}#${number}`);
+    await this.#starter.start(node);
+    return node;
+  }
+
+  /** Starts the copies that are down. They get no set-up calls, so no state is lost with them. */
+  async startAddedNodes(): Promise<void> {
+    const nodes = this.all.flatMap(({ addedNodes }) => [...addedNodes]);
+    await allDone(nodes.map((node) => this.#starter.start(node)));
   }
 
   of(player: Player | undefined): RunningService | undefined {
@@ -47,7 +115,7 @@ export class Services {
   }
 
   /** Undefined if whoever plays this role, or has this name, can be called now. */
-  untilCallable(name: string): Promise<void> | undefined {
+  #untilCallable(name: string): Promise<void> | undefined {
     const chosen = this.all.filter(
       ({ plan: { player } }) => player.name === name || player.roles.some((role) => role.name === name),
     );
@@ -55,7 +123,7 @@ export class Services {
   }
 
   /** Starts each as soon as those that it needs are ready. The first failure or death stops them all at once. */
-  async start(chosen: readonly RunningService[] = this.all): Promise<void> {
+  async #startInOrder(chosen: readonly RunningService[]): Promise<void> {
     const starts = new Map<RunningService, Promise<void>>();
     let hasFailed = false;
     const start = async (service: RunningService): Promise<void> => {
@@ -81,9 +149,5 @@ export class Services {
       ]);
       throw error;
     }
-  }
-
-  async stop(): Promise<void> {
-    await allDone(this.all.map(({ node }) => node.stop()));
   }
 }

@@ -1,14 +1,10 @@
-import { Trace } from '@rehearsal/core';
+import { loadModel, type Model } from '@rehearsal/conformance';
+import { asSetUp, Trace } from '@rehearsal/core';
 import { enlist, FaultPlan } from '@rehearsal/faults';
-import { targetOfMock, type Target } from '@rehearsal/interceptor';
-import { beforeLoadOn } from '@rehearsal/load';
-import { UsageError } from '@rehearsal/support';
-import { misnamed, type Callee } from '../definition/cast';
+import { messageOf, TaskQueue } from '@rehearsal/support';
 import type { Definition } from '../definition/definition';
-import type { EnactOptions } from '../enact-options';
 import { NodeFactory } from '../nodes/node-factory';
-import { NodeStarter } from '../nodes/node-starter';
-import { RunningService } from '../running-service';
+import type { StageOptions } from '../stage-options';
 import { allDone } from './all-done';
 import { Brokers } from './brokers';
 import { castRun, type Casting } from './casting';
@@ -16,48 +12,77 @@ import { ContractShelf } from './contract-shelf';
 import { fillLaunch } from './fill-launch';
 import { introduceCast } from './introduce-cast';
 import { Journal } from './journal';
+import { Monitors } from './monitors';
+import type { Part } from './part';
 import { RoleMocks } from './role-mocks';
-import { Routes, type Route } from './routes';
+import { Routes } from './routes';
 import { Scaling } from './scaling';
 import { Services } from './services';
+import { targetOf } from './target-of';
+import { TestClients } from './test-clients';
 import { QUIET_FOR, windDown } from './wind-down';
 
-/** Everything that runs while a choreography is enacted, and the order in which it is set up and taken down. */
+/** Everything that runs while a choreography is enacted, and the order in which it is started, reset and stopped. */
 export class Stage {
   readonly trace: Trace;
   readonly faults = new FaultPlan();
-  readonly starter = new NodeStarter();
   readonly journal: Journal;
-  readonly casting: Casting;
   readonly brokers: Brokers;
   readonly mocks: RoleMocks;
-  readonly routes: Routes;
-  readonly services: Services;
   readonly scaling: Scaling;
-  readonly #factory: NodeFactory;
+  readonly services: Services;
+  readonly routes: Routes;
+  readonly clients: TestClients;
+  readonly monitors: Monitors;
+  /** The choreography's BPMN model, once the stage has started. */
+  model: Model | undefined;
+  readonly #casting: Casting;
+  readonly #parts: readonly Part[];
+  readonly #resets = new TaskQueue();
+  #opening: Promise<void> | undefined;
+  #stopping: Promise<void> | undefined;
 
+  /** @param beforeStart Runs whenever services are about to be started. */
   constructor(
     readonly definition: Definition,
-    readonly options: EnactOptions,
+    private readonly options: StageOptions,
+    private readonly beforeStart: () => unknown,
   ) {
     const { faults } = this;
     const network = { ...definition.options.network, ...options.network };
     const { tls: targetTls, limits } = options.contracts ?? {};
     const trace = (this.trace = new Trace(definition.options.trace));
     const journal = (this.journal = new Journal(trace, options.onOutput));
-    enlist({ plan: faults, trace, tester: definition.options.tester });
-    this.casting = castRun(definition, options.mock);
-    introduceCast(trace.vocabulary, definition, this.casting);
-    this.brokers = new Brokers(definition, { ...network, trace, faults });
-    this.mocks = new RoleMocks(definition, this.casting.mocked, this.brokers, trace);
-    this.routes = new Routes({ ...network, trace, targetTls, limits }, faults);
-    this.services = new Services(definition.cast, journal);
-    beforeLoadOn(trace, (role) => this.services.untilCallable(role));
-    this.#factory = new NodeFactory({
+    const casting = (this.#casting = castRun(definition, options.mock));
+    introduceCast(trace.vocabulary, definition, casting);
+    enlist({ plan: faults, trace, tester: definition.tester });
+
+    const factory = new NodeFactory({
       ...{ definition, trace, journal },
       launch: (plan, port) => fillLaunch(plan, port, this.routes, this.brokers),
     });
-    this.scaling = new Scaling(this.services, this.#factory, this.starter, options.deployer);
+    this.brokers = new Brokers(definition, casting.started, { ...network, trace, faults });
+    this.mocks = new RoleMocks(definition, casting.mocked, this.brokers, trace, limits);
+    this.services = new Services(definition.cast, casting.started, factory, journal, trace);
+    this.scaling = new Scaling(this.services, options.deployer);
+    this.routes = new Routes(
+      definition,
+      casting.started,
+      (callee, contracts) => targetOf(callee, contracts, this),
+      { ...network, trace, targetTls, limits },
+      faults,
+    );
+    this.clients = new TestClients(definition, this.routes, this.services, { trace, limits });
+    this.monitors = new Monitors(trace);
+    this.#parts = [
+      this.brokers,
+      this.mocks,
+      this.scaling,
+      this.services,
+      this.routes,
+      this.clients,
+      this.monitors,
+    ];
   }
 
   /** The run's own, and those of its mocks. */
@@ -65,108 +90,113 @@ export class Stage {
     return [...new Set([this.trace, ...this.mocks.all.map(({ trace }) => trace)])];
   }
 
-  /** Mocks say when they have more to do, so with only those there is no silence to wait out. */
-  windDown(): Promise<void> {
-    return windDown(this.trace, this.casting.started.length > 0 ? QUIET_FOR : 0);
-  }
-
-  /** Gives everything its address. No service is started yet. */
-  async wire(): Promise<void> {
-    const { definition, casting, options } = this;
-    const players = casting.started.map(({ player }) => player);
-    const contracts = await ContractShelf.load(definition, players, options.contracts ?? {});
-    for (const plan of casting.started) {
-      const node = await this.#factory.create(plan, contracts.of(plan.player));
-      this.services.all.push(new RunningService(plan, node, this.journal, this.starter));
+  /** Resolves when every service is ready and the set-up calls are made. Otherwise nothing is left running. */
+  async start(): Promise<void> {
+    const { signal } = this.options;
+    const giveUp = (): Promise<void> => this.stop().catch(() => undefined);
+    const onAbort = (): void => void giveUp();
+    signal?.addEventListener('abort', onAbort);
+    try {
+      signal?.throwIfAborted();
+      await (this.#opening = this.#open());
+      await allDone([this.#setUp(false), this.#loadModel()]);
+      signal?.throwIfAborted();
+      const [death] = this.journal.deaths;
+      if (death) throw death;
+    } catch (error) {
+      await giveUp();
+      throw error;
+    } finally {
+      signal?.removeEventListener('abort', onAbort);
     }
-    await this.brokers.start(casting.started);
-    await this.mocks.start(contracts, options.contracts?.limits);
-    for (const { vocabulary } of this.traces.slice(1)) vocabulary.standIn(this.trace);
-    const references = casting.started
-      .flatMap((plan) => plan.references)
-      .filter((to) => to.kind === 'partner');
-    await allDone(
-      definition.cast.callees.flatMap((callee) => {
-        const target = this.#targetOf(callee, contracts);
-        const callers = references.filter((to) => to.callee === callee).map(({ caller }) => caller);
-        return target
-          ? [undefined, ...callers].map((caller) => this.routes.open(callee, caller, target))
-          : [];
-      }),
-    );
   }
 
-  /** The way in for a test. Of a role's several services, that of the first. */
-  entrance(name: string): Route {
-    const callees = this.definition.cast.calleesNamed(name, misnamed);
-    const callee = callees.find(({ player }) => player?.name === name) ?? callees[0];
-    const route = callee && this.routes.find(callee);
-    if (route) return route;
-    throw new UsageError(`"${name}" cannot be called: it has no contract or address in this run.`);
+  reset(): Promise<void> {
+    return this.#resets.run(async () => {
+      this.services.refuseIfOver();
+      // First, so that a death in the course of the reset is not forgotten with it.
+      this.journal.forgetDeaths();
+      this.faults.reset();
+      this.trace.reset();
+      for (const part of this.#parts) await part.reset?.();
+      if (this.#parts.some(({ hasLostState }) => hasLostState)) await this.#setUp(true);
+      await this.services.startAddedNodes();
+    });
   }
 
-  /** Where each role and each broker can be reached from outside. It is for printing, so it has no password. */
-  addresses(): { role: string; service: string | undefined; url: string }[] {
-    const { definition, routes, brokers } = this;
-    const entrances = routes.all.filter(({ caller, callee }) => !caller && definition.servesHttp(callee));
+  /** Waits for what has been set off. Mocks say when they have more to do, so with only those there is no silence to wait out. */
+  windDown(): Promise<void> {
+    return windDown(this.trace, this.#casting.started.length > 0 ? QUIET_FOR : 0);
+  }
+
+  /** What has gone wrong since the last reset, one paragraph each. */
+  problems(): string[] {
+    this.trace.eras.noteVerified();
     return [
-      ...entrances.map(({ callee, target, interceptor }) => ({
-        role: callee.name,
-        service: target.mock ? 'mock' : callee.player?.name,
-        url: interceptor.url,
-      })),
-      ...definition.cast.brokers.map((name) => ({
-        role: name,
-        service: 'broker',
-        url: this.trace.redactor.text(brokers.named(name).url),
-      })),
+      ...this.journal.deaths.map(messageOf),
+      ...[...this.#parts, this.faults].flatMap((part) => part.problems?.() ?? []),
     ];
+  }
+
+  /** What has come of the tests that were verified, and the names that the monitors have waited for in vain. */
+  lateProblems(): string[] {
+    return [
+      ...this.traces.flatMap(({ eras }) => eras.takeProblems()),
+      ...this.monitors.all.flatMap((monitor) => monitor.misnamed(false)),
+    ];
+  }
+
+  stop(): Promise<void> {
+    return (this.#stopping ??= this.#takeDown());
+  }
+
+  async #open(): Promise<void> {
+    const players = this.#casting.started.map(({ player }) => player);
+    const contracts = await ContractShelf.load(this.definition, players, this.options.contracts ?? {});
+    for (const part of this.#parts) await part.open?.(contracts);
+  }
+
+  /** Starts what is down, and makes the set-up calls. A test sees nothing of either, but for the very first start. */
+  async #setUp(isAgain: boolean): Promise<void> {
+    await asSetUp(this.beforeStart);
+    for (const part of this.#parts) await part.start?.();
+    const { setUp = true } = this.options;
+    const hasCalls = setUp && this.definition.options.setUp !== undefined;
+    if (hasCalls) {
+      await this.journal.unlessOneDies(this.scaling.bypassed(() => asSetUp(() => this.clients.setUp())));
+      await this.windDown();
+    }
+    this.services.noteSetUp();
+    if (isAgain) this.mocks.reset();
+    if (hasCalls || isAgain) this.trace.reset();
+  }
+
+  async #loadModel(): Promise<void> {
+    const { options, site } = this.definition;
+    if (options.model === undefined) return;
+    const { file, ...names } = typeof options.model === 'string' ? { file: options.model } : options.model;
+    try {
+      this.model = await loadModel(file, names);
+    } catch (error) {
+      throw site.at('model').error(messageOf(error), { cause: error });
+    }
   }
 
   /** Every step is taken, whatever became of those before it. */
-  async strike(): Promise<void> {
-    const steps = [
-      () => this.starter.end(),
-      () => allDone([this.scaling.restore(), this.services.stop()]),
-      () => this.routes.close(),
-      () => allDone(this.mocks.all.map((mock) => mock.stop())),
-      () => allDone(this.brokers.all.map((broker) => broker.stop())),
-    ];
-    const failures: unknown[] = [];
+  async #takeDown(): Promise<void> {
+    // Servers that are still being opened could not be closed.
+    await Promise.allSettled([this.#opening]);
     this.faults.abandonWaiting();
-    for (const step of steps) await step().catch((error: unknown) => failures.push(error));
-    this.#factory.close();
+    const failures: unknown[] = [];
+    for (const step of ['stop', 'close'] as const) {
+      for (const part of this.#parts.toReversed()) {
+        try {
+          await part[step]?.();
+        } catch (error) {
+          failures.push(error);
+        }
+      }
+    }
     if (failures.length > 0) throw failures[0];
-  }
-
-  #targetOf(callee: Callee, contracts: ContractShelf): Target | undefined {
-    const mock = this.mocks.of(callee.role);
-    // The mock's own operations are those of its stubs, which must not be shadowed by the routes.
-    const routed = contracts.routesOf(callee.role);
-    if (mock)
-      return routed
-        ? (Object.create(targetOfMock(mock), { contract: { value: routed } }) as Target)
-        : targetOfMock(mock);
-    const service = this.services.of(callee.player);
-    const isMocked = callee.role !== undefined && this.casting.mocked.has(callee.role);
-    if (service === undefined || isMocked) return undefined;
-
-    const { node, plan, isOurs } = service;
-    const { path: stated } = plan.player.service.options;
-    const keepsOwnPath = !isOurs && stated === undefined && plan.player.roles.length < 2;
-    const path = keepsOwnPath ? node.address.pathname + node.address.search : contracts.pathOf(callee);
-    const contract = contracts.forCallsTo(callee);
-    const address = (): URL => this.scaling.balancerOf(plan.player) ?? node.address;
-    let known = { address: address(), endpoint: new URL(path, address()) };
-    return {
-      name: callee.name,
-      contract: contract ?? routed ?? contracts.plain,
-      hasContract: contract !== undefined,
-      door: this.services.doorOf(service),
-      get endpoint() {
-        if (known.address !== address()) known = { address: address(), endpoint: new URL(path, address()) };
-        return known.endpoint;
-      },
-    };
   }
 }

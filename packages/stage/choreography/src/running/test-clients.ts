@@ -1,46 +1,32 @@
-import { RSClient, WSClient, type Client } from '@rehearsal/clients';
+import { RSClient, WSClient, type Client, type ClientOptions } from '@rehearsal/clients';
 import { urlAuth } from '@rehearsal/http';
 import { messageOf } from '@rehearsal/support';
-import type { Route } from './routes';
-import type { Stage } from './stage';
+import type { Definition } from '../definition/definition';
+import { allDone } from './all-done';
+import type { Part } from './part';
+import type { Route, Routes } from './routes';
+import type { Services } from './services';
 
 /** The clients through which a test calls roles. They record in the run's trace. */
-export class TestClients {
+export class TestClients implements Part {
   readonly #clients = new Map<Route, Client>();
 
-  constructor(private readonly stage: Stage) {}
+  constructor(
+    private readonly definition: Definition,
+    private readonly routes: Routes,
+    private readonly services: Services,
+    private readonly shared: Pick<ClientOptions, 'trace' | 'limits'>,
+  ) {}
 
   of(route: Route): Client {
-    const {
-      trace,
-      definition,
-      services,
-      options: { contracts },
-    } = this.stage;
-    const { contract, hasContract, name: to } = route.target;
-    const from = definition.options.tester ?? 'test';
-    const address = route.target.mock ? undefined : services.of(route.callee.player)?.node.address;
-    const auth = address && urlAuth(address);
-    const options = {
-      endpoint: route.interceptor.localUrl,
-      trace,
-      from,
-      to,
-      auth,
-      limits: contracts?.limits,
-    };
-    const client =
-      this.#clients.get(route) ??
-      (contract.protocol === 'soap'
-        ? new WSClient(contract, options)
-        : new RSClient(hasContract ? contract : undefined, options));
+    const client = this.#clients.get(route) ?? this.#create(route);
     this.#clients.set(route, client);
     return client;
   }
 
   /** Makes the choreography's set-up calls, but for those to mocked roles. */
   async setUp(): Promise<void> {
-    const { definition, routes } = this.stage;
+    const { definition, routes } = this;
     for (const [index, { call, operation, input = {} }] of (definition.options.setUp ?? []).entries()) {
       const site = definition.site.at('setUp', index);
       for (const callee of definition.cast.calleesNamed(call, (problem) => site.error(problem))) {
@@ -59,11 +45,27 @@ export class TestClients {
     }
   }
 
-  forgetCookies(): void {
+  /** Forgets their cookies. */
+  reset(): void {
     for (const client of this.#clients.values()) client.reset();
   }
 
-  async close(): Promise<void> {
-    await Promise.all([...this.#clients.values()].map((client) => client.close()));
+  async stop(): Promise<void> {
+    await allDone([...this.#clients.values()].map((client) => client.close()));
+  }
+
+  #create({ callee, target, interceptor }: Route): Client {
+    const { contract, hasContract, mock, name: to } = target;
+    const address = mock ? undefined : this.services.of(callee.player)?.node.address;
+    const options = {
+      ...this.shared,
+      endpoint: interceptor.localUrl,
+      from: this.definition.tester,
+      to,
+      auth: address && urlAuth(address),
+    };
+    return contract.protocol === 'soap'
+      ? new WSClient(contract, options)
+      : new RSClient(hasContract ? contract : undefined, options);
   }
 }

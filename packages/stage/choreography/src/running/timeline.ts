@@ -1,6 +1,6 @@
-import { formatMessages, formatViolations, redactOutput, type Message } from '@rehearsal/core';
+import { formatMessages, formatViolations, redactOutput, type Message, type Trace } from '@rehearsal/core';
 import { formatValue, indent, plural } from '@rehearsal/support';
-import type { Stage } from './stage';
+import type { Journal } from './journal';
 
 const FIRST_SHOWN = 15;
 const LAST_SHOWN = 45;
@@ -28,7 +28,7 @@ function breaches(messages: readonly Message[]): string[] {
 }
 
 /** What happened since the last reset, short enough for a CI log. */
-export function timelineOf({ trace, journal }: Stage): string {
+export function timelineOf(trace: Trace, journal: Journal): string {
   const entries = [
     ...trace.messages.map((message) => ({ time: message.time, text: () => withParameters(message) })),
     ...redactOutput(journal.entries, trace.redactor).map(({ time, service, text, isOutput }) => ({

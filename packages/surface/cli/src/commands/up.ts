@@ -27,26 +27,25 @@ export const up = defineCommand({
   examples: ['up future-market.yaml --mock shipper --out market.trace.jsonl'],
 
   async run([descriptor], flags, terminal) {
-    const { Choreography, Run } = await import('@rehearsal/choreography');
+    const { Choreography } = await import('@rehearsal/choreography');
     const choreography = await Choreography.load(descriptor);
-    const vacant = choreography.definition.cast.vacant.map(({ name }) => name);
     const mock = Object.fromEntries(
-      [...vacant, ...(flags.mock ?? [])].map((role) => [role, { fallback: 'sample' } as const]),
+      [...choreography.vacantRoles, ...(flags.mock ?? [])].map((role) => [
+        role,
+        { fallback: 'sample' } as const,
+      ]),
     );
     const onOutput = (service: string, line: string): void => terminal.note(`${service} | ${line}`);
     const stopped = terminal.untilStopped();
-    const run = new Run();
-    const starting = run.start(choreography.definition, {
-      mock,
-      onOutput: flags.quiet ? undefined : onOutput,
+    const signal = terminal.stopSignal();
+    const starting = choreography.enact({ mock, signal, onOutput: flags.quiet ? undefined : onOutput });
+    const run = await asBadInput(starting).catch((error: unknown) => {
+      if (!signal.aborted) throw error;
     });
-    if (!(await Promise.race([asBadInput(starting).then(() => true), stopped]))) {
-      await run.stop();
-      return EXIT.success;
-    }
+    if (run === undefined) return EXIT.success;
     let finish: ReturnType<typeof followTrace> | undefined;
     try {
-      const addresses = run.stage.addresses();
+      const addresses = run.addresses();
       const url = addresses[0]?.url;
       finish = followTrace(run.trace, flags, terminal);
       terminal.line({ url, addresses }, () => url ?? '');

@@ -11,12 +11,12 @@ import {
   type RunningTest,
 } from '@rehearsal/core';
 import { clock } from '@rehearsal/support';
-import type { Run } from './run';
-import { windDown } from './running/wind-down';
+import type { Stage } from './stage';
+import { windDown } from './wind-down';
 
 const POLL = 25;
 
-/** What a test runner's hooks do with a run that has started. */
+/** What happens on a stage that has started as each test begins and ends. */
 export class TestCycle {
   readonly #stops: (() => void)[];
   #ending: Ending | undefined;
@@ -24,17 +24,17 @@ export class TestCycle {
   /** Whether a hook of the test that has ended has acted since. */
   #isCleaningUp = false;
 
-  constructor(private readonly run: Run) {
+  constructor(private readonly stage: Stage) {
     const noteAction = (): void => {
       this.#ending?.noteAction();
       this.#isCleaningUp ||= this.#ending !== undefined && testHost()?.currentTest() === this.#test;
     };
-    const background = (run.trace.vocabulary.background = new Background(run.trace));
+    const background = (stage.trace.vocabulary.background = new Background(stage.trace));
     this.#stops = [
       () => background.stop(),
       collectClosingAssertions(),
       onTestAction(noteAction),
-      run.trace.subscribe(
+      stage.trace.subscribe(
         (changed) => changed?.outcome === 'pending' && this.#isByHand(changed) && noteAction(),
       ),
     ];
@@ -42,31 +42,31 @@ export class TestCycle {
 
   /** Gives the test that is about to start a run with nothing in it. */
   async beginTest(): Promise<void> {
-    const { run } = this;
+    const { stage } = this;
     const test = testHost()?.currentTest();
     await this.#finishHooks();
     this.#test = test;
     this.#ending = undefined;
     this.#isCleaningUp = false;
-    await run.reset();
+    await stage.reset();
     // Its hooks that came before this one have begun conversations of its own.
-    if (test) for (const trace of run.stage.traces) trace.era.began = test.began;
+    if (test) for (const trace of stage.traces) trace.era.began = test.began;
   }
 
   /** Waits for what the test has set off, and gives its problems. What still comes of it is judged by `finish`. */
   async endTest(hasFailed: boolean): Promise<string[]> {
-    const { run } = this;
+    const { stage } = this;
     const closing = this.#closingAssertions();
-    await run.stage.windDown();
+    await stage.windDown();
     if (!hasFailed) await this.#awaitObligations(closing);
-    const unmet = hasFailed ? [] : run.unmetRules(closing);
+    const unmet = hasFailed ? [] : stage.monitors.unmet(closing);
     const problems = [
-      ...run.problems(),
+      ...stage.problems(),
       ...unmet,
-      ...run.monitors.flatMap((monitor) => monitor.misnamed(true)),
+      ...stage.monitors.all.flatMap((monitor) => monitor.misnamed(true)),
     ];
     const ending = (this.#ending = new Ending(true));
-    for (const { era } of run.stage.traces) era.end(ending);
+    for (const { era } of stage.traces) era.end(ending);
     for (const assertion of closing) {
       const breach = assertion.judge(assertion.messages);
       if (breach !== undefined) problems.push(breach);
@@ -75,22 +75,18 @@ export class TestCycle {
     return problems;
   }
 
-  /** Stops the run, and gives the problems that came to light after their tests had ended. */
-  async finish(): Promise<string[]> {
-    const { run } = this;
+  /** Gives the problems that came to light after their tests had ended. */
+  finish(): string[] {
     for (const stop of this.#stops) stop();
-    try {
-      return run.lateProblems();
-    } finally {
-      await run.stop();
-    }
+    return this.stage.lateProblems();
   }
 
   /** What a monitored rule still waits for has as long to come as it has in `toSatisfyRule`. */
   async #awaitObligations(closing: readonly ClosingAssertion[]): Promise<void> {
-    const { trace, monitors, stage } = this.run;
+    const { stage } = this;
+    const { trace, monitors } = stage;
     const isOwed = (): boolean =>
-      !trace.interruption && monitors.some((one) => one.unmet(closing).length > 0);
+      !trace.interruption && monitors.all.some((one) => one.unmet(closing).length > 0);
     if (!isOwed()) return;
     const deadline = clock.now() + DEFAULT_WAIT;
     do await clock.sleep(POLL);
@@ -100,17 +96,17 @@ export class TestCycle {
 
   /** The reset would cut off what hooks have set off, and forget a rule that they broke. */
   async #finishHooks(): Promise<void> {
-    const { run } = this;
+    const { stage } = this;
     const ending = this.#ending;
-    if (ending ? ending.cutOff === Infinity : run.trace.era.recording.messages.length === 0) return;
+    if (ending ? ending.cutOff === Infinity : stage.trace.era.recording.messages.length === 0) return;
     // What is yet to come of a set-up belongs in the test, but not what comes of cleaning up after the last.
-    await (this.#isCleaningUp ? run.stage.windDown() : windDown(run.trace, 0));
-    for (const problem of run.monitors.flatMap((monitor) => monitor.setUpProblems()))
-      run.trace.eras.noteSetUpProblem(problem);
+    await (this.#isCleaningUp ? stage.windDown() : windDown(stage.trace, 0));
+    for (const problem of stage.monitors.all.flatMap((monitor) => monitor.setUpProblems()))
+      stage.trace.eras.noteSetUpProblem(problem);
   }
 
   #closingAssertions(): ClosingAssertion[] {
-    const { messages } = this.run.trace.era.recording;
+    const { messages } = this.stage.trace.era.recording;
     return closingAssertions().filter(({ time, ending }) => {
       const byHand = messages.find((message) => message.time > time && this.#isByHand(message));
       if (byHand && ending && byHand.time > ending.time) ending.noteAction(byHand.time);
@@ -121,7 +117,7 @@ export class TestCycle {
   /** With a client of its own, the test is a sender that nobody knows. */
   #isByHand({ answers, from, fromService, to, kind }: Message): boolean {
     if (answers || (from ?? fromService) !== undefined) return false;
-    const { links } = this.run.trace.vocabulary;
+    const { links } = this.stage.trace.vocabulary;
     return kind === 'event' || !links.some((link) => link.from === undefined && link.to === to);
   }
 }

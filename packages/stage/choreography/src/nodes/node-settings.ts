@@ -1,0 +1,14 @@
+import type { ServiceReadiness } from '@rehearsal/core';
+
+export const DEFAULT_READY_TIMEOUT = 30_000;
+
+export interface NodeSettings {
+  /** How errors refer to it. */
+  readonly title: string;
+  readonly ready: ServiceReadiness;
+  readonly readyTimeout: number;
+  /** The port that the run has reserved for it. A service that runs already has none. */
+  readonly ownPort: number | undefined;
+  /** If not, it cannot be expected to listen there. */
+  readonly knowsItsPort: boolean;
+}

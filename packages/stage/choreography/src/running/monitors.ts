@@ -1,0 +1,30 @@
+import type { ClosingAssertion, Trace } from '@rehearsal/core';
+import { RuleMonitor, type Rule } from '@rehearsal/rules';
+import type { Part } from './part';
+
+/** The rules that a run watches. They outlast its resets. */
+export class Monitors implements Part {
+  readonly all: RuleMonitor[] = [];
+
+  constructor(private readonly trace: Trace) {}
+
+  add(rules: Rule | readonly Rule[]): RuleMonitor {
+    const monitor = new RuleMonitor(this.trace, rules);
+    this.all.push(monitor);
+    return monitor;
+  }
+
+  problems(): string[] {
+    return this.all.flatMap((monitor) => monitor.problems());
+  }
+
+  /** The rules that still wait for a message, as the violations that they are if none comes. */
+  unmet(closing?: readonly ClosingAssertion[]): string[] {
+    const rules = this.all.flatMap((monitor) => monitor.unmet(closing));
+    return rules.map((rule) => rule.judge(this.trace.snapshot()).message);
+  }
+
+  stop(): void {
+    for (const monitor of this.all) monitor.stop();
+  }
+}

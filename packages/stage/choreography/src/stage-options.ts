@@ -1,0 +1,26 @@
+import type { ContractOptions } from '@rehearsal/contract';
+import type { Deployer } from '@rehearsal/deployers';
+import type { MockOptions } from '@rehearsal/mocks';
+import type { Network } from './choreography-options';
+import type { ServiceChanges } from './definition/definition';
+
+export type RoleMockOptions = Pick<MockOptions, 'fallback' | 'invalidRequests'>;
+
+/** How one run differs from its choreography. */
+export interface StageOptions {
+  /** The roles to mock in place of their services: a list, or options for each. */
+  readonly mock?: readonly string[] | Readonly<Record<string, RoleMockOptions>> | undefined;
+  /** Changes to services, by name: more environment, or another command, function or endpoint. */
+  readonly services?: ServiceChanges | undefined;
+  /** `false` leaves out the choreography's set-up calls. */
+  readonly setUp?: boolean | undefined;
+  /** For `run.scale`. Default: more local processes, behind a balancer. */
+  readonly deployer?: Deployer | undefined;
+  readonly network?: Network | undefined;
+  /** For reading the contracts. Its `tls` also serves for reaching services over HTTPS. */
+  readonly contracts?: ContractOptions | undefined;
+  /** @internal Hears every line that a service prints. */
+  readonly onOutput?: ((service: string, line: string) => void) | undefined;
+  /** @internal Calls the start off: what has been started is stopped, and the start rejects. */
+  readonly signal?: AbortSignal | undefined;
+}
