@@ -1,10 +1,7 @@
 import type { Trace } from '@rehearsal/core';
-import { entryFile, loadDependency } from '@rehearsal/support';
 import type { FaultPlan } from './fault-plan';
 
-/** Set by `rehearsal mutate` for the jest that it runs. It names the folder through which the two talk. */
-export const MUTATION_VARIABLE = 'REHEARSAL_MUTATION';
-
+/** A run, an interceptor or a broker, with what it takes to watch its messages and to tamper with them. */
 export interface Enlisted {
   readonly plan: FaultPlan;
   readonly trace: Trace;
@@ -12,10 +9,17 @@ export interface Enlisted {
   readonly tester?: string | undefined;
 }
 
-/** Under `rehearsal mutate`, lets it watch a trace and tamper with the messages. Otherwise it does nothing. */
+const LISTENER = Symbol.for('choreo-rehearsal.enlist');
+
+/**
+ * Where a listener is put. That is on the global object, so that it can be done without loading this package, outlasts
+ * a test runner's reset of its modules, and ends with the test file.
+ */
+export interface EnlistScope {
+  [key: symbol]: ((enlisted: Enlisted) => void) | undefined;
+}
+
+/** Tells whoever listens, such as `rehearsal mutate`, of an actor that messages will pass through. */
 export function enlist(enlisted: Enlisted): void {
-  const folder = process.env[MUTATION_VARIABLE];
-  if (!folder) return;
-  type Agent = { attach(folder: string, enlisted: Enlisted): void };
-  loadDependency<Agent>(entryFile('mutation-agent')).attach(folder, enlisted);
+  (globalThis as unknown as EnlistScope)[LISTENER]?.(enlisted);
 }

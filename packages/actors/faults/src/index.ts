@@ -1,4 +1,4 @@
-export { enlist, MUTATION_VARIABLE, type Enlisted } from './enlist';
+export { enlist, type Enlisted, type EnlistScope } from './enlist';
 export { FAULTS_FOR, type FaultAction, type FaultSelection } from './fault-action';
 export { FaultBuilder, type FaultCheck } from './fault-builder';
 export { FaultPlan } from './fault-plan';

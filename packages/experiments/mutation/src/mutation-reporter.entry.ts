@@ -1,6 +1,9 @@
 import { stripVTControlCharacters } from 'node:util';
-import { MUTATION_VARIABLE } from '@rehearsal/faults';
 import { Mailbox } from './suite/mailbox';
+
+interface TestFile {
+  readonly context: { readonly config: { readonly setupFiles: string[] } };
+}
 
 /** The part of jest's result for a file that we use. */
 interface FileResult {
@@ -11,7 +14,14 @@ interface FileResult {
 
 /** Tells `rehearsal mutate` how each test ended. It takes the place of the project's reporters, whose files stay as they are. */
 export default class MutationReporter {
-  readonly #mailbox = new Mailbox(process.env[MUTATION_VARIABLE] ?? '');
+  readonly #mailbox = new Mailbox();
+  readonly #agent = this.#mailbox.readOrder().agent;
+
+  /** On the command line, a set-up file would take the place of the project's own. */
+  onTestFileStart({ context }: TestFile): void {
+    const { setupFiles } = context.config;
+    if (!setupFiles.includes(this.#agent)) setupFiles.unshift(this.#agent);
+  }
 
   onTestFileResult(_test: unknown, { testFilePath: file, failureMessage, testResults }: FileResult): void {
     const fail = (name: string | undefined, failure: string): void =>

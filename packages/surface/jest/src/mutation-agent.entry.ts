@@ -1,16 +1,11 @@
-import type { Enlisted } from '@rehearsal/faults';
-import { attachAgent } from '@rehearsal/mutation';
-import { circusState } from './circus-state';
-import { jestGlobals } from './jest-globals';
+import type { Enlisted, EnlistScope } from '@rehearsal/faults';
 
-/** Under `rehearsal mutate`, each run, interceptor and broker comes here. Outside a test file, as in a service, it is left alone. */
-export function attach(folder: string, enlisted: Enlisted): void {
-  const expect = jestGlobals()?.expect;
-  const file = expect?.getState().testPath;
-  if (expect === undefined || file === undefined) return;
-  attachAgent(folder, enlisted, () => {
-    const test = circusState()?.currentlyRunningTest;
-    // The name outlasts its test, and says nothing where several run at once.
-    return { file, name: test && !test.concurrent ? expect.getState().currentTestName : undefined };
-  });
-}
+// Under `rehearsal mutate`, jest runs this before each test file and before the project's own set-up files.
+
+type Agent = typeof import('./mutation-agent');
+
+(globalThis as unknown as EnlistScope)[Symbol.for('choreo-rehearsal.enlist')] = (enlisted: Enlisted) => {
+  // Only now, so that it gets the very modules that the test has, and a test that has none does not pay for them.
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- import() would come too late for the actor's first message
+  (require('./mutation-agent') as Agent).attach(enlisted);
+};

@@ -3,10 +3,9 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { Redactor } from '@rehearsal/core';
 import { LocalProcess } from '@rehearsal/deployers';
-import { MUTATION_VARIABLE } from '@rehearsal/faults';
 import { clock, entryFile, makeTemporaryFolder, UsageError } from '@rehearsal/support';
 import { checkJestArguments, narrowedTo } from './jest-arguments';
-import { Mailbox, type Note, type Order } from './mailbox';
+import { Mailbox, MUTATION_VARIABLE, type Note, type Order } from './mailbox';
 
 const LINES_SHOWN = 30;
 
@@ -16,7 +15,7 @@ export interface Selection {
   readonly names?: readonly string[] | undefined;
 }
 
-export interface JestJob extends Order {
+export interface JestJob extends Omit<Order, 'agent'> {
   readonly selection?: Selection | undefined;
   /** Whether to stop after the first file that fails. */
   readonly bail?: boolean | undefined;
@@ -49,6 +48,7 @@ export class JestRunner {
 
   constructor(
     private readonly words: readonly string[],
+    private readonly agent: string,
     private readonly signal: AbortSignal | undefined,
   ) {
     checkJestArguments(words);
@@ -59,7 +59,7 @@ export class JestRunner {
     const folder = makeTemporaryFolder('mutate');
     try {
       const mailbox = new Mailbox(folder);
-      mailbox.writeOrder({ mutant: job.mutant, find: job.find });
+      mailbox.writeOrder({ agent: this.agent, mutant: job.mutant, find: job.find });
       const ended = await this.#execute(await this.#argumentsFor(job, folder), folder, job.timeout);
       return { ...ended, notes: mailbox.readNotes() };
     } finally {

@@ -3,8 +3,13 @@ import path from 'node:path';
 import type { MessageMutant } from '../mutants/message-mutant';
 import type { TestName } from '../result/mutation-result';
 
+/** Set for each run of jest. It names the folder of that run's mailbox. */
+export const MUTATION_VARIABLE = 'REHEARSAL_MUTATION';
+
 /** What one run of jest is to do: suffer a mutant, look for mutants, or neither. */
 export interface Order {
+  /** The set-up file that carries it out. */
+  readonly agent: string;
   readonly mutant?: MessageMutant | undefined;
   readonly find?: { readonly ignore: readonly string[] } | undefined;
 }
@@ -22,7 +27,7 @@ export class Mailbox {
   readonly #order: string;
   readonly #notes: string;
 
-  constructor(folder: string) {
+  constructor(folder = process.env[MUTATION_VARIABLE] ?? '') {
     this.#order = path.join(folder, 'order.json');
     this.#notes = path.join(folder, 'notes.jsonl');
   }

@@ -7,6 +7,8 @@ import { fromHere, survey, type Candidate } from './survey';
 
 export interface MutateOptions {
   readonly jestArguments: readonly string[];
+  /** The path of a set-up file for jest, which calls `attachAgent` for each actor that enlists. */
+  readonly agent: string;
   /** Only the mutants whose id has one of these in it. */
   readonly only?: readonly string[] | undefined;
   readonly operators?: readonly string[] | undefined;
@@ -52,7 +54,7 @@ export async function mutateSuite(options: MutateOptions): Promise<MutationResul
   checkOperators(options.operators ?? []);
   const workers = checkCount('--workers', options.workers ?? 1);
   if (options.timeout !== undefined) checkCount('--timeout', options.timeout);
-  const jest = new JestRunner(options.jestArguments, signal);
+  const jest = new JestRunner(options.jestArguments, options.agent, signal);
 
   onProgress('Running the suite with no mutant.');
   const found = await survey(jest, options.ignore ?? []);

@@ -1,4 +1,4 @@
-import { plural, standardStreamAt, UsageError } from '@rehearsal/support';
+import { entryFile, plural, standardStreamAt, UsageError } from '@rehearsal/support';
 import { defineCommand, EXIT } from '../command';
 
 const DEFAULT_FILE = '.rehearsal/mutation.json';
@@ -57,6 +57,7 @@ export const mutate = defineCommand({
     const isStream = standardStreamAt(out) !== undefined;
     const result = await mutateSuite({
       ...{ jestArguments, list, only, operators, ignore, workers, timeout },
+      agent: entryFile('mutation-agent'),
       signal: terminal.stopSignal(),
       onProgress: (text) => terminal.note(text),
       onResult: (soFar) => (isStream ? Promise.resolve() : soFar.save(out)),
