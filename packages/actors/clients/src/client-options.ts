@@ -46,7 +46,7 @@ export const CALL_OPTION_NAMES = [
 
 export const CLIENT_OPTION_NAMES = [
   ...CALL_OPTION_NAMES,
-  ...(['tls', 'limits', 'allowImportsFrom', 'importMap', 'cookies', 'trace'] as const),
+  ...(['tls', 'http2', 'limits', 'allowImportsFrom', 'importMap', 'cookies', 'trace'] as const),
 ] satisfies (keyof ClientOptions)[];
 
 /** Those of `options` that `with()` takes. */

@@ -28,7 +28,7 @@ export function multipleRequest(
       endpoint,
       requests: calls.map(({ request }) => request),
       reply: contract.protocol === 'soap' ? soapReply : 'any',
-      tls: session.options.tls,
+      connection: { tls: session.options.tls, http2: session.options.http2 },
       entry: { trace: session.trace, role: options.to },
     },
     rate,

@@ -26,7 +26,6 @@ import {
   compressed,
   DEFAULT_TIMEOUT,
   headerOf,
-  HttpClient,
   targetAt,
   urlAuth,
   type Auth,
@@ -34,6 +33,7 @@ import {
 } from '@rehearsal/http';
 import { plainHttpContract } from '@rehearsal/openapi';
 import { ConnectionError, messageOf, RehearsalError } from '@rehearsal/support';
+import { HttpClient } from '@rehearsal/transport';
 import type { CallOptions, ClientOptions } from './client-options';
 import { CookieStore } from './cookie-store';
 import { interruptible } from './interruptible';
@@ -74,7 +74,7 @@ export class Session {
     this.trace = options.trace ?? new Trace();
     this.limits = resolveLimits(options.limits);
     this.#sourceUrl = typeof source === 'string' ? URL.parse(source) : null;
-    this.#http = new HttpClient(options.tls);
+    this.#http = new HttpClient(options);
     if (source === undefined) this.#contract = plainHttpContract(this.limits);
     else if (typeof source !== 'string') this.#contract = checkProtocol(source, protocol);
     this.introduce(options);
@@ -179,8 +179,8 @@ export class Session {
   }
 
   async #load({ headers, timeout, signal }: CallOptions): Promise<Contract> {
-    const { tls, limits, allowImportsFrom, importMap } = this.options;
-    const options = { headers, timeout, signal, tls, limits, allowImportsFrom, importMap };
+    const { tls, http2, limits, allowImportsFrom, importMap } = this.options;
+    const options = { headers, timeout, signal, tls, http2, limits, allowImportsFrom, importMap };
     const contract = checkProtocol(await openContract(this.source ?? '', options), this.protocol);
     this.#contract ??= contract;
     this.introduce(this.options);

@@ -1,5 +1,5 @@
 import { Redactor } from '@rehearsal/core';
-import { targetAt, type ClientTls, type WireRequest } from '@rehearsal/http';
+import { targetAt, type ConnectionOptions, type WireRequest } from '@rehearsal/http';
 import { checkChoice, checkCount, checkOptionNames, replaceFile, UsageError } from '@rehearsal/support';
 import { untilListening } from './before-load';
 import type { ExpectedReply, RequestWork } from './generator/load-job';
@@ -30,7 +30,7 @@ export interface LoadTarget {
   readonly endpoint: URL;
   readonly requests: readonly WireRequest[];
   readonly reply: ExpectedReply;
-  readonly tls?: ClientTls | undefined;
+  readonly connection: ConnectionOptions;
   readonly entry?: LoadEntry | undefined;
 }
 
@@ -56,7 +56,7 @@ export async function sendRequests(
   const engine = checkChoice('engine', options.engine ?? 'built-in', ['built-in', 'k6']);
   checkOptionNames('k6', options.k6 ?? {}, ['command', 'saveScript']);
   const { command = 'k6', saveScript } = options.k6 ?? {};
-  const { endpoint, reply, tls, entry } = target;
+  const { endpoint, reply, connection, entry } = target;
   const work: RequestWork = {
     kind: 'requests',
     origin: endpoint.origin,
@@ -71,7 +71,7 @@ export async function sendRequests(
     okStatuses:
       options.okStatuses &&
       [options.okStatuses].flat().map((status) => checkCount('Each of okStatuses', status, 100)),
-    tls,
+    connection,
   };
   await untilListening(entry);
   if (engine === 'built-in' && saveScript === undefined)

@@ -1,7 +1,7 @@
 import type { Contract, Operation, PreparedResponse } from '@rehearsal/contract';
 import { Trace, type Limits, type Message } from '@rehearsal/core';
-import { DEFAULT_TIMEOUT, HttpClient, type WireRequest, type WireResponse } from '@rehearsal/http';
-import { endToEndHeaders } from '@rehearsal/transport';
+import { DEFAULT_TIMEOUT, type WireRequest, type WireResponse } from '@rehearsal/http';
+import { endToEndHeaders, HttpClient } from '@rehearsal/transport';
 import type { MockCall } from './compile-reply';
 import type { Fallback } from './mock-options';
 import { Replay } from './replay/replay';
@@ -49,7 +49,7 @@ export async function openFallback(
 ): Promise<FallbackResponder> {
   if (fallback === 'fail') return { respond: () => undefined };
   if (fallback === 'sample') return sampling();
-  if ('passTo' in fallback) return passingOn(new URL(fallback.passTo), new HttpClient(fallback.tls), limits);
+  if ('passTo' in fallback) return passingOn(new URL(fallback.passTo), new HttpClient(fallback), limits);
   const trace = typeof fallback.replay === 'string' ? await Trace.load(fallback.replay) : fallback.replay;
   return new Replay(contract, trace, role, fallback.ignore ?? [], limits);
 }

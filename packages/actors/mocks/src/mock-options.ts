@@ -1,7 +1,7 @@
 import { Broker } from '@rehearsal/brokers';
 import type { ContractOptions } from '@rehearsal/contract';
 import { Trace } from '@rehearsal/core';
-import { parseHttpUrl, type ClientTls, type ServerTls } from '@rehearsal/http';
+import { parseHttpUrl, type ConnectionOptions, type ServerTls } from '@rehearsal/http';
 import { checkOptionNames, formatValue, suggest, UsageError } from '@rehearsal/support';
 import { checkPort, type ListenOptions } from '@rehearsal/transport';
 
@@ -12,7 +12,7 @@ export type Fallback =
   /** Answers with sampled data. Stubs' replies may then be partial. */
   | 'sample'
   /** Passes it on to the real service at this URL. */
-  | { readonly passTo: string; readonly tls?: ClientTls | undefined }
+  | ({ readonly passTo: string } & ConnectionOptions)
   /** Answers as in a trace or a trace file. The fields in `ignore` may differ from the recorded ones. */
   | { readonly replay: Trace | string; readonly ignore?: readonly string[] | undefined };
 
@@ -55,7 +55,7 @@ function checkFallback(fallback: Fallback): void {
     const forms = "'fail', 'sample', { passTo: url } or { replay: trace }";
     throw new UsageError(`fallback is ${forms}, not ${formatValue(fallback)}.`);
   }
-  checkOptionNames('fallback', fallback, ['passTo', 'tls']);
+  checkOptionNames('fallback', fallback, ['passTo', 'tls', 'http2']);
   parseHttpUrl(fallback.passTo, 'fallback.passTo');
 }
 

@@ -1,12 +1,11 @@
 import type { Headers, Limits } from '@rehearsal/core';
-import type { Auth, ClientTls } from '@rehearsal/http';
+import type { Auth, ConnectionOptions } from '@rehearsal/http';
 import { checkDuration, formatValue, isPlainObject, UsageError } from '@rehearsal/support';
 
 /** How a contract and its imports are read. Credentials go only to the contract's own origin. */
-export interface ContractOptions {
+export interface ContractOptions extends ConnectionOptions {
   readonly auth?: Auth | undefined;
   readonly headers?: Headers | undefined;
-  readonly tls?: ClientTls | undefined;
   /** For each document that is fetched. Default: 30,000 ms. */
   readonly timeout?: number | undefined;
   readonly signal?: AbortSignal | undefined;
@@ -21,6 +20,7 @@ export const CONTRACT_OPTION_NAMES = [
   'auth',
   'headers',
   'tls',
+  'http2',
   'timeout',
   'signal',
   'limits',

@@ -1,4 +1,5 @@
 import { codeOf, ConnectionError, messageOf } from '@rehearsal/support';
+import { MAX_HEADER_BYTES } from './header-limit';
 
 const HUNG_UP = 'closed the connection before its reply was complete.';
 
@@ -11,7 +12,17 @@ const CAUSES: Readonly<Record<string, string>> = {
   EPIPE: HUNG_UP,
   UND_ERR_SOCKET: HUNG_UP,
   UND_ERR_RES_CONTENT_LENGTH_MISMATCH: HUNG_UP,
+  UND_ERR_HEADERS_OVERFLOW: `answered with more than ${MAX_HEADER_BYTES / 1024} KB of headers.`,
+  ERR_HTTP2_ERROR: 'did not answer in HTTP/2. If it speaks only HTTP/1.1, leave the option http2 out.',
+  ERR_SSL_TLSV1_ALERT_NO_APPLICATION_PROTOCOL:
+    'refused our version of HTTP in the TLS handshake. Is the option http2 right?',
 };
+
+/** A server of HTTP/2 opens with a short SETTINGS frame, and undici's error holds what it could not parse. */
+function beginsAsHttp2(error: unknown): boolean {
+  const { data } = error as { data?: unknown };
+  return typeof data === 'string' && data.startsWith('\0\0') && data.startsWith('\x04\0', 3);
+}
 
 /**
  * What went wrong with a connection, as the end of a sentence that starts with the address.
@@ -33,7 +44,9 @@ export function describeConnectionFailure(error: unknown, isSecure = false, tlsO
   if (/wrong version number|packet length/.test(messageOf(error)))
     return 'does not speak TLS. Should the URL start with http://?';
   if (code.startsWith('HPE_') || /HTTP\/1.1 protocol/.test(messageOf(error)))
-    return `did not answer in HTTP: ${messageOf(error)}`;
+    return `did not answer in HTTP: ${messageOf(error)}${beginsAsHttp2(error) ? '. It speaks HTTP/2: set http2: true.' : ''}`;
+  if (code === 'ERR_HTTP2_STREAM_ERROR' || code === 'ERR_HTTP2_SESSION_ERROR')
+    return `broke the call off before its reply was complete (${messageOf(error)}).`;
   if (isSecure && CAUSES[code] === HUNG_UP)
     return `${HUNG_UP} Does it want a client certificate? ${giveCertificate}`;
   return CAUSES[code] ?? `could not be called: ${messageOf(error)}`;

@@ -3,17 +3,10 @@ import type { Headers } from '@rehearsal/core';
 import { clock, loadOutsideSandbox, TimeoutError } from '@rehearsal/support';
 import { bodyTooLarge } from './compression';
 import { connectionFailure } from './connection-failure';
+import type { SendOptions } from './http-caller';
 import { checkClientTls, type ClientTls } from './tls';
 import { printableUrl, targetAt } from './urls';
 import { NO_BODY, type WireRequest, type WireResponse } from './wire';
-
-export const DEFAULT_TIMEOUT = 30_000;
-
-export interface SendOptions {
-  readonly timeout: number;
-  readonly maxBodyBytes: number;
-  readonly signal?: AbortSignal | undefined;
-}
 
 /** Header names are case-insensitive, but some SOAP servers look for exactly this one. */
 function asSpelt(headers: Headers): Headers {

@@ -7,7 +7,15 @@ export {
 } from './compression';
 export { connectionFailure, describeConnectionFailure } from './connection-failure';
 export { MAX_HEADER_BYTES } from './header-limit';
-export { DEFAULT_TIMEOUT, HttpClient } from './http-client';
+export {
+  checkConnectionOptions,
+  DEFAULT_TIMEOUT,
+  type ConnectionOptions,
+  type HttpCaller,
+  type OpenHttp,
+  type SendOptions,
+} from './http-caller';
+export { HttpClient } from './http-client';
 export { parseMediaType, quote } from './media-type';
 export { readMultipart, writeMultipart } from './multipart';
 export { authHeaders, checkHeaders, urlAuth, type Auth } from './request-headers';

@@ -21,7 +21,9 @@ export function checkHeaders(headers: Headers): Record<string, string | string[]
       validateHeaderName(name);
       validateHeaderValue(name, String(text));
     } catch (error) {
-      const problem = 'holds a line break or another character that HTTP does not allow there';
+      const problem = /[\u0100-\uffff]/.test(String(text))
+        ? "holds a character that is no byte. To send its UTF-8, give Buffer.from(text).toString('latin1')"
+        : 'holds a line break or another character that HTTP does not allow there';
       throw new UsageError(`The header ${JSON.stringify(name)} ${problem}.`, { cause: error });
     }
     checked[name.toLowerCase()] = text;

@@ -1,15 +1,9 @@
-import type { ClientTls } from '@rehearsal/http';
+import type { ConnectionOptions } from '@rehearsal/http';
+import type { OutgoingRequest } from '@rehearsal/transport';
 import type { LoadPlan } from '../load-options';
 import type { Totals } from './tally';
 
 // What passes between the test's thread and the generator's.
-
-export interface EncodedRequest {
-  readonly method: string;
-  readonly path: string;
-  readonly headers: Readonly<Record<string, string | string[] | undefined>>;
-  readonly body: Uint8Array;
-}
 
 /** `envelope`: a SOAP envelope that holds no fault. `optional envelope`: or no body. `any`: only the status counts. */
 export type ExpectedReply = 'envelope' | 'optional envelope' | 'any';
@@ -17,10 +11,10 @@ export type ExpectedReply = 'envelope' | 'optional envelope' | 'any';
 export interface RequestWork {
   readonly kind: 'requests';
   readonly origin: string;
-  readonly requests: readonly EncodedRequest[];
+  readonly requests: readonly OutgoingRequest[];
   readonly reply: ExpectedReply;
   readonly okStatuses: readonly number[] | undefined;
-  readonly tls: ClientTls | undefined;
+  readonly connection: ConnectionOptions;
 }
 
 export interface ConversationWork {

@@ -1,51 +1,40 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { Client, type Dispatcher } from 'undici';
 import { newTraceparent, type Headers } from '@rehearsal/core';
 import { describeConnectionFailure, NO_BODY } from '@rehearsal/http';
+import { connectTo, type OutgoingRequest, type ReplyListener } from '@rehearsal/transport';
 import type { LoadPlan } from '../load-options';
-import type { EncodedRequest, RequestWork } from './load-job';
+import type { RequestWork } from './load-job';
 import type { Unit } from './open-loop';
 import { replyProblem } from './reply-problem';
 import { isInSample } from './schedule';
 
-class Exchange implements Dispatcher.DispatchHandler {
+class JudgedReply implements ReplyListener {
   #status = 0;
   #headers: Headers = {};
   readonly #chunks: Buffer[] = [];
 
   constructor(
     private readonly work: RequestWork,
-    private readonly connection: Client,
-    private readonly idle: Client[],
     private readonly done: (error?: string) => void,
   ) {}
 
-  abandon(): void {
-    void this.connection.destroy();
-  }
-
-  /** undici tells its two kinds of handler apart by this method. */
-  onRequestStart(): void {}
-
-  onResponseStart(_: unknown, status: number, headers: Headers): void {
+  onHead(status: number, headers: Headers): void {
     this.#status = status;
     this.#headers = headers;
   }
 
-  onResponseData(_: unknown, chunk: Buffer): void {
+  onData(chunk: Buffer): void {
     if (this.work.reply !== 'any') this.#chunks.push(chunk);
   }
 
-  onResponseEnd(): void {
+  onEnd(): void {
     const body = this.#chunks.length > 1 ? Buffer.concat(this.#chunks) : (this.#chunks[0] ?? NO_BODY);
-    this.idle.push(this.connection);
     this.done(replyProblem({ status: this.#status, headers: this.#headers, body }, this.work));
   }
 
-  onResponseError(_: unknown, error: Error): void {
-    if (!this.connection.destroyed) this.idle.push(this.connection);
+  onError(error: unknown): void {
     this.done(`${this.work.origin} ${describeConnectionFailure(error)}`);
   }
 }
@@ -54,27 +43,23 @@ class Exchange implements Dispatcher.DispatchHandler {
 async function primeHttpClient(): Promise<void> {
   const server = createServer((_, response) => response.end());
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const client = new Client(`http://127.0.0.1:${(server.address() as AddressInfo).port}`);
-  await (await client.request({ method: 'GET', path: '/' })).body.dump();
-  await client.destroy();
+  const connections = connectTo(`http://127.0.0.1:${(server.address() as AddressInfo).port}`, {});
+  await new Promise<void>((onEnd, onError) => {
+    const request = { method: 'GET', path: '/', headers: {}, body: NO_BODY };
+    connections.send(request, { onHead: () => undefined, onData: () => undefined, onEnd, onError });
+  });
+  await connections.close();
   server.close();
 }
 
 /** Sends the encoded requests in turn, each as a conversation of its own. */
 export async function requestUnit(work: RequestWork, { recordedShare }: LoadPlan): Promise<Unit> {
-  await primeHttpClient();
-  // A stack, since undici's pool searches all its connections for each request.
-  const idle: Client[] = [];
-  const options = { headersTimeout: 0, bodyTimeout: 0, connect: { ...work.tls } };
+  if (!work.connection.http2) await primeHttpClient();
+  const connections = connectTo(work.origin, work.connection);
   return (number, done) => {
-    const { method, path, headers, body } = work.requests[number % work.requests.length] as EncodedRequest;
-    const connection = idle.pop() ?? new Client(work.origin, options);
-    const exchange = new Exchange(work, connection, idle, done);
+    const { method, path, headers, body } = work.requests[number % work.requests.length] as OutgoingRequest;
     const traceparent = newTraceparent(isInSample(number, recordedShare));
-    connection.dispatch(
-      { method, path, headers: { traceparent, ...headers }, body: body.length > 0 ? body : null },
-      exchange,
-    );
-    return exchange;
+    const request = { method, path, headers: { traceparent, ...headers }, body };
+    return connections.send(request, new JudgedReply(work, done));
   };
 }

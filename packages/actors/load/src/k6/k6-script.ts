@@ -2,7 +2,8 @@ import { isUtf8 } from 'node:buffer';
 import type { Redactor } from '@rehearsal/core';
 import { headerOf, type ClientTls } from '@rehearsal/http';
 import { UsageError } from '@rehearsal/support';
-import type { EncodedRequest, RequestWork } from '../generator/load-job';
+import type { OutgoingRequest } from '@rehearsal/transport';
+import type { RequestWork } from '../generator/load-job';
 import { sendTimes } from '../generator/schedule';
 import type { LoadPlan } from '../load-options';
 import { K6_IMPORTS, K6_PROGRAM } from './k6-program';
@@ -34,7 +35,10 @@ export function k6Script(
   redactor: Redactor,
   isSaved = false,
 ): { script: string; env: Environment } {
-  const env = tlsEnvironment(work.tls);
+  const { tls, http2 } = work.connection;
+  if (http2 && !work.origin.startsWith('https:'))
+    throw new UsageError('k6 speaks HTTP/2 only over TLS. Use the built-in engine, or an https:// endpoint.');
+  const env = tlsEnvironment(tls);
 
   function variableFor(header: string, value: string): string {
     const stem = `HEADER_${header.toUpperCase().replace(/\W/g, '_')}`;
@@ -57,7 +61,7 @@ export function k6Script(
     });
   }
 
-  function describe({ method, path, headers, body }: EncodedRequest): object {
+  function describe({ method, path, headers, body }: OutgoingRequest): object {
     const given = Object.keys(headers).flatMap((name) => {
       const value = headerOf(headers, name);
       return value === undefined ? [] : [[name, value] as const];
@@ -88,7 +92,7 @@ export function k6Script(
     vus: Math.min(plan.maxInFlight, times.length, Math.ceil(plan.rate * SECONDS_IN_FLIGHT) + 10),
     leadIn: LEAD_IN,
     maxDuration: `${Math.ceil((plan.warmUp + plan.duration + plan.dropAfter + timeout) / 1000) + 60}s`,
-    trustsAnyCertificate: work.tls?.rejectUnauthorized === false,
+    trustsAnyCertificate: tls?.rejectUnauthorized === false,
     hasClientCertificate: env.TLS_CERT !== undefined,
   };
   const constants = [

@@ -80,6 +80,8 @@ async function execute(
       ...process.env,
       ...env,
       ...(env.TLS_CA && { SSL_CERT_FILE: caFile }),
+      // The load goes straight to its service, as the built-in engine's does.
+      NO_PROXY: '*',
       ORIGIN: undefined,
       REPORT_EACH_SEND: '1',
     },

@@ -1,0 +1,117 @@
+import type { Socket } from 'node:net';
+import type { buildConnector, Client, Dispatcher } from 'undici';
+import type { Headers } from '@rehearsal/core';
+import { MAX_HEADER_BYTES, type ClientTls } from '@rehearsal/http';
+import { loadOutsideSandbox } from '@rehearsal/support';
+import type { Connections, Flight, OutgoingRequest, ReplyListener } from './connections';
+import { skipInterimReplies } from './skip-interim-replies';
+
+/** One connection, which undici opens again when it has been closed. */
+interface Line {
+  readonly client: Client;
+  socket?: Socket;
+  expectReply?: () => void;
+}
+
+/** Header names are case-insensitive, but some servers look for exactly this one. */
+function asSpelt(headers: Headers): Headers {
+  if (headers.soapaction === undefined) return headers;
+  const { soapaction, ...others } = headers;
+  return { ...others, SOAPAction: soapaction };
+}
+
+/** undici's handler interface costs a fraction of its streams. */
+class Http1Flight implements Flight, Dispatcher.DispatchHandler {
+  #isOver = false;
+
+  constructor(
+    private readonly line: Line,
+    private readonly listener: ReplyListener,
+    private readonly release: (line: Line, isUsable: boolean) => void,
+  ) {}
+
+  abandon(): void {
+    this.#land(false);
+  }
+
+  unref(): void {
+    if (!this.#isOver) this.line.socket?.unref();
+  }
+
+  onRequestStart(): void {
+    this.line.expectReply?.();
+  }
+
+  onResponseStart(_: unknown, status: number, headers: Headers): void {
+    this.listener.onHead(status, headers);
+  }
+
+  onResponseData(_: unknown, chunk: Buffer): void {
+    this.listener.onData(chunk);
+  }
+
+  onResponseEnd(): void {
+    this.#land(true);
+    this.listener.onEnd();
+  }
+
+  onResponseError(_: unknown, error: Error): void {
+    this.#land(!this.line.client.destroyed);
+    this.listener.onError(error);
+  }
+
+  #land(isUsable: boolean): void {
+    if (this.#isOver) return;
+    this.#isOver = true;
+    this.release(this.line, isUsable);
+  }
+}
+
+/** HTTP/1.1, with a connection for each request in flight. */
+export class Http1Connections implements Connections {
+  readonly #undici = loadOutsideSandbox<typeof import('undici')>('undici');
+  readonly #connect: buildConnector.connector;
+  readonly #lines = new Set<Line>();
+  /** A stack, since undici's pool searches all its connections for each request. */
+  readonly #idle: Line[] = [];
+
+  constructor(
+    private readonly origin: string,
+    tls: ClientTls | undefined,
+  ) {
+    this.#connect = this.#undici.buildConnector({ ...tls });
+  }
+
+  send({ method, path, headers, body }: OutgoingRequest, listener: ReplyListener): Flight {
+    const line = this.#idle.pop() ?? this.#open();
+    const flight = new Http1Flight(line, listener, this.#release);
+    line.client.dispatch({ method, path, headers: asSpelt(headers), body: body.length > 0 ? body : null }, flight);
+    return flight;
+  }
+
+  async close(): Promise<void> {
+    const lines = [...this.#lines];
+    this.#lines.clear();
+    this.#idle.length = 0;
+    await Promise.all(lines.map(({ client }) => client.destroy()));
+  }
+
+  readonly #release = (line: Line, isUsable: boolean): void => {
+    if (isUsable) this.#idle.push(line);
+    else if (this.#lines.delete(line)) void line.client.destroy();
+  };
+
+  #open(): Line {
+    const connect: buildConnector.connector = (options, done) =>
+      this.#connect(options, (...result) => {
+        const [, socket] = result;
+        if (socket) Object.assign(line, { socket, expectReply: skipInterimReplies(socket) });
+        done(...result);
+      });
+    // The caller's own deadline covers the whole call.
+    const options = { connect, headersTimeout: 0, bodyTimeout: 0, maxHeaderSize: MAX_HEADER_BYTES };
+    const line: Line = { client: new this.#undici.Client(this.origin, options) };
+    this.#lines.add(line);
+    return line;
+  }
+}
