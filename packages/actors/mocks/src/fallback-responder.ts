@@ -51,5 +51,5 @@ export async function openFallback(
   if (fallback === 'sample') return sampling();
   if ('passTo' in fallback) return passingOn(new URL(fallback.passTo), new HttpClient(fallback), limits);
   const trace = typeof fallback.replay === 'string' ? await Trace.load(fallback.replay) : fallback.replay;
-  return new Replay(contract, trace, role, fallback.ignore ?? [], limits);
+  return new Replay(trace, role, fallback.ignore ?? []);
 }

@@ -1,8 +1,7 @@
 import { CONTRACT_OPTION_NAMES, type Contract, type ContractOptions } from '@rehearsal/contract';
 import { DocumentReader } from '@rehearsal/documents';
-import { loadOpenApi } from '@rehearsal/openapi';
 import { checkOptionNames, ContractError } from '@rehearsal/support';
-import { loadWsdl } from '@rehearsal/wsdl';
+import { loaderFor, readableFormats } from './detect-format';
 
 /** Reads a WSDL 1.1, Swagger 2.0 or OpenAPI 3 document, with its imports, from a file path or a URL. */
 export async function loadContract(source: string, options: ContractOptions = {}): Promise<Contract> {
@@ -10,11 +9,11 @@ export async function loadContract(source: string, options: ContractOptions = {}
   const reader = new DocumentReader(source, options);
   try {
     const entry = await reader.readEntry();
-    const start = /\S/.exec(entry.text)?.[0];
-    if (start === undefined) {
-      throw new ContractError('is empty; expected a WSDL or OpenAPI document.', { file: entry.location });
-    }
-    return await (start === '<' ? loadWsdl(entry, reader) : loadOpenApi(entry, reader));
+    const isEmpty = !/\S/.test(entry.text);
+    const loader = isEmpty ? undefined : (loaderFor(entry, 'certain') ?? loaderFor(entry, 'possible'));
+    if (loader) return await loader.load(entry, reader);
+    const problem = `is ${isEmpty ? 'empty' : 'of no known format'}; expected a ${readableFormats()} document.`;
+    throw new ContractError(problem, { file: entry.location });
   } finally {
     await reader.close();
   }

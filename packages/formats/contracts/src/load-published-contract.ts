@@ -1,9 +1,8 @@
 import type { Contract, ContractOptions } from '@rehearsal/contract';
 import { DocumentReader } from '@rehearsal/documents';
 import { messageOf } from '@rehearsal/support';
+import { loaderFor, readableFormats } from './detect-format';
 import { loadContract } from './load-contract';
-
-const LOOKS_LIKE_ONE = /<([\w.-]+:)?definitions[\s>]|"(openapi|swagger)"\s*:|^(openapi|swagger):/m;
 
 /** For an address at which a service may have a contract: that, or why there is none. A broken one is an error. */
 export async function loadPublishedContract(
@@ -12,8 +11,8 @@ export async function loadPublishedContract(
 ): Promise<Contract | string> {
   const reader = new DocumentReader(url, options);
   try {
-    const { text, location } = await reader.readEntry();
-    if (!LOOKS_LIKE_ONE.test(text)) return `${location} is no WSDL or OpenAPI document.`;
+    const entry = await reader.readEntry();
+    if (!loaderFor(entry, 'certain')) return `${entry.location} is no ${readableFormats()} document.`;
   } catch (error) {
     return messageOf(error);
   } finally {

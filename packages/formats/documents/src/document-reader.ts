@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { existsSync, statSync } from 'node:fs';
-import { checkContractOptions, type ContractOptions } from '@rehearsal/contract';
+import { checkContractOptions, type ContractOptions, type ImportReader, type SourceDocument } from '@rehearsal/contract';
 import { resolveLimits, type Limits } from '@rehearsal/core';
 import {
   authHeaders,
@@ -30,12 +30,6 @@ import { checkLocation } from './check-location';
 
 const MOST_REDIRECTS = 10;
 
-export interface SourceDocument {
-  /** An absolute path, or the URL after redirects. Its imports are relative to this. */
-  readonly location: string;
-  readonly text: string;
-}
-
 function asPath(location: string): string {
   return location.startsWith('file:') ? fileURLToPath(location) : location;
 }
@@ -55,7 +49,7 @@ function refusalHint(status: number, { origin, pathname, search }: URL): string 
 }
 
 /** Reads one contract's documents, each once, and holds their imports to the rules. */
-export class DocumentReader {
+export class DocumentReader implements ImportReader {
   readonly limits: Limits;
   readonly #options: ContractOptions;
   readonly #entry: string;
@@ -82,7 +76,6 @@ export class DocumentReader {
     return this.#read(this.#entry);
   }
 
-  /** Reads what `reference`, written at `from`, points to. The same location always gives the same object. */
   async readImport(reference: string, from: Place): Promise<SourceDocument> {
     const location = this.#locate(reference.trim(), from);
     if (!this.#documents.has(location) && this.#documents.size > this.limits.maxImports) {

@@ -1,1 +1,1 @@
-export { DocumentReader, type SourceDocument } from './document-reader';
+export { DocumentReader } from './document-reader';

@@ -1,4 +1,5 @@
-export { compareRest, routeOf } from './compatibility/compare-rest';
-export { loadOpenApi } from './load-openapi';
-export { plainHttpContract } from './plain-http/plain-http-contract';
+export { plainHttpContract } from './plain-http-contract';
+export { OPENAPI, PLAIN_HTTP } from './rest-formats';
+// OLD
 export { RestOperation } from './rest-operation';
+// END OLD

@@ -2,9 +2,10 @@ import type { Contract, ContractWire } from '@rehearsal/contract';
 import type { SchemaTools } from '@rehearsal/json-schema';
 import { checkOptionNames, suggest, UsageError } from '@rehearsal/support';
 import type { OperationModel } from './model/operation-model';
-import { RestContractWire } from './rest-contract-wire';
+import { RestContractWire } from './http-binding/rest-contract-wire';
+import { OPENAPI_NAME } from './format-names';
 import { RestOperation } from './rest-operation';
-import { Router } from './router';
+import { Router } from './http-binding/router';
 
 export interface RestDescription extends Pick<ContractWire, 'publish'> {
   readonly name: string;
@@ -28,9 +29,17 @@ export class RestContract implements Contract {
     this.source = source;
     this.operations = operations.map((model) => new RestOperation(model, tools));
     this.#byName = new Map(this.operations.map((operation) => [operation.name, operation]));
-    this.#byRoute = new Map(this.operations.map((one) => [`${one.method} ${one.path}`, one]));
+    this.#byRoute = new Map(this.operations.map((one) => [one.route, one]));
     for (const operation of this.operations) router.add(operation);
     this.#wire = new RestContractWire({ router, tools, publish, variants: (one) => [this.operation(one)] });
+  }
+
+  get format(): string {
+    return OPENAPI_NAME;
+  }
+
+  variants(name: string): readonly RestOperation[] {
+    return [this.operation(name)];
   }
 
   get wire(): ContractWire {

@@ -1,5 +1,3 @@
-export { compareSoap } from './compatibility/compare-soap';
-export { loadWsdl } from './document/load-wsdl';
-export { SoapFault } from './soap/soap-fault';
-export { SoapMessage } from './soap/soap-message';
-export { SoapOperation } from './soap/soap-operation';
+export type { FaultValue } from './messages/fault-value';
+export { SoapFault } from './soap-fault';
+export { WSDL } from './wsdl-format';

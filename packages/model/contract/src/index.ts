@@ -1,21 +1,33 @@
-export { below } from './below';
-export { bodyMisfits } from './body-misfits';
-export { checkDirection } from './check-direction';
+export { BaseOperation } from './base-operation';
+export type { Codecs, RequestCodec, RequestParts, ResponseCodec } from './codecs';
 export { Findings, type ContractDifference, type Sides } from './compatibility/findings';
 export { formatContractDifferences } from './compatibility/format-contract-differences';
+export type { Contract, Protocol } from './contract';
+export type { ContractFormat, DocumentLoader, TypeSources } from './contract-format';
 export { checkContractOptions, CONTRACT_OPTION_NAMES, type ContractOptions } from './contract-options';
 export type { ContractTypes, OperationTypes, Untyped } from './contract-types';
-export type {
-  ContractWire,
-  Fault,
-  FaultValue,
-  OperationWire,
-  PreparedResponse,
-  Reading,
-  RequestReading,
-  WriteOptions,
-} from './contract-wire';
-export type { Contract, Direction, Operation, SampleOptions } from './contract';
-export { replaceBody } from './replace-body';
-export type { SoapOptions, WsSecurity } from './soap-options';
-export { isXmlName, isXmlText, xmlAttribute, xmlText } from './xml-text';
+export type { Fault } from './fault';
+export {
+  FORMAT_OPTION_NAMES,
+  formatOptionsOf,
+  type FormatOptions,
+  type SoapOptions,
+  type WsSecurity,
+} from './format-options';
+export type { ContractWire, RequestReading } from './http-binding/contract-wire';
+export type { OperationWire, PreparedResponse, Reading, WriteOptions } from './http-binding/operation-wire';
+export { replaceBody } from './http-binding/replace-body';
+export type { ReplyCheck, ReplyChecker, ReplyProblem } from './http-binding/reply-check';
+export type { Direction, Interaction, Operation } from './operation';
+export type { ImportReader, SourceDocument } from './source-document';
+export { below } from './violations/below';
+export { bodyMisfits } from './violations/body-misfits';
+// OLD
+export interface FaultValue {
+  readonly name?: string;
+  readonly code: string;
+  readonly subcodes?: readonly string[];
+  readonly reason: string;
+  readonly detail?: import('@rehearsal/core').Item['value'];
+}
+// END OLD

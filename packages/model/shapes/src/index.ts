@@ -18,5 +18,5 @@ export type {
   Shape,
   StringShape,
 } from './shape';
-export { docComment, propertyKey, unionOf } from './typescript/source-text';
+export { docComment, propertyKey, tupleLabel, unionOf } from './typescript/source-text';
 export { TypeWriter, type TypeView } from './typescript/type-writer';

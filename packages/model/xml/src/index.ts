@@ -17,3 +17,4 @@ export {
   type XmlAttribute,
   type XmlElement,
 } from './xml-element';
+export { isXmlName, isXmlText, xmlAttribute, xmlText } from './xml-text';

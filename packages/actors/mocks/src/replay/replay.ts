@@ -1,19 +1,17 @@
-import type { Contract, Operation } from '@rehearsal/contract';
+import type { Operation } from '@rehearsal/contract';
 import {
   closestOf,
   formatDifferences,
   valueDifferences,
-  type Limits,
   type Message,
   type Trace,
 } from '@rehearsal/core';
 import type { WireResponse } from '@rehearsal/http';
 import { formatValue, UsageError } from '@rehearsal/support';
+import { endToEndHeaders } from '@rehearsal/transport';
 import type { MockCall } from '../compile-reply';
 import { RecordedCalls, type RecordedCall } from './recorded-calls';
 import { filledFrom } from './request-template';
-import { restReply } from './rest-reply';
-import { soapReply } from './soap-reply';
 
 function explainUndecided({ replies }: RecordedCall, paths: readonly string[]): string {
   const listed = (mark: string): string => formatValue(paths.map((path) => mark + path));
@@ -31,11 +29,9 @@ export class Replay {
 
   /** @param ignore Fields that may differ, such as a timestamp. Those that were redacted may too. */
   constructor(
-    private readonly contract: Contract,
     trace: Trace,
     role: string,
     ignore: readonly string[],
-    private readonly limits: Limits,
   ) {
     const all = trace.messages.filter(
       ({ answers, injected }) => answers !== undefined && !injected.includes('fail'),
@@ -52,9 +48,8 @@ export class Replay {
     const turn = this.#turns.get(call) ?? 0;
     this.#turns.set(call, turn + 1);
     const reply = call.replies[Math.min(turn, call.replies.length - 1)] as Message;
-    return this.contract.protocol === 'rest'
-      ? restReply({ contract: this.contract, operation, reading, limits: this.limits }, reply)
-      : soapReply(operation, reply)(reading);
+    const response = operation.wire.replay(reply, reading);
+    return { ...response, headers: endToEndHeaders(response.headers) };
   }
 
   explain(message: Message): string {

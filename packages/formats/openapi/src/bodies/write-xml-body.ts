@@ -1,4 +1,4 @@
-import { isXmlText } from '@rehearsal/contract';
+import { isXmlText } from '@rehearsal/xml';
 import { textIn, type Outline } from '@rehearsal/json-schema';
 import { formatValue, isPlainObject, UsageError } from '@rehearsal/support';
 import { escapeAttribute, escapeText, XSI_NAMESPACE } from '@rehearsal/xml';

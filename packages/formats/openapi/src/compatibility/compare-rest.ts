@@ -1,4 +1,4 @@
-import type { Direction, Findings, Operation } from '@rehearsal/contract';
+import type { Contract, Direction, Findings, Operation } from '@rehearsal/contract';
 import { joinPath } from '@rehearsal/support';
 import type { BodyCodec } from '../bodies/body-codec';
 import { bodyShape, usualFormat } from '../bodies/body-shape';
@@ -10,8 +10,13 @@ import { compareParameters } from './compare-parameters';
 import { compareSecurity } from './compare-security';
 
 /** The names of a path's parameters never reach the wire. */
-export function routeOf({ method, path = '' }: Operation): string {
-  return `${method} ${path.replace(/\{[^}]*\}/g, '{}')}`;
+function routeOf({ route = '' }: Operation): string {
+  return route.replace(/\{[^}]*\}/g, '{}');
+}
+
+/** An operation is known by its method and path. */
+export function counterpartsOf(operation: Operation, other: Contract): Operation[] {
+  return other.operations.filter((candidate) => routeOf(candidate) === routeOf(operation));
 }
 
 /** Each media type has to stay, in replies too, since a caller may ask for it. Nobody gets a new one unasked. */
@@ -41,7 +46,7 @@ function compareBodies(
 }
 
 function compareRequests(findings: Findings, expected: RestOperation, actual: RestOperation): void {
-  const [wanted, offered] = [expected.wire.request, actual.wire.request];
+  const [wanted, offered] = [expected.codecs.request.message, actual.codecs.request.message];
   const [oldNames, newNames] = [variablesIn(expected.path), variablesIn(actual.path)];
   for (const location of LOCATIONS) {
     const rename = (name: string): string =>
@@ -67,7 +72,7 @@ function compareReplies(findings: Findings, expected: RestOperation, actual: Res
   for (const status of new Set(
     [...expected.model.replies, ...actual.model.replies].map((reply) => reply.status),
   )) {
-    const [allowed, sent] = [expected.wire.replies.codecFor(status), actual.wire.replies.codecFor(status)];
+    const [allowed, sent] = [expected.codecs.response.replies.messageFor(status), actual.codecs.response.replies.messageFor(status)];
     const path = joinPath('response', status);
     if (!actual.model.replies.includes(sent.model)) continue;
     if (!expected.model.replies.includes(allowed.model)) {

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { DocumentReader, SourceDocument } from '@rehearsal/documents';
+import type { ImportReader, SourceDocument } from '@rehearsal/contract';
 import { isHttpUrl, printableUrl } from '@rehearsal/http';
 import {
   findLocal,
@@ -64,7 +64,7 @@ export class OpenApiDocuments {
 
   private constructor(
     entry: SourceDocument,
-    private readonly reader: DocumentReader,
+    private readonly reader: ImportReader,
   ) {
     this.#entry = this.#open(entry);
     this.root = objectIn(this.#entry.value);
@@ -74,7 +74,7 @@ export class OpenApiDocuments {
     this.#schemas = objectIn(getField(this.root.components, 'schemas') ?? this.root.definitions);
   }
 
-  static async load(entry: SourceDocument, reader: DocumentReader): Promise<OpenApiDocuments> {
+  static async load(entry: SourceDocument, reader: ImportReader): Promise<OpenApiDocuments> {
     const documents = new OpenApiDocuments(entry, reader);
     await documents.#linkAll();
     documents.#nameSchemas();

@@ -7,17 +7,20 @@ import { UsageError } from '@rehearsal/support';
 import { qualityOf } from '../bodies/media-types';
 import type { OperationModel, ReplyModel } from '../model/operation-model';
 import { problemReply, statusOfFault } from './problem-reply';
-import { ANY_REPLY, ReplyCodec } from './reply-codec';
+import { ANY_REPLY, ReplyMessage } from './reply-message';
 
-export interface RestReading extends RequestReading {
+/** What a reply must know of its request. */
+interface Manner extends Reading {
   readonly accept?: string | undefined;
 }
+
+export type RestReading = RequestReading & Manner;
 
 /** All the replies of one operation. */
 export class Replies {
   /** The lowest status that is no error. */
   readonly usualStatus: number;
-  readonly #codecs = new Map<ReplyModel, ReplyCodec>();
+  readonly #messages = new Map<ReplyModel, ReplyMessage>();
 
   constructor(
     private readonly model: OperationModel,
@@ -29,19 +32,23 @@ export class Replies {
     this.usualStatus = Number((usual ?? onlyErrors ?? '200').replace('XX', '00'));
   }
 
+  get usual(): ReplyMessage {
+    return this.messageFor(this.usualStatus);
+  }
+
   /** For a status, a range such as `4XX`, or `default`. */
-  codecFor(status: number | string): ReplyCodec {
+  messageFor(status: number | string): ReplyMessage {
     const reply = this.#declared(status) ?? ANY_REPLY;
-    return memo(this.#codecs, reply, () => new ReplyCodec(reply, this.model.method, this.tools));
+    return memo(this.#messages, reply, () => new ReplyMessage(reply, this.model.method, this.tools));
   }
 
   /** The bodies of the replies that a pattern may be about. A failure that is not declared may have any. */
   shapesFor({ status, kind, failed = kind === 'fault' || undefined }: MessagePattern): Shape[] {
-    if (typeof status === 'number') return [this.codecFor(status).body.closedShape()];
+    if (typeof status === 'number') return [this.messageFor(status).body.closedShape()];
     const declared = this.model.replies
       .map((reply) => reply.status)
       .filter((one) => failed === undefined || one === 'default' || one >= '4' === failed);
-    const shapes = declared.map((one) => this.codecFor(one).body.closedShape());
+    const shapes = declared.map((one) => this.messageFor(one).body.closedShape());
     // An error whose body is not described must not let every misspelt field of the usual reply pass.
     const described = shapes.filter((shape) => shape.kind !== 'any');
     return described.some((shape) => shape.kind !== 'union' || shape.options.length > 0)
@@ -53,21 +60,21 @@ export class Replies {
   get accept(): string | undefined {
     const [first, ...others] = new Set(
       [this.usualStatus, ...this.model.replies.map(({ status }) => status)].flatMap((status) =>
-        this.codecFor(status).body.media.map(({ range }) => range),
+        this.messageFor(status).body.media.map(({ range }) => range),
       ),
     );
     return first && [first, ...others.map((range) => `${range};q=0.9`)].join(', ');
   }
 
   read(response: WireResponse): Reading {
-    const reading = this.codecFor(response.status).read(response);
+    const reading = this.messageFor(response.status).read(response);
     return { ...reading, violations: [...this.#checkStatus(response.status), ...(reading.violations ?? [])] };
   }
 
   /** Where the status has several media types, each request gets the one that it asks for, if the value fits it. */
   prepare(body: unknown, options: WriteOptions): PreparedResponse {
     const { status = this.usualStatus, headers = {}, validate = true } = options;
-    const codec = this.codecFor(status);
+    const codec = this.messageFor(status);
     const violations = this.#checkStatus(status);
     const usual = codec.write(status, body, headers, violations);
     if (validate && violations.length > 0)
@@ -87,7 +94,7 @@ export class Replies {
         throw error;
       }
     };
-    return ({ accept = '*/*' }: RestReading) => {
+    return ({ accept = '*/*' }: Manner) => {
       const [best = ''] = types.toSorted((left, right) => qualityOf(accept, right) - qualityOf(accept, left));
       return best === types[0] ? usual : memo(written, best, () => writeAs(best));
     };
@@ -96,7 +103,7 @@ export class Replies {
   prepareFault(fault: Fault, options: WriteOptions): PreparedResponse {
     const { name, detail } = fault;
     const status = name === undefined ? statusOfFault(fault) : this.#statusNamed(name, fault, options);
-    const shape = name === undefined ? undefined : this.codecFor(status).body.shape();
+    const shape = name === undefined ? undefined : this.messageFor(status).body.shape();
     if (detail === undefined && shape === undefined) {
       const { headers, body } = problemReply({ ...fault, status });
       const response = { status, headers: { ...headers, ...options.headers }, body };

@@ -11,12 +11,12 @@ import {
 } from '@rehearsal/support';
 import { LOCATIONS } from '../model/operation-model';
 import type { ParameterCodec } from '../parameters/parameter-codec';
-import type { RequestCodec } from './request-codec';
+import type { RequestMessage } from './request-message';
 
 const PARTS: readonly string[] = [...LOCATIONS, 'body'];
 
 /** A lone plain object is the whole request. Other arguments are the path's parameters, and then the body. */
-export function requestFrom({ model, parameters }: RequestCodec, args: readonly unknown[]): PlainObject {
+export function requestFrom({ model, parameters }: RequestMessage, args: readonly unknown[]): PlainObject {
   const [first] = args;
   if (args.length === 1 && isPlainObject(first) && !isAsymmetricMatcher(first)) return first;
   const names = parameters.path.codecs.map((codec) => codec.model.name);
@@ -32,7 +32,7 @@ export function requestFrom({ model, parameters }: RequestCodec, args: readonly 
 }
 
 /** A request's fields that are none of its parts, each with where it probably belongs. */
-export function strayParts({ model }: RequestCodec, input: PlainObject): Violation[] {
+export function strayParts({ model }: RequestMessage, input: PlainObject): Violation[] {
   return Object.keys(input)
     .filter((name) => !PARTS.includes(name))
     .map((name) => {
@@ -73,7 +73,7 @@ function withCookieCheck(headers: unknown, fits: (text?: string) => boolean): ob
 }
 
 /** Throws `ValidationError` for a pattern that no valid request could match. */
-export function patternFrom(request: RequestCodec, args: readonly unknown[]): MessagePattern {
+export function patternFrom(request: RequestMessage, args: readonly unknown[]): MessagePattern {
   const input = requestFrom(request, args);
   const violations = strayParts(request, input);
   const pattern: Record<string, unknown> = {};

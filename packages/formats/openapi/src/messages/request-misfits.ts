@@ -2,10 +2,10 @@ import { bodyMisfits } from '@rehearsal/contract';
 import type { MessagePattern, Violation } from '@rehearsal/core';
 import { checkPartial } from '@rehearsal/shapes';
 import { isAsymmetricMatcher, isPlainObject } from '@rehearsal/support';
-import type { RequestCodec } from './request-codec';
+import type { RequestMessage } from './request-message';
 
 /** Why no request could match a pattern for messages. */
-export function requestMisfits(request: RequestCodec, pattern: MessagePattern): Violation[] {
+export function requestMisfits(request: RequestMessage, pattern: MessagePattern): Violation[] {
   const misfits = bodyMisfits([request.body.closedShape()], pattern.body);
   for (const location of ['path', 'query'] as const) {
     const given = pattern[location];

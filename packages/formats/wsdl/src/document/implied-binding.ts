@@ -1,5 +1,5 @@
 import { escapeAttribute, parseXml, type XmlElement } from '@rehearsal/xml';
-import { SOAP_1_1 } from '../soap/soap-version';
+import { SOAP_1_1 } from '../envelope/soap-version';
 import type { Components } from './components';
 import { WSDL_NAMESPACE, WsdlNode } from './wsdl-node';
 

@@ -1,9 +1,8 @@
 import path from 'node:path';
-import type { Contract } from '@rehearsal/contract';
-import type { DocumentReader, SourceDocument } from '@rehearsal/documents';
+import type { Contract, ImportReader, SourceDocument } from '@rehearsal/contract';
 import type { XmlElement } from '@rehearsal/xml';
 import { loadSchemaSet } from '@rehearsal/xsd';
-import { SoapContract } from '../soap/soap-contract';
+import { SoapContract } from '../soap-contract';
 import { Components } from './components';
 import { impliedService } from './implied-binding';
 import { Policies } from './policy';
@@ -25,7 +24,7 @@ function impliedElements(name: string, ports: readonly Port[], components: Compo
   return [...bindings, impliedService(name, bound)];
 }
 
-export async function loadWsdl(entry: SourceDocument, reader: DocumentReader): Promise<Contract> {
+export async function loadWsdl(entry: SourceDocument, reader: ImportReader): Promise<Contract> {
   const documents = await WsdlDocuments.read(entry, reader);
   const root = documents.definitions[0] as WsdlNode;
   const components = new Components(documents.definitions);

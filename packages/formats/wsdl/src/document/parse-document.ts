@@ -1,4 +1,4 @@
-import type { SourceDocument } from '@rehearsal/documents';
+import type { SourceDocument } from '@rehearsal/contract';
 import { isHttpUrl } from '@rehearsal/http';
 import { ContractError, LimitError } from '@rehearsal/support';
 import { expandedName, parseXml, XmlSyntaxError, type XmlElement } from '@rehearsal/xml';

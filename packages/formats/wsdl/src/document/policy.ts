@@ -1,5 +1,5 @@
-import { ADDRESSING_1_0, ADDRESSING_2004 } from '../soap/addressing';
-import type { Policy } from '../soap/operation-binding';
+import { ADDRESSING_1_0, ADDRESSING_2004 } from '../envelope/addressing';
+import type { Policy } from '../messages/operation-binding';
 import type { WsdlNode } from './wsdl-node';
 
 function attributeInAnyNamespace({ element }: WsdlNode, name: string): string | undefined {

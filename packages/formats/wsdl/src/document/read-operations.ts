@@ -1,5 +1,5 @@
 import { suggest } from '@rehearsal/support';
-import type { FaultBinding, OperationBinding } from '../soap/operation-binding';
+import type { FaultBinding, OperationBinding } from '../messages/operation-binding';
 import type { Components } from './components';
 import type { Policies } from './policy';
 import { encodingOf, partsOf, readMessage, soapExtensions } from './read-message';

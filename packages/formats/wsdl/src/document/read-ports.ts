@@ -1,5 +1,5 @@
 import { isHttpUrl } from '@rehearsal/http';
-import { SOAP_VERSIONS, type SoapVersion } from '../soap/soap-version';
+import { SOAP_VERSIONS, type SoapVersion } from '../envelope/soap-version';
 import type { Components } from './components';
 import { impliedBinding } from './implied-binding';
 import type { WsdlNode } from './wsdl-node';

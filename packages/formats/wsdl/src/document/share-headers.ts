@@ -1,5 +1,5 @@
 import { expandedName } from '@rehearsal/xml';
-import type { BodyBinding, MessageBinding, OperationBinding } from '../soap/operation-binding';
+import type { BodyBinding, MessageBinding, OperationBinding } from '../messages/operation-binding';
 
 function keyOf({ name, parts: [part] }: BodyBinding): string {
   return part?.element ? expandedName(part.element) : name;

@@ -1,4 +1,4 @@
-import type { DocumentReader, SourceDocument } from '@rehearsal/documents';
+import type { ImportReader, SourceDocument } from '@rehearsal/contract';
 import type { Place } from '@rehearsal/support';
 import { attributeOf, type XmlElement } from '@rehearsal/xml';
 import type { SchemaDocument } from '@rehearsal/xsd';
@@ -18,15 +18,15 @@ export class WsdlDocuments {
   readonly definitions: WsdlNode[] = [];
   /** The schemas that stand in a WSDL or that one imports itself. */
   readonly schemas: SchemaDocument[] = [];
-  readonly #reader: DocumentReader;
+  readonly #reader: ImportReader;
   readonly #byLocation = new Map<string, XmlDocument>();
   readonly #links = new Map<string, XmlDocument>();
 
-  private constructor(reader: DocumentReader) {
+  private constructor(reader: ImportReader) {
     this.#reader = reader;
   }
 
-  static async read(entry: SourceDocument, reader: DocumentReader): Promise<WsdlDocuments> {
+  static async read(entry: SourceDocument, reader: ImportReader): Promise<WsdlDocuments> {
     const documents = new WsdlDocuments(reader);
     const first = documents.#parse(entry);
     if (!isDefinitions(first.root)) throw notWsdl(first.root, first.location);

@@ -1,7 +1,7 @@
 import { textResponse, type WireResponse } from '@rehearsal/http';
 import { attributeOf, mapChildren, writeXml, XML_NAMESPACE, type XmlElement } from '@rehearsal/xml';
 import { standardSchema } from '@rehearsal/xsd';
-import { ADDRESSING_1_0, ADDRESSING_2004 } from '../soap/addressing';
+import { ADDRESSING_1_0, ADDRESSING_2004 } from '../envelope/addressing';
 import { isDefinitions } from './parse-document';
 import type { WsdlDocuments, XmlDocument } from './wsdl-documents';
 import { WSDL_NAMESPACE } from './wsdl-node';

@@ -35,3 +35,15 @@ export function docComment(text: string | undefined, indentation = ''): string {
 export function unionOf(alternatives: readonly string[]): string {
   return alternatives.includes('unknown') ? 'unknown' : [...new Set(alternatives)].join(' | ') || 'never';
 }
+
+const RESERVED_WORDS =
+  `break case catch class const continue debugger default delete do else enum export extends false
+  finally for function if import in instanceof new null return super switch this throw true try typeof var void while with`.split(
+    /\s+/,
+  );
+
+/** A name as the label of a tuple's entry. */
+export function tupleLabel(name = ''): string {
+  const label = name.replace(/^[@#]/, '').replace(/[^\w$]/g, '_');
+  return /^(\d|$)/.test(label) || RESERVED_WORDS.includes(label) ? `_${label}` : label;
+}

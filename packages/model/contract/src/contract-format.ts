@@ -1,0 +1,45 @@
+import type { Message } from '@rehearsal/core';
+import type { TypeWriter } from '@rehearsal/shapes';
+import type { Findings } from './compatibility/findings';
+import type { Contract } from './contract';
+import type { OperationTypes } from './contract-types';
+import type { Fault } from './fault';
+import type { ReplyChecker } from './http-binding/reply-check';
+import type { Operation } from './operation';
+import type { ImportReader, SourceDocument } from './source-document';
+
+/** The alternatives of each member of `OperationTypes`, as TypeScript source. */
+export type TypeSources = Record<keyof OperationTypes, string[]>;
+
+export interface DocumentLoader {
+  /** `possible` is for a document that is none of its own, but of which it can best say what is wrong. */
+  detect(document: SourceDocument): 'certain' | 'possible' | undefined;
+  load(entry: SourceDocument, reader: ImportReader): Promise<Contract>;
+}
+
+/** One kind of contract. It is given only the contracts and operations of its own protocol. */
+export interface ContractFormat {
+  /** Such as `WSDL`. */
+  readonly name: string;
+  /** For messages to the user. */
+  readonly wording: {
+    /** Such as `a WSDL contract`. */
+    readonly contract: string;
+    /** The names of the classes that call and mock it. */
+    readonly client: string;
+    readonly mock: string;
+  };
+  /** Undefined if it has no documents. */
+  readonly loader: DocumentLoader | undefined;
+  /** The operations of `other` that a caller of `operation` could reach. */
+  counterpartsOf(operation: Operation, other: Contract): readonly Operation[];
+  /** Adds every reason why `actual` cannot stand in for `expected`. */
+  compare(findings: Findings, expected: Operation, actual: Operation): void;
+  typesOf(operation: Operation, writer: TypeWriter): TypeSources;
+  /** What a client takes to send a request again, if the message looks like its own. A stored trace has no contracts. */
+  inputOf(request: Message): { readonly input: unknown } | undefined;
+  /** For a format whose clients throw a failed reply: the fault that such an error tells of. */
+  faultOf?(error: unknown): Fault | undefined;
+  /** For a format whose operations have a `replyCheck`. */
+  readonly replyChecker?: ReplyChecker;
+}

@@ -1,0 +1,55 @@
+import type { Content, Headers, Message, MessagePattern, Violation } from '@rehearsal/core';
+import type { WireRequest, WireResponse } from '@rehearsal/http';
+import type { Shape } from '@rehearsal/shapes';
+import type { Fault } from '../fault';
+import type { FormatOptions } from '../format-options';
+import type { ReplyCheck } from './reply-check';
+
+/** A message that was read leniently. Reading never throws. */
+export interface Reading extends Content {
+  /** Why it is no message of the contract at all: not XML, no such operation, past a limit. It is a violation too. */
+  readonly problem?: string | undefined;
+  /** The `LimitError` behind `problem`, if that is the cause. */
+  readonly limitError?: Error | undefined;
+}
+
+export interface WriteOptions extends FormatOptions {
+  /** `false` writes what breaks the contract instead of throwing `ValidationError`. */
+  readonly validate?: boolean | undefined;
+  /** Where a request is going, for a format that writes this into the message. */
+  readonly endpoint?: string | undefined;
+  /** A reply's status. Default: the first successful one. */
+  readonly status?: number | undefined;
+  /** HTTP headers, in lower case, to send as well. A `content-type` picks among the contract's media types. */
+  readonly headers?: Headers | undefined;
+}
+
+/** Gives the same `WireResponse` each time unless the request calls for another, as by its `Accept`. */
+export type PreparedResponse = (request: Reading) => WireResponse;
+
+/** An operation's binding to HTTP: how its values travel as requests and replies. */
+export interface OperationWire {
+  /** The address that the contract gives for it, made absolute if the contract came from a URL. */
+  readonly address: string | undefined;
+  /** Whether a redirection shows that a request was carried out, as it does where no 2xx reply is declared. */
+  readonly succeedsByRedirect: boolean;
+  /** Undefined where the status alone tells a success from a failure. */
+  readonly replyCheck: ReplyCheck | undefined;
+  /** The plain value of a request that was read, in the form that `sample` gives. */
+  requestValue(request: Content, headers: Headers): unknown;
+  /** Throws `ValidationError`. */
+  writeRequest(input: unknown, options?: WriteOptions): WireRequest;
+  /** Checks and encodes now; throws `ValidationError`. */
+  prepareResponse(reply: unknown, options?: WriteOptions): PreparedResponse;
+  /** Throws `ValidationError`, or `UsageError` for an undeclared name. */
+  prepareFault(fault: Fault, options?: WriteOptions): PreparedResponse;
+  readResponse(response: WireResponse): Reading;
+  /** A recorded reply as the answer to `request`, with stand-ins for the secrets that were taken out of it. */
+  replay(recorded: Message, request: Reading): WireResponse;
+  // OLD
+  shape(direction: 'request' | 'response', status?: number): Shape | undefined;
+  requestFrom(args: readonly unknown[]): unknown;
+  patternFrom(args: readonly unknown[]): MessagePattern;
+  misfits(pattern: MessagePattern, direction: 'request' | 'response'): readonly Violation[];
+  // END OLD
+}
