@@ -1,25 +1,8 @@
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import ts from 'typescript-eslint';
-import { PACKAGES } from './scripts/layers.mjs';
-
-function restrictImports(files, patterns) {
-  return { files, rules: { 'no-restricted-imports': ['error', { patterns }] } };
-}
-
-const NAMES = PACKAGES.map(({ name }) => name);
-const layering = PACKAGES.map(({ name, source }, index) =>
-  restrictImports(
-    [`${source}/**/*.ts`],
-    [
-      {
-        regex: `^(choreo-rehearsal|@rehearsal/(?!(${NAMES.slice(0, index).join('|')})$))`,
-        message: `${name} may import only the index of a package listed before it in scripts/layers.mjs.`,
-      },
-      { regex: '^\\..*/src(/|$)', message: 'Import another package as @rehearsal/<name>.' },
-    ],
-  ),
-);
+import { layering } from './scripts/lint/layering.mjs';
+import { protocolsStayInFormats } from './scripts/lint/protocols.mjs';
 
 export default defineConfig(
   { ignores: ['**/dist/', '**/fixtures/', '**/.rehearsal/', 'coverage/', 'docs/samples/orders.ts'] },
@@ -33,6 +16,8 @@ export default defineConfig(
         __dirname: 'readonly',
         fetch: 'readonly',
         URL: 'readonly',
+        Buffer: 'readonly',
+        setTimeout: 'readonly',
       },
     },
   },
@@ -57,8 +42,21 @@ export default defineConfig(
     },
   },
   ...layering,
-  restrictImports(
-    ['examples/*/services/**/*.ts', 'examples/common/*.ts'],
-    [{ regex: 'rehearsal', message: "An example's services use nothing of Rehearsal; only its tests do." }],
-  ),
+  protocolsStayInFormats,
+  {
+    files: ['examples/*/services/**/*.ts', 'examples/common/*.ts'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        {
+          patterns: [
+            {
+              regex: 'rehearsal',
+              message: "An example's services use nothing of Rehearsal; only its tests do.",
+            },
+          ],
+        },
+      ],
+    },
+  },
 );
