@@ -7,6 +7,7 @@ export type FaultAction =
   | { readonly kind: 'hold' }
   | { readonly kind: 'drop' }
   | { readonly kind: 'drop-reply' }
+  | { readonly kind: 'cut' }
   | { readonly kind: 'duplicate'; readonly copies: number }
   | { readonly kind: 'reorder'; readonly behind: MessagePattern | undefined; readonly within: number }
   | { readonly kind: 'misroute'; readonly to: string }
@@ -18,10 +19,11 @@ export type FaultKind = FaultAction['kind'];
 const COMMON: readonly FaultKind[] = ['delay', 'hold', 'drop', 'reorder', 'alter'];
 
 /** The faults that make sense for each sort of message. */
-export const FAULTS_FOR: Readonly<Record<'request' | 'reply' | 'event', readonly FaultKind[]>> = {
+export const FAULTS_FOR: Readonly<Record<'request' | 'reply' | 'event' | 'frame', readonly FaultKind[]>> = {
   request: [...COMMON, 'drop-reply', 'duplicate', 'fail'],
   reply: [...COMMON, 'drop-reply', 'fail'],
   event: [...COMMON, 'duplicate', 'misroute'],
+  frame: [...COMMON, 'duplicate', 'cut'],
 };
 
 /** Which of the matching messages get the fault. Default: all of them. */

@@ -14,6 +14,7 @@ import {
 } from '@rehearsal/support';
 import type { FaultAction, FaultSelection } from './fault-action';
 import type { FaultPlan } from './fault-plan';
+import { checkFrameFault } from './frame-faults';
 import { Hold, Injection } from './injection';
 import { Sabotage } from './sabotage';
 
@@ -58,7 +59,7 @@ export class FaultBuilder {
     return this.#plan.add(new Hold(this.#pattern, this.#selection, { kind: 'hold' }));
   }
 
-  /** Its receiver never gets it. An HTTP caller's connection is closed. */
+  /** Its receiver never gets it. An HTTP caller's connection is closed; a stream goes on without the frame. */
   drop(): Injection {
     return this.inject({ kind: 'drop' });
   }
@@ -66,6 +67,11 @@ export class FaultBuilder {
   /** The target acts on the request, and then the caller's connection is closed without the reply. */
   dropReply(): Injection {
     return this.inject({ kind: 'drop-reply' });
+  }
+
+  /** Breaks a stream's connection in place of the chosen frame. The frames before it arrive. */
+  cut(): Injection {
+    return this.inject({ kind: 'cut' });
   }
 
   /** Its receiver gets it again. An HTTP caller gets the first reply, once all have come. */
@@ -121,6 +127,7 @@ export class FaultBuilder {
 
   /** @internal */
   inject(action: FaultAction): Injection {
+    checkFrameFault(action, this.#pattern);
     this.#check?.(action, this.#pattern);
     return this.#plan.add(new Injection(this.#pattern, this.#selection, action));
   }

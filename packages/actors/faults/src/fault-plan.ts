@@ -1,12 +1,14 @@
 import { isForReplies, matchesOperation, type Message, type MessagePattern } from '@rehearsal/core';
 import { messageOf } from '@rehearsal/support';
 import { FAULTS_FOR } from './fault-action';
+import { mayChooseFrames } from './frame-faults';
 import type { Injection } from './injection';
 import { Sabotage } from './sabotage';
 import { Treatment } from './treatment';
 import { WaitingRoom } from './waiting-room';
 
-function faultsFor({ kind, answers }: Message): readonly string[] {
+function faultsFor({ kind, answers, stream }: Message): readonly string[] {
+  if (stream !== undefined) return FAULTS_FOR.frame;
   if (answers !== undefined) return FAULTS_FOR.reply;
   return kind === 'event' ? FAULTS_FOR.event : FAULTS_FOR.request;
 }
@@ -68,6 +70,16 @@ export class FaultPlan {
     });
   }
 
+  /** Whether a fault may be chosen for a frame of the stream that `request` opens. */
+  awaitsFramesOf(request: Message): boolean {
+    return this.#injections.some((one) => {
+      const { operation } = one.pattern;
+      if (!one.isArmed || one instanceof Sabotage || !mayChooseFrames(one.pattern)) return false;
+      const isOfStream = typeof operation !== 'string' || matchesOperation(operation, request);
+      return isOfStream && FAULTS_FOR.frame.includes(one.action.kind);
+    });
+  }
+
   /** Tell this of every message once its receiver has it, so that a reordered one can follow. */
   notePassed(message: Message): void {
     this.#room.notePassed(message, (error) => this.noteError(message, error));
@@ -75,9 +87,10 @@ export class FaultPlan {
 
   /** A fault could not be applied; `problems` will say so. */
   noteError(message: Message, error: unknown): void {
-    this.#errors.push(
-      `A fault could not be applied to ${message.operation ?? 'a message'}: ${messageOf(error)}`,
-    );
+    const what = message.stream ? 'a frame of ' : '';
+    const text = `A fault could not be applied to ${what}${message.operation ?? 'a message'}: ${messageOf(error)}`;
+    // A stream may give the same cause a thousand times.
+    if (!message.stream || !this.#errors.includes(text)) this.#errors.push(text);
   }
 
   /** What `verify()` complains of, one paragraph each. */

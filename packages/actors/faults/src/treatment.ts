@@ -31,6 +31,14 @@ export class Treatment {
     return this.#actions('drop-reply').length > 0;
   }
 
+  get cuts(): boolean {
+    return this.#actions('cut').length > 0;
+  }
+
+  get reorders(): boolean {
+    return this.#actions('reorder').length > 0;
+  }
+
   /** How many times to send it again. */
   get copies(): number {
     return this.#actions('duplicate').reduce((sum, { copies }) => sum + copies, 0);
@@ -60,6 +68,12 @@ export class Treatment {
     return this.injections.some(({ action }) => ['delay', 'hold', 'reorder'].includes(action.kind));
   }
 
+  /** When its delays and holds would be over, if they began now. */
+  get waitsUntil(): number {
+    if (this.#actions('hold').length > 0) return Infinity;
+    return this.#actions('delay').reduce((until, { duration }) => until + duration, clock.now());
+  }
+
   /** In place of `begin`, for an actor that does the waiting itself. */
   noteFired(message: Message): void {
     for (const injection of this.injections) injection.noteFired(message);
@@ -76,15 +90,24 @@ export class Treatment {
   }
 
   /** The same for one delivery of an event, which holds up no other. */
-  async beginForOne(message: Message): Promise<boolean> {
+  beginForOne(message: Message): Promise<boolean> {
+    return new Promise((resolve) => this.start(message, resolve));
+  }
+
+  /** The same, for an actor that must hear at the very moment to keep an order. The result gives the wait up. */
+  start(message: Message, done: (goesOn: boolean) => void): () => void {
     for (const injection of this.injections) {
       // A reordering counts only once something has overtaken the message.
       if (injection.action.kind !== 'reorder') injection.noteFired(message);
     }
-    for (const injection of this.injections) {
-      if (!(await this.room.wait(injection, message))) return false;
-    }
-    return true;
+    const exits: (() => void)[] = [];
+    const waitFrom = (index: number): void => {
+      const injection = this.injections[index];
+      if (injection === undefined) return done(true);
+      exits.push(this.room.enter(injection, message, (goesOn) => (goesOn ? waitFrom(index + 1) : done(false))));
+    };
+    waitFrom(0);
+    return () => exits.forEach((exit) => exit());
   }
 
   #actions<Kind extends FaultKind>(kind: Kind): Extract<FaultAction, { kind: Kind }>[] {

@@ -3,11 +3,14 @@ import { clock } from '@rehearsal/support';
 import { Hold, type Injection } from './injection';
 
 interface Waiter {
-  readonly leave: (goesOn: boolean) => void;
+  readonly onLeave: (goesOn: boolean) => void;
+  /** False if it had left already. */
+  readonly exit: () => boolean;
   readonly notice: (passed: Message) => void;
 }
 
 function takesSameWay(passed: Message, waiting: Message, { to, toService }: MessagePattern): boolean {
+  if (passed.stream !== waiting.stream) return false;
   if (passed.from !== waiting.from || (passed.kind === 'event') !== (waiting.kind === 'event')) return false;
   if (passed.kind !== 'event') return true;
   // An earlier event that was still at the broker overtakes nothing, nor does one for other consumers.
@@ -20,38 +23,37 @@ function takesSameWay(passed: Message, waiting: Message, { to, toService }: Mess
 export class WaitingRoom {
   readonly #waiters = new Set<Waiter>();
 
-  /** Resolves to true when the message may go on, and to false if the room was cleared. */
-  wait(injection: Injection, message: Message): Promise<boolean> {
+  /**
+   * `onLeave` hears true when the message may go on, and false if the room was cleared. The result takes the message
+   * out with no word to it.
+   */
+  enter(injection: Injection, message: Message, onLeave: (goesOn: boolean) => void): () => void {
     const { action } = injection;
-    return new Promise((resolve) => {
-      let cancelTimer: (() => void) | undefined;
-      const until =
-        action.kind === 'delay' ? clock.now() + action.duration : action.kind === 'hold' ? Infinity : 0;
-      const letGo = holdBack(message, until);
-      const leave = (goesOn: boolean): void => {
-        letGo();
-        cancelTimer?.();
-        this.#waiters.delete(waiter);
-        resolve(goesOn);
-      };
-      const notice = (passed: Message): void => {
-        if (action.kind !== 'reorder' || passed === message) return;
-        if (
-          !(action.behind
-            ? matchesPattern(action.behind, passed)
-            : takesSameWay(passed, message, injection.pattern))
-        )
-          return;
-        injection.noteFired(message);
-        leave(true);
-      };
-      const waiter = { leave, notice };
-      this.#waiters.add(waiter);
-      if (injection instanceof Hold) injection.whenReleased(() => leave(true));
-      else if (action.kind === 'delay') cancelTimer = clock.after(action.duration, () => leave(true));
-      else if (action.kind === 'reorder') cancelTimer = clock.after(action.within, () => leave(true));
-      else leave(true);
-    });
+    let cancelTimer: (() => void) | undefined;
+    const until = action.kind === 'delay' ? clock.now() + action.duration : action.kind === 'hold' ? Infinity : 0;
+    const letGo = holdBack(message, until);
+    const exit = (): boolean => {
+      letGo();
+      cancelTimer?.();
+      return this.#waiters.delete(waiter);
+    };
+    const goOn = (): void => {
+      if (exit()) onLeave(true);
+    };
+    const notice = (passed: Message): void => {
+      if (action.kind !== 'reorder' || passed === message || !this.#waiters.has(waiter)) return;
+      const { behind } = action;
+      if (!(behind ? matchesPattern(behind, passed) : takesSameWay(passed, message, injection.pattern))) return;
+      injection.noteFired(message);
+      goOn();
+    };
+    const waiter = { onLeave, exit, notice };
+    this.#waiters.add(waiter);
+    if (injection instanceof Hold) injection.whenReleased(goOn);
+    else if (action.kind === 'delay') cancelTimer = clock.after(action.duration, goOn);
+    else if (action.kind === 'reorder') cancelTimer = clock.after(action.within, goOn);
+    else goOn();
+    return exit;
   }
 
   /** @param onError Takes what a predicate of the user's throws. */
@@ -67,6 +69,7 @@ export class WaitingRoom {
   }
 
   clear(): void {
-    for (const waiter of [...this.#waiters]) waiter.leave(false);
+    // All are out before the first hears of it, so that none overtakes another now.
+    for (const { onLeave } of [...this.#waiters].filter(({ exit }) => exit())) onLeave(false);
   }
 }

@@ -1,1 +1,12 @@
-export {};
+export { codingNamed, codingNameOf, CompressedFraming } from './event-stream/compressed-framing';
+export { CompressingOutlet } from './event-stream/compressing-outlet';
+export { writeEvent } from './event-stream/event-codec';
+export { EventStreamFraming, isEventStream } from './event-stream/event-stream-framing';
+export { recordEvents, type EventRecorder } from './event-stream/record-events';
+export { frameOf } from './frame-content';
+export { FrameLog } from './frame-log';
+export type { Frame } from './framing';
+export { outletOf, type Outlet } from './relay/outlet';
+export { relayFrames, type StreamEnd } from './relay/relay-frames';
+export { RelayLog } from './relay/relay-log';
+export { isWebSocket, WebSocketFraming } from './web-socket/web-socket-framing';
