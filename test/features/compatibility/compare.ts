@@ -1,4 +1,5 @@
-import { compareContracts, loadContract } from '@rehearsal/contracts';
+import { compareContracts } from '@rehearsal/contracts';
+import { loadContract } from '@rehearsal/exchange';
 import { SoapRig } from '../../support/soap-rig';
 
 /** A change, the contracts before and after it, and each difference as `path: message`. None means compatible. */

@@ -1,7 +1,7 @@
 import type { Contract, ContractOptions, Operation } from '@rehearsal/contract';
-import { loadContract } from '@rehearsal/contracts';
 import { isHttpUrl, isLoopback, parseHttpUrl, printableUrl } from '@rehearsal/http';
 import { formatValue, UsageError } from '@rehearsal/support';
+import { loadContract } from './load-contract';
 
 /** A contract's file path or URL, or what `loadContract` gave. */
 export type ContractSource = string | Contract;

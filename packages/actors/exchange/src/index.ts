@@ -1,4 +1,5 @@
 export { termsOf } from './call-terms';
+export { loadContract, loadPublishedContract } from './load-contract';
 export {
   checkContractSource,
   checkProtocol,

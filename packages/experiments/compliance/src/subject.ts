@@ -1,9 +1,8 @@
 import { Run, type Choreography, type Role } from '@rehearsal/choreography';
 import { RSClient, WSClient, type ClientOptions } from '@rehearsal/clients';
 import type { Contract, ContractOptions } from '@rehearsal/contract';
-import { loadContract, loadPublishedContract } from '@rehearsal/contracts';
 import { Service, type Message, type Trace } from '@rehearsal/core';
-import { serviceEndpoint } from '@rehearsal/exchange';
+import { loadContract, loadPublishedContract, serviceEndpoint } from '@rehearsal/exchange';
 import { invalidReplies, isSuccess } from '@rehearsal/metamorphic';
 import { UsageError } from '@rehearsal/support';
 import type { RoleUnderTest } from './role-options';
@@ -28,12 +27,13 @@ export function loadOptionsOf({
   auth,
   headers,
   tls,
+  http2,
   timeout,
   limits,
   allowImportsFrom,
   importMap,
 }: ClientOptions): ContractOptions {
-  return { auth, headers, tls, timeout, limits, allowImportsFrom, importMap };
+  return { auth, headers, tls, http2, timeout, limits, allowImportsFrom, importMap };
 }
 
 async function publishedAt(

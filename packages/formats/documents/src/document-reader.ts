@@ -10,13 +10,14 @@ import {
   decompressedBody,
   DEFAULT_TIMEOUT,
   headerOf,
-  HttpClient,
   isHttpUrl,
   NO_BODY,
   parseHttpUrl,
   parseMediaType,
   printableUrl,
   urlAuth,
+  type HttpCaller,
+  type OpenHttp,
 } from '@rehearsal/http';
 import {
   ContractError,
@@ -55,15 +56,15 @@ export class DocumentReader implements ImportReader {
   readonly #entry: string;
   readonly #home: URL | undefined;
   readonly #origins: Set<string>;
-  readonly #http: HttpClient;
+  readonly #http: HttpCaller;
   readonly #documents = new Map<string, Promise<SourceDocument>>();
 
-  constructor(source: string, options: ContractOptions) {
+  constructor(source: string, options: ContractOptions, openHttp: OpenHttp) {
     checkLocation(source);
     checkContractOptions(options);
     this.limits = resolveLimits(options.limits);
     this.#options = options;
-    this.#http = new HttpClient(options.tls);
+    this.#http = openHttp(options);
     this.#home = isHttpUrl(source) ? parseHttpUrl(source, "A contract's address") : undefined;
     this.#entry = this.#home?.href ?? path.resolve(asPath(source));
     const allowed = (options.allowImportsFrom ?? []).map((origin) =>

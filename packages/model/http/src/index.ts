@@ -15,7 +15,6 @@ export {
   type OpenHttp,
   type SendOptions,
 } from './http-caller';
-export { HttpClient } from './http-client';
 export { parseMediaType, quote } from './media-type';
 export { readMultipart, writeMultipart } from './multipart';
 export { authHeaders, checkHeaders, urlAuth, type Auth } from './request-headers';

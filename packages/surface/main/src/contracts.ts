@@ -1,4 +1,4 @@
-export { loadContract } from '@rehearsal/contracts';
+export { loadContract } from '@rehearsal/exchange';
 export { SoapFault } from '@rehearsal/wsdl';
 export type {
   Contract,

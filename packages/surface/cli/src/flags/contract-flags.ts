@@ -108,6 +108,6 @@ export function loadOptionsOf(flags: Values): ContractOptions {
 }
 
 export async function contractFrom(source: string, flags: Values): Promise<Contract> {
-  const { loadContract } = await import('@rehearsal/contracts');
+  const { loadContract } = await import('@rehearsal/exchange');
   return await asBadInput(loadContract(source, loadOptionsOf(flags)));
 }

@@ -1,12 +1,17 @@
 import { CONTRACT_OPTION_NAMES, type Contract, type ContractOptions } from '@rehearsal/contract';
 import { DocumentReader } from '@rehearsal/documents';
+import type { OpenHttp } from '@rehearsal/http';
 import { checkOptionNames, ContractError } from '@rehearsal/support';
 import { loaderFor, readableFormats } from './detect-format';
 
-/** Reads a WSDL 1.1, Swagger 2.0 or OpenAPI 3 document, with its imports, from a file path or a URL. */
-export async function loadContract(source: string, options: ContractOptions = {}): Promise<Contract> {
+/** Reads a document of any format, with its imports, from a file path or a URL. */
+export async function readContract(
+  source: string,
+  options: ContractOptions,
+  openHttp: OpenHttp,
+): Promise<Contract> {
   checkOptionNames('loadContract', options, CONTRACT_OPTION_NAMES);
-  const reader = new DocumentReader(source, options);
+  const reader = new DocumentReader(source, options, openHttp);
   try {
     const entry = await reader.readEntry();
     const isEmpty = !/\S/.test(entry.text);

@@ -1,15 +1,17 @@
 import type { Contract, ContractOptions } from '@rehearsal/contract';
 import { DocumentReader } from '@rehearsal/documents';
+import type { OpenHttp } from '@rehearsal/http';
 import { messageOf } from '@rehearsal/support';
 import { loaderFor, readableFormats } from './detect-format';
-import { loadContract } from './load-contract';
+import { readContract } from './read-contract';
 
 /** For an address at which a service may have a contract: that, or why there is none. A broken one is an error. */
-export async function loadPublishedContract(
+export async function readPublishedContract(
   url: string,
   options: ContractOptions,
+  openHttp: OpenHttp,
 ): Promise<Contract | string> {
-  const reader = new DocumentReader(url, options);
+  const reader = new DocumentReader(url, options, openHttp);
   try {
     const entry = await reader.readEntry();
     if (!loaderFor(entry, 'certain')) return `${entry.location} is no ${readableFormats()} document.`;
@@ -18,5 +20,5 @@ export async function loadPublishedContract(
   } finally {
     await reader.close();
   }
-  return loadContract(url, options);
+  return readContract(url, options, openHttp);
 }
