@@ -70,7 +70,7 @@ describe('an event with several receivers', () => {
   function published(...receivers: string[]): Trace {
     const trace = new Trace();
     const deliveries = receivers.map((to) => ({ to, outcome: 'acknowledged', time: 0 }) as const);
-    trace.record({ kind: 'event', from: 'A', operation: 'order/placed', deliveries });
+    trace.recorder.record({ kind: 'event', from: 'A', operation: 'order/placed', deliveries });
     return trace;
   }
 

@@ -113,21 +113,24 @@ test('a monitor fails exactly when the verdict is final, whenever messages arriv
       const step = underWay.length === 0 || random.chance(0.6) ? steps.shift() : undefined;
       if (step) {
         const content = { body: Item.fromValue(step.body) };
-        underWay.push(trace.record({ kind: 'request', outcome: 'pending', time: step.time, content }));
-        trace.launch(underWay.at(-1)!);
+        underWay.push(
+          trace.recorder.record({ kind: 'request', outcome: 'pending', time: step.time, content }),
+        );
+        trace.recorder.launch(underWay.at(-1)!);
       } else {
         const message = random.pick(underWay);
         underWay = underWay.filter((other) => other !== message);
         const releasedAt = random.chance(0.4) ? trace.messages.at(-1)!.time : undefined;
-        trace.update(message, { outcome: random.chance(0.4) ? 'dropped' : 'delivered', releasedAt });
-        trace.land(message);
+        trace.recorder.update(message, { outcome: random.chance(0.4) ? 'dropped' : 'delivered', releasedAt });
+        trace.recorder.land(message);
       }
       const isFinal = checked.check(trace).verdict === 'violated';
       expect([checked.definition, monitor.violations.length > 0]).toEqual([checked.definition, isFinal]);
     }
     if (monitor.violations.length === 0) continue;
     failed++;
-    for (const message of underWay) trace.update(message, { outcome: random.pick(['dropped', 'delivered']) });
+    for (const message of underWay)
+      trace.recorder.update(message, { outcome: random.pick(['dropped', 'delivered']) });
     expect([checked.definition, checked.check(trace.snapshot()).verdict]).toEqual([
       checked.definition,
       'violated',

@@ -100,7 +100,7 @@ test('a reply that is lost satisfies nobody, not even one who is waiting as the 
   const answered = eventually({ kind: 'response', ...asked });
   edge.on(asked, { nth: 1 }).dropReply();
   const verdicts = new Set<string>();
-  const unsubscribe = trace.subscribe(() => verdicts.add(answered.check(trace).verdict));
+  const unsubscribe = trace.feed.subscribe(() => verdicts.add(answered.check(trace).verdict));
   await failureOf(client.request('getPrice', 'milk'));
   unsubscribe();
 

@@ -112,7 +112,7 @@ test('a value is still known after so many resets that its message was let go', 
   await client.post('/', { token: SECRET });
   for (let count = 0; count < 200; count++) {
     trace.reset();
-    trace.record({ kind: 'event', operation: 'tick' });
+    trace.recorder.record({ kind: 'event', operation: 'tick' });
   }
   await client.get(`/download/${SECRET}`);
   expect(await allShown(trace)).not.toContain('hush');

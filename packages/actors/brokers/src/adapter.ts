@@ -1,47 +1,8 @@
-import type { Headers, Outcome } from '@rehearsal/core';
+import type { Outcome } from '@rehearsal/core';
 import type { ClientTls } from '@rehearsal/http';
+import type { BrokerEvent, EventOptions, Party, Passage } from './broker-event';
 import type { Inbox } from './recording/inbox';
 import type { Link, Tap } from './taps/link';
-
-/** One event in the names that services use. An adapter adds what its protocol needs to send it. */
-export interface BrokerEvent {
-  /** Or the routing key. */
-  readonly topic: string;
-  readonly payload: Buffer;
-  /** With `correlation-id`, `reply-to` and `content-type`, whatever the protocol calls them. */
-  readonly headers: Headers;
-}
-
-/** Who is at the end of a connection. */
-export interface Party {
-  readonly role: string | undefined;
-  readonly service: string | undefined;
-  readonly mocked?: boolean | undefined;
-}
-
-/** How to send an event. What the protocol has no place for is refused. */
-export interface EventOptions {
-  /** AMQP headers, or MQTT 5 user properties. */
-  readonly headers?: Readonly<Record<string, string>> | undefined;
-  readonly correlationId?: string | undefined;
-  /** The queue or topic for an answer. */
-  readonly replyTo?: string | undefined;
-  readonly contentType?: string | undefined;
-  /** MQTT only. Default: 1. */
-  readonly qos?: 0 | 1 | 2 | undefined;
-  /** MQTT only. */
-  readonly retain?: boolean | undefined;
-  /** AMQP only. Default: the broker's `exchange` option. With `''`, the topic is a queue's name. */
-  readonly exchange?: string | undefined;
-  /** @internal MQTT's correlation id as it came, since it need not be text. */
-  readonly correlationData?: Buffer | undefined;
-}
-
-/** An event on its way to the broker. */
-export interface Passage {
-  /** The broker did not take it. */
-  fail(reason: string): void;
-}
 
 /** Takes what a consumer made of a delivery, and whether the broker will deliver it again. */
 export type Receipt = (outcome: Outcome, isRequeued?: boolean) => void;

@@ -4,7 +4,8 @@ import type { FaultPlan } from '@rehearsal/faults';
 import { checkClientTls, type ClientTls } from '@rehearsal/http';
 import { checkDuration, checkOptionNames } from '@rehearsal/support';
 import { LISTEN_OPTION_NAMES, type ListenOptions } from '@rehearsal/transport';
-import type { AdapterSettings, EventOptions } from './adapter';
+import type { AdapterSettings } from './adapter';
+import type { EventOptions } from './broker-event';
 
 /** Inside jest's 5 s, so that the failure is ours and names the broker. */
 const DEFAULT_TIMEOUT = 4000;

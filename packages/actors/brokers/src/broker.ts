@@ -1,9 +1,18 @@
-import { formatViolations, noteTestAction, Trace, type Message, type MessagePattern } from '@rehearsal/core';
-import { verifyNone } from '@rehearsal/exchange';
+import {
+  formatViolations,
+  noteTestAction,
+  problemWith,
+  Trace,
+  verifyNone,
+  type Message,
+  type MessagePattern,
+  type Problem,
+} from '@rehearsal/core';
 import { enlist, FaultBuilder, FaultPlan, type FaultSelection } from '@rehearsal/faults';
 import { checkOptionNames, formatValue, TaskQueue, UsageError } from '@rehearsal/support';
-import type { AdapterSettings, BrokerEvent, Party, Passage } from './adapter';
+import type { AdapterSettings } from './adapter';
 import { AmqpAdapter } from './amqp/amqp-adapter';
+import type { BrokerEvent, Party, Passage } from './broker-event';
 import {
   EVENT_OPTION_NAMES,
   resolveSettings,
@@ -17,8 +26,9 @@ import { MqttAdapter } from './mqtt/mqtt-adapter';
 import { RunningBroker } from './running-broker';
 import { Switchboard } from './switchboard';
 
-function describeInvalid(event: Message): string {
-  return `This event does not fit its schema: ${event.toString()}\n${formatViolations(event.violations, event.redactor)}`;
+function describeInvalid(event: Message): Problem {
+  const violations = formatViolations(event.violations, event.redactor);
+  return problemWith(event, `This event does not fit its schema: ${event.toString()}\n${violations}`);
 }
 
 /** Stands between services and a message broker: records their events, and injects faults into them. */
@@ -55,7 +65,7 @@ export class Broker {
     this.#board = new Switchboard({ ...parts, createAdapter: (host) => new Adapter(host, settings) });
     this.#composer = new EventComposer(this.#board, this.trace, settings.maxBodyBytes);
     this.trace.vocabulary.addParty('test', 'test');
-    this.trace.onLate((late) => {
+    this.trace.feed.onLate((late) => {
       for (const event of this.#board.payloads.invalidEvents([late]))
         this.trace.eras.noteProblem(describeInvalid(event), event);
     });
@@ -160,7 +170,7 @@ export class Broker {
   }
 
   /** @internal What `verify()` complains of, one paragraph each, besides the faults, whose plan may be shared. */
-  problems(): string[] {
+  problems(): Problem[] {
     this.trace.eras.noteVerified();
     const loss = this.#running?.connection.loss;
     const invalid = this.#board.payloads

@@ -1,6 +1,6 @@
 import { newTraceparent, ValidationError, type Message, type Trace } from '@rehearsal/core';
 import { formatValue, UsageError } from '@rehearsal/support';
-import type { BrokerEvent, EventOptions } from './adapter';
+import type { BrokerEvent, EventOptions } from './broker-event';
 import type { PublishOptions } from './broker-options';
 import { eventRecord } from './recording/event-record';
 import { correlationIdOf, toPayload } from './recording/payloads';
@@ -57,7 +57,7 @@ export class EventComposer {
     const bytes = toPayload(payload);
     checkSize(bytes.length, this.maxBodyBytes);
     if (options.validate === false || !payloads.hasSchemas) return bytes;
-    const { violations } = this.trace.draft(
+    const { violations } = this.trace.recorder.draft(
       eventRecord(NOBODY, { topic, payload: bytes, headers: {} }, payloads),
     );
     if (violations.length > 0) throw new ValidationError(`The event on "${topic}"`, violations);

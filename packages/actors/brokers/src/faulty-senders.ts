@@ -1,6 +1,7 @@
 import type { Message } from '@rehearsal/core';
 import type { Treatment } from '@rehearsal/faults';
-import type { BrokerEvent, Lane, Passage } from './adapter';
+import type { Lane } from './adapter';
+import type { BrokerEvent, Passage } from './broker-event';
 
 type Way = Lane<BrokerEvent, Passage> | undefined;
 

@@ -1,5 +1,6 @@
 import { clock } from '@rehearsal/support';
-import type { BrokerEvent, Lane, Party, Receipt } from './adapter';
+import type { Lane, Receipt } from './adapter';
+import type { BrokerEvent, Party } from './broker-event';
 import { altered, namesReceiver } from './event-faults';
 import type { Inbox } from './recording/inbox';
 import type { Payloads } from './recording/payloads';
@@ -31,13 +32,13 @@ function give<Event>(
 /** Gives an event to one consumer, with the faults that name that consumer, and ends one of the event's journeys. */
 export function handOver<Event extends BrokerEvent>(delivery: HandOver<Event>, payloads: Payloads): void {
   const { recorded, event, receiver, lane } = delivery;
-  const { message, epoch } = recorded;
-  const { trace, faults } = epoch;
+  const { message, period } = recorded;
+  const { trace, faults } = period;
   const addressee = { to: receiver.role, toService: receiver.service };
   const draft =
-    faults.isIdle || !trace.holds(message)
+    faults.isIdle || !trace.recorder.holds(message)
       ? undefined
-      : trace.draft({ ...message.toRecord(), ...addressee, deliveries: [] });
+      : trace.recorder.draft({ ...message.toRecord(), ...addressee, deliveries: [] });
   const treatment = draft && faults.treat(draft, namesReceiver);
   if (!draft || !treatment) {
     give(delivery, event, 'pass');
@@ -46,7 +47,7 @@ export function handOver<Event extends BrokerEvent>(delivery: HandOver<Event>, p
 
   const changed = altered(event, treatment, { payloads, faults, draft });
   const proceed = (goesOn: boolean): void => {
-    if (goesOn && !treatment.drops && !epoch.isOver) {
+    if (goesOn && !treatment.drops && !period.isOver) {
       const releasedAt = treatment.waits ? clock.now() : undefined;
       give(delivery, changed, 'pass', releasedAt);
       for (let copy = 0; copy < treatment.copies; copy++) give(delivery, changed, 'inject', releasedAt);
@@ -57,7 +58,7 @@ export function handOver<Event extends BrokerEvent>(delivery: HandOver<Event>, p
     recorded.arrive();
   };
   recorded.annotate(treatment.injected, `${treatment.injected.join(', ')} only for ${receiver.service}`);
-  if (treatment.waits) trace.update(message, { meantFor: [...message.meantFor, addressee] });
+  if (treatment.waits) trace.recorder.update(message, { meantFor: [...message.meantFor, addressee] });
   const begun = treatment.beginForOne(message);
   if (treatment.waits) void begun.then(proceed);
   else proceed(true);

@@ -2,8 +2,9 @@ import type { Trace } from '@rehearsal/core';
 import type { FaultPlan } from '@rehearsal/faults';
 import { LimitError, messageOf } from '@rehearsal/support';
 import type { ListenOptions } from '@rehearsal/transport';
-import type { AdapterSettings, Party } from './adapter';
+import type { AdapterSettings } from './adapter';
 import { BrokerConnection } from './broker-connection';
+import type { Party } from './broker-event';
 import { startEmbeddedBroker, type EmbeddedBroker } from './mqtt/embedded-broker';
 import type { Switchboard } from './switchboard';
 import { TapServers } from './taps/tap-servers';
@@ -30,7 +31,7 @@ export class RunningBroker {
     const { board, trace, settings, listen } = parts;
     const { adapter } = board;
     this.connection = new BrokerConnection(adapter, broker, settings.timeout, (loss) =>
-      trace.interrupt(loss),
+      trace.feed.interrupt(loss),
     );
     this.taps = new TapServers({
       ...{ broker, listen, tls: settings.tls },
@@ -66,7 +67,7 @@ export class RunningBroker {
       await this.connection.close();
       await this.connection.open();
     }
-    board.endEpoch();
+    board.endPeriod();
     board.problems.clear();
     faults.reset();
     trace.reset();
@@ -76,13 +77,13 @@ export class RunningBroker {
       if (settings.hasOutsiders) return;
       await this.connection.perform('empty its queues', () => board.adapter.purge());
     } finally {
-      board.beginEpoch();
+      board.beginPeriod();
     }
   }
 
   async stop(): Promise<void> {
     const { board, faults, settings } = this.parts;
-    board.endEpoch(true);
+    board.endPeriod(true);
     faults.abandonWaiting();
     await this.taps.close();
     try {
@@ -94,13 +95,13 @@ export class RunningBroker {
       await this.connection.close();
       await this.embedded?.close();
       board.adapter.forget();
-      board.beginEpoch();
+      board.beginPeriod();
     }
   }
 
   #tapFailed({ service }: Party, error: unknown): void {
     const problem = `The connection of ${service ?? 'a client'} to the broker was closed. ${messageOf(error)}`;
     this.parts.board.noteProblem(problem);
-    if (error instanceof LimitError) this.parts.trace.interrupt(new LimitError(problem));
+    if (error instanceof LimitError) this.parts.trace.feed.interrupt(new LimitError(problem));
   }
 }

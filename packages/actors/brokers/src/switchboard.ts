@@ -1,17 +1,8 @@
-import type { Message, MessageRecord, Receiver, Trace } from '@rehearsal/core';
+import type { Era, Message, MessageRecord, Receiver, Trace } from '@rehearsal/core';
 import type { FaultPlan, Treatment } from '@rehearsal/faults';
 import { clock, messageOf } from '@rehearsal/support';
-import type {
-  Adapter,
-  AdapterHost,
-  AdapterSettings,
-  Arrival,
-  BrokerEvent,
-  Lane,
-  Party,
-  Passage,
-  Receipt,
-} from './adapter';
+import type { Adapter, AdapterHost, AdapterSettings, Arrival, Lane, Receipt } from './adapter';
+import type { BrokerEvent, Party, Passage } from './broker-event';
 import type { BrokerOptions } from './broker-options';
 import { altered, namesReceiver } from './event-faults';
 import { FaultySenders } from './faulty-senders';
@@ -21,7 +12,7 @@ import { eventRecord } from './recording/event-record';
 import { EventRegister } from './recording/event-register';
 import { fingerprintOf } from './recording/fingerprint';
 import { Payloads } from './recording/payloads';
-import { RecordedEvent, type Epoch } from './recording/recorded-event';
+import { BrokerPeriod, RecordedEvent } from './recording/recorded-event';
 
 const OUTSIDER: Party = { role: undefined, service: undefined };
 
@@ -55,10 +46,10 @@ export class Switchboard implements AdapterHost<BrokerEvent> {
   readonly problems = new Set<string>();
   readonly #register: EventRegister;
   readonly #faultySenders = new FaultySenders();
-  #epoch: Epoch;
+  #period: BrokerPeriod;
   #isStopping = false;
   /** The trace's era after our last reset. */
-  #era: object | undefined;
+  #era: Era | undefined;
 
   constructor({ trace, faults, options, settings, createAdapter }: SwitchboardParts) {
     this.adapter = createAdapter(this);
@@ -66,14 +57,16 @@ export class Switchboard implements AdapterHost<BrokerEvent> {
     this.names = new EventNames(this.adapter, options, settings.hasOutsiders);
     trace.vocabulary.brokers.add(this.names);
     this.#register = new EventRegister(settings.hasOutsiders);
-    this.#epoch = { trace, faults, isOver: false, eventsInFlight: 0 };
+    this.#period = new BrokerPeriod(trace, faults);
   }
 
   published(sender: Party, event: BrokerEvent, lane?: Lane<BrokerEvent, Passage>, cause?: Message): Message {
-    const { trace, faults, isOver } = this.#epoch;
+    const { trace, faults, isOver } = this.#period;
     const { payloads } = this;
-    const draft = faults.isSabotaged ? trace.draft(eventRecord(sender, event, payloads, cause)) : undefined;
-    if (!draft || isOver || trace.isLate(draft.headers)) return this.#publish(sender, event, lane, cause);
+    const draft = faults.isSabotaged
+      ? trace.recorder.draft(eventRecord(sender, event, payloads, cause))
+      : undefined;
+    if (!draft || isOver || trace.eras.of(draft).isOver) return this.#publish(sender, event, lane, cause);
     const sabotage = faults.sabotage(draft);
     const changed = sabotage ? altered(event, sabotage, { payloads, faults, draft }) : event;
     return this.#faultySenders.publish(
@@ -83,15 +76,15 @@ export class Switchboard implements AdapterHost<BrokerEvent> {
   }
 
   #publish(sender: Party, event: BrokerEvent, lane?: Lane<BrokerEvent, Passage>, cause?: Message): Message {
-    const { trace, faults, isOver } = this.#epoch;
+    const { trace, faults, isOver } = this.#period;
     const record = eventRecord(sender, event, this.payloads, cause);
-    const era = trace.eras.ofConversation(record.headers ?? {});
-    const isLate = era !== trace.era;
+    const era = trace.eras.of(record);
+    const isLate = era.isOver;
     this.names.published(event.topic, sender.role);
     // If only the trace was reset, the services are meant to carry on. So they are for a test that is still judged.
-    if (isOver || (isLate && trace.era === this.#era && !era.ending)) {
+    if (isOver || (isLate && this.#era?.isOver === false && !era.ending)) {
       lane?.withhold();
-      const meantFor = this.#receiversOf(event, trace.draft(record));
+      const meantFor = this.#receiversOf(event, trace.recorder.draft(record));
       const withheld = {
         ...record,
         meantFor,
@@ -99,9 +92,9 @@ export class Switchboard implements AdapterHost<BrokerEvent> {
         note: 'the broker was reset or stopped',
       } as const;
       const home = isLate ? era : this.#isStopping ? undefined : trace.eras.lastInUse;
-      return home ? trace.record(withheld, home) : trace.draft(withheld);
+      return home ? trace.recorder.record(withheld, home) : trace.recorder.draft(withheld);
     }
-    const draft = faults.isIdle || isLate ? undefined : trace.draft(record);
+    const draft = faults.isIdle || isLate ? undefined : trace.recorder.draft(record);
     const treatment = draft && faults.treat(draft, (pattern) => !namesReceiver(pattern));
     if (draft && treatment) return this.#mistreat(record, draft, event, treatment, lane);
     const recorded = this.#record(record, event);
@@ -121,14 +114,18 @@ export class Switchboard implements AdapterHost<BrokerEvent> {
     if (inbox && !recorded.inboxes.includes(inbox)) recorded.inboxes.push(inbox);
     recorded.depart();
     inbox?.withdraw(recorded);
-    if (!recorded.epoch.isOver) return handOver({ recorded, event, receiver, lane, inbox }, this.payloads);
+    if (!recorded.period.isOver) return handOver({ recorded, event, receiver, lane, inbox }, this.payloads);
     lane.withhold();
     recorded.arrive();
   }
 
   disown(event: BrokerEvent): void {
     const record = eventRecord(OUTSIDER, event, this.payloads);
-    const recorded = new RecordedEvent(this.#epoch.trace.draft(record), fingerprintOf(event), this.#epoch);
+    const recorded = new RecordedEvent(
+      this.#period.trace.recorder.draft(record),
+      fingerprintOf(event),
+      this.#period,
+    );
     this.#expect(recorded, event);
     this.#register.add(recorded);
   }
@@ -138,32 +135,33 @@ export class Switchboard implements AdapterHost<BrokerEvent> {
   }
 
   /** From now on, whatever is published or delivered is withheld, and stays out of the trace. */
-  endEpoch(isStopping = false): void {
+  endPeriod(isStopping = false): void {
     this.#isStopping = isStopping;
-    this.#epoch.isOver = true;
+    this.#period.close();
     for (const consumer of this.consumers) consumer.abandon();
   }
 
-  /** Consumers publish before they acknowledge, and what they publish belongs to the epoch that has ended. */
+  /** Consumers publish before they acknowledge, and what they publish belongs to the period that has ended. */
   async drain(): Promise<void> {
     const deadline = clock.now() + DRAIN_LIMIT;
     do await clock.sleep(1);
-    while (this.#epoch.eventsInFlight > 0 && clock.now() < deadline);
+    while (this.#period.eventsInFlight > 0 && clock.now() < deadline);
     await clock.nextTurn();
   }
 
-  beginEpoch(): void {
+  beginPeriod(): void {
     this.#register.forget();
     this.#faultySenders.forget();
-    this.#epoch = { ...this.#epoch, isOver: false, eventsInFlight: 0 };
-    this.#era = this.#epoch.trace.era;
+    const { trace, faults } = this.#period;
+    this.#period = new BrokerPeriod(trace, faults);
+    this.#era = trace.era;
   }
 
   /** The event is in flight until its `arrive`. */
   #record(record: MessageRecord, event: BrokerEvent): RecordedEvent {
-    const { trace, isOver } = this.#epoch;
-    const message = isOver ? trace.draft(record) : trace.record(record);
-    const recorded = new RecordedEvent(message, fingerprintOf(event), this.#epoch);
+    const { trace, isOver } = this.#period;
+    const message = isOver ? trace.recorder.draft(record) : trace.recorder.record(record);
+    const recorded = new RecordedEvent(message, fingerprintOf(event), this.#period);
     recorded.depart();
     return recorded;
   }
@@ -178,7 +176,7 @@ export class Switchboard implements AdapterHost<BrokerEvent> {
     const { misroute, injected, drops, waits, copies } = treatment;
     const changed = altered(original, treatment, {
       payloads: this.payloads,
-      faults: this.#epoch.faults,
+      faults: this.#period.faults,
       draft,
     });
     const event = { ...changed, topic: misroute ?? changed.topic };
@@ -190,10 +188,11 @@ export class Switchboard implements AdapterHost<BrokerEvent> {
       event,
     );
     const proceed = (goesOn: boolean): void => {
-      if (drops || !goesOn || recorded.epoch.isOver) recorded.drop();
+      if (drops || !goesOn || recorded.period.isOver) recorded.drop();
       else {
         // Of those that share a queue, only one will turn out to be the receiver.
-        if (waits && misroute === undefined) recorded.epoch.trace.update(recorded.message, { meantFor: [] });
+        if (waits && misroute === undefined)
+          recorded.period.trace.recorder.update(recorded.message, { meantFor: [] });
         this.#send(recorded, event, () => lane?.[waits ? 'inject' : 'pass'](event, recorded));
         for (let copy = 0; copy < copies; copy++)
           this.#send(recorded, event, () => lane?.inject(event, recorded));
@@ -241,16 +240,18 @@ export class Switchboard implements AdapterHost<BrokerEvent> {
   }
 
   #offerLocally(recorded: RecordedEvent, event: BrokerEvent): void {
-    const { message, epoch } = recorded;
+    const { message, period } = recorded;
     for (const consumer of this.consumers) {
-      if (!epoch.trace.eras.ofMessage(message) || !consumer.takes(message)) continue;
+      if (!period.trace.eras.ofMessage(message) || !consumer.takes(message)) continue;
       const pass = (given: BrokerEvent, receipt: Receipt): boolean => {
         const seen =
-          given === event ? message : epoch.trace.draft({ ...message.toRecord(), raw: given.payload });
+          given === event
+            ? message
+            : period.trace.recorder.draft({ ...message.toRecord(), raw: given.payload });
         // The event's own sending comes first, and a mock that answers itself must let timers run.
         void clock
           .nextTurn()
-          .then(() => epoch.isOver || consumer.consume(seen, given))
+          .then(() => period.isOver || consumer.consume(seen, given))
           .then((isTaken) => receipt(isTaken ? 'acknowledged' : 'rejected'));
         return true;
       };

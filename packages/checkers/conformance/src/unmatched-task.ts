@@ -1,5 +1,6 @@
 import {
   fitTemplate,
+  isForFrames,
   slipFor,
   withUpperCaseMethod,
   type Message,
@@ -49,6 +50,10 @@ export class TaskNames {
     for (const step of steps) {
       const { pattern, names, expected } = step;
       const isCall = expected.kind === 'request';
+      if (pattern && isForFrames(pattern)) {
+        this.trace.checkNames(pattern);
+        continue;
+      }
       const own = this.#termsOf(isCall ? expected.to : expected.from).operations.find((one) =>
         isNameOf(step, one),
       );
@@ -61,7 +66,8 @@ export class TaskNames {
   #note(message: Message): void {
     if (message.answers) return;
     const steps = this.vocabulary.named(message);
-    if (steps.length === 0 && message.template !== undefined) this.#spare.add(message.template);
+    const name = message.stream ? message.headers.event : message.template;
+    if (steps.length === 0 && typeof name === 'string') this.#spare.add(name);
     for (const step of steps) this.#seen.add(step);
   }
 
@@ -78,7 +84,7 @@ export class TaskNames {
 
   #refuseIfUnknown({ names, expected: { from, to, interaction } }: Step): void {
     const { steps, document } = this.model;
-    const { isComplete, brokers } = this.trace.vocabulary;
+    const { isComplete, brokers, streams } = this.trace.vocabulary;
     const { operations, isCalled, isOpen } = this.#termsOf(to);
     const unused = operations
       .filter((one) => !steps.some((step) => isNameOf(step, one)))
@@ -89,7 +95,10 @@ export class TaskNames {
       ({ half, expected }) => !half && expected.from === to && expected.to === from,
     );
     const mayBePath = isOpen && names.some((name) => METHOD_FIRST.test(nameKey(name)));
-    const mayExist = !isComplete || !isCalled || brokers.size > 0 || mayBeReply || mayBePath;
+    const mayBeFrame = streams.some((stream) =>
+      [stream.from, stream.to].some((end) => end && this.vocabulary.role(end) === to),
+    );
+    const mayExist = !isComplete || !isCalled || brokers.size > 0 || mayBeReply || mayBePath || mayBeFrame;
     if (slip === undefined && mayExist) return;
 
     const [name = ''] = names;

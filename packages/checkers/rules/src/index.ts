@@ -11,6 +11,6 @@ export { spansExecutions } from './matching/index-trace';
 export type { RuleVerdict } from './matching/judge';
 export { checkRuleOperations } from './rule-operations';
 export { reportRuleResult, summariseRuleResult } from './rule-report';
-export type { RuleResult, RuleViolation } from './rule-result';
+export { culpritsOf, problemOf, type RuleResult, type RuleViolation } from './rule-result';
 export { checkRules, rule, Rule, type RuleChecked } from './rule';
 export { atMostOnce, eventually, never, precedes, respondsTo } from './shorthands';

@@ -1,7 +1,7 @@
 import { fitTemplate, withUpperCaseMethod } from '@rehearsal/core';
 import { suggest } from '@rehearsal/support';
 import { labelsOf } from './compiling/compiled-rule';
-import { patternsOf, type RulePattern } from './definition/label';
+import { patternsOf, requestsIn, type RulePattern } from './definition/label';
 import type { Rule } from './rule';
 
 /** The traffic that no contract lists. */
@@ -11,16 +11,17 @@ export interface Unlisted {
   readonly hasPlainHttp?: boolean;
 }
 
-function canBeEvent({ kind, status, answers }: RulePattern): boolean {
+function canBeEvent({ kind, status, answers, stream }: RulePattern): boolean {
+  if (stream !== undefined) return false;
   return typeof kind === 'string' ? kind === 'event' : status === undefined && answers === undefined;
 }
 
 function operationsOf(pattern: RulePattern, hasEvents: boolean): string[] {
   if (hasEvents && canBeEvent(pattern)) return [];
-  const { operation, answers } = pattern;
+  const { operation } = pattern;
   return [
     ...(typeof operation === 'string' ? [operation] : []),
-    ...(answers ? operationsOf(answers, false) : []),
+    ...requestsIn(pattern).flatMap(([, request]) => operationsOf(request, false)),
   ];
 }
 

@@ -1,4 +1,4 @@
-import type { Message } from '@rehearsal/core';
+import { problemWith, type Message, type Problem } from '@rehearsal/core';
 import type { RuleVerdict } from './matching/judge';
 
 /** A match of the antecedent that no consequent extends. */
@@ -19,4 +19,15 @@ export interface RuleResult {
   readonly message: string;
   /** Present when the verdict is `violated` or `pending`. */
   readonly violation?: RuleViolation | undefined;
+}
+
+/** The messages that were forbidden, or else the last one that the antecedent matched. */
+export function culpritsOf({ violation }: RuleResult): Message[] {
+  const forbidden = violation?.consequents.flatMap((miss) => miss.forbidden ?? []) ?? [];
+  const points = Object.values(violation?.points ?? {});
+  return forbidden.length > 0 ? forbidden : points.sort((one, other) => one.id - other.id).slice(-1);
+}
+
+export function problemOf(result: RuleResult): Problem {
+  return problemWith(culpritsOf(result), result.message);
 }

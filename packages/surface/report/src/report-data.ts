@@ -21,7 +21,7 @@ export interface RawView {
 }
 
 export interface MessageView {
-  readonly kind: 'request' | 'response' | 'fault' | 'event';
+  readonly kind: 'request' | 'response' | 'fault' | 'event' | 'frame';
   /** Its number in its trace, which failure texts quote. */
   readonly id: number;
   readonly time: number;
@@ -40,7 +40,8 @@ export interface MessageView {
   readonly violations: readonly string[];
   readonly facts: Fields;
   readonly headers: Fields;
-  /** The body, the parameters and the SOAP headers, each under its name. */
+  readonly trailers: Fields;
+  /** The body, the parameters and the header blocks, each under its name. */
   readonly payload: Fields;
   readonly preview: string;
   readonly raw?: RawView | undefined;

@@ -6,6 +6,13 @@ import type { MessageView } from './report-data';
 const LONGEST_DIAGRAM = 48_000;
 const LONGEST_LABEL = 100;
 const LOST = ['dropped', 'aborted', 'failed'];
+const ARROWS = {
+  request: ['-', '>>'],
+  response: ['--', '>>'],
+  fault: ['--', '>>'],
+  event: ['-', ')'],
+  frame: ['--', ')'],
+} as const;
 
 /** Everything that could be syntax or markup becomes one of Mermaid's entity codes. */
 function escape(text: string): string {
@@ -33,8 +40,8 @@ export function remarksOn({ kind, status, outcome, injected, violations }: Messa
 }
 
 function arrowOf(message: MessageView): string {
-  const line = message.kind === 'response' || message.kind === 'fault' ? '--' : '-';
-  return line + (isLost(message) ? 'x' : message.kind === 'event' ? ')' : '>>');
+  const [line, head] = ARROWS[message.kind];
+  return line + (isLost(message) ? 'x' : head);
 }
 
 export function writeMermaid(messages: readonly MessageView[], total = messages.length): string {

@@ -2,7 +2,7 @@ import { Item, RuleMonitor, Trace, type Rule } from 'choreo-rehearsal';
 import type { Step } from './brute-force';
 
 export function record(trace: Trace, { body, time }: Step, operation?: string): void {
-  trace.record({ kind: 'request', operation, time, content: { body: Item.fromValue(body) } });
+  trace.recorder.record({ kind: 'request', operation, time, content: { body: Item.fromValue(body) } });
 }
 
 /** Feeds a live trace one message at a time. `failedAt` is how many it held when the monitor failed. */

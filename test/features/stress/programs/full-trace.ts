@@ -19,7 +19,7 @@ function* counting(count: number): Generator<{ operation: string; body: { number
 function limit(): { held: number } {
   const trace = new Trace();
   for (let held = 0; ; held++) {
-    trace.record({ kind: 'event', operation: 'count' });
+    trace.recorder.record({ kind: 'event', operation: 'count' });
     try {
       if (trace.length !== held + 1) throw new Error(`Message ${held + 1} was lost without a word.`);
     } catch (error) {

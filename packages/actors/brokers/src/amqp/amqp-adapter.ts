@@ -1,5 +1,7 @@
 import { clock, formatValue, loadOutsideSandbox, messageOf, UsageError } from '@rehearsal/support';
-import type { Adapter, AdapterHost, AdapterSettings, EventOptions, Party } from '../adapter';
+import type { Channel, ChannelModel, ConfirmChannel } from 'amqplib';
+import type { Adapter, AdapterHost, AdapterSettings } from '../adapter';
+import type { EventOptions, Party } from '../broker-event';
 import type { Inbox } from '../recording/inbox';
 import type { Link, Tap } from '../taps/link';
 import { amqpEvent, type AmqpEvent } from './amqp-event';
@@ -7,7 +9,6 @@ import { AmqpTap, type AmqpContext } from './amqp-tap';
 import { keyMatches } from './binding';
 import { BUILT_IN_EXCHANGES, NameSpace } from './name-space';
 import { Topology } from './topology';
-import type { Channel, ChannelModel, ConfirmChannel } from 'amqplib';
 
 function ignore(): void {}
 

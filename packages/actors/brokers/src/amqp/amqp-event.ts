@@ -1,5 +1,5 @@
 import type { PlainObject } from '@rehearsal/support';
-import type { BrokerEvent } from '../adapter';
+import type { BrokerEvent } from '../broker-event';
 import { blockBytes, ByteReader } from './byte-reader';
 import { readTable } from './field-table';
 

@@ -1,4 +1,5 @@
-import type { AdapterHost, AdapterSettings, Party } from '../adapter';
+import type { AdapterHost, AdapterSettings } from '../adapter';
+import type { Party } from '../broker-event';
 import type { FrameReader, Link, Tap } from '../taps/link';
 import { AmqpChannel } from './amqp-channel';
 import type { AmqpEvent } from './amqp-event';

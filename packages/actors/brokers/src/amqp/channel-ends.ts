@@ -1,4 +1,5 @@
-import type { AdapterHost, Party } from '../adapter';
+import type { AdapterHost } from '../adapter';
+import type { Party } from '../broker-event';
 import type { AmqpEvent } from './amqp-event';
 import type { Command } from './frames';
 import type { Topology } from './topology';

@@ -1,4 +1,4 @@
-import type { Passage } from '../adapter';
+import type { Passage } from '../broker-event';
 import { amqpEvent, readProperties, type AmqpEvent } from './amqp-event';
 import type { ChannelEnds } from './channel-ends';
 import type { Content } from './frames';

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Party } from '../adapter';
+import type { Party } from '../broker-event';
 import { Inbox } from '../recording/inbox';
 import type { AmqpEvent } from './amqp-event';
 import { bindingTakes, type Binding } from './binding';

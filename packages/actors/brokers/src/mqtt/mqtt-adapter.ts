@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { codeOf, formatValue, loadOutsideSandbox, UsageError } from '@rehearsal/support';
-import type { Adapter, AdapterHost, AdapterSettings, EventOptions, Party } from '../adapter';
+import type { IClientOptions, MqttClient } from 'mqtt';
+import type { Adapter, AdapterHost, AdapterSettings } from '../adapter';
+import type { EventOptions, Party } from '../broker-event';
 import type { Inbox } from '../recording/inbox';
 import type { Link, Tap } from '../taps/link';
 import type { MqttContext } from './mqtt-connection';
@@ -8,7 +10,6 @@ import { mqttEvent, propertiesOf, type MqttEvent } from './mqtt-event';
 import { MqttSessions } from './mqtt-sessions';
 import { MqttTap } from './mqtt-tap';
 import { topicMatches, TopicSpace } from './topics';
-import type { IClientOptions, MqttClient } from 'mqtt';
 
 const GIVEN_UP = new Error('we stopped waiting for it');
 

@@ -1,5 +1,7 @@
 import { clock } from '@rehearsal/support';
-import type { AdapterHost, AdapterSettings, Party, Passage, Receipt } from '../adapter';
+import type { IConnectPacket, IPublishPacket, ISubscription, Packet } from 'mqtt-packet';
+import type { AdapterHost, AdapterSettings, Receipt } from '../adapter';
+import type { Party, Passage } from '../broker-event';
 import { checkSize } from '../taps/check-size';
 import type { Link } from '../taps/link';
 import type { MqttCodec } from './mqtt-codec';
@@ -7,7 +9,6 @@ import { mqttEvent, type MqttEvent } from './mqtt-event';
 import { FIRST_FAILURE_CODE, MqttLeg, type OnAnswer } from './mqtt-leg';
 import type { MqttSession, MqttSessions } from './mqtt-sessions';
 import type { TopicSpace } from './topics';
-import type { IConnectPacket, IPublishPacket, ISubscription, Packet } from 'mqtt-packet';
 
 /** What all the connections to one broker share. */
 export interface MqttContext {

@@ -1,6 +1,5 @@
 import type { IPublishPacket, QoS } from 'mqtt-packet';
-import type { BrokerEvent, EventOptions } from '../adapter';
-import type { MqttSession } from './mqtt-sessions';
+import type { BrokerEvent, EventOptions } from '../broker-event';
 
 type Properties = IPublishPacket['properties'];
 
@@ -9,7 +8,7 @@ export interface MqttEvent extends BrokerEvent {
   readonly retain: boolean;
   readonly properties: Properties;
   /** The publisher's, which may have asked not to get its own events. */
-  readonly session?: MqttSession | undefined;
+  readonly session?: object | undefined;
 }
 
 function headersOf(properties: Properties): BrokerEvent['headers'] {
@@ -32,7 +31,7 @@ function headersOf(properties: Properties): BrokerEvent['headers'] {
 
 type PacketParts = Pick<IPublishPacket, 'payload' | 'properties'> & { qos?: QoS; retain?: boolean };
 
-export function mqttEvent(topic: string, packet: PacketParts, session?: MqttSession): MqttEvent {
+export function mqttEvent(topic: string, packet: PacketParts, session?: object): MqttEvent {
   const { qos = 0, retain = false, properties } = packet;
   // A copy, or a small payload would keep the whole chunk that it came in alive.
   const payload = Buffer.from(packet.payload);

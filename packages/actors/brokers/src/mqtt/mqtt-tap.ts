@@ -1,5 +1,5 @@
 import { ProtocolError } from '@rehearsal/support';
-import type { Party } from '../adapter';
+import type { Party } from '../broker-event';
 import type { FrameReader, Link, Tap } from '../taps/link';
 import { MqttCodec } from './mqtt-codec';
 import { MqttConnection, type MqttContext } from './mqtt-connection';

@@ -5,7 +5,7 @@ import {
   type Message,
   type MessageRecord,
 } from '@rehearsal/core';
-import type { BrokerEvent, Party } from '../adapter';
+import type { BrokerEvent, Party } from '../broker-event';
 import type { Payloads } from './payloads';
 
 const TRACEPARENT_FIELD = /"traceparent"\s*:\s*"([\da-f-]{55})"/;

@@ -1,4 +1,5 @@
-import type { Arrival, BrokerEvent } from '../adapter';
+import type { Arrival } from '../adapter';
+import type { BrokerEvent } from '../broker-event';
 import type { Fingerprint } from './fingerprint';
 import type { RecordedEvent } from './recorded-event';
 

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { traceIdOf } from '@rehearsal/core';
-import type { BrokerEvent } from '../adapter';
+import type { BrokerEvent } from '../broker-event';
 
 /**
  * Ties a delivery to its publish. We add no mark to an event, as MQTT 3.1.1 has no place for one, so an event is known

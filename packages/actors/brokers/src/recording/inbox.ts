@@ -1,5 +1,5 @@
 import { clock } from '@rehearsal/support';
-import type { Party } from '../adapter';
+import type { Party } from '../broker-event';
 import type { Fingerprint } from './fingerprint';
 import type { RecordedEvent } from './recorded-event';
 
@@ -47,7 +47,7 @@ export class Inbox {
   find({ content, ids }: Fingerprint): RecordedEvent | undefined {
     const alike = this.#waiting.get(content);
     const fits = (event: RecordedEvent): boolean => ids === '' || event.fingerprint.ids === ids;
-    return alike?.find((event) => !event.epoch.isOver && fits(event)) ?? alike?.find(fits);
+    return alike?.find((event) => !event.period.isOver && fits(event)) ?? alike?.find(fits);
   }
 
   /** One copy of the event has left. */

@@ -1,16 +1,27 @@
-import type { Delivery, Message, Outcome, Trace } from '@rehearsal/core';
+import { Period, type Delivery, type Message, type Outcome, type Trace } from '@rehearsal/core';
 import type { FaultPlan } from '@rehearsal/faults';
 import { clock } from '@rehearsal/support';
-import type { Party, Passage } from '../adapter';
+import type { Party, Passage } from '../broker-event';
 import type { Fingerprint } from './fingerprint';
-import type { Inbox } from './inbox';
 
-/** The time between two resets. */
-export interface Epoch {
-  readonly trace: Trace;
-  readonly faults: FaultPlan;
-  isOver: boolean;
-  eventsInFlight: number;
+/** The time between two resets of a broker. It is over from when a reset begins. */
+export class BrokerPeriod extends Period {
+  eventsInFlight = 0;
+
+  constructor(
+    readonly trace: Trace,
+    readonly faults: FaultPlan,
+  ) {
+    super();
+  }
+}
+
+/** What an event needs of an inbox that it is in. */
+interface Keeper {
+  readonly name: string;
+  strands(event: RecordedEvent): boolean;
+  withdraw(event: RecordedEvent): void;
+  doubt(): void;
 }
 
 /** A consumer that rejects an event and takes it the second time has taken it. */
@@ -27,7 +38,7 @@ function outcomeOf(deliveries: readonly Delivery[]): Outcome {
 /** One publish: keeps its message's outcome and deliveries, and whether it is in flight, up to date. */
 export class RecordedEvent implements Passage {
   /** Those that expect it or have had it. */
-  readonly inboxes: Inbox[] = [];
+  readonly inboxes: Keeper[] = [];
   #deliveries: readonly Delivery[] = [];
   #verdict: Outcome | undefined;
   #journeys = 0;
@@ -37,7 +48,7 @@ export class RecordedEvent implements Passage {
   constructor(
     readonly message: Message,
     readonly fingerprint: Fingerprint,
-    readonly epoch: Epoch,
+    readonly period: BrokerPeriod,
   ) {}
 
   /** It is on its way to somebody, until `arrive`. */
@@ -49,8 +60,8 @@ export class RecordedEvent implements Passage {
   arrive(): void {
     this.#journeys--;
     this.#refresh();
-    if (this.#journeys > 0 || this.#verdict !== undefined || this.epoch.isOver) return;
-    this.epoch.faults.notePassed(this.message);
+    if (this.#journeys > 0 || this.#verdict !== undefined || this.period.isOver) return;
+    this.period.faults.notePassed(this.message);
   }
 
   drop(): void {
@@ -68,7 +79,7 @@ export class RecordedEvent implements Passage {
   annotate(injected: readonly string[], remark: string): void {
     const { message } = this;
     const note = message.note === undefined ? remark : `${message.note}; ${remark}`;
-    this.epoch.trace.update(message, { note, injected: [...message.injected, ...injected] });
+    this.period.trace.recorder.update(message, { note, injected: [...message.injected, ...injected] });
   }
 
   /** Lists a delivery, which is in flight until the function that is returned has its outcome. */
@@ -93,18 +104,18 @@ export class RecordedEvent implements Passage {
   }
 
   #refresh(): void {
-    const { message, epoch } = this;
+    const { message, period } = this;
     const wasInFlight = this.#isInFlight;
     const deliveries = this.#deliveries;
     this.#isInFlight = this.#journeys + this.#unanswered > 0;
-    epoch.eventsInFlight += Number(this.#isInFlight) - Number(wasInFlight);
-    if (this.#isInFlight && !wasInFlight) epoch.trace.launch(message);
+    period.eventsInFlight += Number(this.#isInFlight) - Number(wasInFlight);
+    if (this.#isInFlight && !wasInFlight) period.trace.recorder.launch(message);
     const outcome = this.#verdict ?? (this.#isInFlight ? 'pending' : outcomeOf(deliveries));
     const isNews =
       outcome !== message.outcome || (deliveries.length > 0 && deliveries !== message.deliveries);
-    if (isNews) epoch.trace.update(message, { outcome, deliveries });
+    if (isNews) period.trace.recorder.update(message, { outcome, deliveries });
     if (!wasInFlight || this.#isInFlight) return;
     message.changeFate({ strandedIn: this.inboxes.find((inbox) => inbox.strands(this))?.name ?? null });
-    epoch.trace.land(message);
+    period.trace.recorder.land(message);
   }
 }

@@ -2,7 +2,7 @@ import { connect, createServer, isIP, type Socket } from 'node:net';
 import { connect as connectTls } from 'node:tls';
 import type { ClientTls } from '@rehearsal/http';
 import { Listener, type ListenOptions } from '@rehearsal/transport';
-import type { Party } from '../adapter';
+import type { Party } from '../broker-event';
 import { hostOf, portOf, usesTls } from '../broker-url';
 import { Link, type Tap } from './link';
 

@@ -1,5 +1,5 @@
 import { suggest, UsageError } from '@rehearsal/support';
-import type { Party } from '../adapter';
+import type { Party } from '../broker-event';
 import { TapServer, type TapSettings } from './tap-server';
 
 /** The addresses that a running broker has given out. */

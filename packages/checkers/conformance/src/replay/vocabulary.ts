@@ -1,4 +1,4 @@
-import { isForReplies, isLooseName, matchesOperation, type Message } from '@rehearsal/core';
+import { isForFrames, isForReplies, isLooseName, matchesOperation, type Message } from '@rehearsal/core';
 import { getField } from '@rehearsal/support';
 import type { CompiledModel } from '../compile/compile-model';
 import { operationKeys } from '../compile/link-replies';
@@ -52,11 +52,24 @@ export class Vocabulary {
     return this.#roles.get(name);
   }
 
-  /** The steps that have one of the names of the message's operation, or a template that it fits. */
+  /** The steps that have one of the names of the message's operation, or a template that it fits; a frame's own. */
   named(message: Message): readonly Step[] {
+    const steps = this.#namedByOperation(message);
+    if (message.stream === undefined) return steps;
+    // A frame has the operation of its stream, and must not be taken for the call that opened that.
+    const { event } = message.headers;
+    return this.model.steps.filter((step) => {
+      const { pattern, names } = step;
+      if (typeof event === 'string' && this.#isCalled(step, nameKey(event))) return true;
+      const isMapped = pattern !== undefined && (isForFrames(pattern) || pattern.kind === 'event');
+      return isMapped && (names.length === 0 || steps.includes(step));
+    });
+  }
+
+  #namedByOperation(message: Message): readonly Step[] {
     const { operation = '', route } = message;
     // With a contract, a task may also be named by a path with the ids filled in.
-    const key = route === undefined ? operation : `${operation} ${route} ${(message.answers ?? message).url}`;
+    const key = route === undefined ? operation : `${operation} ${route} ${message.opener.url}`;
     let steps = this.#named.get(key);
     if (steps === undefined) {
       const own = [operation, route ?? message.template ?? ''].map(nameKey);
@@ -70,7 +83,7 @@ export class Vocabulary {
     return steps;
   }
 
-  /** Undefined for a message from or to a role that the model lacks. */
+  /** Undefined for a message from or to a role that the model lacks, and for a frame that it does not draw. */
   read(message: Message, receiver: string | undefined, answersKnownRequest: boolean): Reading | undefined {
     const { from: sender, kind } = message;
     const [from, to] = [sender, receiver].map((name) => (name === undefined ? name : this.role(name)));
@@ -80,12 +93,15 @@ export class Vocabulary {
     const faultName = kind === 'fault' ? getField(message.body?.value, 'name') : undefined;
     const alias = typeof faultName === 'string' ? nameKey(faultName) : undefined;
     const named = this.named(message);
+    const isFrame = message.stream !== undefined;
+    if (isFrame && named.length === 0) return undefined;
     const unmet = this.#patterned.filter((step) => !this.#meets(step, message));
     const key = JSON.stringify([
       from,
       to,
       manner,
       alias,
+      isFrame,
       ...[named, unmet].map((steps) => steps.map(({ id }) => id)),
     ]);
     let reading = this.#readings.get(key);
@@ -96,7 +112,7 @@ export class Vocabulary {
       const fits = (step: Step): boolean =>
         !unmet.includes(step) &&
         (named.includes(step) ||
-          (step.names.length === 0 && (step.half !== 'return' || step.pattern !== undefined)));
+          (!isFrame && step.names.length === 0 && (step.half !== 'return' || step.pattern !== undefined)));
       const found = this.#match(
         between.filter((step) => !unmet.includes(step)),
         manner,
@@ -104,7 +120,8 @@ export class Vocabulary {
         alias,
       );
       const isKnown = found.steps.length > 0 || between.some((step) => named.includes(step));
-      const foreign = !isKnown && !answersKnownRequest && (!from || !to || from === to);
+      const isOutside = !isKnown && !answersKnownRequest && (!from || !to || from === to);
+      const foreign = isFrame ? found.steps.length === 0 : isOutside;
       reading = { id: this.#readings.size, ...found, foreign, plainReply: manner === 'response' };
       this.#readings.set(key, reading);
     }

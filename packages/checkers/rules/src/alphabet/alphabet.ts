@@ -1,8 +1,8 @@
 import {
   hasArrived,
   matchesPattern,
+  Recording,
   Redactor,
-  Trace,
   type Message,
   type MessagePattern,
 } from '@rehearsal/core';
@@ -60,7 +60,7 @@ export class Alphabet {
     const inExecutions = (fields: PlainObject): PlainObject[] =>
       EXECUTIONS.map((execution) => ({ ...fields, execution }));
     for (const fields of this.spansExecutions ? classes.flatMap(inExecutions) : classes) {
-      const { key, matched, isLost } = this.#read(new Trace().draft(toRecord(fields)));
+      const { key, matched, isLost } = this.#read(Recording.draft(toRecord(fields)));
       const isTrue: Truth = ({ source, counting }) =>
         isLabelTrue(source, matched, isLost && counting === 'arrived');
       if (!found.has(key)) found.set(key, { fields, patterns: matched, isTrue });

@@ -1,6 +1,6 @@
 import {
   matchesPattern,
-  Trace,
+  Recording,
   type MessageKind,
   type MessagePattern,
   type MessageRecord,
@@ -37,10 +37,9 @@ export function natureClasses(
   const candidates = statuses.flatMap((status) =>
     kinds.map((kind) => ({ kind, ...(status !== undefined && { status }) })),
   );
-  const trace = new Trace();
   const tests = demands.map(({ owner, expected }) => {
     const nature = natureOf(expected as MessagePattern);
-    return { owner, expected: (fields: MessageRecord) => matchesPattern(nature, trace.draft(fields)) };
+    return { owner, expected: (fields: MessageRecord) => matchesPattern(nature, Recording.draft(fields)) };
   });
   return sorter.among(candidates, tests) as ValueClass<PlainObject>[];
 }

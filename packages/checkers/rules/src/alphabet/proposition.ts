@@ -3,7 +3,7 @@ import { withUpperCaseMethod, type MessagePattern } from '@rehearsal/core';
 import { isAsymmetricMatcher, isPlainObject, mapFields } from '@rehearsal/support';
 import { asksFate } from '../compiling/arrival';
 import { corePattern } from '../compiling/compile-pattern';
-import type { Label, RulePattern } from '../definition/label';
+import { isRequestField, type Label, type RulePattern } from '../definition/label';
 import { isStoredRegExp, isVariable, mapLeaves } from '../definition/pattern-leaves';
 
 /** Takes the place of a variable. */
@@ -43,10 +43,11 @@ function withoutVariables(value: unknown): unknown {
 /** What a pattern says of a message once its variables are left out. */
 export function propositionOf(pattern: RulePattern): MessagePattern {
   return mapFields({ ...corePattern(pattern) }, (value, field) => {
-    if (field === 'answers' && isPlainObject(value)) return propositionOf(value);
+    if (isRequestField(field) && isPlainObject(value)) return propositionOf(value);
     if (field === 'method' && typeof value === 'string') return value.toUpperCase();
     if (field === 'operation' && typeof value === 'string') return withUpperCaseMethod(value);
-    if (field !== 'headers' || !isPlainObject(value)) return withoutVariables(value);
+    if ((field !== 'headers' && field !== 'trailers') || !isPlainObject(value))
+      return withoutVariables(value);
     return withoutVariables(
       Object.fromEntries(Object.entries(value).map(([name, test]) => [name.toLowerCase(), test])),
     );

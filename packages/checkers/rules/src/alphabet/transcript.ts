@@ -1,6 +1,6 @@
-import { Trace, type Message, type MessageOutline, type MessageRecord } from '@rehearsal/core';
+import { Recording, Trace, type Message, type MessageOutline, type MessageRecord } from '@rehearsal/core';
 import { getField, isPlainObject, mapFields, type PlainObject } from '@rehearsal/support';
-import type { RulePattern } from '../definition/label';
+import { isRequestField, type RulePattern } from '../definition/label';
 import { isVariable } from '../definition/pattern-leaves';
 import type { Alphabet } from './alphabet';
 import { leavesOf } from './proposition';
@@ -41,7 +41,7 @@ function fillFields(fields: PlainObject, pattern: RulePattern, valueOf: ValueSou
   for (const [field, expected] of Object.entries(pattern)) {
     if (OWN_FIELDS.includes(field) || !leavesOf(expected as RulePattern).some(isVariable)) continue;
     const given = fields[field];
-    if (field === 'answers')
+    if (isRequestField(field))
       filled[field] = fillFields(given as PlainObject, expected as RulePattern, valueOf);
     else if (TEXT_FIELDS.includes(field)) filled[field] = String(fillValue(expected, given, valueOf));
     else filled[field] = fillValue(expected, given, valueOf);
@@ -60,23 +60,23 @@ function isReply({ kind }: { readonly kind?: unknown }): boolean {
   return kind === 'response' || kind === 'fault';
 }
 
-/** Writes letters down as messages. A reply answers the latest open request that fits it. */
+/** Writes letters down as messages. A reply answers the latest open request that fits it, and a frame is of the latest. */
 export class Transcript {
-  readonly #trace = new Trace().unreported();
+  readonly #recording = new Recording();
   #open: Message[] = [];
   #time = 0;
 
   constructor(readonly alphabet: Alphabet) {}
 
   get trace(): Trace {
-    return this.#trace.snapshot();
+    return Trace.from(this.#recording.messages);
   }
 
   write(letter: number, valueOf: ValueSource): Message {
     const { fields: bare, patterns } = this.alphabet.at(letter);
     const fields = [...patterns].reduce((filled, pattern) => fillFields(filled, pattern, valueOf), bare);
     const keepsLetter = (request: Message): boolean =>
-      this.alphabet.letterOf(this.#trace.draft(toRecord(fields, request))) === letter;
+      this.alphabet.letterOf(Recording.draft(toRecord(fields, request))) === letter;
     return this.add({
       ...toRecord(fields, this.#requestsFor(fields).findLast(keepsLetter)),
       time: this.#time,
@@ -85,26 +85,31 @@ export class Transcript {
 
   /** The message that an outline would be if it came next. */
   preview(outline: MessageOutline | Message): Message {
-    if (!isPlainObject(outline) || !isReply(outline)) return Trace.from([outline]).messages[0] as Message;
-    const answers = (outline as MessageOutline).answers ?? this.#requestsFor(outline).at(-1)?.id;
-    return Trace.from([...this.#trace, { ...(outline as MessageOutline), answers }]).messages.at(
+    const isLinked = isPlainObject(outline) && (isReply(outline) || outline.stream !== undefined);
+    if (!isLinked) return Trace.from([outline]).messages[0] as Message;
+    const answers = isReply(outline)
+      ? ((outline as MessageOutline).answers ?? this.#requestsFor(outline).at(-1)?.id)
+      : undefined;
+    return Trace.from([...this.#recording.messages, { ...(outline as MessageOutline), answers }]).messages.at(
       -1,
     ) as Message;
   }
 
   add(record: MessageRecord): Message {
-    const { answers, time = 0 } = record;
+    const { answers, stream, time = 0 } = record;
     this.#time = Math.max(this.#time, time);
-    const message = this.#trace.record({ ...record, answers: undefined, time: this.#time });
-    // A trace refuses a reply to a request that it does not list.
-    const own = this.#open.find(({ id, operation }) => id === answers?.id && operation === answers.operation);
-    if (answers) message.amend({ answers: own ?? answers });
+    const among = (requests: readonly Message[], request: Message | undefined): Message | undefined =>
+      request && requests.find(({ id, operation }) => id === request.id && operation === request.operation);
+    const own = among(this.#open, answers);
+    const links = { answers: own ?? answers, stream: among(this.#recording.messages, stream) ?? stream };
+    const message = this.#recording.add({ ...record, ...links, time: this.#time });
     if (own) this.#open = this.#open.filter((request) => request !== own);
     if (message.kind === 'request') this.#open.push(message);
     return message;
   }
 
   #requestsFor(fields: PlainObject): Message[] {
+    if (fields.stream !== undefined) return this.#recording.messages.filter(({ kind }) => kind === 'request');
     if (!isReply(fields)) return [];
     const agrees = (said: unknown, actual: unknown): boolean => (said ?? actual) === actual;
     return this.#open.filter(

@@ -10,18 +10,9 @@ import {
   type MessagePattern,
   type Receiver,
 } from '@rehearsal/core';
-import {
-  formatValue,
-  getField,
-  isPlainObject,
-  joinPath,
-  messageOf,
-  nearName,
-  REDACTED,
-  suggest,
-} from '@rehearsal/support';
+import { formatValue, getField, joinPath, messageOf, nearName, REDACTED, suggest } from '@rehearsal/support';
 import type { DefinitionSite } from '../definition/definition-site';
-import type { RulePattern } from '../definition/label';
+import { isRequestField, requestsIn, type RulePattern } from '../definition/label';
 import { isStoredRegExp, isVariable, mapLeaves, type Path } from '../definition/pattern-leaves';
 import { asAddressed, countedReceivers, type Counting } from './arrival';
 import { joinBindings, keyOf, type Binding } from './bound-value';
@@ -47,18 +38,21 @@ function isPresent(value: unknown): boolean {
 /** The part of a pattern that core matches: without `id` and `execution`. */
 export function corePattern(pattern: RulePattern): MessagePattern {
   const fields = Object.entries(pattern).filter(([name]) => name !== 'id' && name !== 'execution');
-  const answers = isPlainObject(pattern.answers) ? { answers: corePattern(pattern.answers) } : {};
-  return { ...Object.fromEntries(fields), ...answers };
+  const requests = requestsIn(pattern).map(([field, request]) => [field, corePattern(request)] as const);
+  return Object.fromEntries<unknown>([...fields, ...requests]);
 }
 
 function toSlot(variable: unknown, path: Path, site: DefinitionSite): Slot {
   if (typeof variable !== 'string' || !VARIABLE_NAME.test(variable)) {
     throw site.error(`a variable's name is a word such as orderId, not ${formatValue(variable)}.`);
   }
-  const field = path.findIndex((step) => step !== 'answers');
+  const field = path.findIndex((step) => !isRequestField(step));
   if (field < 0)
-    throw site.error('a variable stands for a field. Bind a request as answers: { id: bind(...) }.');
-  const isHeaderName = (index: number): boolean => path[field] === 'headers' && index === field + 1;
+    throw site.error(
+      `a variable stands for a field. Bind a request as ${path.at(-1) ?? 'answers'}: { id: bind(...) }.`,
+    );
+  const isHeaderName = (index: number): boolean =>
+    (path[field] === 'headers' || path[field] === 'trailers') && index === field + 1;
   const steps = path.map((step, index) => (isHeaderName(index) ? String(step).toLowerCase() : String(step)));
   return { variable, steps, path: path.reduce<string>(joinPath, '') };
 }
@@ -69,6 +63,9 @@ function read(message: Message, { steps }: Slot, receivers?: readonly Receiver[]
     return [...new Set(receivers.map((receiver) => receiver[field]))];
   // An event goes to each of its receivers.
   if (field === 'to') return receiversOf(message);
+  // The number of a request from before a reset is now that of another message.
+  if (message.isOfEarlierStream && steps.join('.') === 'stream.id')
+    return [`#${message.opener.id} at ${message.opener.time}`];
   let value: unknown = message;
   for (const step of steps) {
     value = value instanceof Message ? Reflect.get(value, step) : getField(value, step);
@@ -86,7 +83,8 @@ function refuseSlip(leaf: unknown, path: Path, site: DefinitionSite): void {
     throw site.error(`"${key}" would match a field of that name. Did you mean "${near}"?`);
 }
 
-function checkOwnFields({ id, execution, answers }: RulePattern, site: DefinitionSite): void {
+function checkOwnFields(pattern: RulePattern, site: DefinitionSite): void {
+  const { id, execution } = pattern;
   if (id !== undefined && !isVariable(id)) {
     throw site.at('id').error('a message\'s id can only be bound. The payload\'s fields go under "body".');
   }
@@ -94,7 +92,7 @@ function checkOwnFields({ id, execution, answers }: RulePattern, site: Definitio
     const advice = suggest(String(execution), EXECUTIONS);
     throw site.at('execution').error(`there is no execution ${formatValue(execution)}. ${advice}`);
   }
-  if (isPlainObject(answers)) checkOwnFields(answers, site.at('answers'));
+  for (const [field, request] of requestsIn(pattern)) checkOwnFields(request, site.at(field));
 }
 
 function orFail<Value>(site: DefinitionSite, make: () => Value): Value {

@@ -1,4 +1,5 @@
 import type { MessagePattern } from '@rehearsal/core';
+import { isPlainObject } from '@rehearsal/support';
 
 /** Stands for the value of a field. Every use of one name in a rule must see the same value. */
 export interface Variable {
@@ -13,15 +14,28 @@ export interface StoredRegExp {
 
 /** A message pattern that may hold variables. */
 export type RulePattern = {
-  readonly [Field in Exclude<keyof MessagePattern, 'answers'>]?:
+  readonly [Field in Exclude<keyof MessagePattern, 'answers' | 'stream'>]?:
     MessagePattern[Field] | Variable | StoredRegExp;
 } & {
   readonly answers?: RulePattern;
-  /** Binds the message's id, to tie a reply to its request: `answers: { id: bind('call') }`. */
+  readonly stream?: RulePattern | undefined;
+  /** Binds the message's id, to tie a reply or a frame to its request: `answers: { id: bind('call') }`. */
   readonly id?: Variable;
   /** In a rule that spans two executions, the one that the message belongs to. */
   readonly execution?: 'source' | 'followUp';
 };
+
+/** The fields that hold a pattern for a request. */
+export const REQUEST_FIELDS = ['answers', 'stream'] as const;
+
+export function isRequestField(field: unknown): boolean {
+  return (REQUEST_FIELDS as readonly unknown[]).includes(field);
+}
+
+/** The patterns for requests that stand in a pattern, with their fields. */
+export function requestsIn(pattern: RulePattern): [(typeof REQUEST_FIELDS)[number], RulePattern][] {
+  return REQUEST_FIELDS.flatMap((field) => (isPlainObject(pattern[field]) ? [[field, pattern[field]]] : []));
+}
 
 /** What is true of a message. `true` is true of every message, replies too. */
 export type Label =

@@ -41,11 +41,11 @@ export async function awaitVerdicts(
     const started = clock.now();
     const verdicts = rules.map((rule) => judgeTrace(rule.compiled, trace).verdict);
     if (isDecisive(verdicts, options)) break;
-    const { revision } = trace;
+    const { revision } = trace.feed;
     // Resting for as long as the check took leaves a busy trace's actors their share of the processor.
     const cost = clock.now() - started;
     await clock.sleep(cost);
-    const hasChanged = (): boolean => trace.revision !== revision;
+    const hasChanged = (): boolean => trace.feed.revision !== revision;
     await untilTrace(trace, DEADLINE_POLL + cost, hasChanged);
   }
   return rules.map((rule) => rule.check(trace));

@@ -1,17 +1,19 @@
 import {
+  citing,
   freeInFlight,
   noteClosingAssertion,
   traceOf,
   type ClosingAssertion,
   type Era,
   type Message,
+  type Problem,
   type Trace,
   type TraceSource,
 } from '@rehearsal/core';
 import { checkOptionNames, clock, messageOf, VerificationError } from '@rehearsal/support';
 import { checkRules, type Rule } from '../rule';
 import { checkRuleNames, misnamedIn } from '../rule-names';
-import type { RuleResult } from '../rule-result';
+import { culpritsOf, problemOf, type RuleResult } from '../rule-result';
 import { checkWaitOptions, DEADLINE_POLL, describeFailures, type RuleWaitOptions } from './await-verdict';
 import { judgeTrace } from './judge-trace';
 import { Obligations } from './obligations';
@@ -48,7 +50,7 @@ export class RuleMonitor implements Disposable {
     this.#options = options;
     if (this.#trace.vocabulary.isComplete)
       for (const { compiled } of this.rules) checkRuleNames(compiled, this.#trace, true);
-    this.#unsubscribe = this.#trace.subscribe((changed) => this.#hear(changed));
+    this.#unsubscribe = this.#trace.feed.subscribe((changed) => this.#hear(changed));
     this.#hear();
   }
 
@@ -59,8 +61,8 @@ export class RuleMonitor implements Disposable {
   }
 
   /** @internal The violations, and the failure of a function of the user's. */
-  problems(): string[] {
-    return [...this.violations, ...(this.#crash ? [this.#crash] : [])].map(({ message }) => message);
+  problems(): Problem[] {
+    return [...this.violations.map(problemOf), ...(this.#crash ? [this.#crash.message] : [])];
   }
 
   /**
@@ -89,7 +91,7 @@ export class RuleMonitor implements Disposable {
   }
 
   /** @internal The violations that only the messages of hooks have brought about. */
-  setUpProblems(): string[] {
+  setUpProblems(): Problem[] {
     const { ending, recording } = this.#trace.era;
     const ofTest = this.#trace.reopened(recording.messages.filter((message) => ending?.owns(message)));
     const rules = this.#stoppedAt === undefined ? this.rules.filter((rule) => !isViolated(rule, ofTest)) : [];
@@ -104,7 +106,7 @@ export class RuleMonitor implements Disposable {
     const results =
       violations.length > 0 ? violations : await awaitDecision(this.rules, this.#trace, options);
     const failure = describeFailures(results, this.#trace, options);
-    if (failure !== undefined) throw new VerificationError(failure);
+    if (failure !== undefined) throw citing(new VerificationError(failure), results.flatMap(culpritsOf));
     vouchForRules(this.#trace, this.rules);
     this.#trace.eras.noteVerified();
     const late = this.#trace.eras.takeProblems();
@@ -129,7 +131,7 @@ export class RuleMonitor implements Disposable {
   }
 
   #hear(changed?: Message): void {
-    if (this.#era !== this.#trace.era) this.#restart();
+    if (this.#era?.isOver !== false) this.#restart();
     if (changed) for (const obligations of this.#watched.values()) obligations.notice(changed);
     if (this.#isDue) return;
     this.#isDue = true;
@@ -146,7 +148,7 @@ export class RuleMonitor implements Disposable {
   }
 
   /** One that the test's own messages did not show when it ended. */
-  #lateViolation(rule: Rule, { ending }: Era, messages: readonly Message[]): string | undefined {
+  #lateViolation(rule: Rule, { ending }: Era, messages: readonly Message[]): Problem | undefined {
     if (ending === undefined || (this.#stoppedAt ?? Infinity) < ending.time) return undefined;
     const inTime = this.#trace.reopened(messages.filter(({ time }) => time < ending.time));
     return isViolated(rule, inTime) ? undefined : violationOf([rule], this.#trace.reopened(messages));
@@ -163,7 +165,7 @@ export class RuleMonitor implements Disposable {
         this.#crash ??= new VerificationError(`The monitor of "${rule.name}" failed: ${messageOf(error)}`, {
           cause: error,
         });
-        this.#trace.interrupt(this.#crash);
+        this.#trace.feed.interrupt(this.#crash);
       }
     }
     this.#cancelPoll?.();
@@ -178,7 +180,8 @@ export class RuleMonitor implements Disposable {
     if (result.verdict !== 'violated') return;
     this.#watched.delete(rule);
     this.#violations.push(result);
-    if (this.#options.interrupt ?? true) this.#trace.interrupt(new VerificationError(result.message));
+    if (this.#options.interrupt ?? true)
+      this.#trace.feed.interrupt(citing(new VerificationError(result.message), culpritsOf(result)));
     this.#options.onViolation?.(result);
   }
 }

@@ -1,13 +1,13 @@
-import type { Message, Trace } from '@rehearsal/core';
+import { isBrokerEvent, type Message, type Trace } from '@rehearsal/core';
 import { clock } from '@rehearsal/support';
 import { labelsOf, type CompiledRule } from '../compiling/compiled-rule';
-import { patternsOf, type RulePattern } from '../definition/label';
+import { patternsOf, requestsIn, type RulePattern } from '../definition/label';
 
 /** A message can be recorded a moment after the time that it carries. */
 const RECORDING_LAG = 50;
 
 function fieldsOf(pattern: RulePattern): string[] {
-  return [...Object.keys(pattern), ...(pattern.answers ? fieldsOf(pattern.answers) : [])];
+  return [...Object.keys(pattern), ...requestsIn(pattern).flatMap(([, request]) => fieldsOf(request))];
 }
 
 /** Tells whether the rule reads something of a message that can change after it is recorded. */
@@ -19,8 +19,8 @@ export function changeTest(rule: CompiledRule): (message: Message) => boolean {
   const countsInTurn = rule.consequents.some(({ edges }) =>
     edges.some(({ bans }) => bans.some(({ label }) => label.counting !== 'sent')),
   );
-  return ({ kind, outcome }) =>
-    readsFate || (readsReceiver && kind === 'event') || (countsInTurn && outcome === 'pending');
+  return (message) =>
+    readsFate || (readsReceiver && isBrokerEvent(message)) || (countsInTurn && message.outcome === 'pending');
 }
 
 /** How much of a live trace will stay as it is, and the earliest time that anything after that can have. */

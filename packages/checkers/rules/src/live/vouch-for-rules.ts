@@ -1,8 +1,14 @@
-import { decidingMessages, vouchForAbsence, type MessagePattern, type Trace } from '@rehearsal/core';
+import {
+  decidingMessages,
+  vouchForAbsence,
+  type MessagePattern,
+  type Problem,
+  type Trace,
+} from '@rehearsal/core';
 import { clock } from '@rehearsal/support';
 import type { Rule } from '../rule';
 import { forbiddenBy } from '../rule-names';
-import type { RuleResult } from '../rule-result';
+import { problemOf, type RuleResult } from '../rule-result';
 import { awaitVerdicts, checkWaitOptions, type RuleWaitOptions } from './await-verdict';
 import { judgeTrace } from './judge-trace';
 
@@ -13,8 +19,9 @@ export function isViolated(rule: Rule, trace: Trace): boolean {
 }
 
 /** How the first of the rules that the trace violates is violated. */
-export function violationOf(rules: readonly Rule[], trace: Trace): string | undefined {
-  return rules.find((rule) => isViolated(rule, trace))?.judge(trace).message;
+export function violationOf(rules: readonly Rule[], trace: Trace): Problem | undefined {
+  const result = rules.find((rule) => isViolated(rule, trace))?.judge(trace);
+  return result && problemOf(result);
 }
 
 function forbiddenByAll(rules: readonly Rule[]): MessagePattern[] {
@@ -37,7 +44,7 @@ export async function awaitDecision(
     !trace.closed && isUndecided(trace, rules) && !rules.some((rule) => isViolated(rule, trace));
   const awaitLanding = async (): Promise<void> => {
     for (let started = clock.now(); started < deadline && isOpen(); started = clock.now()) {
-      if (trace.interruption) throw trace.interruption;
+      if (trace.feed.interruption) throw trace.feed.interruption;
       // Resting for as long as the check took leaves a busy trace's actors their share of the processor.
       await clock.sleep(POLL + clock.now() - started);
     }

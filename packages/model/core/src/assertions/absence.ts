@@ -1,4 +1,5 @@
 import { UsageError } from '@rehearsal/support';
+import { citing, problemWith } from '../messages/citations';
 import type { Message } from '../messages/message';
 import { formatMessages } from '../patterns/explain';
 import { isForReplies, type MessagePattern } from '../patterns/message-pattern';
@@ -39,8 +40,8 @@ export function assertOn(
   for (const pattern of patterns) trace.checkNames(pattern);
   if (open.length === 0) return assertion;
   vouchForAbsence(trace, open, (later) => {
-    const { pass, message } = check(later);
-    return pass === isNegated ? message() : undefined;
+    const { pass, message, blamed } = check(later);
+    return pass === isNegated ? problemWith(blamed?.(), message()) : undefined;
   });
   return assertion;
 }
@@ -67,10 +68,11 @@ export function vouchForAbsence(trace: Trace, open: readonly MessagePattern[], b
   for (const pattern of open) refuseIfUnseen(trace, pattern);
   const deciding = decidingMessages(trace, open);
   if (deciding.length > 0) {
-    throw new UsageError(
+    const error = new UsageError(
       `It is too early to say that something does not happen. A message in flight could still decide it:\n${formatMessages(deciding)}\n\n` +
         'Await settled() first. To speak only of the time until now, keep it back with hold(), or assert on a snapshot().',
     );
+    throw citing(error, deciding);
   }
   noteClosingAssertion(trace, breach);
 }

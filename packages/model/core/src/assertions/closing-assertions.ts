@@ -1,4 +1,5 @@
 import { clock } from '@rehearsal/support';
+import { citedBy, problemWith, type Problem } from '../messages/citations';
 import type { Message } from '../messages/message';
 import { onTestAction } from '../testing/test-actions';
 import { testHost, type RunningTest } from '../testing/test-host';
@@ -8,7 +9,7 @@ import type { Trace } from '../trace/trace';
 import { onAwaited } from '../trace/trace-waits';
 
 /** How a trace breaks an assertion, if it does. */
-export type Breach = (trace: Trace) => string | undefined;
+export type Breach = (trace: Trace) => Problem | undefined;
 
 /** A negation or an upper bound that passed, and that later messages of its era could overturn. */
 export class ClosingAssertion {
@@ -44,13 +45,14 @@ export class ClosingAssertion {
   }
 
   /** Why it no longer holds, if it does not. */
-  judge(messages: readonly Message[]): string | undefined {
+  judge(messages: readonly Message[]): Problem | undefined {
     const own = messages.filter((message) => (this.ending?.owns(message) ?? true) && this.takes(message));
     const problem = this.breach(this.trace.reopened(own));
     if (problem === undefined) return undefined;
     const place = this.#site.split('\n').find((line) => this.test?.file && line.includes(this.test.file));
     const where = place === undefined ? '' : ` (${place.trim()})`;
-    return `An assertion with which the test ended${where} held only until the next message.\n${problem}`;
+    const headline = `An assertion with which the test ended${where} held only until the next message.`;
+    return problemWith(citedBy(problem), `${headline}\n${String(problem)}`);
   }
 }
 

@@ -1,10 +1,11 @@
 import { isPlainObject } from '@rehearsal/support';
 import { receiversOf } from '../messages/describe-message';
 import type { Message } from '../messages/message';
-import { compareValues } from '../patterns/compare-values';
-import { matchesPattern, type MessagePattern } from '../patterns/message-pattern';
+import { isBrokerEvent } from '../messages/message-facts';
+import { isForFrames, matchesPattern, type MessagePattern } from '../patterns/message-pattern';
 import { isHttpName } from '../patterns/path-template';
 import { reachOf, textOf } from '../vocabulary/inquiry';
+import { mayBe, mayCarry, openerIn } from '../vocabulary/streams';
 import type { Link } from '../vocabulary/terms';
 import { answersTo } from '../vocabulary/unknown-operation';
 import type { Vocabulary } from '../vocabulary/vocabulary';
@@ -13,19 +14,9 @@ function only(pattern: MessagePattern, isKept: (field: string) => boolean): Mess
   return Object.fromEntries(Object.entries(pattern).filter(([field]) => isKept(field)));
 }
 
-/** A party that is not known may be any. */
-function mayBe(expected: unknown, party: string | undefined): boolean {
-  return expected === undefined || party === undefined || compareValues(expected, party);
-}
-
 /** What becomes of it is still open, and so are an event's receivers. */
 function mayComeToMatch(message: Message, pattern: MessagePattern): boolean {
-  const open = [
-    'outcome',
-    'deliveries',
-    'injected',
-    ...(message.kind === 'event' ? ['to', 'toService'] : []),
-  ];
+  const open = ['outcome', 'deliveries', 'injected', ...(isBrokerEvent(message) ? ['to', 'toService'] : [])];
   const settled = only(pattern, (field) => !open.includes(field));
   return matchesPattern(settled, message) && !matchesPattern(pattern, message);
 }
@@ -40,15 +31,22 @@ function replyMayMatch(request: Message, pattern: MessagePattern): boolean {
   return isAnswered && mayBe(from, request.to) && mayBe(to, request.from) && matchesPattern(shared, request);
 }
 
-/** The ways that messages can take because of this one: its receivers act on it, and its caller on the reply. */
-function linksWokenBy(message: Message, { links }: Vocabulary): Link[] {
+/** Who may act because of this message, and by which ways: its receivers act on it, and its caller on the reply. */
+function wokenBy(
+  message: Message,
+  { links, streams }: Vocabulary,
+): { awake: Set<string | undefined>; woken: Link[] } {
   const onBroker = links.filter(({ to }) => to === undefined).map(({ from }) => from);
-  const isAwaited = message.kind === 'event' && message.deliveries.length === 0;
+  const isAwaited = isBrokerEvent(message) && message.deliveries.length === 0;
   const awake = new Set(isAwaited ? onBroker : receiversOf(message));
   if (message.kind === 'request' && links.some(({ from }) => from === message.from)) awake.add(message.from);
   awake.delete(undefined);
   const woken = new Set<Link>();
   for (const role of awake) {
+    for (const { from, to } of streams) {
+      const other = role === to ? from : role === from ? to : undefined;
+      if (other !== undefined) awake.add(other);
+    }
     for (const link of links) {
       if (link.from === undefined ? link.to === role : link.from !== role) continue;
       // A mock calls nobody unless a stub says so, and then the call is the test's own.
@@ -58,13 +56,21 @@ function linksWokenBy(message: Message, { links }: Vocabulary): Link[] {
         if (next !== undefined) awake.add(next);
     }
   }
-  return [...woken];
+  return { awake, woken: [...woken] };
 }
 
-function mayTake(link: Link, pattern: MessagePattern, { callees }: Vocabulary): boolean {
+/** Whether it may be about the frames of a stream that nobody has opened yet. */
+function wantsFrames(pattern: MessagePattern, { brokers }: Vocabulary): boolean {
+  return isForFrames(pattern) || (pattern.kind === 'event' && brokers.size === 0);
+}
+
+function mayTake(link: Link, pattern: MessagePattern, vocabulary: Vocabulary): boolean {
   const { from, to } = pattern;
-  const reach = reachOf(pattern);
-  const name = textOf(pattern.operation);
+  const { callees } = vocabulary;
+  const reach = wantsFrames(pattern, vocabulary)
+    ? { requests: true, replies: true, events: false }
+    : reachOf(pattern);
+  const name = textOf(pattern.operation) ?? textOf(openerIn(pattern).operation);
   const owners = callees.filter((callee) => {
     const terms = callee.terms();
     if (name === undefined || terms === undefined || (terms.isOpen && isHttpName(name))) return true;
@@ -84,7 +90,14 @@ export function couldDecide(message: Message, pattern: MessagePattern, vocabular
   if (mayComeToMatch(message, pattern) || replyMayMatch(message, pattern)) return true;
   // An event that has been counted already only awaits its acknowledgement.
   if (message.kind === 'event' && matchesPattern(pattern, message)) return false;
+  const { awake, woken } = wokenBy(message, vocabulary);
+  // A frame is in the conversation of its stream, whatever has set it off.
+  const isAwake = (role: string | undefined): boolean => awake.has(role);
+  if (reachOf(pattern).events && vocabulary.streams.some((stream) => mayCarry(stream, pattern, isAwake)))
+    return true;
   const conversation = only(pattern, (field) => field === 'conversation');
   if (!matchesPattern(conversation, message)) return false;
-  return linksWokenBy(message, vocabulary).some((link) => mayTake(link, pattern, vocabulary));
+  if (message.kind === 'request' && wantsFrames(pattern, vocabulary) && mayCarry(message, pattern))
+    return true;
+  return woken.some((link) => mayTake(link, pattern, vocabulary));
 }

@@ -1,8 +1,9 @@
 import { LimitError, UsageError, VerificationError } from '@rehearsal/support';
+import { citing } from '../messages/citations';
 import type { Message } from '../messages/message';
 import { KEPT_IN_PART } from '../messages/message-parts';
 import { formatMessages } from '../patterns/explain';
-import { isForReplies, matchesPattern, type MessagePattern } from '../patterns/message-pattern';
+import { matchesPattern, type MessagePattern } from '../patterns/message-pattern';
 import type { Trace } from '../trace/trace';
 import { textOf } from '../vocabulary/inquiry';
 
@@ -11,15 +12,19 @@ function refuseIfLeftOut({ source }: Trace, pattern: MessagePattern): void {
     .filter(({ message, seemsProvoked }) => seemsProvoked && matchesPattern(pattern, message))
     .map(({ message }) => message);
   if (leftOut.length === 0) return;
-  throw new VerificationError(
+  const problem =
     `A message matches, but the trace leaves it out, since it continues a conversation from before reset():\n${formatMessages(leftOut)}\n\n` +
-      'Begin that conversation after the reset, or as set-up.',
-  );
+    'Begin that conversation after the reset, or as set-up.';
+  throw citing(new VerificationError(problem), leftOut);
 }
 
 /** A call has no role as its sender if it came to an advertised address, or from a service that plays several. */
-function refuseIfAnonymous({ messages, vocabulary }: Trace, pattern: MessagePattern): void {
-  const [own, other] = isForReplies(pattern) ? (['to', 'from'] as const) : (['from', 'to'] as const);
+function refuseIfAnonymous(
+  { messages, vocabulary }: Trace,
+  pattern: MessagePattern,
+  own: 'from' | 'to',
+): void {
+  const other = own === 'from' ? 'to' : 'from';
   const { [own]: caller, ...rest } = pattern;
   const role = textOf(caller);
   if (role === undefined || !vocabulary.isComplete) return;
@@ -27,25 +32,32 @@ function refuseIfAnonymous({ messages, vocabulary }: Trace, pattern: MessagePatt
   const mayBeFromRole = ({ kind, from, fromService, to }: Message): boolean => {
     if (kind !== 'request' || from !== undefined) return false;
     if (fromService !== undefined) return vocabulary.plays(fromService, role);
-    return to !== role && advertised.includes(to) && (pattern[other] ?? pattern.operation) !== undefined;
+    return (
+      to !== role &&
+      advertised.includes(to) &&
+      (pattern[other] ?? pattern.operation ?? pattern.stream) !== undefined
+    );
   };
-  const anonymous = messages.filter((one) => mayBeFromRole(one.answers ?? one) && matchesPattern(rest, one));
-  if (anonymous.length === 0) return;
-  throw new UsageError(
-    `The caller of these is not known, and may be "${role}". Leave "${own}" out:\n${formatMessages(anonymous)}`,
+  const anonymous = messages.filter(
+    (one) => one.isFromCaller === (own === 'from') && mayBeFromRole(one.opener) && matchesPattern(rest, one),
   );
+  if (anonymous.length === 0) return;
+  const problem = `The caller of these is not known, and may be "${role}". Leave "${own}" out:`;
+  throw citing(new UsageError(`${problem}\n${formatMessages(anonymous)}`), anonymous);
 }
 
 function refuseIfKeptInPart({ messages }: Trace, { body, ...rest }: MessagePattern): void {
   if (body === undefined) return;
   const partial = messages.filter((one) => one.note?.startsWith(KEPT_IN_PART) && matchesPattern(rest, one));
-  if (partial.length > 0)
-    throw new LimitError(`The rest of these bodies may match, but is not known:\n${formatMessages(partial)}`);
+  if (partial.length === 0) return;
+  const problem = `The rest of these bodies may match, but is not known:\n${formatMessages(partial)}`;
+  throw citing(new LimitError(problem), partial);
 }
 
 /** Throws if a message may match the pattern in a way that the trace cannot show. */
 export function refuseIfUnseen(trace: Trace, pattern: MessagePattern): void {
   refuseIfLeftOut(trace, trace.withHints(pattern));
-  refuseIfAnonymous(trace, pattern);
+  refuseIfAnonymous(trace, pattern, 'from');
+  refuseIfAnonymous(trace, pattern, 'to');
   refuseIfKeptInPart(trace, pattern);
 }

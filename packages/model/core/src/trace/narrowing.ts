@@ -1,5 +1,5 @@
 import type { Message } from '../messages/message';
-import type { MessagePattern } from '../patterns/message-pattern';
+import { isForFrames, type MessagePattern } from '../patterns/message-pattern';
 import { reachOf, textOf, type Knowledge } from '../vocabulary/inquiry';
 import { whyNever } from '../vocabulary/why-never';
 
@@ -38,6 +38,8 @@ function leftOut(
       const held = taken.replies ? 'replies' : 'no replies';
       return `this selection has ${held}. Without a kind, a pattern matches requests and events.`;
     }
+    if (isForFrames(pattern) && hint.stream === undefined && 'stream' in hint)
+      return 'this selection has no frames.';
     // An event has one sender, but may have many receivers.
     const differing = (hasEvents && mayHaveEvents ? (['from'] as const) : (['from', 'to'] as const)).find(
       (field) =>

@@ -1,5 +1,5 @@
 import type { Message } from '../messages/message';
-import { isForReplies, type MessagePattern } from '../patterns/message-pattern';
+import { isForFrames, isForReplies, type MessagePattern } from '../patterns/message-pattern';
 import type { Vocabulary } from './vocabulary';
 
 /** What a pattern is checked against. */
@@ -15,6 +15,7 @@ export interface Knowledge {
 export interface Reach {
   readonly requests: boolean;
   readonly replies: boolean;
+  /** A broker's, or frames. */
   readonly events: boolean;
 }
 
@@ -22,11 +23,12 @@ export interface Reach {
 export function reachOf(pattern: MessagePattern, isAnswered = false): Reach {
   const { kind, method } = pattern;
   if (isAnswered) return { requests: true, replies: false, events: false };
+  if (isForFrames(pattern)) return { requests: false, replies: false, events: true };
   if (isForReplies(pattern)) return { requests: false, replies: true, events: false };
   return {
     requests: kind !== 'event',
     replies: kind !== undefined && typeof kind !== 'string',
-    events: kind !== 'request' && method === undefined,
+    events: kind !== 'request' && !method,
   };
 }
 

@@ -1,43 +1,25 @@
-import { isPlainObject } from '@rehearsal/support';
-import { matchesPattern, type MessagePattern } from '../patterns/message-pattern';
-import { methodIn } from '../patterns/path-template';
-import { reachOf, textOf, type Knowledge, type Reach } from './inquiry';
-import { mistakenUrl } from './mistaken-url';
-import { unknownFields } from './unknown-fields';
-import { unknownMethod } from './unknown-method';
-import { calleesFor, unknownOperation } from './unknown-operation';
-import { unknownParty } from './unknown-party';
+import { isForFrames, matchesPattern, type MessagePattern } from '../patterns/message-pattern';
+import { reachOf, type Knowledge } from './inquiry';
+import { mayStream, streamsFor } from './streams';
+import { whyNoCallOrEvent } from './why-no-call-or-event';
+import { mistakenEventName, whyNoFrame } from './why-no-frame';
 
-/** Tells of fields that no message of one kind has together. */
-function contradiction(pattern: MessagePattern, reach: Reach): string | undefined {
-  const given = (fields: readonly (keyof MessagePattern)[]): string | undefined =>
-    fields.find((field) => pattern[field] !== undefined && typeof pattern[field] !== 'function');
-  const ofRequest = !reach.requests && reach.replies && given(['method', 'url', 'path', 'query']);
-  if (ofRequest)
-    return `a reply has no ${ofRequest}. Write answers: { ${ofRequest}: ... } for its request's.`;
-  const ofReply = !reach.replies && (given(['status', 'answers']) ?? (pattern.failed === true && 'failed'));
-  if (ofReply) return `only a reply has "${ofReply}".`;
-  const method = textOf(pattern.method) ?? methodIn(textOf(pattern.operation) ?? '');
-  return method === undefined ? undefined : unknownMethod(method);
-}
-
-/** Tells of a kind of traffic that nobody records here. */
-function unrecorded(pattern: MessagePattern, reach: Reach, knowledge: Knowledge): string | undefined {
-  const { brokers, callees, isComplete, isFromFile } = knowledge.vocabulary;
-  if (isFromFile || (reach.events && brokers.size > 0)) return undefined;
-  if (!reach.requests && !reach.replies) return 'no broker records here, so there are no events.';
-  if (isComplete || calleesFor(pattern, reach, knowledge).length > 0) return undefined;
-  const roles = [...new Set(callees.map(({ role }) => `"${role}"`))];
-  if (roles.length === 0) return brokers.size > 0 ? 'only events are recorded here.' : undefined;
-  return `only the calls to ${roles.join(', ')} and their replies are recorded here.`;
+/** A pattern that does not say which it is for is refused only if it can be for neither. */
+function whyNeither(pattern: MessagePattern, knowledge: Knowledge): string | undefined {
+  const problem = whyNoCallOrEvent(pattern, knowledge);
+  if (problem === undefined) return mistakenEventName(pattern, knowledge);
+  if (!reachOf(pattern).events) return problem;
+  const { callees, brokers, isFromFile } = knowledge.vocabulary;
+  const isLikely = pattern.kind === 'event' && callees.some(mayStream);
+  if (!isLikely && streamsFor(pattern, knowledge).length === 0) return problem;
+  const asFrame = whyNoFrame(pattern, knowledge);
+  return asFrame === undefined || (pattern.kind === 'event' && brokers.size === 0 && !isFromFile)
+    ? asFrame
+    : problem;
 }
 
 /** Why no message can ever match the pattern, or why it is most likely a slip. Undefined if one could. */
-export function whyNever(
-  pattern: MessagePattern,
-  knowledge: Knowledge,
-  isAnswered = false,
-): string | undefined {
+export function whyNever(pattern: MessagePattern, knowledge: Knowledge): string | undefined {
   const { vocabulary, seen } = knowledge;
   // A client that has not loaded its contract has made no call, and does not know whom it would call.
   if (
@@ -46,15 +28,7 @@ export function whyNever(
     !vocabulary.isComplete
   )
     return undefined;
-  const reach = reachOf(pattern, isAnswered);
-  const problem =
-    unknownParty(pattern, reach, knowledge) ??
-    contradiction(pattern, reach) ??
-    unrecorded(pattern, reach, knowledge) ??
-    unknownOperation(pattern, reach, knowledge) ??
-    (isPlainObject(pattern.answers) ? whyNever(pattern.answers, knowledge, true) : undefined) ??
-    unknownFields(pattern, reach, knowledge) ??
-    mistakenUrl(pattern, knowledge);
+  const problem = (isForFrames(pattern) ? whyNoFrame : whyNeither)(pattern, knowledge);
   return problem === undefined || seen.some((message) => matchesPattern(pattern, message))
     ? undefined
     : problem;

@@ -1,7 +1,9 @@
-import { describeRoute, type Message } from '@rehearsal/core';
+import { culpritsOf } from '@rehearsal/rules';
+import type { Message } from '@rehearsal/core';
 import type { Observation } from '../observation';
 import type { Mark } from '../report-data';
-import type { Passage } from './merge-sightings';
+import { sightingOf, type Passage } from './merge-sightings';
+import { withinLimit } from './within-limit';
 
 const MOST_MARKED = 200;
 const LOST = ['dropped', 'aborted', 'failed', 'rejected', 'pending'];
@@ -35,17 +37,12 @@ export function blameOf(observation: Observation): Blame[] {
       const { rule, result, messages } = observation;
       if (result.violation === undefined) return [];
       const points = Object.entries(result.violation.points);
-      const forbidden = result.violation.consequents.flatMap((miss) => miss.forbidden ?? []);
-      const last = points.map(([, message]) => message).sort((one, other) => other.id - one.id)[0];
       const marks = [
         ...points.map(([name, message]): Marked => [
           message,
           { level: 'matched', reason: `It is "${name}" in the rule "${rule.name}".` },
         ]),
-        ...failing(
-          forbidden.length > 0 ? forbidden : [last],
-          `The rule "${rule.name}" is ${result.verdict} here.`,
-        ),
+        ...failing(culpritsOf(result), `The rule "${rule.name}" is ${result.verdict} here.`),
       ];
       return [{ check: 'a rule', messages, marks }];
     }
@@ -54,29 +51,22 @@ export function blameOf(observation: Observation): Blame[] {
   }
 }
 
-/** An error is only text, but ours quote a message by its number and route. A timeline quotes them all. */
-function citedIn(failures: readonly string[], passages: readonly Passage[]): Message | undefined {
-  const text = failures.map((failure) => failure.split(/^Timeline:/m)[0]).join('\n');
-  for (const { 1: id, 2: rest = '' } of text.matchAll(/#(\d+),? (?=(.* -> .*))/g)) {
-    const cited = passages
-      .flatMap(({ sightings }) => sightings.filter((one) => one.id === Number(id)))
-      .findLast((one) => rest.startsWith(describeRoute(one)));
-    if (cited) return cited;
-  }
-  return undefined;
-}
-
 function troubleWith({ outcome, violations, failed }: Message): string | undefined {
   if (LOST.includes(outcome)) return outcome === 'pending' ? 'is still waiting' : `ended as "${outcome}"`;
   if (violations.length > 0) return 'breaks its contract';
   return failed ? 'reports an error' : undefined;
 }
 
-/** For a test that failed without a check of ours pointing to a message. */
-export function guessBlame(failures: readonly string[], passages: readonly Passage[]): Marked[] {
-  const cited = citedIn(failures, passages);
-  if (cited) return failing([cited], 'The failure quotes this message.');
-  const troubled = passages.map(({ message }) => message).filter(troubleWith);
+/**
+ * For a test that failed without a check of ours pointing to a message.
+ * @param cited Those that its errors speak of.
+ */
+export function guessBlame(cited: readonly Message[], passages: readonly Passage[], limit: number): Marked[] {
+  const quoted = cited.slice(0, MOST_MARKED).flatMap((message) => sightingOf(message, passages) ?? []);
+  if (quoted.length > 0) return failing(quoted, 'The failure speaks of this message.');
+  const troubled = withinLimit(passages, limit)
+    .map(({ message }) => message)
+    .filter(troubleWith);
   // A caller waits because its callee does, so the cause of a hang is the last that waits.
   const suspect = troubled.find(({ outcome }) => outcome !== 'pending') ?? troubled.at(-1);
   const reason = suspect && `No check points to a message, but this one ${troubleWith(suspect)}.`;

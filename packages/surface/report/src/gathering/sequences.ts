@@ -3,18 +3,13 @@ import type { Mark, NoteView, SequenceView } from '../report-data';
 import { passageView } from '../views/message-view';
 import { guessBlame, type Blame, type Marked } from './blame';
 import { asPassage, type Passage } from './merge-sightings';
+import { withinLimit } from './within-limit';
 
 const MOST_CHECKED_TRACES = 5;
 
 /** The same for a message and its copy in a snapshot. */
 function identityOf({ id, time }: Message): string {
   return `${id} ${time}`;
-}
-
-/** The start, the end, and whatever is marked. */
-export function withinLimit<Row>(rows: readonly Row[], limit: number, isKept?: (row: Row) => boolean): Row[] {
-  const [head, tail] = [Math.ceil(limit / 2), rows.length - Math.floor(limit / 2)];
-  return rows.filter((row, place) => place < head || place >= tail || isKept?.(row));
 }
 
 function toSequence(
@@ -47,13 +42,15 @@ export interface SequenceSources {
   readonly notes: readonly NoteView[];
   readonly blames: readonly Blame[];
   readonly failures: readonly string[];
+  /** The messages that the failures speak of. */
+  readonly cited: readonly Message[];
   readonly limit: number;
   readonly redactor: Redactor;
 }
 
 /** What the test sent and received, and each other trace that failed a check: a stored one, or one from a hook. */
 export function sequencesOf(sources: SequenceSources): SequenceView[] {
-  const { passages, notes, blames, failures, limit } = sources;
+  const { passages, notes, blames, failures, cited, limit } = sources;
   const seen = new Set(blames.length === 0 ? [] : passages.flatMap((one) => one.sightings.map(identityOf)));
   const ownMarks: Marked[] = [];
   const others = new Map<readonly Message[], Blame>();
@@ -63,7 +60,7 @@ export function sequencesOf(sources: SequenceSources): SequenceView[] {
     else others.set(blame.messages, { ...blame, marks });
   }
   const isUnexplained = failures.length > 0 && blames.every(({ marks }) => marks.length === 0);
-  if (isUnexplained) ownMarks.push(...guessBlame(failures, withinLimit(passages, limit)));
+  if (isUnexplained) ownMarks.push(...guessBlame(cited, passages, limit));
 
   const own = { ...toSequence('Messages', passages, ownMarks, sources), notes };
   const checked = [...others.values()]

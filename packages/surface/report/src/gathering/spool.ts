@@ -50,7 +50,7 @@ export class Spool {
   }
 
   /** Never throws, since a report must not change the result of a test. */
-  write(place: TestPlace, observations: readonly Observation[], failures: readonly string[]): void {
+  write(place: TestPlace, observations: readonly Observation[], thrown: readonly unknown[]): void {
     const { folder, limit } = this.settings;
     const append = (test: SpooledTest): void =>
       this.#fs.appendFileSync(
@@ -58,14 +58,14 @@ export class Spool {
         `\n${JSON.stringify(test)}`,
       );
     try {
-      const detail = toDetail(observations, { failures, limit });
+      const detail = toDetail(observations, { thrown, limit });
       append({ ...place, ...pack(detail), models: detail.models ?? [] });
     } catch (error) {
       const problem = `The report could not gather this test's messages: ${messageOf(error)}`;
       try {
         append({
           ...place,
-          ...pack({ failures: [...failures, problem].map((text) => failureText(text)) }),
+          ...pack({ failures: [...thrown, problem].map((error) => failureText(error)) }),
           models: [],
         });
       } catch {

@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import { redactOutput } from '@rehearsal/core';
+import { citedBy, redactOutput } from '@rehearsal/core';
 import type { RelationChecked } from '@rehearsal/metamorphic';
 import type { RuleChecked } from '@rehearsal/rules';
 import { plural } from '@rehearsal/support';
@@ -13,7 +13,8 @@ import { blameOf } from './blame';
 import { failureText } from './failure-text';
 import { jointRedactor } from './joint-redactor';
 import { asPassage, mergeSightings } from './merge-sightings';
-import { sequencesOf, withinLimit } from './sequences';
+import { sequencesOf } from './sequences';
+import { withinLimit } from './within-limit';
 
 export const DEFAULT_MESSAGE_LIMIT = 10_000;
 
@@ -22,7 +23,8 @@ const MOST_FINDINGS = 50;
 const WORST_FIRST = ['violated', 'pending', 'vacuous', 'satisfied', 'holds'];
 
 export interface Circumstances {
-  readonly failures?: readonly string[];
+  /** What the test threw. */
+  readonly thrown?: readonly unknown[];
   readonly limit: number;
   /** The messages are those of one trace, so none is there twice. */
   readonly isOneTrace?: boolean;
@@ -40,11 +42,11 @@ function worstFirst<Check extends RuleChecked | RelationChecked>(checks: readonl
 
 /** Everything that the report shows of one test or one stored trace. */
 export function toDetail(observations: readonly Observation[], circumstances: Circumstances): EntryDetail {
-  const { limit, isOneTrace = false } = circumstances;
+  const { limit, isOneTrace = false, thrown = [] } = circumstances;
   const messages = ofKind(observations, 'message').map(({ message }) => message);
   const passages = isOneTrace ? messages.map(asPassage) : mergeSightings(messages);
   const redactor = jointRedactor(observations);
-  const failures = (circumstances.failures ?? []).map((text) => failureText(text, redactor));
+  const failures = thrown.map((error) => failureText(error, redactor));
   const entries = ofKind(observations, 'service').map(({ entry }) => entry);
   const notes = withinLimit(redactOutput(entries, redactor), MOST_NOTES).map(
     ({ time, service, text, isOutput }): NoteView => ({
@@ -62,7 +64,15 @@ export function toDetail(observations: readonly Observation[], circumstances: Ci
   const explorations = lastOfEach(ofKind(observations, 'scalability'), ({ exploration }) => exploration);
   return {
     failures,
-    sequences: sequencesOf({ passages, notes, blames, failures, limit, redactor }),
+    sequences: sequencesOf({
+      passages,
+      notes,
+      blames,
+      failures,
+      cited: thrown.flatMap(citedBy),
+      limit,
+      redactor,
+    }),
     models: modelViews(models, redactor),
     rules: rules.map((check) => ruleView(check, redactor)),
     relations: worstFirst(ofKind(observations, 'relation')).map(({ result }) =>

@@ -61,13 +61,14 @@ export class MessageDetails {
   #tab = 0;
 
   show(message: MessageView): void {
-    const { id, label, kind, mark, violations, headers, raw } = message;
+    const { id, label, kind, mark, violations, headers, trailers, raw } = message;
     const parts = [
       { name: 'Payload', content: () => payloadOf(message) },
       {
         name: 'Headers',
         content: () => (headers.length > 0 ? table(headers) : html('p', 'muted', 'It has no headers.')),
       },
+      ...(trailers.length > 0 ? [{ name: 'Trailers', content: () => table(trailers) }] : []),
       { name: 'Raw', content: () => rawBytes(raw) },
     ];
     this.element.hidden = false;
@@ -82,7 +83,12 @@ export class MessageDetails {
         violations.length > 0 &&
           html('p', 'callout failed', `It breaks its contract:\n${violations.join('\n')}`),
       ),
-      tabs('Parts of the message', parts, this.#tab, (chosen) => (this.#tab = chosen)),
+      tabs(
+        'Parts of the message',
+        parts,
+        Math.min(this.#tab, parts.length - 1),
+        (chosen) => (this.#tab = chosen),
+      ),
     );
   }
 

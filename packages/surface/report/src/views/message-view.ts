@@ -1,24 +1,43 @@
-import { DEFAULT_CONVERSATION, storeThrough, type Redactor, type StoredMessage } from '@rehearsal/core';
+import {
+  DEFAULT_CONVERSATION,
+  HEADER_ITEMS_FIELD,
+  storeThrough,
+  type Headers,
+  type Message,
+  type Redactor,
+  type StoredMessage,
+} from '@rehearsal/core';
 import { formatValue, fromStorable } from '@rehearsal/support';
-import type { Passage } from '../gathering/merge-sightings';
+import { asPassage, type Passage } from '../gathering/merge-sightings';
 import type { Fields, MessageView, RawView } from '../report-data';
 import { clip, LONGEST_TEXT, showValue } from './clip';
 
 const UNKNOWN = '(unknown)';
 
+type End = 'from' | 'to';
+
 function known(fields: readonly (readonly [string, string | number | undefined])[]): Fields {
   return fields.flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)] as const]));
 }
 
-function receiversOf({ kind, to, deliveries = [] }: StoredMessage): string[] {
+function receiversOf({ kind, to, stream, deliveries = [] }: StoredMessage): string[] {
   const named = [...new Set([to, ...deliveries.map((one) => one.to)])].filter((role) => role !== undefined);
   if (named.length > 0) return named;
-  return [kind === 'event' && deliveries.length === 0 ? '(nobody)' : UNKNOWN];
+  return [kind === 'event' && stream === undefined && deliveries.length === 0 ? '(nobody)' : UNKNOWN];
 }
 
-function mocksOf({ kind, from, to, mocked, deliveries = [] }: StoredMessage): string[] {
-  const ends = [{ mocked, to: kind === 'request' ? to : from }, ...deliveries];
-  return ends.flatMap((end) => (end.mocked ? (end.to ?? []) : []));
+/** @param end The one at which a mock is, if it is `mocked`. */
+function mocksOf(stored: StoredMessage, end: End | undefined): string[] {
+  const { mocked, deliveries = [] } = stored;
+  return [{ mocked, to: end && stored[end] }, ...deliveries].flatMap((one) =>
+    one.mocked ? (one.to ?? []) : [],
+  );
+}
+
+/** A stored frame does not say which of its ends was called. */
+function mockedEndOf({ kind, stream }: StoredMessage): End | undefined {
+  if (stream !== undefined) return undefined;
+  return kind === 'request' ? 'to' : 'from';
 }
 
 function rawOf({ raw }: StoredMessage): RawView | undefined {
@@ -27,22 +46,23 @@ function rawOf({ raw }: StoredMessage): RawView | undefined {
   return { text, isBinary: raw.base64 !== undefined, isRedacted: raw.redacted ?? false };
 }
 
-function payloadOf({ body, path, query, soapHeaders = [] }: StoredMessage): Fields {
+function payloadOf({ body, path, query, [HEADER_ITEMS_FIELD]: headerItems = [] }: StoredMessage): Fields {
   const show = (value: unknown): string | undefined => (value === undefined ? undefined : showValue(value));
   return known([
     ['Path parameters', show(path)],
     ['Query', show(query)],
-    ...soapHeaders.map(({ name, value }) => [`SOAP header ${name}`, show(value)] as const),
+    ...headerItems.map(({ name, value }) => [`Header block ${name}`, show(value)] as const),
     [body?.name && body.name !== 'body' ? `Body: ${body.name}` : 'Body', show(body?.value)],
   ]);
 }
 
 function factsOf(stored: StoredMessage): Fields {
-  const { method, url, status, answers, deliveries = [], injected = [] } = stored;
+  const { kind, method, url, status, answers, stream, deliveries = [], injected = [] } = stored;
   return known([
-    [method === undefined ? 'Topic' : 'Request', method === undefined ? url : `${method} ${url ?? ''}`],
+    [kind === 'event' ? 'Topic' : 'Request', [method, url].join(' ').trim() || undefined],
     ['Status', status],
     ['Answers', answers && `#${answers}`],
+    ['Stream', typeof stream === 'object' ? 'opened earlier' : stream && `opened by #${stream}`],
     ['Sending service', stored.fromService === stored.from ? undefined : stored.fromService],
     ['Receiving service', stored.toService === stored.to ? undefined : stored.toService],
     ['Outcome', stored.outcome],
@@ -53,25 +73,37 @@ function factsOf(stored: StoredMessage): Fields {
   ]);
 }
 
+function fieldsOf(headers: Headers = {}): Fields {
+  return Object.entries(headers).flatMap(([name, values = []]) =>
+    [values].flat().map((value) => [name, String(value)] as const),
+  );
+}
+
+/** A server-sent event has a name of its own. */
+function labelOf({ kind, operation, method, url, stream, headers }: StoredMessage): string {
+  const label = operation ?? ([method, url].join(' ').trim() || kind);
+  return stream === undefined || headers?.event === undefined ? label : `${label} (${String(headers.event)})`;
+}
+
 /** It starts from the stored form, so that a report hides exactly what a trace file does. */
-export function messageView(stored: StoredMessage): MessageView {
-  const { kind, id, time = 0, from = UNKNOWN, fromService, toService, status, body, method, url } = stored;
+export function storedView(stored: StoredMessage, mockedEnd = mockedEndOf(stored)): MessageView {
+  const { id, time = 0, from = UNKNOWN, fromService, toService, status, body } = stored;
+  const kind = stored.stream === undefined ? stored.kind : 'frame';
   const shown = body?.value ?? stored.query ?? stored.path;
   return {
     ...{ kind, id, time, from, fromService, toService, status },
     to: receiversOf(stored),
-    label: stored.operation ?? ([method, url].join(' ').trim() || kind),
+    label: labelOf(stored),
     conversation: stored.conversation ?? DEFAULT_CONVERSATION,
     outcome: stored.outcome ?? 'delivered',
     injected: stored.injected ?? [],
-    mocks: mocksOf(stored),
+    mocks: mocksOf(stored, mockedEnd),
     violations: (stored.violations ?? []).map(({ path, message }) =>
       path ? `${path}: ${message}` : message,
     ),
     facts: factsOf(stored),
-    headers: Object.entries(stored.headers ?? {}).flatMap(([name, values = []]) =>
-      [values].flat().map((value) => [name, String(value)] as const),
-    ),
+    headers: fieldsOf(stored.headers),
+    trailers: fieldsOf(stored.trailers),
     payload: payloadOf(stored),
     preview: shown === undefined ? '' : formatValue(fromStorable(shown), 100),
     raw: rawOf(stored),
@@ -79,5 +111,10 @@ export function messageView(stored: StoredMessage): MessageView {
 }
 
 export function passageView({ message, from, to, mocked }: Passage, redactor: Redactor): MessageView {
-  return messageView({ ...storeThrough(redactor, message), from, to, mocked });
+  const callee = message.isFromCaller ? 'to' : 'from';
+  return storedView({ ...storeThrough(redactor, message), from, to, mocked }, message.stream && callee);
+}
+
+export function messageView(message: Message, redactor = message.redactor): MessageView {
+  return passageView(asPassage(message), redactor);
 }

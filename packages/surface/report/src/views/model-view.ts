@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { ExpectedMessage, Model, ModelChecked } from '@rehearsal/conformance';
-import { storeThrough, type Redactor } from '@rehearsal/core';
+import type { Redactor } from '@rehearsal/core';
 import type { ModelView } from '../report-data';
 import { messageView } from './message-view';
 
@@ -27,7 +27,7 @@ function modelView(
     reached: [...reached],
     deviating: elementsOf(deviation?.drawnAs ?? []),
     expected: elementsOf(deviation?.allowed ?? result.owed),
-    deviation: deviation && messageView(storeThrough(redactor, deviation.message)),
+    deviation: deviation && messageView(deviation.message, redactor),
   };
 }
 

@@ -1,9 +1,9 @@
 import { Redactor } from '@rehearsal/core';
 import { reportRelationResult, type ExecutionReport, type RelationResult } from '@rehearsal/metamorphic';
-import { withinLimit } from '../gathering/sequences';
+import { withinLimit } from '../gathering/within-limit';
 import type { MessageView, RelationView } from '../report-data';
 import { showValue } from './clip';
-import { messageView } from './message-view';
+import { storedView } from './message-view';
 
 const MOST_ROWS = 500;
 
@@ -13,7 +13,7 @@ function finderIn(execution: ExecutionReport | undefined): (id?: number) => Mess
   );
   return (id) => {
     const stored = byId.get(id);
-    return stored && messageView(stored);
+    return stored && storedView(stored);
   };
 }
 

@@ -1,4 +1,4 @@
-import { storeThrough, type Redactor } from '@rehearsal/core';
+import type { Redactor } from '@rehearsal/core';
 import { reportRuleResult, type RuleChecked } from '@rehearsal/rules';
 import type { RuleView } from '../report-data';
 import { messageView } from './message-view';
@@ -16,6 +16,6 @@ export function ruleView({ rule, result }: RuleChecked, redactor: Redactor): Rul
     svg: reportRuleResult(rule, result, redactor).svg,
     points: points
       .sort(([, one], [, other]) => one.id - other.id)
-      .map(([name, message]) => ({ name, message: messageView(storeThrough(redactor, message)) })),
+      .map(([name, message]) => ({ name, message: messageView(message, redactor) })),
   };
 }

@@ -1,0 +1,56 @@
+import { isPlainObject } from '@rehearsal/support';
+import type { Message } from '../messages/message';
+import { matchesPattern, type MessagePattern } from '../patterns/message-pattern';
+import { methodIn } from '../patterns/path-template';
+import { reachOf, textOf, type Knowledge, type Reach } from './inquiry';
+import { mistakenUrl } from './mistaken-url';
+import { unknownFields } from './unknown-fields';
+import { unknownMethod } from './unknown-method';
+import { calleesFor, unknownOperation } from './unknown-operation';
+import { unknownParty } from './unknown-party';
+
+/** Tells of fields that no message of one kind has together. */
+function contradiction(pattern: MessagePattern, reach: Reach): string | undefined {
+  const given = (fields: readonly (keyof MessagePattern)[]): string | undefined =>
+    fields.find((field) => pattern[field] !== undefined && typeof pattern[field] !== 'function');
+  const ofRequest = !reach.requests && reach.replies && given(['method', 'url', 'path', 'query']);
+  if (ofRequest)
+    return `a reply has no ${ofRequest}. Write answers: { ${ofRequest}: ... } for its request's.`;
+  const ofReply = !reach.replies && (given(['status', 'answers']) ?? (pattern.failed === true && 'failed'));
+  if (ofReply) return `only a reply has "${ofReply}".`;
+  const method = textOf(pattern.method) ?? methodIn(textOf(pattern.operation) ?? '');
+  return method ? unknownMethod(method) : undefined;
+}
+
+/** Tells of a kind of traffic that nobody records here. */
+function unrecorded(pattern: MessagePattern, reach: Reach, knowledge: Knowledge): string | undefined {
+  const { brokers, callees, isComplete, isFromFile } = knowledge.vocabulary;
+  if (isFromFile || (reach.events && brokers.size > 0)) return undefined;
+  if (!reach.requests && !reach.replies) return 'no broker records here, so there are no events.';
+  if (isComplete || calleesFor(pattern, reach, knowledge).length > 0) return undefined;
+  const roles = [...new Set(callees.map(({ role }) => `"${role}"`))];
+  if (roles.length === 0) return brokers.size > 0 ? 'only events are recorded here.' : undefined;
+  return `only the calls to ${roles.join(', ')} and their replies are recorded here.`;
+}
+
+/**
+ * Why the pattern can match no request, reply or broker's event.
+ * @param isNested Whether it stands under `answers` or `stream`, and so is for a request.
+ */
+export function whyNoCallOrEvent(
+  pattern: MessagePattern,
+  knowledge: Knowledge,
+  isNested = false,
+): string | undefined {
+  const reach = reachOf(pattern, isNested);
+  const problem =
+    unknownParty(pattern, reach, knowledge) ??
+    contradiction(pattern, reach) ??
+    unrecorded(pattern, reach, knowledge) ??
+    unknownOperation(pattern, reach, knowledge) ??
+    (isPlainObject(pattern.answers) ? whyNoCallOrEvent(pattern.answers, knowledge, true) : undefined) ??
+    unknownFields(pattern, reach, knowledge) ??
+    mistakenUrl(pattern, knowledge);
+  const isSeen = (message: Message): boolean => matchesPattern(pattern, message);
+  return problem === undefined || (isNested && knowledge.seen.some(isSeen)) ? undefined : problem;
+}

@@ -1,0 +1,46 @@
+import { Trace, type MessageOutline } from 'choreo-rehearsal';
+import { choreography, flows, judge, modelOf, task } from './support/bpmn';
+
+const opening: MessageOutline[] = [
+  { from: 'A', to: 'B', operation: 'GET /jobs' },
+  { kind: 'response', status: 200 },
+];
+const named = (event: string): MessageOutline => ({ stream: 1, headers: { event } });
+const sent = (from: string, type: string): MessageOutline => ({ stream: 1, from, body: { type } });
+const after = (...frames: MessageOutline[]): Trace => Trace.from([...opening, ...frames]);
+
+test('frames that the model does not draw are a part of their call', async () => {
+  const model = await modelOf(choreography(task('watch', 'A>B'), flows('watch')), {
+    operations: { watch: { operation: 'GET /jobs' } },
+  });
+
+  expect(judge(model, after(named('tick'), sent('A', 'hello'), sent('B', 'hello')))).toBe('conforms');
+});
+
+test('a task that has the name of a server-sent event is that frame', async () => {
+  const tasks = [task('watch', 'A>B'), task('started', 'B>A'), task('done', 'B>A')];
+  const model = await modelOf(choreography(...tasks, flows('watch started done')), {
+    operations: { watch: 'GET /jobs' },
+  });
+
+  expect(judge(model, after(named('started'), named('tick'), named('done')))).toBe('conforms');
+  expect(judge(model, after(named('started')))).toBe('incomplete');
+  expect(judge(model, after(named('done'), named('started')))).toBe('deviates at 3');
+});
+
+test('a task can be mapped to a pattern for frames', async () => {
+  const tasks = [task('connect', 'A>B'), task('ask', 'A>B'), task('tell', 'B>A')];
+  const model = await modelOf(choreography(...tasks, flows('connect ask tell')), {
+    operations: {
+      connect: 'GET /jobs',
+      ask: { stream: {}, body: { type: 'ask' } },
+      tell: { kind: 'event', operation: 'GET /jobs', body: { type: 'tell' } },
+    },
+  });
+
+  expect(judge(model, after(sent('A', 'ask'), sent('A', 'ping'), sent('B', 'tell')))).toBe('conforms');
+  expect(judge(model, after(sent('A', 'ask')))).toBe('incomplete');
+  expect(judge(model, after(sent('B', 'tell')))).toBe('deviates at 3');
+  expect(judge(model, after(sent('A', 'ask'), sent('A', 'ask')))).toBe('deviates at 4');
+  expect(judge(model, model.sample())).toBe('conforms');
+});
