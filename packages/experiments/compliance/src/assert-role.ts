@@ -2,11 +2,11 @@ import { Choreography, Role } from '@rehearsal/choreography';
 import type { Client, WSClient } from '@rehearsal/clients';
 import type { Contract } from '@rehearsal/contract';
 import { compareContracts } from '@rehearsal/contracts';
-import { Service, type Assertion } from '@rehearsal/core';
+import { citedBy, Service, type Assertion } from '@rehearsal/core';
 import { openContract } from '@rehearsal/exchange';
 import { checkOptionNames, formatValue, isPlainObject, UsageError } from '@rehearsal/support';
 import { RoleError, type RoleFinding } from './finding';
-import { generatedTests } from './generated-tests';
+import { generatedFindings } from './generated-findings';
 import { checkProtocol } from './protocol/check-protocol';
 import { ROLE_CHECK_OPTION_NAMES, type RoleCheckOptions, type RoleTests } from './role-options';
 import { listRoleTests, runRoleTests } from './run-role-tests';
@@ -60,7 +60,7 @@ async function findingsOf(role: Role, service: Service, checks: Checks<never>): 
       : await openContract(role.contract, loadOptionsOf(options.client ?? {}));
   if (generate && contract === undefined)
     throw new UsageError(`The role "${role.name}" has no contract to generate requests from.`);
-  const generated = generate && contract && generatedTests(contract, generate === true ? {} : generate);
+  const generated = generate && contract && generatedFindings(contract, generate === true ? {} : generate);
 
   const subject = await startSubject(role, service, contract, options);
   try {
@@ -119,5 +119,6 @@ export async function playsRole(
   return {
     pass: error === undefined,
     message: () => error?.message ?? `The service plays the role "${role.name}".`,
+    blamed: () => citedBy(error),
   };
 }

@@ -1,3 +1,4 @@
+import { citedBy, citing, type Problem } from '@rehearsal/core';
 import { indent, plural, VerificationError } from '@rehearsal/support';
 
 /** One way in which a service fails its role. */
@@ -6,6 +7,14 @@ export interface RoleFinding {
   /** An operation with a field's path, a test's name, or a branch of the model. */
   readonly subject: string;
   readonly message: string;
+}
+
+export function findingOf(
+  check: RoleFinding['check'],
+  subject: string,
+  problems: readonly Problem[],
+): RoleFinding {
+  return citing({ check, subject, message: problems.map(String).join('\n\n') }, problems.flatMap(citedBy));
 }
 
 const HEADINGS = { interface: 'Interface', behaviour: 'Behaviour', protocol: 'Protocol' } as const;
@@ -29,5 +38,6 @@ export class RoleError extends VerificationError {
     const headline = `${service} does not play the role "${role}": ${plural(findings.length, 'finding')}.`;
     super([headline, ...formatFindings(findings)].join('\n\n'));
     this.findings = findings;
+    citing(this, findings.flatMap(citedBy));
   }
 }

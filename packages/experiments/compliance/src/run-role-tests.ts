@@ -1,5 +1,6 @@
+import { citedBy, problemWith, type Problem } from '@rehearsal/core';
 import { formatValue, isPlainObject, messageOf, UsageError } from '@rehearsal/support';
-import type { RoleFinding } from './finding';
+import { findingOf, type RoleFinding } from './finding';
 import type { RoleTests, RoleUnderTest } from './role-options';
 import type { Subject } from './subject';
 
@@ -60,15 +61,14 @@ export async function runRoleTests(
   const findings: RoleFinding[] = [];
   for (const [name, test] of tests) {
     await subject.reset();
-    const problems: string[] = [];
+    const problems: Problem[] = [];
     try {
       await test(subject.given);
     } catch (error) {
-      problems.push(messageOf(error));
+      problems.push(problemWith(citedBy(error), messageOf(error)));
     }
     problems.push(...subject.problems());
-    if (problems.length > 0)
-      findings.push({ check: 'behaviour', subject: name, message: problems.join('\n\n') });
+    if (problems.length > 0) findings.push(findingOf('behaviour', name, problems));
   }
   return findings;
 }

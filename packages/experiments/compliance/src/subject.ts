@@ -1,10 +1,11 @@
-import { Run, type Choreography, type Role } from '@rehearsal/choreography';
-import { RSClient, WSClient, type ClientOptions } from '@rehearsal/clients';
+import type { Choreography, Role, Run } from '@rehearsal/choreography';
+import { callOptionsOf, clientFor, type ClientOptions, type WSClient } from '@rehearsal/clients';
 import type { Contract, ContractOptions } from '@rehearsal/contract';
-import { Service, type Message, type Trace } from '@rehearsal/core';
+import { Service, type Message, type Problem, type Trace } from '@rehearsal/core';
 import { loadContract, loadPublishedContract, serviceEndpoint } from '@rehearsal/exchange';
-import { invalidReplies, isSuccess } from '@rehearsal/metamorphic';
+import { isSuccess } from '@rehearsal/metamorphic';
 import { UsageError } from '@rehearsal/support';
+import { invalidReplies } from './invalid-replies';
 import type { RoleUnderTest } from './role-options';
 
 const NO_CONTRACT = 'The role has no contract.';
@@ -19,7 +20,7 @@ export interface Subject {
   /** The operations that it has answered with success, in any test. */
   readonly carriedOut: ReadonlySet<string>;
   /** What went wrong in its replies and around it since the last reset. */
-  problems(): string[];
+  problems(): Problem[];
   stop(): Promise<void>;
 }
 
@@ -46,7 +47,7 @@ async function publishedAt(
 }
 
 function noteSuccesses(trace: Trace, isOwn: (message: Message) => boolean, carriedOut: Set<string>): void {
-  trace.subscribe((message) => {
+  trace.feed.subscribe((message) => {
     if (message?.answers && isOwn(message) && isSuccess(message)) carriedOut.add(message.operation ?? '');
   });
 }
@@ -74,10 +75,7 @@ export async function reachService(
     get client() {
       if (client) return client;
       const settings = { to: service.name, ...options, endpoint: findEndpoint() };
-      const known = contract ?? own;
-      client = (
-        known?.protocol === 'soap' ? new WSClient(known, settings) : new RSClient(known, settings)
-      ) as WSClient;
+      client = clientFor(contract ?? own, settings) as WSClient;
       noteSuccesses(client.trace, isOwn, carriedOut);
       return client;
     },
@@ -113,18 +111,13 @@ export async function stageService(
     ]),
   );
   const run = await recast.enact({ mock, contracts: loading });
-  const { auth, headers, timeout, signal, port, compress, validate } = options;
-  const { soapHeaders, mtom, addressing, security } = options;
-  const soap = { soapHeaders, mtom, addressing, security };
   const given: RoleUnderTest = {
     run,
     get endpoint() {
       return run.url(role.name);
     },
     get client() {
-      return run
-        .client(role.name)
-        .with({ auth, headers, timeout, signal, port, compress, validate, ...soap });
+      return run.client(role.name).with(callOptionsOf(options));
     },
   };
   const carriedOut = new Set<string>();

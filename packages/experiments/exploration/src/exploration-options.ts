@@ -1,6 +1,5 @@
 import type { MessagePattern, SettleOptions, Trace } from '@rehearsal/core';
-import { checkPatterns } from '@rehearsal/metamorphic';
-import type { FaultTarget } from '@rehearsal/mutation';
+import { checkPatterns, type FaultTarget } from '@rehearsal/metamorphic';
 import { Rule } from '@rehearsal/rules';
 import {
   checkCount,

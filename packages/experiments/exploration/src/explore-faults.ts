@@ -1,4 +1,4 @@
-import { formatMessages, type Trace } from '@rehearsal/core';
+import { citing, formatMessages, type Trace } from '@rehearsal/core';
 import { Unfinished } from '@rehearsal/metamorphic';
 import { indent, plural } from '@rehearsal/support';
 import { settingsOf, type FaultExplorationOptions, type Settings } from './exploration-options';
@@ -29,7 +29,8 @@ function violated({ fired: faults, trace }: Played, breach: string, runs: number
       ? 'The invariant is broken with no fault at all.'
       : `The invariant is broken by ${plural(faults.length, 'fault')}, and by no fewer:\n${indent(faults.map(describeFault).join('\n'))}`;
   const message = [cause, reason, `The messages:\n${formatMessages(trace.messages)}`].join('\n\n');
-  return { verdict: 'violated', message, runs, counterexample: { faults, reason, trace } };
+  const struck = trace.messages.filter(({ injected }) => injected.length > 0);
+  return citing({ verdict: 'violated', message, runs, counterexample: { faults, reason, trace } }, struck);
 }
 
 function withoutViolation(

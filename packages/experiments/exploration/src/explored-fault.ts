@@ -1,7 +1,13 @@
 import { matchesPattern, type MessagePattern, type Trace } from '@rehearsal/core';
 import type { Injection } from '@rehearsal/faults';
-import { testerOf, type ChooseMessages } from '@rehearsal/metamorphic';
-import { describeSort, patternOf, sortOf, type MessageSort } from '@rehearsal/mutation';
+import {
+  describeSort,
+  patternOf,
+  sortOf,
+  testerOf,
+  type ChooseMessages,
+  type MessageSort,
+} from '@rehearsal/metamorphic';
 import type { ExploredFaultName, Settings } from './exploration-options';
 
 /** One fault on one message of a scenario. */
@@ -19,13 +25,15 @@ export function describeFault({ fault, message, nth }: ExploredFault): string {
 /** A broad pattern such as `{ kind: 'event' }` is about the services, as long as it matches a message of theirs. */
 function meansOwn(pattern: MessagePattern, trace: Trace, tester: string): boolean {
   if (pattern.from !== undefined || pattern.operation !== undefined) return true;
-  return !trace.messages.some((one) => one.from !== tester && !one.answers && matchesPattern(pattern, one));
+  return !trace.messages.some(
+    (one) => one.from !== tester && one.opener === one && matchesPattern(pattern, one),
+  );
 }
 
 /** Every fault that the requests and events of a run could get. */
 export function faultsIn(trace: Trace, { observe, faults, only }: Settings): ExploredFault[] {
   const counts = new Map<string, number>();
-  const tester = testerOf(observe) ?? 'test';
+  const tester = testerOf(observe);
   const onlyOwn = only?.filter((pattern) => meansOwn(pattern, trace, tester)) ?? [];
   return trace.messages.flatMap((seen) => {
     const message = sortOf(seen);

@@ -3,6 +3,7 @@ import {
   chooserOf,
   isHeartbeat,
   isLost,
+  patternOf,
   Silences,
   StepTemplates,
   testerOf,
@@ -11,7 +12,6 @@ import {
   unnamedIn,
   type ChooseMessages,
 } from '@rehearsal/metamorphic';
-import { patternOf } from '@rehearsal/mutation';
 import { Agenda, type Planned } from './agenda';
 import type { Invariant, Settings } from './exploration-options';
 import type { ExploredFault } from './explored-fault';
@@ -35,7 +35,7 @@ export interface Findings {
 function arrivalsIn({ trace }: Played): Map<string, number> {
   const counts = new Map<string, number>();
   for (const message of trace) {
-    if (message.answers || isLost(message) || isHeartbeat(message)) continue;
+    if (message.opener !== message || isLost(message) || isHeartbeat(message)) continue;
     const way = JSON.stringify([message.from, message.to, message.template]);
     counts.set(way, (counts.get(way) ?? 0) + 1);
   }

@@ -25,7 +25,7 @@ export class LateMessages {
     private readonly patience: number,
   ) {
     this.trace = silences.trace;
-    this.#unsubscribe = this.trace.subscribe((message) => {
+    this.#unsubscribe = this.trace.feed.subscribe((message) => {
       if (message === undefined || !silences.isHeartbeat(message)) this.#restartTimer();
     });
   }
@@ -35,7 +35,7 @@ export class LateMessages {
       let flights = 0;
       // Only an event: a request has a caller, who is rightly still waiting.
       for (; message.kind === 'event' && this.trace.inFlight.includes(message); flights++)
-        this.trace.land(message);
+        this.trace.recorder.land(message);
       this.#waiting.push({ hold, message, flights });
       this.#restartTimer();
     });
@@ -45,7 +45,7 @@ export class LateMessages {
   releaseNext(): boolean {
     const late = this.#waiting.shift();
     if (late === undefined) return false;
-    for (let flight = 0; flight < late.flights; flight++) this.trace.launch(late.message);
+    for (let flight = 0; flight < late.flights; flight++) this.trace.recorder.launch(late.message);
     late.hold.release();
     this.#restartTimer();
     return true;

@@ -28,20 +28,22 @@ export { NotApplicable, type Execution, type Random } from './execution';
 export { Expectation, HOLDS, vacuous, violated, type Finding } from './expectation';
 export type { AttachedRelation, GeneratedTestOptions } from './generated/generated-options';
 export { generatedTests, GeneratedTests, type GeneratedTestsResult } from './generated/generated-tests';
-export { invalidReplies, isSuccess, replyProblem } from './generated/reply-problem';
+export { OperationTests } from './generated/operation-tests';
+export { isSuccess, replyProblem } from './generated/reply-problem';
 export { isLost } from './messages/is-lost';
 export {
-  fitsLearnt,
-  learntTemplateOf,
-  StepTemplates,
-  templateOf,
-  unnamedIn,
-} from './messages/step-templates';
+  describeSort,
+  patternOf,
+  sortOf,
+  templateWithNames,
+  type MessageSort,
+} from './messages/message-sort';
+export { fitsLearnt, StepTemplates, templateOf, unnamedIn } from './messages/step-templates';
 export type { FollowUp, Inputs, RelationCheckOptions, RelationDefinition } from './relation-definition';
 export { reportRelationResult, type ExecutionReport } from './relation-report';
 export type { Counterexample, RelationResult, RelationVerdict } from './relation-result';
 export { relation, Relation, type RelationChecked } from './relation';
-export { chooserOf } from './running/inject';
+export { chooserOf, type FaultTarget } from './running/fault-target';
 export type { TraceCheckOptions } from './running/search-trace';
 export { Breakdown, System } from './running/system';
 export { testerOf } from './running/tester-of';

@@ -1,5 +1,3 @@
-export type { FaultTarget } from './fault-target';
-export { describeSort, patternOf, sortOf, type MessageSort } from './message-sort';
 export { injectMutant } from './mutants/inject-mutant';
 export type { MessageMutant, MutationOperator } from './mutants/message-mutant';
 export { messageMutants } from './mutants/message-mutants';

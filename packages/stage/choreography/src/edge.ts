@@ -1,4 +1,12 @@
-import { checkPattern, isForReplies, matchesPattern, type MessagePattern, type Trace } from '@rehearsal/core';
+import {
+  checkPattern,
+  isForFrames,
+  isForReplies,
+  matchesPattern,
+  Message,
+  type MessagePattern,
+  type Trace,
+} from '@rehearsal/core';
 import { FaultBuilder, type FaultSelection } from '@rehearsal/faults';
 import { checkHttpFault } from '@rehearsal/interceptor';
 import { UsageError } from '@rehearsal/support';
@@ -8,7 +16,7 @@ import type { Stage } from './running/stage';
 
 const ANYONE = '*';
 
-/** The messages from one role or service to another, with their replies. */
+/** The messages from one role or service to another, with their replies and the frames of the streams that they open. */
 export class Edge {
   readonly #stage: Stage;
   readonly #outward: MessagePattern;
@@ -45,9 +53,11 @@ export class Edge {
   /** A closed trace of what has passed so far. */
   get trace(): Trace {
     return this.#stage.trace.narrow({
-      takes: (message) => matchesPattern(this.#outward, message.answers ?? message),
+      takes: (message) => matchesPattern(this.#outward, message.opener),
       hint: (pattern) => {
         if (isForReplies(pattern)) return { ...this.#back, kind: 'response' };
+        // Frames go both ways.
+        if (this.#isForFrames(pattern)) return undefined;
         return typeof (pattern.kind ?? '') === 'string' ? this.#outward : undefined;
       },
     });
@@ -56,19 +66,31 @@ export class Edge {
   /** Chooses messages for a fault: `on({ operation: 'pay' }, { nth: 2 }).drop()`. */
   on(pattern: MessagePattern = {}, selection?: FaultSelection): FaultBuilder {
     const { brokers, faults } = this.#stage;
-    const whole = { ...(isForReplies(checkPattern(pattern)) ? this.#back : this.#outward), ...pattern };
     const [broker] = brokers.all;
     const target = this.#route?.target;
-    const { kind, operation } = pattern;
-    const isCall =
-      target?.contract.operations.some(({ name, method, path }) =>
-        [name, `${method} ${path}`].includes(operation as string),
-      ) || isForReplies(pattern);
-    if (broker && kind === 'event') return broker.on(whole, selection);
+    if (this.#isForFrames(checkPattern(pattern))) {
+      const { stream } = pattern;
+      const opener = stream instanceof Message ? stream : { ...this.#outward, ...stream };
+      return new FaultBuilder(faults, { ...pattern, stream: opener }, selection);
+    }
+    const whole = { ...(isForReplies(pattern) ? this.#back : this.#outward), ...pattern };
+    const isCall = this.#namesCall(pattern) || isForReplies(pattern);
+    if (broker && pattern.kind === 'event') return broker.on(whole, selection);
     // With a broker, a pattern that names no operation of the contract may be meant for events.
     if (broker && !isCall) return new FaultBuilder(faults, whole, selection);
     return new FaultBuilder(faults, whole, selection, (action) =>
       this.#stage.trace.redactor.guard(() => checkHttpFault(action, whole, target)),
     );
+  }
+
+  #namesCall({ operation }: MessagePattern): boolean {
+    const operations = this.#route?.target.contract.operations ?? [];
+    return operations.some(({ names }) => names.includes(operation as string));
+  }
+
+  /** An event is a broker's, unless there is none or it has the name of a call. */
+  #isForFrames(pattern: MessagePattern): boolean {
+    if ('stream' in pattern) return isForFrames(pattern);
+    return pattern.kind === 'event' && (this.#stage.brokers.all.length === 0 || this.#namesCall(pattern));
   }
 }

@@ -1,8 +1,7 @@
 import type { Broker } from '@rehearsal/brokers';
 import type { Client, WSClient } from '@rehearsal/clients';
 import type { Model } from '@rehearsal/conformance';
-import type { SettleOptions, Trace } from '@rehearsal/core';
-import { verifyNone } from '@rehearsal/exchange';
+import { verifyNone, type Problem, type SettleOptions, type Trace } from '@rehearsal/core';
 import type { Target } from '@rehearsal/interceptor';
 import type { EventMock, Mock, RSMock, WSMock } from '@rehearsal/mocks';
 import type { Rule, RuleMonitor } from '@rehearsal/rules';
@@ -147,7 +146,7 @@ export class Run {
   }
 
   /** @internal What has gone wrong since the last reset, one paragraph each. */
-  problems(): string[] {
+  problems(): Problem[] {
     return this.#stage.problems();
   }
 

@@ -1,4 +1,4 @@
-import { onTestAction } from '@rehearsal/core';
+import { onTestAction, type Problem } from '@rehearsal/core';
 import type { Choreography } from './choreography';
 import type { EnactOptions } from './enact-options';
 import { Run } from './run';
@@ -35,14 +35,14 @@ export class SuiteRun {
   }
 
   /** Waits for what the test has set off, and gives its problems. Undefined if the run never started. */
-  async endTest(hasFailed: boolean): Promise<string[] | undefined> {
+  async endTest(hasFailed: boolean): Promise<Problem[] | undefined> {
     const problems = await this.#cycle?.endTest(hasFailed);
     this.#takeDeaths();
     return problems;
   }
 
   /** Stops the run, and gives what no test was there to report. */
-  async finish(): Promise<{ deaths: Error[]; problems: string[] }> {
+  async finish(): Promise<{ deaths: Error[]; problems: Problem[] }> {
     const deaths = this.#takeDeaths();
     this.#stopGuarding?.();
     try {

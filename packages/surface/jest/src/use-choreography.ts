@@ -1,4 +1,5 @@
 import { Choreography, SuiteRun, type EnactOptions, type Run } from '@rehearsal/choreography';
+import { citedBy, citing, type Problem } from '@rehearsal/core';
 import { plural, UsageError, VerificationError } from '@rehearsal/support';
 import { hasTestFailed } from './circus-state';
 import { jestGlobals } from './jest-globals';
@@ -7,8 +8,9 @@ import { isInConcurrentTest } from './jest-host';
 // Each service has a deadline of its own, whose error names it. jest's must not come first.
 const HOOK_TIMEOUT = 30 * 60_000;
 
-function withoutStack(name: string, text: string): Error {
-  const error = new VerificationError(text);
+function withoutStack(name: string, paragraphs: readonly Problem[]): Error {
+  const text = paragraphs.map(String).join('\n\n');
+  const error = citing(new VerificationError(text), paragraphs.flatMap(citedBy));
   return Object.assign(error, { name, stack: text });
 }
 
@@ -20,27 +22,24 @@ function refuseConcurrentTest(): void {
   );
 }
 
-function reportTest(run: Run, problems: readonly string[]): void {
+function reportTest(run: Run, problems: readonly Problem[]): void {
   const hasFailed = hasTestFailed();
   if (!hasFailed && problems.length === 0) return;
   const headline = problems.length === 0 ? [] : [`The run has ${plural(problems.length, 'problem')}.`];
   // Thrown, not logged, so that it stands beside the failure, even with --silent and in a JUnit file.
-  throw withoutStack(
-    'VerificationError',
-    [...headline, ...problems.slice(0, 20), run.timeline()].join('\n\n'),
-  );
+  throw withoutStack('VerificationError', [...headline, ...problems.slice(0, 20), run.timeline()]);
 }
 
 function reportDeaths(deaths: readonly Error[]): void {
   if (deaths.length === 0) return;
   const texts = deaths.map(({ message }) => message);
-  throw withoutStack('ProcessError', ['A service died while no test was running.', ...texts].join('\n\n'));
+  throw withoutStack('ProcessError', ['A service died while no test was running.', ...texts]);
 }
 
-function reportLate(problems: readonly string[]): void {
+function reportLate(problems: readonly Problem[]): void {
   if (problems.length === 0) return;
   const headline = `The run has ${plural(problems.length, 'problem')} that no test was there to report.`;
-  throw withoutStack('VerificationError', [headline, ...problems.slice(0, 20)].join('\n\n'));
+  throw withoutStack('VerificationError', [headline, ...problems.slice(0, 20)]);
 }
 
 /**

@@ -6,11 +6,11 @@ export {
   type Invariant,
   type ScenarioRun,
 } from '@rehearsal/exploration';
+export type { FaultTarget } from '@rehearsal/metamorphic';
 export {
   injectMutant,
   messageMutants,
   MutationResult,
-  type FaultTarget,
   type JudgedMutant,
   type MessageMutant,
   type MutantStatus,

@@ -1,7 +1,7 @@
 import type { Role, Run } from '@rehearsal/choreography';
 import { describeExpected, type ExpectedMessage } from '@rehearsal/conformance';
 import { checkDuration, checkOptionNames, suggest, UsageError } from '@rehearsal/support';
-import type { RoleFinding } from '../finding';
+import { findingOf, type RoleFinding } from '../finding';
 import type { ProtocolOptions } from '../role-options';
 import { Partners } from './partners';
 import { asProblem, ScriptPlay } from './play-script';
@@ -83,15 +83,12 @@ export async function checkProtocol(
     const play = new ScriptPlay(run, script, { role, wording, partners, callbacks, timeout, quietFor });
     const problem = await play.play(isWanted).catch((error: unknown) => asProblem(run, error));
     const theirs = [...play.played].filter(({ from }) => from !== role);
-    const problems = new Set([...(problem === undefined ? [] : [problem]), ...run.problems()]);
-    if (problems.size > 0) {
+    const others = run.problems().filter((other) => String(other) !== problem?.toString());
+    const problems = problem === undefined ? others : [problem, ...others];
+    if (problems.length > 0) {
       const subject =
         theirs.length === 0 ? 'at the start' : `after ${theirs.slice(-3).map(describeExpected).join('; ')}`;
-      findings.set(subject, {
-        check: 'protocol',
-        subject,
-        message: [...problems, run.timeline()].join('\n\n'),
-      });
+      findings.set(subject, findingOf('protocol', subject, [...problems, run.timeline()]));
     }
     partners.hangUp();
     for (const expected of theirs) unreached.delete(keyOf(expected));

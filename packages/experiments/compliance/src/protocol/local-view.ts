@@ -1,5 +1,5 @@
 import { standIn, type ExpectedMessage, type Model, type Stepper } from '@rehearsal/conformance';
-import { Trace, type Message } from '@rehearsal/core';
+import { Recording, type Message } from '@rehearsal/core';
 import { LimitError } from '@rehearsal/support';
 
 const FEW_POSSIBILITIES = 200;
@@ -13,7 +13,6 @@ interface Possibility {
 
 /** A conversation as one role sees it. What the others tell each other is unseen, so it may be anything allowed. */
 export class LocalView {
-  readonly #drafts = new Trace();
   #possibilities: Possibility[];
 
   /**
@@ -27,9 +26,7 @@ export class LocalView {
   ) {
     const stepper = model.stepper();
     stepper.foresee(
-      callbacks.map(({ from, to, operation }) =>
-        this.#drafts.draft({ from, to, operation, kind: 'request' }),
-      ),
+      callbacks.map(({ from, to, operation }) => Recording.draft({ from, to, operation, kind: 'request' })),
     );
     this.#possibilities = this.#withUnseen([{ stepper, unanswered: [] }]);
   }
@@ -98,7 +95,7 @@ export class LocalView {
     const requests =
       kind === 'request' ? [undefined] : unanswered.filter((open) => open.from === to && open.to === from);
     return requests.flatMap((answers) => {
-      const message = this.#drafts.draft({
+      const message = Recording.draft({
         from,
         to,
         answers,

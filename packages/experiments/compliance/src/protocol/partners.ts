@@ -71,7 +71,9 @@ export class Partners {
     const [from, to] = [this.wording.roleOf(expected.from), this.wording.roleOf(expected.to)];
     const operation = this.wording.operationOf(expected);
     const { path, query, headers, body } = this.run.model.patternOf(expected) ?? {};
-    const stated = statedValues(operation?.method === undefined ? body : { path, query, headers, body });
+    const stated = statedValues(
+      operation ? operation.codecs.request.fromParts({ path, query, headers, body }) : body,
+    );
     const data = this.#given(this.options.requests, to, operation?.name ?? expected.operation);
     const given = this.run.model.patternOf(expected) ? overlaid(data, stated) : data;
     if (operation === undefined) {
@@ -83,7 +85,7 @@ export class Partners {
         `The model has ${describeExpected(expected)}, but the contract of "${to}" has no such operation. Map it with the model's operations.`,
       );
     }
-    const shape = operation.wire.shape('request');
+    const shape = operation.codecs.request.shape();
     const input =
       shape && isPlainObject(given)
         ? completeValue(shape, given, { seed: 1 })

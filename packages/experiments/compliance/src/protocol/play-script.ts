@@ -1,6 +1,6 @@
 import type { Run } from '@rehearsal/choreography';
 import { describeExpected, type ExpectedMessage } from '@rehearsal/conformance';
-import { receiversOf, untilTrace, type Message } from '@rehearsal/core';
+import { citedBy, problemWith, receiversOf, untilTrace, type Message, type Problem } from '@rehearsal/core';
 import { indent, messageOf } from '@rehearsal/support';
 import { LocalView } from './local-view';
 import type { Partners } from './partners';
@@ -30,6 +30,8 @@ export class ScriptPlay {
   #view: LocalView;
   readonly #started = new Set<ExpectedMessage>();
   #read = 0;
+  /** How often a message has come or changed. */
+  #moves = 0;
 
   constructor(
     private readonly run: Run,
@@ -40,20 +42,27 @@ export class ScriptPlay {
   }
 
   /** Resolves to what the service did wrong, if anything. */
-  async play(isStillWanted: (expected: ExpectedMessage) => boolean): Promise<string | undefined> {
+  async play(isStillWanted: (expected: ExpectedMessage) => boolean): Promise<Problem | undefined> {
+    const unsubscribe = this.run.trace.feed.subscribe((message) => {
+      if (message?.stream === undefined) this.#moves++;
+    });
+    return this.#converse(isStillWanted).finally(unsubscribe);
+  }
+
+  async #converse(isStillWanted: (expected: ExpectedMessage) => boolean): Promise<Problem | undefined> {
     const { trace } = this.run;
-    while (trace.length < MOST_MESSAGES) {
+    while (this.#messages.length < MOST_MESSAGES) {
       const deviation = this.#readOn();
       if (deviation !== undefined) return deviation;
       const due =
         this.#dueInScript() ?? (this.#owed.every((one) => this.#isOurs(one)) ? this.#owedByUs() : undefined);
-      const isOver = this.#view.mayEnd && trace.inFlightCount === 0;
+      const isOver = this.#view.mayEnd && trace.inFlight.every(({ stream }) => stream);
       const awaitsMore = !isOver || this.script.some((one) => !this.played.has(one) && isStillWanted(one));
-      if (due && this.#read === trace.length) await this.#send(due);
+      if (due && this.#read === this.#messages.length) await this.#send(due);
       else if (!(await this.#changes(awaitsMore ? this.setting.timeout : this.setting.quietFor))) {
         // The service has let its turn pass.
         const late = this.#dueInScript(true) ?? this.#owedByUs();
-        if (late && this.#read === trace.length) await this.#send(late);
+        if (late && this.#read === this.#messages.length) await this.#send(late);
         else if (this.#view.mayEnd) return this.#unanswered();
         else
           return `After ${this.setting.timeout} ms it still owes: ${listOf(this.#owed.filter(({ from }) => from === this.setting.role))}.`;
@@ -62,17 +71,22 @@ export class ScriptPlay {
     return `The conversation had not ended after ${MOST_MESSAGES} messages.`;
   }
 
+  /** A stream counts as the call that opened it. Its frames may never stop, and are no steps of the model. */
+  get #messages(): Message[] {
+    return this.run.trace.messages.filter(({ stream }) => stream === undefined);
+  }
+
   get #owed(): Line[] {
     return this.#view.owed.map((one) => this.setting.wording.lineOf(one, this.script));
   }
 
   /** The model needs no reply to a one-way task, but its caller is waiting for one. */
-  #unanswered(): string | undefined {
+  #unanswered(): Problem | undefined {
     const { role, wording, timeout } = this.setting;
     const open = this.run.trace.inFlight.find(
       ({ kind, to }) => kind === 'request' && to === wording.roleOf(role),
     );
-    return open && `After ${timeout} ms it has not answered ${String(open)}`;
+    return open && problemWith(open, `After ${timeout} ms it has not answered ${String(open)}`);
   }
 
   #isOurs({ from, kind }: ExpectedMessage): boolean {
@@ -94,21 +108,21 @@ export class ScriptPlay {
 
   async #send(expected: ExpectedMessage): Promise<void> {
     const { trace } = this.run;
-    const before = trace.length;
+    const before = this.#messages.length;
     this.#started.add(expected);
     await this.setting.partners.send(expected);
-    await untilTrace(trace, this.setting.timeout, () => trace.length > before);
+    await untilTrace(trace, this.setting.timeout, () => this.#messages.length > before);
   }
 
   #changes(within: number): Promise<boolean> {
     const { trace } = this.run;
-    const seen = trace.revision;
-    return untilTrace(trace, within, () => trace.revision !== seen);
+    const seen = this.#moves;
+    return untilTrace(trace, within, () => this.#moves !== seen);
   }
 
-  #readOn(): string | undefined {
-    const { messages, inFlight } = this.run.trace;
-    for (const message of messages.slice(this.#read)) {
+  #readOn(): Problem | undefined {
+    const { inFlight } = this.run.trace;
+    for (const message of this.#messages.slice(this.#read)) {
       // An event's receivers are known only once it is delivered.
       if (message.kind === 'event' && inFlight.includes(message)) break;
       this.#read++;
@@ -116,9 +130,12 @@ export class ScriptPlay {
       const { role, wording } = this.setting;
       const lines = allowed.map((one) => wording.lineOf(one, this.script));
       if (!this.#view.advance(message) && !this.#takeAsReturn(message))
-        return `The model does not allow ${String(message)}\n${indent(`Allowed there: ${listOf(lines)}`)}`;
+        return problemWith(
+          message,
+          `The model does not allow ${String(message)}\n${indent(`Allowed there: ${listOf(lines)}`)}`,
+        );
       const problem = wireProblem(message, this.run, wording.roleOf(role), lines);
-      if (problem !== undefined) return problem;
+      if (problem !== undefined) return problemWith(message, problem);
       const line = this.script.find((one) => !this.played.has(one) && this.#is(one, message));
       if (line) this.played.add(line);
     }
@@ -128,8 +145,8 @@ export class ScriptPlay {
   /** An event may be the return of a two-way task, for which we took the call's acknowledgement. */
   #takeAsReturn(event: Message): boolean {
     if (event.kind !== 'event') return false;
-    const { model, trace } = this.run;
-    const seen = trace.messages.slice(0, this.#read);
+    const { model } = this.run;
+    const seen = this.#messages.slice(0, this.#read);
     const events = seen.filter(({ kind }) => kind === 'event');
     const view = new LocalView(model, this.setting.role, [...this.setting.callbacks, ...events]);
     if (!seen.every((message) => view.advance(message))) return false;
@@ -149,7 +166,7 @@ export class ScriptPlay {
 }
 
 /** A service that dies interrupts the waits; that is a finding like any other. */
-export function asProblem(run: Run, error: unknown): string {
-  if (error !== run.trace.interruption) throw error;
-  return messageOf(error);
+export function asProblem(run: Run, error: unknown): Problem {
+  if (error !== run.trace.feed.interruption) throw error;
+  return problemWith(citedBy(error), messageOf(error));
 }

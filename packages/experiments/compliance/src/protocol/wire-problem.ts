@@ -1,5 +1,5 @@
 import type { Run } from '@rehearsal/choreography';
-import { matchesOperation, type Message } from '@rehearsal/core';
+import { isBrokerEvent, matchesOperation, type Message } from '@rehearsal/core';
 import { replyProblem } from '@rehearsal/metamorphic';
 import type { Line } from './wording';
 
@@ -10,14 +10,14 @@ export function wireProblem(
   role: string,
   allowed: readonly Line[],
 ): string | undefined {
-  const { kind, from, deliveries, status = 0 } = message;
-  if (kind === 'event') {
+  const { from, deliveries, status = 0 } = message;
+  if (isBrokerEvent(message)) {
     if (from === role || deliveries.some(({ to }) => to === role)) return undefined;
     const advice =
       "If the model has another name for a topic or an operation, map it with the model's operations.";
     return `It does not subscribe to ${String(message)}\n${advice}`;
   }
-  if (kind === 'request' || from !== role) return undefined;
+  if (message.answers === undefined || from !== role) return undefined;
   const { contract, hasContract } = run.callee(role);
   const operation = contract.operations.find(({ name }) => matchesOperation(name, message));
   if (operation === undefined || (!hasContract && status < 500)) return undefined;

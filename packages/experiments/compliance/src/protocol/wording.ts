@@ -6,10 +6,6 @@ import type { Target } from '@rehearsal/interceptor';
 
 const PLAIN_HTTP = /^[A-Z]+ \/[^?#]*$/;
 
-function namesOf({ name, method, path }: Operation): string[] {
-  return method === undefined ? [name] : [name, `${method} ${path}`];
-}
-
 /** A message of the model, with the kind and the operation that it has on the wire. */
 export interface Line extends ExpectedMessage {
   /** The declared fault that it stands for. */
@@ -37,12 +33,13 @@ export class Wording {
     if (target?.hasContract === false && PLAIN_HTTP.test(expected.operation))
       return target.contract.operation(expected.operation);
     const operations = target?.contract.operations ?? [];
-    const name = this.run.model.operationAmong(expected, operations.flatMap(namesOf));
-    const isNamed = (operation: Operation): boolean =>
-      name !== undefined && namesOf(operation).includes(name);
-    const fits = ({ method, path }: Operation): boolean =>
-      method !== undefined &&
-      fitTemplate(`${method} ${path}`, withUpperCaseMethod(expected.operation)) !== undefined;
+    const name = this.run.model.operationAmong(
+      expected,
+      operations.flatMap(({ names }) => names),
+    );
+    const isNamed = (operation: Operation): boolean => name !== undefined && operation.names.includes(name);
+    const fits = ({ route }: Operation): boolean =>
+      route !== undefined && fitTemplate(route, withUpperCaseMethod(expected.operation)) !== undefined;
     return operations.find(isNamed) ?? operations.find(fits);
   }
 

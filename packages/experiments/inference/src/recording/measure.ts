@@ -60,9 +60,9 @@ function isBetweenServices({ from, to }: Message): boolean {
 function collectMessages(trace: Trace, into: Map<string, number>): void {
   for (const message of trace.messages.filter(isBetweenServices)) {
     if (isLost(message) || isHeartbeat(message)) continue;
-    const { kind, body } = message;
+    const { kind, body, answers, stream } = message;
     const operation = trace.redactor.data(templateOf(message) ?? kind);
-    const steps = kind === 'response' || kind === 'fault' ? [TRACE, operation, kind] : [TRACE, operation];
+    const steps = [TRACE, operation, ...(stream ? ['frame'] : answers ? [kind] : [])];
     collect(1, [TRACE, 'count'], false, into);
     collect(1, [...steps, 'count'], false, into);
     for (const [name, value] of fieldsOf(body?.value, true, trace))

@@ -1,9 +1,9 @@
+import { inputOf } from '@rehearsal/contracts';
 import type { Message } from '@rehearsal/core';
 import { isPlainObject, mapFields } from '@rehearsal/support';
 import type { Execution } from '../execution';
 import type { Parting } from '../expectation';
 import { alignMessages } from '../messages/align-messages';
-import { inputOf } from '../messages/message-content';
 import { isHeartbeat } from '../silences/heartbeats';
 import { fingerprint } from '../values/outline';
 

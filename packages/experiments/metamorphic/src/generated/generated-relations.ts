@@ -1,19 +1,24 @@
 import type { Client } from '@rehearsal/clients';
 import type { Contract, Operation } from '@rehearsal/contract';
-import type { Message } from '@rehearsal/core';
+import { citing } from '@rehearsal/core';
 import { checkOptionNames, VerificationError } from '@rehearsal/support';
-import { NotApplicable, type Execution } from '../execution';
-import { Expectation, HOLDS, violated, type Finding } from '../expectation';
+import { NotApplicable } from '../execution';
 import { Relation } from '../relation';
 import type { AnyDefinition, AnySystem, Inputs } from '../relation-definition';
 import { CLAIM } from '../running/plan';
-import { isErrorReply } from '../values/plain-output';
 import type { AttachedRelation, GeneratedTestOptions } from './generated-options';
-import { replyProblem } from './reply-problem';
+import { OperationTests } from './operation-tests';
+import { isSuccess, replyProblem } from './reply-problem';
+
+export interface GeneratedRelations {
+  /** Those of single replies come first. */
+  readonly relations: readonly Relation[];
+  /** Whether the service has carried out a request of any of them so far. */
+  readonly hasAccepted: () => boolean;
+}
 
 interface Setting extends GeneratedTestOptions {
-  readonly seed: number;
-  /** Hears of each request that the service did not refuse. */
+  /** Hears of each request of an attached relation that the service carried out. */
   readonly onAccepted: () => void;
 }
 
@@ -25,40 +30,13 @@ function inputsFor(
   return Object.entries(all).filter(([name]) => contract.operation(name) === operation)[0]?.[1];
 }
 
-/** @param mustRefuse Undefined if a reply and a declared fault are both right. */
-function rightReply(operation: Operation, { onAccepted }: Setting, mustRefuse?: boolean): Expectation {
-  const judge = ({ output }: Execution): Finding => {
-    const reply = output as Message;
-    const problem = replyProblem(reply, operation);
-    if (problem !== undefined) return violated(problem);
-    if (!isErrorReply(reply)) onAccepted();
-    if (isErrorReply(reply) === (mustRefuse ?? isErrorReply(reply))) return HOLDS;
-    return violated(`It ${mustRefuse ? 'accepted' : 'refused'} the request.`);
-  };
-  return Expectation.ofEach('a valid reply', judge);
-}
-
-function replyTests(client: Client, contract: Contract, operation: Operation, options: Setting): Relation[] {
-  const { seed } = options;
-  const kinds: [string, Inputs<unknown> | undefined, boolean?][] = [
-    ['answers generated requests', operation],
-    ['answers a sample', [operation.sample('request', { seed })]],
-    ['accepts its inputs', inputsFor(contract, operation, options.inputs), false],
-    ['refuses what it must', inputsFor(contract, operation, options.refusedInputs), true],
+function statedTests(tests: OperationTests, contract: Contract, options: GeneratedTestOptions): Relation[] {
+  const accepted = inputsFor(contract, tests.operation, options.inputs);
+  const refused = inputsFor(contract, tests.operation, options.refusedInputs);
+  return [
+    ...(accepted === undefined ? [] : [tests.of('accepts its inputs', accepted, false)]),
+    ...(refused === undefined ? [] : [tests.of('refuses what it must', refused, true)]),
   ];
-  return kinds
-    .filter(([, source]) => source !== undefined)
-    .map(
-      ([title, source, mustRefuse]) =>
-        new Relation({
-          name: `${operation.name} ${title}`,
-          source,
-          secrets: client.trace.redactor.paths,
-          prepare: () => options.reset?.(client),
-          run: (request) => client.exchange(operation.name, request),
-          expect: rightReply(operation, options, mustRefuse),
-        }),
-    );
 }
 
 function attach(client: Client, contract: Contract, attached: AttachedRelation, options: Setting): Relation {
@@ -76,10 +54,10 @@ function attach(client: Client, contract: Contract, attached: AttachedRelation, 
       const isSource = (queue as Operation[]).pop() !== undefined;
       const reply = await sender.exchange((isSource ? first : later).name, request);
       const problem = replyProblem(reply, isSource ? first : later);
-      if (problem !== undefined) throw new VerificationError(problem);
+      if (problem !== undefined) throw citing(new VerificationError(problem), reply);
       if (reply.failed && isSource) throw new NotApplicable('the source was refused');
-      if (reply.failed) throw new VerificationError(`It was refused: ${String(reply)}`);
-      if (sender === client) options.onAccepted();
+      if (reply.failed) throw citing(new VerificationError(`It was refused: ${String(reply)}`), reply);
+      if (sender === client && isSuccess(reply)) options.onAccepted();
       return reply.body?.value;
     },
   });
@@ -91,13 +69,24 @@ function attach(client: Client, contract: Contract, attached: AttachedRelation, 
   });
 }
 
-/** Every test, as a relation: those of single replies first. */
-export function generatedRelations(client: Client, contract: Contract, options: Setting): Relation[] {
+/** Every test, as a relation. */
+export function generatedRelations(
+  client: Client,
+  contract: Contract,
+  options: GeneratedTestOptions,
+  seed: number,
+): GeneratedRelations {
   const operations = options.operations?.map((name) => contract.operation(name)) ?? contract.operations;
   const attached =
     options.relations?.filter(({ operation }) => operations.includes(contract.operation(operation))) ?? [];
-  return [
-    ...operations.flatMap((operation) => replyTests(client, contract, operation, options)),
-    ...attached.map((one) => attach(client, contract, one, options)),
-  ];
+  const replies = operations.map((operation) => new OperationTests(client, operation, options.reset));
+  let isAccepted = false;
+  const setting = { ...options, onAccepted: () => (isAccepted = true) };
+  return {
+    relations: [
+      ...replies.flatMap((tests) => [...tests.fromContract(seed), ...statedTests(tests, contract, options)]),
+      ...attached.map((one) => attach(client, contract, one, setting)),
+    ],
+    hasAccepted: () => isAccepted || replies.some(({ accepted }) => accepted),
+  };
 }

@@ -4,7 +4,7 @@ import { checkOptionNames, plural } from '@rehearsal/support';
 import type { RelationCheckOptions } from '../relation-definition';
 import type { RelationResult, RelationVerdict } from '../relation-result';
 import type { GeneratedTestOptions } from './generated-options';
-import { generatedRelations } from './generated-relations';
+import { generatedRelations, type GeneratedRelations } from './generated-relations';
 
 const NOTHING_ACCEPTED =
   'The service accepted no request, so they proved nothing. Give some that it must accept as "inputs".';
@@ -43,16 +43,15 @@ export class GeneratedTests {
   /** The options apply to each test. */
   async check(options: RelationCheckOptions = {}): Promise<GeneratedTestsResult> {
     const results: RelationResult[] = [];
-    let accepted = 0;
-    for (const test of await this.list(options.seed, () => accepted++))
-      results.push(await test.check(options));
+    const { relations, hasAccepted } = await this.generate(options.seed);
+    for (const test of relations) results.push(await test.check(options));
     const count = (verdict: RelationVerdict): number =>
       results.filter((result) => result.verdict === verdict).length;
     const verdict =
-      count('violated') > 0 ? 'violated' : count('vacuous') > 0 || accepted === 0 ? 'vacuous' : 'holds';
+      count('violated') > 0 ? 'violated' : count('vacuous') > 0 || !hasAccepted() ? 'vacuous' : 'holds';
     const notable = results.filter((result) => result.verdict !== 'holds' || result.setAside.length > 0);
     const headline = `Of ${plural(results.length, 'generated test')}, ${count('holds')} held.`;
-    const refusal = accepted === 0 && verdict === 'vacuous' ? [NOTHING_ACCEPTED] : [];
+    const refusal = !hasAccepted() && verdict === 'vacuous' ? [NOTHING_ACCEPTED] : [];
     return {
       verdict,
       message: [headline, ...refusal, ...notable.map(({ message }) => message)].join('\n\n'),
@@ -61,15 +60,8 @@ export class GeneratedTests {
   }
 
   /** @internal */
-  async list(
-    seed = 1,
-    onAccepted = (): unknown => undefined,
-  ): Promise<ReturnType<typeof generatedRelations>> {
-    return generatedRelations(this.#client, await this.#client.contract(), {
-      ...this.#options,
-      seed,
-      onAccepted,
-    });
+  async generate(seed = 1): Promise<GeneratedRelations> {
+    return generatedRelations(this.#client, await this.#client.contract(), this.#options, seed);
   }
 }
 

@@ -45,10 +45,10 @@ function holesIn(template: string): number {
   return template.split(HOLE).length;
 }
 
-/** The requests and events that no contract names. */
+/** The requests and brokers' events that no contract names. */
 export function unnamedIn(messages: readonly Message[]): Sent[] {
-  return messages.flatMap(({ kind, from, to, template, route, answers }) =>
-    answers || route !== undefined || template === undefined
+  return messages.flatMap(({ kind, from, to, template, route, answers, stream }) =>
+    (answers ?? stream) || route !== undefined || template === undefined
       ? []
       : [{ kind, from, to: kind === 'event' ? undefined : to, operation: template }],
   );

@@ -1,14 +1,14 @@
 import type { Arbitrary } from 'fast-check';
 import type { Operation } from '@rehearsal/contract';
+import { inputOf } from '@rehearsal/contracts';
 import { Trace } from '@rehearsal/core';
 import { formatValue } from '@rehearsal/support';
-import { inputOf } from '../messages/message-content';
 import type { AnyDefinition } from '../relation-definition';
 import { fingerprint } from '../values/outline';
 import { misuse } from './plan';
 
 function inputsIn(trace: Trace): unknown[] {
-  const inputs = trace.messages.filter(({ kind }) => kind === 'request' || kind === 'event').map(inputOf);
+  const inputs = trace.messages.filter((message) => message.opener === message).map(inputOf);
   return [...new Map(inputs.map((input) => [fingerprint(input), input])).values()];
 }
 

@@ -1,3 +1,4 @@
+import { inputOf } from '@rehearsal/contracts';
 import {
   checkPattern,
   DEFAULT_CONVERSATION,
@@ -10,7 +11,6 @@ import {
 import { checkOptionNames, SeededRandom } from '@rehearsal/support';
 import type { Transformation } from '../catalogue/transformations';
 import { NotApplicable, type Execution } from '../execution';
-import { inputOf } from '../messages/message-content';
 import { groupBy } from '../values/group-by';
 import { fingerprint } from '../values/outline';
 import { isErrorReply } from '../values/plain-output';
@@ -36,7 +36,7 @@ export interface TraceCheckOptions<Input = unknown, Output = unknown> {
 function storiesIn(trace: Trace): Trace[] {
   return trace.conversations().flatMap((conversation) => {
     if (conversation.messages[0]?.conversation !== DEFAULT_CONVERSATION) return [conversation];
-    const calls = groupBy(conversation, (message) => message.answers ?? message);
+    const calls = groupBy(conversation, ({ opener }) => opener);
     return [...calls.values()].map((messages) => trace.select(messages));
   });
 }

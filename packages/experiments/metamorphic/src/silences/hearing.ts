@@ -67,7 +67,7 @@ export class Hearing {
   beginRun(trace: Trace): void {
     const [era, first] = [trace.era, trace.length];
     this.#lastEnd = this.run?.end ?? this.#lastEnd;
-    this.run = { start: clock.now(), messages: () => trace.messages.slice(trace.era === era ? first : 0) };
+    this.run = { start: clock.now(), messages: () => trace.messages.slice(era.isOver ? 0 : first) };
   }
 
   /** The system may be silent for this long before this sort of message, and a judged run did not wait for it. */

@@ -1,4 +1,12 @@
-import { formatMessages, receiversOf, untilTrace, type Message, type Trace } from '@rehearsal/core';
+import {
+  citing,
+  formatMessages,
+  isBrokerEvent,
+  receiversOf,
+  untilTrace,
+  type Message,
+  type Trace,
+} from '@rehearsal/core';
 import { clock, TimeoutError } from '@rehearsal/support';
 import { labelOf } from '../messages/message-content';
 import type { Heartbeats } from './heartbeats';
@@ -6,7 +14,7 @@ import type { Heartbeats } from './heartbeats';
 /** How many silences in a row a wait allows for, on top of its timeout. */
 const MOST_SILENCES = 8;
 
-/** A request or an event of the system's, as it was sent. */
+/** A request, an event or a frame of the system's, as it was sent. */
 export interface Utterance {
   readonly message: Message;
   readonly sort: string;
@@ -49,8 +57,8 @@ export class Listener {
   /** Returns the function that stops it. */
   start(): () => void {
     const stops = [
-      this.trace.subscribe((message) => message && this.#hear(message, false)),
-      this.trace.onLate((message) => this.#hear(message, true)),
+      this.trace.feed.subscribe((message) => message && this.#hear(message, false)),
+      this.trace.feed.onLate((message) => this.#hear(message, true)),
     ];
     return () => stops.forEach((stop) => stop());
   }
@@ -79,11 +87,14 @@ export class Listener {
       inFlight.length > 0
         ? `Still in flight:\n${formatMessages(inFlight)}`
         : `It was never quiet for ${quietFor()} ms. The latest messages:\n${formatMessages(trace.messages.slice(-5))}`;
-    throw new TimeoutError(`The trace did not settle within ${timeout} ms.\n\n${cause}`);
+    throw citing(
+      new TimeoutError(`The trace did not settle within ${timeout} ms.\n\n${cause}`),
+      inFlight.length > 0 ? inFlight : trace.messages.slice(-5),
+    );
   }
 
   #inFlight(): Message[] {
-    this.trace.refuseIfOverflowed();
+    this.trace.feed.refuseIfOverflowed();
     return this.trace.inFlight.filter((message) => !this.heartbeats.has(sortKeyOf(message)));
   }
 
@@ -91,7 +102,7 @@ export class Listener {
     const [sort, now] = [sortKeyOf(message), clock.now()];
     if (message.answers === undefined && !this.#heard.has(message)) {
       this.#heard.add(message);
-      const way = JSON.stringify([message.from, message.kind === 'event' || message.to]);
+      const way = JSON.stringify([message.from, isBrokerEvent(message) || message.to]);
       this.onUtterance({ message, sort, way, isLate, ...this.#senderOf(message, now) });
     }
     if (this.heartbeats.has(sort)) return;

@@ -1,4 +1,4 @@
-import { OUR_MARK, receiversOf, traceIdOf, type Message } from '@rehearsal/core';
+import { isBrokerEvent, OUR_MARK, receiversOf, traceIdOf, type Message } from '@rehearsal/core';
 import { groupBy } from '../values/group-by';
 import { sortKeyOf } from './listener';
 
@@ -32,7 +32,7 @@ export function workOnDuplicates(messages: readonly Message[]): string[] {
     .map((message) => `the work on ${sortKeyOf(message)}`);
 }
 
-/** Whether it says that its work is done after its sender has gone on. */
+/** Whether it says that its work is done after its sender has gone on. Nobody waits for a frame's work either. */
 export function handsOver({ kind, status }: Message): boolean {
   return kind === 'event' || status === 202;
 }
@@ -43,7 +43,7 @@ export function mayBeWork(message: Message, run: readonly Message[]): boolean {
   const alike = sorts.get(sortKeyOf(message)) ?? [];
   const sent = alike.filter(({ answers }) => answers === undefined);
   const isTask = (other: Message): boolean =>
-    other.kind === 'event' &&
+    isBrokerEvent(other) &&
     other.id < (sent[1]?.id ?? 0) &&
     receiversOf(other).some((to) => to === message.from);
   return (

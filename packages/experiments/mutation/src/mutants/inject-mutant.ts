@@ -1,9 +1,7 @@
 import type { Message } from '@rehearsal/core';
 import type { FaultAction, Injection } from '@rehearsal/faults';
-import { chooserOf, type ChooseMessages } from '@rehearsal/metamorphic';
+import { chooserOf, patternOf, type ChooseMessages, type FaultTarget } from '@rehearsal/metamorphic';
 import { formatValue, UsageError } from '@rehearsal/support';
-import type { FaultTarget } from '../fault-target';
-import { patternOf } from '../message-sort';
 import { OPERATORS, type MessageMutant } from './message-mutant';
 import { mutatedBody } from './mutated-body';
 

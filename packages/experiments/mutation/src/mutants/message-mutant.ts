@@ -1,4 +1,4 @@
-import { describeSort, type MessageSort } from '../message-sort';
+import { describeSort, type MessageSort } from '@rehearsal/metamorphic';
 
 export const OPERATORS = ['omit', 'duplicate', 'reorder', 'misroute', 'fault', 'change', 'swap'] as const;
 

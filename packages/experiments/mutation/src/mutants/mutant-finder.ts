@@ -1,6 +1,6 @@
 import type { Message } from '@rehearsal/core';
 import { REDACTED } from '@rehearsal/support';
-import { describeSort, sortOf, templateWithNames, type MessageSort } from '../message-sort';
+import { describeSort, sortOf, templateWithNames, type MessageSort } from '@rehearsal/metamorphic';
 import { bodyFields, type BodyField } from './body-fields';
 import { mutantOf, type MessageMutant } from './message-mutant';
 import { mutatedBody } from './mutated-body';

@@ -1,8 +1,8 @@
 import type { Operation } from '@rehearsal/contract';
-import { Trace, type Message } from '@rehearsal/core';
+import { Recording, type Message } from '@rehearsal/core';
 import { operationOf } from '@rehearsal/exchange';
 import { writeJson } from '@rehearsal/json-schema';
-import { getField, RehearsalError, valueAt } from '@rehearsal/support';
+import { RehearsalError, valueAt } from '@rehearsal/support';
 
 const SAMPLE_SEEDS = [1, 2, 3, 4, 5, 6, 7, 8];
 
@@ -35,13 +35,13 @@ function violationsWith(message: Message, body: unknown): number {
   if (isJson) {
     const raw = Buffer.from(writeJson(body, content.text));
     const plain = { ...headers, 'content-encoding': undefined };
-    return new Trace().draft({ ...message.toRecord(), headers: plain, raw }).violations.length;
+    return Recording.draft({ ...message.toRecord(), headers: plain, raw }).violations.length;
   }
   if (operation === undefined) return 0;
   if (kind !== 'request') return operation.validate('response', body).length;
-  const isRest = operation.method !== undefined;
-  const whole = isRest ? { ...(operation.wire.requestValue(content, headers) as object), body } : body;
-  return operation.validate('request', whole).length;
+  const { request } = operation.codecs;
+  const parts = request.partsOf(operation.wire.requestValue(content, headers));
+  return operation.validate('request', request.fromParts({ ...parts, body })).length;
 }
 
 /** Whether the message with this body would break its contract or schema no more than it does now. */
@@ -56,6 +56,6 @@ export function sampledValues(message: Message, field: string): unknown[] {
   const isRequest = message.kind === 'request';
   return SAMPLE_SEEDS.map((seed) => {
     const sample = orElse(undefined, () => operation.sample(isRequest ? 'request' : 'response', { seed }));
-    return valueAt(isRequest && operation.method !== undefined ? getField(sample, 'body') : sample, field);
+    return valueAt(isRequest ? operation.codecs.request.partsOf(sample).body : sample, field);
   });
 }

@@ -17,7 +17,7 @@ function watch(
 ): void {
   const seen = new WeakSet<Message>();
   let current: { readonly name: string | undefined; readonly finder: MutantFinder } | undefined;
-  trace.subscribe((message) => {
+  trace.feed.subscribe((message) => {
     if (message === undefined || seen.has(message)) return;
     seen.add(message);
     const test = testNow();

@@ -1,6 +1,5 @@
 import { inferTemplate } from '@rehearsal/core';
-import { fitsLearnt, groupBy, StepTemplates } from '@rehearsal/metamorphic';
-import { templateWithNames } from '../message-sort';
+import { fitsLearnt, groupBy, StepTemplates, templateWithNames } from '@rehearsal/metamorphic';
 import { mutantOf, type MessageMutant } from '../mutants/message-mutant';
 import { describeTest, type TestName } from '../result/mutation-result';
 

@@ -9,8 +9,9 @@ function messagesOf(conversations: Call[][], untied?: string): readonly Message[
     const traceparent = newTraceparent();
     for (const [from, to, time, end] of calls) {
       const headers = untied !== undefined && from === untied ? {} : { traceparent };
-      const answers = trace.record({ kind: 'request', from, to, time, headers });
-      if (end !== undefined) trace.record({ kind: 'response', from: to, to: from, time: end, answers });
+      const answers = trace.recorder.record({ kind: 'request', from, to, time, headers });
+      if (end !== undefined)
+        trace.recorder.record({ kind: 'response', from: to, to: from, time: end, answers });
     }
   }
   return trace.messages;

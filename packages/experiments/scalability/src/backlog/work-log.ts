@@ -55,7 +55,7 @@ export class WorkLog {
   readonly #entries = new WeakMap<Message, Entry>();
 
   constructor(trace: Trace) {
-    this.stop = trace.onFlight((message, change) =>
+    this.stop = trace.feed.onFlight((message, change) =>
       change > 0 ? this.#launch(message) : this.#land(message),
     );
   }
@@ -71,6 +71,8 @@ export class WorkLog {
   }
 
   #launch(message: Message): void {
+    // A frame is passed on at once, and waits in no queue for a consumer.
+    if (message.stream) return;
     const entry = this.#open.get(message) ?? this.#entries.get(message) ?? this.#enter(message);
     this.#open.set(message, entry);
     entry.job.end = entry.job.queue = undefined;

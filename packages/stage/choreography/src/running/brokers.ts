@@ -1,5 +1,5 @@
 import { Broker } from '@rehearsal/brokers';
-import type { Trace } from '@rehearsal/core';
+import type { Problem, Trace } from '@rehearsal/core';
 import type { FaultPlan } from '@rehearsal/faults';
 import { messageOf, suggest, UsageError } from '@rehearsal/support';
 import type { Network } from '../choreography-options';
@@ -54,7 +54,7 @@ export class Brokers implements Part {
     await allDone(this.all.map((broker) => broker.reset()));
   }
 
-  problems(): string[] {
+  problems(): Problem[] {
     return this.all.flatMap((broker) => broker.problems());
   }
 

@@ -1,7 +1,7 @@
 import type { Contract, ContractOptions } from '@rehearsal/contract';
 import { resolveLimits } from '@rehearsal/core';
 import { openContract, type ContractSource } from '@rehearsal/exchange';
-import { plainHttpContract } from '@rehearsal/openapi';
+import { plainHttpContract } from '@rehearsal/contracts';
 import { messageOf } from '@rehearsal/support';
 import type { Callee, Player } from '../definition/cast';
 import type { Definition } from '../definition/definition';

@@ -57,7 +57,7 @@ export class Journal {
     this.trace.redactor.error(error);
     this.noteEvent(service, 'died');
     this.#deaths.push(error);
-    this.trace.interrupt(error);
+    this.trace.feed.interrupt(error);
     for (const mourn of this.#mourners) mourn(error);
   }
 

@@ -1,4 +1,4 @@
-import type { ClosingAssertion, Trace } from '@rehearsal/core';
+import type { ClosingAssertion, Problem, Trace } from '@rehearsal/core';
 import { RuleMonitor, type Rule } from '@rehearsal/rules';
 import type { Part } from './part';
 
@@ -14,12 +14,12 @@ export class Monitors implements Part {
     return monitor;
   }
 
-  problems(): string[] {
+  problems(): Problem[] {
     return this.all.flatMap((monitor) => monitor.problems());
   }
 
   /** The rules that still wait for a message, as the violations that they are if none comes. */
-  unmet(closing?: readonly ClosingAssertion[]): string[] {
+  unmet(closing?: readonly ClosingAssertion[]): Problem[] {
     const rules = this.all.flatMap((monitor) => monitor.unmet(closing));
     return rules.map((rule) => rule.judge(this.trace.snapshot()).message);
   }

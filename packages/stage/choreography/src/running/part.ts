@@ -1,3 +1,4 @@
+import type { Problem } from '@rehearsal/core';
 import type { ContractShelf } from './contract-shelf';
 
 /**
@@ -14,7 +15,7 @@ export interface Part {
   /** Forgets what a test has done to it. */
   reset?(): Promise<void> | void;
   /** What has gone wrong since the last reset, one paragraph each. */
-  problems?(): string[];
+  problems?(): Problem[];
   /** Ends what makes calls, while everything that it may call still listens. */
   stop?(): Promise<void> | void;
   /** Gives its addresses back. Like `stop`, it is called even if `open` failed or never ran. */

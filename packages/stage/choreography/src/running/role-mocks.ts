@@ -1,5 +1,5 @@
-import type { Limits, Trace } from '@rehearsal/core';
-import { EventMock, RSMock, WSMock } from '@rehearsal/mocks';
+import type { Limits, Problem, Trace } from '@rehearsal/core';
+import { EventMock, mockFor, type Mock } from '@rehearsal/mocks';
 import { checkOptionNames, UsageError } from '@rehearsal/support';
 import { misnamed } from '../definition/cast';
 import type { Definition } from '../definition/definition';
@@ -12,7 +12,7 @@ import type { Part } from './part';
 
 /** The mocks that stand in for roles. Each keeps a trace of its own; the interceptors record for the run. */
 export class RoleMocks implements Part {
-  readonly #mocks = new Map<Role, WSMock | RSMock>();
+  readonly #mocks = new Map<Role, Mock>();
   readonly #eventMocks = new Map<Role, EventMock>();
 
   constructor(
@@ -23,7 +23,7 @@ export class RoleMocks implements Part {
     private readonly limits: Partial<Limits> | undefined,
   ) {}
 
-  get all(): (WSMock | RSMock | EventMock)[] {
+  get all(): (Mock | EventMock)[] {
     return [...this.#mocks.values(), ...this.#eventMocks.values()];
   }
 
@@ -38,11 +38,9 @@ export class RoleMocks implements Part {
       const contract = contracts.of(role);
       const path = contracts.pathOf(callee).replace(/\?.*/, '');
       const options = { fallback: role.options.fallback, ...wishes, path, limits, broker };
-      const mock =
-        contract?.protocol === 'soap'
-          ? new WSMock(role.name, contract, options)
-          : new RSMock(role.name, contract, options);
-      mock.trace.unreported().redact(...(definition.options.trace?.redact ?? []));
+      const mock = mockFor(role.name, contract, options);
+      mock.trace.recorder.unreported();
+      mock.trace.redact(...(definition.options.trace?.redact ?? []));
       mock.trace.redactor.known.learnFrom(this.trace.redactor.known);
       this.#mocks.set(role, mock);
     }
@@ -54,7 +52,7 @@ export class RoleMocks implements Part {
     for (const mock of this.all) mock.reset();
   }
 
-  problems(): string[] {
+  problems(): Problem[] {
     return this.all.flatMap((mock) => mock.problems());
   }
 
@@ -67,12 +65,12 @@ export class RoleMocks implements Part {
     return role !== undefined && this.mocked.has(role);
   }
 
-  of(role: Role | undefined): WSMock | RSMock | undefined {
+  of(role: Role | undefined): Mock | undefined {
     return role && this.#mocks.get(role);
   }
 
   /** The role's HTTP mock; for a role that has only events, its event mock. */
-  named(name: string): WSMock | RSMock | EventMock {
+  named(name: string): Mock | EventMock {
     return this.of(this.#mockedRole(name)) ?? this.forEvents(name);
   }
 

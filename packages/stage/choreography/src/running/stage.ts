@@ -1,5 +1,5 @@
 import { loadModel, type Model } from '@rehearsal/conformance';
-import { asSetUp, Trace } from '@rehearsal/core';
+import { asSetUp, Trace, type Problem } from '@rehearsal/core';
 import { enlist, FaultPlan } from '@rehearsal/faults';
 import { messageOf, TaskQueue } from '@rehearsal/support';
 import type { Definition } from '../definition/definition';
@@ -130,7 +130,7 @@ export class Stage {
   }
 
   /** What has gone wrong since the last reset, one paragraph each. */
-  problems(): string[] {
+  problems(): Problem[] {
     this.trace.eras.noteVerified();
     return [
       ...this.journal.deaths.map(messageOf),
@@ -139,7 +139,7 @@ export class Stage {
   }
 
   /** What has come of the tests that were verified, and the names that the monitors have waited for in vain. */
-  lateProblems(): string[] {
+  lateProblems(): Problem[] {
     return [
       ...this.traces.flatMap(({ eras }) => eras.takeProblems()),
       ...this.monitors.all.flatMap((monitor) => monitor.misnamed(false)),

@@ -1,4 +1,5 @@
-import { RSClient, WSClient, type Client, type ClientOptions } from '@rehearsal/clients';
+import { clientFor, type Client, type ClientOptions } from '@rehearsal/clients';
+import { citing } from '@rehearsal/core';
 import { urlAuth } from '@rehearsal/http';
 import { messageOf } from '@rehearsal/support';
 import type { Definition } from '../definition/definition';
@@ -34,7 +35,7 @@ export class TestClients implements Part {
         if (route === undefined || route.target.mock) continue;
         try {
           const reply = await this.of(route).exchange(operation, input);
-          if (reply.failed) throw new Error(String(reply));
+          if (reply.failed) throw citing(new Error(String(reply)), reply);
         } catch (error) {
           const advice = 'If it needs a mocked role, stub that in beforeStart, or pass setUp: false.';
           throw site.error(`the call to "${callee.player?.name}" failed: ${messageOf(error)}\n${advice}`, {
@@ -64,8 +65,6 @@ export class TestClients implements Part {
       to,
       auth: address && urlAuth(address),
     };
-    return contract.protocol === 'soap'
-      ? new WSClient(contract, options)
-      : new RSClient(hasContract ? contract : undefined, options);
+    return clientFor(hasContract ? contract : undefined, options);
   }
 }

@@ -8,6 +8,7 @@ import {
   testHost,
   type ClosingAssertion,
   type Message,
+  type Problem,
   type RunningTest,
 } from '@rehearsal/core';
 import { clock } from '@rehearsal/support';
@@ -34,7 +35,7 @@ export class TestCycle {
       () => background.stop(),
       collectClosingAssertions(),
       onTestAction(noteAction),
-      stage.trace.subscribe(
+      stage.trace.feed.subscribe(
         (changed) => changed?.outcome === 'pending' && this.#isByHand(changed) && noteAction(),
       ),
     ];
@@ -54,13 +55,13 @@ export class TestCycle {
   }
 
   /** Waits for what the test has set off, and gives its problems. What still comes of it is judged by `finish`. */
-  async endTest(hasFailed: boolean): Promise<string[]> {
+  async endTest(hasFailed: boolean): Promise<Problem[]> {
     const { stage } = this;
     const closing = this.#closingAssertions();
     await stage.windDown();
     if (!hasFailed) await this.#awaitObligations(closing);
     const unmet = hasFailed ? [] : stage.monitors.unmet(closing);
-    const problems = [
+    const problems: Problem[] = [
       ...stage.problems(),
       ...unmet,
       ...stage.monitors.all.flatMap((monitor) => monitor.misnamed(true)),
@@ -76,7 +77,7 @@ export class TestCycle {
   }
 
   /** Gives the problems that came to light after their tests had ended. */
-  finish(): string[] {
+  finish(): Problem[] {
     for (const stop of this.#stops) stop();
     return this.stage.lateProblems();
   }
@@ -86,7 +87,7 @@ export class TestCycle {
     const { stage } = this;
     const { trace, monitors } = stage;
     const isOwed = (): boolean =>
-      !trace.interruption && monitors.all.some((one) => one.unmet(closing).length > 0);
+      !trace.feed.interruption && monitors.all.some((one) => one.unmet(closing).length > 0);
     if (!isOwed()) return;
     const deadline = clock.now() + DEFAULT_WAIT;
     do await clock.sleep(POLL);
@@ -115,7 +116,9 @@ export class TestCycle {
   }
 
   /** With a client of its own, the test is a sender that nobody knows. */
-  #isByHand({ answers, from, fromService, to, kind }: Message): boolean {
+  #isByHand(message: Message): boolean {
+    if (message.stream) return message.isFromCaller && this.#isByHand(message.stream);
+    const { answers, from, fromService, to, kind } = message;
     if (answers || (from ?? fromService) !== undefined) return false;
     const { links } = this.stage.trace.vocabulary;
     return kind === 'event' || !links.some((link) => link.from === undefined && link.to === to);

@@ -15,7 +15,7 @@ export async function windDown(trace: Trace, quietFor: number): Promise<void> {
   const { background } = trace.vocabulary;
   const start = clock.now();
   let lastMove = start;
-  const unsubscribe = trace.subscribe((changed) => {
+  const unsubscribe = trace.feed.subscribe((changed) => {
     if (changed && !background?.has(changed)) lastMove = clock.now();
   });
   const busy = (): Message[] => {
@@ -24,12 +24,12 @@ export async function windDown(trace: Trace, quietFor: number): Promise<void> {
     return freeInFlight(trace, LONGEST_DELAY, !isPatient).filter((message) => !background?.has(message));
   };
   const pause = (): number => (busy().length > 0 ? POLL : lastMove + quietFor - clock.now());
-  while (!trace.interruption && pause() > 0 && clock.now() < start + DEFAULT_WAIT) {
+  while (!trace.feed.interruption && pause() > 0 && clock.now() < start + DEFAULT_WAIT) {
     await clock.sleep(pause());
     // After a stall the timer fires before the sockets that are already readable get their turn.
     await clock.nextTurn();
   }
   unsubscribe();
-  if (trace.interruption) return;
+  if (trace.feed.interruption) return;
   for (const message of busy()) if (message.time < start + LONGEST_DELAY) background?.noteEndless(message);
 }

@@ -1,4 +1,4 @@
-import { wrongSubject, type Assertion } from '@rehearsal/core';
+import { citedBy, wrongSubject, type Assertion } from '@rehearsal/core';
 import {
   GeneratedTests,
   Relation,
@@ -9,6 +9,7 @@ import {
 import { clock } from '@rehearsal/support';
 import { circusState } from '../circus-state';
 import { mustBeAwaited, type MatcherContext } from './must-be-awaited';
+import { observed } from './observed';
 
 /** Left for the failure to be written, before jest would replace it with a bare timeout. */
 const MARGIN = 300;
@@ -54,6 +55,7 @@ function assertionOf(result: Result, isNot: boolean, allowVacuous: boolean): Ass
   return {
     pass,
     message: () => (isNot ? `Expected a counterexample to the relation.\n\n${message}` : message),
+    blamed: () => citedBy(result),
   };
 }
 
@@ -61,6 +63,9 @@ export const relationMatchers = {
   toHold(this: MatcherContext, subject: unknown, options: HoldOptions = {}): Assertion | Promise<Assertion> {
     const { allowVacuous = false, ...checkOptions } = options;
     const judge = (result: Result): Assertion => assertionOf(result, this.isNot ?? false, allowVacuous);
+    // A relation tells the report of its result by itself, but an exploration does not.
+    if (isResult(subject) && citedBy(subject).length > 0)
+      return observed(this, 'toHold', undefined, judge(subject));
     if (isResult(subject)) return judge(subject);
     if (!(subject instanceof Relation || subject instanceof GeneratedTests)) {
       throw wrongSubject('toHold', 'a relation, generated tests, or the result of their check', subject);

@@ -3,6 +3,7 @@ import type { Client, WSClient } from '@rehearsal/clients';
 import { playsRole, type RoleCheckOptions, type RoleTests } from '@rehearsal/compliance';
 import type { Assertion, Service } from '@rehearsal/core';
 import { mustBeAwaited, type MatcherContext } from './must-be-awaited';
+import { observed } from './observed';
 
 export interface RoleMatchers {
   /** The service's interface, behaviour and protocol fit the role, as `assertRole` checks them. */
@@ -19,6 +20,9 @@ export const roleMatchers = {
     role: Role,
     checks?: RoleTests<never> | RoleCheckOptions<never>,
   ): Promise<Assertion> {
-    return mustBeAwaited(this, 'toPlayRole', playsRole(service as Service, role, checks));
+    const answer = playsRole(service as Service, role, checks).then((assertion) =>
+      observed(this, 'toPlayRole', service, assertion),
+    );
+    return mustBeAwaited(this, 'toPlayRole', answer);
   },
 };

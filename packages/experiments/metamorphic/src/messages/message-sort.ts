@@ -1,5 +1,6 @@
 import { inferTemplate, type Message, type MessagePattern } from '@rehearsal/core';
-import { fitsLearnt, isHeartbeat, learntTemplateOf } from '@rehearsal/metamorphic';
+import { isHeartbeat } from '../silences/heartbeats';
+import { fitsLearnt, learntTemplateOf } from './step-templates';
 
 /** Who sends what to whom, whatever the payload. */
 export interface MessageSort {
@@ -19,11 +20,11 @@ function lasting(name: string | undefined): string | undefined {
   return name !== undefined && /:\d+$/.test(name) ? undefined : name;
 }
 
-/** Undefined for a failed reply, for a heartbeat, and for a copy that we made. */
+/** Undefined for a failed reply, for a stream's frame, for a heartbeat, and for a copy that we made. */
 export function sortOf(message: Message): MessageSort | undefined {
   const { kind, from, to, template: operation, answers } = message;
   const isCopy = (answers ?? message).note === 'a copy';
-  if (kind === 'fault' || message.failed || isHeartbeat(message)) return undefined;
+  if (kind === 'fault' || message.failed || message.stream || isHeartbeat(message)) return undefined;
   if (operation === undefined || isCopy) return undefined;
   return {
     kind,
@@ -60,7 +61,8 @@ export function patternOf(sort: MessageSort): MessagePattern {
   const operation = operationTest(sort);
   const isUnnamed = (name: string | undefined): boolean => lasting(name) === undefined;
   const ends = { from: from ?? isUnnamed, ...(kind !== 'event' && { to: to ?? isUnnamed }) };
-  return { kind, ...ends, operation, ...(kind === 'response' && { failed: false }) };
+  const only = { request: {}, response: { failed: false }, event: { stream: undefined } }[kind];
+  return { kind, ...ends, operation, ...only };
 }
 
 /** `shop -> bank pay`, `bank -> shop pay response`, `bank Paid event`. */

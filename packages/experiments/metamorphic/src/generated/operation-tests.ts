@@ -1,0 +1,55 @@
+import type { Client } from '@rehearsal/clients';
+import type { Operation } from '@rehearsal/contract';
+import type { Message } from '@rehearsal/core';
+import type { Execution } from '../execution';
+import { Expectation, HOLDS, violated, type Finding } from '../expectation';
+import { Relation } from '../relation';
+import type { Inputs } from '../relation-definition';
+import { isSuccess, replyProblem } from './reply-problem';
+
+/** Makes the tests that send requests to one operation and judge each reply, and remembers how the requests fared. */
+export class OperationTests {
+  /** The latest request that was carried out. */
+  accepted: { readonly request: unknown; readonly reply: Message } | undefined;
+  /** The replies that were right, and yet showed nothing done. */
+  readonly refusals: Message[] = [];
+
+  /** @param reset Called before each request. */
+  constructor(
+    private readonly client: Client,
+    readonly operation: Operation,
+    private readonly reset?: (client: Client) => unknown,
+  ) {}
+
+  /** Valid requests with boundary values. The plausible sample goes last, since a failure of it could not be shrunk. */
+  fromContract(seed: number): Relation[] {
+    const { operation } = this;
+    return [
+      this.of('answers generated requests', operation),
+      this.of('answers a sample', [operation.sample('request', { seed })]),
+    ];
+  }
+
+  /** @param mustRefuse Undefined if a reply and a declared fault are both right. */
+  of(title: string, source: Inputs<unknown>, mustRefuse?: boolean): Relation {
+    const { client, operation } = this;
+    return new Relation({
+      name: `${operation.name} ${title}`,
+      source,
+      secrets: client.trace.redactor.paths,
+      prepare: () => this.reset?.(client),
+      run: (request) => client.exchange(operation.name, request),
+      expect: Expectation.ofEach('a valid reply', (execution) => this.#judge(execution, mustRefuse)),
+    });
+  }
+
+  #judge({ input: request, output }: Execution, mustRefuse: boolean | undefined): Finding {
+    const reply = output as Message;
+    const problem = replyProblem(reply, this.operation);
+    if (problem !== undefined) return violated(problem);
+    if (isSuccess(reply)) this.accepted = { request, reply };
+    else this.refusals.push(reply);
+    if (reply.failed === (mustRefuse ?? reply.failed)) return HOLDS;
+    return violated(`It ${mustRefuse ? 'accepted' : 'refused'} the request.`);
+  }
+}
