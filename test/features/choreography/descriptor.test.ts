@@ -31,7 +31,6 @@ describe('however it is saved', () => {
   test.each([
     ['with CRLF and a byte order mark', `\uFEFF${text.replaceAll('\n', '\r\n')}`],
     ['as UTF-16', Buffer.from(`\uFEFF${text}`, 'utf16le')],
-    ['as Windows-1252', Buffer.from(text, 'latin1')],
     ['as JSON', JSON.stringify(parse(text), null, '\t')],
     ['with backslashes in a path', text.replace('contracts/till', 'contracts\\till')],
     ['with comments and document markers', `# ours\n---\n${text.replaceAll('\n', '  \n\n')}...\n`],

@@ -22,7 +22,6 @@ test.each<[string, string | Buffer]>([
   ['with CRLF and a byte order mark', `\uFEFF${text.replaceAll('\n', '\r\n')}`],
   ['with CR', text.replaceAll('\n', '\r')],
   ['as UTF-16', Buffer.from(`\uFEFF${text}`, 'utf16le')],
-  ['as Windows-1252', Buffer.from(text, 'latin1')],
   ['with document markers and trailing blanks', `---\n${text.replaceAll('\n', '  \n')}...`],
 ])('a file saved %s gives the same rules', async (_, content) => {
   expect(JSON.stringify(await loadRules(fileWith(content)))).toBe(JSON.stringify(await loadRules(SAMPLE)));

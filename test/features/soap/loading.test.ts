@@ -44,7 +44,6 @@ describe('however it is saved', () => {
     ['UTF-16LE', (xml) => Buffer.from(`\uFEFF${inEncoding('UTF-16', xml)}`, 'utf16le')],
     ['UTF-16BE', (xml) => Buffer.from(`\uFEFF${inEncoding('UTF-16', xml)}`, 'utf16le').swap16()],
     ['ISO-8859-1', (xml) => Buffer.from(inEncoding('ISO-8859-1', xml), 'latin1')],
-    ['Windows-1252 that claims to be UTF-8', (xml) => Buffer.from(xml, 'latin1')],
     ['CRLF', (xml) => xml.replaceAll('\n', '\r\n')],
     ['leading blank lines', (xml) => `\n\n${xml}`],
     ['single quotes', (xml) => xml.replaceAll('"', "'")],

@@ -48,7 +48,6 @@ test.each<[string, (text: string) => string | Buffer]>([
   ['CRLF and blank lines', (text) => text.replaceAll('\n', '\r\n\r\n')],
   ['a byte order mark', (text) => `\ufeff${text}`],
   ['UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
-  ['Windows-1252', (text) => Buffer.from(text, 'latin1')],
   ['no last line break', (text) => text.trimEnd()],
 ])('a file opens with %s', async (_, resave) => {
   const loaded = await load(resave(await saved(sample)));

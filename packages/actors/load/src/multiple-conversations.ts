@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { serialize } from 'node:v8';
-import { messageOf, readTextFile, UsageError } from '@rehearsal/support';
+import { messageOf, readFileBytes, UsageError } from '@rehearsal/support';
 import { planLoad, type LoadOptions } from './load-options';
 import type { LoadResult } from './load-result';
 import { runLoad } from './run-load';
@@ -26,7 +26,7 @@ export async function multipleConversations(
   const file = String(module).startsWith('file:')
     ? fileURLToPath(String(module))
     : path.resolve(String(module));
-  await readTextFile(file);
+  await readFileBytes(file);
   try {
     serialize(options.data);
   } catch (error) {

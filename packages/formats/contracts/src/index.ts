@@ -1,6 +1,7 @@
 export { plainHttpContract } from '@rehearsal/openapi';
 export { checkProtocol, compileReplyCheck, faultOf, inputOf, replyCheckScript, wordingOf } from './ask-format';
 export { compareContracts } from './compare-contracts';
+export { isContractFile } from './is-contract-file';
 export { readContract } from './read-contract';
 export { readPublishedContract } from './read-published-contract';
 export { typeScriptOf } from './typescript-of';

@@ -14,7 +14,7 @@ export async function readContract(
   const reader = new DocumentReader(source, options, openHttp);
   try {
     const entry = await reader.readEntry();
-    const isEmpty = !/\S/.test(entry.text);
+    const isEmpty = !/\S/.test(entry.glance);
     const loader = isEmpty ? undefined : (loaderFor(entry, 'certain') ?? loaderFor(entry, 'possible'));
     if (loader) return await loader.load(entry, reader);
     const problem = `is ${isEmpty ? 'empty' : 'of no known format'}; expected a ${readableFormats()} document.`;

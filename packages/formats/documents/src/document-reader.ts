@@ -13,7 +13,6 @@ import {
   isHttpUrl,
   NO_BODY,
   parseHttpUrl,
-  parseMediaType,
   printableUrl,
   urlAuth,
   type HttpCaller,
@@ -21,13 +20,13 @@ import {
 } from '@rehearsal/http';
 import {
   ContractError,
-  decodeText,
   LimitError,
   messageOf,
-  readTextFile,
+  readFileBytes,
   type Place,
 } from '@rehearsal/support';
 import { checkLocation } from './check-location';
+import { sourceDocument } from './source-document';
 
 const MOST_REDIRECTS = 10;
 
@@ -138,7 +137,7 @@ export class DocumentReader implements ImportReader {
     const { maxBodyBytes } = this.limits;
     if (existsSync(file) && statSync(file).size > maxBodyBytes)
       throw bodyTooLarge(maxBodyBytes, ` in ${file}`);
-    return { location: file, text: await readTextFile(file, ContractError) };
+    return sourceDocument(file, await readFileBytes(file, ContractError));
   }
 
   async #fetch(url: URL, redirects = 0): Promise<SourceDocument> {
@@ -183,7 +182,7 @@ export class DocumentReader implements ImportReader {
         place,
       );
     }
-    const charset = parseMediaType(headerOf(response.headers, 'content-type')).parameters.get('charset');
-    return { location, text: decodeText(decompressedBody(response, maxBodyBytes), charset) };
+    const bytes = decompressedBody(response, maxBodyBytes);
+    return sourceDocument(location, bytes, headerOf(response.headers, 'content-type'));
   }
 }

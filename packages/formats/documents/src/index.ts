@@ -1,1 +1,2 @@
 export { DocumentReader } from './document-reader';
+export { sourceDocument } from './source-document';

@@ -5,6 +5,7 @@ import { OPENAPI_NAME, PLAIN_HTTP_NAME } from './format-names';
 import { restTypes } from './rest-types';
 
 const VERSION_FIELD = /^(openapi|swagger)\s*:|"(openapi|swagger)"\s*:/m;
+const KNOWN_VERSION = /^(openapi|swagger)\s*:|"(openapi|swagger)"\s*:\s*"[23]\.\d(\.\d+)?"/m;
 
 /** HTTP with no document, whose contracts `plainHttpContract` makes. */
 export const PLAIN_HTTP: ContractFormat = {
@@ -29,9 +30,11 @@ export const OPENAPI: ContractFormat = {
   name: OPENAPI_NAME,
   wording: { ...PLAIN_HTTP.wording, contract: 'an OpenAPI contract' },
   loader: {
-    detect({ text }) {
-      if (/^\s*</.test(text)) return undefined;
-      return VERSION_FIELD.test(text) ? 'certain' : 'possible';
+    fileName: /\.(ya?ml|json)$/i,
+    isWhole: ({ glance }) => KNOWN_VERSION.test(glance),
+    detect({ glance }) {
+      if (/^\s*</.test(glance)) return undefined;
+      return VERSION_FIELD.test(glance) ? 'certain' : 'possible';
     },
     load: loadOpenApi,
   },

@@ -10,9 +10,12 @@ export const WSDL: ContractFormat = {
   name: FORMAT_NAME,
   wording: { contract: 'a WSDL contract', client: 'WSClient', mock: 'WSMock' },
   loader: {
-    detect({ text }) {
-      if (!/^\s*</.test(text)) return undefined;
-      return /<([\w.-]+:)?definitions[\s>]/.test(text) ? 'certain' : 'possible';
+    fileName: /\.wsdl$/i,
+    // One with no binding is a part that another imports.
+    isWhole: ({ glance }) => /<(\w+:)?binding\s/.test(glance),
+    detect({ glance }) {
+      if (!/^\s*</.test(glance)) return undefined;
+      return /<([\w.-]+:)?definitions[\s>]/.test(glance) ? 'certain' : 'possible';
     },
     load: loadWsdl,
   },

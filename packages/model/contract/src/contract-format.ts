@@ -12,6 +12,10 @@ import type { ImportReader, SourceDocument } from './source-document';
 export type TypeSources = Record<keyof OperationTypes, string[]>;
 
 export interface DocumentLoader {
+  /** What its files are usually called. */
+  readonly fileName: RegExp;
+  /** Whether a file of such a name is a contract by itself. */
+  isWhole(document: SourceDocument): boolean;
   /** `possible` is for a document that is none of its own, but of which it can best say what is wrong. */
   detect(document: SourceDocument): 'certain' | 'possible' | undefined;
   load(entry: SourceDocument, reader: ImportReader): Promise<Contract>;

@@ -46,7 +46,6 @@ export interface Command<Names extends readonly string[] = readonly string[], Gi
   readonly details?: string;
   /** Without the leading `rehearsal`. */
   readonly examples: readonly string[];
-  /** Imports its packages with `await import()`, so that they load only when it runs. */
   run(args: ArgumentValues<Names>, flags: FlagValues<Given>, terminal: Terminal): Promise<ExitCode>;
 }
 

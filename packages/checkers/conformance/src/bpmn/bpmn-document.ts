@@ -58,7 +58,7 @@ export class BpmnDocument {
   }
 
   static async read(file: string): Promise<BpmnDocument> {
-    const text = await readTextFile(file);
+    const text = await readTextFile(file, 'xml');
     try {
       return new BpmnDocument(file, parseXml(text));
     } catch (error) {

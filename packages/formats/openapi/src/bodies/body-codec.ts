@@ -3,7 +3,7 @@ import { Item, type Violation } from '@rehearsal/core';
 import { decompressedBody, headerOf, NO_BODY, parseMediaType, type WireMessage } from '@rehearsal/http';
 import type { SchemaTools } from '@rehearsal/json-schema';
 import type { Shape } from '@rehearsal/shapes';
-import { lazy, LimitError, messageOf } from '@rehearsal/support';
+import { EncodingError, lazy, LimitError, messageOf, searchableText } from '@rehearsal/support';
 import type { Media } from '../model/operation-model';
 import { bodyExamples, bodyShape, usualFormat } from './body-shape';
 import { MediaCodec } from './media-codec';
@@ -100,10 +100,12 @@ export class BodyCodec {
       const isForeign = foreign.length > 0 && this.media.length > 0;
       return { body: item, text, violations: [...foreign, ...below('body', violations)], isForeign };
     } catch (error) {
-      const problem = messageOf(error);
+      const problem = error instanceof EncodingError ? `The body ${error.problem}` : messageOf(error);
       const violations = [...foreign, { path: 'body', message: problem }];
       if (error instanceof LimitError) return { problem, violations, limitError: error };
-      const text = bytes?.toString();
+      const text = bytes && searchableText(bytes);
+      // Any value would be a guess. The message keeps its bytes.
+      if (error instanceof EncodingError) return { problem, violations, text };
       return { problem, violations, text, body: Item.fromValue(text ?? message.body) };
     }
   }

@@ -13,8 +13,6 @@ import {
   type SchemaTools,
 } from '@rehearsal/json-schema';
 import {
-  decodeText,
-  encodeText,
   formatValue,
   isPlainObject,
   messageOf,
@@ -24,7 +22,7 @@ import { parseXml } from '@rehearsal/xml';
 import type { Media } from '../model/operation-model';
 import { allowsScalar, textOfValue, typedText } from '../parameters/typed-text';
 import { readForm, writeForm } from './form';
-import { concreteType, formatOf, type Format } from './media-types';
+import { concreteType, decodeBody, encodeBody, formatOf, type Format } from './media-types';
 import { readMultipartForm } from './read-multipart-form';
 import { readXmlBody } from './read-xml-body';
 import { withBareFiles, writeMultipartForm, type FileNames } from './write-multipart-form';
@@ -84,7 +82,7 @@ export class MediaCodec {
         ? (input as Item).toXml()
         : wireValue(format === 'multipart' ? withBareFiles(given, this.outline, names) : given, this.outline);
     if (Buffer.isBuffer(value) || (typeof value === 'string' && /form|xml|multipart/.test(format))) {
-      const bytes = Buffer.isBuffer(value) ? value : this.#encode(value, contentType);
+      const bytes = Buffer.isBuffer(value) ? value : encodeBody(value, contentType);
       return { contentType, bytes, violations: this.#violationsIn(bytes, contentType) };
     }
     const violations = this.#check(value);
@@ -97,25 +95,21 @@ export class MediaCodec {
     const text = format === 'xml' ? writeXmlBody(value, this.outline, rootName) : this.#textOf(value, format);
     const needsCharset = /^text\/[^;]*$/.test(contentType) && wanted === undefined;
     const sent = needsCharset ? `${contentType}; charset=utf-8` : contentType;
-    return { contentType: sent, bytes: this.#encode(text, sent), violations };
+    return { contentType: sent, bytes: encodeBody(text, sent), violations };
   }
 
   /** Throws if the bytes are not of their type. */
   read(bytes: Buffer, contentType: string): ReadBody {
     const { outline, model } = this;
     const { maxDepth } = this.tools.limits;
-    const { parameters } = parseMediaType(contentType);
     const isUnlabelledText = contentType === '' && !outline.isBinary && isUtf8(bytes);
     const format = isUnlabelledText ? 'text' : this.formatFor(contentType);
     if (format === 'bytes') return this.#result(bytes);
-    if (format === 'multipart')
-      return this.#result(
-        readMultipartForm(bytes, parameters.get('boundary'), outline, model.encoding, maxDepth),
-      );
-    const text = decodeText(
-      bytes,
-      parameters.get('charset') ?? (format === 'text' && isUtf8(bytes) ? 'utf-8' : undefined),
-    );
+    if (format === 'multipart') {
+      const boundary = parseMediaType(contentType).parameters.get('boundary');
+      return this.#result(readMultipartForm(bytes, boundary, outline, model.encoding, maxDepth));
+    }
+    const text = decodeBody(bytes, contentType);
     if (format === 'json') return this.#result(parseExactJson(text, maxDepth), text);
     if (format === 'form') return this.#result(readForm(text, outline, model.encoding, maxDepth), text);
     if (format === 'text') return this.#result(typedText(text, outline, maxDepth), text);
@@ -134,10 +128,6 @@ export class MediaCodec {
     return format === 'form' && isPlainObject(value)
       ? writeForm(value, this.model.encoding)
       : textOfValue(value);
-  }
-
-  #encode(text: string, contentType: string): Buffer {
-    return encodeText(text, parseMediaType(contentType).parameters.get('charset'));
   }
 
   #violationsIn(bytes: Buffer, contentType: string): readonly Violation[] {

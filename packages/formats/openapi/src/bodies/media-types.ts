@@ -1,6 +1,6 @@
 import { parseMediaType } from '@rehearsal/http';
 import type { Outline } from '@rehearsal/json-schema';
-import { isPlainObject } from '@rehearsal/support';
+import { decodeText, encodeText, isPlainObject, type TextFormat } from '@rehearsal/support';
 
 /** In the order that we prefer them. */
 export const FORMATS = ['json', 'form', 'multipart', 'xml', 'text', 'bytes'] as const;
@@ -16,6 +16,22 @@ export function formatOf(type: string): Format {
   if (type === 'application/x-www-form-urlencoded') return 'form';
   if (type === 'multipart/form-data') return 'multipart';
   return TEXTUAL.test(type) ? 'text' : 'bytes';
+}
+
+function textFormatOf(type: string): TextFormat {
+  const format = formatOf(type);
+  return format === 'json' || format === 'xml' ? format : 'text';
+}
+
+/** Throws `EncodingError`. */
+export function decodeBody(bytes: Buffer, contentType: string | undefined): string {
+  const { type, parameters } = parseMediaType(contentType);
+  return decodeText(bytes, textFormatOf(type), parameters.get('charset'));
+}
+
+export function encodeBody(text: string, contentType: string | undefined): Buffer {
+  const { type, parameters } = parseMediaType(contentType);
+  return encodeText(text, textFormatOf(type), parameters.get('charset'));
 }
 
 /** How closely a range such as `image/*` names a type: 0 if it does not cover it. */

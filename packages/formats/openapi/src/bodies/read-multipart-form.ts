@@ -1,18 +1,24 @@
 import { headerOf, parseMediaType, readMultipart, type WireMessage } from '@rehearsal/http';
 import { memo, parseExactJson, type Outline } from '@rehearsal/json-schema';
-import { decodeText, ProtocolError, setField, type PlainObject } from '@rehearsal/support';
+import { EncodingError, ProtocolError, setField, type PlainObject } from '@rehearsal/support';
 import type { Media } from '../model/operation-model';
 import { EXPLODED, Pairs, writePairs } from '../parameters/pairs';
 import { typedText } from '../parameters/typed-text';
 import { withEmptyArrays } from './form';
-import { formatOf } from './media-types';
+import { decodeBody, formatOf } from './media-types';
 import { styleOf } from './write-multipart-form';
 
+function nameOf(headers: WireMessage['headers']): string | undefined {
+  return parseMediaType(headerOf(headers, 'content-disposition')).parameters.get('name');
+}
+
 function textOfPart({ headers, body }: WireMessage): string {
-  return decodeText(
-    body,
-    parseMediaType(headerOf(headers, 'content-type')).parameters.get('charset') ?? 'utf-8',
-  );
+  try {
+    return decodeBody(body, headerOf(headers, 'content-type'));
+  } catch (error) {
+    if (!(error instanceof EncodingError)) throw error;
+    throw new EncodingError(`has a part "${nameOf(headers)}" that ${error.problem}`, error.line);
+  }
 }
 
 function readField(parts: WireMessage[], outline: Outline, maxDepth: number): unknown {
@@ -32,7 +38,7 @@ function readField(parts: WireMessage[], outline: Outline, maxDepth: number): un
 function partsByName(parts: readonly WireMessage[]): Map<string, WireMessage[]> {
   const byName = new Map<string, WireMessage[]>();
   for (const part of parts) {
-    const name = parseMediaType(headerOf(part.headers, 'content-disposition')).parameters.get('name');
+    const name = nameOf(part.headers);
     if (name === undefined)
       throw new ProtocolError('A part of the form has no name in its Content-Disposition.');
     memo(byName, name.replace(/%(22|0D|0A)/g, decodeURIComponent), () => []).push(part);

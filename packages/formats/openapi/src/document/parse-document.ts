@@ -4,7 +4,9 @@ import { nestsDeeperThan, parseJson } from '@rehearsal/json-schema';
 import { ContractError, lazy, LimitError, parseYaml, type ParsedYaml } from '@rehearsal/support';
 
 /** JSON is YAML too, but the YAML parser is much slower; so it reads JSON only to find a line. */
-export function parseDocument({ location, text }: SourceDocument, limits: Limits): ParsedYaml {
+export function parseDocument(source: SourceDocument, limits: Limits): ParsedYaml {
+  const { location } = source;
+  const text = source.textAs('yaml');
   const asYaml = lazy(() => parseYaml(text, location, ContractError, { exactNumbers: true }));
   const tooDeep = (): LimitError =>
     new LimitError(`${location} nests more than ${limits.maxDepth} levels deep. Raise limits.maxDepth.`);

@@ -2,7 +2,8 @@ import type { Reading } from '@rehearsal/contract';
 import { Item, storedAs, type Headers, type Limits, type Message } from '@rehearsal/core';
 import { decompressedBody, headerOf, parseMediaType, type WireResponse } from '@rehearsal/http';
 import { holdsRedacted, standInText, withStandIns } from '@rehearsal/shapes';
-import { decodeText, encodeText, REDACTED } from '@rehearsal/support';
+import { REDACTED } from '@rehearsal/support';
+import { decodeBody, encodeBody } from '../bodies/media-types';
 import type { Replies } from '../messages/replies';
 import type { ReplyMessage } from '../messages/reply-message';
 import { withRecordedNumbers } from './recorded-numbers';
@@ -74,9 +75,8 @@ export function replay(replies: Replies, reply: Message, request: Reading, limit
   )
     return write(withStandIns(undefined, reply.raw));
   const response = write(value);
-  const { type, parameters } = parseMediaType(contentType);
+  const { type } = parseMediaType(contentType);
   if (!/json$/.test(type) || !content.text) return response;
-  const charset = parameters.get('charset');
-  const text = withRecordedNumbers(decodeText(response.body, charset), content.text);
-  return { ...response, body: encodeText(text, charset) };
+  const text = withRecordedNumbers(decodeBody(response.body, contentType), content.text);
+  return { ...response, body: encodeBody(text, contentType) };
 }

@@ -44,12 +44,13 @@ export function notWsdl(root: XmlElement, file: string): ContractError {
   return fail(`is not a WSDL: its root is ${expandedName(root)}, not ${expected}.${addressHint(file)}`);
 }
 
-export function parseDocument({ location: file, text }: SourceDocument, maxDepth: number): XmlElement {
-  if (HTML.test(text)) {
+export function parseDocument(source: SourceDocument, maxDepth: number): XmlElement {
+  const { location: file } = source;
+  if (HTML.test(source.glance)) {
     throw new ContractError(`is an HTML page, not a contract.${addressHint(file)}`, { file });
   }
   try {
-    return parseXml(withoutLateDeclaration(text), maxDepth);
+    return parseXml(withoutLateDeclaration(source.textAs('xml')), maxDepth);
   } catch (error) {
     if (error instanceof LimitError) throw new LimitError(`${file}: ${error.message}`);
     if (!(error instanceof XmlSyntaxError)) throw error;

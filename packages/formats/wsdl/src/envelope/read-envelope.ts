@@ -1,7 +1,7 @@
 import type { Reading } from '@rehearsal/contract';
 import type { Limits } from '@rehearsal/core';
 import { bodyTooLarge, decompressedBody, headerOf, parseMediaType, type WireMessage } from '@rehearsal/http';
-import { decodeText, LimitError, messageOf, ProtocolError } from '@rehearsal/support';
+import { decodeText, EncodingError, LimitError, messageOf, ProtocolError, searchableText } from '@rehearsal/support';
 import { childElements, expandedName, parseXml, XmlSyntaxError, type XmlElement } from '@rehearsal/xml';
 import type { DecodeOptions } from '@rehearsal/xsd';
 import { unpackMtom } from './mtom';
@@ -37,6 +37,7 @@ function versionOf(root: XmlElement): SoapVersion {
 
 function explain(error: unknown, text = ''): string {
   if (/^\s*<(!doctype\s+html|html)[\s>]/i.test(text)) return 'The body is an HTML page, not a SOAP envelope.';
+  if (error instanceof EncodingError) return `The body ${error.problem}`;
   return error instanceof XmlSyntaxError
     ? `The body is not a SOAP envelope: ${error.message}`
     : messageOf(error);
@@ -48,13 +49,15 @@ export function readEnvelope(
   { maxBodyBytes, maxDepth }: Limits,
 ): Envelope | Unreadable {
   if (message.body.length === 0) return unreadable('The body is empty; expected a SOAP envelope.');
+  let xml: Buffer | undefined;
   let text: string | undefined;
   try {
     if (message.body.length > maxBodyBytes) throw bodyTooLarge(maxBodyBytes);
     const bytes = decompressedBody(message, maxBodyBytes);
     const { type, parameters } = parseMediaType(headerOf(message.headers, 'content-type'));
     const mtom = type === 'multipart/related' ? unpackMtom(bytes, parameters) : undefined;
-    text = mtom ? decodeText(mtom.root, mtom.charset) : decodeText(bytes, parameters.get('charset'));
+    xml = mtom?.root ?? bytes;
+    text = decodeText(xml, 'xml', mtom ? mtom.charset : parameters.get('charset'));
 
     const root = parseXml(text, maxDepth);
     const version = versionOf(root);
@@ -74,6 +77,7 @@ export function readEnvelope(
       text,
     };
   } catch (error) {
+    text ??= xml && searchableText(xml);
     return unreadable(explain(error, text), text, error);
   }
 }

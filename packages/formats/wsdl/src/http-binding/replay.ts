@@ -24,7 +24,7 @@ export function replay(wire: OperationWire, codec: SoapResponseCodec, reply: Mes
     const type = headerOf(reply.headers, 'content-type')?.split(';')[0];
     return () => textResponse(status, text(reply.content.text ?? reply.raw.toString()), type);
   }
-  const soapHeaders = Object.values(reply.soapHeaders)
+  const soapHeaders = reply.headerItems
     .filter(({ namespace }) => !namespace.endsWith('/addressing'))
     .map((block) =>
       isRedacted ? restored(block, codec.messageOrFault.headerShape(expandedName(block)), expandedName(block)) : block,

@@ -62,7 +62,7 @@ export class RequestRouter {
     for (const matched of candidates) {
       const operation = matched.name;
       try {
-        const { body, soapHeaders, violations: found } = matched.codecs.request.message.decode(envelope);
+        const { body, headerItems, violations: found } = matched.codecs.request.message.decode(envelope);
         const violations =
           matched.binding.version === envelope.version ? found : [wrongVersion(matched, envelope), ...found];
         if (best !== undefined && best.violations.length <= violations.length) continue;
@@ -70,7 +70,7 @@ export class RequestRouter {
           operation,
           matched,
           body,
-          soapHeaders,
+          headerItems,
           violations,
           text,
           isMtom,
@@ -110,7 +110,7 @@ export class RequestRouter {
     return {
       ...unreadable(problem, text),
       body: untypedItem(first),
-      soapHeaders: headerBlocks.map(untypedItem),
+      headerItems: headerBlocks.map(untypedItem),
     };
   }
 }

@@ -70,7 +70,7 @@ export class SoapContractWire implements ContractWire {
       kind: fault ? 'fault' : 'response',
       failed: fault ? true : undefined,
       body: fault?.item ?? untypedItem(first),
-      soapHeaders: envelope.headerBlocks.map(untypedItem),
+      headerItems: envelope.headerBlocks.map(untypedItem),
       correlationIds: readAddressing(envelope.headerBlocks)?.ids,
       text: envelope.text,
     };

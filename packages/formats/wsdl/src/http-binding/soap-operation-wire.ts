@@ -135,7 +135,7 @@ export class SoapOperationWire implements OperationWire {
 
   #decodeResponse(envelope: Envelope): Reading {
     const fault = readFault(envelope, this.#response.faults.codecs);
-    const { body, soapHeaders, violations } = this.#response.messageOrFault.decode(
+    const { body, headerItems, violations } = this.#response.messageOrFault.decode(
       envelope,
       fault,
     );
@@ -144,7 +144,7 @@ export class SoapOperationWire implements OperationWire {
       kind: fault ? 'fault' : 'response',
       failed: fault ? true : undefined,
       body,
-      soapHeaders,
+      headerItems,
       violations,
       correlationIds,
       text: envelope.text,

@@ -65,10 +65,10 @@ export class SoapMessage {
   decode(
     envelope: Envelope,
     decoded?: DecodedBody,
-  ): Pick<Content, 'body' | 'soapHeaders'> & { violations: readonly Violation[] } {
+  ): Pick<Content, 'body' | 'headerItems'> & { violations: readonly Violation[] } {
     const { item, violations } = decoded ?? this.body.decode(envelope.body, envelope.content, envelope);
     if (envelope.headerBlocks.length === 0) return { body: item, violations };
     const headers = this.#headers.decode(envelope);
-    return { body: item, soapHeaders: headers.items, violations: [...violations, ...headers.violations] };
+    return { body: item, headerItems: headers.items, violations: [...violations, ...headers.violations] };
   }
 }

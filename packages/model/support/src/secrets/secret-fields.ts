@@ -2,7 +2,7 @@ import { splitPath } from '../values/field-path';
 import { isDescriptive, secrecyInLeaf, secrecyOfName, type Secrecy } from './secret-names';
 
 /** Steps that only say which part of a message is meant, so a user's path may leave them out. */
-const MESSAGE_PARTS = ['body', 'headers', 'soapheaders', 'query', 'path'];
+const MESSAGE_PARTS = ['body', 'headers', 'trailers', 'soapheaders', 'query', 'path'];
 
 /** Where an object keeps what its own name promises. */
 const OWN_VALUE = /^(#text|\$?value)$/i;

@@ -1,61 +1,68 @@
-import { isUtf8 } from 'node:buffer';
 import { ProtocolError } from '../errors/errors';
-import { loadOutsideSandbox } from '../runtime/load-dependency';
+import { decodeAs, encodeAs, holdsAllOfUnicode, isEncoding } from './encodings';
+import { statedEncoding, wideEncoding, type StatedEncoding, type TextFormat } from './stated-encoding';
 
-/** The leading bytes that give an encoding away, and how many of them are a byte order mark. */
-const SIGNATURES: readonly (readonly [bytes: readonly number[], charset: string, mark: number])[] = [
-  [[0xef, 0xbb, 0xbf], 'utf-8', 3],
-  [[0xff, 0xfe, 0, 0], 'utf-32le', 4],
-  [[0, 0, 0xfe, 0xff], 'utf-32be', 4],
-  [[0xff, 0xfe], 'utf-16le', 2],
-  [[0xfe, 0xff], 'utf-16be', 2],
-];
+const REPLACEMENT = '\uFFFD';
+const WIDE = /^utf-?(16|32)([bl]e)?$/i;
 
-const DECLARED_ENCODING = /^\s*<\?xml[^>]*?\sencoding\s*=\s*["']([^"']+)["']/;
-const UTF8 = /^utf-?8$/i;
-const WIDE = /^(utf-?(16|32)|ucs-?2|unicode)/i;
-
-function iconv(): typeof import('iconv-lite') {
-  return loadOutsideSandbox('iconv-lite');
-}
-
-function checkCharset(charset: string): void {
-  const isKnown: boolean = iconv().encodingExists(charset);
-  if (!isKnown) throw new ProtocolError(`The charset "${charset}" is not known.`);
-}
-
-function decodeAs(bytes: Buffer, charset: string): string {
-  if (UTF8.test(charset)) return bytes.toString('utf8');
-  checkCharset(charset);
-  return iconv().decode(bytes, charset);
-}
-
-/** Text starts with an ASCII character, whose zero byte shows UTF-16 that has no mark. */
-function unmarkedUtf16(bytes: Buffer): string | undefined {
-  if (bytes.length < 2 || (bytes[0] === 0) === (bytes[1] === 0)) return undefined;
-  return bytes[0] === 0 ? 'utf-16be' : 'utf-16le';
-}
-
-/** Decodes by the byte order mark, else `charset`, else the XML declaration, else UTF-8 or Windows-1252. */
-export function decodeText(bytes: Buffer, charset?: string): string {
-  for (const [signature, marked, markLength] of SIGNATURES) {
-    if (signature.every((byte, index) => bytes[index] === byte)) {
-      return decodeAs(bytes.subarray(markLength), marked);
-    }
+/** Bytes that are not in the encoding that they should be in. */
+export class EncodingError extends ProtocolError {
+  /** @param problem Ends a sentence whose subject is the text, such as "is not valid UTF-8". */
+  constructor(
+    readonly problem: string,
+    readonly line: number,
+  ) {
+    super(`The text ${problem}`);
   }
-  if (charset !== undefined && !WIDE.test(charset)) return decodeAs(bytes, charset);
-  const wide = unmarkedUtf16(bytes) ?? charset;
-  if (wide !== undefined) return decodeAs(bytes, wide);
-
-  // A declaration that can be read as ASCII cannot truly be UTF-16; .NET's StringWriter says so anyway.
-  const declared = DECLARED_ENCODING.exec(bytes.toString('latin1', 0, 200))?.[1];
-  if (declared !== undefined && !WIDE.test(declared) && !UTF8.test(declared))
-    return decodeAs(bytes, declared);
-  return decodeAs(bytes, isUtf8(bytes) ? 'utf-8' : 'windows-1252');
 }
 
-export function encodeText(text: string, charset = 'utf-8'): Buffer {
-  if (UTF8.test(charset)) return Buffer.from(text);
-  checkCharset(charset);
-  return iconv().encode(text, charset);
+function misfit({ name, authority }: StatedEncoding, why: string, line = 1): EncodingError {
+  return new EncodingError(`is not valid ${name}, the encoding that ${authority}: ${why}.`, line);
+}
+
+/** The encoding, with its byte order if it has one. XML, JSON and YAML start in ASCII, so their first bytes must agree. */
+function exactEncoding(bytes: Buffer, format: TextFormat, stated: StatedEncoding): string {
+  const { name, authority, skip } = stated;
+  if (skip !== undefined) return name;
+  if (!isEncoding(name)) throw new EncodingError(`is in "${name}", as ${authority}, which is not known.`, 1);
+  const [, width, order] = WIDE.exec(name) ?? [];
+  // RFC 2781, section 4.3.
+  if (format === 'text') return width !== undefined && order === undefined ? `${name}BE` : name;
+  const shown = wideEncoding(bytes);
+  if (width === undefined) {
+    if (shown === undefined) return name;
+    throw misfit(stated, `it starts with a zero byte, as ${shown} without a byte order mark does`);
+  }
+  if (shown?.startsWith(`UTF-${width}${order?.toUpperCase() ?? ''}`)) return shown;
+  throw misfit(stated, 'it has no byte order mark, and its first character is in another encoding');
+}
+
+/** The index of the first U+FFFD that the decoder put in, rather than read; -1 if there is none. */
+function firstReplaced(text: string, bytes: Buffer, encoding: string): number {
+  let index = text.indexOf(REPLACEMENT);
+  if (index < 0 || !holdsAllOfUnicode(encoding)) return index;
+  const written = encodeAs(REPLACEMENT, encoding);
+  for (let from = 0, offset = 0; index >= 0; from = index, index = text.indexOf(REPLACEMENT, index + 1)) {
+    offset += encodeAs(text.slice(from, index), encoding).length;
+    if (!written.equals(bytes.subarray(offset, offset + written.length))) break;
+  }
+  return index;
+}
+
+/**
+ * Bytes as text, in the encoding that their format states. Throws `EncodingError`.
+ * @param charset The parameter of their media type.
+ * @param firstLine The number of the line on which they start, if they are a part of a file.
+ */
+export function decodeText(bytes: Buffer, format: TextFormat, charset?: string, firstLine = 1): string {
+  if (bytes.length === 0) return '';
+  const stated = statedEncoding(bytes, format, charset);
+  const encoding = exactEncoding(bytes, format, stated);
+  const content = stated.skip === undefined ? bytes : bytes.subarray(stated.skip);
+  const text = decodeAs(content, encoding);
+  const index = firstReplaced(text, content, encoding);
+  if (index < 0) return text;
+  const lines = text.slice(0, index).split(/\r\n|\r|\n/);
+  const [line, column] = [firstLine + lines.length - 1, (lines.at(-1)?.length ?? 0) + 1];
+  throw misfit(stated, `the bytes at line ${line}, column ${column} do not fit`, line);
 }

@@ -1,21 +1,27 @@
-import { open } from 'node:fs/promises';
+import { open, type FileHandle } from 'node:fs/promises';
 import { decodeText } from './decode-text';
-import { readTextFile } from './read-text-file';
+import { decodingFile, readTextFile } from './read-text-file';
 
 /** Streams a file that starts as ours do, since it may be larger than the longest string; reads any other whole. */
 async function linesOf(file: string): Promise<Iterable<string> | AsyncIterable<string>> {
   const handle = await open(file).catch(() => undefined);
   const start = await handle?.read(Buffer.alloc(2), 0, 2, 0).catch(() => undefined);
-  if (handle && start?.buffer.toString('latin1') === '{"') return streamLines(handle);
+  if (handle && start?.buffer.toString('latin1') === '{"') return streamLines(file, handle);
   await handle?.close();
-  return (await readTextFile(file)).split(/\r\n|\r|\n/);
+  return (await readTextFile(file, 'json')).split(/\r\n|\r|\n/);
 }
 
-async function* streamLines(handle: Awaited<ReturnType<typeof open>>): AsyncGenerator<string> {
+async function* streamLines(file: string, handle: FileHandle): AsyncGenerator<string> {
+  let number = 0;
   try {
-    // Split as bytes: a line may be in another charset, and newer Node would also split at U+2028.
-    for await (const line of handle.readLines({ start: 0, autoClose: false, encoding: 'latin1' }))
-      yield decodeText(Buffer.from(line, 'latin1'));
+    // Split as bytes: Node would pass what is not UTF-8, and newer Node would also split at U+2028.
+    for await (const line of handle.readLines({ start: 0, autoClose: false, encoding: 'latin1' })) {
+      const bytes = Buffer.from(line, 'latin1');
+      number += 1;
+      // No JSON ends outside ASCII. The line was cut within a character, and its reader will say that it is cut.
+      const isCut = (bytes.at(-1) ?? 0) > 0x7f;
+      yield isCut ? bytes.toString() : decodingFile(file, () => decodeText(bytes, 'json', undefined, number));
+    }
   } finally {
     await handle.close();
   }

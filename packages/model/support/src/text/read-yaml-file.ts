@@ -37,7 +37,7 @@ export async function readYamlFile<Value = unknown>(
   file: string,
   format: YamlFormat,
 ): Promise<ParsedYaml<Value>> {
-  const { value, lineOf, textOf } = parse(await readTextFile(file), file, format);
+  const { value, lineOf, textOf } = parse(await readTextFile(file, 'yaml'), file, format);
   if (value === null || value === undefined) throw new FileError(`this ${format.kind} is empty.`, { file });
   if (isPlainObject(value) && 'version' in value) {
     if (typeof value.version === 'string' && /^\d+(\.0+)?$/.test(value.version))

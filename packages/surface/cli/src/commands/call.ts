@@ -1,16 +1,17 @@
-import type { ClientOptions } from '@rehearsal/clients';
+import { clientFor, type ClientOptions } from '@rehearsal/clients';
 import type { Contract } from '@rehearsal/contract';
 import {
   formatViolations,
-  isFailureStatus,
+  HEADER_ITEMS_FIELD,
   plainValue,
   ValidationError,
   type Message,
 } from '@rehearsal/core';
+import { completeValue } from '@rehearsal/shapes';
 import { UsageError } from '@rehearsal/support';
 import { defineCommand, EXIT } from '../command';
 import { CONTRACT_FLAGS, contractFrom, loadOptionsOf } from '../flags/contract-flags';
-import { readJsonArgument, soapHeadersOf } from '../flags/json-argument';
+import { headerItemsOf, readJsonArgument } from '../flags/json-argument';
 import { formatJson } from '../terminal';
 
 interface Answer {
@@ -25,28 +26,16 @@ async function send(
   args: unknown[],
   options: ClientOptions,
 ): Promise<Answer> {
-  const { RSClient, WSClient } = await import('@rehearsal/clients');
-  const { SoapFault } = await import('@rehearsal/wsdl');
-  const client =
-    contract.protocol === 'soap' ? new WSClient(contract, options) : new RSClient(contract, options);
-  let failure: string | undefined;
+  const client = clientFor(contract, options);
   try {
-    if (client instanceof WSClient) await client.request(operation, ...args);
-    else {
-      const { status } = await client.request(operation, args[0]);
-      if (isFailureStatus(status)) failure = `${operation} answered HTTP ${status}.`;
-    }
+    return await client.perform(operation, args);
   } catch (error) {
-    if (error instanceof ValidationError) {
-      const remedy = '--sample fills in what is missing, and --no-validate sends it as it is.';
-      throw new UsageError(`${error.message}\n${remedy}`, { cause: error });
-    }
-    if (!(error instanceof SoapFault)) throw error;
-    failure = error.message;
+    if (!(error instanceof ValidationError)) throw error;
+    const remedy = '--sample fills in what is missing, and --no-validate sends it as it is.';
+    throw new UsageError(`${error.message}\n${remedy}`, { cause: error });
   } finally {
     await client.close();
   }
-  return { reply: client.trace.messages.at(-1) as Message, failure };
 }
 
 export const call = defineCommand({
@@ -82,24 +71,24 @@ export const call = defineCommand({
     const options = loadOptionsOf(flags);
     const given = json === undefined ? undefined : await readJsonArgument(json, options.limits);
     const contract = await contractFrom(source, flags);
-    const { wire } = contract.operation(name, { port: flags['wsdl-port'] });
+    const { request } = contract.operation(name, { port: flags['wsdl-port'] }).codecs;
     let args =
-      Array.isArray(given) && contract.protocol === 'soap' ? given : given === undefined ? [] : [given];
-    const shape = flags.sample ? wire.shape('request') : undefined;
-    if (shape) args = [(await import('@rehearsal/shapes')).completeValue(shape, wire.requestFrom(args))];
+      Array.isArray(given) && request.takesFieldsInOrder ? given : given === undefined ? [] : [given];
+    const shape = flags.sample ? request.shape() : undefined;
+    if (shape) args = [completeValue(shape, request.fromArguments(args))];
 
     const { reply, failure } = await send(contract, name, args, {
       ...options,
       endpoint: flags.endpoint,
       port: flags['wsdl-port'],
       validate: !flags['no-validate'],
-      soapHeaders: await soapHeadersOf(flags['soap-header']),
+      [HEADER_ITEMS_FIELD]: headerItemsOf(flags['soap-header']),
     });
     const { kind, status, headers, violations, redactor } = reply;
     const body = reply.body?.value;
-    const soapHeaders = plainValue(reply.soapHeaders);
+    const items = { [HEADER_ITEMS_FIELD]: plainValue(reply[HEADER_ITEMS_FIELD]) };
     if (terminal.json || body !== undefined) {
-      terminal.result({ kind, status, headers, soapHeaders, body, violations }, () => formatJson(body));
+      terminal.result({ kind, status, headers, ...items, body, violations }, () => formatJson(body));
     }
     if (violations.length > 0)
       terminal.note(`The reply does not fit the contract:\n${formatViolations(violations, redactor)}`);

@@ -1,3 +1,4 @@
+import { isAcceptable, summariseRuleResult } from '@rehearsal/rules';
 import { Trace } from '@rehearsal/core';
 import { plural, UsageError } from '@rehearsal/support';
 import { defineCommand, EXIT, type FlagValues } from '../command';
@@ -13,7 +14,6 @@ interface Outcome {
 }
 
 async function checkRules(trace: Trace, flags: FlagValues<typeof RULE_FLAGS>): Promise<Outcome> {
-  const { isAcceptable, summariseRuleResult } = await import('@rehearsal/rules');
   const results = (await rulesFrom(flags, trace)).map((rule) => rule.check(trace));
   const failed = results.filter(
     ({ verdict }) => !isAcceptable(verdict, { allowVacuous: flags['allow-vacuous'] }),

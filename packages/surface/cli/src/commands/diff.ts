@@ -1,3 +1,5 @@
+import { formatContractDifferences } from '@rehearsal/contract';
+import { compareContracts } from '@rehearsal/contracts';
 import { plural } from '@rehearsal/support';
 import { defineCommand, EXIT } from '../command';
 import { CONTRACT_FLAGS, contractFrom } from '../flags/contract-flags';
@@ -14,8 +16,6 @@ export const diff = defineCommand({
   ],
 
   async run([oldSource, newSource], flags, terminal) {
-    const { compareContracts } = await import('@rehearsal/contracts');
-    const { formatContractDifferences } = await import('@rehearsal/contract');
     const before = await contractFrom(oldSource, flags);
     const after = await contractFrom(newSource, flags);
     const differences = compareContracts(before, after);

@@ -1,3 +1,4 @@
+import * as inference from '@rehearsal/inference';
 import { UsageError } from '@rehearsal/support';
 import { asBadInput } from '../as-bad-input';
 import { defineCommand, EXIT, type Flags } from '../command';
@@ -79,7 +80,6 @@ export const infer = defineCommand({
   ],
 
   async run([file, operation], flags, terminal) {
-    const inference = await import('@rehearsal/inference');
     const { seed, out = DEFAULT_TEST, pairs: pairsFile = DEFAULT_PAIRS, 'time-limit': timeLimit } = flags;
     const generations = flags.generations ?? (timeLimit === undefined ? 40 : undefined);
     const shared = { seed, signal: terminal.stopSignal(), note: (text: string) => terminal.note(text) };

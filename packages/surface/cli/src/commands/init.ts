@@ -1,16 +1,7 @@
 import { indent } from '@rehearsal/support';
-import { defineCommand, EXIT, type Flags } from '../command';
-import { CONTRACT_FLAGS } from '../flags/contract-flags';
-import { MODEL_FLAGS } from '../flags/model-flags';
-
-export const INIT_FLAGS = {
-  model: { type: 'string', value: 'FILE', help: 'A BPMN model, whose participants become roles' },
-  diagram: MODEL_FLAGS.diagram,
-  name: { type: 'string', value: 'NAME', help: 'For the descriptor and the test (default: choreography)' },
-  typescript: { type: 'boolean', help: 'Write the test in TypeScript (default: if ts-jest is a dependency)' },
-  'allow-imports-from': CONTRACT_FLAGS['allow-imports-from'],
-  'import-map': CONTRACT_FLAGS['import-map'],
-} as const satisfies Flags;
+import { defineCommand, EXIT } from '../command';
+import { INIT_FLAGS } from '../init/init-flags';
+import { startProject } from '../init/start-project';
 
 export const init = defineCommand({
   name: 'init',
@@ -23,7 +14,6 @@ export const init = defineCommand({
   examples: ['init', 'init store.wsdl bank=payments.yaml --model shop.bpmn'],
 
   async run(sources, flags, terminal) {
-    const { startProject } = await import('../init/start-project.js');
     const started = await startProject(sources, flags);
     const { written, roles, notes, next } = started;
     terminal.result(started, () =>

@@ -1,3 +1,4 @@
+import { Interceptor, serviceAt } from '@rehearsal/interceptor';
 import { Service, Trace } from '@rehearsal/core';
 import { UsageError } from '@rehearsal/support';
 import { asBadInput } from '../as-bad-input';
@@ -37,7 +38,6 @@ export const intercept = defineCommand({
   ],
 
   async run([url], flags, terminal) {
-    const { Interceptor, serviceAt } = await import('@rehearsal/interceptor');
     if (flags.contract !== undefined && flags.endpoint !== undefined) {
       throw new UsageError(
         '<url> is the contract or the service, so give --contract or --endpoint, not both.',

@@ -1,6 +1,6 @@
 import { Trace } from '@rehearsal/core';
 import type { ClientTls } from '@rehearsal/http';
-import type { Fallback } from '@rehearsal/mocks';
+import { mockFor, type Fallback } from '@rehearsal/mocks';
 import { plural, UsageError } from '@rehearsal/support';
 import { asBadInput } from '../as-bad-input';
 import { defineCommand } from '../command';
@@ -43,13 +43,11 @@ export const mock = defineCommand({
     if (isSameFile(flags.out, flags.replay)) {
       throw new UsageError('--out would overwrite the recording that --replay reads. Give another name.');
     }
-    const { RSMock, WSMock } = await import('@rehearsal/mocks');
     const { limits, tls } = loadOptionsOf(flags);
     const contract = await contractFrom(source, flags);
-    const isSoap = contract.protocol === 'soap';
-    const server = new (isSoap ? WSMock : RSMock)(flags.name ?? (contract.name.trim() || 'mock'), contract, {
+    const server = mockFor(flags.name ?? (contract.name.trim() || 'mock'), contract, {
       ...serverOptionsOf(flags),
-      path: flags.path ?? (isSoap ? undefined : '/'),
+      path: flags.path ?? (contract.wire.routesByPath ? '/' : undefined),
       fallback: fallbackOf(flags['pass-to'], flags.replay, tls),
       invalidRequests: flags.strict ? 'refuse' : 'allow',
       limits,

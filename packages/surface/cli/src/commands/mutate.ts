@@ -1,3 +1,4 @@
+import { mutateSuite } from '@rehearsal/mutation';
 import { entryFile, plural, standardStreamAt, UsageError } from '@rehearsal/support';
 import { defineCommand, EXIT } from '../command';
 
@@ -50,7 +51,6 @@ export const mutate = defineCommand({
     } = flags;
     if (least !== undefined && (least < 0 || least > 100))
       throw new UsageError(`--min-score takes a percentage up to 100, not ${least}.`);
-    const { mutateSuite } = await import('@rehearsal/mutation');
     if (list && least !== undefined)
       throw new UsageError('--list runs no mutant, so it takes no --min-score.');
     // What is written to a stream cannot be replaced.

@@ -1,8 +1,10 @@
 import { createReadStream } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { Trace } from '@rehearsal/core';
-import type { ReportContent } from '@rehearsal/report';
-import { FileError, readTextFile, UsageError } from '@rehearsal/support';
+import { DEFAULT_REPORT_FILE, toMermaid, writeReport, type ReportContent } from '@rehearsal/report';
+import { MutationResult } from '@rehearsal/mutation';
+import { ScalabilityResult } from '@rehearsal/scalability';
+import { FileError, readFileBytes, searchableText, UsageError } from '@rehearsal/support';
 import { defineCommand, EXIT } from '../command';
 import { MODEL_FLAGS, modelFrom } from '../flags/model-flags';
 import { RULE_FLAGS, rulesFrom } from '../flags/rule-flags';
@@ -16,15 +18,15 @@ async function formatOf(file: string): Promise<string | undefined> {
   const named = (content: string): string | undefined =>
     /"format"\s*:\s*"rehearsal-(\w+)"/.exec(content)?.[1];
   const head = await text(createReadStream(file, { end: HEAD_BYTES })).catch(() => '');
-  return named(head) ?? named(await readTextFile(file));
+  return named(head) ?? named(searchableText(await readFileBytes(file)));
 }
 
 async function load(file: string): Promise<Stored> {
   const format = await formatOf(file);
   if (format === 'trace') return await Trace.load(file);
   if (format === 'scalability')
-    return await (await import('@rehearsal/scalability')).ScalabilityResult.load(file);
-  if (format === 'mutation') return await (await import('@rehearsal/mutation')).MutationResult.load(file);
+    return await ScalabilityResult.load(file);
+  if (format === 'mutation') return await MutationResult.load(file);
   const advice = 'A BPMN model goes after --model, and rules after --rules.';
   throw new FileError(`this is not a trace, a scalability result or a mutation result. ${advice}`, { file });
 }
@@ -61,7 +63,6 @@ export const report = defineCommand({
   ],
 
   async run(files, flags, terminal) {
-    const { DEFAULT_REPORT_FILE, toMermaid, writeReport } = await import('@rehearsal/report');
     const stored: [string, Stored][] = [];
     for (const file of new Set(files)) stored.push([file, await load(file)]);
     const traces = stored.filter((entry): entry is [string, Trace] => entry[1] instanceof Trace);

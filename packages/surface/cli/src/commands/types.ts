@@ -1,11 +1,11 @@
-import { readFile } from 'node:fs/promises';
-import { replaceFile, UsageError } from '@rehearsal/support';
+import { typeScriptOf } from '@rehearsal/contracts';
+import { readTextFile, replaceFile, UsageError } from '@rehearsal/support';
 import { defineCommand, EXIT } from '../command';
 import { CONTRACT_FLAGS, contractFrom } from '../flags/contract-flags';
 import { isSameFile } from '../flags/out-file';
 
 async function isUpToDate(file: string, source: string): Promise<boolean> {
-  const saved = await readFile(file, 'utf8').catch(() => '');
+  const saved = await readTextFile(file, 'text').catch(() => '');
   return saved.replaceAll('\r\n', '\n') === source;
 }
 
@@ -28,7 +28,6 @@ export const types = defineCommand({
     if (isSameFile(out, contract)) {
       throw new UsageError('--out names the contract itself. Give a .ts file.');
     }
-    const { typeScriptOf } = await import('@rehearsal/contracts');
     const { name, source } = typeScriptOf(await contractFrom(contract, flags), flags.name);
     if (out === undefined) {
       terminal.result({ name, source }, () => source.trimEnd());

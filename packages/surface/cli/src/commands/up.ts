@@ -1,3 +1,4 @@
+import { Choreography } from '@rehearsal/choreography';
 import { asBadInput } from '../as-bad-input';
 import { defineCommand, EXIT } from '../command';
 import { RECORDING_FLAGS } from '../flags/server-flags';
@@ -27,7 +28,6 @@ export const up = defineCommand({
   examples: ['up future-market.yaml --mock shipper --out market.trace.jsonl'],
 
   async run([descriptor], flags, terminal) {
-    const { Choreography } = await import('@rehearsal/choreography');
     const choreography = await Choreography.load(descriptor);
     const mock = Object.fromEntries(
       [...choreography.vacantRoles, ...(flags.mock ?? [])].map((role) => [

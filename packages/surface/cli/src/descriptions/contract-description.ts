@@ -62,7 +62,7 @@ function formatSample(label: string, value: unknown): string[] {
 
 function formatOperation(operation: OperationDescription): string {
   const { name, method, path, oneWay, faults, documentation, problem } = operation;
-  const route = method === undefined ? name : `${method} ${path}`;
+  const route = [method, path].join(' ').trim() || name;
   const summary = documentation
     ?.trim()
     .split(/\n\s*\n/)[0]

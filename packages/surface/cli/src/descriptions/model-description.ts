@@ -1,5 +1,5 @@
 import type { Interaction, Model, ModelProblem } from '@rehearsal/conformance';
-import { indent, plural, readTextFile } from '@rehearsal/support';
+import { indent, plural, readFileBytes, searchableText } from '@rehearsal/support';
 import { hasModelEnding } from '../flags/model-flags';
 
 export interface ModelDescription extends Pick<Model, 'file' | 'participants' | 'interactions'> {
@@ -9,7 +9,7 @@ export interface ModelDescription extends Pick<Model, 'file' | 'participants' | 
 /** Modellers also export to `.xml`, which a WSDL may be called too. */
 export async function isModelFile(source: string): Promise<boolean> {
   if (hasModelEnding(source)) return true;
-  const text = await readTextFile(source).catch(() => '');
+  const text = await readFileBytes(source).then(searchableText, () => '');
   return /<([\w.-]+:)?definitions\s[^>]*\/spec\/BPMN\//.test(text);
 }
 

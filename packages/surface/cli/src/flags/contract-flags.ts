@@ -1,3 +1,4 @@
+import { loadContract } from '@rehearsal/exchange';
 import type { Contract, ContractOptions } from '@rehearsal/contract';
 import type { Auth, ClientTls } from '@rehearsal/http';
 import { UsageError } from '@rehearsal/support';
@@ -108,6 +109,5 @@ export function loadOptionsOf(flags: Values): ContractOptions {
 }
 
 export async function contractFrom(source: string, flags: Values): Promise<Contract> {
-  const { loadContract } = await import('@rehearsal/exchange');
   return await asBadInput(loadContract(source, loadOptionsOf(flags)));
 }

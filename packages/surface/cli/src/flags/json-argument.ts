@@ -1,10 +1,19 @@
 import { buffer } from 'node:stream/consumers';
 import { resolveLimits, type Limits } from '@rehearsal/core';
-import { decodeText, fromStorable, ProtocolError, readTextFile, UsageError } from '@rehearsal/support';
+import { parseJson } from '@rehearsal/json-schema';
+import {
+  decodeText,
+  decodingFile,
+  fromStorable,
+  ProtocolError,
+  readTextFile,
+  UsageError,
+} from '@rehearsal/support';
 import { splitPair } from './flag-values';
 
-async function parse(text: string, subject: string, limits?: Partial<Limits>): Promise<unknown> {
-  const { parseJson } = await import('@rehearsal/json-schema');
+const STANDARD_INPUT = 'The standard input';
+
+function parse(text: string, subject: string, limits?: Partial<Limits>): unknown {
   try {
     return fromStorable(parseJson(text, resolveLimits(limits)));
   } catch (error) {
@@ -14,20 +23,23 @@ async function parse(text: string, subject: string, limits?: Partial<Limits>): P
   }
 }
 
-/** JSON that is given itself, as `@FILE`, or as `-` for standard input. */
-export async function readJsonArgument(argument: string, limits?: Partial<Limits>): Promise<unknown> {
-  if (argument === '-') return parse(decodeText(await buffer(process.stdin)), 'The standard input', limits);
-  if (!argument.startsWith('@')) return parse(argument, 'The request', limits);
-  return parse(await readTextFile(argument.slice(1)), argument.slice(1), limits);
+async function readStandardInput(): Promise<string> {
+  const bytes = await buffer(process.stdin);
+  return decodingFile(STANDARD_INPUT, () => decodeText(bytes, 'json'));
 }
 
-export async function soapHeadersOf(
-  pairs: readonly string[] | undefined,
-): Promise<Record<string, unknown> | undefined> {
-  if (pairs === undefined) return undefined;
-  const blocks = pairs.map(async (pair) => {
+/** JSON that is given itself, as `@FILE`, or as `-` for standard input. */
+export async function readJsonArgument(argument: string, limits?: Partial<Limits>): Promise<unknown> {
+  if (argument === '-') return parse(await readStandardInput(), STANDARD_INPUT, limits);
+  if (!argument.startsWith('@')) return parse(argument, 'The request', limits);
+  return parse(await readTextFile(argument.slice(1), 'json'), argument.slice(1), limits);
+}
+
+/** The values of `--soap-header`, by name. */
+export function headerItemsOf(pairs: readonly string[] | undefined): Record<string, unknown> | undefined {
+  const items = pairs?.map((pair) => {
     const [name, json] = splitPair(pair, '=', '--soap-header NAME=JSON');
-    return [name, await parse(json, `The SOAP header ${name}`)] as const;
+    return [name, parse(json, `The SOAP header ${name}`)] as const;
   });
-  return Object.fromEntries(await Promise.all(blocks));
+  return items && Object.fromEntries(items);
 }

@@ -1,4 +1,4 @@
-import type { Model } from '@rehearsal/conformance';
+import { loadModel, type Model } from '@rehearsal/conformance';
 import type { Flags, FlagValues } from '../command';
 import { mappingOf } from './flag-values';
 
@@ -26,7 +26,6 @@ export function hasModelEnding(file: string): boolean {
 }
 
 export async function modelFrom(file: string, flags: FlagValues<typeof MODEL_FLAGS>): Promise<Model> {
-  const { loadModel } = await import('@rehearsal/conformance');
   const roles = mappingOf('--role PARTICIPANT=ROLE', flags.role);
   const operations = mappingOf('--operation TASK=OPERATION', flags.operation);
   return await loadModel(file, { diagram: flags.diagram, roles, operations });

@@ -1,5 +1,6 @@
+import { termsOf } from '@rehearsal/exchange';
 import type { Trace } from '@rehearsal/core';
-import type { Rule } from '@rehearsal/rules';
+import { checkRuleOperations, loadRules, type Rule } from '@rehearsal/rules';
 import type { Flags, FlagValues } from '../command';
 import { contractFrom } from './contract-flags';
 
@@ -28,13 +29,11 @@ function rolesServing(operations: readonly string[], { messages }: Trace, otherw
 }
 
 export async function rulesFrom(flags: FlagValues<typeof RULE_FLAGS>, trace: Trace): Promise<Rule[]> {
-  const { checkRuleOperations, loadRules } = await import('@rehearsal/rules');
   const rules: Rule[] = [];
   for (const file of flags.rules ?? []) rules.push(...(await loadRules(file)));
   if (flags.contract === undefined) return rules;
 
   const contracts = await Promise.all(flags.contract.map((source) => contractFrom(source, {})));
-  const { termsOf } = await import('@rehearsal/exchange');
   const known = contracts.flatMap((contract) => {
     const terms = termsOf(contract, true);
     const names = terms.operations.flatMap(({ name, route }) =>

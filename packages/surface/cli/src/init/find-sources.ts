@@ -1,19 +1,14 @@
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
-import { readTextFile } from '@rehearsal/support';
+import { isContractFile } from '@rehearsal/contracts';
 import { hasModelEnding } from '../flags/model-flags';
 
 const DEEPEST = 3;
 const NOT_THE_USERS = /^(\.|node_modules$|dist$|build$|target$|coverage$|vendor$)/;
-const OPENAPI = /^(openapi|swagger)\s*:|"(openapi|swagger)"\s*:\s*"[23]\.\d(\.\d+)?"/m;
 
 async function isSource(file: string): Promise<boolean> {
-  if (hasModelEnding(file)) return true;
-  if (!/\.(wsdl|ya?ml|json)$/i.test(file) || /^package(-lock)?\.json$/.test(path.basename(file)))
-    return false;
-  const content = await readTextFile(file).catch(() => '');
-  // A WSDL with no binding is a part that another imports.
-  return /\.wsdl$/i.test(file) ? /<(\w+:)?binding\s/.test(content) : OPENAPI.test(content);
+  if (/^package(-lock)?\.json$/.test(path.basename(file))) return false;
+  return hasModelEnding(file) || (await isContractFile(file));
 }
 
 /** The contracts and models in a folder and just below it. */

@@ -36,13 +36,11 @@ function bytesAsBase64(this: unknown, name: string, value: unknown): unknown {
 
 function callsOf(operation: Operation): FirstCall[] {
   try {
-    const sample = operation.sample('request');
-    const isRest = operation.method !== undefined;
-    const input = isRest
-      ? Object.fromEntries(
-          Object.entries(sample as object).filter(([name, part]) => name === 'body' || !isEmpty(part)),
-        )
-      : sample;
+    const { request } = operation.codecs;
+    const parts = Object.entries(request.partsOf(operation.sample('request')));
+    const input = request.fromParts(
+      Object.fromEntries(parts.filter(([name, part]) => name === 'body' || !isEmpty(part))),
+    );
     const reply = operation.oneWay ? undefined : operation.sample('response');
     const call = {
       operation: operation.name,

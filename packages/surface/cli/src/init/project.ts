@@ -1,6 +1,5 @@
 import { existsSync, lstatSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
-import { FileError, getField, messageOf, replaceFile } from '@rehearsal/support';
+import { FileError, getField, messageOf, readTextFile, replaceFile } from '@rehearsal/support';
 
 const JEST_CONFIGS = ['js', 'cjs', 'mjs', 'ts', 'cts', 'mts', 'json'].map(
   (ending) => `jest.config.${ending}`,
@@ -12,8 +11,9 @@ export class Project {
 
   static async open(): Promise<Project> {
     if (!existsSync('package.json')) return new Project(undefined);
+    const text = await readTextFile('package.json', 'json');
     try {
-      return new Project(JSON.parse((await readFile('package.json', 'utf8')).trimStart()));
+      return new Project(JSON.parse(text));
     } catch (error) {
       throw new FileError(`cannot be read: ${messageOf(error)}`, { file: 'package.json' }, { cause: error });
     }

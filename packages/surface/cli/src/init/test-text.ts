@@ -1,4 +1,5 @@
 import { inspect } from 'node:util';
+import { wordingOf } from '@rehearsal/contracts';
 import { indent } from '@rehearsal/support';
 import type { Trial } from './first-calls';
 
@@ -17,12 +18,19 @@ function literal(value: unknown): string {
   return inspect(value, { depth: null, maxArrayLength: null, maxStringLength: null, breakLength: 70 });
 }
 
+/** The type that `run.client()` must be given for a role, unless it is the default. */
+function clientTypeOf({ contract }: Trial['role']): string | undefined {
+  const type = contract && wordingOf(contract).client;
+  return type === 'WSClient' ? undefined : type;
+}
+
 function testOf(trial: Trial, isTypeScript: boolean): string {
   if ('problem' in trial) return `test.todo(${literal(`${trial.role.name} answers`)});`;
-  const { name, contract } = trial.role;
+  const { name } = trial.role;
   const { operation, input, reply } = trial.call;
   const [role, called] = [literal(name), literal(operation)];
-  const kind = isTypeScript && contract?.protocol === 'rest' ? '<RSClient>' : '';
+  const type = isTypeScript ? clientTypeOf(trial.role) : undefined;
+  const kind = type === undefined ? '' : `<${type}>`;
   const request = `await run.client${kind}(${role}).request(${called}, ${literal(input)});`;
   const steps =
     reply === undefined
@@ -45,11 +53,10 @@ function testOf(trial: Trial, isTypeScript: boolean): string {
 
 function importsOf({ trials, isTypeScript }: TestContent): string {
   const called = trials.filter((trial) => 'call' in trial);
+  const types = new Set(isTypeScript ? called.flatMap(({ role }) => clientTypeOf(role) ?? []) : []);
   const names = [
     ...(called.some(({ call }) => call.reply !== undefined) ? ['MockResponse'] : []),
-    ...(isTypeScript && called.some(({ role }) => role.contract?.protocol === 'rest')
-      ? ['type RSClient']
-      : []),
+    ...[...types].map((type) => `type ${type}`),
   ];
   const line = (what: string, from: string): string =>
     isTypeScript ? `import { ${what} } from '${from}';` : `const { ${what} } = require('${from}');`;

@@ -1,0 +1,12 @@
+import type { Flags } from '../command';
+import { CONTRACT_FLAGS } from '../flags/contract-flags';
+import { MODEL_FLAGS } from '../flags/model-flags';
+
+export const INIT_FLAGS = {
+  model: { type: 'string', value: 'FILE', help: 'A BPMN model, whose participants become roles' },
+  diagram: MODEL_FLAGS.diagram,
+  name: { type: 'string', value: 'NAME', help: 'For the descriptor and the test (default: choreography)' },
+  typescript: { type: 'boolean', help: 'Write the test in TypeScript (default: if ts-jest is a dependency)' },
+  'allow-imports-from': CONTRACT_FLAGS['allow-imports-from'],
+  'import-map': CONTRACT_FLAGS['import-map'],
+} as const satisfies Flags;
