@@ -1,6 +1,6 @@
 import type { Run } from '@rehearsal/choreography';
 import { describeExpected, statedValues } from '@rehearsal/conformance';
-import { newTraceparent } from '@rehearsal/core';
+import { isForFrames, newTraceparent } from '@rehearsal/core';
 import { MockResponse } from '@rehearsal/mocks';
 import { completeValue } from '@rehearsal/shapes';
 import { getField, isPlainObject, mapFields, UsageError } from '@rehearsal/support';
@@ -70,12 +70,18 @@ export class Partners {
   async send(expected: Line): Promise<void> {
     const [from, to] = [this.wording.roleOf(expected.from), this.wording.roleOf(expected.to)];
     const operation = this.wording.operationOf(expected);
-    const { path, query, headers, body } = this.run.model.patternOf(expected) ?? {};
+    const pattern = this.run.model.patternOf(expected);
+    if (pattern && isForFrames(pattern)) {
+      throw new UsageError(
+        `The model has ${describeExpected(expected)} as a frame of a stream, which the check cannot send. Pass protocol: false.`,
+      );
+    }
+    const { path, query, headers, body } = pattern ?? {};
     const stated = statedValues(
       operation ? operation.codecs.request.fromParts({ path, query, headers, body }) : body,
     );
     const data = this.#given(this.options.requests, to, operation?.name ?? expected.operation);
-    const given = this.run.model.patternOf(expected) ? overlaid(data, stated) : data;
+    const given = pattern ? overlaid(data, stated) : data;
     if (operation === undefined) {
       if (this.run.hasBroker) {
         const broker = this.run.broker(this.run.roles.find(({ name }) => name === to)?.options.broker);

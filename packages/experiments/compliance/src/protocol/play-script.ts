@@ -32,6 +32,7 @@ export class ScriptPlay {
   #read = 0;
   /** How often a message has come or changed. */
   #moves = 0;
+  readonly #drawn = new WeakMap<Message, boolean>();
 
   constructor(
     private readonly run: Run,
@@ -44,7 +45,7 @@ export class ScriptPlay {
   /** Resolves to what the service did wrong, if anything. */
   async play(isStillWanted: (expected: ExpectedMessage) => boolean): Promise<Problem | undefined> {
     const unsubscribe = this.run.trace.feed.subscribe((message) => {
-      if (message?.stream === undefined) this.#moves++;
+      if (message === undefined || this.#counts(message)) this.#moves++;
     });
     return this.#converse(isStillWanted).finally(unsubscribe);
   }
@@ -56,7 +57,7 @@ export class ScriptPlay {
       if (deviation !== undefined) return deviation;
       const due =
         this.#dueInScript() ?? (this.#owed.every((one) => this.#isOurs(one)) ? this.#owedByUs() : undefined);
-      const isOver = this.#view.mayEnd && trace.inFlight.every(({ stream }) => stream);
+      const isOver = this.#view.mayEnd && !trace.inFlight.some((message) => this.#counts(message));
       const awaitsMore = !isOver || this.script.some((one) => !this.played.has(one) && isStillWanted(one));
       if (due && this.#read === this.#messages.length) await this.#send(due);
       else if (!(await this.#changes(awaitsMore ? this.setting.timeout : this.setting.quietFor))) {
@@ -71,9 +72,16 @@ export class ScriptPlay {
     return `The conversation had not ended after ${MOST_MESSAGES} messages.`;
   }
 
-  /** A stream counts as the call that opened it. Its frames may never stop, and are no steps of the model. */
   get #messages(): Message[] {
-    return this.run.trace.messages.filter(({ stream }) => stream === undefined);
+    return this.run.trace.messages.filter((message) => this.#counts(message));
+  }
+
+  /** Frames that the model does not draw may never stop coming, and must not keep the conversation from ending. */
+  #counts(message: Message): boolean {
+    if (message.stream === undefined) return true;
+    const isDrawn = this.#drawn.get(message) ?? this.run.model.stepper().advance(message, true) !== 'ignored';
+    this.#drawn.set(message, isDrawn);
+    return isDrawn;
   }
 
   get #owed(): Line[] {
@@ -160,8 +168,12 @@ export class ScriptPlay {
       (expected.kind === kind || (expected.kind === 'reply' && kind !== 'request')) &&
       (message.from === undefined || message.from === this.setting.wording.roleOf(expected.from)) &&
       (message.to === undefined || receiversOf(message).includes(this.setting.wording.roleOf(expected.to))) &&
-      this.run.model.describes(expected, message)
+      (this.run.model.describes(expected, message) || this.#isNamedFrame(expected, message))
     );
+  }
+
+  #isNamedFrame(expected: ExpectedMessage, { stream, headers: { event } }: Message): boolean {
+    return !!stream && typeof event === 'string' && !!this.run.model.operationAmong(expected, [event]);
   }
 }
 

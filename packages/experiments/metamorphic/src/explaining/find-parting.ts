@@ -8,7 +8,7 @@ import { isHeartbeat } from '../silences/heartbeats';
 import { fingerprint } from '../values/outline';
 
 function carriesInput(message: Message, { input }: Execution): boolean {
-  if (message.answers !== undefined) return false;
+  if (message.opener !== message) return false;
   // A generated REST request lists its empty parts too.
   const isEmpty = (part: unknown): boolean => fingerprint(part) === '{}';
   const filled = isPlainObject(input)
@@ -25,7 +25,7 @@ function carriesInput(message: Message, { input }: Execution): boolean {
  * The first message that differs. The test's own requests differ by design, and its replies are the outputs, so one
  * between the services is preferred.
  */
-export function findParting(source: Execution, followUp: Execution, tester = 'test'): Parting | undefined {
+export function findParting(source: Execution, followUp: Execution, tester: string): Parting | undefined {
   if (source === followUp || (source.trace.length === 0 && followUp.trace.length === 0)) return undefined;
   const workOf = ({ trace }: Execution): Message[] =>
     trace.messages.filter((message) => !isHeartbeat(message));
