@@ -1,5 +1,5 @@
 import type { ClosingAssertion, Problem, Trace } from '@rehearsal/core';
-import { RuleMonitor, type Rule } from '@rehearsal/rules';
+import { problemOf, RuleMonitor, type Rule } from '@rehearsal/rules';
 import type { Part } from './part';
 
 /** The rules that a run watches. They outlast its resets. */
@@ -21,7 +21,7 @@ export class Monitors implements Part {
   /** The rules that still wait for a message, as the violations that they are if none comes. */
   unmet(closing?: readonly ClosingAssertion[]): Problem[] {
     const rules = this.all.flatMap((monitor) => monitor.unmet(closing));
-    return rules.map((rule) => rule.judge(this.trace.snapshot()).message);
+    return rules.map((rule) => problemOf(rule.judge(this.trace.snapshot())));
   }
 
   stop(): void {

@@ -1,4 +1,3 @@
-import { inspect } from 'node:util';
 import type { Observation, Spool, SpoolSettings, TestPlace } from '@rehearsal/report';
 import { circusState, titlesOf, type RunningTest, type TestBlock } from '../circus-state';
 
@@ -30,11 +29,8 @@ function placeOf(test: RunningTest | undefined, { startedAt }: Attempt): TestPla
 }
 
 /** jest-circus keeps what was thrown, alone or beside an error that says where the test was defined. */
-function textOf(failure: unknown): string {
-  const thrown: unknown = Array.isArray(failure) ? (failure[0] ?? failure[1]) : failure;
-  const { stack, message } = Object(thrown) as { stack?: unknown; message?: unknown };
-  if (typeof message !== 'string') return typeof thrown === 'string' ? thrown : inspect(thrown);
-  return typeof stack === 'string' && stack.includes(message) ? stack : message;
+function thrownOf(failure: unknown): unknown {
+  return Array.isArray(failure) ? (failure[0] ?? failure[1]) : failure;
 }
 
 /** Sorts what happens in one test file by test, and hands it to the reporter. */
@@ -86,7 +82,7 @@ export class TestObserver {
         this.settings,
         this.expectState().testPath ?? '',
       );
-      this.#spool.write(placeOf(test, attempt), attempt.observations, test?.errors.map(textOf) ?? []);
+      this.#spool.write(placeOf(test, attempt), attempt.observations, test?.errors.map(thrownOf) ?? []);
     }
   }
 }
