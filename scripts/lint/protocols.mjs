@@ -7,7 +7,7 @@ export const MAY_IMPORT_A_FORMAT = ['packages/surface/main/src/contracts.ts'];
 /** Each declares a public class or field that is named after a protocol. */
 const MAY_NAME_A_PROTOCOL = [
   ...MAY_IMPORT_A_FORMAT,
-  'packages/model/core/src/messages/message.ts',
+  'packages/model/core/src/messages/{message,header-items-field}.ts',
   'packages/model/core/src/patterns/message-pattern.ts',
   'packages/model/contract/src/{contract,format-options}.ts',
   'packages/actors/clients/src/{ws-client,rs-client}.ts',

@@ -23,10 +23,10 @@ export { hasArrived, reachedBy } from './messages/arrival';
 export { citedBy, citing, problemWith, verifyNone, type Problem } from './messages/citations';
 export { describeRoute, receiversOf } from './messages/describe-message';
 export { isFailureStatus } from './messages/failure-status';
+export { HEADER_ITEMS_FIELD } from './messages/header-items-field';
 export { Item } from './messages/item';
 export { isBrokerEvent } from './messages/message-facts';
 export {
-  HEADER_ITEMS_FIELD,
   KEPT_IN_PART,
   type Content,
   type Delivery,

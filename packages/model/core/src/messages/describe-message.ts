@@ -1,6 +1,6 @@
 import { formatValue, plural } from '@rehearsal/support';
+import { HEADER_ITEMS_FIELD } from './header-items-field';
 import { isBrokerEvent, type MessageFacts } from './message-facts';
-import { HEADER_ITEMS_FIELD } from './message-parts';
 import { plainValue } from './plain-value';
 
 const QUIET_OUTCOMES = ['delivered', 'acknowledged'];

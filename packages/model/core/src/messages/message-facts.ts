@@ -1,13 +1,8 @@
 import type { Redactor } from '../secrets/redactor';
 import type { Violation } from '../violation';
+import { HEADER_ITEMS_FIELD } from './header-items-field';
 import type { Item } from './item';
-import {
-  HEADER_ITEMS_FIELD,
-  type Delivery,
-  type Headers,
-  type MessageKind,
-  type Outcome,
-} from './message-parts';
+import type { Delivery, Headers, MessageKind, Outcome } from './message-parts';
 
 /** A message, for the code that `Message` itself builds on. */
 export interface MessageFacts {

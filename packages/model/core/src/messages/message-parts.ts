@@ -17,9 +17,6 @@ export const KEPT_IN_PART = 'only its beginning was kept';
 /** Names are in lower case. */
 export type Headers = Readonly<Record<string, string | string[] | undefined>>;
 
-/** What users call a message's header items: in its getter, in patterns, in paths and in files. */
-export const HEADER_ITEMS_FIELD = 'soapHeaders';
-
 export interface Receiver {
   readonly to: string | undefined;
   readonly toService?: string | undefined;

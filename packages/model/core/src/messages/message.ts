@@ -6,17 +6,17 @@ import type { Period } from '../trace/period';
 import type { Violation } from '../violation';
 import { describeMessage, printableMessage } from './describe-message';
 import { isFailureStatus } from './failure-status';
+import { HEADER_ITEMS_FIELD } from './header-items-field';
 import type { Item } from './item';
-import {
-  HEADER_ITEMS_FIELD,
-  type Content,
-  type Delivery,
-  type Headers,
-  type MessageFate,
-  type MessageKind,
-  type Outcome,
-  type Receiver,
-  type RecordOf,
+import type {
+  Content,
+  Delivery,
+  Headers,
+  MessageFate,
+  MessageKind,
+  Outcome,
+  Receiver,
+  RecordOf,
 } from './message-parts';
 
 const NONE: readonly never[] = Object.freeze([]);

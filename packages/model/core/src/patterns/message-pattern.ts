@@ -11,13 +11,9 @@ import {
   type AsymmetricMatcher,
 } from '@rehearsal/support';
 import { receiversOf } from '../messages/describe-message';
+import { HEADER_ITEMS_FIELD } from '../messages/header-items-field';
 import { Message } from '../messages/message';
-import {
-  HEADER_ITEMS_FIELD,
-  lowerCaseNames,
-  type MessageKind,
-  type Outcome,
-} from '../messages/message-parts';
+import { lowerCaseNames, type MessageKind, type Outcome } from '../messages/message-parts';
 import { compareValues, type Difference } from './compare-values';
 import { fitTemplate, matchesOperation } from './path-template';
 

@@ -6,8 +6,9 @@ import {
   readLines,
   type PlainObject,
 } from '@rehearsal/support';
+import { HEADER_ITEMS_FIELD } from '../messages/header-items-field';
 import type { ContentReader, Message, MessageRecord } from '../messages/message';
-import { HEADER_ITEMS_FIELD, type Content } from '../messages/message-parts';
+import type { Content } from '../messages/message-parts';
 import { Recording } from './recording';
 import { fromStoredMessage, type StoredMessage } from './stored-message';
 import { TRACE_FORMAT, TRACE_VERSION } from './trace-file-writer';

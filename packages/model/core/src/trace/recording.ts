@@ -1,5 +1,6 @@
+import { HEADER_ITEMS_FIELD } from '../messages/header-items-field';
 import { Message, type MessageHome, type MessageRecord } from '../messages/message';
-import { HEADER_ITEMS_FIELD, type Content } from '../messages/message-parts';
+import type { Content } from '../messages/message-parts';
 import type { SecretLearner } from '../secrets/learn-secrets';
 import { Redactor } from '../secrets/redactor';
 import type { Vocabulary } from '../vocabulary/vocabulary';
@@ -76,8 +77,8 @@ export class Recording implements MessageHome {
   /** What it has gained, such as trailers, may hold secrets that are not known yet. */
   noteAmended(message: Message): void {
     if (this.latest === message) this.latest = undefined;
-    if (message.id > this.#read) return;
-    this.#read = Math.max(0, message.id - 1);
+    if (message.id === 0 || message.id > this.#read) return;
+    this.#read = message.id - 1;
     this.#announce();
   }
 

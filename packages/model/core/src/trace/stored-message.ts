@@ -2,9 +2,10 @@ import { isUtf8 } from 'node:buffer';
 import { fromStorable, REDACTED, toStorable } from '@rehearsal/support';
 import { escapeText, writeXml } from '@rehearsal/xml';
 import { printableOperation } from '../messages/describe-message';
+import { HEADER_ITEMS_FIELD } from '../messages/header-items-field';
 import { Item } from '../messages/item';
 import type { Message, MessageRecord } from '../messages/message';
-import { HEADER_ITEMS_FIELD, type Content, type Headers } from '../messages/message-parts';
+import type { Content, Headers } from '../messages/message-parts';
 import type { Redactor } from '../secrets/redactor';
 import type { Violation } from '../violation';
 

@@ -6,8 +6,8 @@ import {
   splitPath,
   valueAt,
 } from '@rehearsal/support';
+import { HEADER_ITEMS_FIELD } from '../messages/header-items-field';
 import type { Message } from '../messages/message';
-import { HEADER_ITEMS_FIELD } from '../messages/message-parts';
 import { plainValue } from '../messages/plain-value';
 import { matchesPattern, patternDifferences, type MessagePattern } from '../patterns/message-pattern';
 import { isHttpName } from '../patterns/path-template';

@@ -1,6 +1,7 @@
 import { getField } from '@rehearsal/support';
+import { HEADER_ITEMS_FIELD } from '../messages/header-items-field';
 import { Message } from '../messages/message';
-import { HEADER_ITEMS_FIELD, lowerCaseNames } from '../messages/message-parts';
+import { lowerCaseNames } from '../messages/message-parts';
 import { isForFrames, type MessagePattern } from '../patterns/message-pattern';
 import { textOf, type Knowledge, type Reach } from './inquiry';
 import { slipFor } from './slip';

@@ -6,6 +6,8 @@ import { sightingOf, type Passage } from './merge-sightings';
 import { withinLimit } from './within-limit';
 
 const MOST_MARKED = 200;
+/** As many as a failure's text shows. */
+const MOST_CITED = 20;
 const LOST = ['dropped', 'aborted', 'failed', 'rejected', 'pending'];
 
 export type Marked = readonly [Message, Mark];
@@ -62,7 +64,8 @@ function troubleWith({ outcome, violations, failed }: Message): string | undefin
  * @param cited Those that its errors speak of.
  */
 export function guessBlame(cited: readonly Message[], passages: readonly Passage[], limit: number): Marked[] {
-  const quoted = cited.slice(0, MOST_MARKED).flatMap((message) => sightingOf(message, passages) ?? []);
+  const seen = passages.flatMap(({ sightings }) => sightings);
+  const quoted = cited.slice(0, MOST_CITED).flatMap((message) => sightingOf(message, seen) ?? []);
   if (quoted.length > 0) return failing(quoted, 'The failure speaks of this message.');
   const troubled = withinLimit(passages, limit)
     .map(({ message }) => message)

@@ -131,15 +131,15 @@ export function mergeSightings(messages: readonly Message[]): Passage[] {
 }
 
 /** The one of these messages that `other` is: itself, its copy, or its like in a trace that the report leaves out. */
-export function sightingOf(other: Message, passages: readonly Passage[]): Message | undefined {
-  const all = passages.flatMap(({ sightings }) => sightings);
-  const own = all.find(({ id, time }) => id === other.id && time === other.time);
+export function sightingOf(other: Message, messages: readonly Message[]): Message | undefined {
+  const own = messages.find(({ id, time }) => id === other.id && time === other.time);
   if (own || !other.opener.method) return own;
+  const request = seenAs(other.opener);
   const isAlike = (one: Message): boolean =>
-    (one.answers === undefined) === (other.answers === undefined) &&
+    one.isFromCaller === other.isFromCaller &&
     (one.stream === undefined) === (other.stream === undefined) &&
-    isSameRequest(seenAs(one.opener), seenAs(other.opener)) &&
+    isSameRequest(seenAs(one.opener), request) &&
     (!other.stream || one.raw.equals(other.raw));
   const apart = ({ time }: Message): number => Math.abs(time - other.time);
-  return all.filter(isAlike).sort((one, next) => apart(one) - apart(next))[0];
+  return messages.filter(isAlike).sort((one, next) => apart(one) - apart(next))[0];
 }
