@@ -1,6 +1,6 @@
+import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { existsSync, statSync } from 'node:fs';
 import { checkContractOptions, type ContractOptions, type ImportReader, type SourceDocument } from '@rehearsal/contract';
 import { resolveLimits, type Limits } from '@rehearsal/core';
 import {

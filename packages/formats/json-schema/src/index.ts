@@ -11,13 +11,14 @@ export {
   splitReference,
   type Reference,
   type Steps,
+  type Surroundings,
 } from './references/references';
-export { compileJsonSchema, compileJsonSchemaForPatterns } from './schema/compile-json-schema';
+export { compileJsonSchema, compileJsonSchemaForPatterns } from './compile-json-schema';
 export { exampleFor, examplesOf } from './schema/examples';
-export { memo } from './schema/memo';
+export { memo } from './memo';
 export { Outline } from './schema/outline';
 export { SchemaSet } from './schema/schema-set';
-export { SchemaTools } from './schema/schema-tools';
+export { SchemaTools } from './schema-tools';
 export { Schema } from './schema/schema';
-export { fieldOf, groupOf } from './schema/shape-builder';
-export type { Check } from './schema/validator';
+export { fieldOf, groupOf } from './shapes/shape-builder';
+export type { Check } from './validation/validator';

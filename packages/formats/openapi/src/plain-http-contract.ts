@@ -3,11 +3,11 @@ import type { Limits } from '@rehearsal/core';
 import type { WireRequest } from '@rehearsal/http';
 import { memo, References, SchemaSet, SchemaTools } from '@rehearsal/json-schema';
 import { formatValue, UsageError } from '@rehearsal/support';
-import { variablesIn } from './parameters/path-template';
-import { RestContractWire } from './http-binding/rest-contract-wire';
 import { PLAIN_HTTP_NAME } from './format-names';
-import { RestOperation } from './rest-operation';
+import { RestContractWire } from './http-binding/rest-contract-wire';
 import { readAs, Router, splitTarget } from './http-binding/router';
+import { variablesIn } from './parameters/path-template';
+import { RestOperation } from './rest-operation';
 
 function openOperation(method: string, path: string, tools: SchemaTools, isListed = false): RestOperation {
   const variable = {

@@ -1,11 +1,11 @@
 import type { Contract, ContractWire } from '@rehearsal/contract';
 import type { SchemaTools } from '@rehearsal/json-schema';
 import { checkOptionNames, suggest, UsageError } from '@rehearsal/support';
-import type { OperationModel } from './model/operation-model';
-import { RestContractWire } from './http-binding/rest-contract-wire';
 import { OPENAPI_NAME } from './format-names';
-import { RestOperation } from './rest-operation';
+import { RestContractWire } from './http-binding/rest-contract-wire';
 import { Router } from './http-binding/router';
+import type { OperationModel } from './model/operation-model';
+import { RestOperation } from './rest-operation';
 
 export interface RestDescription extends Pick<ContractWire, 'publish'> {
   readonly name: string;

@@ -2,9 +2,9 @@ import type { Contract, ContractWire, Operation } from '@rehearsal/contract';
 import type { Limits } from '@rehearsal/core';
 import { checkOptionNames, suggest, UsageError } from '@rehearsal/support';
 import type { SchemaSet } from '@rehearsal/xsd';
-import type { OperationBinding } from './messages/operation-binding';
-import { SoapContractWire } from './http-binding/soap-contract-wire';
 import { FORMAT_NAME } from './format-name';
+import { SoapContractWire } from './http-binding/soap-contract-wire';
+import type { OperationBinding } from './messages/operation-binding';
 import { SoapOperation } from './soap-operation';
 
 export interface SoapDescription extends Pick<ContractWire, 'publish'> {

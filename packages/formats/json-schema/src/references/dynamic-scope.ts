@@ -1,5 +1,5 @@
 import { isPlainObject, mapFields, type PlainObject } from '@rehearsal/support';
-import { memo } from '../schema/memo';
+import { memo } from '../memo';
 import { objectIn } from './nodes';
 
 /** The schemas that `$dynamicAnchor`s name, on the way to some node. */

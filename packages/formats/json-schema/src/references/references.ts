@@ -1,8 +1,8 @@
 import { getField, isPlainObject, suggest, type PlainObject } from '@rehearsal/support';
-import { memo } from '../schema/memo';
-import type { SchemaSource } from '../schema/schema-set';
+import { memo } from '../memo';
 import { DynamicScopes, NO_ANCHORS, withAnchorsOf, type Anchors } from './dynamic-scope';
 import { pointerSteps, pointerTo } from './json-pointer';
+import type { SchemaSource } from './schema-source';
 
 export type Steps = readonly (string | number)[];
 
@@ -19,20 +19,18 @@ export interface Reference {
   readonly anchors: Anchors;
 }
 
+/** For a document that has more in it than schemas. */
+export interface Surroundings {
+  /** More keys under which the keys are the author's own names. */
+  readonly nameMaps: ReadonlySet<string>;
+  /** Whether data lies under `key` of the node at `steps`. */
+  isData(key: string, steps: Steps): boolean;
+}
+
 /** Under these, keys are the author's own names and not keywords. */
-const NAME_MAPS = new Set(
-  [
-    'properties',
-    'patternProperties',
-    'dependentSchemas',
-    'definitions',
-    '$defs',
-    'schemas',
-    'responses',
-  ].concat(['parameters', 'headers', 'requestBodies', 'examples', 'encoding', 'securitySchemes', 'links']),
-);
+const NAME_MAPS = new Set(['properties', 'patternProperties', 'dependentSchemas', 'definitions', '$defs']);
 /** Under these lies data, in which `$ref` is a field like any other. */
-const DATA = new Set(['example', 'default', 'enum', 'const', 'value', 'description']);
+const DATA = new Set(['example', 'default', 'enum', 'const', 'description']);
 
 /** What one parsed document holds that references start from or lead to. */
 export class ReferenceIndex {
@@ -43,7 +41,10 @@ export class ReferenceIndex {
   readonly #anchored = new Map<unknown, Map<string, PlainObject>>();
   readonly #seen = new Set<unknown>();
 
-  constructor(readonly root: unknown) {}
+  constructor(
+    readonly root: unknown,
+    private readonly surroundings?: Surroundings,
+  ) {}
 
   /** Notes the references in a part of the document, unless they are known already. */
   scan(
@@ -62,11 +63,12 @@ export class ReferenceIndex {
       const isData =
         DATA.has(key) ||
         key.startsWith('x-') ||
-        (key === 'examples' && !steps.includes('components') && steps.at(-2) === 'responses') ||
+        this.surroundings?.isData(key, steps) === true ||
         (key === 'examples' && Array.isArray(child));
       if (typeof child !== 'object' || (isData && !holdsNames)) continue;
       steps.push(Array.isArray(node) ? Number(key) : key);
-      this.scan(child, steps, inner, !holdsNames && NAME_MAPS.has(key), anchors);
+      const isNameMap = NAME_MAPS.has(key) || this.surroundings?.nameMaps.has(key) === true;
+      this.scan(child, steps, inner, !holdsNames && isNameMap, anchors);
       steps.pop();
     }
   }
@@ -157,7 +159,7 @@ export class References implements SchemaSource {
     return false;
   }
 
-  /** A parameter, response or other object that is not a schema, with what stands beside its `$ref` laid over it. */
+  /** An object that is not a schema, with what stands beside its `$ref` laid over it. */
   follow(node: unknown): PlainObject {
     if (!isPlainObject(node)) return {};
     const target = this.targetOf(node);

@@ -1,15 +1,6 @@
 import { getField, type PlainObject } from '@rehearsal/support';
 import { listIn, objectIn, textIn } from '../references/nodes';
-import type { Schema } from './schema';
-import type { SchemaSet } from './schema-set';
-
-export interface Choice {
-  readonly options: readonly Schema[];
-  /** Whether a value may fit only one option. */
-  readonly isExclusive: boolean;
-  /** The property that names the option, and the option for each of its values. */
-  readonly discriminator?: { readonly property: string; readonly options: ReadonlyMap<unknown, Schema> };
-}
+import type { Choice, Schema, SchemaGraph } from './schema';
 
 interface Variant {
   readonly node: PlainObject;
@@ -17,12 +8,12 @@ interface Variant {
   readonly tags: readonly unknown[];
 }
 
-function branchesOf(set: SchemaSet, node: PlainObject, keyword: string): PlainObject[] {
+function branchesOf(set: SchemaGraph, node: PlainObject, keyword: string): PlainObject[] {
   return listIn(set.keywordsOf(node)[keyword]).map((branch) => set.resolve(branch));
 }
 
 /** What a node's discriminator chooses among: its `oneOf` or `anyOf`, or else the schemas that extend it. */
-function variantsOf(set: SchemaSet, owner: PlainObject): Variant[] {
+function variantsOf(set: SchemaGraph, owner: PlainObject): Variant[] {
   const { discriminator } = set.keywordsOf(owner);
   const property = textIn(discriminator) ?? textIn(getField(discriminator, 'propertyName'));
   if (property === undefined) return [];
@@ -49,7 +40,7 @@ function variantsOf(set: SchemaSet, owner: PlainObject): Variant[] {
   return tellsApart ? usable : [];
 }
 
-function tagNode(set: SchemaSet, owner: PlainObject, { property, tags }: Variant): PlainObject {
+function tagNode(set: SchemaGraph, owner: PlainObject, { property, tags }: Variant): PlainObject {
   return set.derived(owner, JSON.stringify(tags), () => ({
     required: [property],
     properties: { [property]: { enum: tags } },

@@ -1,10 +1,15 @@
 import { ExactNumber } from '../json/exact-number';
 import { textIn } from '../references/nodes';
-import type { Schema } from './schema';
 
 const JSON_TYPES = ['string', 'integer', 'number', 'boolean', 'object', 'array', 'null'] as const;
 
 export type JsonType = (typeof JSON_TYPES)[number];
+
+/** What tells of a schema's types. */
+interface Keywords {
+  readonly values: readonly unknown[] | undefined;
+  all(keyword: string): unknown[];
+}
 
 const TELLTALE_KEYWORDS: readonly (readonly [JsonType, readonly string[]])[] = [
   ['object', ['properties', 'additionalProperties', 'patternProperties', 'required', 'minProperties']],
@@ -32,7 +37,7 @@ function typesIn(keyword: unknown): JsonType[] {
 }
 
 /** What every `type` allows; undefined if there is none. */
-export function declaredTypes(schema: Schema): JsonType[] | undefined {
+export function declaredTypes(schema: Keywords): JsonType[] | undefined {
   const lists = schema
     .all('type')
     .map(typesIn)
@@ -45,7 +50,7 @@ export function declaredTypes(schema: Schema): JsonType[] | undefined {
 }
 
 /** Authors often leave `type` out where the other keywords make it plain. */
-export function impliedTypes(schema: Schema): JsonType[] | undefined {
+export function impliedTypes(schema: Keywords): JsonType[] | undefined {
   if (schema.values) return [...new Set(schema.values.map(typeOf))];
   const isUsed = (keyword: string): boolean => schema.all(keyword).some((value) => value !== true);
   const found = TELLTALE_KEYWORDS.find(([, keywords]) => keywords.some(isUsed));

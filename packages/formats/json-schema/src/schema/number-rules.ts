@@ -29,7 +29,7 @@ function decimalsIn(node: unknown): string[] {
   return text !== undefined && compareDecimals(text, text) === 0 ? [text] : [];
 }
 
-/** The tightest bound. `exclusiveMinimum` is a flag before OpenAPI 3.1, and a bound of its own since. */
+/** The tightest bound. `exclusiveMinimum` is a flag in draft 4, and a bound of its own since. */
 function boundOf(schema: Schema, inclusive: string, exclusive: string, inwards: 1 | -1): Bound | undefined {
   const bounds = schema.parts.flatMap((part) => [
     ...decimalsIn(part[inclusive]).map((value) => ({ value, isExcluded: part[exclusive] === true })),

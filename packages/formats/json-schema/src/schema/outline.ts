@@ -1,7 +1,7 @@
 import type { PlainObject } from '@rehearsal/support';
+import { memo } from '../memo';
 import { objectIn, textIn } from '../references/nodes';
 import type { JsonType } from './json-types';
-import { memo } from './memo';
 import type { Schema } from './schema';
 
 /** Whether it stands for raw bytes where the media type can carry them. */

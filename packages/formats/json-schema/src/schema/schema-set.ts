@@ -1,20 +1,10 @@
 import { isPlainObject, type PlainObject } from '@rehearsal/support';
+import { memo } from '../memo';
 import { listIn, objectIn } from '../references/nodes';
+import type { SchemaSource } from '../references/schema-source';
 import { asMeant } from './as-meant';
-import { memo } from './memo';
-import { Schema } from './schema';
-
-/** What schemas need to know of the documents around them. */
-export interface SchemaSource {
-  /** Before OpenAPI 3.1, a constraint beside `$ref` is ignored. */
-  readonly ignoresRefSiblings: boolean;
-  /** What the node's `$ref` points to; undefined if it has none. */
-  targetOf(node: PlainObject): unknown;
-  /** The schema that an entry of a discriminator's `mapping` stands for. */
-  mappedBy(mapping: PlainObject, value: string): unknown;
-  /** The schemas that have names of their own. */
-  readonly names: ReadonlyMap<unknown, string>;
-}
+import { choiceOf } from './choice';
+import { Schema, type SchemaGraph } from './schema';
 
 const ANYTHING: PlainObject = {};
 export const NOTHING: PlainObject = { not: ANYTHING };
@@ -24,7 +14,8 @@ const ANNOTATIONS = ['nullable', 'x-nullable', 'readOnly', 'writeOnly', 'xml', '
 const REMARKS = ['$ref', '$dynamicRef', 'description', 'summary', 'title'];
 
 /** The schemas of one contract. The same nodes always give the same `Schema`. */
-export class SchemaSet {
+export class SchemaSet implements SchemaGraph {
+  readonly choiceOf = choiceOf;
   readonly #schemas = new Map<string, Schema>();
   readonly #ids = new Map<PlainObject, number>();
   readonly #keywords = new Map<PlainObject, PlainObject>();
@@ -33,7 +24,6 @@ export class SchemaSet {
 
   constructor(readonly source: SchemaSource) {}
 
-  /** The schema of the values that fit every one of `nodes`. */
   of(nodes: readonly unknown[]): Schema {
     const roots = [...new Set(nodes.map((node) => this.resolve(node)))];
     const found = new Set<PlainObject>();
@@ -45,7 +35,6 @@ export class SchemaSet {
     });
   }
 
-  /** The node itself, past any references that add nothing to it. */
   resolve(node: unknown): PlainObject {
     if (!isPlainObject(node)) return node === false ? NOTHING : ANYTHING;
     const target = this.source.targetOf(node);
@@ -54,7 +43,6 @@ export class SchemaSet {
     return target !== undefined && addsNothing() ? this.resolve(target) : node;
   }
 
-  /** The node's keywords that count. */
   keywordsOf(node: PlainObject): PlainObject {
     if (!this.source.ignoresRefSiblings || typeof node.$ref !== 'string')
       return memo(this.#keywords, node, () => asMeant(node));
@@ -63,7 +51,6 @@ export class SchemaSet {
     );
   }
 
-  /** A node of our own making, which is the same object each time. */
   derived(owner: PlainObject, key: string, make: () => PlainObject): PlainObject {
     return memo(
       memo(this.#derived, owner, () => new Map<string, PlainObject>()),
@@ -72,7 +59,6 @@ export class SchemaSet {
     );
   }
 
-  /** The named schemas that extend `parent` through `allOf`, at any remove. */
   heirsOf(parent: PlainObject): PlainObject[] {
     const heirs = (this.#heirs ??= this.#indexHeirs());
     const found = new Set(heirs.get(parent));

@@ -1,11 +1,34 @@
 import { isDeepStrictEqual } from 'node:util';
 import { getField, lazy, type PlainObject } from '@rehearsal/support';
+import { memo } from '../memo';
+import { patternOf } from '../patterns/pattern';
 import { listIn, objectIn, textsIn } from '../references/nodes';
-import { choiceOf, type Choice } from './choice';
+import type { SchemaSource } from '../references/schema-source';
 import { declaredTypes, impliedTypes, type JsonType } from './json-types';
-import { memo } from './memo';
-import { patternOf } from './pattern';
-import type { SchemaSet } from './schema-set';
+
+export interface Choice {
+  readonly options: readonly Schema[];
+  /** Whether a value may fit only one option. */
+  readonly isExclusive: boolean;
+  /** The property that names the option, and the option for each of its values. */
+  readonly discriminator?: { readonly property: string; readonly options: ReadonlyMap<unknown, Schema> };
+}
+
+/** How a schema reaches the others of its document. */
+export interface SchemaGraph {
+  readonly source: SchemaSource;
+  /** The schema of the values that fit every one of `nodes`. */
+  of(nodes: readonly unknown[]): Schema;
+  /** The node itself, past any references that add nothing to it. */
+  resolve(node: unknown): PlainObject;
+  /** The node's keywords that count. */
+  keywordsOf(node: PlainObject): PlainObject;
+  /** A node of our own making, which is the same object each time. */
+  derived(owner: PlainObject, key: string, make: () => PlainObject): PlainObject;
+  /** The named schemas that extend `parent` through `allOf`, at any remove. */
+  heirsOf(parent: PlainObject): PlainObject[];
+  choiceOf(schema: Schema): Choice | undefined;
+}
 
 /** The subschemas with which one node constrains the property `name`. */
 function constraintsOn(name: string, node: PlainObject): unknown[] {
@@ -37,7 +60,7 @@ export class Schema {
   readonly #properties = new Map<string, Schema>();
 
   constructor(
-    readonly set: SchemaSet,
+    readonly set: SchemaGraph,
     readonly nodes: readonly PlainObject[],
     readonly name: string | undefined,
   ) {
@@ -45,7 +68,7 @@ export class Schema {
   }
 
   /** The first `oneOf`, `anyOf` or discriminator that is still open. Each option is this schema and more. */
-  readonly choice: () => Choice | undefined = lazy(() => choiceOf(this));
+  readonly choice: () => Choice | undefined = lazy(() => this.set.choiceOf(this));
 
   /** The schemas that are left once every choice is made. */
   readonly leaves: () => readonly Schema[] = lazy(

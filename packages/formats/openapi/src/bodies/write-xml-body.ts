@@ -1,7 +1,6 @@
-import { isXmlText } from '@rehearsal/xml';
 import { textIn, type Outline } from '@rehearsal/json-schema';
 import { formatValue, isPlainObject, UsageError } from '@rehearsal/support';
-import { escapeAttribute, escapeText, XSI_NAMESPACE } from '@rehearsal/xml';
+import { escapeAttribute, escapeText, isXmlText, XSI_NAMESPACE } from '@rehearsal/xml';
 import { textOfValue } from '../parameters/typed-text';
 
 const NAME = /^[\p{L}_][\p{L}\p{N}_.-]*(:[\p{L}_][\p{L}\p{N}_.-]*)?$/u;

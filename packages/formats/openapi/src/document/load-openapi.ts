@@ -2,12 +2,12 @@ import path from 'node:path';
 import type { Contract, ImportReader, SourceDocument } from '@rehearsal/contract';
 import { SchemaSet, SchemaTools, textIn } from '@rehearsal/json-schema';
 import { getField } from '@rehearsal/support';
-import { OpenApiDocuments } from './openapi-documents';
-import { publishDocument } from './publish-document';
 import { openApi3 } from '../model/openapi-3';
 import { readOperations } from '../model/read-operations';
 import { swagger2 } from '../model/swagger-2';
 import { RestContract } from '../rest-contract';
+import { OpenApiDocuments } from './openapi-documents';
+import { publishDocument } from './publish-document';
 
 export async function loadOpenApi(entry: SourceDocument, reader: ImportReader): Promise<Contract> {
   const documents = await OpenApiDocuments.load(entry, reader);

@@ -25,6 +25,7 @@ import {
   type PlainObject,
 } from '@rehearsal/support';
 import { parseDocument } from './parse-document';
+import { SURROUNDINGS } from './surroundings';
 import { versionOf, type Version } from './version';
 
 export interface OpenApiDocument extends ParsedYaml {
@@ -94,7 +95,7 @@ export class OpenApiDocuments {
   #open(source: SourceDocument): OpenApiDocument {
     return memo(this.#byLocation, source.location, () => {
       const parsed = parseDocument(source, this.reader.limits);
-      const index = new ReferenceIndex(parsed.value);
+      const index = new ReferenceIndex(parsed.value, SURROUNDINGS);
       return { ...parsed, location: source.location, index, imports: new Map() };
     });
   }

@@ -1,5 +1,5 @@
-import type { Limits } from '@rehearsal/core';
 import type { SourceDocument } from '@rehearsal/contract';
+import type { Limits } from '@rehearsal/core';
 import { nestsDeeperThan, parseJson } from '@rehearsal/json-schema';
 import { ContractError, lazy, LimitError, parseYaml, type ParsedYaml } from '@rehearsal/support';
 

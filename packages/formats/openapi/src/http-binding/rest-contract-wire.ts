@@ -3,9 +3,9 @@ import type { WireMessage, WireRequest, WireResponse } from '@rehearsal/http';
 import type { SchemaTools } from '@rehearsal/json-schema';
 import { problemReply } from '../messages/problem-reply';
 import { ANY_REPLY, ReplyMessage } from '../messages/reply-message';
-import { withBody } from './with-body';
 import { RestOperation } from '../rest-operation';
 import type { Router } from './router';
+import { withBody } from './with-body';
 
 export interface RestWireParts extends Pick<ContractWire, 'publish' | 'variants'> {
   readonly router: Router;

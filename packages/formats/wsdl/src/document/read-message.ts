@@ -1,8 +1,8 @@
 import { suggest } from '@rehearsal/support';
 import { resolveName, type QualifiedName } from '@rehearsal/xml';
 import type { Part } from '@rehearsal/xsd';
-import type { BodyBinding } from '../messages/operation-binding';
 import { SOAP_VERSIONS, type SoapVersion } from '../envelope/soap-version';
+import type { BodyBinding } from '../messages/operation-binding';
 import type { Components } from './components';
 import type { WsdlNode } from './wsdl-node';
 

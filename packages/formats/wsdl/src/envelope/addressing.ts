@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { SoapOptions } from '@rehearsal/contract';
-import { xmlText } from '@rehearsal/xml';
 import { checkOptionNames } from '@rehearsal/support';
-import { textOf, type XmlElement } from '@rehearsal/xml';
+import { textOf, xmlText, type XmlElement } from '@rehearsal/xml';
 
 export const ADDRESSING_1_0 = 'http://www.w3.org/2005/08/addressing';
 export const ADDRESSING_2004 = 'http://schemas.xmlsoap.org/ws/2004/08/addressing';

@@ -1,5 +1,4 @@
-import { isXmlName, xmlText } from '@rehearsal/xml';
-import { escapeAttribute } from '@rehearsal/xml';
+import { escapeAttribute, isXmlName, xmlText } from '@rehearsal/xml';
 import { SOAP_1_1, type SoapVersion } from './soap-version';
 
 /** SOAP's own codes, by either version's name. */

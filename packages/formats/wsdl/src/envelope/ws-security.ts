@@ -1,7 +1,7 @@
 import { createPrivateKey, X509Certificate, type KeyObject } from 'node:crypto';
 import type { WsSecurity } from '@rehearsal/contract';
-import { isXmlText } from '@rehearsal/xml';
 import { checkOptionNames, clock, loadOutsideSandbox, messageOf, UsageError } from '@rehearsal/support';
+import { isXmlText } from '@rehearsal/xml';
 
 const OASIS = 'http://docs.oasis-open.org/wss/2004/01/oasis-200401-wss-wssecurity';
 const NAMESPACES = `xmlns:wsse="${OASIS}-secext-1.0.xsd" xmlns:wsu="${OASIS}-utility-1.0.xsd"`;

@@ -1,8 +1,8 @@
 import type { PreparedResponse, Reading, RequestReading, WriteOptions } from '@rehearsal/contract';
 import type { WireResponse } from '@rehearsal/http';
 import { ADDRESSING_1_0, addressingHeaders, faultAction, type Addressing } from '../envelope/addressing';
-import type { OperationBinding } from '../messages/operation-binding';
 import { EnvelopeWriter, type EnvelopeContent, type Reply } from '../envelope/write-envelope';
+import type { OperationBinding } from '../messages/operation-binding';
 
 /** What a reply must know of its request. */
 interface Manner extends Reading {

@@ -2,11 +2,11 @@ import type { Violation } from '@rehearsal/core';
 import { messageOf, suggest } from '@rehearsal/support';
 import { expandedName } from '@rehearsal/xml';
 import { readAddressing } from '../envelope/addressing';
-import { untypedItem } from '../messages/header-blocks';
-import type { SoapRequestReading } from './prepare-reply';
 import { unreadable, type Envelope } from '../envelope/read-envelope';
 import { isSameAction } from '../envelope/soap-action';
+import { untypedItem } from '../messages/header-blocks';
 import type { SoapOperation } from '../soap-operation';
+import type { SoapRequestReading } from './prepare-reply';
 
 /** Those that pass the test, or all of them if none does. */
 function preferring(

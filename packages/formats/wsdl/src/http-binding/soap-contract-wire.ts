@@ -2,15 +2,15 @@ import type { ContractWire, Fault, Operation, Reading, RequestReading } from '@r
 import type { Limits } from '@rehearsal/core';
 import { headerOf, type WireMessage, type WireRequest, type WireResponse } from '@rehearsal/http';
 import { readAddressing } from '../envelope/addressing';
-import { untypedItem } from '../messages/header-blocks';
-import { prepareReply, type SoapRequestReading } from './prepare-reply';
 import { readEnvelope, unreadable } from '../envelope/read-envelope';
-import { readFault } from '../messages/read-fault';
-import { RequestRouter } from './request-router';
-import type { SoapOperation } from '../soap-operation';
 import { SOAP_1_1, SOAP_1_2, type SoapVersion } from '../envelope/soap-version';
-import { withBody } from './with-body';
 import { writeFault } from '../envelope/write-fault';
+import { untypedItem } from '../messages/header-blocks';
+import { readFault } from '../messages/read-fault';
+import type { SoapOperation } from '../soap-operation';
+import { prepareReply, type SoapRequestReading } from './prepare-reply';
+import { RequestRouter } from './request-router';
+import { withBody } from './with-body';
 
 const NO_POLICY = { mtom: false, addressing: undefined };
 

@@ -4,10 +4,10 @@ import type { WireMessage } from '@rehearsal/http';
 import { ProtocolError } from '@rehearsal/support';
 import { writeXml } from '@rehearsal/xml';
 import { readEnvelope, type Envelope } from '../envelope/read-envelope';
+import { EnvelopeWriter, type EnvelopeContent } from '../envelope/write-envelope';
 import type { FaultValue } from '../messages/fault-value';
 import { readFault } from '../messages/read-fault';
 import type { SoapOperation } from '../soap-operation';
-import { EnvelopeWriter, type EnvelopeContent } from '../envelope/write-envelope';
 
 const UNCHECKED = { validate: false };
 

@@ -2,8 +2,8 @@ import { Item, type Violation } from '@rehearsal/core';
 import type { Shape } from '@rehearsal/shapes';
 import { escapeAttribute, expandedName, type QualifiedName, type XmlElement } from '@rehearsal/xml';
 import type { DecodeOptions, EncodeOptions, SchemaSet, XmlCodec } from '@rehearsal/xsd';
-import type { BodyBinding } from './operation-binding';
 import { withoutAccessors, withoutSoapMarkup } from '../envelope/soap-markup';
+import type { BodyBinding } from './operation-binding';
 
 export interface DecodedBody {
   readonly item: Item;

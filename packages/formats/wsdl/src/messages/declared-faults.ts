@@ -2,13 +2,13 @@ import type { Fault, WriteOptions } from '@rehearsal/contract';
 import { sampleShape, type Field, type Shape } from '@rehearsal/shapes';
 import { formatValue, suggest, UsageError } from '@rehearsal/support';
 import type { SchemaSet } from '@rehearsal/xsd';
-import type { BodyCodec } from './body-codec';
-import type { OperationBinding } from './operation-binding';
 import type { Reply } from '../envelope/write-envelope';
+import { writeFault } from '../envelope/write-fault';
+import type { BodyCodec } from './body-codec';
 import type { FaultValue } from './fault-value';
+import type { OperationBinding } from './operation-binding';
 import { SoapMessage } from './soap-message';
 import { untypedDetail } from './untyped-detail';
-import { writeFault } from '../envelope/write-fault';
 
 /** The faults of one operation, and the way to raise any other. */
 export class DeclaredFaults {

@@ -5,10 +5,10 @@ import { formatValue, isPlainObject, suggest, UsageError } from '@rehearsal/supp
 import { childElements, expandedName, untypedValue, type XmlElement } from '@rehearsal/xml';
 import type { EncodeOptions, SchemaSet } from '@rehearsal/xsd';
 import { isAddressingHeader } from '../envelope/addressing';
+import type { Envelope } from '../envelope/read-envelope';
 import { BodyCodec, type DecodedBody } from './body-codec';
 import { MessageFields } from './message-fields';
 import type { BodyBinding } from './operation-binding';
-import type { Envelope } from '../envelope/read-envelope';
 
 export function untypedItem(element: XmlElement): Item {
   return Item.fromElement(element, untypedValue(element));

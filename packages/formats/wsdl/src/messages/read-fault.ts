@@ -1,9 +1,9 @@
 import { below } from '@rehearsal/contract';
 import { Item, type Violation } from '@rehearsal/core';
 import { childElements, textOf, untypedValue, type XmlElement } from '@rehearsal/xml';
+import type { Envelope } from '../envelope/read-envelope';
 import type { BodyCodec, DecodedBody } from './body-codec';
 import type { FaultValue } from './fault-value';
-import type { Envelope } from '../envelope/read-envelope';
 
 /** By local name, since services qualify SOAP 1.1's fault fields, or put them in a 1.2 envelope. */
 function childNamed(parent: XmlElement | undefined, ...names: string[]): XmlElement | undefined {

@@ -2,13 +2,13 @@ import type { WriteOptions } from '@rehearsal/contract';
 import { ValidationError, type Content, type Violation } from '@rehearsal/core';
 import type { Shape } from '@rehearsal/shapes';
 import type { SchemaSet } from '@rehearsal/xsd';
+import { Attachments } from '../envelope/mtom';
+import type { Envelope } from '../envelope/read-envelope';
+import type { EnvelopeContent } from '../envelope/write-envelope';
 import { BodyCodec, type DecodedBody } from './body-codec';
 import { HeaderBlocks } from './header-blocks';
 import { MessageFields } from './message-fields';
-import { Attachments } from '../envelope/mtom';
 import type { MessageBinding } from './operation-binding';
-import type { Envelope } from '../envelope/read-envelope';
-import type { EnvelopeContent } from '../envelope/write-envelope';
 
 /** An operation's request, reply or fault: its body and its header blocks. */
 export class SoapMessage {

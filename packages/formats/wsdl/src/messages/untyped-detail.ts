@@ -1,7 +1,7 @@
 import { types } from 'node:util';
-import { isXmlName, xmlAttribute, xmlText } from '@rehearsal/xml';
 import { Item } from '@rehearsal/core';
 import { isDataObject, UsageError } from '@rehearsal/support';
+import { isXmlName, xmlAttribute, xmlText } from '@rehearsal/xml';
 
 function checkedName(name: string): string {
   if (isXmlName(name)) return name;

@@ -1,6 +1,7 @@
 import { lazy } from '@rehearsal/support';
 import type { QualifiedName } from '@rehearsal/xml';
 import { ANY_TYPE, builtInType } from './built-in-types';
+import type { ComponentSource } from './component-source';
 import {
   plainElement,
   type ArrayType,
@@ -8,7 +9,6 @@ import {
   type Particle,
   type Type,
 } from './components';
-import type { SchemaModel } from './schema-model';
 import type { SchemaNode } from './schema-node';
 
 const ITEM: QualifiedName = { namespace: '', name: 'item' };
@@ -58,7 +58,7 @@ export function readArrayItems(
   derivation: SchemaNode,
   base: ArrayType,
   particle: Particle | undefined,
-  model: SchemaModel,
+  model: ComponentSource,
 ): Pick<ArrayType, 'item' | 'dimensions'> {
   const declared = firstElement(particle);
   for (const node of derivation.children('attribute')) {

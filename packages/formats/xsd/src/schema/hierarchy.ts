@@ -2,9 +2,9 @@ import { lazy } from '@rehearsal/support';
 import { memoize } from '../memoize';
 import { splitExpandedName } from '../simple/text-primitives';
 import { builtInType } from './built-in-types';
+import type { ComponentSource } from './component-source';
 import type { ElementDeclaration, Type } from './components';
 import type { DefinitionKind } from './definitions';
-import type { SchemaModel } from './schema-model';
 import type { Reference, SchemaNode } from './schema-node';
 
 /** Whether `type` is `ancestor`, or comes from it by no method that is blocked. */
@@ -39,7 +39,7 @@ export class Hierarchy {
   readonly #subtypes = lazy(() => this.#index('type', baseReference));
   readonly #members = lazy(() => this.#index('element', (node) => node.reference('substitutionGroup')));
 
-  constructor(readonly model: SchemaModel) {}
+  constructor(readonly model: ComponentSource) {}
 
   /** The concrete complex types that `xsi:type` may name in place of the element's own. */
   readonly alternatives = memoize((element: ElementDeclaration): readonly Type[] => {
@@ -111,3 +111,6 @@ function descendants(
   for (const node of found) for (const child of children.get(node) ?? []) found.add(child);
   return [...found].slice(1);
 }
+
+/** A content model also needs the members of substitution groups. */
+export type ParticleSource = ComponentSource & { readonly hierarchy: Hierarchy };

@@ -1,8 +1,8 @@
 import { expandedName } from '@rehearsal/xml';
 import { ANY_SIMPLE_TYPE } from './built-in-types';
+import type { ComponentSource } from './component-source';
 import type { AttributeUse, Wildcard } from './components';
 import { readWildcard } from './read-particle';
-import type { SchemaModel } from './schema-model';
 import type { SchemaNode } from './schema-node';
 
 export interface DeclaredAttributes {
@@ -24,7 +24,7 @@ export function combineWildcards(
   };
 }
 
-export function readAttribute(node: SchemaNode, model: SchemaModel): AttributeUse {
+export function readAttribute(node: SchemaNode, model: ComponentSource): AttributeUse {
   const required = node.attribute('use') === 'required';
   const reference = node.reference('ref');
   if (reference === undefined) {
@@ -48,7 +48,7 @@ export function readAttribute(node: SchemaNode, model: SchemaModel): AttributeUs
 /** The attributes that `owner` declares, with those of its attribute groups. */
 export function readAttributes(
   owner: SchemaNode,
-  model: SchemaModel,
+  model: ComponentSource,
   found: DeclaredAttributes = { uses: new Map(), wildcard: undefined },
 ): DeclaredAttributes {
   const { definitions } = model;

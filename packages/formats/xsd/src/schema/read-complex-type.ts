@@ -2,10 +2,10 @@ import { expandedName } from '@rehearsal/xml';
 import { ANY_SIMPLE_TYPE, ANY_TYPE } from './built-in-types';
 import type { ArrayType, ComplexType, Derivation, Particle, SimpleType, Type } from './components';
 import { readArrayItems } from './encoding-types';
+import type { ParticleSource } from './hierarchy';
 import { combineWildcards, readAttributes } from './read-attributes';
 import { inSequence, readContent } from './read-particle';
 import { restrict } from './read-simple-type';
-import type { SchemaModel } from './schema-model';
 import type { SchemaNode } from './schema-node';
 
 /** An unnamed type with just this content. */
@@ -25,7 +25,7 @@ export function structureOf(particle: Particle | undefined): ComplexType {
   };
 }
 
-function readText(body: SchemaNode, base: Type, model: SchemaModel): SimpleType {
+function readText(body: SchemaNode, base: Type, model: ParticleSource): SimpleType {
   const inherited = base.kind === 'simple' ? base : base.kind === 'complex' ? base.text : undefined;
   if (body.tag !== 'restriction') return inherited ?? ANY_SIMPLE_TYPE;
   const inline = body.child('simpleType');
@@ -38,7 +38,7 @@ function extend(inherited: Particle | undefined, own: Particle | undefined): Par
   return { ...inherited, members: [...inherited.members, ...own.members] };
 }
 
-export function readComplexType(node: SchemaNode, model: SchemaModel): ComplexType | ArrayType {
+export function readComplexType(node: SchemaNode, model: ParticleSource): ComplexType | ArrayType {
   const content = node.child('complexContent', 'simpleContent');
   const body = (content ?? node).child('extension', 'restriction') ?? content ?? node;
   const reference = body.reference('base');

@@ -1,5 +1,5 @@
 import { ONCE, type Compositor, type Occurs, type Particle, type Wildcard } from './components';
-import type { SchemaModel } from './schema-model';
+import type { ParticleSource } from './hierarchy';
 import type { SchemaNode } from './schema-node';
 
 const GROUP_TAGS = ['sequence', 'choice', 'all', 'group'];
@@ -19,7 +19,7 @@ export function readWildcard(node: SchemaNode): Wildcard {
   return { admits: (namespace) => mentioned.includes(namespace), mentioned, process };
 }
 
-function readElement(node: SchemaNode, occurs: Occurs, model: SchemaModel): Particle {
+function readElement(node: SchemaNode, occurs: Occurs, model: ParticleSource): Particle {
   const reference = node.reference('ref');
   if (reference === undefined) return { kind: 'element', element: model.elementOf(node), ...occurs };
   const members = model.hierarchy
@@ -30,7 +30,7 @@ function readElement(node: SchemaNode, occurs: Occurs, model: SchemaModel): Part
     : { kind: 'choice', members, ...occurs };
 }
 
-function readGroupReference(node: SchemaNode, occurs: Occurs, model: SchemaModel): Particle[] {
+function readGroupReference(node: SchemaNode, occurs: Occurs, model: ParticleSource): Particle[] {
   const { definitions } = model;
   const reference = node.resolve(node.required('ref'));
   const group = definitions.followToOriginal('group', reference) ?? definitions.missing('group', reference);
@@ -38,7 +38,7 @@ function readGroupReference(node: SchemaNode, occurs: Occurs, model: SchemaModel
   return particle ? [{ ...particle, ...occurs }] : [];
 }
 
-function readParticle(node: SchemaNode, model: SchemaModel): Particle[] {
+function readParticle(node: SchemaNode, model: ParticleSource): Particle[] {
   const min = node.count('minOccurs') ?? 1;
   const max = node.count('maxOccurs') ?? 1;
   if (max === 0) return [];
@@ -58,7 +58,7 @@ export function inSequence(particles: readonly (Particle | undefined)[]): Partic
 }
 
 /** The content model directly inside `node`. Elements written there with no compositor count as a sequence. */
-export function readContent(node: SchemaNode, model: SchemaModel): Particle | undefined {
+export function readContent(node: SchemaNode, model: ParticleSource): Particle | undefined {
   return inSequence(
     node.children('element', 'any', ...GROUP_TAGS).flatMap((child) => readParticle(child, model)),
   );

@@ -1,8 +1,8 @@
 import { messageOf } from '@rehearsal/support';
 import { translatePattern } from '../simple/translate-pattern';
 import { ANY_SIMPLE_TYPE, COLLAPSED } from './built-in-types';
+import type { ComponentSource } from './component-source';
 import type { Facets, Pattern, SimpleType } from './components';
-import type { SchemaModel } from './schema-model';
 import type { SchemaNode } from './schema-node';
 
 type OpenFacets = { -readonly [Name in keyof Facets]: Facets[Name] };
@@ -49,7 +49,7 @@ export function restrict(base: SimpleType, restriction: SchemaNode): SimpleType 
   return { ...base, name: undefined, base, facets: readFacets(restriction, base.facets) };
 }
 
-function readDerivation(node: SchemaNode, model: SchemaModel): SimpleType {
+function readDerivation(node: SchemaNode, model: ComponentSource): SimpleType {
   if (node.tag === 'list') {
     const item = model.simpleTypeIn(node, 'itemType');
     return { ...ANY_SIMPLE_TYPE, base: ANY_SIMPLE_TYPE, variety: { kind: 'list', item }, facets: COLLAPSED };
@@ -63,7 +63,7 @@ function readDerivation(node: SchemaNode, model: SchemaModel): SimpleType {
   return { ...ANY_SIMPLE_TYPE, base: ANY_SIMPLE_TYPE, variety: { kind: 'union', members } };
 }
 
-export function readSimpleType(node: SchemaNode, model: SchemaModel): SimpleType {
+export function readSimpleType(node: SchemaNode, model: ComponentSource): SimpleType {
   const derivation = node.child('restriction', 'list', 'union', 'extension');
   return {
     ...(derivation ? readDerivation(derivation, model) : ANY_SIMPLE_TYPE),

@@ -2,6 +2,7 @@ import { lazy } from '@rehearsal/support';
 import type { QualifiedName } from '@rehearsal/xml';
 import { memoize } from '../memoize';
 import { ANY_SIMPLE_TYPE, ANY_TYPE, builtInType } from './built-in-types';
+import type { ComponentSource } from './component-source';
 import { plainElement, type ElementDeclaration, type SimpleType, type Type } from './components';
 import type { Definitions } from './definitions';
 import { encodingType } from './encoding-types';
@@ -18,13 +19,12 @@ function predefinedType({ namespace, name }: QualifiedName): Type | undefined {
 }
 
 /** Turns definitions into components, each once and only when something needs it. */
-export class SchemaModel {
+export class SchemaModel implements ComponentSource {
   readonly hierarchy: Hierarchy = new Hierarchy(this);
   readonly #reading = new Set<SchemaNode>();
 
   constructor(readonly definitions: Definitions) {}
 
-  /** The type that a `simpleType` or `complexType` defines. */
   readonly typeOf = memoize((node: SchemaNode): Type =>
     this.guarded(node, () =>
       node.tag === 'simpleType' ? readSimpleType(node, this) : readComplexType(node, this),
@@ -48,7 +48,6 @@ export class SchemaModel {
     };
   });
 
-  /** Runs `read`, refusing a definition that needs itself. */
   guarded<Result>(node: SchemaNode, read: () => Result): Result {
     if (this.#reading.has(node))
       node.fail(`the ${node.tag} "${node.attribute('name')}" is defined in terms of itself.`);
@@ -84,7 +83,6 @@ export class SchemaModel {
     return node ? this.typeOf(node) : this.type(reference);
   }
 
-  /** The simple type that the attribute `name` refers to, or else the one defined inside `node`. */
   simpleTypeIn(node: SchemaNode, name: string): SimpleType {
     const reference = node.reference(name);
     const inline = node.child('simpleType');

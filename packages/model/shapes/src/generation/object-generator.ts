@@ -1,12 +1,18 @@
 import { getField, joinPath, setField, type PlainObject } from '@rehearsal/support';
 import { fieldsIn, type Particle } from '../content-model';
 import { optionsOf } from '../describe-shape';
-import type { Field, Group, ObjectShape } from '../shape';
+import type { Field, Group, ObjectShape, Shape } from '../shape';
 import { leastParticleSize } from './least-size';
 import { firstThatFits } from './nothing-fits';
 import { branchOrder, repeat } from './occurrences';
-import type { Site } from './style';
-import type { ValueGenerator } from './value-generator';
+import type { Site, Style } from './style';
+
+/** What generates the values of an object's fields. */
+interface FieldGenerator {
+  readonly style: Style;
+  readonly suppliesDefaults: boolean;
+  generate(shape: Shape, site: Site): unknown;
+}
 
 type Entry = readonly [Field, unknown];
 
@@ -33,7 +39,7 @@ function byName(left: Particle, right: Particle): number {
   return left.name < right.name ? -1 : 1;
 }
 
-function roundOf(generator: ValueGenerator, group: Group, site: Site): Entry[] {
+function roundOf(generator: FieldGenerator, group: Group, site: Site): Entry[] {
   const entriesAt = (member: Particle, index: number, room: number): Entry[] =>
     entriesOf(generator, member, { ...site, room, choices: site.choices.at(`m${index}`) });
   if (group.kind === 'choice' && group.members.length > 0) {
@@ -47,7 +53,7 @@ function roundOf(generator: ValueGenerator, group: Group, site: Site): Entry[] {
   return members.flatMap((member, index) => entriesAt(member, index, rooms[index] ?? 0));
 }
 
-function entriesOf(generator: ValueGenerator, particle: Particle, site: Site): Entry[] {
+function entriesOf(generator: FieldGenerator, particle: Particle, site: Site): Entry[] {
   const entries: Entry[] = [];
   if (particle.kind !== 'field') {
     repeat(particle, site, generator.style, (round) => entries.push(...roundOf(generator, particle, round)));
@@ -63,7 +69,7 @@ function entriesOf(generator: ValueGenerator, particle: Particle, site: Site): E
 
 /** A dictionary gets a few entries; so does any open object that was refused without them. */
 function addUnnamedFields(
-  generator: ValueGenerator,
+  generator: FieldGenerator,
   shape: ObjectShape,
   site: Site,
   value: PlainObject,
@@ -80,7 +86,7 @@ function addUnnamedFields(
   });
 }
 
-export function generateObject(generator: ValueGenerator, shape: ObjectShape, site: Site): PlainObject {
+export function generateObject(generator: FieldGenerator, shape: ObjectShape, site: Site): PlainObject {
   const found: PlainObject = {};
   // An object that is refused may need an optional field, even where there is no room for one.
   const room =

@@ -1,5 +1,5 @@
-import { isAcceptable, summariseRuleResult } from '@rehearsal/rules';
 import { Trace } from '@rehearsal/core';
+import { isAcceptable, summariseRuleResult } from '@rehearsal/rules';
 import { plural, UsageError } from '@rehearsal/support';
 import { defineCommand, EXIT, type FlagValues } from '../command';
 import { MODEL_FLAGS, modelFrom } from '../flags/model-flags';

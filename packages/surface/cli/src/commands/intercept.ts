@@ -1,5 +1,5 @@
-import { Interceptor, serviceAt } from '@rehearsal/interceptor';
 import { Service, Trace } from '@rehearsal/core';
+import { Interceptor, serviceAt } from '@rehearsal/interceptor';
 import { UsageError } from '@rehearsal/support';
 import { asBadInput } from '../as-bad-input';
 import { defineCommand } from '../command';

@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { Trace } from '@rehearsal/core';
-import { DEFAULT_REPORT_FILE, toMermaid, writeReport, type ReportContent } from '@rehearsal/report';
 import { MutationResult } from '@rehearsal/mutation';
+import { DEFAULT_REPORT_FILE, toMermaid, writeReport, type ReportContent } from '@rehearsal/report';
 import { ScalabilityResult } from '@rehearsal/scalability';
 import { FileError, readFileBytes, searchableText, UsageError } from '@rehearsal/support';
 import { defineCommand, EXIT } from '../command';

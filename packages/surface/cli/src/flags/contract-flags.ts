@@ -1,5 +1,5 @@
-import { loadContract } from '@rehearsal/exchange';
 import type { Contract, ContractOptions } from '@rehearsal/contract';
+import { loadContract } from '@rehearsal/exchange';
 import type { Auth, ClientTls } from '@rehearsal/http';
 import { UsageError } from '@rehearsal/support';
 import { asBadInput } from '../as-bad-input';

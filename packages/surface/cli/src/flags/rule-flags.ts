@@ -1,5 +1,5 @@
-import { termsOf } from '@rehearsal/exchange';
 import type { Trace } from '@rehearsal/core';
+import { termsOf } from '@rehearsal/exchange';
 import { checkRuleOperations, loadRules, type Rule } from '@rehearsal/rules';
 import type { Flags, FlagValues } from '../command';
 import { contractFrom } from './contract-flags';

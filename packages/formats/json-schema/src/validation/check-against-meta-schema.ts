@@ -1,5 +1,5 @@
 import { loadDependency, UsageError, type PlainObject } from '@rehearsal/support';
-import { patternOf } from './pattern';
+import { patternOf } from '../patterns/pattern';
 
 const SCHEMA = { $ref: '#' };
 const SCHEMAS_BY_NAME = { type: 'object', additionalProperties: SCHEMA };

@@ -1,9 +1,9 @@
 import type { BinaryShape, NumberShape, StringShape } from '@rehearsal/shapes';
+import { patternOf } from '../patterns/pattern';
 import { countIn, textIn } from '../references/nodes';
-import { numberRulesOf } from './number-rules';
-import { isBinary } from './outline';
-import { patternOf } from './pattern';
-import type { Schema } from './schema';
+import { numberRulesOf } from '../schema/number-rules';
+import { isBinary } from '../schema/outline';
+import type { Schema } from '../schema/schema';
 
 const WIDE_FORMATS = /^(u?int64|long|decimal|big)/i;
 

@@ -1,16 +1,16 @@
 import { bodyMisfits } from '@rehearsal/contract';
 import { resolveLimits, type Violation } from '@rehearsal/core';
 import { formatValue, isPlainObject, UsageError } from '@rehearsal/support';
-import { wireValue } from '../json/wire-value';
-import { findLocal } from '../references/find-local';
-import { pointerSteps, pointerTo } from '../references/json-pointer';
-import { ReferenceIndex, References, splitReference } from '../references/references';
-import { checkAgainstMetaSchema } from './check-against-meta-schema';
-import { Outline } from './outline';
-import type { Schema } from './schema';
-import { SchemaSet } from './schema-set';
+import { wireValue } from './json/wire-value';
+import { findLocal } from './references/find-local';
+import { pointerSteps, pointerTo } from './references/json-pointer';
+import { ReferenceIndex, References, splitReference } from './references/references';
 import { SchemaTools } from './schema-tools';
-import { Validator } from './validator';
+import { Outline } from './schema/outline';
+import type { Schema } from './schema/schema';
+import { SchemaSet } from './schema/schema-set';
+import { checkAgainstMetaSchema } from './validation/check-against-meta-schema';
+import { Validator } from './validation/validator';
 
 function readSchema(schema: unknown): { set: SchemaSet; root: Schema } {
   if (isPlainObject(schema)) checkAgainstMetaSchema(schema);

@@ -3,13 +3,13 @@ import type { Direction } from '@rehearsal/contract';
 import type { Violation } from '@rehearsal/core';
 import { lazy, loadDependency, type PlainObject } from '@rehearsal/support';
 import { ExactNumber } from '../json/exact-number';
+import { memo } from '../memo';
+import { patternOf } from '../patterns/pattern';
+import { brokenNumberRules, isMultiple, numberRulesOf } from '../schema/number-rules';
+import type { Schema } from '../schema/schema';
 import { ajvKeywords } from './ajv-keywords';
 import { checkChoice } from './check-choice';
 import { DELEGATE, describeError, mismatch } from './describe-errors';
-import { memo } from './memo';
-import { brokenNumberRules, isMultiple, numberRulesOf } from './number-rules';
-import { patternOf } from './pattern';
-import type { Schema } from './schema';
 
 /** Takes what `wireValue` or `parseExactJson` gives. */
 export type Check = (value: unknown) => readonly Violation[];

@@ -1,10 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Violation } from '@rehearsal/core';
 import { getField, isPlainObject } from '@rehearsal/support';
-import type { Choice } from './choice';
+import { typeOf } from '../schema/json-types';
+import type { Choice, Schema } from '../schema/schema';
 import { describeTypes, mismatch, notAmong } from './describe-errors';
-import { typeOf } from './json-types';
-import type { Schema } from './schema';
 
 type Violations = readonly Violation[];
 

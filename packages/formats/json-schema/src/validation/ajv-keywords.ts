@@ -1,9 +1,9 @@
 import type { Direction } from '@rehearsal/contract';
 import { mapFields, type PlainObject } from '@rehearsal/support';
+import { patternOf } from '../patterns/pattern';
 import { countIn, listIn, objectIn, textsIn } from '../references/nodes';
-import { declaredTypes } from './json-types';
-import { patternOf } from './pattern';
-import { restOf, tupleOf, type Schema } from './schema';
+import { declaredTypes } from '../schema/json-types';
+import { restOf, tupleOf, type Schema } from '../schema/schema';
 
 /** Gives the ajv schema that hands a value on to one of ours. */
 export type Delegate = (schema: Schema) => PlainObject;

@@ -2,16 +2,17 @@ import type { Direction } from '@rehearsal/contract';
 import type { ArrayShape, Field, Group, ObjectShape, Shape } from '@rehearsal/shapes';
 import { isDecimalString, lazy } from '@rehearsal/support';
 import { wireValue } from '../json/wire-value';
+import { memo } from '../memo';
 import { textIn } from '../references/nodes';
-import { isHidden } from './ajv-keywords';
-import { tagsOf } from './choice';
-import { exampleFor, examplesOf } from './examples';
-import { typeOf, type JsonType } from './json-types';
-import { memo } from './memo';
+import { tagsOf } from '../schema/choice';
+import { exampleFor, examplesOf } from '../schema/examples';
+import { typeOf, type JsonType } from '../schema/json-types';
+import type { Outline } from '../schema/outline';
+import type { Schema } from '../schema/schema';
+import { NOTHING } from '../schema/schema-set';
+import { isHidden } from '../validation/ajv-keywords';
+import type { Check } from '../validation/validator';
 import { lengthsOf, numberShape, stringShape } from './scalar-shapes';
-import type { Schema } from './schema';
-import { NOTHING } from './schema-set';
-import type { SchemaTools } from './schema-tools';
 
 export interface ShapeView {
   readonly direction?: Direction | undefined;
@@ -40,12 +41,19 @@ function bareOption(schema: Schema, option: Schema): Schema {
   return branch.choice() || option.choice() ? option : branch;
 }
 
+/** What is derived from a schema once, for all builders. */
+interface Derivations {
+  outlineOf(schema: Schema): Outline;
+  checkOf(schema: Schema, direction: Direction | undefined): Check;
+  shapeOf(schema: Schema, view: ShapeView): Shape;
+}
+
 /** Lowers schemas to shapes. What a shape cannot say is left to the validator, through `accepts`. */
 export class ShapeBuilder {
   readonly #shapes = new Map<Schema, Shape>();
 
   constructor(
-    private readonly tools: SchemaTools,
+    private readonly tools: Derivations,
     private readonly view: ShapeView,
   ) {}
 

@@ -5,7 +5,7 @@ import { formatValue, getField, nearName, plural, suggest } from '@rehearsal/sup
 import { withDecimalStrings } from '../json/exact-number';
 import { pointerSteps } from '../references/json-pointer';
 import { objectIn } from '../references/nodes';
-import type { Schema } from './schema';
+import type { Schema } from '../schema/schema';
 
 /** The ajv keyword that hands a value on to one of our schemas. */
 export const DELEGATE = 'delegate';

@@ -2,13 +2,13 @@ import type { Direction } from '@rehearsal/contract';
 import type { Limits } from '@rehearsal/core';
 import type { Shape } from '@rehearsal/shapes';
 import { isPlainObject } from '@rehearsal/support';
-import { objectIn } from '../references/nodes';
 import { memo } from './memo';
-import { Outline } from './outline';
-import type { Schema } from './schema';
-import type { SchemaSet } from './schema-set';
-import { ShapeBuilder, type ShapeView } from './shape-builder';
-import { Validator, type Check } from './validator';
+import { objectIn } from './references/nodes';
+import { Outline } from './schema/outline';
+import type { Schema } from './schema/schema';
+import type { SchemaSet } from './schema/schema-set';
+import { ShapeBuilder, type ShapeView } from './shapes/shape-builder';
+import { Validator, type Check } from './validation/validator';
 
 /** All that is derived from one contract's schemas, each thing once and only when it is needed. */
 export class SchemaTools {
