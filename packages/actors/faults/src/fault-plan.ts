@@ -1,4 +1,4 @@
-import { isForReplies, matchesOperation, type Message, type MessagePattern } from '@rehearsal/core';
+import { isForReplies, matchesOperation, problemWith, type Message, type MessagePattern, type Problem } from '@rehearsal/core';
 import { messageOf } from '@rehearsal/support';
 import { FAULTS_FOR } from './fault-action';
 import { mayChooseFrames } from './frame-faults';
@@ -17,7 +17,7 @@ function faultsFor({ kind, answers, stream }: Message): readonly string[] {
 export class FaultPlan {
   readonly #room = new WaitingRoom();
   #injections: Injection[] = [];
-  #errors: string[] = [];
+  #errors: Problem[] = [];
 
   /** While it is, actors need not decode anything. */
   get isIdle(): boolean {
@@ -34,7 +34,7 @@ export class FaultPlan {
   }
 
   /**
-   * The faults for a message, if any. Ask once for each message, with a draft of it (`Trace.draft`).
+   * The faults for a message, if any. Ask once for each message, with a draft of it (`Recorder.draft`).
    * A broker asks at the publish and at each delivery, and `considers` each fault at only one of them.
    */
   treat(draft: Message, considers?: (pattern: MessagePattern) => boolean): Treatment | undefined {
@@ -90,11 +90,12 @@ export class FaultPlan {
     const what = message.stream ? 'a frame of ' : '';
     const text = `A fault could not be applied to ${what}${message.operation ?? 'a message'}: ${messageOf(error)}`;
     // A stream may give the same cause a thousand times.
-    if (!message.stream || !this.#errors.includes(text)) this.#errors.push(text);
+    if (message.stream && this.#errors.some((known) => String(known) === text)) return;
+    this.#errors.push(problemWith(message, text));
   }
 
   /** What `verify()` complains of, one paragraph each. */
-  problems(): string[] {
+  problems(): Problem[] {
     const unfired = this.#injections.filter(
       (one) => one.messages.length === 0 && !one.isRemoved && !(one instanceof Sabotage),
     );
