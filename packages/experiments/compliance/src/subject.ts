@@ -1,7 +1,7 @@
 import type { Choreography, Role, Run } from '@rehearsal/choreography';
 import { callOptionsOf, clientFor, type ClientOptions, type WSClient } from '@rehearsal/clients';
 import type { Contract, ContractOptions } from '@rehearsal/contract';
-import { Service, type Message, type Problem, type Trace } from '@rehearsal/core';
+import type { Message, Problem, Service, Trace } from '@rehearsal/core';
 import { loadContract, loadPublishedContract, serviceEndpoint } from '@rehearsal/exchange';
 import { isSuccess } from '@rehearsal/metamorphic';
 import { UsageError } from '@rehearsal/support';
