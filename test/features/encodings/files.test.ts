@@ -37,8 +37,16 @@ describe('a WSDL', () => {
 
   const line = wsdl().split('Café')[0].split('\n').length;
   test.each([
-    ['another encoding than it declares', latin1(wsdl()), `a.wsdl:${line}: is not valid UTF-8, the encoding that its XML`],
-    ['more than the ASCII that it declares', latin1(wsdl('US-ASCII')), `a.wsdl:${line}: is not valid US-ASCII`],
+    [
+      'another encoding than it declares',
+      latin1(wsdl()),
+      `a.wsdl:${line}: is not valid UTF-8, the encoding that its XML`,
+    ],
+    [
+      'more than the ASCII that it declares',
+      latin1(wsdl('US-ASCII')),
+      `a.wsdl:${line}: is not valid US-ASCII`,
+    ],
     ['UTF-8 that it declares as UTF-16', wsdl('utf-16'), 'a.wsdl:1: is not valid utf-16'],
     ['UTF-16 with no mark', utf16(wsdl('UTF-16')), 'as UTF-16LE without a byte order mark'],
     ['an encoding that nobody knows', wsdl('klingon'), '"klingon"'],
@@ -79,13 +87,22 @@ test.each([
   ['a descriptor', (file) => Choreography.load(file), 'a.yaml', 'version: 1\r\nroles:\r\n  café: {}', 3, 6],
   ['a rule file', loadRules, 'a.yaml', 'version: 1\n# é\nrules: []', 2, 3],
   ['a model', loadModel, 'a.bpmn', '<definitions\n name="é"/>', 2, 8],
-  ['a trace', (file) => Trace.load(file), 'a.jsonl', '{"format":"rehearsal-trace","version":1}\n{"a":"é"}', 2, 7],
+  [
+    'a trace',
+    (file) => Trace.load(file),
+    'a.jsonl',
+    '{"format":"rehearsal-trace","version":1}\n{"a":"é"}',
+    2,
+    7,
+  ],
 ])('%s in Windows-1252 is refused at the first such byte', async (_, load, name, text, line, column) => {
   const file = rig.files({ [name]: latin1(text) });
   const error = await load(file).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(FileError);
   expect(error).toMatchObject({ file, line });
-  expect(error.message).toMatch(new RegExp(`not valid UTF-8.* line ${line}, column ${column} .* Save it as UTF-8`));
+  expect(error.message).toMatch(
+    new RegExp(`not valid UTF-8.* line ${line}, column ${column} .* Save it as UTF-8`),
+  );
 });
 
 test('a trace that was cut within a character opens up to its last whole message', async () => {

@@ -39,17 +39,24 @@ test.each([
   ['text/plain; charset=utf-16le', latin1('a\0b'), /utf-16le.* column 2/],
   ['text/plain; charset=utf-16le', utf16('a\ud800b'), /utf-16le.* column 2/],
   ['text/plain; charset=base64', latin1('abc'), /"base64".* not known/],
-  ['application/xml', Buffer.from(declared('utf-16', '<a/>')), /utf-16, the encoding that its XML declaration/],
+  [
+    'application/xml',
+    Buffer.from(declared('utf-16', '<a/>')),
+    /utf-16, the encoding that its XML declaration/,
+  ],
   [
     'multipart/form-data; boundary=b',
     latin1('--b\r\ncontent-disposition: form-data; name="city"\r\n\r\nSão\r\n--b--'),
     /part "city" that is not valid UTF-8/,
   ],
-])('a reply that is not in the encoding of %s is a violation, with its bytes kept', async (type, bytes, cause) => {
-  const reply = await replyIn(type, bytes);
-  expect(reply.violations).toEqual([{ path: 'body', message: expect.stringMatching(cause) }]);
-  expect([reply.raw, reply.body]).toEqual([bytes, undefined]);
-});
+])(
+  'a reply that is not in the encoding of %s is a violation, with its bytes kept',
+  async (type, bytes, cause) => {
+    const reply = await replyIn(type, bytes);
+    expect(reply.violations).toEqual([{ path: 'body', message: expect.stringMatching(cause) }]);
+    expect([reply.raw, reply.body]).toEqual([bytes, undefined]);
+  },
+);
 
 describe('an envelope whose bytes do not fit', () => {
   test('fails the call', async () => {
@@ -109,7 +116,9 @@ describe('a request that we write', () => {
   });
 
   test('is JSON that reads the same with its charset or without', async () => {
-    expect(await sentAs('application/json; charset=ISO-8859-1', { a: 'é' })).toEqual(latin1('{"a":"\\u00e9"}'));
+    expect(await sentAs('application/json; charset=ISO-8859-1', { a: 'é' })).toEqual(
+      latin1('{"a":"\\u00e9"}'),
+    );
   });
 
   test('is refused if its charset cannot hold it', async () => {

@@ -21,12 +21,14 @@ function meaningOf({ name, operations }: Contract): unknown {
 test('a contract lists each operation once, from its first port', async () => {
   const contract = await loadContract(pathToFileURL(LIBRARY).href);
   expect(contract).toMatchObject({ name: 'LibraryService', protocol: 'soap', source: LIBRARY });
-  expect(contract.operations.map(({ name, port, oneWay }) => [name, port, oneWay])).toEqual([
-    ['findBook', 'Soap11', false],
-    ['reverse', 'Soap11', false],
-    ['donate', 'Soap11', true],
-    ['shout', 'Bare', false],
-    ['add', 'Rpc', false],
+  expect(
+    contract.operations.map(({ name, port, oneWay, interaction }) => [name, port, oneWay, interaction]),
+  ).toEqual([
+    ['findBook', 'Soap11', false, 'call'],
+    ['reverse', 'Soap11', false, 'call'],
+    ['donate', 'Soap11', true, 'one-way'],
+    ['shout', 'Bare', false, 'call'],
+    ['add', 'Rpc', false, 'call'],
   ]);
   expect(contract.operation('findBook')).toMatchObject({
     documentation: 'Looks a book up by its ISBN.',

@@ -1,4 +1,11 @@
-import type { Contract, ContractFormat, Fault, Protocol, ReplyCheck, ReplyChecker } from '@rehearsal/contract';
+import type {
+  Contract,
+  ContractFormat,
+  Fault,
+  Protocol,
+  ReplyCheck,
+  ReplyChecker,
+} from '@rehearsal/contract';
 import type { Message } from '@rehearsal/core';
 import { UsageError } from '@rehearsal/support';
 import { formatNamed, FORMATS } from './formats';

@@ -49,7 +49,8 @@ export function compareContracts(
   const format = formatNamed(expected.format);
   const variants = expected.operations.flatMap(({ name }) => expected.variants(name));
   const differences = variants.flatMap((operation) => {
-    const [closest] = format.counterpartsOf(operation, actual)
+    const [closest] = format
+      .counterpartsOf(operation, actual)
       .map((counterpart) => {
         const findings = new Findings(operation.name, sides);
         format.compare(findings, operation, counterpart);

@@ -1,5 +1,12 @@
 export { plainHttpContract } from '@rehearsal/openapi';
-export { checkProtocol, compileReplyCheck, faultOf, inputOf, replyCheckScript, wordingOf } from './ask-format';
+export {
+  checkProtocol,
+  compileReplyCheck,
+  faultOf,
+  inputOf,
+  replyCheckScript,
+  wordingOf,
+} from './ask-format';
 export { compareContracts } from './compare-contracts';
 export { isContractFile } from './is-contract-file';
 export { readContract } from './read-contract';

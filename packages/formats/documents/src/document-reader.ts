@@ -1,7 +1,12 @@
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { checkContractOptions, type ContractOptions, type ImportReader, type SourceDocument } from '@rehearsal/contract';
+import {
+  checkContractOptions,
+  type ContractOptions,
+  type ImportReader,
+  type SourceDocument,
+} from '@rehearsal/contract';
 import { resolveLimits, type Limits } from '@rehearsal/core';
 import {
   authHeaders,
@@ -18,13 +23,7 @@ import {
   type HttpCaller,
   type OpenHttp,
 } from '@rehearsal/http';
-import {
-  ContractError,
-  LimitError,
-  messageOf,
-  readFileBytes,
-  type Place,
-} from '@rehearsal/support';
+import { ContractError, LimitError, messageOf, readFileBytes, type Place } from '@rehearsal/support';
 import { checkLocation } from './check-location';
 import { sourceDocument } from './source-document';
 

@@ -1,5 +1,12 @@
 import type { TypeSources } from '@rehearsal/contract';
-import { propertyKey, tupleLabel, unionOf, type Shape, type TypeView, type TypeWriter } from '@rehearsal/shapes';
+import {
+  propertyKey,
+  tupleLabel,
+  unionOf,
+  type Shape,
+  type TypeView,
+  type TypeWriter,
+} from '@rehearsal/shapes';
 import type { RequestMessage } from './messages/request-message';
 import type { RestOperation } from './rest-operation';
 

@@ -52,7 +52,9 @@ function compareMessages(
 /** A fault is known on the wire by its detail's element, whatever the WSDL calls it. */
 function compareFaults(findings: Findings, expected: SoapOperation, actual: SoapOperation): void {
   for (const fault of actual.codecs.response.faults.codecs) {
-    const allowed = expected.codecs.response.faults.codecs.find((known) => identityOf(known) === identityOf(fault));
+    const allowed = expected.codecs.response.faults.codecs.find(
+      (known) => identityOf(known) === identityOf(fault),
+    );
     if (allowed) findings.compare('response', `faults.${allowed.name}`, allowed.shape, fault.shape, 'xml');
     else findings.addExtra(`faults.${fault.name}`, `declares the fault ${identityOf(fault)}`);
   }

@@ -1,5 +1,12 @@
 import type { TypeSources } from '@rehearsal/contract';
-import { propertyKey, tupleLabel, unionOf, type Shape, type TypeView, type TypeWriter } from '@rehearsal/shapes';
+import {
+  propertyKey,
+  tupleLabel,
+  unionOf,
+  type Shape,
+  type TypeView,
+  type TypeWriter,
+} from '@rehearsal/shapes';
 import type { SoapMessage } from './messages/soap-message';
 import type { SoapOperation } from './soap-operation';
 

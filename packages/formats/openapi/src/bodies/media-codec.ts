@@ -12,12 +12,7 @@ import {
   type Schema,
   type SchemaTools,
 } from '@rehearsal/json-schema';
-import {
-  formatValue,
-  isPlainObject,
-  messageOf,
-  UsageError,
-} from '@rehearsal/support';
+import { formatValue, isPlainObject, messageOf, UsageError } from '@rehearsal/support';
 import { parseXml } from '@rehearsal/xml';
 import type { Media } from '../model/operation-model';
 import { allowsScalar, textOfValue, typedText } from '../parameters/typed-text';

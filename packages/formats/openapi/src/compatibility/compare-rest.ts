@@ -72,7 +72,10 @@ function compareReplies(findings: Findings, expected: RestOperation, actual: Res
   for (const status of new Set(
     [...expected.model.replies, ...actual.model.replies].map((reply) => reply.status),
   )) {
-    const [allowed, sent] = [expected.codecs.response.replies.messageFor(status), actual.codecs.response.replies.messageFor(status)];
+    const [allowed, sent] = [
+      expected.codecs.response.replies.messageFor(status),
+      actual.codecs.response.replies.messageFor(status),
+    ];
     const path = joinPath('response', status);
     if (!actual.model.replies.includes(sent.model)) continue;
     if (!expected.model.replies.includes(allowed.model)) {

@@ -61,7 +61,8 @@ export class RestContractWire implements ContractWire {
   withBody<Wire extends WireMessage>(message: Wire, operation: Operation | undefined, value: unknown): Wire {
     if (!(operation instanceof RestOperation)) return withBody(message, this.#any.body, value);
     const { request, response } = operation.codecs;
-    const { body } = 'status' in message ? response.replies.messageFor(Number(message.status)) : request.message;
+    const { body } =
+      'status' in message ? response.replies.messageFor(Number(message.status)) : request.message;
     return withBody(message, body, value);
   }
 }

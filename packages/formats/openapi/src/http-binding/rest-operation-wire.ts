@@ -1,4 +1,11 @@
-import type { Direction, Fault, OperationWire, PreparedResponse, Reading, WriteOptions } from '@rehearsal/contract';
+import type {
+  Direction,
+  Fault,
+  OperationWire,
+  PreparedResponse,
+  Reading,
+  WriteOptions,
+} from '@rehearsal/contract';
 import {
   ValidationError,
   type Content,

@@ -18,7 +18,13 @@ export function splitTarget(url: string): [path: string, search: string] {
 export function readAs({ operation, variables }: Route, request: WireRequest, search: string): RestReading {
   const { isForeign, ...parts } = operation.codecs.request.message.read(request, variables, search);
   const accept = [request.headers.accept ?? '*/*'].flat().join();
-  const reading = { ...parts, operation: operation.name, route: operation.listedRoute, matched: operation, accept };
+  const reading = {
+    ...parts,
+    operation: operation.name,
+    route: operation.listedRoute,
+    matched: operation,
+    accept,
+  };
   if (!isForeign) return reading;
   const cause = parts.violations.find(({ path }) => path === 'headers.content-type')?.message;
   return { ...reading, problem: `Its media type is not supported: ${cause}.`, problemStatus: 415 };

@@ -107,7 +107,9 @@ export class RestResponseCodec implements ResponseCodec {
     const shape = this.shape();
     const examples = this.replies.usual.body.examples();
     const example = examples.at((seed - 1) % examples.length);
-    return shape && sampleShape(example === undefined ? shape : { kind: 'any', examples: [example] }, { seed });
+    return (
+      shape && sampleShape(example === undefined ? shape : { kind: 'any', examples: [example] }, { seed })
+    );
   }
 
   arbitrary(): FastCheck.Arbitrary<unknown> {

@@ -1,7 +1,14 @@
 import type { Reading } from '@rehearsal/contract';
 import type { Limits } from '@rehearsal/core';
 import { bodyTooLarge, decompressedBody, headerOf, parseMediaType, type WireMessage } from '@rehearsal/http';
-import { decodeText, EncodingError, LimitError, messageOf, ProtocolError, searchableText } from '@rehearsal/support';
+import {
+  decodeText,
+  EncodingError,
+  LimitError,
+  messageOf,
+  ProtocolError,
+  searchableText,
+} from '@rehearsal/support';
 import { childElements, expandedName, parseXml, XmlSyntaxError, type XmlElement } from '@rehearsal/xml';
 import type { DecodeOptions } from '@rehearsal/xsd';
 import { unpackMtom } from './mtom';

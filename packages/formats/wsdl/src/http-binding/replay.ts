@@ -27,7 +27,9 @@ export function replay(wire: OperationWire, codec: SoapResponseCodec, reply: Mes
   const soapHeaders = reply.headerItems
     .filter(({ namespace }) => !namespace.endsWith('/addressing'))
     .map((block) =>
-      isRedacted ? restored(block, codec.messageOrFault.headerShape(expandedName(block)), expandedName(block)) : block,
+      isRedacted
+        ? restored(block, codec.messageOrFault.headerShape(expandedName(block)), expandedName(block))
+        : block,
     );
   const options = { validate: false, soapHeaders };
   if (kind !== 'fault') {

@@ -7,7 +7,13 @@ import type {
   ReplyCheck,
   WriteOptions,
 } from '@rehearsal/contract';
-import { ValidationError, type Content, type Limits, type Message, type MessagePattern } from '@rehearsal/core';
+import {
+  ValidationError,
+  type Content,
+  type Limits,
+  type Message,
+  type MessagePattern,
+} from '@rehearsal/core';
 import { NO_BODY, type WireRequest, type WireResponse } from '@rehearsal/http';
 import { messageOf } from '@rehearsal/support';
 import { ADDRESSING_1_0, addressingHeaders, readAddressing } from '../envelope/addressing';
@@ -135,10 +141,7 @@ export class SoapOperationWire implements OperationWire {
 
   #decodeResponse(envelope: Envelope): Reading {
     const fault = readFault(envelope, this.#response.faults.codecs);
-    const { body, headerItems, violations } = this.#response.messageOrFault.decode(
-      envelope,
-      fault,
-    );
+    const { body, headerItems, violations } = this.#response.messageOrFault.decode(envelope, fault);
     const correlationIds = readAddressing(envelope.headerBlocks)?.ids;
     return {
       kind: fault ? 'fault' : 'response',

@@ -7,8 +7,8 @@ import type { Reference, SchemaNode } from './schema-node';
 export interface ComponentSource {
   readonly definitions: Definitions;
   /** The type that a `simpleType` or `complexType` defines. */
-  typeOf(node: SchemaNode): Type;
-  elementOf(node: SchemaNode): ElementDeclaration;
+  readonly typeOf: (node: SchemaNode) => Type;
+  readonly elementOf: (node: SchemaNode) => ElementDeclaration;
   findType(name: QualifiedName): Type | undefined;
   type(reference: Reference): Type;
   baseType(reference: Reference): Type;

@@ -12,12 +12,15 @@ export function encodeText(text: string, format: TextFormat, charset?: string): 
     // In ASCII alone, it reads the same to those who believe the charset and to those who keep to UTF-8.
     return Buffer.from(charset === undefined || /^utf-?8$/i.test(charset) ? text : escapedJson(text));
   }
-  const name = format === 'xml' ? statedEncoding(Buffer.from(text.slice(0, 200)), format, charset).name : charset;
+  const name =
+    format === 'xml' ? statedEncoding(Buffer.from(text.slice(0, 200)), format, charset).name : charset;
   if (!name) return Buffer.from(text);
   if (!isEncoding(name)) throw new UsageError(`The charset "${name}" is not known.`);
   const bytes = encodeAs(text, name);
   const read = holdsAllOfUnicode(name) ? text : decodeAs(bytes, name);
   if (read === text) return bytes;
   const place = text.split('').findIndex((unit, index) => unit !== read[index]) + 1;
-  throw new UsageError(`${name} cannot hold the character at position ${place} of the text. Send it as UTF-8.`);
+  throw new UsageError(
+    `${name} cannot hold the character at position ${place} of the text. Send it as UTF-8.`,
+  );
 }

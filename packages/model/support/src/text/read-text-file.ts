@@ -24,7 +24,11 @@ export async function readFileBytes(file: string, Failure: typeof FileError = Fi
 }
 
 /** Makes the `EncodingError` that `decode` may throw a `Failure` at its line of the file. */
-export function decodingFile(file: string, decode: () => string, Failure: typeof FileError = FileError): string {
+export function decodingFile(
+  file: string,
+  decode: () => string,
+  Failure: typeof FileError = FileError,
+): string {
   try {
     return decode();
   } catch (error) {

@@ -24,8 +24,7 @@ async function formatOf(file: string): Promise<string | undefined> {
 async function load(file: string): Promise<Stored> {
   const format = await formatOf(file);
   if (format === 'trace') return await Trace.load(file);
-  if (format === 'scalability')
-    return await ScalabilityResult.load(file);
+  if (format === 'scalability') return await ScalabilityResult.load(file);
   if (format === 'mutation') return await MutationResult.load(file);
   const advice = 'A BPMN model goes after --model, and rules after --rules.';
   throw new FileError(`this is not a trace, a scalability result or a mutation result. ${advice}`, { file });
