@@ -1,16 +1,24 @@
-import type { IncomingMessage, RequestListener, Server, ServerResponse } from 'node:http';
+import type { IncomingMessage, Server, ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
 import type { Contract } from '@rehearsal/contract';
 import type { Content, Era, Limits, Message, Trace } from '@rehearsal/core';
-import { bodyTooLarge, targetBelow, textResponse, type ServerTls, type WireRequest } from '@rehearsal/http';
+import {
+  bodyTooLarge,
+  NO_BODY,
+  targetBelow,
+  textResponse,
+  type ServerTls,
+  type WireRequest,
+} from '@rehearsal/http';
 import { messageOf } from '@rehearsal/support';
 import {
-  createHttpServer,
-  joinPieces,
+  HttpServer,
   Listener,
-  readPieces,
-  writeResponse,
+  readBody,
   type BodyEnd,
   type ListenOptions,
+  type Refusal,
+  type ServedCall,
 } from '@rehearsal/transport';
 import { Exchange, requestRecord, type Parties } from './exchange';
 import { attend } from './handover';
@@ -20,8 +28,23 @@ export interface Arrival {
   readonly request: WireRequest;
   /** The trace's era when the request began to arrive. */
   readonly era: Era;
+  readonly call: ServedCall;
   readonly incoming: IncomingMessage;
   readonly outgoing: ServerResponse;
+}
+
+/** Takes a request from a framework. In HTTP/2, the request and the response are those of Node's compatibility layer. */
+export type Serve = (
+  request: IncomingMessage,
+  response: ServerResponse,
+  onRequest?: (arrival: Arrival) => void,
+) => void;
+
+/** For a server that passes calls on, and so takes each as soon as its head has come. */
+export interface Relaying {
+  onCall(call: ServedCall, era: Era): void;
+  /** Hears of a caller that connects and then says nothing. */
+  onSilence(socket: Socket): void;
 }
 
 export interface ExchangeServerSettings {
@@ -37,38 +60,45 @@ export interface ExchangeServerSettings {
   /** The contract to publish at `path`. */
   readonly contract: Contract;
   readonly path: string;
-  readonly onRequest: (arrival: Arrival) => void;
-  /** Hears of what was refused before it could reach `onRequest`. */
-  readonly onRefused?: (request: Message, problem: string) => void;
-  /** Puts a framework between the server and `serve`. */
-  readonly mount?: (server: Server, serve: RequestListener) => Promise<void>;
-}
-
-/** A caller that takes us for a forward proxy names a host in its request; only the path counts. */
-function pathAndQuery(target: string): string {
-  return target.startsWith('/') ? target : `/${target.replace(/^[a-z][\w+.-]*:\/\/[^/?]*\/?/i, '')}`;
+  readonly onRequest?: (arrival: Arrival) => void;
+  /** In place of `onRequest`. */
+  readonly relaying?: Relaying;
+  /** Hears of what was refused before it could reach `onRequest`. It is foreign if it was in another protocol. */
+  readonly onRefused?: (request: Message, problem: string, isForeign: boolean) => void;
+  /** Puts a framework between the server, which emits `request`, and `serve`. */
+  readonly mount?: (server: Server, serve: Serve) => Promise<void>;
 }
 
 function unreadable(problem: string): Content {
   return { violations: [{ path: '', message: problem }] };
 }
 
-/** What mocks and interceptors have in common: it gathers requests, publishes the contract and records garbage. */
+/** What mocks and interceptors have in common: it takes calls, publishes the contract and records what it refuses. */
 export class ExchangeServer {
+  readonly #server: HttpServer;
   #listener!: Listener;
   #stopAttending: (() => void) | undefined;
   /** A request that turned to garbage in mid-body has been recorded as that. */
   readonly #spoiled = new WeakSet<object>();
 
-  private constructor(private readonly settings: ExchangeServerSettings) {}
+  private constructor(private readonly settings: ExchangeServerSettings) {
+    const { tls, relaying } = settings;
+    this.#server = new HttpServer({
+      tls,
+      relays: relaying !== undefined,
+      onRefusal: (refusal) => this.recordRefusal(refusal),
+      onSilence: relaying && ((socket) => relaying.onSilence(socket)),
+    });
+  }
 
   static async open(settings: ExchangeServerSettings): Promise<ExchangeServer> {
     const opened = new ExchangeServer(settings);
-    const server = createHttpServer(settings.tls, (...garbage) => opened.#recordGarbage(...garbage));
-    const serve: RequestListener = (incoming, outgoing) => opened.#serve(incoming, outgoing);
-    if (settings.mount) await settings.mount(server, serve);
-    else server.on('request', serve);
-    opened.#listener = await Listener.open(server, settings.owner, settings.listen, settings.formerPort);
+    const { front, requests } = opened.#server;
+    const serve: Serve = (request, response, onRequest = settings.onRequest) =>
+      opened.#serve(opened.#server.callOf(request, response), onRequest, request, response);
+    if (settings.mount) await settings.mount(requests, serve);
+    else requests.on('request', serve);
+    opened.#listener = await Listener.open(front, settings.owner, settings.listen, settings.formerPort);
     opened.#stopAttending = attend(settings.trace, opened.port);
     return opened;
   }
@@ -96,58 +126,67 @@ export class ExchangeServer {
     return this.#listener.close();
   }
 
+  recordRefusal({ bytes: raw, problem: note, isForeign, socket }: Refusal): void {
+    this.#spoiled.add(socket);
+    const { trace, parties, onRefused } = this.settings;
+    const content = unreadable(note);
+    const request = trace.record({ kind: 'request', ...parties, raw, content, outcome: 'rejected', note });
+    onRefused?.(request, note, isForeign);
+  }
+
   #urlAt(authority: string): string {
     const { tls, path } = this.settings;
     return `${tls ? 'https' : 'http'}://${authority}${path === '/' ? '' : path}`;
   }
 
-  #serve(incoming: IncomingMessage, outgoing: ServerResponse): void {
-    const { trace, limits, onRequest } = this.settings;
+  #serve(
+    call: ServedCall,
+    onRequest: ExchangeServerSettings['onRequest'],
+    incoming: IncomingMessage,
+    outgoing: ServerResponse,
+  ): void {
+    const { trace, limits, relaying } = this.settings;
     const { era } = trace;
+    const { method, url, headers } = call.head;
     const arrived = (body: Buffer, end: BodyEnd): void => {
-      const { method = 'GET', url = '/', headers } = incoming;
-      const arrival = { request: { method, url: pathAndQuery(url), headers, body }, era, incoming, outgoing };
+      const arrival = { request: { method, url, headers, body }, era, call, incoming, outgoing };
       try {
         if (end !== 'whole') this.#refuse(arrival, end);
-        else if (method !== 'GET' || !this.#publish(arrival)) onRequest(arrival);
+        else if (method === 'GET' && this.#publish(call)) call.body.resume();
+        else if (relaying) relaying.onCall(call, era);
+        else onRequest?.(arrival);
       } catch (error) {
         // A broken part of the contract may show only now. The server must go on.
         this.#refuse(arrival, { error });
       }
     };
-    readPieces(incoming, limits.maxBodyBytes, (pieces, end) => arrived(joinPieces(pieces), end), true);
+    if (relaying) arrived(NO_BODY, 'whole');
+    else if (Number(headers['content-length']) > limits.maxBodyBytes) arrived(NO_BODY, 'too-large');
+    else readBody(call, limits.maxBodyBytes, arrived);
   }
 
-  #publish({ request, outgoing }: Arrival): boolean {
-    const below = targetBelow(this.settings.path, request.url);
+  #publish(call: ServedCall): boolean {
+    const below = targetBelow(this.settings.path, call.head.url);
     const document = below === undefined ? undefined : this.settings.contract.wire.publish(below, this.url);
-    if (document) writeResponse(outgoing, document);
+    if (document) call.reply(document);
     return document !== undefined;
   }
 
-  #refuse({ request, era, incoming, outgoing }: Arrival, cause: BodyEnd | { error: unknown }): void {
+  #refuse({ request, era, call }: Arrival, cause: BodyEnd | { error: unknown }): void {
     const { trace, parties, limits, onRefused } = this.settings;
     const begin = (problem: string): Exchange =>
       Exchange.begin(trace, requestRecord(parties, request, unreadable(problem), 'pending'), era);
     if (cause === 'cut-off') {
-      if (this.#spoiled.has(incoming.socket)) return;
+      if (this.#spoiled.has(call.connection.socket)) return;
       const problem = 'The caller hung up before its request was complete.';
       return begin(problem).finish('aborted', problem);
     }
     const problem = messageOf(typeof cause === 'object' ? cause.error : bodyTooLarge(limits.maxBodyBytes));
     const exchange = begin(problem);
-    const response = textResponse(typeof cause === 'object' ? 500 : 413, problem);
     exchange.finish('rejected', problem);
-    onRefused?.(exchange.request, problem);
-    if (outgoing.headersSent) outgoing.destroy();
-    else writeResponse(outgoing, response);
-  }
-
-  #recordGarbage(raw: Buffer, note: string, socket: object): void {
-    this.#spoiled.add(socket);
-    const { trace, parties, onRefused } = this.settings;
-    const content = unreadable(note);
-    const request = trace.record({ kind: 'request', ...parties, raw, content, outcome: 'rejected', note });
-    onRefused?.(request, note);
+    onRefused?.(exchange.request, problem, false);
+    call.body.resume();
+    if (call.hasResponded) call.abort();
+    else call.reply(textResponse(typeof cause === 'object' ? 500 : 413, problem));
   }
 }

@@ -80,6 +80,7 @@ export class Exchange {
   #relay: Exchange | undefined;
   #isOver = false;
   #isRelay = false;
+  #isRelayed = false;
 
   private constructor(
     readonly trace: Trace,
@@ -104,7 +105,9 @@ export class Exchange {
     const { from = record.from, fromService = record.fromService } = request;
     request.amend({ ...record, from, fromService });
     trace.update(request, record);
-    return new Exchange(trace, request, earlier.#shared);
+    const exchange = new Exchange(trace, request, earlier.#shared);
+    exchange.#isRelayed = earlier.isRelay;
+    return exchange;
   }
 
   get isOver(): boolean {
@@ -114,6 +117,16 @@ export class Exchange {
   /** Whether its actor passes the request on, rather than making it. */
   get isRelay(): boolean {
     return this.#isRelay;
+  }
+
+  /** Whether an interceptor that records in the same trace passed the request on to this actor. */
+  get isRelayed(): boolean {
+    return this.#isRelayed;
+  }
+
+  /** The exchanges in other traces that end as this one does. */
+  get mirrors(): readonly Exchange[] {
+    return this.#mirrors ?? [];
   }
 
   asRelay(): this {

@@ -69,8 +69,8 @@ function take(offers: Offers | undefined, { body }: WireRequest): Exchange | und
 }
 
 /** The exchange under which an arriving request was announced, if it was. */
-export function claim(trace: Trace, request: WireRequest, socket?: Socket): Exchange | undefined {
+export function claim(trace: Trace, request: WireRequest, connection?: { readonly remotePort?: number | undefined }): Exchange | undefined {
   const offers = desks.get(trace)?.offers;
   if (offers === undefined || offers.size === 0) return undefined;
-  return take(offers.get(socket?.remotePort ?? 0), request) ?? take(offers.get(keyOf(request)), request);
+  return take(offers.get(connection?.remotePort ?? 0), request) ?? take(offers.get(keyOf(request)), request);
 }

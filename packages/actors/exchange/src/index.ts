@@ -9,7 +9,7 @@ export {
   serviceEndpoint,
   type ContractSource,
 } from './contract-source';
-export { ExchangeServer, type Arrival } from './exchange-server';
+export { ExchangeServer, type Arrival, type Serve } from './exchange-server';
 export { Exchange, replyRecord, requestRecord, type Parties, type ReceivedResponse } from './exchange';
 export { announce, claim, isAttendedAt } from './handover';
 export { verifyNone } from './verification';

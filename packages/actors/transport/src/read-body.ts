@@ -1,5 +1,5 @@
-import type { IncomingMessage } from 'node:http';
 import { NO_BODY } from '@rehearsal/http';
+import type { Call } from './call';
 
 /** `whole`, or why only a part was kept. */
 export type BodyEnd = 'whole' | 'too-large' | 'cut-off';
@@ -8,31 +8,25 @@ export function joinPieces(pieces: Buffer[]): Buffer {
   return pieces.length > 1 ? Buffer.concat(pieces) : (pieces[0] ?? NO_BODY);
 }
 
-/**
- * Gathers a message's body, keeping at most `maxBytes`. It always reads to the end, so that the sender can finish.
- * @param tellsEarly Calls `done` as soon as the body is known to be too large.
- */
-export function readPieces(
-  incoming: IncomingMessage,
+/** Gathers what the peer sends, and tells once how that ended: at once if it grows past `maxBytes`. It reads to the end. */
+export function readBody(
+  call: Pick<Call, 'body' | 'isWhole'>,
   maxBytes: number,
-  done: (pieces: Buffer[], end: BodyEnd) => void,
-  tellsEarly = false,
+  done: (body: Buffer, end: BodyEnd) => void,
 ): void {
-  const chunks: Buffer[] = [];
+  const pieces: Buffer[] = [];
   let size = 0;
   let isOver = false;
   const finish = (end: BodyEnd): void => {
     if (isOver) return;
     isOver = true;
-    done(chunks, end);
+    done(joinPieces(pieces), end);
   };
-  incoming.on('data', (chunk: Buffer) => {
+  const ended = (): void => finish(call.isWhole ? 'whole' : 'cut-off');
+  call.body.on('data', (chunk: Buffer) => {
     size += chunk.length;
-    if (size <= maxBytes && !isOver) chunks.push(chunk);
-    else if (tellsEarly) finish('too-large');
+    if (size > maxBytes) finish('too-large');
+    else if (!isOver) pieces.push(chunk);
   });
-  const ended = (): void => finish(!incoming.complete ? 'cut-off' : size > maxBytes ? 'too-large' : 'whole');
-  incoming.on('end', ended);
-  incoming.on('error', ended);
-  if (tellsEarly && Number(incoming.headers['content-length']) > maxBytes) finish('too-large');
+  call.body.on('end', ended).on('close', ended);
 }

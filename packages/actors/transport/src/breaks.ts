@@ -1,0 +1,38 @@
+import { Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
+import { codeOf } from '@rehearsal/support';
+
+/** How a call was broken off: its connection was closed or reset, or its HTTP/2 stream was ended with this code. */
+export type Break = 'close' | 'reset' | number;
+
+/** Only TCP can reset, so each TLS socket is known with the one beneath it. */
+const carriers = new WeakMap<Duplex, Duplex>();
+
+export function noteCarrier(secure: Duplex, carrier: Duplex): void {
+  carriers.set(secure, carrier);
+}
+
+/** How a socket's peer ended it. */
+export function breakOf({ errored }: Duplex): Break {
+  return errored !== null && /^(ECONNRESET|EPIPE)$/.test(codeOf(errored) ?? '') ? 'reset' : 'close';
+}
+
+/** Ends a connection at once. */
+export function breakOff(socket: Duplex, how: Break): void {
+  const carrier = carriers.get(socket) ?? socket;
+  // After our own FIN, the system refuses a reset.
+  const canReset = carrier instanceof Socket && !carrier.connecting && !carrier.destroyed;
+  if (how === 'reset' && canReset && !socket.writableEnded) carrier.resetAndDestroy();
+  else socket.destroy();
+}
+
+/** Ends a connection once what was written to it has gone out. */
+export function breakOffWhenSent(socket: Duplex, how: Break): void {
+  if (socket.writable) socket.write('', () => breakOff(socket, how));
+  else socket.destroy();
+}
+
+/** Ends `to` as the peer of `from` ended that: a reset stays a reset. */
+export function passBreak(from: Duplex, to: Duplex): void {
+  breakOffWhenSent(to, breakOf(from));
+}

@@ -1,0 +1,58 @@
+import type { IncomingHttpHeaders } from 'node:http2';
+import type { Headers } from '@rehearsal/core';
+import { codeOf, loadOutsideSandbox } from '@rehearsal/support';
+import { MAX_HEADER_BYTES } from '@rehearsal/http';
+import { headersOf, mapHeaders, type RawHeaders } from './raw-headers';
+
+export function loadHttp2(): typeof import('node:http2') {
+  return loadOutsideSandbox('node:http2');
+}
+
+/** Wide enough that our own limit on headers is met first, and that large bodies never cost a session its streams. */
+export const HTTP2_LIMITS = {
+  maxHeaderListPairs: MAX_HEADER_BYTES,
+  maxSendHeaderBlockLength: 32 * MAX_HEADER_BYTES,
+  maxSessionMemory: 4096,
+  settings: { maxHeaderListSize: 32 * MAX_HEADER_BYTES, enablePush: false },
+};
+
+const HTTP1_ONLY = new Set([
+  ...['connection', 'keep-alive', 'proxy-connection', 'transfer-encoding', 'upgrade', 'http2-settings'],
+]);
+
+/**
+ * Hands headers to Node's HTTP/2, without those that it forbids.
+ * Node will not repeat some names, such as `content-type`: their values then go as one list.
+ */
+export function sendFields<Result>(
+  raw: RawHeaders,
+  send: (fields: Record<string, string | string[]>) => Result,
+): Result {
+  const fields = headersOf(
+    mapHeaders(raw, (name, value) =>
+      HTTP1_ONLY.has(name) || (name === 'te' && value !== 'trailers') ? undefined : value,
+    ),
+  );
+  for (;;) {
+    try {
+      return send(fields);
+    } catch (error) {
+      const name = /"(.+)"/.exec(String(error))?.[1] ?? '';
+      const values = fields[name];
+      if (codeOf(error) !== 'ERR_HTTP2_HEADER_SINGLE_VALUE' || !Array.isArray(values)) throw error;
+      fields[name] = values.join(', ');
+    }
+  }
+}
+
+/** As HTTP/1.1 would have them: `:authority` is `host`, and the other pseudo-headers are left out. */
+export function receivedFields(
+  fields: IncomingHttpHeaders,
+  raw: RawHeaders,
+): { readonly headers: Headers; readonly rawHeaders: RawHeaders } {
+  const host = fields.host === undefined ? fields[':authority'] : undefined;
+  const named = mapHeaders(raw, (name, value) => (name.startsWith(':') ? undefined : value));
+  const headers = Object.fromEntries(Object.entries(fields).filter(([name]) => !name.startsWith(':')));
+  if (host === undefined) return { headers, rawHeaders: named };
+  return { headers: { host, ...headers }, rawHeaders: ['host', host, ...named] };
+}

@@ -1,0 +1,167 @@
+import http from 'node:http';
+import type { Http2Server, Http2ServerRequest, Http2ServerResponse, Http2Session } from 'node:http2';
+import net, { type Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
+import { MAX_HEADER_BYTES, type ServerTls } from '@rehearsal/http';
+import { clock, codeOf, messageOf } from '@rehearsal/support';
+import type { ServedCall } from '../call';
+import { HTTP2_LIMITS, loadHttp2 } from '../http2-fields';
+import { foreignProtocol } from '../protocol-name';
+import { sizeOfHeaders } from '../raw-headers';
+import { Connection } from './connection';
+import { Http1ServedCall } from './http1-served-call';
+import { Http2ServedCall } from './http2-served-call';
+import { opensHttp2, peekOpening } from './opening';
+import { handshaker } from './secure-server';
+
+/** What was turned away before it could become a call. */
+export interface Refusal {
+  readonly bytes: Buffer;
+  readonly problem: string;
+  /** True of a protocol that we cannot carry, and false of HTTP that is merely wrong. */
+  readonly isForeign: boolean;
+  readonly socket: Duplex;
+}
+
+export interface HttpServerSettings {
+  readonly tls: ServerTls | undefined;
+  readonly onRefusal: (refusal: Refusal) => void;
+  /** Whether it leaves `Expect` and a caller's half-close to the service behind it. */
+  readonly relays: boolean;
+  /** Hears of a caller that connects and then says nothing, as if it waited for a greeting. */
+  readonly onSilence?: ((socket: Socket) => void) | undefined;
+}
+
+// A server that closes idle connections races with its callers' next request, and a held call may wait for long.
+const PATIENT = { keepAliveTimeout: 0, requestTimeout: 0, headersTimeout: 0, requireHostHeader: false };
+
+const SILENCE = 250;
+/** How long a refused caller may go on sending. To close sooner would reset the connection before it has read why. */
+const LINGER = 2000;
+
+const TOO_LARGE = `The headers are larger than ${MAX_HEADER_BYTES} bytes.`;
+const NO_TUNNELS = 'This is not a forward proxy: it does not take CONNECT.';
+
+function cannotCarry(protocol: string): string {
+  const advice = protocol === 'TLS' ? ' Should the URL start with http://, or the server be given tls?' : '';
+  return `This is not valid HTTP: the caller speaks ${protocol}, which cannot be carried here.${advice}`;
+}
+
+/** Serves HTTP/1.1 and HTTP/2 on one port, in clear or over TLS. It answers garbage and keeps serving. */
+export class HttpServer {
+  /** The one that listens. */
+  readonly front: net.Server;
+  /** Emits `request` for both versions, with Node's own request and response. */
+  readonly requests = http.createServer({ ...PATIENT, maxHeaderSize: MAX_HEADER_BYTES });
+  readonly #connections = new WeakMap<Duplex | Http2Session, Connection>();
+  #http2: Http2Server | undefined;
+
+  constructor(private readonly settings: HttpServerSettings) {
+    const { requests } = this;
+    const { tls, relays } = settings;
+    const shakeHands = tls && handshaker(tls, (socket) => this.#adopt(socket, socket.alpnProtocol === 'h2'));
+    this.front = net.createServer({ allowHalfOpen: true, noDelay: true }, (socket) =>
+      this.#accept(socket, shakeHands),
+    );
+    Object.assign(requests, { maxHeadersCount: 0, httpAllowHalfOpen: relays });
+    requests.on('clientError', (error, socket) => this.#onClientError(error, socket));
+    // Node would refuse an unknown `Expect` itself, and so unrecorded.
+    for (const event of this.#expectations)
+      requests.on(event, (...pair: unknown[]) => requests.emit('request', ...pair));
+    requests.on('connect', ({ url = '' }, socket) => {
+      socket.on('error', () => socket.destroy()).resume();
+      this.#refuse({ bytes: Buffer.from(`CONNECT ${url}`), problem: NO_TUNNELS, isForeign: true, socket });
+    });
+  }
+
+  /** The call that a `request` event is about. */
+  callOf(request: http.IncomingMessage | Http2ServerRequest, response: unknown): ServedCall {
+    if ('stream' in request) return new Http2ServedCall(request, this.#connectionOf(request.stream.session));
+    const connection = this.#connectionOf(request.socket);
+    connection.hasSpokenHttp = true;
+    return new Http1ServedCall(request, response as http.ServerResponse, connection);
+  }
+
+  get #expectations(): string[] {
+    return this.settings.relays ? ['checkExpectation', 'checkContinue'] : ['checkExpectation'];
+  }
+
+  #connectionOf(carrier: Duplex | Http2Session | undefined): Connection {
+    return (carrier && this.#connections.get(carrier)) as Connection;
+  }
+
+  #accept(socket: Socket, shakeHands: ((socket: Socket) => void) | undefined): void {
+    const { onSilence } = this.settings;
+    const stopWaiting =
+      onSilence && clock.after(SILENCE, () => socket.destroyed || onSilence(socket), { keepAlive: false });
+    peekOpening(socket, (opening) => {
+      stopWaiting?.();
+      if (shakeHands === undefined) return this.#adopt(socket, opensHttp2(opening));
+      const protocol = opening[0] === 0x16 ? undefined : foreignProtocol(opening);
+      if (protocol === undefined) return shakeHands(socket);
+      this.#refuse({ bytes: opening, problem: cannotCarry(protocol), isForeign: true, socket });
+      socket.resume();
+    });
+  }
+
+  #adopt(socket: Socket, isHttp2: boolean): void {
+    const connection = new Connection(socket, this.settings.tls !== undefined);
+    if (isHttp2) {
+      // A session never hears of a half-close.
+      socket.allowHalfOpen = false;
+      this.#http2 ??= this.#openHttp2();
+      this.#http2.once('session', (session) => this.#connections.set((connection.session = session), connection));
+      this.#http2.emit('connection', socket);
+      return;
+    }
+    this.#connections.set(socket, connection);
+    // Node writes a head that goes out alone in the socket's own encoding.
+    socket.setDefaultEncoding('latin1');
+    this.requests.emit('connection', socket);
+    socket.resume();
+  }
+
+  #openHttp2(): Http2Server {
+    const server = loadHttp2().createServer(HTTP2_LIMITS);
+    const serve = (request: Http2ServerRequest, response: Http2ServerResponse): void => {
+      const { method, url = '', authority, rawHeaders, stream } = request;
+      if (stream.destroyed) return;
+      const isForeign = method === 'CONNECT';
+      if (!isForeign && sizeOfHeaders(rawHeaders) <= MAX_HEADER_BYTES)
+        return void this.requests.emit('request', request, response);
+      const problem = isForeign ? NO_TUNNELS : TOO_LARGE;
+      const bytes = Buffer.from(`${method} ${isForeign ? authority : url}`);
+      this.settings.onRefusal({ bytes, problem, isForeign, socket: stream });
+      response.writeHead(isForeign ? 400 : 431, { 'content-type': 'text/plain' }).end(problem);
+    };
+    for (const event of ['request', 'connect', ...this.#expectations]) server.on(event, serve);
+    return server;
+  }
+
+  #onClientError(error: Error & { rawPacket?: Buffer }, socket: Duplex): void {
+    const connection = this.#connectionOf(socket);
+    const code = codeOf(error) ?? '';
+    const isGarbage = code.startsWith('HPE_') && code !== 'HPE_INVALID_EOF_STATE';
+    if (isGarbage && connection.isRefused && !socket.readableEnded) return;
+    if (!isGarbage || !socket.writable) return void socket.destroy();
+    connection.isRefused = true;
+    const bytes = Buffer.from(error.rawPacket ?? '');
+    if (code === 'HPE_HEADER_OVERFLOW')
+      return this.#refuse({ bytes, problem: TOO_LARGE, isForeign: false, socket }, 431);
+    const isOpening = !connection.hasSpokenHttp && bytes.length === connection.socket.bytesRead;
+    const protocol = isOpening ? foreignProtocol(bytes) : undefined;
+    const problem = protocol ? cannotCarry(protocol) : `This is not valid HTTP. ${messageOf(error)}.`;
+    this.#refuse({ bytes, problem, isForeign: protocol !== undefined, socket });
+  }
+
+  #refuse(refusal: Refusal, status = 400): void {
+    const { socket, problem } = refusal;
+    this.settings.onRefusal(refusal);
+    const head = `HTTP/1.1 ${status} ${http.STATUS_CODES[status]}\r\nconnection: close\r\ncontent-type: text/plain`;
+    socket.end(`${head}\r\ncontent-length: ${Buffer.byteLength(problem)}\r\n\r\n${problem}`, 'utf8');
+    socket.once(
+      'close',
+      clock.after(LINGER, () => socket.destroy(), { keepAlive: false }),
+    );
+  }
+}

@@ -1,0 +1,148 @@
+import { STATUS_CODES, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
+import type { WireResponse } from '@rehearsal/http';
+import { breakOf, breakOffWhenSent, type Break } from '../breaks';
+import type { ReplyHead, RequestHead, ServedCall } from '../call';
+import { addTrailers, http1Fields } from '../http1-fields';
+import { indexOfHeader, withoutHeaders, type RawHeaders } from '../raw-headers';
+import type { Connection, ConnectionWatcher } from './connection';
+import { pathAndQuery } from './request-target';
+import { wholeReplyHeaders } from './whole-reply';
+
+function headText({ status, reason = STATUS_CODES[status] ?? '', rawHeaders }: ReplyHead): string {
+  const lines = rawHeaders.map((text, index) => (index % 2 === 0 ? `${text}: ` : `${text}\r\n`));
+  return `HTTP/1.1 ${status} ${reason}\r\n${lines.join('')}\r\n`;
+}
+
+export class Http1ServedCall implements ServedCall, ConnectionWatcher {
+  readonly head: RequestHead;
+  #hasWritten = false;
+  #wasBrokenOff = false;
+  #abortListeners: ((how: Break) => void)[] | undefined;
+  #halfCloseListener: (() => void) | undefined;
+
+  constructor(
+    readonly body: IncomingMessage,
+    readonly outgoing: ServerResponse,
+    readonly connection: Connection,
+  ) {
+    const { method = 'GET', url = '/', headers, rawHeaders } = body;
+    const version = body.httpVersionMinor === 1 ? '1.1' : '1.0';
+    const hasBody = 'transfer-encoding' in headers || Number(headers['content-length']) > 0;
+    this.head = { method, url: pathAndQuery(url), headers, rawHeaders, version, hasBody };
+  }
+
+  get isWhole(): boolean {
+    return this.body.complete && this.body.readableEnded;
+  }
+
+  get trailers(): RawHeaders {
+    return this.body.rawTrailers;
+  }
+
+  get hasResponded(): boolean {
+    return this.outgoing.headersSent;
+  }
+
+  get isAborted(): boolean {
+    return this.#wasBrokenOff || (this.connection.socket.destroyed && !this.outgoing.writableEnded);
+  }
+
+  get isHalfClosed(): boolean {
+    return this.connection.socket.readableEnded;
+  }
+
+  inform(head: ReplyHead): void {
+    if (this.head.version === '1.0') return;
+    // Node keeps the connection only if it knows that the caller was told to go on.
+    if (head.status === 100 && head.rawHeaders.length === 0) this.outgoing.writeContinue();
+    else this.#inTurn((socket) => socket.write(headText(head), 'latin1'));
+  }
+
+  respond({ status, reason, rawHeaders, endsWith }: ReplyHead): void {
+    const { outgoing, head } = this;
+    const raw = head.version === '1.0' ? withoutHeaders(rawHeaders, 'transfer-encoding') : rawHeaders;
+    const isChunked = indexOfHeader(raw, 'transfer-encoding') >= 0 && status !== 204 && status !== 304;
+    // Node would add these of its own accord.
+    outgoing.sendDate = false;
+    outgoing.removeHeader('connection');
+    if (endsWith === 'connection') outgoing.removeHeader('transfer-encoding');
+    outgoing.writeHead(status, reason, http1Fields(raw, isChunked));
+    // A body that is at hand shares the head's system call.
+    void Promise.resolve().then(() => this.#hasWritten || outgoing.flushHeaders());
+  }
+
+  write(chunk: Buffer): boolean {
+    this.#hasWritten = true;
+    return this.isAborted || this.outgoing.write(chunk);
+  }
+
+  onDrain(listener: () => void): void {
+    this.outgoing.once('drain', listener);
+  }
+
+  end(lastChunk?: Buffer, trailers?: RawHeaders): void {
+    this.#hasWritten = true;
+    if (this.isAborted) return;
+    addTrailers(this.outgoing, trailers);
+    this.outgoing.end(lastChunk);
+  }
+
+  reply(response: WireResponse): void {
+    if (this.isAborted) return;
+    const fields = http1Fields(wholeReplyHeaders(this.head.method, response), false);
+    this.outgoing.writeHead(response.status, fields).end(response.body);
+  }
+
+  abort(how: Break = 'close'): void {
+    if (this.#wasBrokenOff) return;
+    this.#wasBrokenOff = true;
+    this.#inTurn((socket) => breakOffWhenSent(socket, how));
+  }
+
+  upgrade(head?: ReplyHead): Socket {
+    const { socket, watchers } = this.connection;
+    watchers.delete(this);
+    // Node's parser lets go of a socket when somebody else asks for its data.
+    socket.on('data', () => undefined).pause();
+    socket.removeAllListeners('data').removeAllListeners('end');
+    socket.setDefaultEncoding('utf8');
+    if (this.outgoing.socket) this.outgoing.detachSocket(socket);
+    if (head) socket.write(headText(head), 'latin1');
+    // Neither flowing nor paused by hand, so that a listener for data starts it, as on a new socket.
+    return Object.assign(socket, { readableFlowing: null });
+  }
+
+  onAbort(listener: (how: Break) => void): void {
+    this.#watch().push(listener);
+  }
+
+  onHalfClose(listener: () => void): void {
+    this.#watch();
+    this.#halfCloseListener = listener;
+  }
+
+  noteHalfClose(): void {
+    if (!this.outgoing.writableEnded) this.#halfCloseListener?.();
+  }
+
+  noteClose(how: Break): void {
+    this.connection.watchers.delete(this);
+    if (this.isAborted) for (const listener of this.#abortListeners?.splice(0) ?? []) listener(how);
+  }
+
+  #watch(): ((how: Break) => void)[] {
+    if (this.#abortListeners) return this.#abortListeners;
+    // A pipelined call that waits for its turn hears of the close only from the connection.
+    this.connection.watchers.add(this);
+    this.outgoing.on('close', () => this.noteClose(breakOf(this.connection.socket)));
+    return (this.#abortListeners = []);
+  }
+
+  /** Once the replies to the calls before it on the connection have gone. */
+  #inTurn(act: (socket: Socket) => void): void {
+    const { socket, writableFinished } = this.outgoing;
+    if (socket || writableFinished) act(this.connection.socket);
+    else this.outgoing.once('socket', act);
+  }
+}

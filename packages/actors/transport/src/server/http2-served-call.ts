@@ -1,0 +1,67 @@
+import type { Http2ServerRequest, ServerHttp2Stream } from 'node:http2';
+import type { Socket } from 'node:net';
+import type { WireResponse } from '@rehearsal/http';
+import { ProtocolError } from '@rehearsal/support';
+import type { CallerConnection, ReplyHead, RequestHead, ServedCall } from '../call';
+import { Http2End } from '../http2-end';
+import { receivedFields, sendFields } from '../http2-fields';
+import { pathAndQuery } from './request-target';
+import { wholeReplyHeaders } from './whole-reply';
+
+export class Http2ServedCall extends Http2End implements ServedCall {
+  readonly head: RequestHead;
+  readonly isHalfClosed = false;
+  readonly #stream: ServerHttp2Stream;
+
+  constructor(
+    { stream, method, url, headers, rawHeaders }: Http2ServerRequest,
+    readonly connection: CallerConnection,
+  ) {
+    super(stream);
+    this.#stream = stream;
+    const fields = receivedFields(headers, rawHeaders);
+    this.head = { method, url: pathAndQuery(url), ...fields, version: '2', hasBody: !stream.endAfterHeaders };
+  }
+
+  get hasResponded(): boolean {
+    return this.#stream.headersSent;
+  }
+
+  get isAborted(): boolean {
+    return this.#isClosed && (this.#stream.aborted || !this.hasResponded);
+  }
+
+  onHalfClose(): void {
+    // To end its side of a stream is how every HTTP/2 caller ends its request.
+  }
+
+  inform({ status, rawHeaders }: ReplyHead): void {
+    if (this.#isClosed) return;
+    sendFields(rawHeaders, (fields) => this.#stream.additionalHeaders({ ...fields, ':status': status }));
+  }
+
+  respond({ status, rawHeaders, endsWith }: ReplyHead): void {
+    if (this.#isClosed) return;
+    const endStream = endsWith === 'head' || this.head.method === 'HEAD' || [204, 205, 304].includes(status);
+    const options = { endStream, waitForTrailers: !endStream, sendDate: false };
+    this.sendTrailersWhenWanted();
+    sendFields(rawHeaders, (fields) => this.#stream.respond({ ...fields, ':status': status }, options));
+  }
+
+  reply(response: WireResponse): void {
+    if (this.#isClosed) return;
+    const { status, body } = response;
+    sendFields(wholeReplyHeaders(this.head.method, response), (fields) =>
+      this.#stream.respond({ ...fields, ':status': status }, { endStream: body.length === 0 }),
+    );
+    this.end(body);
+  }
+
+  upgrade(): Socket {
+    throw new ProtocolError('An HTTP/2 stream cannot be upgraded.');
+  }
+
+  get #isClosed(): boolean {
+    return this.#stream.closed || this.#stream.destroyed;
+  }
+}
