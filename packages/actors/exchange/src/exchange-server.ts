@@ -9,6 +9,7 @@ import {
   textResponse,
   type ServerTls,
   type WireRequest,
+  type WireResponse,
 } from '@rehearsal/http';
 import { messageOf } from '@rehearsal/support';
 import {
@@ -65,6 +66,8 @@ export interface ExchangeServerSettings {
   readonly relaying?: Relaying;
   /** Hears of what was refused before it could reach `onRequest`. It is foreign if it was in another protocol. */
   readonly onRefused?: (request: Message, problem: string, isForeign: boolean) => void;
+  /** Has the last word on the replies that the server makes up itself. */
+  readonly dress?: (request: Pick<WireRequest, 'headers'>, response: WireResponse) => WireResponse;
   /** Puts a framework between the server, which emits `request`, and `serve`. */
   readonly mount?: (server: Server, serve: Serve) => Promise<void>;
 }
@@ -152,7 +155,7 @@ export class ExchangeServer {
       const arrival = { request: { method, url, headers, body }, era, call, incoming, outgoing };
       try {
         if (end !== 'whole') this.#refuse(arrival, end);
-        else if (method === 'GET' && this.#publish(call)) call.body.resume();
+        else if ((method === 'GET' || method === 'HEAD') && this.#publish(call)) call.body.resume();
         else if (relaying) relaying.onCall(call, era);
         else onRequest?.(arrival);
       } catch (error) {
@@ -168,8 +171,12 @@ export class ExchangeServer {
   #publish(call: ServedCall): boolean {
     const below = targetBelow(this.settings.path, call.head.url);
     const document = below === undefined ? undefined : this.settings.contract.wire.publish(below, this.url);
-    if (document) call.reply(document);
+    if (document) this.#reply(call, document);
     return document !== undefined;
+  }
+
+  #reply(call: ServedCall, response: WireResponse): void {
+    call.reply(this.settings.dress?.(call.head, response) ?? response);
   }
 
   #refuse({ request, era, call }: Arrival, cause: BodyEnd | { error: unknown }): void {
@@ -187,6 +194,6 @@ export class ExchangeServer {
     onRefused?.(exchange.request, problem, false);
     call.body.resume();
     if (call.hasResponded) call.abort();
-    else call.reply(textResponse(typeof cause === 'object' ? 500 : 413, problem));
+    else this.#reply(call, textResponse(typeof cause === 'object' ? 500 : 413, problem));
   }
 }
