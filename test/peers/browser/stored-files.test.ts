@@ -61,3 +61,28 @@ test('a mutation result shows its score and its survivors', async () => {
   expect(text).not.toContain('pay: omit');
   await photograph(page, 'mutation');
 });
+
+test('a frame is a dotted arrow between two roles, and trailers have a tab', async () => {
+  const trace = Trace.from([
+    { from: 'shop', to: 'feed', operation: 'GET /prices' },
+    { kind: 'response', status: 200, trailers: { 'x-count': '1' } },
+    { stream: 1, headers: { event: 'tick' }, body: { price: 3 } },
+    { stream: 1, from: 'shop', body: 'thanks' },
+    { kind: 'event', from: 'shop', to: 'audit', operation: 'priced' },
+  ]);
+  const page = await open(await writeReport(file, { traces: { prices: trace } }));
+  const rows = page.getByRole('listbox').getByRole('option');
+
+  await rows.nth(1).click();
+  await page.getByRole('tab', { name: 'Trailers' }).click();
+  expect(await page.getByRole('definition').allInnerTexts()).toEqual(['1']);
+  await rows.nth(2).click();
+  await page.getByRole('tab', { name: 'Payload' }).click();
+
+  expect(await rows.nth(2).getAttribute('aria-label')).toBe('#3 feed → shop GET /prices (tick) frame');
+  expect(await page.getByRole('complementary').innerText()).toMatch(/Stream\s+opened by #1/);
+  expect(await page.evaluate("getComputedStyle(document.querySelector('.arrow.frame')).borderTopStyle")).toBe(
+    'dotted',
+  );
+  await photograph(page, 'frames');
+});

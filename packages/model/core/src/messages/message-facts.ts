@@ -1,6 +1,6 @@
 import type { Redactor } from '../secrets/redactor';
 import type { Violation } from '../violation';
-import { HEADER_ITEMS_FIELD } from './header-items-field';
+import type { HEADER_ITEMS_FIELD } from './header-items-field';
 import type { Item } from './item';
 import type { Delivery, Headers, MessageKind, Outcome } from './message-parts';
 

@@ -48,8 +48,6 @@ export interface Content {
   readonly body?: Item | undefined;
   /** The items that travel beside the body, such as an envelope's header blocks. */
   readonly headerItems?: readonly Item[] | undefined;
-  /** @deprecated Use headerItems. */
-  readonly soapHeaders?: readonly Item[] | undefined;
   /** A REST request's typed parameters. */
   readonly path?: Readonly<Record<string, unknown>> | undefined;
   readonly query?: Readonly<Record<string, unknown>> | undefined;

@@ -231,8 +231,7 @@ export class Message {
 
   /** @internal */
   get headerItems(): readonly Item[] {
-    const { content } = this;
-    return content.headerItems ?? content.soapHeaders ?? NONE;
+    return this.content.headerItems ?? NONE;
   }
 
   /** @internal */

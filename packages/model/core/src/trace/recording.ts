@@ -17,7 +17,7 @@ function sizeOf({ raw }: MessageRecord): number {
 
 function learnSecretsOf(message: Message, learner: SecretLearner): void {
   const { url, headers, trailers } = message;
-  const { body, soapHeaders, headerItems = soapHeaders ?? [], path, query, text } = message.peek();
+  const { body, headerItems = [], path, query, text } = message.peek();
   learner.value({ headers, trailers, path, query });
   for (const { name, value } of headerItems) learner.value({ [HEADER_ITEMS_FIELD]: { [name]: value } });
   if (body) learner.value({ body: { [body.name]: body.value } });
