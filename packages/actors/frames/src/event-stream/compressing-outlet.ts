@@ -35,9 +35,23 @@ export class CompressingOutlet implements Outlet {
     this.outlet.onAbort(listener);
   }
 
-  /** Resolves once the other outlet has had everything. */
-  close(): Promise<void> {
+  /**
+   * Resolves once the other outlet has had everything.
+   * @param isWhole Whether to mark the end. A stream that was broken off must not look complete.
+   */
+  close(isWhole: boolean): Promise<void> {
     const encoder = this.#encoder;
-    return new Promise((resolve) => (encoder.destroyed ? resolve() : encoder.once('close', resolve).end()));
+    return new Promise((resolve) => {
+      if (encoder.destroyed) return resolve();
+      encoder.once('close', resolve);
+      if (isWhole) encoder.end();
+      else encoder.write('', () => this.#closeOnceRead());
+    });
+  }
+
+  #closeOnceRead(): void {
+    // Each read gives its bytes to the listener for data.
+    while (this.#encoder.read() !== null);
+    this.#encoder.destroy();
   }
 }

@@ -1,0 +1,65 @@
+import type { Readable } from 'node:stream';
+import type { Message } from '@rehearsal/core';
+import {
+  codingNamed,
+  codingNameOf,
+  CompressedFraming,
+  CompressingOutlet,
+  EventStreamFraming,
+  relayFrames,
+  RelayLog,
+  type StreamEnd,
+} from '@rehearsal/frames';
+import { clock } from '@rehearsal/support';
+import type { Call } from '@rehearsal/transport';
+import type { OpenedStream, StreamRoute } from './opened-stream';
+
+const TOO_LATE = 'so a fault on its frames must be set before it opens.';
+
+/** Whether a fault awaits the events of this request's reply, whose head then must not promise a length. */
+export function mayChangeFrames({ plan }: StreamRoute, request: Message): boolean {
+  return plan.awaitsFramesOf(request);
+}
+
+/** Why the bytes of a reply cannot be changed once its head has gone as it came. */
+function obstacleOf({ headers }: Message): string | undefined {
+  if (codingNameOf(headers) !== undefined) return `its stream is compressed as a whole, ${TOO_LATE}`;
+  return headers['content-length'] === undefined ? undefined : `its stream states its length, ${TOO_LATE}`;
+}
+
+async function pass({ route, exchange, reply }: OpenedStream, source: Readable, caller: Call): Promise<StreamEnd> {
+  const { plan, limits } = route;
+  const mayChange = mayChangeFrames(route, exchange.request);
+  const codingName = codingNameOf(reply.headers);
+  const coding = mayChange ? codingNamed(codingName) : undefined;
+  const compressing = coding && new CompressingOutlet(caller, coding);
+  const events = new EventStreamFraming(limits.maxBodyBytes);
+  const end = await relayFrames({
+    source,
+    outlet: compressing ?? caller,
+    framing: codingName ? new CompressedFraming(events, codingName, coding ? 'plain' : 'compressed') : events,
+    log: new RelayLog(exchange, false, limits),
+    plan,
+    obstacle: mayChange ? undefined : obstacleOf(reply),
+  });
+  await compressing?.close(end === 'ended');
+  return end;
+}
+
+/**
+ * Passes the body of an event stream on. If it does not end whole, the caller's call is broken off.
+ * @param done Hears that all of it has been written.
+ */
+export function relayEvents(opened: OpenedStream, events: Readable, caller: Call, done: () => void): void {
+  pass(opened, events, caller)
+    .then(async (end) => {
+      if (end === 'ended') return done();
+      // The last events are still in Node's buffer.
+      await clock.nextTurn();
+      caller.abort();
+    })
+    .catch((error: unknown) => {
+      opened.route.plan.noteError(opened.exchange.request, error);
+      caller.abort();
+    });
+}
