@@ -1,10 +1,10 @@
-import type { Contract } from '@rehearsal/contract';
+import type { Contract, Protocol } from '@rehearsal/contract';
 import type { Client } from './client';
 import type { ClientOptions } from './client-options';
 import { RSClient } from './rs-client';
 import { WSClient } from './ws-client';
 
-const CLIENTS: Record<Contract['protocol'], new (contract: Contract, options: ClientOptions) => Client> = {
+const CLIENTS: Record<Protocol, new (contract: Contract, options: ClientOptions) => Client> = {
   soap: WSClient,
   rest: RSClient,
 };

@@ -1,4 +1,4 @@
-import { checkContractOptions, type ContractOptions, type SoapOptions } from '@rehearsal/contract';
+import { checkContractOptions, FORMAT_OPTION_NAMES, type ContractOptions, type FormatOptions } from '@rehearsal/contract';
 import type { Headers, Trace } from '@rehearsal/core';
 import {
   authHeaders,
@@ -11,7 +11,7 @@ import {
 import { checkOptionNames, UsageError } from '@rehearsal/support';
 
 /** What `with()` can change for some calls. */
-export interface CallOptions extends SoapOptions {
+export interface CallOptions extends FormatOptions {
   /** Where to call. `'contract'` allows the contract's own address, wherever it is. */
   readonly endpoint?: string | undefined;
   /** The WSDL port or binding. Default: the first that has the operation. */
@@ -41,7 +41,8 @@ export interface ClientOptions extends CallOptions, ContractOptions {
 
 export const CALL_OPTION_NAMES = [
   ...(['endpoint', 'port', 'timeout', 'signal', 'headers', 'auth', 'compress', 'validate'] as const),
-  ...(['from', 'to', 'soapHeaders', 'mtom', 'addressing', 'security'] as const),
+  ...(['from', 'to'] as const),
+  ...FORMAT_OPTION_NAMES,
 ] satisfies (keyof CallOptions)[];
 
 export const CLIENT_OPTION_NAMES = [

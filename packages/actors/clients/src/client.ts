@@ -1,5 +1,5 @@
 import { inspect } from 'node:util';
-import type { Contract, Operation } from '@rehearsal/contract';
+import { formatOptionsOf, type Contract, type Operation, type Protocol } from '@rehearsal/contract';
 import { noteTestAction, Redactor, type Message, type Trace } from '@rehearsal/core';
 import type { ContractSource } from '@rehearsal/exchange';
 import type { LoadResult, RequestLoadOptions } from '@rehearsal/load';
@@ -23,12 +23,13 @@ export abstract class Client {
 
   /** @internal */
   protected constructor(
+    className: string,
     source: ContractSource | undefined,
-    protocol: Contract['protocol'],
+    protocol: Protocol,
     options: ClientOptions,
   ) {
     const checked = mergeOptions(
-      protocol === 'soap' ? 'WSClient' : 'RSClient',
+      className,
       {},
       options,
       CLIENT_OPTION_NAMES,
@@ -89,7 +90,7 @@ export abstract class Client {
     try {
       return this.prepareFor(contract, first, args);
     } catch (error) {
-      for (const overload of contract.wire.variants(name)) {
+      for (const overload of contract.variants(name)) {
         if (overload === first || overload.port !== first.port) continue;
         try {
           return this.prepareFor(contract, overload, args);
@@ -144,16 +145,13 @@ export abstract class Client {
   // Not a #private, which the copies that with() makes would lack.
   private prepareFor(contract: Contract, operation: Operation, args: readonly unknown[]): PreparedCall {
     const { session, options } = this;
-    const { validate, soapHeaders, mtom, addressing, security, headers } = options;
-    const input = operation.wire.requestFrom(args);
+    const { validate, headers } = options;
+    const input = operation.codecs.request.fromArguments(args);
     const endpoint = session.endpoint(contract, operation, options);
     const to = endpoint.origin + endpoint.pathname + endpoint.search;
     const written = operation.wire.writeRequest(input, {
+      ...formatOptionsOf(options),
       validate,
-      soapHeaders,
-      mtom,
-      addressing,
-      security,
       headers,
       endpoint: to,
     });

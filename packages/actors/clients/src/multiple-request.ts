@@ -1,3 +1,4 @@
+import { formatOptionsOf } from '@rehearsal/contract';
 import { inputsOf, sendRequests, type LoadResult, type RequestLoadOptions } from '@rehearsal/load';
 import type { CallOptions } from './client-options';
 import type { PreparedCall, Session } from './session';
@@ -19,15 +20,14 @@ export function multipleRequest(
 ): Promise<LoadResult> {
   const inputs = inputsOf(input, load);
   const calls = inputs.map((one) => prepare(one === undefined ? [] : [one]));
-  const { contract, operation, endpoint } = calls[0] as PreparedCall;
+  const { operation, endpoint } = calls[0] as PreparedCall;
   // No trace sees these requests, but an error in the result may repeat their secrets.
-  session.trace.redactor.learn([inputs, options.headers, options.security]);
-  const soapReply = operation?.oneWay ? 'optional envelope' : 'envelope';
+  session.trace.redactor.learn([inputs, options.headers, formatOptionsOf(options)]);
   return sendRequests(
     {
       endpoint,
       requests: calls.map(({ request }) => request),
-      reply: contract.protocol === 'soap' ? soapReply : 'any',
+      replyCheck: operation?.wire.replyCheck,
       connection: { tls: session.options.tls, http2: session.options.http2 },
       entry: { trace: session.trace, role: options.to },
     },

@@ -1,5 +1,5 @@
 import type { ContractTypes, Untyped } from '@rehearsal/contract';
-import { Item, Service, type Headers } from '@rehearsal/core';
+import { citing, Item, Service, type Headers } from '@rehearsal/core';
 import { checkContractSource, isContract, type ContractSource } from '@rehearsal/exchange';
 import { plainHttpContract } from '@rehearsal/openapi';
 import { checkOptionNames, formatValue, isPlainObject, UsageError } from '@rehearsal/support';
@@ -31,7 +31,7 @@ function sortArguments(source: Source, options: ClientOptions): [ContractSource 
 }
 
 function resultOf({ reply, reading }: CompletedCall): RestResult {
-  if (reading.limitError) throw reading.limitError;
+  if (reading.limitError) throw citing(reading.limitError, reply);
   const { status = 0, headers, body = Item.fromValue(undefined).bodyOf(reply) } = reply;
   return { status, headers, body };
 }
@@ -43,7 +43,7 @@ export class RSClient<Types extends ContractTypes<Types> = Untyped> extends Clie
   constructor(openapi: ContractSource | Service | undefined, options?: ClientOptions);
   constructor(source: Source, options: ClientOptions = {}) {
     const [contract, sorted] = sortArguments(source, options);
-    super(contract, 'rest', sorted);
+    super('RSClient', contract, 'rest', sorted);
   }
 
   /** Calls an operation with `{ path, query, headers, body }`. */

@@ -1,6 +1,8 @@
 import { setMaxListeners } from 'node:events';
-import type { Contract, Operation, Reading } from '@rehearsal/contract';
+import type { Contract, Operation, Protocol, Reading } from '@rehearsal/contract';
+import { checkProtocol, plainHttpContract } from '@rehearsal/contracts';
 import {
+  citing,
   newTraceparent,
   noteTestAction,
   resolveLimits,
@@ -11,7 +13,6 @@ import {
 } from '@rehearsal/core';
 import {
   announce,
-  checkProtocol,
   Exchange,
   openContract,
   operationOf,
@@ -31,7 +32,6 @@ import {
   type Auth,
   type WireRequest,
 } from '@rehearsal/http';
-import { plainHttpContract } from '@rehearsal/openapi';
 import { ConnectionError, messageOf, RehearsalError } from '@rehearsal/support';
 import { HttpClient } from '@rehearsal/transport';
 import type { CallOptions, ClientOptions } from './client-options';
@@ -68,7 +68,7 @@ export class Session {
 
   constructor(
     private readonly source: ContractSource | undefined,
-    private readonly protocol: Contract['protocol'],
+    private readonly protocol: Protocol,
     readonly options: ClientOptions,
   ) {
     this.trace = options.trace ?? new Trace();
@@ -166,7 +166,9 @@ export class Session {
     } catch (error) {
       exchange.finish(error instanceof ConnectionError ? 'failed' : 'aborted', messageOf(error));
       // It was made in a socket's or a timer's callback; from here the stack leads to the test.
-      if (error instanceof RehearsalError) Error.captureStackTrace(error);
+      // A signal's reason, or a run's interruption, is shared by many calls and speaks of none.
+      const isOwn = error !== (guard?.signal ?? signal)?.reason;
+      if (error instanceof RehearsalError) Error.captureStackTrace(isOwn ? citing(error, exchange.request) : error);
       throw error;
     } finally {
       withdraw?.();

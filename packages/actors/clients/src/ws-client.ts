@@ -1,5 +1,5 @@
 import type { ContractTypes, FaultValue, Untyped } from '@rehearsal/contract';
-import { Item, Service, type Message } from '@rehearsal/core';
+import { citing, Item, Service, type Message } from '@rehearsal/core';
 import { checkContractSource, type ContractSource } from '@rehearsal/exchange';
 import { headerOf, printableUrl } from '@rehearsal/http';
 import { formatValue, ProtocolError } from '@rehearsal/support';
@@ -29,13 +29,13 @@ function notSoap({ call, reply, reading }: CompletedCall): ProtocolError {
 function faultIn(completed: CompletedCall, operation: string): SoapFault | undefined {
   const { reply, reading } = completed;
   const { status = 0, redactor } = reply;
-  if (reading.limitError) throw reading.limitError;
+  if (reading.limitError) throw citing(reading.limitError, reply);
   if (reading.kind === 'fault' && reading.problem === undefined && reading.body) {
     const body = reading.body.bodyOf(reply);
     const [detail] = body.getChildren().filter(({ name }) => name.toLowerCase() === 'detail');
-    return new SoapFault(body.value as FaultValue, { operation, status, detail, redactor });
+    return citing(new SoapFault(body.value as FaultValue, { operation, status, detail, redactor }), reply);
   }
-  if (reading.problem !== undefined || status >= 300) throw notSoap(completed);
+  if (reading.problem !== undefined || status >= 300) throw citing(notSoap(completed), reply);
   return undefined;
 }
 
@@ -44,7 +44,7 @@ export class WSClient<Types extends ContractTypes<Types> = Untyped> extends Clie
   constructor(wsdl: ContractSource | Service, options: ClientOptions = {}) {
     const isService = wsdl instanceof Service;
     const source = checkContractSource('WSClient', isService ? (wsdl.contract ?? '') : wsdl);
-    super(source, 'soap', isService ? fromService(wsdl, options) : options);
+    super('WSClient', source, 'soap', isService ? fromService(wsdl, options) : options);
   }
 
   /**

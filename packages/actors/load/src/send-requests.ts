@@ -1,8 +1,9 @@
+import type { ReplyCheck } from '@rehearsal/contract';
 import { Redactor } from '@rehearsal/core';
 import { targetAt, type ConnectionOptions, type WireRequest } from '@rehearsal/http';
 import { checkChoice, checkCount, checkOptionNames, replaceFile, UsageError } from '@rehearsal/support';
 import { untilListening } from './before-load';
-import type { ExpectedReply, RequestWork } from './generator/load-job';
+import type { RequestWork } from './generator/load-job';
 import { k6Script } from './k6/k6-script';
 import { planLoad, type LoadOptions } from './load-options';
 import type { LoadEntry, LoadResult } from './load-result';
@@ -29,7 +30,7 @@ export interface RequestLoadOptions extends LoadOptions {
 export interface LoadTarget {
   readonly endpoint: URL;
   readonly requests: readonly WireRequest[];
-  readonly reply: ExpectedReply;
+  readonly replyCheck: ReplyCheck | undefined;
   readonly connection: ConnectionOptions;
   readonly entry?: LoadEntry | undefined;
 }
@@ -56,7 +57,7 @@ export async function sendRequests(
   const engine = checkChoice('engine', options.engine ?? 'built-in', ['built-in', 'k6']);
   checkOptionNames('k6', options.k6 ?? {}, ['command', 'saveScript']);
   const { command = 'k6', saveScript } = options.k6 ?? {};
-  const { endpoint, reply, connection, entry } = target;
+  const { endpoint, replyCheck, connection, entry } = target;
   const work: RequestWork = {
     kind: 'requests',
     origin: endpoint.origin,
@@ -67,7 +68,7 @@ export async function sendRequests(
       // Copied, or the whole pool that a small Buffer is cut from would be sent to the worker.
       body: new Uint8Array(body),
     })),
-    reply,
+    replyCheck,
     okStatuses:
       options.okStatuses &&
       [options.okStatuses].flat().map((status) => checkCount('Each of okStatuses', status, 100)),

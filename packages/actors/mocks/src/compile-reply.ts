@@ -17,6 +17,8 @@ export interface Action {
   readonly response: WireResponse | 'silence' | 'hang-up';
   readonly delay: number;
   readonly followUps: readonly FollowUp[];
+  /** Whether the reply goes out with no CORS headers of the mock's. */
+  readonly isFinal?: boolean | undefined;
 }
 
 export type Responder = (call: MockCall) => Action | Promise<Action>;
@@ -28,9 +30,9 @@ export interface ReplyContext {
 }
 
 function prepareValue({ operation, fillsIn }: ReplyContext, spec: StubSpec): PreparedResponse {
-  const { wire } = operation;
+  const { wire, codecs } = operation;
   const { reply, options } = spec;
-  const shape = wire.shape('response', options.status);
+  const shape = codecs.response.shape(options.status);
   if (reply?.kind !== 'value')
     return wire.prepareResponse(shape ? sampleShape(shape, { seed: 1 }) : undefined, options);
   const isPartial = reply.isPartial || (fillsIn && options.validate !== false);
@@ -68,6 +70,6 @@ export function compileReply(context: ReplyContext, spec: StubSpec, turn: () => 
 }
 
 /** An action that only answers. */
-export function answering(response: WireResponse): Action {
-  return { response, delay: 0, followUps: [] };
+export function answering(response: WireResponse, isFinal?: boolean): Action {
+  return { response, delay: 0, followUps: [], isFinal };
 }

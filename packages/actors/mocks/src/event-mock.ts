@@ -5,8 +5,7 @@ import {
   type LocalConsumer,
   type PublishOptions,
 } from '@rehearsal/brokers';
-import type { Era, Message, Trace } from '@rehearsal/core';
-import { verifyNone } from '@rehearsal/exchange';
+import { problemWith, verifyNone, type Era, type Message, type Problem, type Trace } from '@rehearsal/core';
 import { checkOptionNames, formatValue, indent, messageOf, UsageError } from '@rehearsal/support';
 import { EventStubs } from './event-stubs';
 import { FollowUps, mockParty } from './follow-ups';
@@ -27,7 +26,7 @@ export class EventMock {
   #stubs: EventStubs;
   /** The stubs of each test that was verified, for its late events. */
   readonly #verified = new WeakMap<Era, EventStubs>();
-  #problems: string[] = [];
+  #problems: Problem[] = [];
   #hasStarted = false;
 
   constructor(name: string, broker: Broker) {
@@ -98,16 +97,16 @@ export class EventMock {
   }
 
   /** @internal */
-  problems(): string[] {
+  problems(): Problem[] {
     this.#verified.set(this.trace.eras.noteVerified(), this.#stubs);
     const advice = this.#hasStarted ? '' : ' It was never started: await start() first.';
-    const unused = this.#stubs.unused().map((stub) => `never used the stub ${stub}.${advice}`);
-    return [...this.#problems, ...unused].map((problem) => `The ${this.name} mock ${problem}`);
+    const unused = this.#stubs.unused().map((stub) => `The ${this.name} mock never used the stub ${stub}.${advice}`);
+    return [...this.#problems, ...unused];
   }
 
   #stubsFor(message: Message): EventStubs | undefined {
     const era = this.trace.eras.ofMessage(message) ?? this.trace.era;
-    return era === this.trace.era ? this.#stubs : this.#verified.get(era);
+    return era.isOver ? this.#verified.get(era) : this.#stubs;
   }
 
   async #consume(cause: Cause): Promise<boolean> {
@@ -117,9 +116,10 @@ export class EventMock {
     if (!this.#broker.board.consumers.has(this.#consumer) || !stubs?.areFor(message)) return false;
     const isLate = stubs !== this.#stubs;
     const problems = isLate ? [] : this.#problems;
-    const note = (problem: string): false => {
+    const note = (complaint: string): false => {
+      const problem = problemWith(message, `The ${this.name} mock ${complaint}`);
       if (problems.length < MOST_PROBLEMS) problems.push(problem);
-      this.trace.eras.noteProblem(`The ${this.name} mock ${problem}`, message);
+      this.trace.eras.noteProblem(problem, message);
       return false;
     };
     const serve = async (): Promise<boolean> => {

@@ -93,7 +93,7 @@ export class EventStubs {
   unused(): string[] {
     return [...this.#tables.values()]
       .flatMap(({ entries }) => entries)
-      .filter(({ stub }) => stub.uses === 0 && !stub.spec.isOptional)
+      .filter(({ stub }) => stub.isMissed)
       .map(({ stub, pattern }) => stub.describe(pattern, this.broker.trace.redactor));
   }
 

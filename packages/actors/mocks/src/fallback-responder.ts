@@ -1,4 +1,4 @@
-import type { Contract, Operation, PreparedResponse } from '@rehearsal/contract';
+import type { Operation, PreparedResponse } from '@rehearsal/contract';
 import { Trace, type Limits, type Message } from '@rehearsal/core';
 import { DEFAULT_TIMEOUT, type WireRequest, type WireResponse } from '@rehearsal/http';
 import { endToEndHeaders, HttpClient } from '@rehearsal/transport';
@@ -14,6 +14,10 @@ export interface FallbackResponder {
     call: MockCall,
     request: WireRequest,
   ): WireResponse | Promise<WireResponse> | undefined;
+  /** Whether a real service answers. */
+  readonly isLive?: boolean;
+  /** Whether it has answers for just this operation. */
+  knows?(operation: Operation): boolean;
   explain?(message: Message): string;
   reset?(): void;
   close?(): Promise<void>;
@@ -32,10 +36,13 @@ function sampling(): FallbackResponder {
 
 function passingOn(endpoint: URL, http: HttpClient, { maxBodyBytes }: Limits): FallbackResponder {
   return {
+    isLive: true,
     async respond(_operation, _call, request) {
       const outgoing = { ...request, headers: endToEndHeaders(request.headers) };
       const response = await http.send(endpoint, outgoing, { timeout: DEFAULT_TIMEOUT, maxBodyBytes });
-      return { ...response, headers: endToEndHeaders(response.headers) };
+      const length = request.method === 'HEAD' && response.headers['content-length'];
+      const headers = { ...endToEndHeaders(response.headers), ...(length && { 'content-length': length }) };
+      return { ...response, headers };
     },
     close: () => http.close(),
   };
@@ -43,7 +50,6 @@ function passingOn(endpoint: URL, http: HttpClient, { maxBodyBytes }: Limits): F
 
 export async function openFallback(
   fallback: Fallback,
-  contract: Contract,
   role: string,
   limits: Limits,
 ): Promise<FallbackResponder> {

@@ -1,5 +1,5 @@
 import type { Broker, Cause, Party } from '@rehearsal/brokers';
-import { holdBack } from '@rehearsal/core';
+import { holdBack, Period } from '@rehearsal/core';
 import { clock, UsageError } from '@rehearsal/support';
 import { ownRequestOf } from './mock-request';
 import type { FollowUp, Publication, RequestFunction, StubSpec } from './mock-response';
@@ -29,11 +29,24 @@ export function checkFollowUps(
   }
 }
 
+/** Ends early when the period does. */
+function wait(delay: number, period: Period): Promise<void> {
+  if (delay === 0) return clock.nextTurn();
+  return new Promise((resolve) => {
+    const cancel = clock.after(delay, () => {
+      stopListening();
+      resolve();
+    });
+    const stopListening = period.onClose(() => {
+      cancel();
+      resolve();
+    });
+  });
+}
+
 /** Runs the `andThen` and `andPublish` of a mock's stubs. */
 export class FollowUps {
-  readonly #wakeUps = new Set<() => void>();
-  /** Grows at each `abandon`, so that work begun before can tell. */
-  #generation = 0;
+  #period = new Period();
 
   constructor(
     private readonly name: string,
@@ -42,54 +55,39 @@ export class FollowUps {
 
   /** In order; the first that fails ends the run. */
   async run(sequel: Sequel | Promise<Sequel>, cause: Cause): Promise<void> {
-    const generation = this.#generation;
-    const isWanted = (): boolean => generation === this.#generation;
+    const period = this.#period;
     const { delay, followUps } = await sequel;
-    if (isWanted()) await this.#wait(delay);
+    await wait(delay, period);
     for (const [index, followUp] of followUps.entries()) {
-      if (!isWanted()) return;
+      if (period.isOver) return;
       if (typeof followUp === 'function') await followUp(ownRequestOf(cause.message), cause.message);
-      else await this.#publish(followUp, cause, isWanted, index === followUps.length - 1);
+      else await this.#publish(followUp, cause, period, index === followUps.length - 1);
     }
   }
 
   /** Ends every wait, and starts nothing more of the runs so far. */
   abandon(): void {
-    this.#generation++;
-    for (const wakeUp of [...this.#wakeUps]) wakeUp();
+    this.#period = this.#period.next();
   }
 
   async #publish(
     publication: Publication,
     cause: Cause,
-    isWanted: () => boolean,
+    period: Period,
     isLast: boolean,
   ): Promise<void> {
     const { topic, payload: given, options } = publication;
     const { message } = cause;
     const broker = requireBroker(this.name, this.broker);
-    if (options.after) await this.#wait(options.after);
-    if (!isWanted()) return;
+    if (options.after) await wait(options.after, period);
+    if (period.isOver) return;
     const payload =
       typeof given === 'function'
         ? await (given as RequestFunction<unknown>)(ownRequestOf(message), message)
         : given;
-    if (!isWanted()) return;
+    if (period.isOver) return;
     // Once the last event is out, nothing more can come of its cause, though that is in flight a moment longer.
     const letGo = isLast ? holdBack(message, 'unknown') : undefined;
     await broker.publishAs(mockParty(this.name), { topic, payload, options }, cause).finally(letGo);
-  }
-
-  #wait(delay: number): Promise<void> {
-    if (delay === 0) return clock.nextTurn();
-    return new Promise((resolve) => {
-      const wakeUp = (): void => {
-        cancel();
-        this.#wakeUps.delete(wakeUp);
-        resolve();
-      };
-      const cancel = clock.after(delay, wakeUp);
-      this.#wakeUps.add(wakeUp);
-    });
   }
 }

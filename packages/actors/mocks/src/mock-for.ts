@@ -1,4 +1,4 @@
-import type { Contract } from '@rehearsal/contract';
+import type { Contract, Protocol } from '@rehearsal/contract';
 import type { Mock } from './mock';
 import type { MockOptions } from './mock-options';
 import { RSMock } from './rs-mock';
@@ -6,7 +6,7 @@ import { WSMock } from './ws-mock';
 
 type MockClass = new (name: string, contract: Contract, options: MockOptions) => Mock;
 
-const MOCKS: Record<Contract['protocol'], MockClass> = { soap: WSMock, rest: RSMock };
+const MOCKS: Record<Protocol, MockClass> = { soap: WSMock, rest: RSMock };
 
 /** The mock for a contract's format. With no contract, it serves plain HTTP. */
 export function mockFor(name: string, contract: Contract | undefined, options: MockOptions = {}): Mock {

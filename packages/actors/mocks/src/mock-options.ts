@@ -4,6 +4,7 @@ import { Trace } from '@rehearsal/core';
 import { parseHttpUrl, type ConnectionOptions, type ServerTls } from '@rehearsal/http';
 import { checkOptionNames, formatValue, suggest, UsageError } from '@rehearsal/support';
 import { checkPort, type ListenOptions } from '@rehearsal/transport';
+import { checkCorsOrigins } from './cors';
 
 /** What a mock does with a request that no stub takes. */
 export type Fallback =
@@ -27,6 +28,8 @@ export interface MockOptions
   readonly invalidRequests?: 'report' | 'refuse' | 'allow' | undefined;
   /** The path of its `url`. Default: `/<name>`. */
   readonly path?: string | undefined;
+  /** The origins whose pages a browser lets call it, with credentials. Default: `true`, for any. */
+  readonly cors?: boolean | readonly string[] | undefined;
   /** Serves HTTPS. */
   readonly tls?: ServerTls | undefined;
   /** Where to record. Default: a trace of its own. */
@@ -37,7 +40,7 @@ export interface MockOptions
 
 const OPTION_NAMES = [
   ...(['fallback', 'invalidRequests', 'path', 'tls', 'trace', 'port', 'host', 'advertisedHost'] as const),
-  ...(['limits', 'allowImportsFrom', 'importMap', 'broker'] as const),
+  ...(['limits', 'allowImportsFrom', 'importMap', 'broker', 'cors'] as const),
 ] satisfies (keyof MockOptions)[];
 
 function checkFallback(fallback: Fallback): void {
@@ -71,6 +74,7 @@ export function checkMockOptions(options: MockOptions): MockOptions {
   const choices = ['report', 'refuse', 'allow'];
   checkFallback(fallback);
   checkPort(port);
+  checkCorsOrigins(options.cors ?? true);
   if (options.broker !== undefined) checkBroker(options.broker);
   if (!choices.includes(invalidRequests)) {
     throw new UsageError(

@@ -28,6 +28,11 @@ export function ownRequestOf(message: Message): MockRequest {
   return message.body ? withParts(message.body.copy()) : mockRequestOf(message);
 }
 
+/** `#3 getPrice`, for a complaint. */
+export function describeRequest({ id, operation, method, url, redactor }: Message): string {
+  return `#${id} ${redactor.data(operation ?? `${method ?? ''} ${url ?? ''}`)}`;
+}
+
 function withParts(item: Item): MockRequest {
   return ('body' in item ? item : Object.defineProperties(item, PARTS)) as MockRequest;
 }

@@ -1,5 +1,5 @@
 import { EVENT_OPTION_NAMES, type EventOptions } from '@rehearsal/brokers';
-import type { Fault, SoapOptions } from '@rehearsal/contract';
+import { FORMAT_OPTION_NAMES, type Fault, type FormatOptions } from '@rehearsal/contract';
 import { checkPattern, type Headers, type Item, type Message, type MessagePattern } from '@rehearsal/core';
 import { checkCompression, checkHeaders, type Compression } from '@rehearsal/http';
 import {
@@ -10,7 +10,7 @@ import {
   formatValue,
   UsageError,
 } from '@rehearsal/support';
-import type { RepliesIn, TOLD, Waiver } from './stub-types';
+import type { RepliesIn, TOLD, Waiver } from './told';
 
 /** What a stub's function is given first. A SOAP request or an event is an item; a REST request has the four parts. */
 export type MockRequest<Value = unknown> = Item<Value> &
@@ -23,7 +23,7 @@ export type RequestFunction<Result, Value = unknown> = (
 ) => Result;
 
 /** How a reply is written. */
-export interface ReplyOptions extends SoapOptions {
+export interface ReplyOptions extends FormatOptions {
   /** A REST reply's status. Default: the contract's first successful one. */
   readonly status?: number | undefined;
   readonly headers?: Headers | undefined;
@@ -74,7 +74,7 @@ export interface StubSpec {
 
 const REPLY_OPTION_NAMES = [
   ...(['status', 'headers', 'compress', 'validate'] as const),
-  ...(['soapHeaders', 'mtom', 'addressing', 'security'] as const),
+  ...FORMAT_OPTION_NAMES,
 ] satisfies (keyof ReplyOptions)[];
 
 function onlyReply(given: readonly unknown[]): unknown {
@@ -109,7 +109,7 @@ export class MockResponse<out Told = unknown> {
     return this.#set({ args: copyValue(args) });
   }
 
-  /** More that the request must match, such as `{ headers }`, `{ soapHeaders }` or `{ from }`. */
+  /** More that the request must match, such as `{ headers }` or `{ from }`. */
   whenMessage(pattern: MessagePattern): this {
     return this.#set({ pattern: { ...this.spec.pattern, ...checkPattern(pattern) } });
   }

@@ -1,109 +1,88 @@
-import type { ServerResponse } from 'node:http';
 import type { Contract, Fault, Operation, RequestReading } from '@rehearsal/contract';
 import {
   formatViolations,
-  holdBack,
   noteServed,
+  problemWith,
   type Era,
-  type Limits,
   type Message,
-  type Trace,
+  type Problem,
 } from '@rehearsal/core';
-import { Exchange, requestRecord, WireReader, type Arrival } from '@rehearsal/exchange';
+import { Exchange, requestRecord, WireReader } from '@rehearsal/exchange';
 import { targetBelow, type WireRequest, type WireResponse } from '@rehearsal/http';
-import { clock, indent, messageOf } from '@rehearsal/support';
-import { writeResponse } from '@rehearsal/transport';
-import { answering, type Action, type MockCall } from './compile-reply';
+import { indent, messageOf } from '@rehearsal/support';
+import { answering, type Action } from './compile-reply';
+import { announcedMethod, PREFLIGHT_REPLY, withoutCors } from './cors';
 import type { FallbackResponder } from './fallback-responder';
-import { FollowUps } from './follow-ups';
-import type { MockOptions } from './mock-options';
+import { describeRequest } from './mock-request';
+import type { MockSettings } from './mock-settings';
+import type { MockArrival } from './mount-fastify';
+import { Performer, type OpenCall } from './performer';
 import { StubSet } from './stub-set';
-
-/** Hears of each request as it is recorded. `earlier` is the exchange of the actor of ours that sent it, if any. */
-export type MockObserver = (exchange: Exchange, request: WireRequest, earlier: Exchange | undefined) => void;
-
-export interface MockSettings {
-  readonly name: string;
-  readonly path: string;
-  readonly trace: Trace;
-  readonly limits: Limits;
-  readonly options: MockOptions;
-  readonly observers: ReadonlySet<MockObserver>;
-}
 
 const MOST_PROBLEMS = 1000;
 
-/** Answers a mock's requests between two resets, and remembers what went wrong. */
+type Decision = Action | Promise<Action>;
+
+function changed<Given>(given: Given | Promise<Given>, change: (given: Given) => Action): Decision {
+  return given instanceof Promise ? given.then(change) : change(given);
+}
+
+/** Decides how to answer a mock's requests between two resets, and remembers what went wrong. */
 export class MockService {
   readonly stubs: StubSet;
-  readonly problems: string[] = [];
+  readonly problems: Problem[] = [];
   readonly #reader: WireReader;
-  readonly #followUps: FollowUps;
+  readonly #performer: Performer;
   readonly #verifiedIn = new WeakSet<Era>();
-  readonly #cancels = new Set<() => void>();
-  /** Grows at each stop and reset, so that work begun before can tell. */
-  #pauses = 0;
 
   constructor(
     private readonly settings: MockSettings,
     readonly contract: Contract,
   ) {
     this.stubs = new StubSet(contract, settings.options.fallback === 'sample');
-    this.#followUps = new FollowUps(settings.name, settings.options.broker);
     this.#reader = new WireReader(contract, settings.path, settings.limits);
+    this.#performer = new Performer(settings, this.#reader, (...problem) => this.noteProblem(...problem));
   }
 
-  serve(
-    { request, era, outgoing }: Arrival,
-    earlier: Exchange | undefined,
-    fallback: FallbackResponder,
-  ): void {
+  /** @param era The one that the request belongs to. */
+  serve(arrival: MockArrival, era: Era, earlier: Exchange | undefined, fallback: FallbackResponder): void {
     const { name, trace, observers } = this.settings;
-    const reading = this.#read(request);
+    const { request } = arrival;
+    const performer = this.#performer;
+    const reading = this.#read(request, fallback);
     const { from, fromService } = earlier?.request ?? {};
     const parties = { from, fromService, to: name, mocked: true };
     const record = requestRecord(parties, request, this.#reader.request, 'delivered', reading.operation);
-    const isLate = era !== trace.era || trace.isLate(request.headers);
     trace.vocabulary.addParty(from, fromService);
     const exchange = Exchange.begin(trace, record, era, earlier);
-    exchange.request.remember(reading);
-    noteServed(exchange.request);
+    const message = exchange.request;
+    message.remember(reading);
+    noteServed(message);
     if (earlier) noteServed(earlier.request);
     for (const observe of observers) observe(exchange, request, earlier);
 
-    const call = { message: exchange.request, reading };
-    const pauses = this.#pauses;
-    const perform = (action: Action): void =>
-      pauses === this.#pauses ? this.#perform(action, call, exchange, outgoing) : void outgoing.destroy();
-    const fail = (error: unknown): void =>
-      perform(
-        this.#refuse(
-          request,
-          call,
-          `failed on ${describe(call.message)}: ${messageOf(call.message.redactor.error(error))}`,
-          'Server',
-        ),
-      );
+    const call = { message, reading, arrival, exchange, period: performer.period };
+    const fail = (error: unknown): void => {
+      const complaint = `failed on ${describeRequest(message)}: ${messageOf(message.redactor.error(error))}`;
+      performer.perform(this.#refuse(call, complaint, 'Server'), call);
+    };
     try {
-      const action = isLate
-        ? this.#decideLate(request, call, fallback)
-        : this.#decide(request, call, fallback);
-      if (!(action instanceof Promise)) return perform(action);
-      this.#keepWaiting(exchange, outgoing);
-      const letGo = holdBack(call.message, 'unknown');
-      outgoing.once('close', letGo);
-      action.then(letGo, letGo);
-      action.then(perform).catch(fail);
+      const action = era.isOver ? this.#decideLate(call, fallback) : this.#decide(call, fallback);
+      if (!(action instanceof Promise)) return performer.perform(action, call);
+      action
+        .finally(performer.keepWaiting(call, 'unknown'))
+        .then((decided) => performer.perform(decided, call))
+        .catch(fail);
     } catch (error) {
       fail(error);
     }
   }
 
-  noteProblem(problem: string, request: Message): void {
+  noteProblem(complaint: string, request: Message): void {
     const { name, trace } = this.settings;
-    const text = trace.redactor.text(`The ${name} mock ${problem}`);
-    if (this.problems.length < MOST_PROBLEMS) this.problems.push(text);
-    trace.eras.noteProblem(text, request);
+    const problem = problemWith(request, trace.redactor.text(`The ${name} mock ${complaint}`));
+    if (this.problems.length < MOST_PROBLEMS) this.problems.push(problem);
+    trace.eras.noteProblem(problem, request);
   }
 
   /** Says that its stubs are those of the test that is being verified. */
@@ -113,136 +92,109 @@ export class MockService {
     return era;
   }
 
-  /** Hangs up on the callers that still wait, and starts no more follow-ups. */
   pause(): void {
-    this.#pauses++;
-    this.#followUps.abandon();
-    for (const cancel of this.#cancels) cancel();
-    this.#cancels.clear();
+    this.#performer.pause();
   }
 
-  #read(request: WireRequest): RequestReading {
+  #read(request: WireRequest, fallback: FallbackResponder): RequestReading {
+    const reading = this.#readAs(request.method, request);
+    if (request.method === 'HEAD') {
+      const isServed = ({ matched }: RequestReading): boolean =>
+        matched !== undefined && (this.stubs.has(matched) || fallback.knows?.(matched) === true);
+      if (isServed(reading)) return reading;
+      const asGet = this.#readAs('GET', request);
+      return isServed(asGet) || (asGet.matched && !reading.matched) ? asGet : reading;
+    }
+    if (!this.#isPreflight(request)) return reading;
+    // A browser leaves out the credentials and headers that the contract may ask for.
+    if (reading.matched && reading.problem === undefined) return { ...reading, violations: [] };
+    return { operation: `OPTIONS ${this.#below(request).split('?')[0] || '/'}` };
+  }
+
+  #readAs(method: string, request: WireRequest): RequestReading {
     const { path } = this.settings;
-    if (targetBelow(path, request.url) !== undefined) return this.#reader.readRequest(request);
-    return { problem: `It serves only ${path}, and the request's path is elsewhere.`, problemStatus: 404 };
+    if (targetBelow(path, request.url) === undefined)
+      return { problem: `It serves only ${path}, and the request's path is elsewhere.`, problemStatus: 404 };
+    return this.#reader.readRequest(method === request.method ? request : { ...request, method });
+  }
+
+  #below({ url }: WireRequest): string {
+    return targetBelow(this.settings.path, url) ?? url;
+  }
+
+  #isPreflight(request: WireRequest): boolean {
+    return announcedMethod(request) !== undefined && this.settings.cors.allows(request);
   }
 
   /** A test that was verified still answers for its requests. It has no say in the next, so nothing follows the reply. */
-  #decideLate(request: WireRequest, call: MockCall, fallback: FallbackResponder): Action | Promise<Action> {
+  #decideLate(call: OpenCall, fallback: FallbackResponder): Decision {
     const { name, trace } = this.settings;
     const era = trace.eras.ofMessage(call.message);
     const reason = `The ${name} mock was reset after this conversation began.`;
-    const gone = this.#fault(request, { reason, status: 410 });
+    const gone = this.#fault(call, { reason, suggestedStatus: 410 });
     if (era === undefined || !this.#verifiedIn.has(era)) return answering(gone);
     // A fallback with a memory belongs to the test that is running now.
-    const action = this.#decide(request, call, fallback.reset ? { respond: () => gone } : fallback);
-    const bare = ({ response }: Action): Action => answering(typeof response === 'string' ? gone : response);
-    return action instanceof Promise ? action.then(bare) : bare(action);
+    const action = this.#decide(call, fallback.reset ? { respond: () => gone } : fallback);
+    return changed(action, ({ response, isFinal }) =>
+      typeof response === 'string' ? answering(gone) : answering(response, isFinal),
+    );
   }
 
-  #decide(request: WireRequest, call: MockCall, fallback: FallbackResponder): Action | Promise<Action> {
-    const { message, reading } = call;
+  #decide(call: OpenCall, fallback: FallbackResponder): Decision {
+    const { message, reading, arrival } = call;
+    if (this.#isPreflight(arrival.request)) return this.#decidePreflight(call, fallback);
     const { matched, problem, violations = [], problemStatus, limitError } = reading;
     const { invalidRequests = 'report' } = this.settings.options;
     if (matched === undefined || problem !== undefined) {
-      const complaint = `could not read ${describe(message)}: ${problem ?? 'It is for no operation.'}`;
-      return this.#refuse(request, call, complaint, 'Client', limitError ? 413 : problemStatus);
+      const complaint = `could not read ${describeRequest(message)}: ${problem ?? 'It is for no operation.'}`;
+      return this.#refuse(call, complaint, 'Client', limitError ? 413 : problemStatus);
     }
     if (violations.length > 0 && invalidRequests !== 'allow') {
-      const complaint = `got a request that breaks the contract, ${describe(message)}:\n${formatViolations(violations, message.redactor)}`;
-      if (invalidRequests === 'refuse') return this.#refuse(request, call, complaint, 'Client');
+      const complaint = `got a request that breaks the contract, ${describeRequest(message)}:\n${formatViolations(violations, message.redactor)}`;
+      if (invalidRequests === 'refuse') return this.#refuse(call, complaint, 'Client');
       this.noteProblem(complaint, message);
     }
-    return this.stubs.take(matched, message)?.(call) ?? this.#fallBack(matched, request, call, fallback);
-  }
-
-  #fallBack(
-    operation: Operation,
-    request: WireRequest,
-    call: MockCall,
-    fallback: FallbackResponder,
-  ): Action | Promise<Action> {
-    const url = targetBelow(this.settings.path, request.url) ?? '';
-    const response = fallback.respond(operation, call, { ...request, url });
-    if (response !== undefined)
-      return response instanceof Promise ? response.then(answering) : answering(response);
-    const reasons = [this.stubs.explain(operation, call.message), fallback.explain?.(call.message) ?? '']
-      .join('\n')
-      .trim();
-    return this.#refuse(
-      request,
-      call,
-      `has no stub for ${call.message.toString()}\n${indent(reasons)}`,
-      'Server',
-      501,
+    return (
+      (arrival.request.method === 'HEAD' && matched.method !== 'HEAD'
+        ? this.stubs.preview(matched, call)
+        : this.stubs.answer(matched, call)) ??
+      this.#fallBack(matched, call, fallback) ??
+      this.#refuseUnstubbed(matched, call, fallback)
     );
   }
 
-  #refuse(request: WireRequest, call: MockCall, complaint: string, code: string, status?: number): Action {
+  #decidePreflight(call: OpenCall, fallback: FallbackResponder): Decision {
+    const { request } = call.arrival;
+    const { matched } = call.reading;
+    const stubbed = matched && this.stubs.answer(matched, call);
+    if (stubbed) return changed(stubbed, (action) => ({ ...action, isFinal: true }));
+    // Whether a page may call a real service is for that service to say.
+    const announced = fallback.isLive && this.#readAs(announcedMethod(request) ?? '', request).matched;
+    const isOurs = announced ? this.stubs.has(announced) : !this.settings.hasContract;
+    const operation = isOurs ? undefined : announced || matched;
+    return (operation && this.#fallBack(operation, call, fallback)) ?? answering(PREFLIGHT_REPLY);
+  }
+
+  #fallBack(operation: Operation, call: OpenCall, fallback: FallbackResponder): Decision | undefined {
+    const { request } = call.arrival;
+    const response = fallback.respond(operation, call, { ...request, url: this.#below(request) });
+    const needsOurs = !fallback.isLive && this.settings.cors.allows(request);
+    return response && changed(response, (one) => answering(needsOurs ? withoutCors(one) : one, fallback.isLive));
+  }
+
+  #refuseUnstubbed(operation: Operation, call: OpenCall, fallback: FallbackResponder): Action {
+    const { message } = call;
+    const reasons = [this.stubs.explain(operation, message), fallback.explain?.(message) ?? ''].join('\n');
+    return this.#refuse(call, `has no stub for ${message.toString()}\n${indent(reasons.trim())}`, 'Server', 501);
+  }
+
+  #refuse(call: OpenCall, complaint: string, code: string, suggestedStatus?: number): Action {
     this.noteProblem(complaint, call.message);
-    return answering(
-      this.#fault(request, { code, status, reason: `The ${this.settings.name} mock ${complaint}` }),
-    );
+    const reason = `The ${this.settings.name} mock ${complaint}`;
+    return answering(this.#fault(call, { code, suggestedStatus, reason }));
   }
 
-  #fault(request: WireRequest, fault: Fault): WireResponse {
-    // SOAP sets a fault's status by its code; only what never was a SOAP request keeps an HTTP status.
-    const keepsStatus = this.contract.protocol === 'rest' || fault.code === 'Client';
-    return this.contract.wire.refuse(request, keepsStatus ? fault : { ...fault, status: undefined });
+  #fault({ arrival }: OpenCall, fault: Fault): WireResponse {
+    return this.contract.wire.refuse(arrival.request, fault);
   }
-
-  #perform(action: Action, call: MockCall, exchange: Exchange, outgoing: ServerResponse): void {
-    const { response, delay, followUps } = action;
-    if (delay > 0) {
-      if (!exchange.isOver) this.#keepWaiting(exchange, outgoing, clock.now() + delay);
-      return this.#delay(delay, () => this.#perform({ ...action, delay: 0 }, call, exchange, outgoing));
-    }
-    if (followUps.length > 0) void this.#followUp(action, call, exchange);
-    if (exchange.isOver) return;
-    if (response === 'silence') return this.#keepWaiting(exchange, outgoing, Infinity);
-    if (response === 'hang-up') {
-      exchange.finish('failed', 'the mock closed the connection, as its stub says');
-      return void outgoing.destroy();
-    }
-    writeResponse(outgoing, response);
-    exchange.recordReply(response, this.#reader.replyTo(call.reading.matched));
-    exchange.finish();
-  }
-
-  #delay(delay: number, resume: () => void): void {
-    const cancel = clock.after(delay, () => {
-      this.#cancels.delete(cancel);
-      resume();
-    });
-    this.#cancels.add(cancel);
-  }
-
-  #keepWaiting(exchange: Exchange, outgoing: ServerResponse, until = 0): void {
-    const letGo = holdBack(exchange.request, until);
-    const hangUp = (): void => void outgoing.destroy();
-    this.#cancels.add(hangUp);
-    outgoing.once('close', () => {
-      letGo();
-      this.#cancels.delete(hangUp);
-      exchange.finish('aborted', 'the connection closed before the reply');
-    });
-  }
-
-  async #followUp({ followUps }: Action, { message }: MockCall, exchange: Exchange): Promise<void> {
-    const land = exchange.linger();
-    try {
-      await this.#followUps.run({ followUps, delay: 0 }, { message });
-    } catch (error) {
-      this.noteProblem(
-        `failed after answering ${describe(message)}: ${messageOf(message.redactor.error(error))}`,
-        message,
-      );
-    } finally {
-      land();
-    }
-  }
-}
-
-function describe({ id, operation, method, url, redactor }: Message): string {
-  return `#${id} ${redactor.data(operation ?? `${method ?? ''} ${url ?? ''}`)}`;
 }

@@ -1,24 +1,23 @@
-import type { Contract } from '@rehearsal/contract';
-import { resolveLimits, Trace, type CallTerms, type Era } from '@rehearsal/core';
+import type { Contract, Protocol } from '@rehearsal/contract';
+import { checkProtocol, plainHttpContract } from '@rehearsal/contracts';
+import { citedBy, problemWith, resolveLimits, Trace, verifyNone, type CallTerms, type Era, type Problem } from '@rehearsal/core';
 import {
-  checkProtocol,
   claim,
   ExchangeServer,
   openContract,
   termsOf,
-  verifyNone,
-  type Arrival,
   type ContractSource,
 } from '@rehearsal/exchange';
-import { plainHttpContract } from '@rehearsal/openapi';
 import { formatValue, UsageError } from '@rehearsal/support';
 import { checkPort } from '@rehearsal/transport';
+import { Cors } from './cors';
 import { openFallback, type FallbackResponder } from './fallback-responder';
 import { checkFollowUps } from './follow-ups';
 import { checkMockOptions, type MockOptions } from './mock-options';
 import { specsOf, type StubSpec } from './mock-response';
-import { MockService, type MockObserver, type MockSettings } from './mock-service';
-import { mountFastify } from './mount-fastify';
+import { MockService } from './mock-service';
+import type { MockObserver, MockSettings } from './mock-settings';
+import { mountFastify, type MockArrival } from './mount-fastify';
 
 interface Running {
   readonly server: ExchangeServer;
@@ -32,7 +31,7 @@ export abstract class Mock {
   /** The requests that it got, and its replies. */
   readonly trace: Trace;
   readonly #source: ContractSource | undefined;
-  readonly #protocol: Contract['protocol'];
+  readonly #protocol: Protocol;
   readonly #settings: MockSettings;
   readonly #observers = new Set<MockObserver>();
   /** Stubs that wait for the contract to be loaded. */
@@ -49,7 +48,7 @@ export abstract class Mock {
   protected constructor(
     name: string,
     source: ContractSource | undefined,
-    protocol: Contract['protocol'],
+    protocol: Protocol,
     options: MockOptions,
   ) {
     if (typeof name !== 'string' || name.trim() === '' || /^\.\.?$/.test(name)) {
@@ -64,7 +63,9 @@ export abstract class Mock {
     this.#source = source;
     this.#protocol = protocol;
     this.#port = port;
-    this.#settings = { name, path, trace, limits, options, observers: this.#observers };
+    const cors = new Cors(options.cors ?? true);
+    const { hasContract } = this;
+    this.#settings = { name, path, hasContract, trace, limits, cors, options, observers: this.#observers };
     if (typeof source !== 'string') this.#adopt(source ?? plainHttpContract(limits));
     const terms = (): CallTerms | undefined =>
       this.#service && termsOf(this.#service.contract, this.hasContract);
@@ -138,13 +139,13 @@ export abstract class Mock {
   }
 
   /** @internal */
-  problems(): string[] {
+  problems(): Problem[] {
     if (this.#service) this.#verified.set(this.#service.noteVerified(), this.#service);
     const unused =
       this.#service?.stubs.unused(this.trace.redactor) ?? this.#unchecked.map(({ operation }) => operation);
     return [
       // A later message may have shown that a value in one of them is a secret.
-      ...(this.#service?.problems ?? []).map((problem) => this.trace.redactor.text(problem)),
+      ...(this.#service?.problems ?? []).map((problem) => problemWith(citedBy(problem), this.trace.redactor.text(String(problem)))),
       ...unused.map((stub) => `The ${this.name} mock never used the stub ${stub}.`),
     ];
   }
@@ -191,16 +192,12 @@ export abstract class Mock {
     throw new UsageError(`The ${this.name} mock has no address until it runs: await start() first.`);
   }
 
-  #serve(arrival: Arrival, fallback: FallbackResponder): void {
-    const { eras } = this.trace;
-    const { request, incoming } = arrival;
-    const earlier = claim(this.trace, request, incoming.socket);
-    // A reset can fall between an interceptor's passing a request on and its arrival here.
-    const isOvertaken = earlier && !earlier.trace.holds(earlier.request);
-    const era = (isOvertaken && eras.at(earlier.request.time)) || arrival.era;
-    const home = eras.homeOf(request, era) ?? eras.current;
-    const service = (home === eras.current ? undefined : this.#verified.get(home)) ?? this.#service;
-    service?.serve({ ...arrival, era }, earlier, fallback);
+  #serve(arrival: MockArrival, fallback: FallbackResponder): void {
+    const { request, call } = arrival;
+    const earlier = claim(this.trace, request, call.connection);
+    const era = this.trace.eras.of(request, arrival.era, earlier?.request);
+    const service = (era.isOver ? this.#verified.get(era) : undefined) ?? this.#service;
+    service?.serve(arrival, era, earlier, fallback);
   }
 
   #adopt(contract: Contract): MockService {
@@ -216,15 +213,14 @@ export abstract class Mock {
     // One by one, so that a wrong stub is reported once and the others are kept.
     for (let stub; (stub = this.#unchecked.shift());)
       trace.redactor.guard(() => stubs.add(stub.operation, stub.spec));
-    const fallback = await openFallback(options.fallback ?? 'fail', contract, name, limits);
+    const fallback = await openFallback(options.fallback ?? 'fail', name, limits);
     const server = await ExchangeServer.open({
       owner: `The ${name} mock`,
       listen: { port: this.#port, host, advertisedHost },
       formerPort: this.#formerPort,
       parties: { to: name, mocked: true },
       ...{ tls, limits, trace, contract, path },
-      mount: mountFastify,
-      onRequest: (arrival) => this.#serve(arrival, fallback),
+      mount: (requests, serve) => mountFastify(requests, serve, (arrival) => this.#serve(arrival, fallback)),
       onRefused: (request, problem) =>
         this.#service?.noteProblem(`refused #${request.id}: ${problem}`, request),
     });

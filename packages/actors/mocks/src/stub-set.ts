@@ -1,6 +1,6 @@
 import type { Contract, Operation } from '@rehearsal/contract';
 import type { Message, MessagePattern, Redactor } from '@rehearsal/core';
-import { compileReply, type Responder } from './compile-reply';
+import { compileReply, type Action, type MockCall, type Responder } from './compile-reply';
 import type { StubSpec } from './mock-response';
 import { fieldsOf, Stub } from './stub';
 import { StubTable, type StubEntry } from './stub-table';
@@ -23,7 +23,7 @@ export class StubSet {
   add(name: string, spec: StubSpec): void {
     const stub = new Stub(name, spec);
     const errors: unknown[] = [];
-    for (const operation of this.contract.wire.variants(name)) {
+    for (const operation of this.contract.variants(name)) {
       try {
         const entry = this.#compile(stub, operation);
         const table = this.#tables.get(operation) ?? new StubTable();
@@ -37,11 +37,31 @@ export class StubSet {
     if (!this.#stubs.has(stub)) throw errors[0];
   }
 
-  /** The responder of the stub that takes the call, which counts as used. */
-  take(operation: Operation, message: Message): Responder | undefined {
-    const entry = this.#tables.get(operation)?.find(message);
+  has(operation: Operation): boolean {
+    return this.#tables.has(operation);
+  }
+
+  /** What the stub that takes the call does, if one takes it. */
+  answer(operation: Operation, call: MockCall): ReturnType<Responder> | undefined {
+    const entry = this.#tables.get(operation)?.find(call.message);
     if (entry) entry.stub.uses++;
-    return entry?.respond;
+    return entry?.respond(call);
+  }
+
+  /** What `answer` would reply, for a HEAD. It takes no turn from `times` or a sequence, and nothing follows it. */
+  preview(operation: Operation, call: MockCall): ReturnType<Responder> | undefined {
+    const entry = this.#tables.get(operation)?.find(call.message);
+    if (entry === undefined) return undefined;
+    const bare = (action: Action): Action => ({ ...action, followUps: [] });
+    entry.stub.wasPreviewed = true;
+    // A sequence reads its turn at once.
+    entry.stub.uses++;
+    try {
+      const action = entry.respond(call);
+      return action instanceof Promise ? action.then(bare) : bare(action);
+    } finally {
+      entry.stub.uses--;
+    }
   }
 
   /** Why no stub took the call. */
@@ -55,13 +75,13 @@ export class StubSet {
 
   unused(redactor: Redactor): string[] {
     return [...this.#stubs]
-      .filter(([stub]) => stub.uses === 0 && !stub.spec.isOptional)
+      .filter(([stub]) => stub.isMissed)
       .map(([stub, pattern]) => stub.describe(pattern, redactor));
   }
 
   #compile(stub: Stub, operation: Operation): Entry {
     const fields = fieldsOf(stub.spec);
-    const pattern = { ...stub.spec.pattern, ...(fields && operation.wire.patternFrom(fields)) };
+    const pattern = { ...stub.spec.pattern, ...(fields && operation.codecs.request.patternFrom(fields)) };
     const respond = compileReply({ operation, fillsIn: this.fillsIn }, stub.spec, () => stub.uses - 1);
     return { stub, pattern, respond };
   }

@@ -2,11 +2,7 @@ import type { OperationTypes } from '@rehearsal/contract';
 import type { Item } from '@rehearsal/core';
 import type { AsymmetricMatcher } from '@rehearsal/support';
 import type { MockResponse } from './mock-response';
-
-// A `MockResponse` is built before its operation is known. So its type notes what it was told, as `args`, `reply`,
-// `partial` and `fault`, and a typed mock's `returnFor` holds that against the operation's types.
-
-export declare const TOLD: unique symbol;
+import type { TOLD } from './told';
 
 type AnyFunction = (...args: never[]) => unknown;
 type Leaf =
@@ -23,20 +19,6 @@ type Leaf =
   | AnyFunction
   | AsymmetricMatcher;
 type Matcher = '*' | RegExp | AnyFunction | AsymmetricMatcher;
-
-/** The replies among what was given. A nested `MockResponse` is left to be checked when it runs, and so is `unknown`. */
-export type RepliesIn<Given> = unknown extends Given
-  ? never
-  : Given extends (...args: never[]) => infer Result
-    ? RepliesIn<Awaited<Result>>
-    : Exclude<Given, MockResponse>;
-
-/** A reply with another status, or one that is invalid on purpose, need not be the usual one. */
-export type Waiver<Options> = Options extends { readonly validate: false }
-  ? { readonly isInvalid: true }
-  : Options extends { readonly status: number }
-    ? { readonly hasStatus: true }
-    : unknown;
 
 /** Any field may be left out, at any depth, or be an `Extra`. */
 type Loose<Value, Extra> = unknown extends Value

@@ -35,6 +35,8 @@ function predicateOf(args: readonly unknown[]): RequestFunction<unknown> | undef
 /** One `MockResponse` as a mock holds it, with the count of its uses. */
 export class Stub {
   uses = 0;
+  /** Whether it has answered a HEAD, which is no use that counts. */
+  wasPreviewed = false;
   readonly isWildcard: boolean;
   /** `whenReceive` and `whenMessage` may both speak of one part, and then both must hold. */
   readonly #asksForMore: boolean;
@@ -47,6 +49,11 @@ export class Stub {
     this.#predicate = predicateOf(spec.args);
     this.#asksForMore = Object.keys(spec.pattern).length > 0;
     this.isWildcard = takesAnything(spec.args) && !this.#asksForMore;
+  }
+
+  /** Whether `verify()` minds that nothing came for it. */
+  get isMissed(): boolean {
+    return this.uses === 0 && !this.wasPreviewed && !this.spec.isOptional;
   }
 
   get isSpent(): boolean {

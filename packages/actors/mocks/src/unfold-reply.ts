@@ -1,7 +1,7 @@
+import { faultOf } from '@rehearsal/contracts';
 import type { Message } from '@rehearsal/core';
-import { SoapFault } from '@rehearsal/wsdl';
 import { ownRequestOf } from './mock-request';
-import { MockResponse, type Reply, type RequestFunction, type StubSpec } from './mock-response';
+import { MockResponse, type RequestFunction, type StubSpec } from './mock-response';
 
 interface HasMessage {
   readonly message: Message;
@@ -26,10 +26,6 @@ function innerSpec(outer: StubSpec, given: unknown, isPartial: boolean): StubSpe
   };
 }
 
-function faultReply({ faultName: name, code, reason, detail }: SoapFault): Reply {
-  return { kind: 'fault', fault: { name, code, reason, detail } };
-}
-
 async function computeSpec(
   spec: StubSpec,
   compute: RequestFunction<unknown>,
@@ -40,8 +36,9 @@ async function computeSpec(
     return innerSpec(spec, await compute(ownRequestOf(message), message), isPartial);
   } catch (error) {
     // A function that calls another service passes its fault on.
-    if (!(error instanceof SoapFault)) throw error;
-    return { ...spec, reply: faultReply(error) };
+    const fault = faultOf(error);
+    if (fault === undefined) throw error;
+    return { ...spec, reply: { kind: 'fault', fault } };
   }
 }
 

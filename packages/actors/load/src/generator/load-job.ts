@@ -1,3 +1,4 @@
+import type { ReplyCheck } from '@rehearsal/contract';
 import type { ConnectionOptions } from '@rehearsal/http';
 import type { OutgoingRequest } from '@rehearsal/transport';
 import type { LoadPlan } from '../load-options';
@@ -5,14 +6,12 @@ import type { Totals } from './tally';
 
 // What passes between the test's thread and the generator's.
 
-/** `envelope`: a SOAP envelope that holds no fault. `optional envelope`: or no body. `any`: only the status counts. */
-export type ExpectedReply = 'envelope' | 'optional envelope' | 'any';
-
 export interface RequestWork {
   readonly kind: 'requests';
   readonly origin: string;
   readonly requests: readonly OutgoingRequest[];
-  readonly reply: ExpectedReply;
+  /** The format's own test of a body. Without one, only the status counts. */
+  readonly replyCheck: ReplyCheck | undefined;
   readonly okStatuses: readonly number[] | undefined;
   readonly connection: ConnectionOptions;
 }

@@ -7,7 +7,7 @@ import { connectTo, type OutgoingRequest, type ReplyListener } from '@rehearsal/
 import type { LoadPlan } from '../load-options';
 import type { RequestWork } from './load-job';
 import type { Unit } from './open-loop';
-import { replyProblem } from './reply-problem';
+import { replyJudge, type ReplyJudge } from './reply-judge';
 import { isInSample } from './schedule';
 
 class JudgedReply implements ReplyListener {
@@ -17,6 +17,7 @@ class JudgedReply implements ReplyListener {
 
   constructor(
     private readonly work: RequestWork,
+    private readonly judge: ReplyJudge,
     private readonly done: (error?: string) => void,
   ) {}
 
@@ -26,12 +27,12 @@ class JudgedReply implements ReplyListener {
   }
 
   onData(chunk: Buffer): void {
-    if (this.work.reply !== 'any') this.#chunks.push(chunk);
+    if (this.work.replyCheck) this.#chunks.push(chunk);
   }
 
   onEnd(): void {
     const body = this.#chunks.length > 1 ? Buffer.concat(this.#chunks) : (this.#chunks[0] ?? NO_BODY);
-    this.done(replyProblem({ status: this.#status, headers: this.#headers, body }, this.work));
+    this.done(this.judge({ status: this.#status, headers: this.#headers, body }));
   }
 
   onError(error: unknown): void {
@@ -56,10 +57,11 @@ async function primeHttpClient(): Promise<void> {
 export async function requestUnit(work: RequestWork, { recordedShare }: LoadPlan): Promise<Unit> {
   if (!work.connection.http2) await primeHttpClient();
   const connections = connectTo(work.origin, work.connection);
+  const judge = replyJudge(work);
   return (number, done) => {
     const { method, path, headers, body } = work.requests[number % work.requests.length] as OutgoingRequest;
     const traceparent = newTraceparent(isInSample(number, recordedShare));
     const request = { method, path, headers: { traceparent, ...headers }, body };
-    return connections.send(request, new JudgedReply(work, done));
+    return connections.send(request, new JudgedReply(work, judge, done));
   };
 }

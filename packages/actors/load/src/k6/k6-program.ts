@@ -12,7 +12,7 @@ import { Counter, Rate, Trend } from 'k6/metrics';
 `;
 
 /**
- * What follows the constants `load`, `requests` and `sendTimes`. k6's own arrival-rate executors know neither Poisson
+ * What follows the constants `load`, `requests`, `checkBody` and `sendTimes`. k6's own arrival-rate executors know neither Poisson
  * arrivals nor when a send was due, so each iteration takes the next planned time and sleeps until then.
  */
 export const K6_PROGRAM = String.raw`
@@ -53,14 +53,10 @@ function traceparent(number) {
 
 function problemOf({ status, body, error }) {
   if (status === 0) return error;
-  const isSoap = load.reply === 'envelope' || (load.reply === 'optional envelope' && body);
-  if (isSoap && /<([\w.-]+:)?Body\b[^>]*>(\s|<!--[^]*?-->)*<([\w.-]+:)?Fault[\s>/]/.test(body)) {
-    const reason = /<(?:faultstring|(?:[\w.-]+:)?Text)\b[^>]*>([^<]*)/.exec(body);
-    return 'SOAP fault: ' + (reason ? reason[1].trim() : 'no reason given');
-  }
+  const problem = checkBody && checkBody(body || '');
   const isOk = load.okStatuses ? load.okStatuses.includes(status) : (status >= 200 && status < 300) || status === 304;
-  if (!isOk) return 'HTTP ' + status;
-  return isSoap && !/Envelope\s*>/.test(body) ? 'the reply is not a SOAP envelope' : error || null;
+  if (!isOk && !(problem && problem.isFault)) return 'HTTP ' + status;
+  return problem ? problem.text : error || null;
 }
 
 function report(line) {
@@ -83,7 +79,7 @@ export default function () {
   const response = http.request(method, url, body, {
     headers: Object.assign({ traceparent: traceparent(number) }, headers),
     timeout: load.timeout,
-    responseType: load.reply === 'any' ? 'none' : 'text',
+    responseType: checkBody ? 'text' : 'none',
   });
   const taken = lag + response.timings.blocked + response.timings.duration;
   const error = problemOf(response);

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { replyCheckScript } from '@rehearsal/contracts';
 import type { Redactor } from '@rehearsal/core';
 import { headerOf, type ClientTls } from '@rehearsal/http';
 import { UsageError } from '@rehearsal/support';
@@ -86,7 +87,6 @@ export function k6Script(
     ...plan,
     timeout,
     origin: work.origin,
-    reply: work.reply,
     okStatuses: work.okStatuses,
     sends: times.length,
     vus: Math.min(plan.maxInFlight, times.length, Math.ceil(plan.rate * SECONDS_IN_FLIGHT) + 10),
@@ -98,6 +98,7 @@ export function k6Script(
   const constants = [
     `const load = ${JSON.stringify(load, null, 2)};`,
     `const requests = ${JSON.stringify(work.requests.map(describe), null, 2)};`,
+    `const checkBody = ${work.replyCheck ? replyCheckScript(work.replyCheck) : 'null'};`,
     plan.arrivals === 'even'
       ? 'const sendTimes = null;'
       : `const sendTimes = new SharedArray('sendTimes', () => [${times.map((time) => Math.floor(time * 100) / 100).join()}]);`,

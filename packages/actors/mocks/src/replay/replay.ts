@@ -52,6 +52,10 @@ export class Replay {
     return { ...response, headers: endToEndHeaders(response.headers) };
   }
 
+  knows({ name }: Operation): boolean {
+    return this.#requests.some(({ operation }) => operation === name);
+  }
+
   explain(message: Message): string {
     const call = this.#calls.find(message);
     if (call) return explainUndecided(call, this.#calls.undecidedBy(call));

@@ -1,0 +1,109 @@
+import { holdBack, Period, type Message } from '@rehearsal/core';
+import type { Exchange, WireReader } from '@rehearsal/exchange';
+import { NO_BODY, type WireResponse } from '@rehearsal/http';
+import { clock, messageOf } from '@rehearsal/support';
+import type { Action, MockCall } from './compile-reply';
+import { FollowUps } from './follow-ups';
+import { describeRequest } from './mock-request';
+import type { MockSettings } from './mock-settings';
+import type { MockArrival } from './mount-fastify';
+
+/** A request that has been recorded, and is still to be answered. */
+export interface OpenCall extends MockCall {
+  readonly arrival: MockArrival;
+  readonly exchange: Exchange;
+  /** The one in which it arrived. */
+  readonly period: Period;
+}
+
+/** The reply to a HEAD: that to a GET with its length, and without its body. */
+function headOnly({ status, headers, body }: WireResponse): WireResponse {
+  const isStated = body.length === 0 && headers['content-length'] !== undefined;
+  const length = isStated || status === 204 || status === 304 ? {} : { 'content-length': String(body.length) };
+  return { status, headers: { ...headers, ...length }, body: NO_BODY };
+}
+
+/** Does what a mock has decided to do with a request: waits, replies or hangs up, and follows up. */
+export class Performer {
+  /** Ends at each stop and reset. */
+  period = new Period();
+  readonly #followUps: FollowUps;
+
+  constructor(
+    private readonly settings: MockSettings,
+    private readonly reader: WireReader,
+    private readonly noteProblem: (problem: string, request: Message) => void,
+  ) {
+    this.#followUps = new FollowUps(settings.name, settings.options.broker);
+  }
+
+  /** Hangs up on the callers that still wait, and starts no more follow-ups. */
+  pause(): void {
+    this.#followUps.abandon();
+    this.period = this.period.next();
+  }
+
+  perform(action: Action, open: OpenCall): void {
+    const { response, delay, followUps } = action;
+    const { exchange, period, arrival } = open;
+    if (period.isOver) return arrival.call.abort();
+    if (delay > 0) return this.#delay(action, open);
+    if (followUps.length > 0) void this.#followUp(action, open);
+    if (exchange.isOver) return;
+    if (response === 'silence') return void this.keepWaiting(open, Infinity);
+    if (response === 'hang-up') {
+      exchange.finish('failed', 'the mock closed the connection, as its stub says');
+      return arrival.call.abort();
+    }
+    this.#reply(action.isFinal ? response : this.settings.cors.dress(arrival.request, response), open);
+  }
+
+  /**
+   * Watches a caller that gets no reply yet. The result says that the wait is over.
+   * @param until When the wait will end, for those who wait for the trace to settle.
+   */
+  keepWaiting({ exchange, period, arrival: { call } }: OpenCall, until: number | 'unknown'): () => void {
+    const letGo = holdBack(exchange.request, until);
+    const stopListening = period.onClose(() => call.abort());
+    const release = (): void => {
+      letGo();
+      stopListening();
+    };
+    call.onAbort(() => {
+      release();
+      exchange.finish('aborted', 'the connection closed before the reply');
+    });
+    return release;
+  }
+
+  #reply(whole: WireResponse, { arrival, exchange, reading }: OpenCall): void {
+    const isHead = arrival.request.method === 'HEAD';
+    const response = isHead ? headOnly(whole) : whole;
+    arrival.send(response);
+    const lacksItsBody = isHead && reading.matched?.method !== 'HEAD';
+    exchange.recordReply(response, lacksItsBody ? {} : this.reader.replyTo(reading.matched));
+    exchange.finish();
+  }
+
+  #delay(action: Action, open: OpenCall): void {
+    const release = open.exchange.isOver ? undefined : this.keepWaiting(open, clock.now() + action.delay);
+    const cancel = clock.after(action.delay, () => {
+      stopListening();
+      this.perform({ ...action, delay: 0 }, open);
+      release?.();
+    });
+    const stopListening = open.period.onClose(cancel);
+  }
+
+  async #followUp({ followUps }: Action, { message, exchange }: OpenCall): Promise<void> {
+    const land = exchange.linger();
+    try {
+      await this.#followUps.run({ followUps, delay: 0 }, { message });
+    } catch (error) {
+      const cause = messageOf(message.redactor.error(error));
+      this.noteProblem(`failed after answering ${describeRequest(message)}: ${cause}`, message);
+    } finally {
+      land();
+    }
+  }
+}

@@ -1,0 +1,18 @@
+// A `MockResponse` is built before its operation is known. So its type notes what it was told, as `args`, `reply`,
+// `partial` and `fault`, and a typed mock's `returnFor` holds that against the operation's types.
+
+export declare const TOLD: unique symbol;
+
+/** The replies among what was given. A nested `MockResponse` is left to be checked when it runs, and so is `unknown`. */
+export type RepliesIn<Given> = unknown extends Given
+  ? never
+  : Given extends (...args: never[]) => infer Result
+    ? RepliesIn<Awaited<Result>>
+    : Exclude<Given, { readonly [TOLD]: unknown }>;
+
+/** A reply with another status, or one that is invalid on purpose, need not be the usual one. */
+export type Waiver<Options> = Options extends { readonly validate: false }
+  ? { readonly isInvalid: true }
+  : Options extends { readonly status: number }
+    ? { readonly hasStatus: true }
+    : unknown;
