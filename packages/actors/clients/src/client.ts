@@ -1,5 +1,5 @@
 import { inspect } from 'node:util';
-import { formatOptionsOf, type Contract, type Operation, type Protocol } from '@rehearsal/contract';
+import { formatOptionsOf, type Contract, type Operation } from '@rehearsal/contract';
 import { noteTestAction, Redactor, type Message, type Trace } from '@rehearsal/core';
 import type { ContractSource } from '@rehearsal/exchange';
 import type { LoadResult, RequestLoadOptions } from '@rehearsal/load';
@@ -12,7 +12,7 @@ import {
   type ClientOptions,
 } from './client-options';
 import { multipleRequest } from './multiple-request';
-import { Session, type CompletedCall, type PreparedCall } from './session';
+import { Session, type ClientKind, type CompletedCall, type PreparedCall } from './session';
 
 /** What `WSClient` and `RSClient` have in common. */
 export abstract class Client {
@@ -23,19 +23,18 @@ export abstract class Client {
 
   /** @internal */
   protected constructor(
-    className: string,
+    kind: ClientKind,
     source: ContractSource | undefined,
-    protocol: Protocol,
     options: ClientOptions,
   ) {
     const checked = mergeOptions(
-      className,
+      kind.className,
       {},
       options,
       CLIENT_OPTION_NAMES,
     );
     this.options = checked;
-    this.session = new Session(source, protocol, checked);
+    this.session = new Session(source, kind, checked);
   }
 
   /** The calls that it made, and their replies. */
@@ -56,10 +55,9 @@ export abstract class Client {
     return await this.session.contract(this.options);
   }
 
-  /** Forgets the trace and the cookies. */
+  /** Forgets the trace and the cookies, and hangs up on its event streams. */
   reset(): void {
-    this.session.trace.reset();
-    this.session.cookies.clear();
+    this.session.reset();
   }
 
   /** Closes its connections. It is optional: idle ones never keep a process alive. */

@@ -6,13 +6,15 @@ import { checkOptionNames, formatValue, isPlainObject, UsageError } from '@rehea
 import { Client } from './client';
 import type { ClientOptions } from './client-options';
 import { fromService } from './from-service';
-import type { CompletedCall } from './session';
+import type { ClientKind, CompletedCall } from './session';
+
+const KIND: ClientKind = { className: 'RSClient', protocol: 'rest', takesEvents: true };
 
 /** A REST reply. An error status is a result too. */
 export interface RestResult<Body = unknown> {
   readonly status: number;
   readonly headers: Headers;
-  /** Its `value` is undefined when the reply had no body. */
+  /** Its `value` is undefined when the reply had no body, or is an event stream, whose events go to the trace. */
   readonly body: Item<Body>;
 }
 
@@ -43,7 +45,7 @@ export class RSClient<Types extends ContractTypes<Types> = Untyped> extends Clie
   constructor(openapi: ContractSource | Service | undefined, options?: ClientOptions);
   constructor(source: Source, options: ClientOptions = {}) {
     const [contract, sorted] = sortArguments(source, options);
-    super('RSClient', contract, 'rest', sorted);
+    super(KIND, contract, sorted);
   }
 
   /** Calls an operation with `{ path, query, headers, body }`. */

@@ -36,6 +36,7 @@ import { ConnectionError, messageOf, RehearsalError } from '@rehearsal/support';
 import { HttpClient } from '@rehearsal/transport';
 import type { CallOptions, ClientOptions } from './client-options';
 import { CookieStore } from './cookie-store';
+import { EventStreams } from './event-streams';
 import { interruptible } from './interruptible';
 
 /** A request that is ready to be sent. */
@@ -53,12 +54,21 @@ export interface CompletedCall {
   readonly reading: Reading;
 }
 
+/** What sets one class of client apart. */
+export interface ClientKind {
+  readonly className: string;
+  readonly protocol: Protocol;
+  /** Whether a reply may be an event stream. */
+  readonly takesEvents: boolean;
+}
+
 /** What a client shares with the copies that `with()` makes: the contract, connections, cookies and trace. */
 export class Session {
   readonly trace: Trace;
   readonly limits: Limits;
   readonly cookies = new CookieStore();
   readonly #http: HttpClient;
+  readonly #streams: EventStreams;
   readonly #endpoints = new Map<string | Operation | undefined, URL>();
   readonly #readers = new Map<string, WireReader>();
   readonly #introduced = new Set<string>();
@@ -68,15 +78,16 @@ export class Session {
 
   constructor(
     private readonly source: ContractSource | undefined,
-    private readonly protocol: Protocol,
+    private readonly kind: ClientKind,
     readonly options: ClientOptions,
   ) {
     this.trace = options.trace ?? new Trace();
     this.limits = resolveLimits(options.limits);
     this.#sourceUrl = typeof source === 'string' ? URL.parse(source) : null;
+    this.#streams = new EventStreams(this.trace, this.limits);
     this.#http = new HttpClient(options);
     if (source === undefined) this.#contract = plainHttpContract(this.limits);
-    else if (typeof source !== 'string') this.#contract = checkProtocol(source, protocol);
+    else if (typeof source !== 'string') this.#contract = checkProtocol(source, kind.protocol);
     this.introduce(options);
   }
 
@@ -156,11 +167,12 @@ export class Session {
       const response = await this.#http.send(
         endpoint,
         { method, url, headers, body },
-        { timeout, signal: guard?.signal ?? signal, maxBodyBytes },
+        { timeout, signal: guard?.signal ?? signal, maxBodyBytes, takesEvents: this.kind.takesEvents },
       );
       if (this.options.cookies !== false) this.cookies.take(endpoint.origin, seen.url, response.headers);
       const matched = operation ?? operationOf(exchange.request);
-      const reply = exchange.recordReply(response, reader.replyTo(matched));
+      const reply = exchange.recordReply(response, response.events ? {} : reader.replyTo(matched));
+      if (response.events) this.#streams.follow(response.events, exchange.request, reply, signal);
       exchange.finish();
       return { call, reply, reading: reply.peek() };
     } catch (error) {
@@ -176,6 +188,12 @@ export class Session {
     }
   }
 
+  reset(): void {
+    this.#streams.hangUp();
+    this.trace.reset();
+    this.cookies.clear();
+  }
+
   close(): Promise<void> {
     return this.#http.close();
   }
@@ -183,7 +201,7 @@ export class Session {
   async #load({ headers, timeout, signal }: CallOptions): Promise<Contract> {
     const { tls, http2, limits, allowImportsFrom, importMap } = this.options;
     const options = { headers, timeout, signal, tls, http2, limits, allowImportsFrom, importMap };
-    const contract = checkProtocol(await openContract(this.source ?? '', options), this.protocol);
+    const contract = checkProtocol(await openContract(this.source ?? '', options), this.kind.protocol);
     this.#contract ??= contract;
     this.introduce(this.options);
     return this.#contract;

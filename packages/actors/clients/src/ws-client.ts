@@ -7,7 +7,9 @@ import { SoapFault } from '@rehearsal/wsdl';
 import { Client } from './client';
 import type { ClientOptions } from './client-options';
 import { fromService } from './from-service';
-import type { CompletedCall } from './session';
+import type { ClientKind, CompletedCall } from './session';
+
+const KIND: ClientKind = { className: 'WSClient', protocol: 'soap', takesEvents: false };
 
 function adviceFor({ status, headers }: Message): string {
   if (status === 401 || status === 403) return ' Give credentials with the auth option.';
@@ -44,7 +46,7 @@ export class WSClient<Types extends ContractTypes<Types> = Untyped> extends Clie
   constructor(wsdl: ContractSource | Service, options: ClientOptions = {}) {
     const isService = wsdl instanceof Service;
     const source = checkContractSource('WSClient', isService ? (wsdl.contract ?? '') : wsdl);
-    super('WSClient', source, 'soap', isService ? fromService(wsdl, options) : options);
+    super(KIND, source, isService ? fromService(wsdl, options) : options);
   }
 
   /**
