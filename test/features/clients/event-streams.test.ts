@@ -75,7 +75,7 @@ test('behind an interceptor of the same trace, each event is recorded once', asy
   await trace.waitFor({ kind: 'event', body: { n: 2 } });
   await trace.settled();
 
-  expect(trace.filter({ kind: 'event' }).map(({ body }) => body.value)).toEqual([{ n: 1 }, { n: 2 }]);
+  expect([...trace.filter({ kind: 'event' })].map(({ body }) => body.value)).toEqual([{ n: 1 }, { n: 2 }]);
 });
 
 test('one that states its length is an ordinary body', async () => {

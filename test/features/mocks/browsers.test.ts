@@ -34,7 +34,7 @@ describe('a preflight', () => {
       'access-control-allow-headers': 'authorization,content-type',
     });
     expect(mock).toHaveMessage({ method: 'OPTIONS', kind: 'request' }, 1);
-    expect(mock.trace).toBeValid();
+    expect(mock.trace.messages.flatMap(({ violations }) => violations)).toEqual([]);
     mock.verify();
   });
 

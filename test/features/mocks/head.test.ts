@@ -23,7 +23,7 @@ test.each([
   expect([status, text]).toEqual([200, '']);
   expect(headers).toMatchObject({ 'content-length': '13', 'content-type': 'application/json', etag: '"1"' });
   expect(mock.trace.messages.map(({ raw }) => raw.length)).toEqual([0, 0]);
-  expect(mock.trace).toBeValid();
+  expect(mock.trace.messages.flatMap(({ violations }) => violations)).toEqual([]);
   mock.verify();
 });
 

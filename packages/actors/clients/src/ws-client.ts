@@ -1,9 +1,9 @@
-import type { ContractTypes, FaultValue, Untyped } from '@rehearsal/contract';
+import type { ContractTypes, Untyped } from '@rehearsal/contract';
 import { citing, Item, Service, type Message } from '@rehearsal/core';
 import { checkContractSource, type ContractSource } from '@rehearsal/exchange';
 import { headerOf, printableUrl } from '@rehearsal/http';
 import { formatValue, ProtocolError } from '@rehearsal/support';
-import { SoapFault } from '@rehearsal/wsdl';
+import { SoapFault, type FaultValue } from '@rehearsal/wsdl';
 import { Client } from './client';
 import type { ClientOptions } from './client-options';
 import { fromService } from './from-service';

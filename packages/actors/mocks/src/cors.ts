@@ -5,7 +5,7 @@ import { formatValue, UsageError } from '@rehearsal/support';
 /** The origins whose pages may call a mock: any, none, or these. */
 export type CorsOrigins = boolean | readonly string[];
 
-type RequestHead = Pick<WireRequest, 'method' | 'headers'>;
+type RequestHead = Pick<WireRequest, 'headers'> & { readonly method?: string };
 
 export function checkCorsOrigins(origins: CorsOrigins): void {
   if (typeof origins === 'boolean') return;

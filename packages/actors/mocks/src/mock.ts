@@ -205,7 +205,7 @@ export abstract class Mock {
   }
 
   async #open(): Promise<void> {
-    const { name, path, trace, limits, options } = this.#settings;
+    const { name, path, trace, limits, cors, options } = this.#settings;
     const { allowImportsFrom, importMap, host, advertisedHost, tls } = options;
     const { contract, stubs } =
       this.#service ??
@@ -220,6 +220,7 @@ export abstract class Mock {
       formerPort: this.#formerPort,
       parties: { to: name, mocked: true },
       ...{ tls, limits, trace, contract, path },
+      dress: (request, response) => cors.dress(request, response),
       mount: (requests, serve) => mountFastify(requests, serve, (arrival) => this.#serve(arrival, fallback)),
       onRefused: (request, problem) =>
         this.#service?.noteProblem(`refused #${request.id}: ${problem}`, request),
