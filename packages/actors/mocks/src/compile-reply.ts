@@ -3,6 +3,7 @@ import type { Message } from '@rehearsal/core';
 import { compressed, type WireResponse } from '@rehearsal/http';
 import { completeValue, sampleShape } from '@rehearsal/shapes';
 import { isPlainObject } from '@rehearsal/support';
+import { withStatedLength } from './head-reply';
 import type { FollowUp, StubSpec } from './mock-response';
 import { unfoldReply } from './unfold-reply';
 
@@ -51,8 +52,9 @@ function fixed(context: ReplyContext, spec: StubSpec): (call: MockCall) => Actio
     reply?.kind === 'fault'
       ? context.operation.wire.prepareFault(reply.fault, options)
       : prepareValue(context, spec);
+  const isHead = context.operation.method === 'HEAD';
   return ({ reading }) => {
-    const response = prepared(reading);
+    const response = isHead ? withStatedLength(prepared(reading), options.headers) : prepared(reading);
     return {
       response: options.compress ? compressed(response, options.compress) : response,
       delay,

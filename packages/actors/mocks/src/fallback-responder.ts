@@ -3,6 +3,7 @@ import { Trace, type Limits, type Message } from '@rehearsal/core';
 import { DEFAULT_TIMEOUT, type WireRequest, type WireResponse } from '@rehearsal/http';
 import { endToEndHeaders, HttpClient } from '@rehearsal/transport';
 import type { MockCall } from './compile-reply';
+import { withStatedLength } from './head-reply';
 import type { Fallback } from './mock-options';
 import { Replay } from './replay/replay';
 
@@ -40,9 +41,8 @@ function passingOn(endpoint: URL, http: HttpClient, { maxBodyBytes }: Limits): F
     async respond(_operation, _call, request) {
       const outgoing = { ...request, headers: endToEndHeaders(request.headers) };
       const response = await http.send(endpoint, outgoing, { timeout: DEFAULT_TIMEOUT, maxBodyBytes });
-      const length = request.method === 'HEAD' && response.headers['content-length'];
-      const headers = { ...endToEndHeaders(response.headers), ...(length && { 'content-length': length }) };
-      return { ...response, headers };
+      const passed = { ...response, headers: endToEndHeaders(response.headers) };
+      return request.method === 'HEAD' ? withStatedLength(passed, response.headers) : passed;
     },
     close: () => http.close(),
   };

@@ -1,9 +1,10 @@
 import { holdBack, Period, type Message } from '@rehearsal/core';
 import type { Exchange, WireReader } from '@rehearsal/exchange';
-import { NO_BODY, type WireResponse } from '@rehearsal/http';
+import type { WireResponse } from '@rehearsal/http';
 import { clock, messageOf } from '@rehearsal/support';
 import type { Action, MockCall } from './compile-reply';
 import { FollowUps } from './follow-ups';
+import { headOnly } from './head-reply';
 import { describeRequest } from './mock-request';
 import type { MockSettings } from './mock-settings';
 import type { MockArrival } from './mount-fastify';
@@ -14,13 +15,6 @@ export interface OpenCall extends MockCall {
   readonly exchange: Exchange;
   /** The one in which it arrived. */
   readonly period: Period;
-}
-
-/** The reply to a HEAD: that to a GET with its length, and without its body. */
-function headOnly({ status, headers, body }: WireResponse): WireResponse {
-  const isStated = body.length === 0 && headers['content-length'] !== undefined;
-  const length = isStated || status === 204 || status === 304 ? {} : { 'content-length': String(body.length) };
-  return { status, headers: { ...headers, ...length }, body: NO_BODY };
 }
 
 /** Does what a mock has decided to do with a request: waits, replies or hangs up, and follows up. */

@@ -10,6 +10,7 @@ import type { WireResponse } from '@rehearsal/http';
 import { formatValue, UsageError } from '@rehearsal/support';
 import { endToEndHeaders } from '@rehearsal/transport';
 import type { MockCall } from '../compile-reply';
+import { withStatedLength } from '../head-reply';
 import { RecordedCalls, type RecordedCall } from './recorded-calls';
 import { filledFrom } from './request-template';
 
@@ -49,7 +50,8 @@ export class Replay {
     this.#turns.set(call, turn + 1);
     const reply = call.replies[Math.min(turn, call.replies.length - 1)] as Message;
     const response = operation.wire.replay(reply, reading);
-    return { ...response, headers: endToEndHeaders(response.headers) };
+    const replayed = { ...response, headers: endToEndHeaders(response.headers) };
+    return message.method === 'HEAD' ? withStatedLength(replayed, reply.headers) : replayed;
   }
 
   knows({ name }: Operation): boolean {
