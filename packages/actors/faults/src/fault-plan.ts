@@ -1,4 +1,11 @@
-import { isForReplies, matchesOperation, problemWith, type Message, type MessagePattern, type Problem } from '@rehearsal/core';
+import {
+  isForReplies,
+  matchesOperation,
+  problemWith,
+  type Message,
+  type MessagePattern,
+  type Problem,
+} from '@rehearsal/core';
 import { messageOf } from '@rehearsal/support';
 import { FAULTS_FOR } from './fault-action';
 import { mayChooseFrames } from './frame-faults';

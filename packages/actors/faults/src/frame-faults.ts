@@ -12,8 +12,11 @@ export function mayChooseFrames(pattern: MessagePattern): boolean {
 /** Refuses a fault that no frame can take, and a cut of anything else. */
 export function checkFrameFault({ kind }: FaultAction, pattern: MessagePattern): void {
   if (isForFrames(pattern) && !FAULTS_FOR.frame.includes(kind)) {
-    const advice = kind === 'misroute' ? '' : " For the request that opens a stream, choose { kind: 'request' }.";
-    throw new UsageError(`"${kind}" is not a fault for frames. Theirs are: ${FAULTS_FOR.frame.join(', ')}.${advice}`);
+    const advice =
+      kind === 'misroute' ? '' : " For the request that opens a stream, choose { kind: 'request' }.";
+    throw new UsageError(
+      `"${kind}" is not a fault for frames. Theirs are: ${FAULTS_FOR.frame.join(', ')}.${advice}`,
+    );
   }
   if (kind === 'cut' && !mayChooseFrames(pattern)) {
     throw new UsageError(

@@ -104,7 +104,9 @@ export class Treatment {
     const waitFrom = (index: number): void => {
       const injection = this.injections[index];
       if (injection === undefined) return done(true);
-      exits.push(this.room.enter(injection, message, (goesOn) => (goesOn ? waitFrom(index + 1) : done(false))));
+      exits.push(
+        this.room.enter(injection, message, (goesOn) => (goesOn ? waitFrom(index + 1) : done(false))),
+      );
     };
     waitFrom(0);
     return () => exits.forEach((exit) => exit());

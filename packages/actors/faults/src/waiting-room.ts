@@ -30,7 +30,8 @@ export class WaitingRoom {
   enter(injection: Injection, message: Message, onLeave: (goesOn: boolean) => void): () => void {
     const { action } = injection;
     let cancelTimer: (() => void) | undefined;
-    const until = action.kind === 'delay' ? clock.now() + action.duration : action.kind === 'hold' ? Infinity : 0;
+    const until =
+      action.kind === 'delay' ? clock.now() + action.duration : action.kind === 'hold' ? Infinity : 0;
     const letGo = holdBack(message, until);
     const exit = (): boolean => {
       letGo();
@@ -43,7 +44,8 @@ export class WaitingRoom {
     const notice = (passed: Message): void => {
       if (action.kind !== 'reorder' || passed === message || !this.#waiters.has(waiter)) return;
       const { behind } = action;
-      if (!(behind ? matchesPattern(behind, passed) : takesSameWay(passed, message, injection.pattern))) return;
+      if (!(behind ? matchesPattern(behind, passed) : takesSameWay(passed, message, injection.pattern)))
+        return;
       injection.noteFired(message);
       goOn();
     };

@@ -37,9 +37,15 @@ export function frameOf(value: unknown, original?: string): Frame {
   }
   if (value instanceof Item) return frameOf(value.element ? value.toXml() : value.value, original);
   if (!ArrayBuffer.isView(value)) {
-    return { payload: Buffer.from(typeof value === 'string' ? value : writeJson(value, original)), isBinary: false };
+    return {
+      payload: Buffer.from(typeof value === 'string' ? value : writeJson(value, original)),
+      isBinary: false,
+    };
   }
-  return { payload: Buffer.from(new Uint8Array(value.buffer, value.byteOffset, value.byteLength)), isBinary: true };
+  return {
+    payload: Buffer.from(new Uint8Array(value.buffer, value.byteOffset, value.byteLength)),
+    isBinary: true,
+  };
 }
 
 /** The frame with its body changed, in the form that it had as far as the new body allows. */

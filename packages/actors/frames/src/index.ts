@@ -3,7 +3,7 @@ export { CompressingOutlet } from './event-stream/compressing-outlet';
 export { writeEvent } from './event-stream/event-codec';
 export { EventStreamFraming, isEventStream } from './event-stream/event-stream-framing';
 export { recordEvents, type EventRecorder } from './event-stream/record-events';
-export { frameOf } from './frame-content';
+export { frameOf, readFrame } from './frame-content';
 export { FrameLog } from './frame-log';
 export type { Frame } from './framing';
 export { outletOf, type Outlet } from './relay/outlet';

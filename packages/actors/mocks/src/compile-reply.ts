@@ -5,6 +5,7 @@ import { completeValue, sampleShape } from '@rehearsal/shapes';
 import { isPlainObject } from '@rehearsal/support';
 import { withStatedLength } from './head-reply';
 import type { FollowUp, StubSpec } from './mock-response';
+import { StreamReply } from './streams/stream-reply';
 import { unfoldReply } from './unfold-reply';
 
 /** A request that a mock is serving. */
@@ -15,7 +16,7 @@ export interface MockCall {
 
 /** What a mock does with a request. */
 export interface Action {
-  readonly response: WireResponse | 'silence' | 'hang-up';
+  readonly response: WireResponse | StreamReply | 'silence' | 'hang-up';
   readonly delay: number;
   readonly followUps: readonly FollowUp[];
   /** Whether the reply goes out with no CORS headers of the mock's. */
@@ -48,6 +49,10 @@ function fixed(context: ReplyContext, spec: StubSpec): (call: MockCall) => Actio
   const { reply, options, delay, followUps } = spec;
   if (reply?.kind === 'silence' || reply?.kind === 'hang-up')
     return () => ({ response: reply.kind, delay, followUps });
+  if (reply?.kind === 'stream') {
+    const response = new StreamReply(reply, options);
+    return () => ({ response, delay, followUps });
+  }
   const prepared =
     reply?.kind === 'fault'
       ? context.operation.wire.prepareFault(reply.fault, options)

@@ -28,6 +28,7 @@ function actionOf({ reply, options, delay, followUps }: StubSpec): EventAction {
   const { headers, validate, ...others } = options;
   const unfit = [
     ...Object.keys(others),
+    ...(reply?.kind === 'stream' ? ['replyWithStream'] : []),
     ...(reply?.kind === 'hang-up' ? ['dropConnection'] : []),
     ...(reply?.kind === 'value' && reply.isPartial ? ['replyWithPartial'] : []),
   ];

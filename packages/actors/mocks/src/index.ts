@@ -1,7 +1,7 @@
 export { EventMock } from './event-mock';
 export { mockFor } from './mock-for';
 export type { Fallback, MockOptions } from './mock-options';
-export { MockResponse, type MockRequest, type ReplyOptions } from './mock-response';
+export { MockResponse, type MockRequest, type ReplyOptions, type StreamFunction } from './mock-response';
 export { Mock } from './mock';
 export { RSMock } from './rs-mock';
 export { WSMock } from './ws-mock';

@@ -22,6 +22,13 @@ export type RequestFunction<Result, Value = unknown> = (
   message: Message,
 ) => Result;
 
+/** Gives the next entry of a stream. `received` has the bodies of the frames that the caller sends. */
+export type StreamFunction<Value = unknown> = (
+  request: MockRequest<Value>,
+  message: Message,
+  received: AsyncIterable<Item>,
+) => unknown;
+
 /** How a reply is written. */
 export interface ReplyOptions extends FormatOptions {
   /** A REST reply's status. Default: the contract's first successful one. */
@@ -56,6 +63,7 @@ export type FollowUp = RequestFunction<unknown> | Publication;
 export type Reply =
   | { readonly kind: 'value'; readonly value: unknown; readonly isPartial: boolean }
   | { readonly kind: 'sequence'; readonly entries: readonly unknown[] }
+  | { readonly kind: 'stream'; readonly entries: readonly unknown[]; readonly staysOpen: boolean }
   | { readonly kind: 'fault'; readonly fault: Fault }
   | { readonly kind: 'silence' }
   | { readonly kind: 'hang-up' };
@@ -139,6 +147,24 @@ export class MockResponse<out Told = unknown> {
   replyWithSequence(...entries: unknown[]): MockResponse {
     if (entries.length === 0) throw new UsageError('replyWithSequence needs at least one reply.');
     return this.#reply({ kind: 'sequence', entries });
+  }
+
+  /**
+   * Opens a WebSocket if the request asks for one, and else sends server-sent events. An entry is a frame's value, a
+   * `MockResponse` with its delay and an event's fields as headers, or a function, promise or async iterable of such.
+   */
+  replyWithStream<Value = unknown>(
+    ...entries: (StreamFunction<Value> | object | string | number | boolean | null)[]
+  ): this {
+    return this.#reply({ kind: 'stream', entries, staysOpen: false });
+  }
+
+  /** Leaves a stream open after its last entry, until the caller leaves or the mock is reset. */
+  keepOpen(): this {
+    const { reply } = this.spec;
+    if (reply?.kind !== 'stream')
+      throw new UsageError('keepOpen() is for a stream: call it after replyWithStream.');
+    return this.#set({ reply: { ...reply, staysOpen: true } });
   }
 
   /** A declared fault by name (for REST, by status), with its detail or a sampled one; or a fault of your own. */

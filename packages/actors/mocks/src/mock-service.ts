@@ -17,6 +17,7 @@ import { describeRequest } from './mock-request';
 import type { MockSettings } from './mock-settings';
 import type { MockArrival } from './mount-fastify';
 import { Performer, type OpenCall } from './performer';
+import { StreamReply } from './streams/stream-reply';
 import { StubSet } from './stub-set';
 
 const MOST_PROBLEMS = 1000;
@@ -136,7 +137,9 @@ export class MockService {
     // A fallback with a memory belongs to the test that is running now.
     const action = this.#decide(call, fallback.reset ? { respond: () => gone } : fallback);
     return changed(action, ({ response, isFinal }) =>
-      typeof response === 'string' ? answering(gone) : answering(response, isFinal),
+      typeof response === 'string' || response instanceof StreamReply
+        ? answering(gone)
+        : answering(response, isFinal),
     );
   }
 
@@ -179,13 +182,20 @@ export class MockService {
     const { request } = call.arrival;
     const response = fallback.respond(operation, call, { ...request, url: this.#below(request) });
     const needsOurs = !fallback.isLive && this.settings.cors.allows(request);
-    return response && changed(response, (one) => answering(needsOurs ? withoutCors(one) : one, fallback.isLive));
+    return (
+      response && changed(response, (one) => answering(needsOurs ? withoutCors(one) : one, fallback.isLive))
+    );
   }
 
   #refuseUnstubbed(operation: Operation, call: OpenCall, fallback: FallbackResponder): Action {
     const { message } = call;
     const reasons = [this.stubs.explain(operation, message), fallback.explain?.(message) ?? ''].join('\n');
-    return this.#refuse(call, `has no stub for ${message.toString()}\n${indent(reasons.trim())}`, 'Server', 501);
+    return this.#refuse(
+      call,
+      `has no stub for ${message.toString()}\n${indent(reasons.trim())}`,
+      'Server',
+      501,
+    );
   }
 
   #refuse(call: OpenCall, complaint: string, code: string, suggestedStatus?: number): Action {

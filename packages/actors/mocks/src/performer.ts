@@ -8,6 +8,7 @@ import { headOnly } from './head-reply';
 import { describeRequest } from './mock-request';
 import type { MockSettings } from './mock-settings';
 import type { MockArrival } from './mount-fastify';
+import { StreamReply } from './streams/stream-reply';
 
 /** A request that has been recorded, and is still to be answered. */
 export interface OpenCall extends MockCall {
@@ -49,6 +50,7 @@ export class Performer {
       exchange.finish('failed', 'the mock closed the connection, as its stub says');
       return arrival.call.abort();
     }
+    if (response instanceof StreamReply) return this.#stream(response, open);
     this.#reply(action.isFinal ? response : this.settings.cors.dress(arrival.request, response), open);
   }
 
@@ -77,6 +79,16 @@ export class Performer {
     const lacksItsBody = isHead && reading.matched?.method !== 'HEAD';
     exchange.recordReply(response, lacksItsBody ? {} : this.reader.replyTo(reading.matched));
     exchange.finish();
+  }
+
+  #stream(reply: StreamReply, { arrival, exchange, period, reading, message }: OpenCall): void {
+    const { limits, cors } = this.settings;
+    reply.serve({
+      ...{ call: arrival.call, exchange, limits, period },
+      headReader: this.reader.replyTo(reading.matched),
+      dress: (head) => cors.dress(arrival.request, head),
+      onProblem: (problem) => this.noteProblem(problem, message),
+    });
   }
 
   #delay(action: Action, open: OpenCall): void {

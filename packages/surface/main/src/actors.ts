@@ -18,4 +18,5 @@ export {
   type MockOptions,
   type MockRequest,
   type ReplyOptions,
+  type StreamFunction,
 } from '@rehearsal/mocks';

@@ -29,14 +29,16 @@ function writeField([name, value]: [string, unknown]): string {
     throw new UsageError(`A server-sent event has no field "${name}". ${suggest(name, FIELDS)}`);
   }
   const isRetry = name === 'retry';
-  if (typeof value === 'string' && (isRetry ? /^\d+$/ : /^[^\r\n\0]*$/).test(value)) return `${name}: ${value}\n`;
+  if (typeof value === 'string' && (isRetry ? /^\d+$/ : /^[^\r\n\0]*$/).test(value))
+    return `${name}: ${value}\n`;
   const wanted = isRetry ? 'a whole number of milliseconds' : 'one line of text';
   throw new UsageError(`A server-sent event's ${name} is ${wanted}, not ${formatValue(value)}.`);
 }
 
 /** Throws `UsageError` for what an event cannot hold. */
 export function writeEvent({ payload, headers = {} }: Frame): Buffer {
-  if (!isUtf8(payload)) throw new UsageError('A server-sent event carries text, and these bytes are not UTF-8.');
+  if (!isUtf8(payload))
+    throw new UsageError('A server-sent event carries text, and these bytes are not UTF-8.');
   const fields = Object.entries(headers).filter(([, value]) => value !== undefined);
   const data = payload.toString().replace(/\r\n?|\n/g, '\ndata: ');
   return Buffer.from(`${fields.map(writeField).join('')}data: ${data}\n\n`);

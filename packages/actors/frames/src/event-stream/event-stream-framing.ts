@@ -87,6 +87,11 @@ export class EventStreamFraming implements Framing {
     if (event === undefined && lines.isWhole) return undefined;
     const { data = NO_BODY, headers } = event ?? {};
     const isPartial = !lines.isWhole || data.length > this.maxBytes;
-    return { payload: isPartial ? data.subarray(0, this.maxBytes) : data, isBinary: false, headers, isPartial };
+    return {
+      payload: isPartial ? data.subarray(0, this.maxBytes) : data,
+      isBinary: false,
+      headers,
+      isPartial,
+    };
   }
 }

@@ -9,7 +9,12 @@ export interface EventRecorder {
 }
 
 /** Records the events that a client receives, unless a mock or an interceptor of the same trace does. */
-export function recordEvents(trace: Trace, request: Message, replyHeaders: Headers, limits: Limits): EventRecorder {
+export function recordEvents(
+  trace: Trace,
+  request: Message,
+  replyHeaders: Headers,
+  limits: Limits,
+): EventRecorder {
   if (isLogged(request)) return { write: () => undefined, end: () => undefined };
   const log = new FrameLog({ trace, request }, false, limits);
   const events = new EventStreamFraming(limits.maxBodyBytes);

@@ -45,7 +45,7 @@ export class Inflow implements AsyncIterable<Buffer> {
     if (this.end !== undefined) return;
     this.end = end;
     this.source.off('data', this.#receive);
-    for (let chunk; (chunk = this.source.read() as Buffer | null) !== null; ) this.#unread.push(chunk);
+    for (let chunk; (chunk = this.source.read() as Buffer | null) !== null;) this.#unread.push(chunk);
     this.#wake?.();
   }
 }

@@ -73,7 +73,7 @@ export class Line {
     if (this.#isAdvancing) return;
     this.#isAdvancing = true;
     try {
-      for (let turn; (turn = this.#next()); ) {
+      for (let turn; (turn = this.#next());) {
         this.#write(turn);
         if (turn.isOpen) break;
         this.#begun = undefined;

@@ -9,7 +9,10 @@ export interface RelayedStream extends OpenStream {
 }
 
 /** For each direction, the frames between a relay and the next towards the caller, which has yet to get the reply. */
-const waiting = { fromCaller: new WeakMap<Message, Message[]>(), toCaller: new WeakMap<Message, Message[]>() };
+const waiting = {
+  fromCaller: new WeakMap<Message, Message[]>(),
+  toCaller: new WeakMap<Message, Message[]>(),
+};
 
 /** A relay's log. A frame that passes several relays of one trace is one message, which they hand on in order. */
 export class RelayLog extends FrameLog {

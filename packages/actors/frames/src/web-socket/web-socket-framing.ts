@@ -38,7 +38,9 @@ export class WebSocketFraming implements Framing {
     private readonly isFromCaller: boolean,
     private readonly maxBytes: number,
   ) {
-    this.#mayCompress = /\bpermessage-deflate\b/i.test(headerOf(replyHeaders, 'sec-websocket-extensions') ?? '');
+    this.#mayCompress = /\bpermessage-deflate\b/i.test(
+      headerOf(replyHeaders, 'sec-websocket-extensions') ?? '',
+    );
   }
 
   async *split(chunk: Buffer): AsyncGenerator<Piece> {

@@ -27,7 +27,11 @@ function obstacleOf({ headers }: Message): string | undefined {
   return headers['content-length'] === undefined ? undefined : `its stream states its length, ${TOO_LATE}`;
 }
 
-async function pass({ route, exchange, reply }: OpenedStream, source: Readable, caller: Call): Promise<StreamEnd> {
+async function pass(
+  { route, exchange, reply }: OpenedStream,
+  source: Readable,
+  caller: Call,
+): Promise<StreamEnd> {
   const { plan, limits } = route;
   const mayChange = mayChangeFrames(route, exchange.request);
   const codingName = codingNameOf(reply.headers);

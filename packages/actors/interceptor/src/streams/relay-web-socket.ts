@@ -4,7 +4,12 @@ import { breakOffWhenSent, passBreak } from '@rehearsal/transport';
 import type { OpenedStream } from './opened-stream';
 
 /** Ends `to` as `from` was ended, once all that `from` sent has passed. */
-async function passEnd(from: Duplex, to: Duplex, forth: Promise<StreamEnd>, back: Promise<StreamEnd>): Promise<void> {
+async function passEnd(
+  from: Duplex,
+  to: Duplex,
+  forth: Promise<StreamEnd>,
+  back: Promise<StreamEnd>,
+): Promise<void> {
   const end = await forth;
   if (end === 'cut') for (const socket of [to, from]) breakOffWhenSent(socket, 'close');
   if (end === 'ended') to.end();
@@ -13,7 +18,11 @@ async function passEnd(from: Duplex, to: Duplex, forth: Promise<StreamEnd>, back
 }
 
 /** Passes a WebSocket on in both directions, until both have ended or one side breaks it off. */
-export function relayWebSocket({ route, exchange, reply }: OpenedStream, caller: Duplex, service: Duplex): void {
+export function relayWebSocket(
+  { route, exchange, reply }: OpenedStream,
+  caller: Duplex,
+  service: Duplex,
+): void {
   const { plan, limits } = route;
   const relay = (source: Duplex, sink: Duplex): Promise<StreamEnd> => {
     source.allowHalfOpen = true;
@@ -22,8 +31,10 @@ export function relayWebSocket({ route, exchange, reply }: OpenedStream, caller:
     return relayFrames({ source, outlet: outletOf(sink), framing, log, plan });
   };
   const [up, down] = [relay(caller, service), relay(service, caller)];
-  Promise.all([passEnd(caller, service, up, down), passEnd(service, caller, down, up)]).catch((error: unknown) => {
-    plan.noteError(exchange.request, error);
-    for (const socket of [caller, service]) socket.destroy();
-  });
+  Promise.all([passEnd(caller, service, up, down), passEnd(service, caller, down, up)]).catch(
+    (error: unknown) => {
+      plan.noteError(exchange.request, error);
+      for (const socket of [caller, service]) socket.destroy();
+    },
+  );
 }

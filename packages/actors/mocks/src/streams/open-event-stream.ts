@@ -1,0 +1,36 @@
+import { codingNamed, CompressingOutlet, writeEvent } from '@rehearsal/frames';
+import { NO_BODY } from '@rehearsal/http';
+import { rawHeadersOf } from '@rehearsal/transport';
+import type { Closing, MockStream, StreamOpening } from './mock-stream';
+
+/** Answers with the head of a stream of server-sent events. */
+export function openEventStream({ call, options, dress, onClose }: StreamOpening): MockStream {
+  const { compress } = options;
+  const headers = {
+    'content-type': 'text/event-stream',
+    'cache-control': 'no-cache',
+    ...(compress && { 'content-encoding': compress }),
+    ...options.headers,
+  };
+  const head = dress({ status: 200, headers, body: NO_BODY });
+  const coding = call.head.method === 'HEAD' ? undefined : codingNamed(compress);
+  const compressing = coding && new CompressingOutlet(call, coding);
+  const outlet = compressing ?? call;
+  const close = async (how: Closing): Promise<void> => {
+    const isWhole = how === 'finished' || how === 'reset';
+    if (compressing) await compressing.close(isWhole);
+    if (isWhole) call.end();
+    else call.abort();
+  };
+  call.respond({ status: head.status, rawHeaders: rawHeadersOf(head.headers) });
+  call.onAbort(onClose);
+  return {
+    head,
+    hasFields: true,
+    send(frame) {
+      const hasRoom = outlet.write(writeEvent(frame));
+      return hasRoom ? Promise.resolve() : new Promise((resolve) => outlet.onDrain(resolve));
+    },
+    close: (how) => void close(how),
+  };
+}
