@@ -1,5 +1,6 @@
 import {
   KEPT_IN_PART,
+  type Content,
   type Limits,
   type Message,
   type MessageFate,
@@ -55,7 +56,7 @@ export class FrameLog {
     const note = frame.isPartial
       ? `${KEPT_IN_PART}. The frame is larger than ${limits.maxBodyBytes} bytes. Raise limits.maxBodyBytes.`
       : undefined;
-    const content = () => readFrame(frame, limits);
+    const content = (): Content => readFrame(frame, limits);
     return { ...this.#parties, headers: frame.headers, raw: frame.payload, content, note };
   }
 

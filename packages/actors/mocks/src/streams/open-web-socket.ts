@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import type { Socket } from 'node:net';
 import type { WebSocket } from 'ws';
 import type { Headers } from '@rehearsal/core';
-import { headerOf, NO_BODY, textResponse, type WireResponse } from '@rehearsal/http';
+import { NO_BODY, textResponse, type WireResponse } from '@rehearsal/http';
 import { codeOf, loadOutsideSandbox } from '@rehearsal/support';
 import { breakOffWhenSent, headersOf } from '@rehearsal/transport';
 import type { MockStream, StreamOpening } from './mock-stream';
@@ -44,14 +44,14 @@ function streamOn(peer: WebSocket, socket: Socket, head: WireResponse, opening: 
 /** Accepts a WebSocket. Gives the reply instead if the handshake was wrong, and nothing if the caller has gone. */
 export function openWebSocket(opening: StreamOpening): MockStream | WireResponse | undefined {
   const { call, options, limits, onProblem } = opening;
-  const { [PROTOCOL]: _protocol, ...extraHeaders } = options.headers ?? {};
+  const { [PROTOCOL]: protocol, ...extraHeaders } = options.headers ?? {};
   const { WebSocketServer } = loadOutsideSandbox<typeof import('ws')>('ws');
   const server = new WebSocketServer({
     noServer: true,
     clientTracking: false,
     maxPayload: Math.max(limits.maxBodyBytes, 1),
     perMessageDeflate: options.compress !== undefined,
-    handleProtocols: ([first]) => headerOf(options.headers ?? {}, PROTOCOL) ?? first ?? false,
+    handleProtocols: ([first]) => protocol?.toString() ?? first ?? false,
   });
   const socket = call.upgrade();
   let headers: Headers = {};
