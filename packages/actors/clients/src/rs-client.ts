@@ -1,7 +1,7 @@
 import type { ContractTypes, Untyped } from '@rehearsal/contract';
+import { plainHttpContract } from '@rehearsal/contracts';
 import { citing, Item, Service, type Headers } from '@rehearsal/core';
 import { checkContractSource, isContract, type ContractSource } from '@rehearsal/exchange';
-import { plainHttpContract } from '@rehearsal/openapi';
 import { checkOptionNames, formatValue, isPlainObject, UsageError } from '@rehearsal/support';
 import { Client } from './client';
 import type { ClientOptions } from './client-options';

@@ -3,6 +3,7 @@ import type { Message } from '@rehearsal/core';
 import { compressed, type WireResponse } from '@rehearsal/http';
 import { completeValue, sampleShape } from '@rehearsal/shapes';
 import { isPlainObject } from '@rehearsal/support';
+import type { ReceivedReply } from '@rehearsal/transport';
 import { withStatedLength } from './head-reply';
 import type { FollowUp, StubSpec } from './mock-response';
 import { StreamReply } from './streams/stream-reply';
@@ -16,7 +17,7 @@ export interface MockCall {
 
 /** What a mock does with a request. */
 export interface Action {
-  readonly response: WireResponse | StreamReply | 'silence' | 'hang-up';
+  readonly response: ReceivedReply | StreamReply | 'silence' | 'hang-up';
   readonly delay: number;
   readonly followUps: readonly FollowUp[];
   /** Whether the reply goes out with no CORS headers of the mock's. */

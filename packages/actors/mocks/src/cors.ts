@@ -30,15 +30,15 @@ export function withoutCors(response: WireResponse): WireResponse {
 export const PREFLIGHT_REPLY: WireResponse = { status: 204, headers: {}, body: NO_BODY };
 
 function leaveFor(request: RequestHead, reply: WireResponse): Headers {
-  const method = announcedMethod(request);
+  const announced = announcedMethod(request);
   // A wildcard would not count where there are credentials.
-  if (method === undefined) {
+  if (announced === undefined) {
     const names = Object.keys(reply.headers).join(', ');
     return names === '' ? {} : { 'access-control-expose-headers': names };
   }
   const names = headerOf(request.headers, 'access-control-request-headers');
   return {
-    'access-control-allow-methods': method,
+    'access-control-allow-methods': announced,
     ...(names && { 'access-control-allow-headers': names }),
     // The next test's stubs may answer otherwise.
     'access-control-max-age': '0',

@@ -1,7 +1,7 @@
 import type { Operation, PreparedResponse } from '@rehearsal/contract';
 import { Trace, type Limits, type Message } from '@rehearsal/core';
 import { DEFAULT_TIMEOUT, type WireRequest, type WireResponse } from '@rehearsal/http';
-import { endToEndHeaders, HttpClient } from '@rehearsal/transport';
+import { endToEndHeaders, HttpClient, type ReceivedReply } from '@rehearsal/transport';
 import type { MockCall } from './compile-reply';
 import { withStatedLength } from './head-reply';
 import type { Fallback } from './mock-options';
@@ -14,7 +14,7 @@ export interface FallbackResponder {
     operation: Operation,
     call: MockCall,
     request: WireRequest,
-  ): WireResponse | Promise<WireResponse> | undefined;
+  ): WireResponse | Promise<ReceivedReply> | undefined;
   /** Whether a real service answers. */
   readonly isLive?: boolean;
   /** Whether it has answers for just this operation. */
@@ -40,7 +40,8 @@ function passingOn(endpoint: URL, http: HttpClient, { maxBodyBytes }: Limits): F
     isLive: true,
     async respond(_operation, _call, request) {
       const outgoing = { ...request, headers: endToEndHeaders(request.headers) };
-      const response = await http.send(endpoint, outgoing, { timeout: DEFAULT_TIMEOUT, maxBodyBytes });
+      const settings = { timeout: DEFAULT_TIMEOUT, maxBodyBytes, takesEvents: true };
+      const response = await http.send(endpoint, outgoing, settings);
       const passed = { ...response, headers: endToEndHeaders(response.headers) };
       return request.method === 'HEAD' ? withStatedLength(passed, response.headers) : passed;
     },

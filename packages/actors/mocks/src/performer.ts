@@ -8,6 +8,7 @@ import { headOnly } from './head-reply';
 import { describeRequest } from './mock-request';
 import type { MockSettings } from './mock-settings';
 import type { MockArrival } from './mount-fastify';
+import { passEvents } from './pass-events';
 import { StreamReply } from './streams/stream-reply';
 
 /** A request that has been recorded, and is still to be answered. */
@@ -41,6 +42,8 @@ export class Performer {
   perform(action: Action, open: OpenCall): void {
     const { response, delay, followUps } = action;
     const { exchange, period, arrival } = open;
+    const events = typeof response === 'object' && 'events' in response ? response.events : undefined;
+    if (period.isOver || exchange.isOver) events?.destroy();
     if (period.isOver) return arrival.call.abort();
     if (delay > 0) return this.#delay(action, open);
     if (followUps.length > 0) void this.#followUp(action, open);
@@ -51,6 +54,7 @@ export class Performer {
       return arrival.call.abort();
     }
     if (response instanceof StreamReply) return this.#stream(response, open);
+    if (events) return passEvents(response, events, { call: arrival.call, exchange, period, limits: this.settings.limits });
     this.#reply(action.isFinal ? response : this.settings.cors.dress(arrival.request, response), open);
   }
 

@@ -30,6 +30,7 @@ class NegotiatedConnections implements Connections {
         isAbandoned = true;
         flight.abandon();
       },
+      setPaused: (isPaused) => flight.setPaused(isPaused),
       unref: () => flight.unref(),
     };
   }

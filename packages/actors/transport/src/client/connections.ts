@@ -20,6 +20,8 @@ export interface ReplyListener {
 export interface Flight {
   /** Hangs up. Its listener may still hear of an error. */
   abandon(): void;
+  /** Stops reading the reply's body, or goes on. */
+  setPaused(isPaused: boolean): void;
   /** Lets the process exit while the reply is open. */
   unref(): void;
 }

@@ -23,6 +23,7 @@ function asSpelt(headers: Headers): Headers {
 /** undici's handler interface costs a fraction of its streams. */
 class Http1Flight implements Flight, Dispatcher.DispatchHandler {
   #isOver = false;
+  #controller: Dispatcher.DispatchController | undefined;
 
   constructor(
     private readonly line: Line,
@@ -34,11 +35,17 @@ class Http1Flight implements Flight, Dispatcher.DispatchHandler {
     this.#land(false);
   }
 
+  setPaused(isPaused: boolean): void {
+    if (isPaused) this.#controller?.pause();
+    else if (!this.#isOver) this.#controller?.resume();
+  }
+
   unref(): void {
     if (!this.#isOver) this.line.socket?.unref();
   }
 
-  onRequestStart(): void {
+  onRequestStart(controller: Dispatcher.DispatchController): void {
+    this.#controller = controller;
     this.line.expectReply?.();
   }
 

@@ -54,7 +54,13 @@ class Http2Flight implements Flight {
   abandon(): void {
     this.#isOver = true;
     this.unref();
-    this.#stream?.close(CANCEL);
+    // A paused stream would never close.
+    this.#stream?.resume().close(CANCEL);
+  }
+
+  setPaused(isPaused: boolean): void {
+    if (isPaused) this.#stream?.pause();
+    else this.#stream?.resume();
   }
 
   unref(): void {

@@ -71,7 +71,10 @@ export class ReplyCollector implements ReplyListener {
   }
 
   onData(chunk: Buffer): void {
-    if (this.#events) return void this.#events.push(chunk);
+    if (this.#events) {
+      if (!this.#events.push(chunk)) this.#flight?.setPaused(true);
+      return;
+    }
     this.#size += chunk.length;
     if (this.#size > this.settings.maxBodyBytes) this.#fail(bodyTooLarge(this.settings.maxBodyBytes));
     else this.#chunks.push(chunk);
@@ -94,7 +97,7 @@ export class ReplyCollector implements ReplyListener {
   #openEvents(): void {
     this.#settle();
     this.#flight?.unref();
-    const events = (this.#events = new Readable({ read: () => undefined }));
+    const events = (this.#events = new Readable({ read: () => this.#flight?.setPaused(false) }));
     events.once('close', () => this.#flight?.abandon());
     this.resolve({ status: this.#status, headers: this.#headers, body: NO_BODY, events });
   }
