@@ -6,7 +6,12 @@ test('the errors of clients and mocks carry the messages that they speak of', as
   await using store = await new WSMock('store', STORE).start();
   store.returnFor('getPrice', new MockResponse().whenReceive('tea').neverReply());
   const client = new WSClient(store.wsdlUrl);
-  const failureOf = async (act: () => unknown) => citedBy(await Promise.resolve().then(act).catch((error) => error));
+  const failureOf = async (act: () => unknown) =>
+    citedBy(
+      await Promise.resolve()
+        .then(act)
+        .catch((error) => error),
+    );
 
   const [fault] = await failureOf(() => client.request('getPrice', 'gold'));
   const [unanswered] = await failureOf(() => client.with({ timeout: 200 }).request('getPrice', 'tea'));

@@ -91,7 +91,10 @@ test('one that states its length is an ordinary body', async () => {
 test('where a whole reply is needed, it is an error at once', async () => {
   const { endpoint } = await endless();
 
-  for (const call of [() => loadContract(endpoint), () => new WSClient(STORE, { endpoint }).request('getPrice', 'tea')]) {
+  for (const call of [
+    () => loadContract(endpoint),
+    () => new WSClient(STORE, { endpoint }).request('getPrice', 'tea'),
+  ]) {
     await expect(call()).rejects.toThrow(ProtocolError);
     await expect(call()).rejects.toThrow('answered with an event stream');
   }

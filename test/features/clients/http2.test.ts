@@ -19,7 +19,12 @@ function tellVersion(request, response) {
 
 async function clientOf(onStream, options = {}) {
   const server = http2.createServer({ maxSendHeaderBlockLength: 200_000, ...options });
-  server.on('stream', (stream, headers) => onStream(stream.on('error', () => {}), headers));
+  server.on('stream', (stream, headers) =>
+    onStream(
+      stream.on('error', () => {}),
+      headers,
+    ),
+  );
   return new RSClient({ endpoint: `http://${await listen(server)}`, http2: true, timeout: 4000 });
 }
 
@@ -77,7 +82,12 @@ test('a call carries its method, target, headers, cookies and body', async () =>
   const client = await clientOf(async (stream, headers) => {
     seen.push({ ...headers, size: (await buffer(stream)).length });
     stream.additionalHeaders({ ':status': 100 });
-    stream.respond({ ':status': 201, 'set-cookie': ['a=1', 'b=2'], 'x-name': asBytes, 'x-big': 'a'.repeat(64_000) });
+    stream.respond({
+      ':status': 201,
+      'set-cookie': ['a=1', 'b=2'],
+      'x-name': asBytes,
+      'x-big': 'a'.repeat(64_000),
+    });
     stream.end();
   });
 
@@ -86,7 +96,13 @@ test('a call carries its method, target, headers, cookies and body', async () =>
   await client.get('/');
 
   expect(seen).toMatchObject([
-    { ':method': 'PUT', ':path': '/files?q=1', ':authority': 'shop.test', 'x-name': asBytes, size: 3_000_000 },
+    {
+      ':method': 'PUT',
+      ':path': '/files?q=1',
+      ':authority': 'shop.test',
+      'x-name': asBytes,
+      size: 3_000_000,
+    },
     { ':method': 'GET', cookie: 'a=1; b=2', size: 0 },
   ]);
   expect(reply.status).toBe(201);
@@ -169,7 +185,9 @@ test('an idle connection keeps no process alive', async () => {
 
 test('a load is sent in HTTP/2 too, though not by k6 in clear', async () => {
   let served = 0;
-  const client = await clientOf((stream) => stream.respond({ ':status': ++served % 2 ? 200 : 503 }, { endStream: true }));
+  const client = await clientOf((stream) =>
+    stream.respond({ ':status': ++served % 2 ? 200 : 503 }, { endStream: true }),
+  );
 
   const result = await client.multipleRequest('GET /', undefined, 100, { duration: 200, warmUp: 0 });
 

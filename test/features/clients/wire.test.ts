@@ -33,7 +33,10 @@ describe('interim replies that were not asked for', () => {
     ['in a packet of their own', [CONTINUE, OK]],
     ['byte by byte', [...CONTINUE, ...OK]],
     ['with headers, and no reason', ['HTTP/1.1 100\r\nserver: iis\r\n\r\n', OK]],
-    ['of several kinds', ['HTTP/1.1 103 Early Hints\r\nlink: </a>\r\n\r\nHTTP/1.1 102 \r\n\r\n', CONTINUE + OK]],
+    [
+      'of several kinds',
+      ['HTTP/1.1 103 Early Hints\r\nlink: </a>\r\n\r\nHTTP/1.1 102 \r\n\r\n', CONTINUE + OK],
+    ],
   ])('are skipped %s, on every call of a connection', async (_, pieces) => {
     const { client, seen } = await clientOf(...pieces);
 
@@ -82,7 +85,9 @@ describe('headers', () => {
 
   test('bytes outside ASCII go both ways as one character each', async () => {
     const asBytes = Buffer.from('attachment; filename="報告.pdf"').toString('latin1');
-    const { client, seen } = await clientOf(Buffer.from(withHeader(`content-disposition: ${asBytes}`), 'latin1'));
+    const { client, seen } = await clientOf(
+      Buffer.from(withHeader(`content-disposition: ${asBytes}`), 'latin1'),
+    );
 
     const { headers } = await client.post('/', 'x', { headers: { 'content-disposition': asBytes } });
 
@@ -100,7 +105,9 @@ describe('headers', () => {
 test('a reply that stalls halfway says so', async () => {
   const { client } = await clientOf(OK.slice(0, -1));
 
-  await expect(client.with({ timeout: 500 }).get('/')).rejects.toThrow('did not finish its reply within 500 ms');
+  await expect(client.with({ timeout: 500 }).get('/')).rejects.toThrow(
+    'did not finish its reply within 500 ms',
+  );
 });
 
 test('a proxy in the environment is not used', async () => {

@@ -97,14 +97,19 @@ describe('the reply to a page', () => {
     await ask(`${recorded.url}/a`, 'GET', { origin: 'http://localhost:1234' });
     await using mock = await new RSMock('notes', { fallback: { replay: recorded.trace } }).start();
 
-    expect(await ask(`${mock.url}/a`, 'GET', { origin })).toMatchObject({ text: '{"a":1}', headers: ALLOWED });
+    expect(await ask(`${mock.url}/a`, 'GET', { origin })).toMatchObject({
+      text: '{"a":1}',
+      headers: ALLOWED,
+    });
   });
 });
 
 test('a real service behind passTo is opened to no page that it would refuse', async () => {
   const seen = [];
   const real = http.createServer((request, response) => response.end(void seen.push(request.method)));
-  await using mock = await new RSMock('notes', { fallback: { passTo: `http://${await listen(real)}` } }).start();
+  await using mock = await new RSMock('notes', {
+    fallback: { passTo: `http://${await listen(real)}` },
+  }).start();
   mock.returnFor('PUT /stubbed', new MockResponse());
 
   const passed = [await preflight(`${mock.url}/real`), await ask(`${mock.url}/real`, 'GET', { origin })];

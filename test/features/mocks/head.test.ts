@@ -57,15 +57,23 @@ test('HEAD where there is no GET is unexpected', async () => {
 });
 
 test('every fallback answers HEAD with the length of its GET', async () => {
-  const real = http.createServer((_, response) => response.writeHead(200, { 'content-length': 4 }).end('real'));
+  const real = http.createServer((_, response) =>
+    response.writeHead(200, { 'content-length': 4 }).end('real'),
+  );
   const contract = contractOf({ '/a': { get } });
   await using sampling = await new RSMock('notes', contract, { fallback: 'sample' }).start();
-  await using passing = await new RSMock('notes', { fallback: { passTo: `http://${await listen(real)}` } }).start();
+  await using passing = await new RSMock('notes', {
+    fallback: { passTo: `http://${await listen(real)}` },
+  }).start();
   const sampled = await ask(`${sampling.url}/a`);
   await ask(`${passing.url}/a`);
   await using replaying = await new RSMock('notes', { fallback: { replay: passing.trace } }).start();
 
   const replies = await Promise.all([sampling, passing, replaying].map(({ url }) => ask(`${url}/a`, 'HEAD')));
 
-  expect(replies.map(({ headers }) => headers['content-length'])).toEqual([sampled.headers['content-length'], '4', '4']);
+  expect(replies.map(({ headers }) => headers['content-length'])).toEqual([
+    sampled.headers['content-length'],
+    '4',
+    '4',
+  ]);
 });

@@ -6,7 +6,12 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 
 /** One call by Node's own client. */
-export async function ask(url: string, method = 'GET', headers: http.OutgoingHttpHeaders = {}, body?: string) {
+export async function ask(
+  url: string,
+  method = 'GET',
+  headers: http.OutgoingHttpHeaders = {},
+  body?: string,
+) {
   const request = http.request(url, { method, headers, agent: false, maxHeaderSize: 200_000 });
   const [response] = (await once(request.end(body), 'response')) as [http.IncomingMessage];
   return { status: response.statusCode, headers: response.headers, text: await text(response) };

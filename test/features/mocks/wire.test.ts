@@ -36,7 +36,10 @@ describe.each([
 
   test('is answered and recorded as HTTP/1.1 is', async () => {
     const headers = { connection: 'close', 'set-cookie': ['a=1', 'b=2'], 'content-disposition': fileName };
-    mock.returnFor('POST /notes', new MockResponse().replyWith(({ body }) => body.value).withHeaders(headers));
+    mock.returnFor(
+      'POST /notes',
+      new MockResponse().replyWith(({ body }) => body.value).withHeaders(headers),
+    );
     mock.returnFor('GET /notes', new MockResponse().replyWith([1]));
 
     expect(await call('POST', '/notes?a=1', '{"n":1}')).toMatchObject({
@@ -79,7 +82,8 @@ describe.each([
 describe('HTTP/1.1', () => {
   test('100 KB of headers go both ways, and more than the limit gets 431', async () => {
     await using mock = await new RSMock('notes').start();
-    const echo = ({ headers }) => new MockResponse().replyWith([1]).withHeaders({ 'x-token': headers['x-token'] });
+    const echo = ({ headers }) =>
+      new MockResponse().replyWith([1]).withHeaders({ 'x-token': headers['x-token'] });
     mock.returnFor('GET /me', new MockResponse().replyWith(echo));
 
     const { headers } = await ask(`${mock.url}/me`, 'GET', { 'x-token': 'a'.repeat(100_000) });
@@ -96,7 +100,11 @@ describe('HTTP/1.1', () => {
       mock.returnFor('GET /file', new MockResponse().replyWith([1]).withHeaders(headers));
 
       expect(await ask(`${mock.url}/file`)).toMatchObject({
-        headers: { 'content-disposition': fileName, 'content-type': 'application/json', 'content-length': '3' },
+        headers: {
+          'content-disposition': fileName,
+          'content-type': 'application/json',
+          'content-length': '3',
+        },
         text: '[1]',
       });
     },

@@ -1,4 +1,9 @@
-import { checkContractOptions, FORMAT_OPTION_NAMES, type ContractOptions, type FormatOptions } from '@rehearsal/contract';
+import {
+  checkContractOptions,
+  FORMAT_OPTION_NAMES,
+  type ContractOptions,
+  type FormatOptions,
+} from '@rehearsal/contract';
 import type { Headers, Trace } from '@rehearsal/core';
 import {
   authHeaders,

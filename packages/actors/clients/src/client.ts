@@ -22,17 +22,8 @@ export abstract class Client {
   protected readonly options: CallOptions;
 
   /** @internal */
-  protected constructor(
-    kind: ClientKind,
-    source: ContractSource | undefined,
-    options: ClientOptions,
-  ) {
-    const checked = mergeOptions(
-      kind.className,
-      {},
-      options,
-      CLIENT_OPTION_NAMES,
-    );
+  protected constructor(kind: ClientKind, source: ContractSource | undefined, options: ClientOptions) {
+    const checked = mergeOptions(kind.className, {}, options, CLIENT_OPTION_NAMES);
     this.options = checked;
     this.session = new Session(source, kind, checked);
   }

@@ -180,7 +180,8 @@ export class Session {
       // It was made in a socket's or a timer's callback; from here the stack leads to the test.
       // A signal's reason, or a run's interruption, is shared by many calls and speaks of none.
       const isOwn = error !== (guard?.signal ?? signal)?.reason;
-      if (error instanceof RehearsalError) Error.captureStackTrace(isOwn ? citing(error, exchange.request) : error);
+      if (error instanceof RehearsalError)
+        Error.captureStackTrace(isOwn ? citing(error, exchange.request) : error);
       throw error;
     } finally {
       withdraw?.();

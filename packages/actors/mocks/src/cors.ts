@@ -9,7 +9,8 @@ type RequestHead = Pick<WireRequest, 'headers'> & { readonly method?: string };
 
 export function checkCorsOrigins(origins: CorsOrigins): void {
   if (typeof origins === 'boolean') return;
-  const isOrigin = (text: unknown): boolean => typeof text === 'string' && /^[\w+.-]+:\/\/[^/*\s]+$/.test(text);
+  const isOrigin = (text: unknown): boolean =>
+    typeof text === 'string' && /^[\w+.-]+:\/\/[^/*\s]+$/.test(text);
   if (Array.isArray(origins) && origins.every(isOrigin)) return;
   throw new UsageError(
     `cors is true, false or a list of origins such as "http://localhost:3000", not ${formatValue(origins)}.`,

@@ -100,7 +100,9 @@ export class EventMock {
   problems(): Problem[] {
     this.#verified.set(this.trace.eras.noteVerified(), this.#stubs);
     const advice = this.#hasStarted ? '' : ' It was never started: await start() first.';
-    const unused = this.#stubs.unused().map((stub) => `The ${this.name} mock never used the stub ${stub}.${advice}`);
+    const unused = this.#stubs
+      .unused()
+      .map((stub) => `The ${this.name} mock never used the stub ${stub}.${advice}`);
     return [...this.#problems, ...unused];
   }
 

@@ -70,12 +70,7 @@ export class FollowUps {
     this.#period = this.#period.next();
   }
 
-  async #publish(
-    publication: Publication,
-    cause: Cause,
-    period: Period,
-    isLast: boolean,
-  ): Promise<void> {
+  async #publish(publication: Publication, cause: Cause, period: Period, isLast: boolean): Promise<void> {
     const { topic, payload: given, options } = publication;
     const { message } = cause;
     const broker = requireBroker(this.name, this.broker);

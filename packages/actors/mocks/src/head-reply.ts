@@ -11,6 +11,7 @@ export function withStatedLength<Reply extends WireResponse>(reply: Reply, state
 /** The reply to a HEAD: that to a GET with its length, and without its body. */
 export function headOnly({ status, headers, body }: WireResponse): WireResponse {
   const isStated = body.length === 0 && headers['content-length'] !== undefined;
-  const length = isStated || status === 204 || status === 304 ? {} : { 'content-length': String(body.length) };
+  const length =
+    isStated || status === 204 || status === 304 ? {} : { 'content-length': String(body.length) };
   return { status, headers: { ...headers, ...length }, body: NO_BODY };
 }

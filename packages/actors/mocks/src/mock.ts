@@ -1,13 +1,16 @@
 import type { Contract, Protocol } from '@rehearsal/contract';
 import { checkProtocol, plainHttpContract } from '@rehearsal/contracts';
-import { citedBy, problemWith, resolveLimits, Trace, verifyNone, type CallTerms, type Era, type Problem } from '@rehearsal/core';
 import {
-  claim,
-  ExchangeServer,
-  openContract,
-  termsOf,
-  type ContractSource,
-} from '@rehearsal/exchange';
+  citedBy,
+  problemWith,
+  resolveLimits,
+  Trace,
+  verifyNone,
+  type CallTerms,
+  type Era,
+  type Problem,
+} from '@rehearsal/core';
+import { claim, ExchangeServer, openContract, termsOf, type ContractSource } from '@rehearsal/exchange';
 import { formatValue, UsageError } from '@rehearsal/support';
 import { checkPort } from '@rehearsal/transport';
 import { Cors } from './cors';
@@ -145,7 +148,9 @@ export abstract class Mock {
       this.#service?.stubs.unused(this.trace.redactor) ?? this.#unchecked.map(({ operation }) => operation);
     return [
       // A later message may have shown that a value in one of them is a secret.
-      ...(this.#service?.problems ?? []).map((problem) => problemWith(citedBy(problem), this.trace.redactor.text(String(problem)))),
+      ...(this.#service?.problems ?? []).map((problem) =>
+        problemWith(citedBy(problem), this.trace.redactor.text(String(problem))),
+      ),
       ...unused.map((stub) => `The ${this.name} mock never used the stub ${stub}.`),
     ];
   }

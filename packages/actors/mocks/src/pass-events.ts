@@ -20,8 +20,8 @@ export function passEvents(head: WireResponse, events: Readable, caller: Caller)
   exchange.recordReply(head, {});
   exchange.finish();
   // An interceptor of the same trace records the frames, since it knows what faults made of them.
-  const recorders = [...(exchange.isRelayed ? [] : [exchange]), ...exchange.mirrors].map(({ trace, request }) =>
-    recordEvents(trace, request, head.headers, limits),
+  const recorders = [...(exchange.isRelayed ? [] : [exchange]), ...exchange.mirrors].map(
+    ({ trace, request }) => recordEvents(trace, request, head.headers, limits),
   );
   const hangUp = (): void => void events.destroy();
   const stopListening = period.onClose(hangUp);

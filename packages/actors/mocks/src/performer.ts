@@ -54,7 +54,13 @@ export class Performer {
       return arrival.call.abort();
     }
     if (response instanceof StreamReply) return this.#stream(response, open);
-    if (events) return passEvents(response, events, { call: arrival.call, exchange, period, limits: this.settings.limits });
+    if (events)
+      return passEvents(response, events, {
+        call: arrival.call,
+        exchange,
+        period,
+        limits: this.settings.limits,
+      });
     this.#reply(action.isFinal ? response : this.settings.cors.dress(arrival.request, response), open);
   }
 

@@ -1,11 +1,5 @@
 import type { Operation } from '@rehearsal/contract';
-import {
-  closestOf,
-  formatDifferences,
-  valueDifferences,
-  type Message,
-  type Trace,
-} from '@rehearsal/core';
+import { closestOf, formatDifferences, valueDifferences, type Message, type Trace } from '@rehearsal/core';
 import type { WireResponse } from '@rehearsal/http';
 import { formatValue, UsageError } from '@rehearsal/support';
 import { endToEndHeaders } from '@rehearsal/transport';
@@ -29,11 +23,7 @@ export class Replay {
   readonly #requests: Message[];
 
   /** @param ignore Fields that may differ, such as a timestamp. Those that were redacted may too. */
-  constructor(
-    trace: Trace,
-    role: string,
-    ignore: readonly string[],
-  ) {
+  constructor(trace: Trace, role: string, ignore: readonly string[]) {
     const all = trace.messages.filter(
       ({ answers, injected }) => answers !== undefined && !injected.includes('fail'),
     );

@@ -26,7 +26,13 @@ export class HttpClient implements HttpCaller {
       const { method, url, headers, body } = request;
       const path = targetAt(endpoint, url);
       const connections = this.#connectionsTo(origin);
-      const collector = new ReplyCollector(method, () => printableUrl(origin + path), settings, resolve, reject);
+      const collector = new ReplyCollector(
+        method,
+        () => printableUrl(origin + path),
+        settings,
+        resolve,
+        reject,
+      );
       collector.follow(connections.send({ method, path, headers, body }, collector));
     });
   }
@@ -39,7 +45,8 @@ export class HttpClient implements HttpCaller {
 
   #connectionsTo(origin: string): Connections {
     let connections = this.#origins.get(origin);
-    if (connections === undefined) this.#origins.set(origin, (connections = connectTo(origin, this.#options)));
+    if (connections === undefined)
+      this.#origins.set(origin, (connections = connectTo(origin, this.#options)));
     return connections;
   }
 }

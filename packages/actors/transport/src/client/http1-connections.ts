@@ -92,7 +92,10 @@ export class Http1Connections implements Connections {
   send({ method, path, headers, body }: OutgoingRequest, listener: ReplyListener): Flight {
     const line = this.#idle.pop() ?? this.#open();
     const flight = new Http1Flight(line, listener, this.#release);
-    line.client.dispatch({ method, path, headers: asSpelt(headers), body: body.length > 0 ? body : null }, flight);
+    line.client.dispatch(
+      { method, path, headers: asSpelt(headers), body: body.length > 0 ? body : null },
+      flight,
+    );
     return flight;
   }
 

@@ -9,7 +9,14 @@ import type { Connections, Flight, OutgoingRequest, ReplyListener } from './conn
 
 const REFUSED_STREAM = 7;
 const CANCEL = 8;
-const NOT_IN_HTTP2 = new Set(['host', 'connection', 'keep-alive', 'proxy-connection', 'transfer-encoding', 'upgrade']);
+const NOT_IN_HTTP2 = new Set([
+  'host',
+  'connection',
+  'keep-alive',
+  'proxy-connection',
+  'transfer-encoding',
+  'upgrade',
+]);
 
 const SESSION_OPTIONS = {
   settings: { enablePush: false, maxHeaderListSize: MAX_HEADER_BYTES },
@@ -145,7 +152,7 @@ export class Http2Connection implements Connections {
     const http2 = this.#http2.connect(this.origin, { ...SESSION_OPTIONS, ...this.tls });
     const session: Session = { http2, awaited: new Set() };
     http2.unref();
-    http2.on('error', (error) => (session.failure = error));
+    http2.on('error', (error: unknown) => (session.failure = error));
     http2.on('close', () => this.#sessions.delete(http2));
     this.#sessions.add(http2);
     return (this.#current = session);
