@@ -12,9 +12,33 @@ export function noteCarrier(secure: Duplex, carrier: Duplex): void {
   carriers.set(secure, carrier);
 }
 
+const refusedWrites = new WeakSet<Duplex>();
+
+function isReset(error: unknown): boolean {
+  return /^(ECONNRESET|EPIPE)$/.test(codeOf(error) ?? '');
+}
+
+/**
+ * A server may answer an upload early and close. Node would give the socket up at the next write, with that answer
+ * unread, so writes are let fail in silence and it is left to the reading side to end the connection.
+ */
+export function readPastRefusedWrites(socket: Socket): void {
+  type Done = (error?: Error | null) => void;
+  const forgiving =
+    (done: Done): Done =>
+    (error) => {
+      if (!error || !isReset(error)) return done(error);
+      refusedWrites.add(socket);
+      done();
+    };
+  const [write, writev] = [socket._write.bind(socket), socket._writev?.bind(socket)];
+  socket._write = (chunk, encoding, done) => write(chunk, encoding, forgiving(done));
+  if (writev) socket._writev = (chunks, done) => writev(chunks, forgiving(done));
+}
+
 /** How a socket's peer ended it. */
-export function breakOf({ errored }: Duplex): Break {
-  return errored !== null && /^(ECONNRESET|EPIPE)$/.test(codeOf(errored) ?? '') ? 'reset' : 'close';
+export function breakOf(socket: Duplex): Break {
+  return isReset(socket.errored) || refusedWrites.has(socket) ? 'reset' : 'close';
 }
 
 /** Ends a connection at once. */

@@ -27,18 +27,29 @@ export interface ReplyHead {
   readonly endsWith?: 'head' | 'connection' | undefined;
 }
 
-/** One end of an exchange: after the heads, a body and trailers flow each way, until both end or one side aborts. */
-export interface Call {
-  /** What the peer sends. */
+export interface ReceivedHead extends ReplyHead {
+  readonly headers: Headers;
+}
+
+/** What the peer sends after its head. */
+export interface Inflow {
   readonly body: Readable;
   /** Once `body` has ended or closed: whether all of it came. */
   readonly isWhole: boolean;
-  /** The peer's, once `body` has ended. */
+  /** Once `body` has ended. */
   readonly trailers: RawHeaders;
+}
+
+/** What we send after our head. */
+export interface Outflow {
   /** False asks the writer to wait for `onDrain`. */
   write(chunk: Buffer): boolean;
   onDrain(listener: () => void): void;
   end(lastChunk?: Buffer, trailers?: RawHeaders): void;
+}
+
+/** One end of an exchange: after the heads, a body and trailers flow each way, until both end or one side aborts. */
+export interface Call extends Inflow, Outflow {
   /** Breaks off the connection, or in HTTP/2 only this stream. */
   abort(how?: Break): void;
   readonly isAborted: boolean;
@@ -51,9 +62,8 @@ export interface CallerConnection {
   readonly socket: Socket;
   readonly remotePort: number | undefined;
   readonly isSecure: boolean;
-  /** Takes no more calls. In HTTP/2 those under way may finish. */
-  close(): void;
-  breakOff(how: Break): void;
+  /** Ends it as its counterpart was ended, unless an HTTP/1.1 call is under way. Calls in HTTP/2 outlast a close. */
+  dismiss(how: Break): void;
   onClose(listener: (how: Break) => void): void;
 }
 

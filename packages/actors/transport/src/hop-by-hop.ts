@@ -1,5 +1,6 @@
 import type { Headers } from '@rehearsal/core';
 import { headerOf } from '@rehearsal/http';
+import { mapHeaders, type RawHeaders } from './raw-headers';
 
 const HOP_BY_HOP: ReadonlySet<string> = new Set([
   ...['connection', 'keep-alive', 'proxy-connection', 'proxy-authenticate', 'proxy-authorization'],
@@ -21,4 +22,32 @@ export function endToEndHeaders(headers: Headers): Headers {
       ([name]) => !local.has(name) && name !== 'host' && name !== 'content-length',
     ),
   );
+}
+
+/** What `Connection` may name and still pass from one connection to its counterpart. */
+const CARRIED = ['close', 'keep-alive', 'te', 'upgrade', 'host', 'content-length', 'transfer-encoding'];
+
+function tokensOf(list: string): string[] {
+  return list.split(',').map((token) => token.trim());
+}
+
+function without(list: string, unwanted: readonly string[]): string | undefined {
+  const kept = tokensOf(list).filter((token) => !unwanted.includes(token.toLowerCase()));
+  return kept.length === tokensOf(list).length ? list : kept.join(', ') || undefined;
+}
+
+/**
+ * The headers to pass on where each connection has a counterpart: all, but for those that `Connection` declares
+ * private, and for an offer of h2c, which we decline by staying on HTTP/1.1.
+ */
+export function counterpartHeaders(headers: Headers, raw: RawHeaders): RawHeaders {
+  const named = headerOf(headers, 'connection')?.toLowerCase();
+  if (named === undefined || named === 'keep-alive' || named === 'close') return raw;
+  const upgrades = without(headerOf(headers, 'upgrade') ?? '', ['h2c']);
+  const local = tokensOf(named).filter((name) => (name === 'upgrade' ? upgrades === undefined : !CARRIED.includes(name)));
+  if (local.length === 0 && upgrades === (headers.upgrade ?? '')) return raw;
+  return mapHeaders(raw, (name, value) => {
+    if (name === 'upgrade') return without(value, ['h2c']);
+    return name === 'connection' ? without(value, local) : local.includes(name) ? undefined : value;
+  });
 }

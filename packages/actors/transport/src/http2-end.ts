@@ -1,26 +1,27 @@
 import type { Http2Stream } from 'node:http2';
+import { clock } from '@rehearsal/support';
 import type { Break } from './breaks';
-import type { Call } from './call';
+import type { Inflow, Outflow } from './call';
 import { sendFields } from './http2-fields';
 import { NO_HEADERS, type RawHeaders } from './raw-headers';
 
+export const NO_ERROR = 0;
 const INTERNAL_ERROR = 2;
 
 /**
  * What both ends of an HTTP/2 stream have in common. A body is always sent with `waitForTrailers`, since Node would
  * otherwise mark it as complete just before it aborts the stream.
  */
-export abstract class Http2End implements Call {
+export abstract class Http2End implements Inflow, Outflow {
   trailers = NO_HEADERS;
   #ownTrailers = NO_HEADERS;
+  #awaitsTrailers = false;
 
   constructor(readonly body: Http2Stream) {
     body.on('trailers', (_fields, _flags, raw: RawHeaders = NO_HEADERS) => (this.trailers = raw));
-    // `onAbort` tells of it.
+    // Its close tells of it.
     body.on('error', () => undefined);
   }
-
-  abstract get isAborted(): boolean;
 
   /** Node ends the body of an aborted stream like any other. */
   get isWhole(): boolean {
@@ -32,7 +33,11 @@ export abstract class Http2End implements Call {
   }
 
   onDrain(listener: () => void): void {
-    this.body.once('drain', listener);
+    const drained = (): void => {
+      this.body.off('drain', drained).off('close', drained);
+      listener();
+    };
+    this.body.on('drain', drained).on('close', drained);
   }
 
   end(lastChunk?: Buffer, trailers = NO_HEADERS): void {
@@ -45,18 +50,21 @@ export abstract class Http2End implements Call {
   abort(how?: Break): void {
     const { body } = this;
     const close = (): void => body.close(typeof how === 'number' ? how : INTERNAL_ERROR);
-    if (body.writable && body.writableLength > 0) body.write('', close);
-    else close();
-  }
-
-  onAbort(listener: (how: Break) => void): void {
-    this.body.once('close', () => this.isAborted && listener(this.body.rstCode));
+    // Node sends trailers a turn after it has asked for them.
+    const closeSoon = (): void => void clock.nextTurn().then(close);
+    if (body.writable && body.writableLength > 0) body.write('', closeSoon);
+    else if (how === NO_ERROR && body.writableEnded && this.#awaitsTrailers) body.once('wantTrailers', closeSoon);
+    else closeSoon();
   }
 
   protected sendTrailersWhenWanted(): void {
     const { body } = this;
     // Node's compatibility layer would send its own.
     body.removeAllListeners('wantTrailers');
-    body.once('wantTrailers', () => sendFields(this.#ownTrailers, (fields) => body.sendTrailers(fields)));
+    this.#awaitsTrailers = true;
+    body.once('wantTrailers', () => {
+      this.#awaitsTrailers = false;
+      sendFields(this.#ownTrailers, (fields) => body.sendTrailers(fields));
+    });
   }
 }

@@ -3,10 +3,12 @@ export type { Connections, Flight, OutgoingRequest, ReplyListener } from './clie
 export { HttpClient } from './client/http-client';
 export type { ReceivedReply } from './client/reply-collector';
 export { breakOffWhenSent, passBreak, type Break } from './breaks';
-export type { Call, CallerConnection, ReplyHead, RequestHead, ServedCall } from './call';
-export { endToEndHeaders, hopByHopNames } from './hop-by-hop';
+export type { Call, Inflow, Outflow, ReceivedHead, ReplyHead, RequestHead, ServedCall } from './call';
+export { counterpartHeaders, endToEndHeaders, hopByHopNames } from './hop-by-hop';
 export { readPieces, writeResponse } from './node-messages';
-export { headersOf, rawHeadersOf, type RawHeaders } from './raw-headers';
+export { headersOf, mapHeaders, rawHeadersOf, reframed, withHeader, withoutHeaders, type RawHeaders } from './raw-headers';
 export { joinPieces, readBody, type BodyEnd } from './read-body';
 export { HttpServer, type Refusal } from './server/http-server';
 export { checkPort, LISTEN_OPTION_NAMES, Listener, type ListenOptions } from './server/listener';
+export type { Line, UpstreamCall, UpstreamListener } from './upstream/line';
+export { Upstream, type Destination } from './upstream/upstream';

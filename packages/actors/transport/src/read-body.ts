@@ -1,5 +1,5 @@
 import { NO_BODY } from '@rehearsal/http';
-import type { Call } from './call';
+import type { Inflow } from './call';
 
 /** `whole`, or why only a part was kept. */
 export type BodyEnd = 'whole' | 'too-large' | 'cut-off';
@@ -10,7 +10,7 @@ export function joinPieces(pieces: Buffer[]): Buffer {
 
 /** Gathers what the peer sends, and tells once how that ended: at once if it grows past `maxBytes`. It reads to the end. */
 export function readBody(
-  call: Pick<Call, 'body' | 'isWhole'>,
+  call: Inflow,
   maxBytes: number,
   done: (body: Buffer, end: BodyEnd) => void,
 ): void {

@@ -1,3 +1,4 @@
+import type { ServerResponse } from 'node:http';
 import type { Http2Session } from 'node:http2';
 import type { Socket } from 'node:net';
 import { breakOf, breakOffWhenSent, breakOff, type Break } from '../breaks';
@@ -13,7 +14,8 @@ export class Connection implements CallerConnection {
   readonly watchers = new Set<ConnectionWatcher>();
   /** Set if it carries HTTP/2. */
   session: Http2Session | undefined;
-  hasSpokenHttp = false;
+  /** Of HTTP/1.1, once there has been a request. */
+  latestReply: ServerResponse | undefined;
   isRefused = false;
 
   constructor(
@@ -28,15 +30,10 @@ export class Connection implements CallerConnection {
     return this.socket.remotePort;
   }
 
-  close(): void {
-    if (this.session) this.session.close();
-    else this.socket.destroySoon();
-  }
-
-  breakOff(how: Break): void {
-    // A session has taken its socket over, and nobody else may write to that.
-    if (this.session) breakOff(this.socket, how);
-    else breakOffWhenSent(this.socket, how);
+  dismiss(how: Break): void {
+    if (this.session && how === 'reset') breakOff(this.socket, how);
+    else if (this.session) this.session.close();
+    else if (this.latestReply?.writableEnded) breakOffWhenSent(this.socket, how);
   }
 
   onClose(listener: (how: Break) => void): void {

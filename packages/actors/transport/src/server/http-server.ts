@@ -78,8 +78,8 @@ export class HttpServer {
   callOf(request: http.IncomingMessage | Http2ServerRequest, response: unknown): ServedCall {
     if ('stream' in request) return new Http2ServedCall(request, this.#connectionOf(request.stream.session));
     const connection = this.#connectionOf(request.socket);
-    connection.hasSpokenHttp = true;
-    return new Http1ServedCall(request, response as http.ServerResponse, connection);
+    connection.latestReply = response as http.ServerResponse;
+    return new Http1ServedCall(request, connection.latestReply, connection);
   }
 
   get #expectations(): string[] {
@@ -148,7 +148,7 @@ export class HttpServer {
     const bytes = Buffer.from(error.rawPacket ?? '');
     if (code === 'HPE_HEADER_OVERFLOW')
       return this.#refuse({ bytes, problem: TOO_LARGE, isForeign: false, socket }, 431);
-    const isOpening = !connection.hasSpokenHttp && bytes.length === connection.socket.bytesRead;
+    const isOpening = !connection.latestReply && bytes.length === connection.socket.bytesRead;
     const protocol = isOpening ? foreignProtocol(bytes) : undefined;
     const problem = protocol ? cannotCarry(protocol) : `This is not valid HTTP. ${messageOf(error)}.`;
     this.#refuse({ bytes, problem, isForeign: protocol !== undefined, socket });

@@ -2,6 +2,7 @@ import type { Http2ServerRequest, ServerHttp2Stream } from 'node:http2';
 import type { Socket } from 'node:net';
 import type { WireResponse } from '@rehearsal/http';
 import { ProtocolError } from '@rehearsal/support';
+import type { Break } from '../breaks';
 import type { CallerConnection, ReplyHead, RequestHead, ServedCall } from '../call';
 import { Http2End } from '../http2-end';
 import { receivedFields, sendFields } from '../http2-fields';
@@ -31,6 +32,10 @@ export class Http2ServedCall extends Http2End implements ServedCall {
     return this.#isClosed && (this.#stream.aborted || !this.hasResponded);
   }
 
+  onAbort(listener: (how: Break) => void): void {
+    this.body.once('close', () => this.isAborted && listener(this.body.rstCode));
+  }
+
   onHalfClose(): void {
     // To end its side of a stream is how every HTTP/2 caller ends its request.
   }
@@ -44,7 +49,7 @@ export class Http2ServedCall extends Http2End implements ServedCall {
     if (this.#isClosed) return;
     const endStream = endsWith === 'head' || this.head.method === 'HEAD' || [204, 205, 304].includes(status);
     const options = { endStream, waitForTrailers: !endStream, sendDate: false };
-    this.sendTrailersWhenWanted();
+    if (!endStream) this.sendTrailersWhenWanted();
     sendFields(rawHeaders, (fields) => this.#stream.respond({ ...fields, ':status': status }, options));
   }
 

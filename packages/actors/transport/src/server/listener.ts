@@ -86,7 +86,7 @@ export class Listener {
     });
     await this.#closed;
     // Clients in this process must hear of it, or their next request would go down a dead connection.
-    await clock.nextTurn();
-    await clock.nextTurn();
+    // That takes two turns, and two more through an interceptor.
+    for (let turn = 0; turn < 4; turn++) await clock.nextTurn();
   }
 }
