@@ -1,14 +1,12 @@
 import type { Contract, Operation } from '@rehearsal/contract';
 import type { CallTerms, OperationTerms } from '@rehearsal/core';
 
-function termsOfOperation(contract: Contract, { name, method, path }: Operation): OperationTerms {
+function termsOfOperation(contract: Contract, { name, route }: Operation): OperationTerms {
   return {
     name,
-    route: method && `${method} ${path}`,
+    route,
     misfits(pattern, isReply) {
-      const found = contract.wire
-        .variants(name)
-        .map(({ wire }) => wire.misfits(pattern, isReply ? 'response' : 'request'));
+      const found = contract.variants(name).map(({ codecs }) => codecs[isReply ? 'response' : 'request'].misfits(pattern));
       return found.find((misfits) => misfits.length === 0) ?? found[0] ?? [];
     },
   };

@@ -6,8 +6,6 @@ import { loadContract } from './load-contract';
 /** A contract's file path or URL, or what `loadContract` gave. */
 export type ContractSource = string | Contract;
 
-const ACTORS = { soap: 'WSClient and WSMock', rest: 'RSClient and RSMock' };
-
 export function isContract(value: unknown): value is Contract {
   return typeof value === 'object' && value !== null && 'operations' in value && 'wire' in value;
 }
@@ -16,12 +14,6 @@ export function checkContractSource(owner: string, source: ContractSource): Cont
   if ((typeof source === 'string' && source !== '') || isContract(source)) return source;
   const given = (source as unknown) instanceof URL ? 'a URL object; give its href' : formatValue(source);
   throw new UsageError(`${owner} needs a contract: its path, its URL or a loaded one, not ${given}.`);
-}
-
-export function checkProtocol(contract: Contract, wanted: Contract['protocol']): Contract {
-  if (contract.protocol === wanted) return contract;
-  const kind = contract.protocol === 'soap' ? 'a WSDL' : 'an OpenAPI';
-  throw new UsageError(`${contract.source} is ${kind} contract, which is for ${ACTORS[contract.protocol]}.`);
 }
 
 export async function openContract(source: ContractSource, options: ContractOptions): Promise<Contract> {

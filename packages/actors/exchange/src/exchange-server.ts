@@ -30,8 +30,6 @@ export interface Arrival {
   /** The trace's era when the request began to arrive. */
   readonly era: Era;
   readonly call: ServedCall;
-  readonly incoming: IncomingMessage;
-  readonly outgoing: ServerResponse;
 }
 
 /** Takes a request from a framework. In HTTP/2, the request and the response are those of Node's compatibility layer. */
@@ -44,8 +42,8 @@ export type Serve = (
 /** For a server that passes calls on, and so takes each as soon as its head has come. */
 export interface Relaying {
   onCall(call: ServedCall, era: Era): void;
-  /** Hears of a caller that connects and then says nothing. */
-  onSilence(socket: Socket): void;
+  /** Hears of a caller that connects and then says nothing. The result is called if it speaks after all. */
+  onSilence(socket: Socket): (() => void) | undefined;
 }
 
 export interface ExchangeServerSettings {
@@ -81,8 +79,6 @@ export class ExchangeServer {
   readonly #server: HttpServer;
   #listener!: Listener;
   #stopAttending: (() => void) | undefined;
-  /** A request that turned to garbage in mid-body has been recorded as that. */
-  readonly #spoiled = new WeakSet<object>();
 
   private constructor(private readonly settings: ExchangeServerSettings) {
     const { tls, relaying } = settings;
@@ -98,7 +94,7 @@ export class ExchangeServer {
     const opened = new ExchangeServer(settings);
     const { front, requests } = opened.#server;
     const serve: Serve = (request, response, onRequest = settings.onRequest) =>
-      opened.#serve(opened.#server.callOf(request, response), onRequest, request, response);
+      opened.#serve(opened.#server.callOf(request, response), onRequest);
     if (settings.mount) await settings.mount(requests, serve);
     else requests.on('request', serve);
     opened.#listener = await Listener.open(front, settings.owner, settings.listen, settings.formerPort);
@@ -129,11 +125,10 @@ export class ExchangeServer {
     return this.#listener.close();
   }
 
-  recordRefusal({ bytes: raw, problem: note, isForeign, socket }: Refusal): void {
-    this.#spoiled.add(socket);
+  recordRefusal({ bytes: raw, problem: note, isForeign }: Refusal): void {
     const { trace, parties, onRefused } = this.settings;
     const content = unreadable(note);
-    const request = trace.record({ kind: 'request', ...parties, raw, content, outcome: 'rejected', note });
+    const request = trace.recorder.record({ kind: 'request', ...parties, raw, content, outcome: 'rejected', note });
     onRefused?.(request, note, isForeign);
   }
 
@@ -145,14 +140,12 @@ export class ExchangeServer {
   #serve(
     call: ServedCall,
     onRequest: ExchangeServerSettings['onRequest'],
-    incoming: IncomingMessage,
-    outgoing: ServerResponse,
   ): void {
     const { trace, limits, relaying } = this.settings;
     const { era } = trace;
     const { method, url, headers } = call.head;
     const arrived = (body: Buffer, end: BodyEnd): void => {
-      const arrival = { request: { method, url, headers, body }, era, call, incoming, outgoing };
+      const arrival = { request: { method, url, headers, body }, era, call };
       try {
         if (end !== 'whole') this.#refuse(arrival, end);
         else if ((method === 'GET' || method === 'HEAD') && this.#publish(call)) call.body.resume();
@@ -184,7 +177,8 @@ export class ExchangeServer {
     const begin = (problem: string): Exchange =>
       Exchange.begin(trace, requestRecord(parties, request, unreadable(problem), 'pending'), era);
     if (cause === 'cut-off') {
-      if (this.#spoiled.has(call.connection.socket)) return;
+      // A request that turned to garbage in mid-body has been recorded as that.
+      if (call.connection.isRefused) return;
       const problem = 'The caller hung up before its request was complete.';
       return begin(problem).finish('aborted', problem);
     }

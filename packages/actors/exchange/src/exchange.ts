@@ -2,6 +2,7 @@ import type {
   Content,
   ContentReader,
   Era,
+  Headers,
   Message,
   MessageFate,
   MessageRecord,
@@ -19,15 +20,18 @@ export interface Parties {
   readonly mocked?: boolean | undefined;
 }
 
-/** A reply that was streamed on stays in its pieces, since joining them costs a copy that few tests need. */
-export interface ReceivedResponse<Body = Buffer | Buffer[]> extends Omit<WireResponse, 'body'> {
-  readonly body: Body;
-}
+/** A body that was streamed on stays in its pieces, since joining them costs a copy that few tests need. */
+type Received<Wire> = Omit<Wire, 'body'> & {
+  readonly body: Buffer | Buffer[];
+  readonly trailers?: Headers | undefined;
+};
+
+export type ReceivedResponse = Received<WireResponse>;
 
 /** @param request Its `url` is the whole request target. */
 export function requestRecord(
   { from, to, fromService, toService, mocked }: Parties,
-  { method, url, headers, body }: WireRequest,
+  { method, url, headers, body, trailers }: Received<WireRequest>,
   content: Content | ContentReader,
   outcome: Outcome,
   operation?: string,
@@ -46,6 +50,7 @@ export function requestRecord(
     url,
     headers,
     raw: body,
+    trailers,
     content,
     outcome,
   };
@@ -53,7 +58,7 @@ export function requestRecord(
 
 export function replyRecord(
   answers: Message,
-  { status, headers, body }: ReceivedResponse,
+  { status, headers, body, trailers }: ReceivedResponse,
   content: Content | ContentReader,
 ): MessageRecord {
   const { to: from, from: to, toService: fromService, fromService: toService, mocked } = answers;
@@ -68,6 +73,7 @@ export function replyRecord(
     status,
     headers,
     raw: body,
+    trailers,
     content,
   };
 }
@@ -88,7 +94,7 @@ export class Exchange {
     shared: { reply?: Message },
   ) {
     this.#shared = shared;
-    trace.launch(request);
+    trace.recorder.launch(request);
   }
 
   /**
@@ -97,14 +103,13 @@ export class Exchange {
    */
   static begin(trace: Trace, record: MessageRecord, era?: Era, earlier?: Exchange): Exchange {
     if (earlier?.trace !== trace) {
-      const exchange = new Exchange(trace, trace.record(record, era), {});
+      const exchange = new Exchange(trace, trace.recorder.record(record, era), {});
       if (earlier?.isRelay) exchange.#relay = earlier;
       return exchange;
     }
     const { request } = earlier;
     const { from = record.from, fromService = record.fromService } = request;
-    request.amend({ ...record, from, fromService });
-    trace.update(request, record);
+    trace.recorder.amend(request, { ...record, from, fromService });
     const exchange = new Exchange(trace, request, earlier.#shared);
     exchange.#isRelayed = earlier.isRelay;
     return exchange;
@@ -143,15 +148,15 @@ export class Exchange {
   linger(): () => void {
     const { trace, request } = this;
     const others = [this.#relay, ...(this.#mirrors ?? [])].map((other) => other?.linger());
-    trace.launch(request);
+    trace.recorder.launch(request);
     return () => {
-      trace.land(request);
+      trace.recorder.land(request);
       for (const land of others) land?.();
     };
   }
 
   noteDelivered(): void {
-    if (this.request.outcome === 'pending') this.trace.update(this.request, { outcome: 'delivered' });
+    if (this.request.outcome === 'pending') this.trace.recorder.update(this.request, { outcome: 'delivered' });
   }
 
   /** Records the reply, unless an actor nearer to the service has. The exchange goes on until `finish`. */
@@ -161,11 +166,8 @@ export class Exchange {
     const record = replyRecord(this.request, response, content);
     const known = this.#shared.reply;
     if (known === undefined)
-      return (this.#shared.reply = this.trace.record(fate ? { ...record, ...fate } : record));
-    if (fate) {
-      known.amend(record);
-      this.trace.update(known, fate);
-    }
+      return (this.#shared.reply = this.trace.recorder.record(fate ? { ...record, ...fate } : record));
+    if (fate) this.trace.recorder.amend(known, { ...record, ...fate });
     return known;
   }
 
@@ -176,8 +178,8 @@ export class Exchange {
     const { request, trace } = this;
     const isOpen = request.outcome === 'pending' || request.outcome === 'delivered';
     if (outcome !== undefined && isOpen && this.#shared.reply === undefined)
-      trace.update(request, { outcome, note });
-    trace.land(request);
+      trace.recorder.update(request, { outcome, note });
+    trace.recorder.land(request);
     this.#mirrors?.forEach((mirror) => mirror.finish(outcome, note));
   }
 }

@@ -2,7 +2,6 @@ export { termsOf } from './call-terms';
 export { loadContract, loadPublishedContract } from './load-contract';
 export {
   checkContractSource,
-  checkProtocol,
   isContract,
   openContract,
   resolveEndpoint,
@@ -11,6 +10,5 @@ export {
 } from './contract-source';
 export { ExchangeServer, type Arrival, type Serve } from './exchange-server';
 export { Exchange, replyRecord, requestRecord, type Parties, type ReceivedResponse } from './exchange';
-export { announce, claim, isAttendedAt } from './handover';
-export { verifyNone } from './verification';
+export { announce, claim, isAnyAnnounced, isAttendedAt } from './handover';
 export { operationOf, WireReader } from './wire-reader';

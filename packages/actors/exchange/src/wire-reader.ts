@@ -23,12 +23,7 @@ export class WireReader {
   readRequest(request: WireRequest): RequestReading {
     const url = targetBelow(this.base, request.url);
     if (url !== undefined) return this.contract.wire.readRequest({ ...request, url });
-    // A WSDL's ports may each have a path of their own.
-    if (this.contract.protocol === 'soap' && request.method === 'POST') {
-      return this.contract.wire.readRequest({ ...request, url: '' });
-    }
-    this.#plain ??= plainHttpContract(this.limits);
-    return this.#plain.wire.readRequest(request);
+    return this.contract.wire.readElsewhere(request) ?? (this.#plain ??= plainHttpContract(this.limits)).wire.readRequest(request);
   }
 
   readonly request: ContentReader = ({ method = 'GET', url = '', headers, raw }) =>

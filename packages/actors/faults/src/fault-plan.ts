@@ -1,5 +1,5 @@
 import {
-  isForReplies,
+  isForFrames, isForReplies,
   matchesOperation,
   problemWith,
   type Message,
@@ -13,6 +13,8 @@ import type { Injection } from './injection';
 import { Sabotage } from './sabotage';
 import { Treatment } from './treatment';
 import { WaitingRoom } from './waiting-room';
+
+const HEAD_FIELDS = ['kind', 'from', 'to', 'fromService', 'toService', 'mocked', 'method', 'url', 'headers'];
 
 function faultsFor({ kind, answers, stream }: Message): readonly string[] {
   if (stream !== undefined) return FAULTS_FOR.frame;
@@ -29,6 +31,18 @@ export class FaultPlan {
   /** While it is, actors need not decode anything. */
   get isIdle(): boolean {
     return !this.#injections.some((injection) => injection.isArmed);
+  }
+
+  /** How much of a request must have come before the faults for it can be chosen. */
+  get requestNeeds(): 'nothing' | 'head' | 'body' {
+    let needs: 'nothing' | 'head' = 'nothing';
+    for (const { isArmed, pattern, action } of this.#injections) {
+      if (!isArmed || isForReplies(pattern) || isForFrames(pattern) || pattern.kind === 'event') continue;
+      const readsBody = Object.keys(pattern).some((field) => !HEAD_FIELDS.includes(field));
+      if (readsBody || this.isSabotaged || ['alter', 'duplicate', 'fail'].includes(action.kind)) return 'body';
+      needs = 'head';
+    }
+    return needs;
   }
 
   get isSabotaged(): boolean {

@@ -1,14 +1,15 @@
+import type { Socket } from 'node:net';
 import type { ContractOptions } from '@rehearsal/contract';
-import { Item, resolveLimits, Trace, type MessagePattern, type Service } from '@rehearsal/core';
-import { ExchangeServer, termsOf, verifyNone, type Parties } from '@rehearsal/exchange';
+import { isForFrames, Item, problemWith, resolveLimits, Trace, verifyNone, type Message, type MessagePattern, type Problem, type Service } from '@rehearsal/core';
+import { claim, Exchange, ExchangeServer, requestRecord, termsOf, type Parties } from '@rehearsal/exchange';
 import { enlist, FaultBuilder, FaultPlan, type FaultSelection } from '@rehearsal/faults';
-import { checkClientTls, type Auth, type ClientTls, type ServerTls } from '@rehearsal/http';
+import { checkClientTls, type Auth, type ClientTls, type ServerTls, type WireRequest } from '@rehearsal/http';
 import type { Mock } from '@rehearsal/mocks';
 import { checkOptionNames, formatValue, UsageError } from '@rehearsal/support';
-import { checkPort, type ListenOptions } from '@rehearsal/transport';
+import { checkPort, Upstream, type ListenOptions } from '@rehearsal/transport';
 import { checkHttpFault } from './check-http-fault';
-import { Forwarder } from './forwarder';
-import { mirror, relay } from './relay';
+import { Refusals } from './refusals';
+import { Relay } from './relay/relay';
 import { Route } from './route';
 import { resolveTarget, type Target } from './target';
 
@@ -47,10 +48,27 @@ interface Running {
   readonly stopObserving: (() => void) | undefined;
 }
 
+/** Records a call that went straight to the target, a mock, which has it as `seen`. */
+function mirror({ trace, parties, reader }: Route, seen: Exchange, request: WireRequest): void {
+  const record = requestRecord(parties, request, reader.request, 'delivered');
+  seen.mirrorIn(Exchange.begin(trace, record, trace.era, claim(trace, request)));
+}
+
+/** A silent caller may be waiting for the service to speak first, as MySQL does. The result gives up asking. */
+function askForGreeting(route: Route, server: ExchangeServer, socket: Socket): (() => void) | undefined {
+  if (route.target.mock) return undefined;
+  return route.upstream.awaitGreeting(route.destination, (protocol, bytes) => {
+    const problem = `The caller waits for the service, which speaks ${protocol}. That cannot be carried here.`;
+    server.recordRefusal({ bytes, problem, isForeign: true });
+    socket.destroy();
+  });
+}
+
 /** Stands between callers and one service, records what passes, and injects faults. */
 export class Interceptor {
   readonly trace: Trace;
   readonly #options: InterceptorOptions;
+  readonly #refusals: Refusals;
   #plan = new FaultPlan();
   #isEnlisted = false;
   #port: number | undefined;
@@ -64,6 +82,7 @@ export class Interceptor {
     this.#options = options;
     this.#port = options.port;
     this.trace = options.trace ?? new Trace();
+    this.#refusals = new Refusals(this.trace);
   }
 
   /** The address to give to callers. It has the path of the target's. */
@@ -117,7 +136,9 @@ export class Interceptor {
 
   /** The bodies of the requests so far: all, or those that match. */
   getInterceptedMessages(pattern: MessagePattern = {}): Item[] {
-    return this.trace.filter(pattern).messages.map(({ body }) => body ?? Item.fromValue(undefined));
+    const wantsFrames = isForFrames(pattern) || pattern.kind !== undefined;
+    const messages = this.trace.filter(pattern).messages.filter(({ stream }) => wantsFrames || !stream);
+    return messages.map(({ body }) => body ?? Item.fromValue(undefined));
   }
 
   /** Chooses messages for a fault: `on({ operation: 'pay' }, { nth: 2 }).drop()`. */
@@ -127,15 +148,16 @@ export class Interceptor {
     );
   }
 
-  /** Throws if a fault never fired, or could not be applied. */
+  /** Throws if a fault never fired or could not be applied, or a caller spoke a protocol that cannot be carried. */
   verify(): void {
-    verifyNone('The interceptor', this.#plan.problems());
+    verifyNone('The interceptor', [...this.problems(), ...this.#plan.problems()]);
   }
 
   /** Forgets the trace and the faults. Messages that are being held or delayed go no further. */
   reset(): void {
     this.trace.reset();
     this.#plan.reset();
+    this.#refusals.clear();
   }
 
   /** Closes both sides of every connection. The trace stays. */
@@ -146,7 +168,7 @@ export class Interceptor {
     running?.stopObserving?.();
     const closed = running?.server.close();
     this.#plan.abandonWaiting();
-    running?.route.forwarder.close();
+    running?.route.upstream.close();
     await closed;
   }
 
@@ -158,6 +180,11 @@ export class Interceptor {
   open(target: Target, parties: Parties, plan: FaultPlan): Promise<this> {
     this.#plan = plan;
     return this.#start(() => Promise.resolve(target), parties, false);
+  }
+
+  /** @internal Its own, apart from those of its faults. */
+  problems(): Problem[] {
+    return this.#refusals.report();
   }
 
   /** @internal As this process reaches it. */
@@ -197,14 +224,22 @@ export class Interceptor {
     }
     const limits = resolveLimits(this.#options.limits);
     const parties = { to: target.name, mocked: mock !== undefined, ...known };
-    const route = new Route(target, parties, trace, this.#plan, new Forwarder(targetTls), limits);
-    const server = await ExchangeServer.open({
-      owner: `The interceptor for ${target.name}`,
+    const owner = `The interceptor for ${target.name}`;
+    const noteRefusal = (message: Message, reason: string): void =>
+      this.#refusals.add(problemWith(message, `${owner} refused #${message.id}: ${reason}`));
+    const route = new Route(target, parties, trace, this.#plan, new Upstream(targetTls), limits, noteRefusal);
+    const server: ExchangeServer = await ExchangeServer.open({
+      owner,
       listen: { port: this.#port, host, advertisedHost },
       path: endpoint.pathname,
       ...{ tls, limits, trace, parties, contract },
-      onRequest: (arrival) => relay(route, arrival),
+      relaying: {
+        onCall: (call, era) => new Relay(route, call, era).start(),
+        onSilence: (socket) => askForGreeting(route, server, socket),
+      },
+      onRefused: (request, problem, isForeign) => isForeign && noteRefusal(request, problem),
     });
+    route.port = server.port;
     const stopObserving =
       watchesMock && mock?.trace !== trace
         ? mock?.observe((seen, request, earlier) => earlier?.isRelay || mirror(route, seen, request))

@@ -50,13 +50,6 @@ export function targetOfMock(mock: Mock): Target {
   };
 }
 
-function hasSeveralAddresses({ protocol, operations, wire }: Contract): boolean {
-  const addresses = operations
-    .flatMap(({ name }) => wire.variants(name))
-    .map((variant) => variant.wire.address);
-  return protocol === 'soap' && new Set(addresses).size > 1;
-}
-
 /** A string is a contract's path or URL, or else a plain HTTP endpoint. */
 export function serviceAt(address: string): Service {
   const isContract = !isHttpUrl(address) || LOOKS_LIKE_CONTRACT.test(address);
@@ -81,6 +74,6 @@ export async function resolveTarget(
   }
   const contract = await openContract(service.contract, options);
   const endpoint = serviceEndpoint(contract, service.endpoint);
-  const routesByPort = (service.endpoint ?? 'contract') === 'contract' && hasSeveralAddresses(contract);
+  const routesByPort = (service.endpoint ?? 'contract') === 'contract' && contract.wire.hasSeveralAddresses;
   return { name: service.name ?? contract.name, endpoint, contract, hasContract: true, routesByPort };
 }

@@ -62,7 +62,9 @@ export interface CallerConnection {
   readonly socket: Socket;
   readonly remotePort: number | undefined;
   readonly isSecure: boolean;
-  /** Ends it as its counterpart was ended, unless an HTTP/1.1 call is under way. Calls in HTTP/2 outlast a close. */
+  /** Whether it has turned to garbage, and been told so. */
+  readonly isRefused: boolean;
+  /** Ends it as its counterpart was ended, unless an HTTP/1.1 call is under way. A code is that of HTTP/2's GOAWAY. */
   dismiss(how: Break): void;
   onClose(listener: (how: Break) => void): void;
 }
@@ -82,6 +84,8 @@ export interface ServedCall extends Call {
   respond(head: ReplyHead): void;
   /** Sends a whole reply, with its length. */
   reply(response: WireResponse): void;
+  /** Tells an HTTP/2 caller, once the reply has gone, to send no more of its request. */
+  declineBody(): void;
   /** Hands an HTTP/1.1 connection over, paused, after sending `head` if there is one. */
   upgrade(head?: ReplyHead): Socket;
 }

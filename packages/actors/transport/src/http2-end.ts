@@ -49,12 +49,16 @@ export abstract class Http2End implements Inflow, Outflow {
 
   abort(how?: Break): void {
     const { body } = this;
-    const close = (): void => body.close(typeof how === 'number' ? how : INTERNAL_ERROR);
-    // Node sends trailers a turn after it has asked for them.
-    const closeSoon = (): void => void clock.nextTurn().then(close);
-    if (body.writable && body.writableLength > 0) body.write('', closeSoon);
-    else if (how === NO_ERROR && body.writableEnded && this.#awaitsTrailers) body.once('wantTrailers', closeSoon);
-    else closeSoon();
+    const close = (): void => this.#closeSoon(typeof how === 'number' ? how : INTERNAL_ERROR);
+    if (body.writable && body.writableLength > 0) body.write('', close);
+    else close();
+  }
+
+  /** Ends the stream in both directions, once we have said all that we have to say. */
+  protected closeWhenEnded(): void {
+    const close = (): void => this.#closeSoon(NO_ERROR);
+    if (this.#awaitsTrailers) this.body.once('wantTrailers', close);
+    else close();
   }
 
   protected sendTrailersWhenWanted(): void {
@@ -66,5 +70,10 @@ export abstract class Http2End implements Inflow, Outflow {
       this.#awaitsTrailers = false;
       sendFields(this.#ownTrailers, (fields) => body.sendTrailers(fields));
     });
+  }
+
+  /** Node takes up to two turns to send what it has been given, and a close would overtake that. */
+  #closeSoon(code: number): void {
+    void clock.nextTurn().then(() => clock.nextTurn()).then(() => this.body.close(code));
   }
 }

@@ -5,7 +5,6 @@ export type { ReceivedReply } from './client/reply-collector';
 export { breakOffWhenSent, passBreak, type Break } from './breaks';
 export type { Call, Inflow, Outflow, ReceivedHead, ReplyHead, RequestHead, ServedCall } from './call';
 export { counterpartHeaders, endToEndHeaders, hopByHopNames } from './hop-by-hop';
-export { readPieces, writeResponse } from './node-messages';
 export { headersOf, mapHeaders, rawHeadersOf, reframed, withHeader, withoutHeaders, type RawHeaders } from './raw-headers';
 export { joinPieces, readBody, type BodyEnd } from './read-body';
 export { HttpServer, type Refusal } from './server/http-server';

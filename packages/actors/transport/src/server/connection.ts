@@ -1,8 +1,10 @@
 import type { ServerResponse } from 'node:http';
 import type { Http2Session } from 'node:http2';
 import type { Socket } from 'node:net';
+import { clock } from '@rehearsal/support';
 import { breakOf, breakOffWhenSent, breakOff, type Break } from '../breaks';
 import type { CallerConnection } from '../call';
+import { NO_ERROR } from '../http2-end';
 
 /** What a call that is under way on an HTTP/1.1 connection needs to hear of it. */
 export interface ConnectionWatcher {
@@ -31,9 +33,12 @@ export class Connection implements CallerConnection {
   }
 
   dismiss(how: Break): void {
-    if (this.session && how === 'reset') breakOff(this.socket, how);
-    else if (this.session) this.session.close();
-    else if (this.latestReply?.writableEnded) breakOffWhenSent(this.socket, how);
+    if (this.session === undefined) {
+      if (this.latestReply?.writableEnded) breakOffWhenSent(this.socket, how);
+    } else if (how === NO_ERROR) this.session.close();
+    else if (typeof how === 'number') this.session.destroy(undefined, how);
+    // A session writes at the end of the turn.
+    else void clock.nextTurn().then(() => breakOff(this.socket, how));
   }
 
   onClose(listener: (how: Break) => void): void {

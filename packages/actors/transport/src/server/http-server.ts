@@ -20,7 +20,6 @@ export interface Refusal {
   readonly problem: string;
   /** True of a protocol that we cannot carry, and false of HTTP that is merely wrong. */
   readonly isForeign: boolean;
-  readonly socket: Duplex;
 }
 
 export interface HttpServerSettings {
@@ -28,8 +27,8 @@ export interface HttpServerSettings {
   readonly onRefusal: (refusal: Refusal) => void;
   /** Whether it leaves `Expect` and a caller's half-close to the service behind it. */
   readonly relays: boolean;
-  /** Hears of a caller that connects and then says nothing, as if it waited for a greeting. */
-  readonly onSilence?: ((socket: Socket) => void) | undefined;
+  /** Hears of a caller that connects and then says nothing, as if it waited for a greeting. The result is called if it speaks after all. */
+  readonly onSilence?: ((socket: Socket) => (() => void) | undefined) | undefined;
 }
 
 // A server that closes idle connections races with its callers' next request, and a held call may wait for long.
@@ -70,7 +69,7 @@ export class HttpServer {
       requests.on(event, (...pair: unknown[]) => requests.emit('request', ...pair));
     requests.on('connect', ({ url = '' }, socket) => {
       socket.on('error', () => socket.destroy()).resume();
-      this.#refuse({ bytes: Buffer.from(`CONNECT ${url}`), problem: NO_TUNNELS, isForeign: true, socket });
+      this.#refuse(socket, { bytes: Buffer.from(`CONNECT ${url}`), problem: NO_TUNNELS, isForeign: true });
     });
   }
 
@@ -92,14 +91,14 @@ export class HttpServer {
 
   #accept(socket: Socket, shakeHands: ((socket: Socket) => void) | undefined): void {
     const { onSilence } = this.settings;
-    const stopWaiting =
-      onSilence && clock.after(SILENCE, () => socket.destroyed || onSilence(socket), { keepAlive: false });
+    const noteSilence = (): void => void (stopWaiting = socket.destroyed ? undefined : onSilence?.(socket));
+    let stopWaiting = onSilence && clock.after(SILENCE, noteSilence, { keepAlive: false });
     peekOpening(socket, (opening) => {
       stopWaiting?.();
       if (shakeHands === undefined) return this.#adopt(socket, opensHttp2(opening));
       const protocol = opening[0] === 0x16 ? undefined : foreignProtocol(opening);
       if (protocol === undefined) return shakeHands(socket);
-      this.#refuse({ bytes: opening, problem: cannotCarry(protocol), isForeign: true, socket });
+      this.#refuse(socket, { bytes: opening, problem: cannotCarry(protocol), isForeign: true });
       socket.resume();
     });
   }
@@ -131,7 +130,7 @@ export class HttpServer {
         return void this.requests.emit('request', request, response);
       const problem = isForeign ? NO_TUNNELS : TOO_LARGE;
       const bytes = Buffer.from(`${method} ${isForeign ? authority : url}`);
-      this.settings.onRefusal({ bytes, problem, isForeign, socket: stream });
+      this.settings.onRefusal({ bytes, problem, isForeign });
       response.writeHead(isForeign ? 400 : 431, { 'content-type': 'text/plain' }).end(problem);
     };
     for (const event of ['request', 'connect', ...this.#expectations]) server.on(event, serve);
@@ -147,15 +146,15 @@ export class HttpServer {
     connection.isRefused = true;
     const bytes = Buffer.from(error.rawPacket ?? '');
     if (code === 'HPE_HEADER_OVERFLOW')
-      return this.#refuse({ bytes, problem: TOO_LARGE, isForeign: false, socket }, 431);
+      return this.#refuse(socket, { bytes, problem: TOO_LARGE, isForeign: false }, 431);
     const isOpening = !connection.latestReply && bytes.length === connection.socket.bytesRead;
     const protocol = isOpening ? foreignProtocol(bytes) : undefined;
     const problem = protocol ? cannotCarry(protocol) : `This is not valid HTTP. ${messageOf(error)}.`;
-    this.#refuse({ bytes, problem, isForeign: protocol !== undefined, socket });
+    this.#refuse(socket, { bytes, problem, isForeign: protocol !== undefined });
   }
 
-  #refuse(refusal: Refusal, status = 400): void {
-    const { socket, problem } = refusal;
+  #refuse(socket: Duplex, refusal: Refusal, status = 400): void {
+    const { problem } = refusal;
     this.settings.onRefusal(refusal);
     const head = `HTTP/1.1 ${status} ${http.STATUS_CODES[status]}\r\nconnection: close\r\ncontent-type: text/plain`;
     socket.end(`${head}\r\ncontent-length: ${Buffer.byteLength(problem)}\r\n\r\n${problem}`, 'utf8');

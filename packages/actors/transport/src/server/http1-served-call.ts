@@ -86,6 +86,12 @@ export class Http1ServedCall implements ServedCall, ConnectionWatcher {
     if (this.isAborted) return;
     addTrailers(this.outgoing, trailers);
     this.outgoing.end(lastChunk);
+    if (this.body.complete) return;
+    // Once a request has been answered, Node no longer tells it that its connection has gone.
+    const { socket } = this.connection;
+    const cutOff = (): void => void this.body.destroy();
+    socket.once('close', cutOff);
+    this.body.once('end', () => socket.off('close', cutOff));
   }
 
   reply(response: WireResponse): void {
@@ -97,7 +103,12 @@ export class Http1ServedCall implements ServedCall, ConnectionWatcher {
   abort(how: Break = 'close'): void {
     if (this.#wasBrokenOff) return;
     this.#wasBrokenOff = true;
+    if (this.hasResponded && !this.#hasWritten) this.outgoing.flushHeaders();
     this.#inTurn((socket) => breakOffWhenSent(socket, how));
+  }
+
+  declineBody(): void {
+    // HTTP/1.1 has no way to say that but to close the connection.
   }
 
   upgrade(head?: ReplyHead): Socket {

@@ -13,6 +13,7 @@ export class Http2ServedCall extends Http2End implements ServedCall {
   readonly head: RequestHead;
   readonly isHalfClosed = false;
   readonly #stream: ServerHttp2Stream;
+  #declinesBody = false;
 
   constructor(
     { stream, method, url, headers, rawHeaders }: Http2ServerRequest,
@@ -51,6 +52,7 @@ export class Http2ServedCall extends Http2End implements ServedCall {
     const options = { endStream, waitForTrailers: !endStream, sendDate: false };
     if (!endStream) this.sendTrailersWhenWanted();
     sendFields(rawHeaders, (fields) => this.#stream.respond({ ...fields, ':status': status }, options));
+    if (this.#declinesBody) this.closeWhenEnded();
   }
 
   reply(response: WireResponse): void {
@@ -60,6 +62,11 @@ export class Http2ServedCall extends Http2End implements ServedCall {
       this.#stream.respond({ ...fields, ':status': status }, { endStream: body.length === 0 }),
     );
     this.end(body);
+  }
+
+  declineBody(): void {
+    this.#declinesBody = true;
+    if (this.hasResponded) this.closeWhenEnded();
   }
 
   upgrade(): Socket {

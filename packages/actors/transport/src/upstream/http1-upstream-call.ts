@@ -30,7 +30,8 @@ export class Http1UpstreamCall implements UpstreamCall {
     private readonly request: ClientRequest,
     listener: UpstreamListener,
     dialer: Dialer,
-    readonly isPiped: boolean,
+    /** Whether http-proxy takes the body straight from the caller, and so leaves us only its trailers to write. */
+    private readonly isPiped: boolean,
   ) {
     const replied = (reply: IncomingMessage, socket?: Socket): void => {
       const head = headOf(reply, request.method);
@@ -81,7 +82,7 @@ export class Http1UpstreamCall implements UpstreamCall {
 
   write(chunk: Buffer): boolean {
     this.#hasWritten = true;
-    return this.request.destroyed || this.request.write(chunk);
+    return this.isPiped || this.request.destroyed || this.request.write(chunk);
   }
 
   onDrain(listener: () => void): void {

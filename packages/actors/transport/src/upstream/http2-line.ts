@@ -21,8 +21,6 @@ function errorWith(code: string, message: string): Error {
 }
 
 class Http2UpstreamCall extends Http2End implements UpstreamCall {
-  readonly isPiped = false;
-
   constructor(
     stream: ClientHttp2Stream,
     private readonly socket: Socket,
@@ -82,8 +80,12 @@ export class Http2Line implements Line {
 
   /** `listener` hears when the service ends the session, or says that it will. */
   onLost(listener: (how: Break) => void): void {
-    const lost = (): void => void (this.#isRetired || listener(breakOf(this.socket)));
-    this.session.once('goaway', lost).once('close', lost);
+    const lost = (how: Break): void => {
+      if (!this.#isRetired) listener(how);
+      this.#isRetired = true;
+    };
+    this.session.once('goaway', lost);
+    this.socket.prependOnceListener('close', () => lost(breakOf(this.socket)));
   }
 
   send({ method, url, rawHeaders, hasBody }: RequestHead, listener: UpstreamListener): UpstreamCall {

@@ -4,8 +4,6 @@ import type { Inflow, Outflow, ReceivedHead, ReplyHead, RequestHead, ServedCall 
 
 /** A call as the one who passes it on to a service has it. `body` is there once the reply's head has come. */
 export interface UpstreamCall extends Inflow, Outflow {
-  /** Whether the request's body is taken straight from the caller, so that nobody else may write it. */
-  readonly isPiped: boolean;
   /** How the service broke it off, if it did. */
   readonly break: Break;
   abort(how: Break): void;

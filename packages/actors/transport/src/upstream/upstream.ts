@@ -83,18 +83,17 @@ export class Upstream {
     return this.#open(call, endpoint, () => undefined);
   }
 
-  /** The protocol in which the service greets one who says nothing, with that greeting, unless it is HTTP's. */
-  greeting({ endpoint }: Destination): Promise<{ protocol: string; bytes: Buffer } | undefined> {
+  /** Connects and says nothing. `listener` hears if the service greets in anything but HTTP. The result gives up. */
+  awaitGreeting({ endpoint }: Destination, listener: (protocol: string, bytes: Buffer) => void): () => void {
     const socket = this.#dialer.dial(endpoint, ['http/1.1']);
-    const cancel = clock.after(GREETING_WAIT, () => socket.destroy(), { keepAlive: false });
-    return new Promise((resolve) => {
-      socket.once('close', () => (cancel(), resolve(undefined)));
-      socket.once('data', (bytes: Buffer) => {
-        const protocol = foreignProtocol(bytes);
-        resolve(protocol === undefined ? undefined : { protocol, bytes });
-        socket.destroy();
-      });
+    const giveUp = (): void => void socket.destroy();
+    socket.once('close', clock.after(GREETING_WAIT, giveUp, { keepAlive: false }));
+    socket.once('data', (bytes: Buffer) => {
+      const protocol = foreignProtocol(bytes);
+      giveUp();
+      if (protocol !== undefined) listener(protocol, bytes);
     });
+    return giveUp;
   }
 
   close(): void {
