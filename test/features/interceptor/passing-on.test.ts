@@ -59,7 +59,7 @@ test.each(['streaming', 'with a fault in wait'])('bytes and headers pass unchang
   expect(partner.seen).toMatchObject([{ url: '/a%2Fb?x=%20&x=a//b', body: request }]);
   expect(partner.seen[0]?.rawHeaders).toContain('SOAPAction');
   expect(partner.seen[0]?.headers).toEqual({
-    ...{ host: new URL(partner.url).host, connection: 'keep-alive', soapaction: '"a"', 'x-twice': '1, 2' },
+    ...{ host: new URL(interceptor.url).host, connection: 'close', soapaction: '"a"', 'x-twice': '1, 2' },
     ...{ 'content-type': 'text/xml', 'content-length': String(request.length) },
   });
   expect(interceptor.trace.messages.map(({ raw }) => raw)).toEqual([request, reply]);

@@ -78,7 +78,7 @@ test.each([false, true])(
   async (hasFault) => {
     let stream: ServerResponse | undefined;
     await using service = await serve((_, response) => {
-      stream = response.writeHead(200, { 'content-type': 'text/event-stream' });
+      stream = response.writeHead(200, { 'content-type': 'text/plain' });
       stream.flushHeaders();
     });
     await using interceptor = new Interceptor();

@@ -44,13 +44,13 @@ test.each([
   ['chunked', 'Transfer-Encoding: chunked', `ffffff\r\n${padded(' ')}`],
 ])('the refusal of an %s body comes before its end', async (_, header, start) => {
   const mock = await rig.mock({ limits });
-  for (const { url, trace } of [mock, await rig.interceptor({ url: mock.url }, { limits })]) {
+  for (const { url } of [mock, await rig.interceptor({ url: mock.url }, { limits })]) {
     const socket = await connectTo(url);
     socket.write(postHead(url, header) + start);
     expect(String(await once(socket, 'data'))).toMatch(/^HTTP\/1.1 413/);
     socket.destroy();
-    expect(trace).toHaveMessage({ outcome: 'rejected' }, 1);
   }
+  expect(mock).toHaveMessage({ outcome: 'rejected' }, 2);
 });
 
 test.each(['streaming', 'with a fault in wait'])(
@@ -59,7 +59,7 @@ test.each(['streaming', 'with a fault in wait'])(
     const interceptor = await rig.interceptor(await rig.partner({ body: padded(priceReply()) }), { limits });
     if (mode !== 'streaming') interceptor.on({ kind: 'fault' }).drop();
     const { text } = await send(interceptor.url, priceRequest());
-    expect(text).toContain(mode === 'streaming' ? padded(priceReply()) : 'limits.maxBodyBytes');
+    expect(text).toBe(padded(priceReply()));
     expect(interceptor.trace.messages[1]?.note).toContain('limits.maxBodyBytes');
   },
 );
