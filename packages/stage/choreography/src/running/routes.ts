@@ -1,4 +1,4 @@
-import type { Limits, Trace } from '@rehearsal/core';
+import type { Limits, Problem, Trace } from '@rehearsal/core';
 import type { FaultPlan } from '@rehearsal/faults';
 import type { ClientTls } from '@rehearsal/http';
 import { Interceptor, type Target } from '@rehearsal/interceptor';
@@ -69,6 +69,11 @@ export class Routes implements Part {
         return target ? [undefined, ...callers].map((caller) => this.#add(callee, caller, target)) : [];
       }),
     );
+  }
+
+  /** The protocols that were refused. The faults are the run's, and are not the routes' to tell of. */
+  problems(): Problem[] {
+    return this.all.flatMap(({ interceptor }) => interceptor.problems());
   }
 
   async close(): Promise<void> {
