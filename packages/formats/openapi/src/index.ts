@@ -1,5 +1,2 @@
 export { plainHttpContract } from './plain-http-contract';
 export { OPENAPI, PLAIN_HTTP } from './rest-formats';
-// OLD
-export { RestOperation } from './rest-operation';
-// END OLD

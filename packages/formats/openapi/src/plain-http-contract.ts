@@ -62,7 +62,6 @@ export function plainHttpContract(limits: Limits, routes: readonly string[] = []
     };
     return readAs(route, request, search);
   };
-  const variants = (name: string): RestOperation[] => [operation(name)];
   return {
     name: '',
     protocol: 'rest',
@@ -72,7 +71,7 @@ export function plainHttpContract(limits: Limits, routes: readonly string[] = []
       return [...named.values()];
     },
     operation,
-    variants,
-    wire: new RestContractWire({ router, tools, readOther, variants, publish: () => undefined }),
+    variants: (name) => [operation(name)],
+    wire: new RestContractWire({ router, tools, readOther, publish: () => undefined }),
   };
 }

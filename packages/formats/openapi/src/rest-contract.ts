@@ -31,7 +31,7 @@ export class RestContract implements Contract {
     this.#byName = new Map(this.operations.map((operation) => [operation.name, operation]));
     this.#byRoute = new Map(this.operations.map((one) => [one.route, one]));
     for (const operation of this.operations) router.add(operation);
-    this.#wire = new RestContractWire({ router, tools, publish, variants: (one) => [this.operation(one)] });
+    this.#wire = new RestContractWire({ router, tools, publish });
   }
 
   get format(): string {

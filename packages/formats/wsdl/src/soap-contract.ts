@@ -37,7 +37,6 @@ export class SoapContract implements Contract {
       operations: this.#all,
       limits,
       publish,
-      variants: (wanted) => this.variants(wanted),
     });
   }
 

@@ -22,12 +22,3 @@ export type { Direction, Interaction, Operation } from './operation';
 export type { ImportReader, SourceDocument } from './source-document';
 export { below } from './violations/below';
 export { bodyMisfits } from './violations/body-misfits';
-// OLD
-export interface FaultValue {
-  readonly name?: string;
-  readonly code: string;
-  readonly subcodes?: readonly string[];
-  readonly reason: string;
-  readonly detail?: import('@rehearsal/core').Item['value'];
-}
-// END OLD

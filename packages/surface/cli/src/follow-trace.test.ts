@@ -12,7 +12,7 @@ test('a recording that passes the limit of its trace says so, and its file count
   const trace = new Trace({ maxMessages: 2 });
   try {
     const stop = followTrace(trace, { out, quiet: true, redact: [] }, { note } as unknown as Terminal);
-    for (const operation of ['a', 'b', 'c']) trace.record({ kind: 'event', operation });
+    for (const operation of ['a', 'b', 'c']) trace.recorder.record({ kind: 'event', operation });
 
     expect(note).toHaveBeenCalledWith(expect.stringContaining('passed its limit of 2 messages'));
     await expect(stop()).rejects.toThrow('passed its limit of 2 messages');

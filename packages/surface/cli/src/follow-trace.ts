@@ -46,7 +46,7 @@ export function followTrace(
   };
 
   trace.messages.forEach(follow);
-  const unsubscribe = trace.subscribe(follow);
+  const unsubscribe = trace.feed.subscribe(follow);
   return async (isWhole = true) => {
     unsubscribe();
     print();

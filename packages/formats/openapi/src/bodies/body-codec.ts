@@ -89,6 +89,9 @@ export class BodyCodec {
   read(message: WireMessage): BodyReading {
     const contentType = headerOf(message.headers, 'content-type') ?? '';
     const declared = this.#find(contentType);
+    // The head of an event stream: its frames carry the data.
+    if (message.body.length === 0 && /^\s*text\/event-stream/i.test(contentType))
+      return { violations: declared ? [] : this.#undeclared(contentType) };
     const mayBeEmpty = declared && /text|bytes|form/.test(declared.formatFor(contentType));
     if (message.body.length === 0 && !mayBeEmpty)
       return { violations: this.rules.isRequired ? [MISSING] : [] };

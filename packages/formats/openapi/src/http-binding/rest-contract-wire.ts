@@ -7,7 +7,7 @@ import { RestOperation } from '../rest-operation';
 import type { Router } from './router';
 import { withBody } from './with-body';
 
-export interface RestWireParts extends Pick<ContractWire, 'publish' | 'variants'> {
+export interface RestWireParts extends Pick<ContractWire, 'publish'> {
   readonly router: Router;
   readonly tools: SchemaTools;
   /** Reads a request that is for none of the router's operations. Default: it is a problem. */
@@ -19,12 +19,10 @@ export class RestContractWire implements ContractWire {
   readonly routesByPath = true;
   readonly hasSeveralAddresses = false;
   readonly publish: ContractWire['publish'];
-  readonly variants: ContractWire['variants'];
   readonly #any: ReplyMessage;
 
   constructor(private readonly parts: RestWireParts) {
     this.publish = parts.publish;
-    this.variants = parts.variants;
     this.#any = new ReplyMessage(ANY_REPLY, '', parts.tools);
   }
 

@@ -1,5 +1,4 @@
 import type {
-  Direction,
   Fault,
   OperationWire,
   PreparedResponse,
@@ -12,7 +11,6 @@ import {
   type Headers,
   type Limits,
   type Message,
-  type MessagePattern,
   type Violation,
 } from '@rehearsal/core';
 import type { WireRequest, WireResponse } from '@rehearsal/http';
@@ -37,26 +35,8 @@ export class RestOperationWire implements OperationWire {
     this.#request = codecs.request;
     this.#replies = codecs.response.replies;
     this.#limits = limits;
-    // OLD
-    this.#codecs = codecs;
-    // END OLD
   }
 
-  // OLD
-  readonly #codecs: RestCodecs;
-  shape(direction: Direction, status?: number) {
-    return (this.#codecs[direction] as import('@rehearsal/contract').Codecs['response']).shape(status);
-  }
-  requestFrom(args: readonly unknown[]): unknown {
-    return this.#codecs.request.fromArguments(args);
-  }
-  patternFrom(args: readonly unknown[]): MessagePattern {
-    return this.#codecs.request.patternFrom(args);
-  }
-  misfits(pattern: MessagePattern, direction: Direction) {
-    return this.#codecs[direction].misfits(pattern);
-  }
-  // END OLD
 
   get succeedsByRedirect(): boolean {
     return !this.#model.replies.some(({ status }) => status.startsWith('2'));

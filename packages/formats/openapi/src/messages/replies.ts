@@ -9,6 +9,8 @@ import type { OperationModel, ReplyModel } from '../model/operation-model';
 import { problemReply, statusOfFault } from './problem-reply';
 import { ANY_REPLY, ReplyMessage } from './reply-message';
 
+const SWITCHING_PROTOCOLS = 101;
+
 /** What a reply must know of its request. */
 interface Manner extends Reading {
   readonly accept?: string | undefined;
@@ -67,6 +69,8 @@ export class Replies {
   }
 
   read(response: WireResponse): Reading {
+    // OpenAPI cannot describe a socket, so no declared reply is about its opening.
+    if (response.status === SWITCHING_PROTOCOLS) return { failed: false };
     const reading = this.messageFor(response.status).read(response);
     return { ...reading, violations: [...this.#checkStatus(response.status), ...(reading.violations ?? [])] };
   }

@@ -14,7 +14,7 @@ import { withBody } from './with-body';
 
 const NO_POLICY = { mtom: false, addressing: undefined };
 
-export interface WireParts extends Pick<ContractWire, 'variants' | 'publish'> {
+export interface WireParts extends Pick<ContractWire, 'publish'> {
   readonly operations: readonly SoapOperation[];
   readonly limits: Limits;
 }
@@ -33,11 +33,6 @@ export class SoapContractWire implements ContractWire {
     return new Set(this.#parts.operations.map(({ binding }) => binding.address)).size > 1;
   }
 
-  // OLD
-  variants(name: string): readonly Operation[] {
-    return this.#parts.variants(name);
-  }
-  // END OLD
 
   publish(url: string, endpoint: string): WireResponse | undefined {
     return this.#parts.publish(url, endpoint);

@@ -1,5 +1,4 @@
 import type {
-  Direction,
   Fault,
   OperationWire,
   PreparedResponse,
@@ -12,7 +11,6 @@ import {
   type Content,
   type Limits,
   type Message,
-  type MessagePattern,
 } from '@rehearsal/core';
 import { NO_BODY, type WireRequest, type WireResponse } from '@rehearsal/http';
 import { messageOf } from '@rehearsal/support';
@@ -47,26 +45,8 @@ export class SoapOperationWire implements OperationWire {
     this.#response = codecs.response;
     this.#limits = limits;
     this.#requestWriter = new EnvelopeWriter(binding.version, binding.soapAction);
-    // OLD
-    this.#codecs = codecs;
-    // END OLD
   }
 
-  // OLD
-  readonly #codecs: SoapCodecs;
-  shape(direction: Direction, status?: number) {
-    return (this.#codecs[direction] as import('@rehearsal/contract').Codecs['response']).shape(status);
-  }
-  requestFrom(args: readonly unknown[]): unknown {
-    return this.#codecs.request.fromArguments(args);
-  }
-  patternFrom(args: readonly unknown[]): MessagePattern {
-    return this.#codecs.request.patternFrom(args);
-  }
-  misfits(pattern: MessagePattern, direction: Direction) {
-    return this.#codecs[direction].misfits(pattern);
-  }
-  // END OLD
 
   requestValue(request: Content): unknown {
     return request.body?.value;

@@ -30,7 +30,4 @@ export interface ContractWire {
   withBody<Wire extends WireMessage>(message: Wire, operation: Operation | undefined, value: unknown): Wire;
   /** The contract or one of its imports, if a GET of `url` asks for one, with every address pointing at `endpoint`. */
   publish(url: string, endpoint: string): WireResponse | undefined;
-  // OLD
-  variants(name: string): readonly Operation[];
-  // END OLD
 }

@@ -1,6 +1,5 @@
-import type { Content, Headers, Message, MessagePattern, Violation } from '@rehearsal/core';
+import type { Content, Headers, Message } from '@rehearsal/core';
 import type { WireRequest, WireResponse } from '@rehearsal/http';
-import type { Shape } from '@rehearsal/shapes';
 import type { Fault } from '../fault';
 import type { FormatOptions } from '../format-options';
 import type { ReplyCheck } from './reply-check';
@@ -46,10 +45,4 @@ export interface OperationWire {
   readResponse(response: WireResponse): Reading;
   /** A recorded reply as the answer to `request`, with stand-ins for the secrets that were taken out of it. */
   replay(recorded: Message, request: Reading): WireResponse;
-  // OLD
-  shape(direction: 'request' | 'response', status?: number): Shape | undefined;
-  requestFrom(args: readonly unknown[]): unknown;
-  patternFrom(args: readonly unknown[]): MessagePattern;
-  misfits(pattern: MessagePattern, direction: 'request' | 'response'): readonly Violation[];
-  // END OLD
 }

@@ -18,9 +18,9 @@ async function* streamLines(file: string, handle: FileHandle): AsyncGenerator<st
     for await (const line of handle.readLines({ start: 0, autoClose: false, encoding: 'latin1' })) {
       const bytes = Buffer.from(line, 'latin1');
       number += 1;
-      // No JSON ends outside ASCII. The line was cut within a character, and its reader will say that it is cut.
-      const isCut = (bytes.at(-1) ?? 0) > 0x7f;
-      yield isCut ? bytes.toString() : decodingFile(file, () => decodeText(bytes, 'json', undefined, number));
+      // A crash cuts a line within a character, or fills it with zeros. That is no JSON, as its reader will say.
+      const isDamaged = (bytes.at(-1) ?? 0) > 0x7f || bytes[0] === 0 || bytes[1] === 0;
+      yield isDamaged ? bytes.toString() : decodingFile(file, () => decodeText(bytes, 'json', undefined, number));
     }
   } finally {
     await handle.close();

@@ -59,7 +59,7 @@ export const up = defineCommand({
     } finally {
       await run.stop();
       // A run that died before its first message is no reason to lose an earlier recording.
-      await finish?.(run.trace.interruption === undefined || run.trace.length > 0);
+      await finish?.(run.trace.feed.interruption === undefined || run.trace.length > 0);
     }
   },
 });
