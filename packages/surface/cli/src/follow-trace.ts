@@ -32,7 +32,7 @@ export function followTrace(
     if (writer === undefined || failure !== undefined) return;
     try {
       if (message) writer.write(message);
-      else trace.refuseIfOverflowed();
+      else trace.feed.refuseIfOverflowed();
     } catch (error) {
       failure = error;
       terminal.note(`rehearsal: ${messageOf(error)}\nMessages still pass, but are no longer recorded.`);

@@ -7,7 +7,7 @@ import type { Correlation } from './conversation-index';
 import { Ending, Era } from './era';
 import type { Flights } from './flights';
 import { Recording } from './recording';
-import { beganBefore, isSetUp, isUnsampled } from './traceparent';
+import { beganBefore, isSetUp } from './traceparent';
 
 /** Of the eras that nobody verified, as between the runs of an exploration. */
 const MOST_UNVERIFIED = 100;
@@ -64,21 +64,6 @@ export class Eras {
       return this.#past.findLast(({ began }) => !beganBefore(headers, began)) ?? this.#past[0] ?? arrival;
     const isOvertaken = earlier && earlier.recording.period?.isOver !== false && earlier.time < current.time;
     return (isOvertaken && this.#past.findLast(({ time }) => time <= earlier.time)) || arrival;
-  }
-
-  /** @deprecated */
-  at(time: number): Era | undefined {
-    return time < this.current.time ? this.#past.findLast((era) => era.time <= time) : undefined;
-  }
-
-  /** @deprecated */
-  ofConversation(headers: Headers): Era {
-    return this.of({ headers });
-  }
-
-  /** @deprecated */
-  homeOf(head: { readonly headers?: Headers | undefined }, arrival: Era): Era | undefined {
-    return isUnsampled(head.headers ?? {}) ? undefined : this.of(head, arrival);
   }
 
   /** Undefined for a draft. */

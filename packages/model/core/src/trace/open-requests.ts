@@ -20,19 +20,20 @@ function keyOf({ method, url, headers }: SeenRequest): string {
   return `${method} ${url} ${String(headers.traceparent)}`;
 }
 
-function hasSameBody({ body }: SeenRequest, other: SeenRequest): boolean {
-  return body === undefined || other.body === undefined || body.equals(other.body);
+/** Enough to tell apart the requests on one connection. */
+function saysTheSame({ method, url, body }: SeenRequest, other: SeenRequest): boolean {
+  const hasSameBody = (): boolean =>
+    body === undefined || other.body === undefined || body.equals(other.body);
+  return method === other.method && url === other.url && hasSameBody();
 }
 
 /** Whether two actors may have seen one request. We add no mark to its bytes, so equal requests pass for each other. */
 export function isSameRequest(one: SeenRequest, other: SeenRequest): boolean {
   const { destination = other.destination } = one;
   return (
-    one.method === other.method &&
-    one.url === other.url &&
     String(one.headers.traceparent) === String(other.headers.traceparent) &&
     destination === (other.destination ?? destination) &&
-    hasSameBody(one, other)
+    saysTheSame(one, other)
   );
 }
 
@@ -84,6 +85,6 @@ export class OpenRequests<Holder> {
       );
       return place < 0 ? undefined : unclaimed.splice(place, 1)[0]?.holder;
     };
-    return (port === undefined ? undefined : take(port, hasSameBody)) ?? take(keyOf(request), isSameRequest);
+    return (port === undefined ? undefined : take(port, saysTheSame)) ?? take(keyOf(request), isSameRequest);
   }
 }

@@ -57,7 +57,7 @@ const FIELD_CHECKS: readonly (readonly [string, Check])[] = Object.entries<Check
   headers: optional(isPlainObject),
   trailers: optional(isPlainObject),
   stream: optional(
-    (value) => isNumber(value) || having({ key: isNumber, request: optional(isMessage) })(value),
+    (value) => isNumber(value) || having({ key: isNumber, request: optional(isRequest) })(value),
   ),
   digests: optional(isPlainObject),
   body: optional(isItem),
@@ -70,8 +70,12 @@ const FIELD_CHECKS: readonly (readonly [string, Check])[] = Object.entries<Check
   raw: optional(having({ text: optional(isText), base64: optional(isText) })),
 });
 
-function isMessage(value: unknown): boolean {
-  return isPlainObject(value) && FIELD_CHECKS.every(([name, check]) => check(value[name]));
+function isRequest(value: unknown): boolean {
+  return (
+    isPlainObject(value) &&
+    value.stream === undefined &&
+    FIELD_CHECKS.every(([name, check]) => check(value[name]))
+  );
 }
 
 function parseLine(text: string): PlainObject | undefined {

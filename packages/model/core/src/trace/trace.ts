@@ -1,7 +1,6 @@
 import { inspect } from 'node:util';
 import { checkCount, checkOptionNames, UsageError } from '@rehearsal/support';
-import type { Message, MessageRecord } from '../messages/message';
-import type { Headers, MessageFate } from '../messages/message-parts';
+import type { Message } from '../messages/message';
 import { formatPattern } from '../patterns/explain';
 import { checkPattern, matchesPattern, type MessagePattern } from '../patterns/message-pattern';
 import { predicateAnswer } from '../patterns/predicate-answer';
@@ -283,61 +282,6 @@ export class Trace implements Iterable<Message> {
     selection.#closed = false;
     return selection;
   }
-
-  // DEPRECATED-BEGIN: for the packages that have not moved to `recorder` and `feed` yet.
-  /** @internal */ get revision(): number {
-    return this.feed.revision;
-  }
-  /** @internal */ get inFlightCount(): number {
-    return this.feed.inFlightCount;
-  }
-  /** @internal */ get interruption(): Error | undefined {
-    return this.feed.interruption;
-  }
-  /** @internal */ onLate(listener: Parameters<Feed['onLate']>[0]): () => void {
-    return this.feed.onLate(listener);
-  }
-  /** @internal */ onFlight(listener: Parameters<Feed['onFlight']>[0]): () => void {
-    return this.feed.onFlight(listener);
-  }
-  /** @internal */ subscribe(listener: Parameters<Feed['subscribe']>[0]): () => void {
-    return this.feed.subscribe(listener);
-  }
-  /** @internal */ onInterruption(listener: Parameters<Feed['onInterruption']>[0]): () => void {
-    return this.feed.onInterruption(listener);
-  }
-  /** @internal */ interrupt(error: Error): void {
-    this.feed.interrupt(error);
-  }
-  /** @internal */ refuseIfOverflowed(): void {
-    this.feed.refuseIfOverflowed();
-  }
-  /** @internal */ unreported(): this {
-    this.recorder.unreported();
-    return this;
-  }
-  /** @internal */ isLate(headers: Headers): boolean {
-    return this.eras.of({ headers }).isOver;
-  }
-  /** @internal */ holds(message: Message): boolean {
-    return this.recorder.holds(message);
-  }
-  /** @internal */ record(record: MessageRecord, era?: Era): Message {
-    return this.recorder.record(record, era);
-  }
-  /** @internal */ draft(record: MessageRecord): Message {
-    return this.recorder.draft(record);
-  }
-  /** @internal */ update(message: Message, change: MessageFate): void {
-    this.recorder.update(message, change);
-  }
-  /** @internal */ launch(message: Message): void {
-    this.recorder.launch(message);
-  }
-  /** @internal */ land(message: Message): void {
-    this.recorder.land(message);
-  }
-  // DEPRECATED-END
 
   get #recording(): Recording {
     return this.#selected?.recording ?? this.#recorder.recording;

@@ -10,12 +10,15 @@ function whyNeither(pattern: MessagePattern, knowledge: Knowledge): string | und
   if (problem === undefined) return mistakenEventName(pattern, knowledge);
   if (!reachOf(pattern).events) return problem;
   const { callees, brokers, isFromFile } = knowledge.vocabulary;
-  const isLikely = pattern.kind === 'event' && callees.some(mayStream);
+  const { kind, from, to } = pattern;
+  const isLikely = kind === 'event' && callees.some(mayStream);
   if (!isLikely && streamsFor(pattern, knowledge).length === 0) return problem;
   const asFrame = whyNoFrame(pattern, knowledge);
-  return asFrame === undefined || (pattern.kind === 'event' && brokers.size === 0 && !isFromFile)
-    ? asFrame
-    : problem;
+  const isOnlyFrame =
+    kind === 'event'
+      ? brokers.size === 0 && !isFromFile
+      : whyNoCallOrEvent({ kind, from, to }, knowledge) !== undefined;
+  return asFrame === undefined || isOnlyFrame ? asFrame : problem;
 }
 
 /** Why no message can ever match the pattern, or why it is most likely a slip. Undefined if one could. */

@@ -52,7 +52,7 @@ export const up = defineCommand({
       terminal.note(`${formatAddresses(addresses)}\nPress Ctrl-C to stop.`);
       const failure = await Promise.race([
         stopped,
-        new Promise<Error>((resolve) => run.trace.onInterruption(resolve)),
+        new Promise<Error>((resolve) => run.trace.feed.onInterruption(resolve)),
       ]);
       if (failure) terminal.note(`rehearsal: ${failure.message}`);
       return failure ? EXIT.failedCheck : EXIT.success;
