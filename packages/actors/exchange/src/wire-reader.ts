@@ -1,7 +1,7 @@
 import type { Contract, Operation, Reading, RequestReading } from '@rehearsal/contract';
+import { plainHttpContract } from '@rehearsal/contracts';
 import type { ContentReader, Limits, Message } from '@rehearsal/core';
 import { targetBelow, type WireRequest, type WireResponse } from '@rehearsal/http';
-import { plainHttpContract } from '@rehearsal/openapi';
 
 function responseOf({ status = 0, headers, raw }: Message): WireResponse {
   return { status, headers, body: raw };
@@ -23,7 +23,10 @@ export class WireReader {
   readRequest(request: WireRequest): RequestReading {
     const url = targetBelow(this.base, request.url);
     if (url !== undefined) return this.contract.wire.readRequest({ ...request, url });
-    return this.contract.wire.readElsewhere(request) ?? (this.#plain ??= plainHttpContract(this.limits)).wire.readRequest(request);
+    return (
+      this.contract.wire.readElsewhere(request) ??
+      (this.#plain ??= plainHttpContract(this.limits)).wire.readRequest(request)
+    );
   }
 
   readonly request: ContentReader = ({ method = 'GET', url = '', headers, raw }) =>

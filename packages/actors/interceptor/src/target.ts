@@ -1,9 +1,9 @@
 import type { Contract, ContractOptions } from '@rehearsal/contract';
+import { plainHttpContract } from '@rehearsal/contracts';
 import { resolveLimits, Service } from '@rehearsal/core';
 import { openContract, serviceEndpoint } from '@rehearsal/exchange';
 import { isHttpUrl, parseHttpUrl } from '@rehearsal/http';
 import { Mock } from '@rehearsal/mocks';
-import { plainHttpContract } from '@rehearsal/openapi';
 import { formatValue, UsageError } from '@rehearsal/support';
 
 /** The way into a service that a run starts and stops. */

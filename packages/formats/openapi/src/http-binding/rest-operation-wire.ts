@@ -1,10 +1,4 @@
-import type {
-  Fault,
-  OperationWire,
-  PreparedResponse,
-  Reading,
-  WriteOptions,
-} from '@rehearsal/contract';
+import type { Fault, OperationWire, PreparedResponse, Reading, WriteOptions } from '@rehearsal/contract';
 import {
   ValidationError,
   type Content,
@@ -36,7 +30,6 @@ export class RestOperationWire implements OperationWire {
     this.#replies = codecs.response.replies;
     this.#limits = limits;
   }
-
 
   get succeedsByRedirect(): boolean {
     return !this.#model.replies.some(({ status }) => status.startsWith('2'));

@@ -33,7 +33,6 @@ export class SoapContractWire implements ContractWire {
     return new Set(this.#parts.operations.map(({ binding }) => binding.address)).size > 1;
   }
 
-
   publish(url: string, endpoint: string): WireResponse | undefined {
     return this.#parts.publish(url, endpoint);
   }

@@ -6,12 +6,7 @@ import type {
   ReplyCheck,
   WriteOptions,
 } from '@rehearsal/contract';
-import {
-  ValidationError,
-  type Content,
-  type Limits,
-  type Message,
-} from '@rehearsal/core';
+import { ValidationError, type Content, type Limits, type Message } from '@rehearsal/core';
 import { NO_BODY, type WireRequest, type WireResponse } from '@rehearsal/http';
 import { messageOf } from '@rehearsal/support';
 import { ADDRESSING_1_0, addressingHeaders, readAddressing } from '../envelope/addressing';
@@ -46,7 +41,6 @@ export class SoapOperationWire implements OperationWire {
     this.#limits = limits;
     this.#requestWriter = new EnvelopeWriter(binding.version, binding.soapAction);
   }
-
 
   requestValue(request: Content): unknown {
     return request.body?.value;

@@ -20,7 +20,9 @@ async function* streamLines(file: string, handle: FileHandle): AsyncGenerator<st
       number += 1;
       // A crash cuts a line within a character, or fills it with zeros. That is no JSON, as its reader will say.
       const isDamaged = (bytes.at(-1) ?? 0) > 0x7f || bytes[0] === 0 || bytes[1] === 0;
-      yield isDamaged ? bytes.toString() : decodingFile(file, () => decodeText(bytes, 'json', undefined, number));
+      yield isDamaged
+        ? bytes.toString()
+        : decodingFile(file, () => decodeText(bytes, 'json', undefined, number));
     }
   } finally {
     await handle.close();
