@@ -59,10 +59,8 @@ describe.each([
         if (isDelayed) interceptor.on({ stream: {} }).delay(1);
 
         expect(await observe(interceptor.url, session)).toEqual(await observe(server.url, session));
-        await interceptor.trace.settled({ quiet: 0 });
-        const frames = interceptor.trace.messages.filter(
-          ({ stream, headers }) => stream && headers.type !== 'close',
-        );
+        await interceptor.trace.settled({ quietFor: 0 });
+        const frames = interceptor.trace.messages.filter(({ stream }) => stream);
         expect(frames).toHaveLength(session.messages.length * 2 + 1);
       });
 

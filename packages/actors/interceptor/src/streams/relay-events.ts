@@ -10,7 +10,6 @@ import {
   RelayLog,
   type StreamEnd,
 } from '@rehearsal/frames';
-import { clock } from '@rehearsal/support';
 import type { Call } from '@rehearsal/transport';
 import type { OpenedStream, StreamRoute } from './opened-stream';
 
@@ -51,17 +50,12 @@ async function pass(
 }
 
 /**
- * Passes the body of an event stream on. If it does not end whole, the caller's call is broken off.
- * @param done Hears that all of it has been written.
+ * Passes the body of an event stream on.
+ * @param done Hears that the service has ended or broken off, and that all it sent has been written.
  */
 export function relayEvents(opened: OpenedStream, events: Readable, caller: Call, done: () => void): void {
   pass(opened, events, caller)
-    .then(async (end) => {
-      if (end === 'ended') return done();
-      // The last events are still in Node's buffer.
-      await clock.nextTurn();
-      caller.abort();
-    })
+    .then((end) => (end === 'ended' || end === 'broke' ? done() : caller.abort()))
     .catch((error: unknown) => {
       opened.route.plan.noteError(opened.exchange.request, error);
       caller.abort();
