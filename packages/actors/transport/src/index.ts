@@ -5,8 +5,17 @@ export type { ReceivedReply } from './client/reply-collector';
 export { breakOffWhenSent, passBreak, type Break } from './breaks';
 export type { Call, Inflow, Outflow, ReceivedHead, ReplyHead, RequestHead, ServedCall } from './call';
 export { counterpartHeaders, endToEndHeaders, hopByHopNames } from './hop-by-hop';
-export { headersOf, mapHeaders, rawHeadersOf, reframed, withHeader, withoutHeaders, type RawHeaders } from './raw-headers';
+export {
+  headersOf,
+  mapHeaders,
+  rawHeadersOf,
+  reframed,
+  withHeader,
+  withoutHeaders,
+  type RawHeaders,
+} from './raw-headers';
 export { joinPieces, readBody, type BodyEnd } from './read-body';
+export { opensHttp2, peekOpening } from './server/opening';
 export { HttpServer, type Refusal } from './server/http-server';
 export { checkPort, LISTEN_OPTION_NAMES, Listener, type ListenOptions } from './server/listener';
 export type { Line, UpstreamCall, UpstreamListener } from './upstream/line';
