@@ -2,7 +2,10 @@
 export const FORMAT_NAMES = ['xsd', 'wsdl', 'openapi'];
 
 /** They hand a format's public names on to users. */
-export const MAY_IMPORT_A_FORMAT = ['packages/surface/main/src/contracts.ts'];
+export const MAY_IMPORT_A_FORMAT = [
+  'packages/surface/main/src/contracts.ts',
+  'packages/actors/clients/src/ws-client.ts',
+];
 
 /** Each declares a public class or field that is named after a protocol. */
 const MAY_NAME_A_PROTOCOL = [
