@@ -64,6 +64,7 @@ describe('a preflight', () => {
     }).start();
 
     expect(await preflight(`${mock.url}/notes`)).toMatchObject({ status: 200, headers: ALLOWED });
+    expect(mock.trace.messages[0].violations).toEqual([]);
     mock.verify();
   });
 });
