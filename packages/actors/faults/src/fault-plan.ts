@@ -1,5 +1,6 @@
 import {
-  isForFrames, isForReplies,
+  isForFrames,
+  isForReplies,
   matchesOperation,
   problemWith,
   type Message,
@@ -39,7 +40,8 @@ export class FaultPlan {
     for (const { isArmed, pattern, action } of this.#injections) {
       if (!isArmed || isForReplies(pattern) || isForFrames(pattern) || pattern.kind === 'event') continue;
       const readsBody = Object.keys(pattern).some((field) => !HEAD_FIELDS.includes(field));
-      if (readsBody || this.isSabotaged || ['alter', 'duplicate', 'fail'].includes(action.kind)) return 'body';
+      if (readsBody || this.isSabotaged || ['alter', 'duplicate', 'fail'].includes(action.kind))
+        return 'body';
       needs = 'head';
     }
     return needs;

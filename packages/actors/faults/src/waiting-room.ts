@@ -22,6 +22,8 @@ function takesSameWay(passed: Message, waiting: Message, { to, toService }: Mess
 /** Where delayed, held and reordered messages wait. */
 export class WaitingRoom {
   readonly #waiters = new Set<Waiter>();
+  /** Those that wait to be overtaken. A stream may have thousands of the others. */
+  readonly #givingWay = new Set<Waiter>();
 
   /**
    * `onLeave` hears true when the message may go on, and false if the room was cleared. The result takes the message
@@ -36,6 +38,7 @@ export class WaitingRoom {
     const exit = (): boolean => {
       letGo();
       cancelTimer?.();
+      this.#givingWay.delete(waiter);
       return this.#waiters.delete(waiter);
     };
     const goOn = (): void => {
@@ -51,6 +54,7 @@ export class WaitingRoom {
     };
     const waiter = { onLeave, exit, notice };
     this.#waiters.add(waiter);
+    if (action.kind === 'reorder') this.#givingWay.add(waiter);
     if (injection instanceof Hold) injection.whenReleased(goOn);
     else if (action.kind === 'delay') cancelTimer = clock.after(action.duration, goOn);
     else if (action.kind === 'reorder') cancelTimer = clock.after(action.within, goOn);
@@ -60,8 +64,8 @@ export class WaitingRoom {
 
   /** @param onError Takes what a predicate of the user's throws. */
   notePassed(message: Message, onError: (error: unknown) => void): void {
-    if (this.#waiters.size === 0) return;
-    for (const waiter of [...this.#waiters]) {
+    if (this.#givingWay.size === 0) return;
+    for (const waiter of [...this.#givingWay]) {
       try {
         waiter.notice(message);
       } catch (error) {

@@ -70,7 +70,7 @@ class ServedStream {
     const { script, staysOpen } = this.stub;
     const life = this.#life;
     const { request } = this.served.exchange;
-    const received = { [Symbol.asyncIterator]: () => this.#received.iterator({ destroyOnReturn: false }) };
+    const received = { [Symbol.asyncIterator]: () => this.#bodiesReceived() };
     for await (const cue of script({
       life,
       call: (compute) => compute(ownRequestOf(request), request, received),
@@ -86,13 +86,20 @@ class ServedStream {
     if (!staysOpen) this.#close('finished');
   }
 
+  async *#bodiesReceived(): AsyncGenerator {
+    // A later function of the stub may read on.
+    for await (const frame of this.#received.iterator({ destroyOnReturn: false })) {
+      yield readFrame(frame as Frame, this.served.limits).body;
+    }
+  }
+
   #whileAlive(work: Promise<void>): Promise<void> {
     return new Promise((resolve) => void work.then(this.#life.onClose(resolve)).then(resolve));
   }
 
   #receive(frame: Frame): void {
     for (const { received } of this.#logs) received.record(frame);
-    if (!this.#life.isOver) this.#received.push(readFrame(frame, this.served.limits).body);
+    if (!this.#life.isOver) this.#received.push(frame);
   }
 
   #fail(error: unknown): void {
