@@ -44,6 +44,15 @@ export default defineConfig(
   ...layering,
   protocolsStayInFormats,
   {
+    files: ['packages/checkers/**/*.ts', 'packages/surface/report/**/*.ts'],
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        { property: 'recorder', message: 'Checkers and reports only read a trace.' },
+      ],
+    },
+  },
+  {
     files: ['examples/*/services/**/*.ts', 'examples/common/*.ts'],
     rules: {
       'no-restricted-imports': [
