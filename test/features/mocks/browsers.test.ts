@@ -7,7 +7,7 @@ import { ask, useContracts } from './raw-calls';
 
 const listen = useServers();
 const contractOf = useContracts();
-const origin = 'https://app.example.com';
+const origin = 'http://localhost:5173';
 const preflight = (url: string, method = 'PUT', from = origin) =>
   ask(url, 'OPTIONS', {
     origin: from,
@@ -122,8 +122,8 @@ test('a real service behind passTo is opened to no page that it would refuse', a
 
 test.each([
   [[origin], 204],
-  [['http://localhost:3000'], 501],
-  [false, 501],
+  [['http://localhost:3000'], 403],
+  [false, 403],
 ])('with cors: %j, a preflight gets %d', async (cors, expected) => {
   await using mock = await new RSMock('notes', { cors }).start();
 
@@ -131,6 +131,22 @@ test.each([
 
   expect([status, 'access-control-allow-origin' in headers]).toEqual([expected, expected === 204]);
 });
+
+test.each(['https://app.example.com', 'http://localhost.example.com', 'null'])(
+  'a page from %s reads nothing unless cors allows it',
+  async (from) => {
+    await using closed = await new WSMock('notes', STORE).start();
+    await using open = await new WSMock('notes', STORE, { cors: true }).start();
+    const allowed = async (mock) =>
+      [await preflight(mock.url, 'POST', from), await ask(mock.wsdlUrl, 'GET', { origin: from })].map(
+        ({ headers }) => headers['access-control-allow-origin'],
+      );
+
+    expect(await allowed(closed)).toEqual([undefined, undefined]);
+    expect(await allowed(open)).toEqual([from, from]);
+    expect(() => closed.verify()).toThrow(/refused a page from .* list that origin in cors/);
+  },
+);
 
 test.each(['*', ['*'], ['http://localhost:3000/']])('cors: %j is refused', (cors) => {
   expect(() => new RSMock('notes', { cors })).toThrow('cors is true, false or a list of origins');

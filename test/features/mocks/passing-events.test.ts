@@ -34,6 +34,13 @@ describe.each([false, true])('passTo an event stream, with http2: %s', (isHttp2)
     mock.verify();
   });
 
+  test('breaks off when the service does', async () => {
+    await mock.trace.waitFor({ kind: 'event', body: 1 });
+    service.destroy(new Error('crashed'));
+
+    await expect(text(reply)).rejects.toThrow('aborted');
+  });
+
   test.each([
     ['the caller does', () => reply.destroy()],
     ['the mock is reset', () => mock.reset()],

@@ -1,5 +1,5 @@
 import type { Headers } from '@rehearsal/core';
-import { headerOf, NO_BODY, type WireRequest, type WireResponse } from '@rehearsal/http';
+import { headerOf, isLoopback, NO_BODY, type WireRequest, type WireResponse } from '@rehearsal/http';
 import { formatValue, UsageError } from '@rehearsal/support';
 
 /** The origins whose pages may call a mock: any, none, or these. */
@@ -48,10 +48,12 @@ function leaveFor(request: RequestHead, reply: WireResponse): Headers {
 
 /** Gives a mock's replies what a browser needs in order to show them to a page of another origin. */
 export class Cors {
-  constructor(private readonly origins: CorsOrigins) {}
+  constructor(private readonly origins: CorsOrigins | undefined) {}
 
   allows({ headers: { origin } }: RequestHead): boolean {
     if (typeof origin !== 'string') return false;
+    // Any site that is open in a browser could otherwise read a mock's contract and its replayed data.
+    if (this.origins === undefined) return URL.canParse(origin) && isLoopback(new URL(origin));
     return typeof this.origins === 'boolean' ? this.origins : this.origins.includes(origin);
   }
 

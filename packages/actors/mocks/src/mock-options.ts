@@ -28,7 +28,7 @@ export interface MockOptions
   readonly invalidRequests?: 'report' | 'refuse' | 'allow' | undefined;
   /** The path of its `url`. Default: `/<name>`. */
   readonly path?: string | undefined;
-  /** The origins whose pages a browser lets call it, with credentials. Default: `true`, for any. */
+  /** The origins whose pages a browser lets call it, with credentials. `true` means any. Default: those on loopback. */
   readonly cors?: boolean | readonly string[] | undefined;
   /** Serves HTTPS. */
   readonly tls?: ServerTls | undefined;

@@ -9,7 +9,7 @@ import {
 } from '@rehearsal/core';
 import { Exchange, requestRecord, WireReader } from '@rehearsal/exchange';
 import { targetBelow, type WireRequest, type WireResponse } from '@rehearsal/http';
-import { indent, messageOf } from '@rehearsal/support';
+import { formatValue, indent, messageOf } from '@rehearsal/support';
 import { answering, type Action } from './compile-reply';
 import { announcedMethod, PREFLIGHT_REPLY, withoutCors } from './cors';
 import type { FallbackResponder } from './fallback-responder';
@@ -106,7 +106,7 @@ export class MockService {
       const asGet = this.#readAs('GET', request);
       return isServed(asGet) || (asGet.matched && !reading.matched) ? asGet : reading;
     }
-    if (!this.#isPreflight(request)) return reading;
+    if (announcedMethod(request) === undefined) return reading;
     // A browser leaves out the credentials and headers that the contract may ask for.
     if (reading.matched && reading.problem === undefined) return { ...reading, violations: [] };
     return { operation: `OPTIONS ${this.#below(request).split('?')[0] || '/'}` };
@@ -121,10 +121,6 @@ export class MockService {
 
   #below({ url }: WireRequest): string {
     return targetBelow(this.settings.path, url) ?? url;
-  }
-
-  #isPreflight(request: WireRequest): boolean {
-    return announcedMethod(request) !== undefined && this.settings.cors.allows(request);
   }
 
   /** A test that was verified still answers for its requests. It has no say in the next, so nothing follows the reply. */
@@ -145,7 +141,7 @@ export class MockService {
 
   #decide(call: OpenCall, fallback: FallbackResponder): Decision {
     const { message, reading, arrival } = call;
-    if (this.#isPreflight(arrival.request)) return this.#decidePreflight(call, fallback);
+    if (announcedMethod(arrival.request) !== undefined) return this.#decidePreflight(call, fallback);
     const { matched, problem, violations = [], problemStatus, limitError } = reading;
     const { invalidRequests = 'report' } = this.settings.options;
     if (matched === undefined || problem !== undefined) {
@@ -175,6 +171,15 @@ export class MockService {
     const announced = fallback.isLive && this.#readAs(announcedMethod(request) ?? '', request).matched;
     const isOurs = announced ? this.stubs.has(announced) : !this.settings.hasContract;
     const operation = isOurs ? undefined : announced || matched;
+    if (!(operation && fallback.isLive) && !this.settings.cors.allows(request)) {
+      const origin = formatValue(request.headers.origin);
+      return this.#refuse(
+        call,
+        `refused a page from ${origin}. To let it call, list that origin in cors.`,
+        'Client',
+        403,
+      );
+    }
     return (operation && this.#fallBack(operation, call, fallback)) ?? answering(PREFLIGHT_REPLY);
   }
 

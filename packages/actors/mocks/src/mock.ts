@@ -66,7 +66,7 @@ export abstract class Mock {
     this.#source = source;
     this.#protocol = protocol;
     this.#port = port;
-    const cors = new Cors(options.cors ?? true);
+    const cors = new Cors(options.cors);
     const { hasContract } = this;
     this.#settings = { name, path, hasContract, trace, limits, cors, options, observers: this.#observers };
     if (typeof source !== 'string') this.#adopt(source ?? plainHttpContract(limits));

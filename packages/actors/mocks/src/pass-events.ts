@@ -2,8 +2,7 @@ import type { Readable } from 'node:stream';
 import type { Limits, Period } from '@rehearsal/core';
 import type { Exchange } from '@rehearsal/exchange';
 import { recordEvents } from '@rehearsal/frames';
-import type { WireResponse } from '@rehearsal/http';
-import { rawHeadersOf, type ServedCall } from '@rehearsal/transport';
+import { rawHeadersOf, type ReceivedReply, type ServedCall } from '@rehearsal/transport';
 
 interface Caller {
   readonly call: ServedCall;
@@ -14,7 +13,7 @@ interface Caller {
 }
 
 /** Passes a real service's event stream on as it comes, and records its head and its events. */
-export function passEvents(head: WireResponse, events: Readable, caller: Caller): void {
+export function passEvents(head: ReceivedReply, events: Readable, caller: Caller): void {
   const { call, exchange, period, limits } = caller;
   call.respond({ status: head.status, rawHeaders: rawHeadersOf(head.headers) });
   exchange.recordReply(head, {});
@@ -35,6 +34,7 @@ export function passEvents(head: WireResponse, events: Readable, caller: Caller)
   events.once('close', () => {
     stopListening();
     for (const recorder of recorders) recorder.end();
-    call.end();
+    if (head.hasBrokenOff?.()) call.abort();
+    else call.end();
   });
 }

@@ -18,6 +18,8 @@ export interface CallSettings extends SendOptions {
 export interface ReceivedReply extends WireResponse {
   /** The bytes of an event stream, in place of a body. Destroying it hangs up. It keeps no process alive. */
   readonly events?: Readable;
+  /** Whether `events` ended because the connection broke. */
+  readonly hasBrokenOff?: () => boolean;
 }
 
 const EVENT_STREAM = /^text\/event-stream\s*(;|$)/i;
@@ -35,6 +37,7 @@ export class ReplyCollector implements ReplyListener {
   #size = 0;
   #isSettled = false;
   #events: Readable | undefined;
+  #hasBrokenOff = false;
   readonly #chunks: Buffer[] = [];
   readonly #cancelTimer: () => void;
 
@@ -89,6 +92,7 @@ export class ReplyCollector implements ReplyListener {
   }
 
   onError(error: unknown): void {
+    this.#hasBrokenOff = true;
     // Hanging up is a usual way to end an event stream.
     if (this.#events) this.#events.push(null);
     else this.#fail(connectionFailure(this.address(), error));
@@ -99,7 +103,13 @@ export class ReplyCollector implements ReplyListener {
     this.#flight?.unref();
     const events = (this.#events = new Readable({ read: () => this.#flight?.setPaused(false) }));
     events.once('close', () => this.#flight?.abandon());
-    this.resolve({ status: this.#status, headers: this.#headers, body: NO_BODY, events });
+    this.resolve({
+      status: this.#status,
+      headers: this.#headers,
+      body: NO_BODY,
+      events,
+      hasBrokenOff: () => this.#hasBrokenOff,
+    });
   }
 
   #fail(error: unknown): void {
