@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http2';
 import { Item } from 'choreo-rehearsal';
 import { echoWsdl } from '../../support/small-wsdl';
 import { envelope, SoapRig } from '../../support/soap-rig';
@@ -135,4 +137,15 @@ describe('REST', () => {
       '/v1/orders/7',
     ]);
   });
+});
+
+test('--http2 reaches a service that speaks nothing else', async () => {
+  const server = createServer((request, response) => {
+    response.writeHead(200, { 'content-type': 'text/xml' }).end(status(request.httpVersion).body);
+  });
+  rig.stopping({ stop: () => server.close() });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const args = ['call', ORDERS_WSDL, 'getStatus', '1', '-e', `http://127.0.0.1:${server.address().port}`];
+  expect(JSON.parse((await rehearsal([...args, '--http2'])).stdout)).toEqual({ status: '2.0' });
+  expect((await rehearsal(args)).code).not.toBe(0);
 });

@@ -10,7 +10,7 @@ import {
 import { completeValue } from '@rehearsal/shapes';
 import { UsageError } from '@rehearsal/support';
 import { defineCommand, EXIT } from '../command';
-import { CONTRACT_FLAGS, contractFrom, loadOptionsOf } from '../flags/contract-flags';
+import { CALLER_FLAGS, contractFrom, loadOptionsOf } from '../flags/contract-flags';
 import { headerItemsOf, readJsonArgument } from '../flags/json-argument';
 import { formatJson } from '../terminal';
 
@@ -60,7 +60,7 @@ export const call = defineCommand({
     },
     'wsdl-port': { type: 'string', value: 'NAME', help: "The WSDL's port or binding to use" },
     'soap-header': { type: 'string', multiple: true, value: 'NAME=JSON', help: 'A SOAP header block' },
-    ...CONTRACT_FLAGS,
+    ...CALLER_FLAGS,
   },
   examples: [
     `call store.wsdl getPrice '{"name": "milk"}' --endpoint http://localhost:8080/store`,

@@ -1,10 +1,10 @@
 import { Trace } from '@rehearsal/core';
-import type { ClientTls } from '@rehearsal/http';
+import type { ConnectionOptions } from '@rehearsal/http';
 import { mockFor, type Fallback } from '@rehearsal/mocks';
 import { plural, UsageError } from '@rehearsal/support';
 import { asBadInput } from '../as-bad-input';
 import { defineCommand } from '../command';
-import { CONTRACT_FLAGS, contractFrom, loadOptionsOf } from '../flags/contract-flags';
+import { CALLER_FLAGS, contractFrom, loadOptionsOf } from '../flags/contract-flags';
 import { isSameFile } from '../flags/out-file';
 import { SERVER_FLAGS, serverOptionsOf } from '../flags/server-flags';
 import { serve } from '../serve';
@@ -12,10 +12,10 @@ import { serve } from '../serve';
 function fallbackOf(
   passTo: string | undefined,
   replay: string | undefined,
-  tls: ClientTls | undefined,
+  connection: ConnectionOptions,
 ): Fallback {
   if (passTo === undefined) return replay === undefined ? 'sample' : { replay };
-  if (replay === undefined) return { passTo, tls };
+  if (replay === undefined) return { passTo, ...connection };
   throw new UsageError('Give --pass-to or --replay, not both.');
 }
 
@@ -35,7 +35,7 @@ export const mock = defineCommand({
     strict: { type: 'boolean', help: 'Answer a request that breaks the contract with a fault' },
     replay: { type: 'string', value: 'FILE', help: 'Answer as in this trace file instead' },
     'pass-to': { type: 'string', value: 'URL', help: 'Pass requests on to this service instead' },
-    ...CONTRACT_FLAGS,
+    ...CALLER_FLAGS,
   },
   examples: ['mock store.wsdl --port 8080', 'mock bank.openapi.yaml --replay bank.trace.jsonl'],
 
@@ -43,12 +43,12 @@ export const mock = defineCommand({
     if (isSameFile(flags.out, flags.replay)) {
       throw new UsageError('--out would overwrite the recording that --replay reads. Give another name.');
     }
-    const { limits, tls } = loadOptionsOf(flags);
+    const { limits, tls, http2 } = loadOptionsOf(flags);
     const contract = await contractFrom(source, flags);
     const server = mockFor(flags.name ?? (contract.name.trim() || 'mock'), contract, {
       ...serverOptionsOf(flags),
       path: flags.path ?? (contract.wire.routesByPath ? '/' : undefined),
-      fallback: fallbackOf(flags['pass-to'], flags.replay, tls),
+      fallback: fallbackOf(flags['pass-to'], flags.replay, { tls, http2 }),
       invalidRequests: flags.strict ? 'refuse' : 'allow',
       limits,
       trace: new Trace({ maxMessages: Number.MAX_SAFE_INTEGER }),

@@ -67,7 +67,13 @@ export const CONTRACT_FLAGS = {
   },
 } as const satisfies Flags;
 
-type Values = FlagValues<typeof CONTRACT_FLAGS>;
+/** For a command that calls a service itself. */
+export const CALLER_FLAGS = {
+  http2: { type: 'boolean', help: 'Call in HTTP/2, also without TLS', knownAs: 'http2: true' },
+  ...CONTRACT_FLAGS,
+} as const satisfies Flags;
+
+type Values = FlagValues<typeof CALLER_FLAGS>;
 
 function authOf({ user, bearer }: Values): Auth | undefined {
   if (user === undefined) return bearer === undefined ? undefined : { bearer };
@@ -97,6 +103,7 @@ export function loadOptionsOf(flags: Values): ContractOptions {
     auth: authOf(flags),
     headers: headersOf(flags),
     tls: tlsOf(flags),
+    ...(flags.http2 && { http2: true }),
     timeout: flags.timeout,
     allowImportsFrom: flags['allow-imports-from'],
     importMap: mappingOf('--import-map URL=FILE', flags['import-map']),
