@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import http2 from 'node:http2';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { MockResponse, RSMock } from 'choreo-rehearsal';
 import 'choreo-rehearsal/jest';
 import { WebSocketServer } from 'ws';
@@ -135,4 +136,29 @@ test('the head of a stream cannot be altered, and verify() says what can', async
   service.write(event('a'));
   expect(await caller.first(1)).toEqual(['a']);
   expect(() => interceptor.verify()).toThrow('Alter its frames');
+});
+
+test('a frame of another stream overtakes nothing', async () => {
+  const { interceptor, caller, service } = await socketThrough();
+  const other = await dial(`${interceptor.url}/chat`);
+  interceptor.on({ body: 'a' }).reorder({ within: 60_000 });
+  caller.send('a');
+  await interceptor.trace.waitFor({ body: 'a' });
+  other.send('x');
+  await interceptor.trace.waitFor({ body: 'x' });
+  caller.send('b');
+  expect(await service.first(2)).toEqual(['b', 'a']);
+});
+
+test('the events that were still unread when their service broke off are not lost', async () => {
+  const { interceptor, caller, service } = await eventsThrough();
+  const hold = interceptor.on({ stream: {} }, { nth: 1 }).hold();
+  service.write(event('x'.repeat(2 ** 21)));
+  await hold.fired();
+  for (const letter of 'abcdefgh') await new Promise((resolve) => service.write(event(letter), resolve));
+  service.destroy();
+  await sleep(100);
+  hold.release();
+  expect(await caller.closed).toBe('broken');
+  expect(caller.events.slice(1).map(({ data }) => data)).toEqual([...'abcdefgh']);
 });
