@@ -6,6 +6,7 @@ export { recordEvents, type EventRecorder } from './event-stream/record-events';
 export { frameOf, readFrame } from './frame-content';
 export { FrameLog } from './frame-log';
 export type { Frame } from './framing';
+export { COPY_NOTE } from './relay/dispatcher';
 export { outletOf, type Outlet } from './relay/outlet';
 export { relayFrames, type StreamEnd } from './relay/relay-frames';
 export { RelayLog } from './relay/relay-log';

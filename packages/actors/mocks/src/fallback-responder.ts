@@ -1,11 +1,14 @@
 import type { Operation, PreparedResponse } from '@rehearsal/contract';
 import { Trace, type Limits, type Message } from '@rehearsal/core';
+import { isWebSocket } from '@rehearsal/frames';
 import { DEFAULT_TIMEOUT, type WireRequest, type WireResponse } from '@rehearsal/http';
+import { UsageError } from '@rehearsal/support';
 import { endToEndHeaders, HttpClient, type ReceivedReply } from '@rehearsal/transport';
 import type { MockCall } from './compile-reply';
 import { withStatedLength } from './head-reply';
 import type { Fallback } from './mock-options';
 import { Replay } from './replay/replay';
+import type { StreamReply } from './streams/stream-reply';
 
 /** Serves the requests that no stub takes. */
 export interface FallbackResponder {
@@ -14,7 +17,7 @@ export interface FallbackResponder {
     operation: Operation,
     call: MockCall,
     request: WireRequest,
-  ): WireResponse | Promise<ReceivedReply> | undefined;
+  ): WireResponse | StreamReply | Promise<ReceivedReply> | undefined;
   /** Whether a real service answers. */
   readonly isLive?: boolean;
   /** Whether it has answers for just this operation. */
@@ -39,6 +42,10 @@ function passingOn(endpoint: URL, http: HttpClient, { maxBodyBytes }: Limits): F
   return {
     isLive: true,
     async respond(_operation, _call, request) {
+      if (isWebSocket(request.headers))
+        throw new UsageError(
+          'passTo carries no WebSocket. Give it a stub, or put an interceptor in front of the service.',
+        );
       const outgoing = { ...request, headers: endToEndHeaders(request.headers) };
       const settings = { timeout: DEFAULT_TIMEOUT, maxBodyBytes, takesEvents: true };
       const response = await http.send(endpoint, outgoing, settings);

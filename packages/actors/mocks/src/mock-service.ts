@@ -186,6 +186,7 @@ export class MockService {
   #fallBack(operation: Operation, call: OpenCall, fallback: FallbackResponder): Decision | undefined {
     const { request } = call.arrival;
     const response = fallback.respond(operation, call, { ...request, url: this.#below(request) });
+    if (response instanceof StreamReply) return { response, delay: 0, followUps: [] };
     const needsOurs = !fallback.isLive && this.settings.cors.allows(request);
     return (
       response && changed(response, (one) => answering(needsOurs ? withoutCors(one) : one, fallback.isLive))

@@ -11,7 +11,9 @@ interface Sending {
   readonly pieces: readonly Piece[];
 }
 
-const COPY = { injected: ['duplicate'], note: 'a copy' };
+/** Tells a frame that a fault added from the one that it repeats. */
+export const COPY_NOTE = 'a copy';
+const COPY = { injected: ['duplicate'], note: COPY_NOTE };
 
 /** Records each frame of one direction, applies its faults, and gives it its turn in the line. */
 export class Dispatcher {

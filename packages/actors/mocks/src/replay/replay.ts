@@ -5,6 +5,8 @@ import { formatValue, UsageError } from '@rehearsal/support';
 import { endToEndHeaders } from '@rehearsal/transport';
 import type { MockCall } from '../compile-reply';
 import { withStatedLength } from '../head-reply';
+import { RecordedStreams } from '../streams/recorded-streams';
+import type { StreamReply } from '../streams/stream-reply';
 import { RecordedCalls, type RecordedCall } from './recorded-calls';
 import { filledFrom } from './request-template';
 
@@ -19,6 +21,7 @@ function explainUndecided({ replies }: RecordedCall, paths: readonly string[]): 
 /** Answers as a recorded service did. A request made several times gets its replies in turn; the last repeats. */
 export class Replay {
   readonly #calls: RecordedCalls;
+  readonly #streams: RecordedStreams;
   readonly #turns = new Map<RecordedCall, number>();
   readonly #requests: Message[];
 
@@ -31,14 +34,17 @@ export class Replay {
     if (replies.length === 0) throw new UsageError('The trace to replay has no replies in it.');
     this.#requests = replies.map(({ answers }) => answers as Message);
     this.#calls = new RecordedCalls(replies, ignore);
+    this.#streams = new RecordedStreams(trace.messages);
   }
 
-  respond(operation: Operation, { message, reading }: MockCall): WireResponse | undefined {
+  respond(operation: Operation, { message, reading }: MockCall): WireResponse | StreamReply | undefined {
     const call = this.#calls.find(message);
     if (call === undefined || this.#calls.undecidedBy(call).length > 0) return undefined;
     const turn = this.#turns.get(call) ?? 0;
     this.#turns.set(call, turn + 1);
     const reply = call.replies[Math.min(turn, call.replies.length - 1)] as Message;
+    const stream = this.#streams.replayOf(reply);
+    if (stream) return stream;
     const response = operation.wire.replay(reply, reading);
     const replayed = { ...response, headers: endToEndHeaders(response.headers) };
     return message.method === 'HEAD' ? withStatedLength(replayed, reply.headers) : replayed;

@@ -69,7 +69,7 @@ function compileEntry(entry: unknown, headers?: Headers): Script {
   }
   const frame = { ...frameOf(entry), headers };
   // Only an event has fields, so it can be checked before the kind of stream is known.
-  if (headers) writeEvent(frame);
+  if (Object.keys(headers ?? {}).length > 0) writeEvent(frame);
   return () => [frame];
 }
 
