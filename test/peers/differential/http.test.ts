@@ -6,7 +6,7 @@ import fc from 'fast-check';
 import { createProxyServer } from 'http-proxy-3';
 import { Http1Caller } from './http1-caller';
 import { Http2Caller } from './http2-caller';
-import { MAY_DIFFER, observe } from './observe';
+import { ALLOWED, observe } from './observe';
 import { go, nginx, NGINX_PATHS, node, python, secureGo, secureNode, TLS } from './peers';
 import { conversations, requests } from './traffic';
 
@@ -14,6 +14,7 @@ const SEARCH = {
   seed: Number(process.env.DIFFERENTIAL_SEED ?? 1),
   numRuns: Number(process.env.DIFFERENTIAL_RUNS ?? 100),
   includeErrorInReport: true,
+  endOnFailure: process.env.DIFFERENTIAL_SHRINK === 'no',
   interruptAfterTimeLimit: 240_000,
   markInterruptAsFailure: true,
 };
@@ -35,9 +36,9 @@ describe.each([
   ['Node over HTTP/1.1', node, http1, requests()],
   ['Python over HTTP/1.1', python, http1, requests()],
   ['Go over HTTP/1.1', go, http1, requests()],
-  ['nginx over HTTP/1.1', nginx, http1, requests(NGINX_PATHS)],
+  ['nginx over HTTP/1.1', nginx, http1, requests(NGINX_PATHS, false)],
   ['Node over HTTP/2 in clear', () => node('http2'), http2, requests()],
-  ['nginx over HTTP/2 in clear', () => nginx('http2'), http2, requests(NGINX_PATHS)],
+  ['nginx over HTTP/2 in clear', () => nginx('http2'), http2, requests(NGINX_PATHS, false)],
   ['Node over HTTP/2 and TLS', secureNode, http2, requests()],
   ['Go over HTTP/2 and TLS', secureGo, http2, requests()],
 ])('%s', (_name, start, callerOf, request) => {
@@ -84,6 +85,6 @@ test('an ordinary proxy does make a difference', async () => {
   }
 });
 
-test.each(MAY_DIFFER)("the manual's table lists %s", (name) => {
-  expect(readFileSync('docs/interceptor.md', 'utf8')).toMatch(new RegExp(`^\\|.*\`${name}\``, 'm'));
+test("the manual's table lists what is allowed here", () => {
+  expect(readFileSync('docs/interceptor.md', 'utf8')).toMatch(new RegExp(`^\\|.*${ALLOWED}`, 'm'));
 });

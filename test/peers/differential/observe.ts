@@ -1,9 +1,6 @@
 import { createHash } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 
-/** The headers that the manual's table says may differ. */
-export const MAY_DIFFER = ['Connection', 'Keep-Alive'];
-
 const LOOK = {
   method: 'GET',
   target: '/seen',
@@ -12,10 +9,14 @@ const LOOK = {
   content: { piece: '', times: 0 },
 };
 
-function withoutAllowed(headers) {
-  return headers.filter(
-    ([name]) => !MAY_DIFFER.some((allowed) => allowed.toLowerCase() === name.toLowerCase()),
-  );
+/** The one difference in the manual's table that this traffic meets: the way in which Node writes HTTP/2 headers. */
+export const ALLOWED = 'repeats of a name are sent together';
+
+function inNodeOrder(headers) {
+  const byName = {};
+  for (const [name, value] of headers) (byName[name] ??= []).push(value);
+  if (byName['content-encoding']) byName['content-encoding'] = [byName['content-encoding'].join(', ')];
+  return Object.entries(byName);
 }
 
 function shortened(text) {
@@ -24,8 +25,9 @@ function shortened(text) {
 
 /** Takes out what differs between two direct runs too. The address that was dialled becomes `<dialled>`. */
 function comparable(observed, dialled: URL) {
+  const isHttp2 = observed.replies.some(({ heads }) => heads?.[0]?.line === 'HTTP/2');
   return JSON.parse(JSON.stringify(observed), (name, value) => {
-    if (name === 'headers') return withoutAllowed(value);
+    if (isHttp2 && (name === 'headers' || name === 'trailers')) return inNodeOrder(value);
     if (typeof value !== 'string') return value;
     return shortened(
       value

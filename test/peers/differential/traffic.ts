@@ -69,8 +69,11 @@ const PATHS = [
   '/{x}|^',
 ];
 
-/** @param paths Each ends where a query's next parameter may begin. */
-export function requests(paths = PATHS.flatMap((path) => [`${path}?`, `${path}?a=1&a=%20+"&&`])) {
+/**
+ * @param paths Each ends where a query's next parameter may begin.
+ * @param hints False for nginx, which takes a 103 from the server behind it for the final reply, with or without us.
+ */
+export function requests(paths = PATHS.flatMap((path) => [`${path}?`, `${path}?a=1&a=%20+"&&`]), hints = true) {
   return fc
     .record({
       method: fc.constantFrom(
@@ -103,7 +106,7 @@ export function requests(paths = PATHS.flatMap((path) => [`${path}?`, `${path}?a
       expectsContinue: rarely,
       // It keeps its connection, asks to close it, or speaks HTTP/1.0.
       manner: fc.constantFrom('keep', 'keep', 'keep', 'keep', 'keep', 'close', 'old'),
-      plan,
+      plan: plan.map((drawn) => ({ ...drawn, hints: hints && drawn.hints })),
     })
     .map(({ path, plan, piece, times, ...request }) => ({
       ...request,

@@ -14,6 +14,8 @@ export interface RequestHead {
   /** In both versions of HTTP, `host` is among them and pseudo-headers are not. */
   readonly headers: Headers;
   readonly rawHeaders: RawHeaders;
+  /** Those of HTTP/2, as they came. */
+  readonly pseudoHeaders?: RawHeaders | undefined;
   readonly version: HttpVersion;
   /** False if the request ended with its head. */
   readonly hasBody: boolean;
@@ -22,6 +24,8 @@ export interface RequestHead {
 export interface ReplyHead {
   readonly status: number;
   readonly reason?: string | undefined;
+  /** Set if the service answered in HTTP/1.0. */
+  readonly version?: '1.0' | undefined;
   readonly rawHeaders: RawHeaders;
   /** What ends the reply, if its framing does not: the head itself, as in a gRPC error, or the connection's close. */
   readonly endsWith?: 'head' | 'connection' | undefined;

@@ -28,14 +28,14 @@ export class Relay implements ForwardingListener {
   start(): void {
     const { route, call } = this;
     const request = this.#request;
-    const { headers } = call.head;
+    const { headers, hasBody, version } = call.head;
     const faultsNeed = route.plan.requestNeeds;
     const needs = faultsNeed === 'nothing' || route.trace.eras.of({ headers }, request.era).isOver ? 'nothing' : faultsNeed;
     if (needs === 'nothing' && !route.readsToRoute) {
       request.onKnown(() => request.exchange);
       return new Forwarding(request, undefined, this).start();
     }
-    const waitsToSend = call.head.hasBody && /^100-continue$/i.test(headerOf(headers, 'expect') ?? '');
+    const waitsToSend = hasBody && version !== '1.0' && /^100-continue$/i.test(headerOf(headers, 'expect') ?? '');
     const isContinued = waitsToSend && (needs === 'body' || route.readsToRoute);
     const treat = (): void => this.#guard(this.#treatRequest({ head: call.head, isContinued }, needs !== 'nothing'));
     if (isContinued) call.inform({ status: 100, rawHeaders: [] });

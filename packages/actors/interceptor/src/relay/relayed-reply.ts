@@ -34,7 +34,7 @@ export class RelayedReply {
     const { method, version } = request.call.head;
     const isStream = socket !== undefined || (method !== 'HEAD' && isEventStream(head));
     const translation = socket ? undefined : addresses.treatmentOf(head);
-    const length = version === '2' ? NaN : Number(head.headers['content-length']);
+    const length = version === '2' || 'transfer-encoding' in head.headers ? NaN : Number(head.headers['content-length']);
     this.#head = head;
     this.#inflow = translation === 'in-pieces' ? addresses.inPieces(upstream) : upstream;
     this.#download = isStream ? undefined : new Passage(this.#inflow, length, request.route.limits.maxBodyBytes);
@@ -72,7 +72,7 @@ export class RelayedReply {
     const head = this.#head;
     const rawHeaders = reframed(head.rawHeaders, head.headers, headers, body.length);
     const stated = 'content-length' in headers ? { ...headers, 'content-length': String(body.length) } : headers;
-    this.#head = { status: head.status, reason: head.reason, headers: stated, rawHeaders };
+    this.#head = { ...head, headers: stated, rawHeaders, endsWith: undefined };
     this.#body = body;
   }
 

@@ -3,15 +3,15 @@ import type { Socket } from 'node:net';
 import type { WireResponse } from '@rehearsal/http';
 import { breakOf, breakOffWhenSent, type Break } from '../breaks';
 import type { ReplyHead, RequestHead, ServedCall } from '../call';
-import { addTrailers, http1Fields } from '../http1-fields';
-import { indexOfHeader, withoutHeaders, type RawHeaders } from '../raw-headers';
+import { addTrailers, http1Fields, noteContinued, storeReplyHead } from '../http1-heads';
+import type { RawHeaders } from '../raw-headers';
 import type { Connection, ConnectionWatcher } from './connection';
 import { pathAndQuery } from './request-target';
 import { wholeReplyHeaders } from './whole-reply';
 
-function headText({ status, reason = STATUS_CODES[status] ?? '', rawHeaders }: ReplyHead): string {
+function headText({ status, reason = STATUS_CODES[status] ?? '', version, rawHeaders }: ReplyHead): string {
   const lines = rawHeaders.map((text, index) => (index % 2 === 0 ? `${text}: ` : `${text}\r\n`));
-  return `HTTP/1.1 ${status} ${reason}\r\n${lines.join('')}\r\n`;
+  return `HTTP/${version ?? '1.1'} ${status} ${reason}\r\n${lines.join('')}\r\n`;
 }
 
 export class Http1ServedCall implements ServedCall, ConnectionWatcher {
@@ -53,21 +53,13 @@ export class Http1ServedCall implements ServedCall, ConnectionWatcher {
   }
 
   inform(head: ReplyHead): void {
-    if (this.head.version === '1.0') return;
-    // Node keeps the connection only if it knows that the caller was told to go on.
-    if (head.status === 100 && head.rawHeaders.length === 0) this.outgoing.writeContinue();
-    else this.#inTurn((socket) => socket.write(headText(head), 'latin1'));
+    if (head.status === 100) noteContinued(this.outgoing);
+    this.#inTurn((socket) => socket.write(headText(head), 'latin1'));
   }
 
-  respond({ status, reason, rawHeaders, endsWith }: ReplyHead): void {
-    const { outgoing, head } = this;
-    const raw = head.version === '1.0' ? withoutHeaders(rawHeaders, 'transfer-encoding') : rawHeaders;
-    const isChunked = indexOfHeader(raw, 'transfer-encoding') >= 0 && status !== 204 && status !== 304;
-    // Node would add these of its own accord.
-    outgoing.sendDate = false;
-    outgoing.removeHeader('connection');
-    if (endsWith === 'connection') outgoing.removeHeader('transfer-encoding');
-    outgoing.writeHead(status, reason, http1Fields(raw, isChunked));
+  respond(head: ReplyHead): void {
+    const { outgoing } = this;
+    storeReplyHead(outgoing, head);
     // A body that is at hand shares the head's system call.
     void Promise.resolve().then(() => this.#hasWritten || outgoing.flushHeaders());
   }

@@ -6,6 +6,7 @@ import type { Break } from '../breaks';
 import type { CallerConnection, ReplyHead, RequestHead, ServedCall } from '../call';
 import { Http2End } from '../http2-end';
 import { receivedFields, sendFields } from '../http2-fields';
+import { mapHeaders } from '../raw-headers';
 import { pathAndQuery } from './request-target';
 import { wholeReplyHeaders } from './whole-reply';
 
@@ -22,7 +23,8 @@ export class Http2ServedCall extends Http2End implements ServedCall {
     super(stream);
     this.#stream = stream;
     const fields = receivedFields(headers, rawHeaders);
-    this.head = { method, url: pathAndQuery(url), ...fields, version: '2', hasBody: !stream.endAfterHeaders };
+    const pseudoHeaders = mapHeaders(rawHeaders, (name, value) => (name.startsWith(':') ? value : undefined));
+    this.head = { method, url: pathAndQuery(url), ...fields, pseudoHeaders, version: '2', hasBody: !stream.endAfterHeaders };
   }
 
   get hasResponded(): boolean {

@@ -1,12 +1,12 @@
-import { Agent, type ClientRequest } from 'node:http';
+import { Agent, request as openRequest, type ClientRequest } from 'node:http';
 import type { Socket } from 'node:net';
 import { MAX_HEADER_BYTES } from '@rehearsal/http';
 import { breakOf, breakOff, type Break } from '../breaks';
 import type { RequestHead, ServedCall } from '../call';
+import { storeRequestHead } from '../http1-heads';
 import { Http1ServedCall } from '../server/http1-served-call';
 import type { Dialer } from './dialer';
 import { overridesFor, proxyCall } from './http-proxy';
-import { exactRequest } from './http1-request';
 import { Http1UpstreamCall } from './http1-upstream-call';
 import type { Line, UpstreamCall, UpstreamListener } from './line';
 
@@ -15,6 +15,12 @@ declare module 'node:http' {
     addRequest(request: ClientRequest, options: unknown): void;
   }
 }
+
+/**
+ * Whether a reply is acceptable is for the caller to say. A strict parser would also refuse all that follows a 1xx in
+ * HTTP/1.0. No connection serves two callers, so a reply that is read wrongly cannot reach another.
+ */
+const REPLY_PARSING = { maxHeaderSize: MAX_HEADER_BYTES, maxHeadersCount: 0, insecureHTTPParser: true };
 
 /** A line knows its address, so Node need not tell its connections apart. */
 const ONE_POOL = { servername: '' };
@@ -46,7 +52,7 @@ export class Http1Line extends Agent implements Line {
   send(head: RequestHead, listener: UpstreamListener, source?: ServedCall): UpstreamCall {
     const overrides = source instanceof Http1ServedCall ? overridesFor(head, source) : undefined;
     if (overrides) proxyCall(source as Http1ServedCall, this.endpoint, this, overrides);
-    else exactRequest(head, this, this.protocol);
+    else storeRequestHead(openRequest({ agent: this, protocol: this.protocol, method: head.method, setHost: false }), head);
     const request = this.#latest as ClientRequest;
     this.#latest = undefined;
     return new Http1UpstreamCall(request, listener, this.dialer, overrides !== undefined);
@@ -60,7 +66,7 @@ export class Http1Line extends Agent implements Line {
 
   /** Each request passes here before it has a connection, which is the only time to set its limits. */
   override addRequest(request: ClientRequest): void {
-    this.#latest = Object.assign(request, { maxHeaderSize: MAX_HEADER_BYTES, maxHeadersCount: 0 });
+    this.#latest = Object.assign(request, REPLY_PARSING);
     // Node would add these of its own accord.
     for (const name of ['connection', 'content-length', 'transfer-encoding'])
       if (!request.hasHeader(name)) request.removeHeader(name);

@@ -5,20 +5,21 @@ import { codeOf } from '@rehearsal/support';
 import { breakOf, breakOff, breakOffWhenSent, type Break } from '../breaks';
 import type { ReceivedHead } from '../call';
 import { counterpartHeaders } from '../hop-by-hop';
-import { addTrailers } from '../http1-fields';
-import { NO_HEADERS, withHeader, type RawHeaders } from '../raw-headers';
+import { addTrailers } from '../http1-heads';
+import { NO_HEADERS, type RawHeaders } from '../raw-headers';
 import type { Dialer } from './dialer';
 import type { UpstreamCall, UpstreamListener } from './line';
+
+function versionOf({ httpVersionMinor }: { readonly httpVersionMinor: number }): '1.0' | undefined {
+  return httpVersionMinor === 0 ? '1.0' : undefined;
+}
 
 function headOf(reply: IncomingMessage, method: string): ReceivedHead {
   const { statusCode: status = 0, statusMessage: reason, headers } = reply;
   const hasBody = method !== 'HEAD' && status >= 200 && status !== 204 && status !== 304;
   const isFramed = 'content-length' in headers || /chunked\s*$/i.test(headers['transfer-encoding'] ?? '');
-  const raw = counterpartHeaders(headers, reply.rawHeaders);
-  // We answer in HTTP/1.1, where a close has to be announced.
-  const closesUnsaid = reply.httpVersionMinor === 0 && headers.connection === undefined;
-  const rawHeaders = closesUnsaid ? withHeader(raw, 'Connection', 'close') : raw;
-  return { status, reason, headers, rawHeaders, endsWith: hasBody && !isFramed ? 'connection' : undefined };
+  const rawHeaders = counterpartHeaders(headers, reply.rawHeaders);
+  return { status, reason, version: versionOf(reply), headers, rawHeaders, endsWith: hasBody && !isFramed ? 'connection' : undefined };
 }
 
 export class Http1UpstreamCall implements UpstreamCall {
@@ -37,6 +38,9 @@ export class Http1UpstreamCall implements UpstreamCall {
       const head = headOf(reply, request.method);
       this.#reply = reply;
       this.#endsWithConnection = head.endsWith === 'connection';
+      // Node gives the connection up after a reply to HEAD that states no length.
+      if (request.method === 'HEAD' && !head.version && !/close/i.test(reply.headers.connection ?? ''))
+        request.shouldKeepAlive = true;
       listener.replied(head, socket);
     };
     request.on('response', replied).on('finish', () => listener.sent());
@@ -44,9 +48,10 @@ export class Http1UpstreamCall implements UpstreamCall {
       if (early.length > 0) socket.unshift(early);
       replied(reply, socket);
     });
-    request.on('information', ({ statusCode: status, statusMessage: reason, rawHeaders }) =>
-      listener.informed({ status, reason, rawHeaders }),
-    );
+    request.on('information', (head) => {
+      const { statusCode: status, statusMessage: reason, rawHeaders } = head;
+      listener.informed({ status, reason, version: versionOf(head), rawHeaders });
+    });
     request.on('error', (error) => {
       const wasBrokenOff = codeOf(error) === 'ECONNRESET' && dialer.hasReached(request.socket);
       if (!this.#reply) listener.failed(error, wasBrokenOff ? this.break : undefined);

@@ -5,7 +5,7 @@ import { breakOf, breakOff, type Break } from '../breaks';
 import type { ReceivedHead, RequestHead } from '../call';
 import { Http2End, NO_ERROR } from '../http2-end';
 import { HTTP2_LIMITS, loadHttp2, receivedFields, sendFields } from '../http2-fields';
-import { indexOfHeader, NO_HEADERS, sizeOfHeaders, withoutHeaders, type RawHeaders } from '../raw-headers';
+import { headersOf, indexOfHeader, NO_HEADERS, sizeOfHeaders, withoutHeaders, type RawHeaders } from '../raw-headers';
 import type { Line, UpstreamCall, UpstreamListener } from './line';
 
 const END_STREAM = 1;
@@ -88,10 +88,13 @@ export class Http2Line implements Line {
     this.socket.prependOnceListener('close', () => lost(breakOf(this.socket)));
   }
 
-  send({ method, url, rawHeaders, hasBody }: RequestHead, listener: UpstreamListener): UpstreamCall {
-    const authority = rawHeaders[indexOfHeader(rawHeaders, 'host') + 1] ?? this.endpoint.host;
-    const pseudo = { ':method': method, ':authority': authority, ':path': url };
-    const stream = sendFields(withoutHeaders(rawHeaders, 'host'), (fields) =>
+  send(head: RequestHead, listener: UpstreamListener): UpstreamCall {
+    const { url, rawHeaders, pseudoHeaders = NO_HEADERS, hasBody } = head;
+    const pseudo = headersOf(pseudoHeaders);
+    Object.assign(pseudo, { ':path': url, ':scheme': this.endpoint.protocol.slice(0, -1) });
+    const hasAuthority = ':authority' in pseudo;
+    if (hasAuthority) pseudo[':authority'] = rawHeaders[indexOfHeader(rawHeaders, 'host') + 1] as string;
+    const stream = sendFields(hasAuthority ? withoutHeaders(rawHeaders, 'host') : rawHeaders, (fields) =>
       this.session.request({ ...pseudo, ...fields }, { endStream: !hasBody, waitForTrailers: hasBody }),
     );
     listener.connected?.(this.socket.localPort);
