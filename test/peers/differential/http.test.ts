@@ -22,6 +22,13 @@ const SEARCH = {
 const http1 = (url) => new Http1Caller(url);
 const http2 = (url) => new Http2Caller(url, TLS.cert);
 
+/**
+ * Over HTTP/2, nginx ends the session when a request has trailers, and Go does when it has refused the request's path.
+ * That races with the reply even without us.
+ */
+const withoutTrailers = (request, path = '/') =>
+  request.map((drawn) => (drawn.target.startsWith(path) ? { ...drawn, trailers: [] } : drawn));
+
 function findNoDifference(request, callerOf, server, between, search = {}) {
   const [direct, dialled] = [new URL(server.url), new URL(between)];
   const property = fc.asyncProperty(conversations(request), async (conversation) => {
@@ -38,9 +45,9 @@ describe.each([
   ['Go over HTTP/1.1', go, http1, requests()],
   ['nginx over HTTP/1.1', nginx, http1, requests(NGINX_PATHS, false)],
   ['Node over HTTP/2 in clear', () => node('http2'), http2, requests()],
-  ['nginx over HTTP/2 in clear', () => nginx('http2'), http2, requests(NGINX_PATHS, false)],
+  ['nginx over HTTP/2 in clear', () => nginx('http2'), http2, withoutTrailers(requests(NGINX_PATHS, false))],
   ['Node over HTTP/2 and TLS', secureNode, http2, requests()],
-  ['Go over HTTP/2 and TLS', secureGo, http2, requests()],
+  ['Go over HTTP/2 and TLS', secureGo, http2, withoutTrailers(requests(), '/%zz')],
 ])('%s', (_name, start, callerOf, request) => {
   let server;
   beforeAll(async () => void (server = await start()));

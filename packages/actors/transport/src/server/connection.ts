@@ -12,6 +12,10 @@ export interface ConnectionWatcher {
   noteClose(how: Break): void;
 }
 
+function goAway(session: Http2Session, code: number): void {
+  session.destroy(new Error('The service ended its session.'), code);
+}
+
 export class Connection implements CallerConnection {
   readonly watchers = new Set<ConnectionWatcher>();
   /** Set if it carries HTTP/2. */
@@ -33,12 +37,11 @@ export class Connection implements CallerConnection {
   }
 
   dismiss(how: Break): void {
-    if (this.session === undefined) {
-      if (this.latestReply?.writableEnded) breakOffWhenSent(this.socket, how);
-    } else if (how === NO_ERROR) this.session.close();
-    else if (typeof how === 'number') this.session.destroy(undefined, how);
+    const { session, socket } = this;
+    if (session === undefined) return this.latestReply?.writableEnded ? breakOffWhenSent(socket, how) : undefined;
+    if (how === NO_ERROR) return session.close();
     // A session writes at the end of the turn.
-    else void clock.nextTurn().then(() => breakOff(this.socket, how));
+    void clock.nextTurn().then(() => (typeof how === 'number' ? goAway(session, how) : breakOff(socket, how)));
   }
 
   onClose(listener: (how: Break) => void): void {
