@@ -42,7 +42,8 @@ function startSubject(
   contract: Contract | undefined,
   options: RoleCheckOptions<never>,
 ): Promise<Subject> {
-  const { choreography, client = {} } = options;
+  const { choreography } = options;
+  const client = { ...options.client, http2: options.client?.http2 ?? service.options.http2 };
   const needsStarting = (service.options.command ?? service.options.start) !== undefined;
   if (choreography === undefined && !needsStarting) return reachService(service, contract, client);
   return stageService(choreography ?? new Choreography({ roles: [role] }), role, service, client);

@@ -110,7 +110,9 @@ export async function stageService(
       contract === undefined ? {} : { fallback: 'sample' as const },
     ]),
   );
-  const run = await recast.enact({ mock, contracts: loading });
+  // Only the service is known to speak this version of HTTP, and not the servers of its partners' contracts.
+  const { http2, ...contracts } = loading;
+  const run = await recast.enact({ mock, contracts, services: { [service.name ?? role.name]: { http2 } } });
   const given: RoleUnderTest = {
     run,
     get endpoint() {

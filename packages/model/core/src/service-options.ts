@@ -39,11 +39,13 @@ export interface ServiceOptions {
   readonly ready?: ServiceReadiness | undefined;
   /** Default: 30,000 ms. */
   readonly readyTimeout?: number | undefined;
+  /** In a choreography or a role check: it speaks only HTTP/2, so the test's calls and the probes of `ready` do too. */
+  readonly http2?: boolean | undefined;
   /** The services or roles that must be ready before it starts. */
   readonly needs?: readonly string[] | undefined;
 }
 
 export const SERVICE_OPTION_NAMES = [
   ...(['name', 'endpoint', 'plays', 'helps', 'command', 'start', 'cwd', 'env', 'path'] as const),
-  ...(['ready', 'readyTimeout', 'needs'] as const),
+  ...(['ready', 'readyTimeout', 'http2', 'needs'] as const),
 ] satisfies (keyof ServiceOptions)[];

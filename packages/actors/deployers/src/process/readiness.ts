@@ -1,8 +1,9 @@
 import http from 'node:http';
 import https from 'node:https';
 import { connect } from 'node:net';
+import { urlToHttpOptions } from 'node:url';
 import { printableUrl } from '@rehearsal/http';
-import { clock, messageOf } from '@rehearsal/support';
+import { clock, loadOutsideSandbox, messageOf } from '@rehearsal/support';
 import { hostInUrl, LOOPBACKS } from '../loopback';
 
 const PROBE_TIMEOUT = 5000;
@@ -11,9 +12,10 @@ const PROBE_TIMEOUT = 5000;
  * A port that accepts connections, or a URL whose GET gives a status below 400. A port with no host is one at either
  * loopback address, and a path makes a URL of it.
  */
-export type NetworkReadiness =
+export type NetworkReadiness = { readonly http2?: boolean | undefined } & (
   | { readonly port: number; readonly host?: string | undefined; readonly path?: string | undefined }
-  | { readonly url: string };
+  | { readonly url: string }
+);
 
 /** Or a line of output. */
 export type Readiness = NetworkReadiness | { readonly output: string | RegExp };
@@ -45,28 +47,58 @@ export async function findListener(port: number, host?: string): Promise<string 
   return (await accepts(port, first)) ? first : second;
 }
 
-function probeUrl(url: string): Probe {
+/** Asks for a URL, and tells of its status or of the failure. The result hangs up. */
+type Get = (url: string, onStatus: (status: number) => void, onError: (error: Error) => void) => () => void;
+
+// Nothing is sent or read that needs trust, and a service under test often signs its own certificate.
+const TRUSTING = { rejectUnauthorized: false };
+
+const getByHttp1: Get = (url, onStatus, onError) => {
+  const client = url.startsWith('https:') ? https : http;
+  const request = client.get(url, { ...TRUSTING, agent: false }, ({ statusCode = 0 }) =>
+    onStatus(statusCode),
+  );
+  request.on('error', onError);
+  return () => request.destroy();
+};
+
+const getByHttp2: Get = (url, onStatus, onError) => {
+  const target = new URL(url);
+  const { auth, path } = urlToHttpOptions(target);
+  const credentials = auth && { authorization: `Basic ${Buffer.from(auth).toString('base64')}` };
+  const http2 = loadOutsideSandbox<typeof import('node:http2')>('node:http2');
+  const session = http2.connect(target.origin, TRUSTING).on('error', onError);
+  session
+    .request({ ':path': path ?? '/', ...credentials })
+    .on('response', (headers) => onStatus(headers[':status'] ?? 0))
+    .on('error', onError)
+    .on('close', () => onError(new Error('no answer')));
+  return () => session.destroy();
+};
+
+function probeUrl(url: string, get: Get): Probe {
   return new Promise((resolve) => {
-    // Nothing is sent or read that needs trust, and a service under test often signs its own certificate.
-    const options = { agent: false, rejectUnauthorized: false };
-    const request = (url.startsWith('https:') ? https : http).get(url, options, ({ statusCode = 0 }) => {
-      resolve(statusCode < 400 ? undefined : `GET ${printableUrl(url)} gives status ${statusCode}`);
-      request.destroy();
-    });
-    const cancel = clock.after(PROBE_TIMEOUT, () => request.destroy(new Error('no answer')), {
-      keepAlive: false,
-    });
-    request.on('close', cancel);
-    request.on('error', (error) => resolve(`GET ${printableUrl(url)} fails (${messageOf(error)})`));
+    const end = (lacking: string | undefined): void => {
+      resolve(lacking && `GET ${printableUrl(url)} ${lacking}`);
+      cancel();
+      hangUp();
+    };
+    const cancel = clock.after(PROBE_TIMEOUT, () => end('fails (no answer)'), { keepAlive: false });
+    const hangUp = get(
+      url,
+      (status) => end(status < 400 ? undefined : `gives status ${status}`),
+      (error) => end(`fails (${messageOf(error)})`),
+    );
   });
 }
 
 export async function probe(readiness: NetworkReadiness): Probe {
-  if ('url' in readiness) return probeUrl(readiness.url);
+  const get = readiness.http2 ? getByHttp2 : getByHttp1;
+  if ('url' in readiness) return probeUrl(readiness.url, get);
   const { port, host, path } = readiness;
   const found = await findListener(port, host);
   if (found !== undefined)
-    return path === undefined ? undefined : probeUrl(`http://${hostInUrl(found)}:${port}${path}`);
+    return path === undefined ? undefined : probeUrl(`http://${hostInUrl(found)}:${port}${path}`, get);
   const tried = (host === undefined ? LOOPBACKS : [host]).map((one) => `${hostInUrl(one)}:${port}`);
   return `nothing accepts connections on ${tried.join(' or ')}`;
 }

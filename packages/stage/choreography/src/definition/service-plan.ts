@@ -64,7 +64,9 @@ export function planService(player: Player, cast: Cast): ServicePlan {
   checkReadiness(player);
   checkPaths(player);
   const { site, service } = player;
-  const { command: line, endpoint, env: settings, needs = [] } = service.options;
+  const { command: line, endpoint, env: settings, needs = [], http2 = false } = service.options;
+  if (typeof http2 !== 'boolean')
+    throw site.at('http2').error(`expected true or false, not ${formatValue(http2)}.`);
   if (!Array.isArray(needs satisfies object))
     throw site.at('needs').error(`expected a list of roles or services, not ${formatValue(needs)}.`);
   const read = (text: string, ...steps: string[]): Template<Reference> =>

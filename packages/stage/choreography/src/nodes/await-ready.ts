@@ -14,13 +14,15 @@ export function portAt(address: URL, { ownPort }: NodeSettings): { port: number;
 }
 
 export function readinessAt(address: URL, settings: NodeSettings): Readiness | undefined {
-  const { ready } = settings;
+  const { ready, http2 } = settings;
   if (ready === 'started') return undefined;
   const { port, host } = portAt(address, settings);
   if (ready === 'port') return { port, host };
   if ('output' in ready) return ready;
   const path = ready.path.replace(/^\/?/, '/');
-  return host === undefined ? { port, path } : { url: new URL('/', address).href + path.slice(1) };
+  return host === undefined
+    ? { port, path, http2 }
+    : { url: new URL('/', address).href + path.slice(1), http2 };
 }
 
 /** For a node that is no process of ours, and so can be known only by its address. */

@@ -46,13 +46,14 @@ export class NodeFactory {
     name = plan.player.name,
   ): Promise<ServiceNode> {
     const { definition, trace, journal, launch } = this.surroundings;
-    const { start, cwd, readyTimeout = DEFAULT_READY_TIMEOUT } = plan.player.service.options;
+    const { start, cwd, http2, readyTimeout = DEFAULT_READY_TIMEOUT } = plan.player.service.options;
     const isOurs = (start ?? plan.command) !== undefined;
     const port = isOurs ? await this.#reservePort() : undefined;
     const settings: NodeSettings = {
       title: `The service "${name}"`,
       ready: readinessOf(plan, definition.isCalled(plan.player)),
       readyTimeout: checkDuration('readyTimeout', readyTimeout),
+      http2,
       ownPort: port,
       knowsItsPort: knowsItsPort(plan),
     };

@@ -7,6 +7,7 @@ export interface NodeSettings {
   readonly title: string;
   readonly ready: ServiceReadiness;
   readonly readyTimeout: number;
+  readonly http2: boolean | undefined;
   /** The port that the run has reserved for it. A service that runs already has none. */
   readonly ownPort: number | undefined;
   /** If not, it cannot be expected to listen there. */

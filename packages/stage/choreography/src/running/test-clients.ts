@@ -57,13 +57,15 @@ export class TestClients implements Part {
 
   #create({ callee, target, interceptor }: Route): Client {
     const { contract, hasContract, mock, name: to } = target;
-    const address = mock ? undefined : this.services.of(callee.player)?.node.address;
+    const service = mock ? undefined : this.services.of(callee.player);
     const options = {
       ...this.shared,
       endpoint: interceptor.localUrl,
       from: this.definition.tester,
       to,
-      auth: address && urlAuth(address),
+      auth: service && urlAuth(service.node.address),
+      // An interceptor passes a call on in the version of HTTP that it came in.
+      http2: service?.plan.player.service.options.http2,
     };
     return clientFor(hasContract ? contract : undefined, options);
   }
