@@ -58,10 +58,16 @@ export function noteContinued(reply: ServerResponse): void {
   internalsOf(reply)._sent100 = true;
 }
 
-export function addTrailers(message: OutgoingMessage, trailers: RawHeaders | undefined): void {
-  if (trailers === undefined || trailers.length === 0) return;
+/** False if they have bytes that Node will not write. */
+export function addTrailers(message: OutgoingMessage, trailers: RawHeaders | undefined): boolean {
+  if (trailers === undefined || trailers.length === 0) return true;
   const pairs: [string, string][] = [];
   for (let index = 0; index < trailers.length; index += 2)
     pairs.push([trailers[index] as string, trailers[index + 1] as string]);
-  message.addTrailers(pairs);
+  try {
+    message.addTrailers(pairs);
+    return true;
+  } catch {
+    return false;
+  }
 }

@@ -68,8 +68,17 @@ export abstract class Http2End implements Inflow, Outflow {
     this.#awaitsTrailers = true;
     body.once('wantTrailers', () => {
       this.#awaitsTrailers = false;
-      sendFields(this.#ownTrailers, (fields) => body.sendTrailers(fields));
+      this.sendOrAbort(this.#ownTrailers, (fields) => body.sendTrailers(fields));
     });
+  }
+
+  /** Headers that came in HTTP/1.1 may be impossible in HTTP/2. */
+  protected sendOrAbort(...sending: Parameters<typeof sendFields>): void {
+    try {
+      sendFields(...sending);
+    } catch {
+      this.body.close(INTERNAL_ERROR);
+    }
   }
 
   /** Node takes up to two turns to send what it has been given, and a close would overtake that. */

@@ -59,6 +59,7 @@ export class Http1ServedCall implements ServedCall, ConnectionWatcher {
 
   respond(head: ReplyHead): void {
     const { outgoing } = this;
+    if (this.isHalfClosed && this.connection.latestReply === outgoing) outgoing.shouldKeepAlive = false;
     storeReplyHead(outgoing, head);
     // A body that is at hand shares the head's system call.
     void Promise.resolve().then(() => this.#hasWritten || outgoing.flushHeaders());
@@ -76,7 +77,7 @@ export class Http1ServedCall implements ServedCall, ConnectionWatcher {
   end(lastChunk?: Buffer, trailers?: RawHeaders): void {
     this.#hasWritten = true;
     if (this.isAborted) return;
-    addTrailers(this.outgoing, trailers);
+    if (!addTrailers(this.outgoing, trailers)) return this.abort();
     this.outgoing.end(lastChunk);
     if (this.body.complete) return;
     // Once a request has been answered, Node no longer tells it that its connection has gone.

@@ -45,7 +45,7 @@ export class Http2ServedCall extends Http2End implements ServedCall {
 
   inform({ status, rawHeaders }: ReplyHead): void {
     if (this.#isClosed) return;
-    sendFields(rawHeaders, (fields) => this.#stream.additionalHeaders({ ...fields, ':status': status }));
+    this.sendOrAbort(rawHeaders, (fields) => this.#stream.additionalHeaders({ ...fields, ':status': status }));
   }
 
   respond({ status, rawHeaders, endsWith }: ReplyHead): void {

@@ -100,8 +100,8 @@ export class Http1UpstreamCall implements UpstreamCall {
 
   end(lastChunk?: Buffer, trailers?: RawHeaders): void {
     this.#hasWritten = true;
-    addTrailers(this.request, trailers);
-    if (!this.isPiped && !this.request.destroyed) this.request.end(lastChunk);
+    if (!addTrailers(this.request, trailers)) this.abort('close');
+    else if (!this.isPiped && !this.request.destroyed) this.request.end(lastChunk);
   }
 
   abort(how: Break): void {
