@@ -56,7 +56,9 @@ test('a virtual host gets its own name, and a Host that the caller chose passes'
 
   await fetch(`${url}/whole`);
   expect(seen.origin).toBe(target);
-  const reply = await RawPeer.to(url).send('GET /whole HTTP/1.1\r\nHost: shop.example\r\n\r\n').until('other');
+  const reply = await RawPeer.to(url)
+    .send('GET /whole HTTP/1.1\r\nHost: shop.example\r\n\r\n')
+    .until('other');
   expect(reply).toContain('location: http://shop.example/orders/7');
 });
 

@@ -22,20 +22,37 @@ async function wired(request: string, isDelayed = false) {
 
 describe.each([false, true])('under a fault: %s', (isDelayed) => {
   const odd = 'x-A: 1\r\n7: caf\xe9\r\nX-a: 2\r\nContent-Disposition: \xe5\xa0\xb1\r\n';
-  const chunked = 'Transfer-Encoding: chunked\r\nTrailer: Sum\r\n\r\n2\r\nhi\r\n0\r\nSum: \xff\r\nsum: 2\r\n\r\n';
+  const chunked =
+    'Transfer-Encoding: chunked\r\nTrailer: Sum\r\n\r\n2\r\nhi\r\n0\r\nSum: \xff\r\nsum: 2\r\n\r\n';
   const hints = 'HTTP/1.1 102 Busy\r\n\r\nHTTP/1.1 103 Early Hints\r\nLink: </a>\r\nX-B: \xe9\r\n\r\n';
 
   test.each([
     ['the usual', 'POST /a?b HTTP/1.1\r\nHOST: shop\r\nX-A: \xe9\r\ncontent-LENGTH: 2\r\n\r\nhi', OK],
     ['no length', 'POST // HTTP/1.1\r\nHost: shop\r\n\r\n', 'HTTP/1.1 204 \r\n\r\n'],
-    ['a bare query', 'DELETE /a? HTTP/1.1\r\nHost: shop\r\n\r\n', 'HTTP/1.1 299 D\xe9j\xe0\r\nContent-Length: 0\r\n\r\n'],
+    [
+      'a bare query',
+      'DELETE /a? HTTP/1.1\r\nHost: shop\r\n\r\n',
+      'HTTP/1.1 299 D\xe9j\xe0\r\nContent-Length: 0\r\n\r\n',
+    ],
     ['an asterisk', 'OPTIONS * HTTP/1.1\r\nHost: shop\r\n\r\n', hints + OK],
-    ['odd headers', `PUT / HTTP/1.1\r\nContent-Length: 2\r\n${odd}\r\nhi`, OK.replace('\r\n\r\n', `\r\n${odd}\r\n`)],
+    [
+      'odd headers',
+      `PUT / HTTP/1.1\r\nContent-Length: 2\r\n${odd}\r\nhi`,
+      OK.replace('\r\n\r\n', `\r\n${odd}\r\n`),
+    ],
     ['trailers', `POST / HTTP/1.1\r\nHost: shop\r\n${chunked}`, `HTTP/1.1 200 OK\r\n${chunked}`],
     ['HEAD', 'HEAD / HTTP/1.1\r\nHost: shop\r\n\r\n', 'HTTP/1.1 200 OK\r\nContent-Length: 1234\r\n\r\n'],
     ['HTTP/1.0', 'GET / HTTP/1.0\r\n\r\n', OK.replace('1.1', '1.0')],
-    ['128 KB of headers', GET.replace('shop', `shop\r\nA: ${'a'.repeat(130_000)}`), OK.replace('OK', `OK\r\nB: ${'b'.repeat(130_000)}`)],
-    ['5,000 headers', GET.replace('shop', `shop${'\r\nA: 1'.repeat(5000)}`), OK.replace('OK', `OK${'\r\nB: 2'.repeat(5000)}`)],
+    [
+      '128 KB of headers',
+      GET.replace('shop', `shop\r\nA: ${'a'.repeat(130_000)}`),
+      OK.replace('OK', `OK\r\nB: ${'b'.repeat(130_000)}`),
+    ],
+    [
+      '5,000 headers',
+      GET.replace('shop', `shop${'\r\nA: 1'.repeat(5000)}`),
+      OK.replace('OK', `OK${'\r\nB: 2'.repeat(5000)}`),
+    ],
   ])('every byte arrives as sent: %s', async (_, request, reply) => {
     const { caller, service } = await wired(request, isDelayed);
 
@@ -49,7 +66,9 @@ describe.each([false, true])('under a fault: %s', (isDelayed) => {
     service.send(`HTTP/1.1 200 OK\r\n${chunked}`);
     await caller.until('sum: 2');
 
-    expect(interceptor.trace.messages.map(({ trailers }) => trailers)).toEqual(Array(2).fill({ sum: ['\xff', '2'] }));
+    expect(interceptor.trace.messages.map(({ trailers }) => trailers)).toEqual(
+      Array(2).fill({ sum: ['\xff', '2'] }),
+    );
   });
 
   test('it is the service that answers Expect, or refuses before the body', async () => {
@@ -107,11 +126,15 @@ test('a fault on the body has the interceptor ask for it, and the caller hears 1
   const url = await serve(async (request, response) => response.end(await text(request)));
   const interceptor = await intercepting(url);
   interceptor.on({ body: { a: 1 } }).alter('a', 22);
-  const head = 'PUT / HTTP/1.1\r\nHost: a\r\nContent-Type: application/json\r\nExpect: 100-continue\r\nContent-Length: 7\r\n\r\n';
+  const head =
+    'PUT / HTTP/1.1\r\nHost: a\r\nContent-Type: application/json\r\nExpect: 100-continue\r\nContent-Length: 7\r\n\r\n';
   const caller = RawPeer.to(interceptor.url).send(head);
 
   await caller.until('100');
-  expect((await caller.send('{"a":1}').until('{"a":22}')).match(/HTTP\/1.1 \d+/g)).toEqual(['HTTP/1.1 100', 'HTTP/1.1 200']);
+  expect((await caller.send('{"a":1}').until('{"a":22}')).match(/HTTP\/1.1 \d+/g)).toEqual([
+    'HTTP/1.1 100',
+    'HTTP/1.1 200',
+  ]);
 });
 
 test('a caller that closes its side with its request still gets the reply', async () => {
@@ -145,7 +168,11 @@ test("each caller's connection has its own to the service, for as long as it las
 test.each([
   ['no HTTP', 'SSH-2.0\r\n', 'HTTP/1.1 502'],
   ['a header that Node will not write', OK.replace('OK', 'OK\r\nA: \x01'), 'HTTP/1.1 502'],
-  ['such a trailer', 'HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n0\r\nA: \x01\r\n\r\n', 'HTTP/1.1 200'],
+  [
+    'such a trailer',
+    'HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n0\r\nA: \x01\r\n\r\n',
+    'HTTP/1.1 200',
+  ],
   ['bare line feeds', OK.replaceAll('\r', ''), OK],
 ])('a reply with %s leaves nothing in flight', async (_, reply, expected) => {
   const { interceptor, caller, service } = await wired(GET);
@@ -157,7 +184,9 @@ test.each([
 });
 
 test('pipelined requests are answered in order', async () => {
-  const url = await serve(({ url }, response) => setTimeout(() => response.end(`<${url}>`), url === '/1' ? 50 : 0));
+  const url = await serve(({ url }, response) =>
+    setTimeout(() => response.end(`<${url}>`), url === '/1' ? 50 : 0),
+  );
   const caller = RawPeer.to((await intercepting(url)).url);
 
   caller.send(['/1', '/2', '/3'].map((path) => GET.replace('/', path)).join(''));
@@ -171,7 +200,9 @@ test('headers past the limit give 431, and in a reply 502', async () => {
   service.send(OK.replace('OK', `OK\r\n${huge}`));
 
   expect(await caller.until('bytes.')).toMatch(/^HTTP\/1.1 502.*headers larger than 131072 bytes/s);
-  expect(await RawPeer.to(interceptor.url).send(GET.replace('Host: shop', huge)).until('bytes.')).toMatch(/^HTTP\/1.1 431/);
+  expect(await RawPeer.to(interceptor.url).send(GET.replace('Host: shop', huge)).until('bytes.')).toMatch(
+    /^HTTP\/1.1 431/,
+  );
 });
 
 test('an offer of h2c is left out, and any other offer that the service ignores passes', async () => {
@@ -191,7 +222,10 @@ test('an offer of h2c is left out, and any other offer that the service ignores 
 describe.each([false, true])('past the limit, with a fault in wait: %s', (hasFault) => {
   const PIECE = Buffer.alloc(2 ** 20, 'abc');
   const PIECES = 96;
-  const DIGEST = Array(PIECES).fill(PIECE).reduce((hash, piece) => hash.update(piece), createHash('sha1')).digest('hex');
+  const DIGEST = Array(PIECES)
+    .fill(PIECE)
+    .reduce((hash, piece) => hash.update(piece), createHash('sha1'))
+    .digest('hex');
 
   /** Writes as fast as the other end lets it, and says how many pieces that has been. */
   function pour(to: http.OutgoingMessage): () => number {
@@ -203,30 +237,36 @@ describe.each([false, true])('past the limit, with a fault in wait: %s', (hasFau
     return () => count;
   }
 
-  test.each(['upload', 'download'])('an %s waits for its reader, arrives whole and is kept in part', async (way) => {
-    const server = http.createServer();
-    const url = await listen(server);
-    const interceptor = await intercepting(url, { limits: { maxBodyBytes: 100_000 } });
-    if (hasFault) for (const kind of ['request', 'response'] as const) interceptor.on({ kind }).delay(1);
-    const request = http.request(interceptor.url, { method: 'POST', agent: false });
-    const replied = once(request, 'response');
-    const uploaded = way === 'upload' ? pour(request) : void request.end();
-    const pair = await once(server, 'request');
-    const poured = uploaded ?? pour(pair[1]);
-    const reader = uploaded ? pair[0] : (await replied)[0];
+  test.each(['upload', 'download'])(
+    'an %s waits for its reader, arrives whole and is kept in part',
+    async (way) => {
+      const server = http.createServer();
+      const url = await listen(server);
+      const interceptor = await intercepting(url, { limits: { maxBodyBytes: 100_000 } });
+      if (hasFault) for (const kind of ['request', 'response'] as const) interceptor.on({ kind }).delay(1);
+      const request = http.request(interceptor.url, { method: 'POST', agent: false });
+      const replied = once(request, 'response');
+      const uploaded = way === 'upload' ? pour(request) : void request.end();
+      const pair = await once(server, 'request');
+      const poured = uploaded ?? pour(pair[1]);
+      const reader = uploaded ? pair[0] : (await replied)[0];
 
-    await sleep(400);
-    expect(poured()).toBeLessThan(PIECES / 2);
-    const hash = createHash('sha1');
-    for await (const piece of reader) hash.update(piece);
-    if (uploaded) pair[1].end();
-    await interceptor.trace.settled({ quietFor: 0 });
+      await sleep(400);
+      expect(poured()).toBeLessThan(PIECES / 2);
+      const hash = createHash('sha1');
+      for await (const piece of reader) hash.update(piece);
+      if (uploaded) pair[1].end();
+      await interceptor.trace.settled({ quietFor: 0 });
 
-    expect(hash.digest('hex')).toBe(DIGEST);
-    const kept = interceptor.trace.messages[uploaded ? 0 : 1];
-    expect(kept).toMatchObject({ outcome: 'delivered', note: expect.stringContaining('limits.maxBodyBytes') });
-    expect(kept?.raw.equals(PIECE.subarray(0, 100_000))).toBe(true);
-  });
+      expect(hash.digest('hex')).toBe(DIGEST);
+      const kept = interceptor.trace.messages[uploaded ? 0 : 1];
+      expect(kept).toMatchObject({
+        outcome: 'delivered',
+        note: expect.stringContaining('limits.maxBodyBytes'),
+      });
+      expect(kept?.raw.equals(PIECE.subarray(0, 100_000))).toBe(true);
+    },
+  );
 });
 
 test('a fault that needs all of a body that is too large says so, and the body passes', async () => {
@@ -235,7 +275,11 @@ test('a fault that needs all of a body that is too large says so, and the body p
   interceptor.on({ kind: 'request' }).alter('a', 2);
   const body = JSON.stringify({ a: 1, b: 'more than ten' });
 
-  const reply = await fetch(interceptor.url, { method: 'POST', body, headers: { 'content-type': 'application/json' } });
+  const reply = await fetch(interceptor.url, {
+    method: 'POST',
+    body,
+    headers: { 'content-type': 'application/json' },
+  });
 
   expect(await reply.text()).toBe(body);
   expect(() => interceptor.verify()).toThrow('larger than 10 bytes');
@@ -243,7 +287,9 @@ test('a fault that needs all of a body that is too large says so, and the body p
 });
 
 test('an early reply passes, and the rest of the request follows it into the trace', async () => {
-  const { interceptor, caller, service } = await wired('PUT / HTTP/1.1\r\nHost: a\r\nContent-Length: 4\r\n\r\nab');
+  const { interceptor, caller, service } = await wired(
+    'PUT / HTTP/1.1\r\nHost: a\r\nContent-Length: 4\r\n\r\nab',
+  );
   service.send(OK);
   await caller.until('ok');
 
@@ -258,7 +304,9 @@ test('so does one from a service that then closes on an upload that is still com
   const interceptor = await intercepting(url);
 
   for (let round = 0; round < 10; round++) {
-    const caller = RawPeer.to(interceptor.url).send('PUT / HTTP/1.1\r\nHost: a\r\nContent-Length: 99999999\r\n\r\n');
+    const caller = RawPeer.to(interceptor.url).send(
+      'PUT / HTTP/1.1\r\nHost: a\r\nContent-Length: 99999999\r\n\r\n',
+    );
     caller.socket.write(Buffer.alloc(8 * 2 ** 20));
     await caller.ended;
   }

@@ -16,28 +16,33 @@ function serve2(handle: (stream: http2.ServerHttp2Stream) => void): Promise<stri
   return listen(http2.createServer().on('stream', (stream) => handle(stream.on('error', () => undefined))));
 }
 
-test.each([false, true])('both directions stream at once, and end in trailers (a fault waits: %s)', async (hasFault) => {
-  const url = await serve2((stream) => {
-    let trailers = {};
-    stream.on('trailers', ({ sum }) => (trailers = { 'grpc-status': '0', sum }));
-    stream.on('wantTrailers', () => stream.sendTrailers(trailers));
-    stream.respond({}, { waitForTrailers: true });
-    stream.pipe(stream);
-  });
-  const interceptor = await intercepting(url);
-  if (hasFault) for (const kind of ['request', 'response'] as const) interceptor.on({ kind }).delay(1);
-  const stream = connect2(interceptor.url).request(POST, { waitForTrailers: true });
-  const reply = replyOf(stream.on('wantTrailers', () => stream.sendTrailers({ sum: '3' })));
+test.each([false, true])(
+  'both directions stream at once, and end in trailers (a fault waits: %s)',
+  async (hasFault) => {
+    const url = await serve2((stream) => {
+      let trailers = {};
+      stream.on('trailers', ({ sum }) => (trailers = { 'grpc-status': '0', sum }));
+      stream.on('wantTrailers', () => stream.sendTrailers(trailers));
+      stream.respond({}, { waitForTrailers: true });
+      stream.pipe(stream);
+    });
+    const interceptor = await intercepting(url);
+    if (hasFault) for (const kind of ['request', 'response'] as const) interceptor.on({ kind }).delay(1);
+    const stream = connect2(interceptor.url).request(POST, { waitForTrailers: true });
+    const reply = replyOf(stream.on('wantTrailers', () => stream.sendTrailers({ sum: '3' })));
 
-  for (const piece of 'abc') await once((stream.write(piece), stream), 'data');
-  stream.end();
+    for (const piece of 'abc') await once((stream.write(piece), stream), 'data');
+    stream.end();
 
-  expect(await reply).toMatchObject({ text: 'abc', trailers: { 'grpc-status': '0', sum: '3' }, code: 0 });
-  expect(interceptor.trace.messages.map(({ raw, trailers, outcome }) => [String(raw), trailers, outcome])).toEqual([
-    ['abc', { sum: '3' }, 'delivered'],
-    ['abc', { 'grpc-status': '0', sum: '3' }, 'delivered'],
-  ]);
-});
+    expect(await reply).toMatchObject({ text: 'abc', trailers: { 'grpc-status': '0', sum: '3' }, code: 0 });
+    expect(
+      interceptor.trace.messages.map(({ raw, trailers, outcome }) => [String(raw), trailers, outcome]),
+    ).toEqual([
+      ['abc', { sum: '3' }, 'delivered'],
+      ['abc', { 'grpc-status': '0', sum: '3' }, 'delivered'],
+    ]);
+  },
+);
 
 test('a reply that is only a head stays one, and a service that wants no more of the request says so', async () => {
   const url = await serve2((stream) => stream.respond({ 'grpc-status': '5' }, { endStream: true }));
@@ -45,7 +50,11 @@ test('a reply that is only a head stays one, and a service that wants no more of
 
   stream.write('never ended');
 
-  expect(await replyOf(stream)).toMatchObject({ headers: { 'grpc-status': '5' }, endsWithHead: true, code: 0 });
+  expect(await replyOf(stream)).toMatchObject({
+    headers: { 'grpc-status': '5' },
+    endsWithHead: true,
+    code: 0,
+  });
 });
 
 test.each(['before', 'during'])("a service's error code %s its reply reaches the caller", async (when) => {
@@ -79,7 +88,9 @@ test('a caller that cancels an upload does not seem to have finished it', async 
 
 test('a dropped call ends only its own stream, and each caller has one session', async () => {
   const sessions = new Set();
-  const interceptor = await intercepting(await serve2((stream) => (sessions.add(stream.session), stream.end('ok'))));
+  const interceptor = await intercepting(
+    await serve2((stream) => (sessions.add(stream.session), stream.end('ok'))),
+  );
   interceptor.on({ url: '/drop' }).drop();
   const [ana, bo] = [connect2(interceptor.url), connect2(interceptor.url)];
 
@@ -117,9 +128,13 @@ describe.each([
     const interceptor = await intercepting(url, { tls: identity, targetTls: trusting });
     const session = connect2(interceptor.url, trusting);
 
-    const replies = await Promise.all([...'abc'].map((body) => send2(session, { ...POST, cookie: ['x=1', 'y=2'] }, body)));
+    const replies = await Promise.all(
+      [...'abc'].map((body) => send2(session, { ...POST, cookie: ['x=1', 'y=2'] }, body)),
+    );
 
-    expect(replies).toMatchObject([...'abc'].map((body) => ({ text: `1.1 x=1; y=2 ${body}`, trailers: { sum: '1' } })));
+    expect(replies).toMatchObject(
+      [...'abc'].map((body) => ({ text: `1.1 x=1; y=2 ${body}`, trailers: { sum: '1' } })),
+    );
     expect(interceptor.trace.length).toBe(6);
   });
 });

@@ -35,7 +35,9 @@ test.each<[string, (url: string) => Promise<unknown>]>([
 
   await speak(interceptor.url).catch(() => undefined);
 
-  expect(interceptor.trace.messages).toMatchObject([{ outcome: 'rejected', note: expect.stringContaining(name) }]);
+  expect(interceptor.trace.messages).toMatchObject([
+    { outcome: 'rejected', note: expect.stringContaining(name) },
+  ]);
   expect(() => interceptor.verify()).toThrow(name);
   expect(await (await fetch(interceptor.url)).text()).toBe('ok');
   interceptor.reset();
@@ -53,16 +55,22 @@ test('so it is on a port with TLS', async () => {
 test('HTTP that is merely wrong gets 400, and is no problem', async () => {
   const interceptor = await intercepting(await answering());
 
-  expect(await RawPeer.to(interceptor.url).send('GET / HTTP/1.1\r\nA b: c\r\n\r\n').until('\r\n')).toMatch(/ 400 /);
+  expect(await RawPeer.to(interceptor.url).send('GET / HTTP/1.1\r\nA b: c\r\n\r\n').until('\r\n')).toMatch(
+    / 400 /,
+  );
   interceptor.verify();
 });
 
 test('an upgrade to an unknown protocol is refused once the service agrees to it', async () => {
   const upgrade = 'Connection: Upgrade\r\nUpgrade: SPDY/3.1\r\n\r\n';
-  const agreeing = net.createServer((socket) => socket.once('data', () => socket.write(`HTTP/1.1 101 OK\r\n${upgrade}`)));
+  const agreeing = net.createServer((socket) =>
+    socket.once('data', () => socket.write(`HTTP/1.1 101 OK\r\n${upgrade}`)),
+  );
   const interceptor = await intercepting(await listen(agreeing));
 
-  const reply = await RawPeer.to(interceptor.url).send(`GET / HTTP/1.1\r\nHost: a\r\n${upgrade}`).until('here.');
+  const reply = await RawPeer.to(interceptor.url)
+    .send(`GET / HTTP/1.1\r\nHost: a\r\n${upgrade}`)
+    .until('here.');
 
   expect(reply).toMatch(/^HTTP\/1.1 501/);
   expect(interceptor).toHaveMessage({ status: 101, outcome: 'rejected' });
@@ -99,7 +107,10 @@ test("on a choreography's edge it fails the run, even if the service spoke it wh
       return () => void server.close();
     },
   });
-  await using run = await new Choreography({ roles: [new Role('shop'), new Role('db')], services: [shop] }).enact();
+  await using run = await new Choreography({
+    roles: [new Role('shop'), new Role('db')],
+    services: [shop],
+  }).enact();
   await run.reset();
 
   await expect(async () => run.verify()).rejects.toThrow(/interceptor for db .*PostgreSQL/);

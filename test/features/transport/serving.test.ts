@@ -57,7 +57,9 @@ test('an offer to upgrade to h2c is answered in HTTP/1.1, with its body read and
 test('a mock takes 128 KB of headers, in any number, and answers more with 431', async () => {
   await using mock = await notes();
   const post = (headers: string): Promise<string> =>
-    RawPeer.to(mock.url).send(`POST /notes HTTP/1.1\r\n${headers}Content-Length: 0\r\n\r\n`).until('\r\n\r\n');
+    RawPeer.to(mock.url)
+      .send(`POST /notes HTTP/1.1\r\n${headers}Content-Length: 0\r\n\r\n`)
+      .until('\r\n\r\n');
   const many = Array.from({ length: 5000 }, (_, index) => `h${index}: ${index}\r\n`).join('');
 
   expect(await post(`Token: ${'a'.repeat(130_000)}\r\n`)).toMatch(/^HTTP\/1.1 200/);
@@ -72,7 +74,9 @@ test('so it does in HTTP/2, where the connection goes on', async () => {
   const session = connect2(mock.url);
   const post = async (count: number): Promise<unknown> => {
     const headers = Array.from({ length: count }, (_, index) => [`h${index}`, 'a'.repeat(500)]);
-    return (await send2(session, { ':path': '/notes', ...Object.fromEntries(headers) }, '')).headers[':status'];
+    return (await send2(session, { ':path': '/notes', ...Object.fromEntries(headers) }, '')).headers[
+      ':status'
+    ];
   };
 
   expect([await post(250), await post(280), await post(1)]).toEqual([200, 431, 200]);

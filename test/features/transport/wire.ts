@@ -45,7 +45,9 @@ export class RawPeer {
   }
 
   static to(url: string): RawPeer {
-    return new RawPeer(net.connect({ port: Number(new URL(url).port), host: '127.0.0.1', allowHalfOpen: true }));
+    return new RawPeer(
+      net.connect({ port: Number(new URL(url).port), host: '127.0.0.1', allowHalfOpen: true }),
+    );
   }
 
   send(text: string): this {

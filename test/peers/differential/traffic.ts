@@ -73,7 +73,10 @@ const PATHS = [
  * @param paths Each ends where a query's next parameter may begin.
  * @param hints False for nginx, which takes a 103 from the server behind it for the final reply, with or without us.
  */
-export function requests(paths = PATHS.flatMap((path) => [`${path}?`, `${path}?a=1&a=%20+"&&`]), hints = true) {
+export function requests(
+  paths = PATHS.flatMap((path) => [`${path}?`, `${path}?a=1&a=%20+"&&`]),
+  hints = true,
+) {
   return fc
     .record({
       method: fc.constantFrom(

@@ -6,7 +6,9 @@ function termsOfOperation(contract: Contract, { name, route }: Operation): Opera
     name,
     route,
     misfits(pattern, isReply) {
-      const found = contract.variants(name).map(({ codecs }) => codecs[isReply ? 'response' : 'request'].misfits(pattern));
+      const found = contract
+        .variants(name)
+        .map(({ codecs }) => codecs[isReply ? 'response' : 'request'].misfits(pattern));
       return found.find((misfits) => misfits.length === 0) ?? found[0] ?? [];
     },
   };

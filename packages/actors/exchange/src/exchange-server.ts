@@ -128,7 +128,14 @@ export class ExchangeServer {
   recordRefusal({ bytes: raw, problem: note, isForeign }: Refusal): void {
     const { trace, parties, onRefused } = this.settings;
     const content = unreadable(note);
-    const request = trace.recorder.record({ kind: 'request', ...parties, raw, content, outcome: 'rejected', note });
+    const request = trace.recorder.record({
+      kind: 'request',
+      ...parties,
+      raw,
+      content,
+      outcome: 'rejected',
+      note,
+    });
     onRefused?.(request, note, isForeign);
   }
 
@@ -137,10 +144,7 @@ export class ExchangeServer {
     return `${tls ? 'https' : 'http'}://${authority}${path === '/' ? '' : path}`;
   }
 
-  #serve(
-    call: ServedCall,
-    onRequest: ExchangeServerSettings['onRequest'],
-  ): void {
+  #serve(call: ServedCall, onRequest: ExchangeServerSettings['onRequest']): void {
     const { trace, limits, relaying } = this.settings;
     const { era } = trace;
     const { method, url, headers } = call.head;

@@ -156,7 +156,8 @@ export class Exchange {
   }
 
   noteDelivered(): void {
-    if (this.request.outcome === 'pending') this.trace.recorder.update(this.request, { outcome: 'delivered' });
+    if (this.request.outcome === 'pending')
+      this.trace.recorder.update(this.request, { outcome: 'delivered' });
   }
 
   /** Records the reply, unless an actor nearer to the service has. The exchange goes on until `finish`. */

@@ -61,6 +61,7 @@ export function claim(
 ): Exchange | undefined {
   if (!isAnyAnnounced(trace)) return undefined;
   // In HTTP/2, many requests come from one port.
-  const isAlike = ({ request: { method, url } }: Offer): boolean => method === request.method && url === request.url;
+  const isAlike = ({ request: { method, url } }: Offer): boolean =>
+    method === request.method && url === request.url;
   return desks.get(trace)?.requests.claim(addressed(request), connection?.remotePort, isAlike)?.exchange;
 }

@@ -1,6 +1,17 @@
 import type { Socket } from 'node:net';
 import type { ContractOptions } from '@rehearsal/contract';
-import { isForFrames, Item, problemWith, resolveLimits, Trace, verifyNone, type Message, type MessagePattern, type Problem, type Service } from '@rehearsal/core';
+import {
+  isForFrames,
+  Item,
+  problemWith,
+  resolveLimits,
+  Trace,
+  verifyNone,
+  type Message,
+  type MessagePattern,
+  type Problem,
+  type Service,
+} from '@rehearsal/core';
 import { claim, Exchange, ExchangeServer, requestRecord, termsOf, type Parties } from '@rehearsal/exchange';
 import { enlist, FaultBuilder, FaultPlan, type FaultSelection } from '@rehearsal/faults';
 import { checkClientTls, type Auth, type ClientTls, type ServerTls, type WireRequest } from '@rehearsal/http';

@@ -9,7 +9,8 @@ export class Refusals {
   constructor(private readonly trace: Trace) {}
 
   add(problem: Problem): void {
-    if (this.#entries.length < MOST_KEPT) this.#entries.push({ problem, era: this.trace.era, isReported: false });
+    if (this.#entries.length < MOST_KEPT)
+      this.#entries.push({ problem, era: this.trace.era, isReported: false });
   }
 
   /** One outlasts a reset of the trace until it has been reported, since a service dials its database as it starts. */

@@ -1,10 +1,4 @@
-import {
-  KEPT_IN_PART,
-  type ContentReader,
-  type Limits,
-  type Message,
-  type Trace,
-} from '@rehearsal/core';
+import { KEPT_IN_PART, type ContentReader, type Limits, type Message, type Trace } from '@rehearsal/core';
 import { operationOf, WireReader, type Parties } from '@rehearsal/exchange';
 import type { FaultPlan } from '@rehearsal/faults';
 import { bodyTooLarge, targetAt, targetBelow } from '@rehearsal/http';
@@ -50,7 +44,8 @@ export class Route {
     const { endpoint, routesByPort } = this.target;
     if (endpoint.search === '' && !routesByPort) return url;
     const below = targetBelow(endpoint.pathname, url);
-    if (below === undefined || (endpoint.search !== '' && below.includes(endpoint.search.slice(1)))) return url;
+    if (below === undefined || (endpoint.search !== '' && below.includes(endpoint.search.slice(1))))
+      return url;
     const address = routesByPort ? URL.parse(operationOf(request())?.wire.address ?? '') : null;
     return targetAt(address?.origin === endpoint.origin ? address : endpoint, below);
   }
@@ -60,7 +55,9 @@ export class Route {
     read: ContentReader,
     reason = bodyTooLarge(this.limits.maxBodyBytes).message,
   ): { readonly content: ContentReader; readonly note: string } {
-    const unchecked = this.target.hasContract ? [{ path: '', message: `It could not be checked. ${reason}` }] : [];
+    const unchecked = this.target.hasContract
+      ? [{ path: '', message: `It could not be checked. ${reason}` }]
+      : [];
     const content: ContentReader = (message) => {
       const reading = read(message);
       return reading.violations?.length ? { ...reading, violations: unchecked } : reading;

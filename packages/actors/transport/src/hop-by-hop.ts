@@ -44,7 +44,9 @@ export function counterpartHeaders(headers: Headers, raw: RawHeaders): RawHeader
   const named = headerOf(headers, 'connection')?.toLowerCase();
   if (named === undefined || named === 'keep-alive' || named === 'close') return raw;
   const upgrades = without(headerOf(headers, 'upgrade') ?? '', ['h2c']);
-  const local = tokensOf(named).filter((name) => (name === 'upgrade' ? upgrades === undefined : !CARRIED.includes(name)));
+  const local = tokensOf(named).filter((name) =>
+    name === 'upgrade' ? upgrades === undefined : !CARRIED.includes(name),
+  );
   if (local.length === 0 && upgrades === (headers.upgrade ?? '')) return raw;
   return mapHeaders(raw, (name, value) => {
     if (name === 'upgrade') return without(value, ['h2c']);

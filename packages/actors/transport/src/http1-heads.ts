@@ -30,7 +30,8 @@ export function http1Fields(raw: RawHeaders, isChunked: boolean): string[] {
 /** What an HTTP/2 request needs in HTTP/1.1: its cookies in one header, and framing. */
 function fromHttp2({ headers, rawHeaders, hasBody }: RequestHead): RawHeaders {
   const { cookie } = headers;
-  const raw = typeof cookie === 'string' ? [...withoutHeaders(rawHeaders, 'cookie'), 'cookie', cookie] : rawHeaders;
+  const raw =
+    typeof cookie === 'string' ? [...withoutHeaders(rawHeaders, 'cookie'), 'cookie', cookie] : rawHeaders;
   return hasBody && indexOfHeader(raw, 'content-length') < 0 ? [...raw, 'transfer-encoding', 'chunked'] : raw;
 }
 

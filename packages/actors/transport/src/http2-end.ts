@@ -83,6 +83,9 @@ export abstract class Http2End implements Inflow, Outflow {
 
   /** Node takes up to two turns to send what it has been given, and a close would overtake that. */
   #closeSoon(code: number): void {
-    void clock.nextTurn().then(() => clock.nextTurn()).then(() => this.body.close(code));
+    void clock
+      .nextTurn()
+      .then(() => clock.nextTurn())
+      .then(() => this.body.close(code));
   }
 }

@@ -9,11 +9,7 @@ export function joinPieces(pieces: Buffer[]): Buffer {
 }
 
 /** Gathers what the peer sends, and tells once how that ended: at once if it grows past `maxBytes`. It reads to the end. */
-export function readBody(
-  call: Inflow,
-  maxBytes: number,
-  done: (body: Buffer, end: BodyEnd) => void,
-): void {
+export function readBody(call: Inflow, maxBytes: number, done: (body: Buffer, end: BodyEnd) => void): void {
   const pieces: Buffer[] = [];
   let size = 0;
   let isOver = false;

@@ -63,14 +63,19 @@ export class Addresses {
     this.#isOurs = host.endsWith(`:${port}`) || (port === (isSecure ? 443 : 80) && !/:\d+$/.test(host));
     this.#dialled = { isSecure, host };
     const isNamed = !endpoint.hostname.startsWith('[') && isIP(endpoint.hostname) === 0;
-    this.#seen = { isSecure: endpoint.protocol === 'https:', host: this.#isOurs && isNamed ? endpoint.host : host };
+    this.#seen = {
+      isSecure: endpoint.protocol === 'https:',
+      host: this.#isOurs && isNamed ? endpoint.host : host,
+    };
     this.differ = this.#isOurs && (this.#seen.host !== host || this.#seen.isSecure !== isSecure);
   }
 
   forTarget(raw: RawHeaders): RawHeaders {
     if (!this.differ) return raw;
     const inward = replacer(this.#dialled.isSecure, [this.#dialled.host], this.#seen);
-    const changed = mapHeaders(raw, (name, value) => (REQUEST_ADDRESS_HEADERS.includes(name) ? inward(value) : value));
+    const changed = mapHeaders(raw, (name, value) =>
+      REQUEST_ADDRESS_HEADERS.includes(name) ? inward(value) : value,
+    );
     return withHeader(changed, 'Host', this.#seen.host);
   }
 
@@ -83,12 +88,17 @@ export class Addresses {
       name,
       Array.isArray(value) ? value.map((one) => change(name, one)) : change(name, value),
     ]);
-    return { ...head, headers: Object.fromEntries(headers) as typeof head.headers, rawHeaders: mapHeaders(head.rawHeaders, change) };
+    return {
+      ...head,
+      headers: Object.fromEntries(headers) as typeof head.headers,
+      rawHeaders: mapHeaders(head.rawHeaders, change),
+    };
   }
 
   /** How a reply's body is to be translated, if at all. One with a length or a compression is needed whole. */
   treatmentOf({ status, headers }: ReceivedHead): 'whole' | 'in-pieces' | undefined {
-    if (!this.differ || status === 206 || !TEXT.test(headerOf(headers, 'content-type') ?? '')) return undefined;
+    if (!this.differ || status === 206 || !TEXT.test(headerOf(headers, 'content-type') ?? ''))
+      return undefined;
     return 'content-length' in headers || 'content-encoding' in headers ? 'whole' : 'in-pieces';
   }
 

@@ -70,7 +70,9 @@ export class Forwarding implements UpstreamListener {
     const { target, parties } = this.request.route;
     const held = target.door?.hold(parties.fromService);
     if (held === undefined) return this.#connect(this.outbound === undefined);
-    held.then(() => this.#connect(false)).catch((error: unknown) => this.listener.failed(messageOf(error), undefined));
+    held
+      .then(() => this.#connect(false))
+      .catch((error: unknown) => this.listener.failed(messageOf(error), undefined));
   }
 
   sent(): void {
@@ -120,7 +122,9 @@ export class Forwarding implements UpstreamListener {
   #connect(isUntouched: boolean): void {
     const { route, call } = this.request;
     const destination = (this.#destination = route.destination);
-    const line = this.outbound?.copy ? route.upstream.spareLine(call, destination) : route.upstream.lineFor(call, destination);
+    const line = this.outbound?.copy
+      ? route.upstream.spareLine(call, destination)
+      : route.upstream.lineFor(call, destination);
     if (!(line instanceof Promise)) return this.#send(line, isUntouched);
     line.then((opened) => this.#send(opened, false)).catch((error: unknown) => this.failed(error, undefined));
   }
@@ -158,7 +162,12 @@ export class Forwarding implements UpstreamListener {
     const cleanUps = (this.#cleanUps ??= []);
     const offer = (exchange: Exchange): void => {
       const body = this.outbound?.body ?? (upload.isKeptWhole ? upload.joined : undefined);
-      const withdraw = announce(route.target.mock?.trace ?? route.trace, { method, url, headers, body }, exchange, port);
+      const withdraw = announce(
+        route.target.mock?.trace ?? route.trace,
+        { method, url, headers, body },
+        exchange,
+        port,
+      );
       if (withdraw) cleanUps.push(withdraw);
     };
     if (this.outbound?.copy) offer(this.outbound.copy);

@@ -122,7 +122,8 @@ export class Passage {
 
   #watchPace(): void {
     const before = this.#size;
-    const look = (): void => (this.#size - before < STREAM_PACE.bytes ? this.#tellKnown() : this.#watchPace());
+    const look = (): void =>
+      this.#size - before < STREAM_PACE.bytes ? this.#tellKnown() : this.#watchPace();
     this.#cancelTimer = clock.after(STREAM_PACE.period, look, { keepAlive: false });
   }
 }

@@ -30,14 +30,19 @@ export class Relay implements ForwardingListener {
     const request = this.#request;
     const { headers, hasBody, version } = call.head;
     const faultsNeed = route.plan.requestNeeds;
-    const needs = faultsNeed === 'nothing' || route.trace.eras.of({ headers }, request.era).isOver ? 'nothing' : faultsNeed;
+    const needs =
+      faultsNeed === 'nothing' || route.trace.eras.of({ headers }, request.era).isOver
+        ? 'nothing'
+        : faultsNeed;
     if (needs === 'nothing' && !route.readsToRoute) {
       request.onKnown(() => request.exchange);
       return new Forwarding(request, undefined, this).start();
     }
-    const waitsToSend = hasBody && version !== '1.0' && /^100-continue$/i.test(headerOf(headers, 'expect') ?? '');
+    const waitsToSend =
+      hasBody && version !== '1.0' && /^100-continue$/i.test(headerOf(headers, 'expect') ?? '');
     const isContinued = waitsToSend && (needs === 'body' || route.readsToRoute);
-    const treat = (): void => this.#guard(this.#treatRequest({ head: call.head, isContinued }, needs !== 'nothing'));
+    const treat = (): void =>
+      this.#guard(this.#treatRequest({ head: call.head, isContinued }, needs !== 'nothing'));
     if (isContinued) call.inform({ status: 100, rawHeaders: [] });
     if (waitsToSend && !isContinued) treat();
     else request.onKnown(treat);
@@ -91,13 +96,17 @@ export class Relay implements ForwardingListener {
     const request = this.#request;
     const record = request.draft;
     // A client of ours knows who it is, even at an address that anybody may use.
-    const draft = route.trace.recorder.draft({ ...record, from: record.from ?? request.earlier()?.request.from });
+    const draft = route.trace.recorder.draft({
+      ...record,
+      from: record.from ?? request.earlier()?.request.from,
+    });
     const treatment = (this.#treatment = isTreated ? route.plan.treat(draft) : undefined);
     if (treatment?.hides) {
       treatment.noteFired(draft);
       return call.abort();
     }
-    const outbound = (this.#outbound = (treatment?.alters && this.#altered(asSent, draft, treatment)) || asSent);
+    const outbound = (this.#outbound =
+      (treatment?.alters && this.#altered(asSent, draft, treatment)) || asSent);
     const sent = { headers: outbound.head.headers, raw: outbound.body ?? record.raw };
     const exchange = request.record({ ...record, ...sent, injected: treatment?.injected });
     if (treatment && !(await treatment.begin(exchange.request)))
@@ -126,7 +135,8 @@ export class Relay implements ForwardingListener {
     const request = this.#request;
     await reply.gather();
     route.plan.notePassed(request.exchange.request);
-    for (let copy = 0; copy < copies && !request.era.isOver && !route.upstream.isClosed; copy++) await this.#repeat();
+    for (let copy = 0; copy < copies && !request.era.isOver && !route.upstream.isClosed; copy++)
+      await this.#repeat();
     if (!dropsReply || reply.isCutOff) return treatReply(request, reply);
     reply.record({ outcome: 'dropped', injected: ['drop-reply'] });
     reply.discard();
@@ -139,7 +149,11 @@ export class Relay implements ForwardingListener {
     const { upload, exchange } = request;
     if (!upload.isKeptWhole) return route.plan.noteError(exchange.request, route.whyNotWhole(upload));
     const fate = { time: undefined, outcome: 'pending', injected: ['duplicate'], note: 'a copy' } as const;
-    const copy = Exchange.begin(route.trace, { ...exchange.request.toRecord(), ...fate }, request.era).asRelay();
+    const copy = Exchange.begin(
+      route.trace,
+      { ...exchange.request.toRecord(), ...fate },
+      request.era,
+    ).asRelay();
     const { head = call.head, body = upload.joined } = this.#outbound ?? {};
     const reply = await new Promise<RelayedReply | string>((resolve) => {
       const replied = (answer: Answer): void => resolve(new RelayedReply(request, copy, answer));

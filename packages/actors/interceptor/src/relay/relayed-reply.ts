@@ -34,10 +34,13 @@ export class RelayedReply {
     const { method, version } = request.call.head;
     const isStream = socket !== undefined || (method !== 'HEAD' && isEventStream(head));
     const translation = socket ? undefined : addresses.treatmentOf(head);
-    const length = version === '2' || 'transfer-encoding' in head.headers ? NaN : Number(head.headers['content-length']);
+    const length =
+      version === '2' || 'transfer-encoding' in head.headers ? NaN : Number(head.headers['content-length']);
     this.#head = head;
     this.#inflow = translation === 'in-pieces' ? addresses.inPieces(upstream) : upstream;
-    this.#download = isStream ? undefined : new Passage(this.#inflow, length, request.route.limits.maxBodyBytes);
+    this.#download = isStream
+      ? undefined
+      : new Passage(this.#inflow, length, request.route.limits.maxBodyBytes);
     this.needsGathering = translation === 'whole' && !isStream;
   }
 
@@ -61,7 +64,8 @@ export class RelayedReply {
   /** Waits for as much of the body as is worth waiting for. */
   async gather(): Promise<void> {
     const download = this.#download;
-    if (download) await new Promise<void>((resolve) => download.onKnown('content-length' in this.#head.headers, resolve));
+    if (download)
+      await new Promise<void>((resolve) => download.onKnown('content-length' in this.#head.headers, resolve));
     const whole = this.needsGathering && this.whole;
     if (typeof whole === 'object')
       this.replaceBy(this.answer.addresses.inWhole(whole, this.request.route.limits.maxBodyBytes));
@@ -71,7 +75,8 @@ export class RelayedReply {
     if (body === (this.#body ?? this.#download?.joined)) return;
     const head = this.#head;
     const rawHeaders = reframed(head.rawHeaders, head.headers, headers, body.length);
-    const stated = 'content-length' in headers ? { ...headers, 'content-length': String(body.length) } : headers;
+    const stated =
+      'content-length' in headers ? { ...headers, 'content-length': String(body.length) } : headers;
     this.#head = { ...head, headers: stated, rawHeaders, endsWith: undefined };
     this.#body = body;
   }
@@ -139,7 +144,9 @@ export class RelayedReply {
     const inflow = this.#inflow;
     const head = this.#head;
     const mayChange = mayChangeFrames(route, exchange.request);
-    call.respond(mayChange ? { ...head, rawHeaders: withoutHeaders(head.rawHeaders, 'content-length') } : head);
+    call.respond(
+      mayChange ? { ...head, rawHeaders: withoutHeaders(head.rawHeaders, 'content-length') } : head,
+    );
     const opened = { route, exchange, reply: this.#settle(this.#fate) };
     if (call.isAborted) return this.discard();
     relayEvents(opened, inflow.body, call, () =>

@@ -38,10 +38,13 @@ export class Connection implements CallerConnection {
 
   dismiss(how: Break): void {
     const { session, socket } = this;
-    if (session === undefined) return this.latestReply?.writableEnded ? breakOffWhenSent(socket, how) : undefined;
+    if (session === undefined)
+      return this.latestReply?.writableEnded ? breakOffWhenSent(socket, how) : undefined;
     if (how === NO_ERROR) return session.close();
     // A session writes at the end of the turn.
-    void clock.nextTurn().then(() => (typeof how === 'number' ? goAway(session, how) : breakOff(socket, how)));
+    void clock
+      .nextTurn()
+      .then(() => (typeof how === 'number' ? goAway(session, how) : breakOff(socket, how)));
   }
 
   onClose(listener: (how: Break) => void): void {

@@ -109,7 +109,9 @@ export class HttpServer {
       // A session never hears of a half-close.
       socket.allowHalfOpen = false;
       this.#http2 ??= this.#openHttp2();
-      this.#http2.once('session', (session) => this.#connections.set((connection.session = session), connection));
+      this.#http2.once('session', (session) =>
+        this.#connections.set((connection.session = session), connection),
+      );
       this.#http2.emit('connection', socket);
       return;
     }

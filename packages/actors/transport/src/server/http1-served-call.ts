@@ -75,9 +75,9 @@ export class Http1ServedCall implements ServedCall, ConnectionWatcher {
   }
 
   end(lastChunk?: Buffer, trailers?: RawHeaders): void {
-    this.#hasWritten = true;
     if (this.isAborted) return;
     if (!addTrailers(this.outgoing, trailers)) return this.abort();
+    this.#hasWritten = true;
     this.outgoing.end(lastChunk);
     if (this.body.complete) return;
     // Once a request has been answered, Node no longer tells it that its connection has gone.

@@ -24,7 +24,14 @@ export class Http2ServedCall extends Http2End implements ServedCall {
     this.#stream = stream;
     const fields = receivedFields(headers, rawHeaders);
     const pseudoHeaders = mapHeaders(rawHeaders, (name, value) => (name.startsWith(':') ? value : undefined));
-    this.head = { method, url: pathAndQuery(url), ...fields, pseudoHeaders, version: '2', hasBody: !stream.endAfterHeaders };
+    this.head = {
+      method,
+      url: pathAndQuery(url),
+      ...fields,
+      pseudoHeaders,
+      version: '2',
+      hasBody: !stream.endAfterHeaders,
+    };
   }
 
   get hasResponded(): boolean {
@@ -45,7 +52,9 @@ export class Http2ServedCall extends Http2End implements ServedCall {
 
   inform({ status, rawHeaders }: ReplyHead): void {
     if (this.#isClosed) return;
-    this.sendOrAbort(rawHeaders, (fields) => this.#stream.additionalHeaders({ ...fields, ':status': status }));
+    this.sendOrAbort(rawHeaders, (fields) =>
+      this.#stream.additionalHeaders({ ...fields, ':status': status }),
+    );
   }
 
   respond({ status, rawHeaders, endsWith }: ReplyHead): void {

@@ -25,7 +25,8 @@ const TROUBLESOME = ['trailer', 'content-disposition', 'expect'];
 export function overridesFor(head: RequestHead, call: Http1ServedCall): Record<string, string> | undefined {
   const { method, url, version, rawHeaders } = head;
   const { headers, url: ownUrl } = call.body;
-  if (version !== '1.1' || url !== ownUrl || url === '*' || url.endsWith('?') || !headers.host) return undefined;
+  if (version !== '1.1' || url !== ownUrl || url === '*' || url.endsWith('?') || !headers.host)
+    return undefined;
   // It gives these a length of its own.
   if ((method === 'DELETE' || method === 'OPTIONS') && !headers['content-length']) return undefined;
   const overrides: Record<string, string> = {};
@@ -40,6 +41,11 @@ export function overridesFor(head: RequestHead, call: Http1ServedCall): Record<s
 }
 
 /** Has http-proxy send the caller's request on, and pipe its body after it. */
-export function proxyCall(call: Http1ServedCall, target: URL, agent: Agent, headers: Record<string, string>): void {
+export function proxyCall(
+  call: Http1ServedCall,
+  target: URL,
+  agent: Agent,
+  headers: Record<string, string>,
+): void {
   httpProxy().web(call.body, call.outgoing, { target, agent, headers });
 }

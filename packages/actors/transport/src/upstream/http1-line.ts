@@ -52,7 +52,11 @@ export class Http1Line extends Agent implements Line {
   send(head: RequestHead, listener: UpstreamListener, source?: ServedCall): UpstreamCall {
     const overrides = source instanceof Http1ServedCall ? overridesFor(head, source) : undefined;
     if (overrides) proxyCall(source as Http1ServedCall, this.endpoint, this, overrides);
-    else storeRequestHead(openRequest({ agent: this, protocol: this.protocol, method: head.method, setHost: false }), head);
+    else
+      storeRequestHead(
+        openRequest({ agent: this, protocol: this.protocol, method: head.method, setHost: false }),
+        head,
+      );
     const request = this.#latest as ClientRequest;
     this.#latest = undefined;
     return new Http1UpstreamCall(request, listener, this.dialer, overrides !== undefined);

@@ -19,7 +19,14 @@ function headOf(reply: IncomingMessage, method: string): ReceivedHead {
   const hasBody = method !== 'HEAD' && status >= 200 && status !== 204 && status !== 304;
   const isFramed = 'content-length' in headers || /chunked\s*$/i.test(headers['transfer-encoding'] ?? '');
   const rawHeaders = counterpartHeaders(headers, reply.rawHeaders);
-  return { status, reason, version: versionOf(reply), headers, rawHeaders, endsWith: hasBody && !isFramed ? 'connection' : undefined };
+  return {
+    status,
+    reason,
+    version: versionOf(reply),
+    headers,
+    rawHeaders,
+    endsWith: hasBody && !isFramed ? 'connection' : undefined,
+  };
 }
 
 export class Http1UpstreamCall implements UpstreamCall {

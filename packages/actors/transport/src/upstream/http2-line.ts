@@ -5,7 +5,14 @@ import { breakOf, breakOff, type Break } from '../breaks';
 import type { ReceivedHead, RequestHead } from '../call';
 import { Http2End, NO_ERROR } from '../http2-end';
 import { HTTP2_LIMITS, loadHttp2, receivedFields, sendFields } from '../http2-fields';
-import { headersOf, indexOfHeader, NO_HEADERS, sizeOfHeaders, withoutHeaders, type RawHeaders } from '../raw-headers';
+import {
+  headersOf,
+  indexOfHeader,
+  NO_HEADERS,
+  sizeOfHeaders,
+  withoutHeaders,
+  type RawHeaders,
+} from '../raw-headers';
 import type { Line, UpstreamCall, UpstreamListener } from './line';
 
 const END_STREAM = 1;

@@ -66,7 +66,11 @@ export class Upstream {
     if (known && !isSpent && known.life === life && known.endpoint.href === endpoint.href) return known.line;
     if (known) retire(known.line);
     else connection.onClose((how) => retire(this.#counterparts.get(connection)?.line, how));
-    const counterpart = { endpoint, life, line: this.#open(call, endpoint, (how) => connection.dismiss(how)) };
+    const counterpart = {
+      endpoint,
+      life,
+      line: this.#open(call, endpoint, (how) => connection.dismiss(how)),
+    };
     this.#counterparts.set(connection, counterpart);
     if (counterpart.line instanceof Promise) {
       counterpart.line.then(
@@ -113,8 +117,12 @@ export class Upstream {
     const dialer = this.#dialer;
     const isSecure = endpoint.protocol === 'https:';
     if (wasOffered && this.#http1Only === endpoint.origin) return new Http1Line(endpoint, dialer);
-    const socket = await established(dialer.dial(endpoint, ['h2', 'http/1.1']), isSecure ? 'secureConnect' : 'connect');
-    if (isSecure && (socket as TLSSocket).alpnProtocol !== 'h2') return new Http1Line(endpoint, dialer, { first: socket });
+    const socket = await established(
+      dialer.dial(endpoint, ['h2', 'http/1.1']),
+      isSecure ? 'secureConnect' : 'connect',
+    );
+    if (isSecure && (socket as TLSSocket).alpnProtocol !== 'h2')
+      return new Http1Line(endpoint, dialer, { first: socket });
     const line = new Http2Line(endpoint, socket);
     if (isSecure || (await isGreeted(line))) return line;
     if (!wasOffered) throw new Error('it does not speak HTTP/2 in clear, as its caller does.');
