@@ -47,7 +47,7 @@ test('an offer to upgrade to h2c is answered in HTTP/1.1, with its body read and
   const post = `POST /notes HTTP/1.1\r\n${offer}\r\nContent-Type: application/json\r\nContent-Length: 7\r\n\r\n{"a":1}`;
   const caller = RawPeer.to(mock.url);
 
-  for (const _ of [1, 2]) {
+  for (let round = 0; round < 2; round++) {
     caller.text = '';
     expect(await caller.send(post).until('{"id":7}')).toMatch(/^HTTP\/1.1 200/);
   }

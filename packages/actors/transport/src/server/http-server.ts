@@ -41,9 +41,9 @@ const LINGER = 2000;
 const TOO_LARGE = `The headers are larger than ${MAX_HEADER_BYTES} bytes.`;
 const NO_TUNNELS = 'This is not a forward proxy: it does not take CONNECT.';
 
-function cannotCarry(protocol: string): string {
-  const advice = protocol === 'TLS' ? ' Should the URL start with http://, or the server be given tls?' : '';
-  return `This is not valid HTTP: the caller speaks ${protocol}, which cannot be carried here.${advice}`;
+function cannotCarry(name: string): string {
+  const advice = name === 'TLS' ? ' Should the URL start with http://, or the server be given tls?' : '';
+  return `This is not valid HTTP: the caller speaks ${name}, which cannot be carried here.${advice}`;
 }
 
 /** Serves HTTP/1.1 and HTTP/2 on one port, in clear or over TLS. It answers garbage and keeps serving. */
@@ -96,9 +96,9 @@ export class HttpServer {
     peekOpening(socket, (opening) => {
       stopWaiting?.();
       if (shakeHands === undefined) return this.#adopt(socket, opensHttp2(opening));
-      const protocol = opening[0] === 0x16 ? undefined : foreignProtocol(opening);
-      if (protocol === undefined) return shakeHands(socket);
-      this.#refuse(socket, { bytes: opening, problem: cannotCarry(protocol), isForeign: true });
+      const name = opening[0] === 0x16 ? undefined : foreignProtocol(opening);
+      if (name === undefined) return shakeHands(socket);
+      this.#refuse(socket, { bytes: opening, problem: cannotCarry(name), isForeign: true });
       socket.resume();
     });
   }
@@ -150,9 +150,9 @@ export class HttpServer {
     if (code === 'HPE_HEADER_OVERFLOW')
       return this.#refuse(socket, { bytes, problem: TOO_LARGE, isForeign: false }, 431);
     const isOpening = !connection.latestReply && bytes.length === connection.socket.bytesRead;
-    const protocol = isOpening ? foreignProtocol(bytes) : undefined;
-    const problem = protocol ? cannotCarry(protocol) : `This is not valid HTTP. ${messageOf(error)}.`;
-    this.#refuse(socket, { bytes, problem, isForeign: protocol !== undefined });
+    const name = isOpening ? foreignProtocol(bytes) : undefined;
+    const problem = name ? cannotCarry(name) : `This is not valid HTTP. ${messageOf(error)}.`;
+    this.#refuse(socket, { bytes, problem, isForeign: name !== undefined });
   }
 
   #refuse(socket: Duplex, refusal: Refusal, status = 400): void {

@@ -93,9 +93,9 @@ export class Upstream {
     const giveUp = (): void => void socket.destroy();
     socket.once('close', clock.after(GREETING_WAIT, giveUp, { keepAlive: false }));
     socket.once('data', (bytes: Buffer) => {
-      const protocol = foreignProtocol(bytes);
+      const name = foreignProtocol(bytes);
       giveUp();
-      if (protocol !== undefined) listener(protocol, bytes);
+      if (name !== undefined) listener(name, bytes);
     });
     return giveUp;
   }
