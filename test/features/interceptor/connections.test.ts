@@ -1,9 +1,13 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import http from 'node:http';
+import https from 'node:https';
+import type { Socket } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import tls from 'node:tls';
 import 'choreo-rehearsal/jest';
+import { issue } from '../transport/certificates';
 import { intercepting, listen, RawPeer, rawService, serve } from '../transport/wire';
 
 const GET = 'GET / HTTP/1.1\r\nHost: shop\r\n\r\n';
@@ -135,6 +139,30 @@ test('a fault on the body has the interceptor ask for it, and the caller hears 1
     'HTTP/1.1 100',
     'HTTP/1.1 200',
   ]);
+});
+
+test('an altered message keeps its other headers, its framing and its trailers', async () => {
+  const rest = (json: string): string =>
+    `X-A: \xe9\r\nContent-Type: application/json\r\nTransfer-Encoding: chunked\r\n\r\n${json.length}\r\n${json}\r\n0\r\nSum: 1\r\n\r\n`;
+  const target = await rawService();
+  const interceptor = await intercepting(target.url);
+  for (const kind of ['request', 'response'] as const) interceptor.on({ kind }).alter('a', 22);
+  const caller = RawPeer.to(interceptor.url).send(`PUT / HTTP/1.1\r\n${rest('{"a":1}')}`);
+  const service = await target.next();
+
+  expect(await service.until('Sum')).toBe(`PUT / HTTP/1.1\r\n${rest('{"a":22}')}`);
+  service.send(`HTTP/1.1 200 Fine\r\n${rest('{"a":1}')}`);
+  expect(await caller.until('Sum')).toBe(`HTTP/1.1 200 Fine\r\n${rest('{"a":22}')}`);
+});
+
+test('a caller that sends its body in spite of a refusal keeps its connection', async () => {
+  const { caller, service } = await wired('PUT / HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: 2\r\n\r\n');
+  service.send(OK.replace('200', '401'));
+  await caller.until('ok');
+
+  caller.send(`hi${GET}`);
+
+  expect(await service.until(GET)).toContain(`hi${GET}`);
 });
 
 test('a caller that closes its side with its request still gets the reply', async () => {
@@ -319,4 +347,17 @@ test('a reply that trickles on is not held for ever by a fault that waits for an
   interceptor.on({ status: 500 }).drop();
 
   expect(await RawPeer.to(interceptor.url).send(GET).until('tick')).toMatch(/^HTTP\/1.1 200/);
+});
+
+test('a reset passes through TLS on both sides', async () => {
+  const authority = issue('authority');
+  const identity = issue('server', authority);
+  const carriers: Socket[] = [];
+  const server = https.createServer(identity, () => carriers[0]?.resetAndDestroy());
+  const target = await listen(server.on('connection', (socket) => carriers.push(socket)), 'https');
+  const { port } = await intercepting(target, { tls: identity, targetTls: { ca: authority.cert } });
+
+  const caller = new RawPeer(tls.connect({ port, host: '127.0.0.1', ca: authority.cert })).send(GET);
+
+  expect(await caller.ended).toBe('reset');
 });

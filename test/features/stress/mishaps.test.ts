@@ -55,7 +55,9 @@ describe.each(['mock', 'interceptor'])('callers of the %s', (actor) => {
       TIMES,
     );
     expect(whole).toMatchObject({ lost: 0, repeated: 0, mispaired: 0, invalid: 0 });
-    if (actor === 'interceptor') expect(await endings(mock.trace)).toEqual({ 'delivered, delivered': TIMES });
+    // The service behind an interceptor sees each hang-up as it would without one.
+    await mock.trace.waitFor({ outcome: 'aborted' }, { count: TIMES, ...PATIENTLY });
+    expect(await endings(mock.trace)).toEqual(await endings(trace));
   });
 });
 

@@ -46,6 +46,8 @@ export function storeReplyHead(reply: ServerResponse, head: ReplyHead): void {
   const { status, reason, version, rawHeaders, endsWith } = head;
   const isChunked = indexOfHeader(rawHeaders, 'transfer-encoding') >= 0 && status !== 204 && status !== 304;
   reply.sendDate = false;
+  // Whether a connection outlasts a refused `Expect` is for the service to say.
+  noteContinued(reply);
   reply.removeHeader('connection');
   if (endsWith === 'connection') reply.removeHeader('transfer-encoding');
   if (version === '1.0') reply.shouldKeepAlive = false;

@@ -64,12 +64,12 @@ export function withHeader(raw: RawHeaders, name: string, value: string): string
 
 /** The headers for a body that takes the place of another: those that are still right keep their place and spelling. */
 export function reframed(raw: RawHeaders, before: Headers, after: Headers, length: number): string[] {
-  const isChanged = (name: string): boolean => String(before[name]) !== String(after[name]);
-  const kept = mapHeaders(raw, (name, value) =>
-    isChanged(name) || name === 'transfer-encoding' || name === 'trailer' ? undefined : value,
-  );
+  const isChanged = (name: string): boolean =>
+    !['content-length', 'transfer-encoding'].includes(name) && String(before[name]) !== String(after[name]);
+  const kept = mapHeaders(raw, (name, value) => (isChanged(name) ? undefined : value));
   const added = rawHeadersOf(Object.fromEntries(Object.entries(after).filter(([name]) => isChanged(name))));
-  return withHeader([...kept, ...added], 'Content-Length', String(length));
+  const isChunked = indexOfHeader(raw, 'transfer-encoding') >= 0;
+  return isChunked ? [...kept, ...added] : withHeader([...kept, ...added], 'Content-Length', String(length));
 }
 
 export function sizeOfHeaders(raw: RawHeaders): number {

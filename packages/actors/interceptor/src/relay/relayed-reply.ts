@@ -99,7 +99,7 @@ export class RelayedReply {
     if (download === undefined) return this.#openEvents();
     call.respond(this.#head);
     this.#isPassing = true;
-    if (this.#body) call.end(this.#body);
+    if (this.#body) call.end(this.#body, this.#inflow.trailers);
     else download.passTo(call);
     download.onEnd(() => {
       if (download.end === 'whole') return void this.#settle(this.#fate);

@@ -2,7 +2,7 @@ import http from 'node:http';
 import type { Http2Server, Http2ServerRequest, Http2ServerResponse, Http2Session } from 'node:http2';
 import net, { type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
-import { MAX_HEADER_BYTES, type ServerTls } from '@rehearsal/http';
+import { MAX_HEADER_BYTES, NO_BODY, type ServerTls } from '@rehearsal/http';
 import { clock, codeOf, messageOf } from '@rehearsal/support';
 import type { ServedCall } from '../call';
 import { HTTP2_LIMITS, loadHttp2 } from '../http2-fields';
@@ -136,6 +136,10 @@ export class HttpServer {
       response.writeHead(isForeign ? 400 : 431, { 'content-type': 'text/plain' }).end(problem);
     };
     for (const event of ['request', 'connect', ...this.#expectations]) server.on(event, serve);
+    server.on('sessionError', (error) => {
+      const problem = `This is not valid HTTP/2, or its headers are too large for that. ${messageOf(error)}.`;
+      if (codeOf(error) === 'ERR_HTTP2_ERROR') this.settings.onRefusal({ bytes: NO_BODY, problem, isForeign: false });
+    });
     return server;
   }
 
