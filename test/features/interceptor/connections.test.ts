@@ -156,7 +156,9 @@ test('an altered message keeps its other headers, its framing and its trailers',
 });
 
 test('a caller that sends its body in spite of a refusal keeps its connection', async () => {
-  const { caller, service } = await wired('PUT / HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: 2\r\n\r\n');
+  const { caller, service } = await wired(
+    'PUT / HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: 2\r\n\r\n',
+  );
   service.send(OK.replace('200', '401'));
   await caller.until('ok');
 
@@ -354,7 +356,10 @@ test('a reset passes through TLS on both sides', async () => {
   const identity = issue('server', authority);
   const carriers: Socket[] = [];
   const server = https.createServer(identity, () => carriers[0]?.resetAndDestroy());
-  const target = await listen(server.on('connection', (socket) => carriers.push(socket)), 'https');
+  const target = await listen(
+    server.on('connection', (socket) => carriers.push(socket)),
+    'https',
+  );
   const { port } = await intercepting(target, { tls: identity, targetTls: { ca: authority.cert } });
 
   const caller = new RawPeer(tls.connect({ port, host: '127.0.0.1', ca: authority.cert })).send(GET);

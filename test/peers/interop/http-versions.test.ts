@@ -7,7 +7,11 @@ const curl = (option: string) => (url: string) =>
 
 describe.each(['a mock', 'an interceptor'])('%s answers', (actor) => {
   test.each([
-    ["Java's HttpClient, which offers h2c", (url) => run('java', ...QUICK_JVM, fixture('Offering.java'), url), 2],
+    [
+      "Java's HttpClient, which offers h2c",
+      (url) => run('java', ...QUICK_JVM, fixture('Offering.java'), url),
+      2,
+    ],
     ['curl, when it offers h2c', curl('--http2'), 1],
     ['curl, with prior knowledge of HTTP/2', curl('--http2-prior-knowledge'), 1],
   ])('%s', async (_, post, count) => {

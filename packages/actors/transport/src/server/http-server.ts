@@ -138,7 +138,8 @@ export class HttpServer {
     for (const event of ['request', 'connect', ...this.#expectations]) server.on(event, serve);
     server.on('sessionError', (error) => {
       const problem = `This is not valid HTTP/2, or its headers are too large for that. ${messageOf(error)}.`;
-      if (codeOf(error) === 'ERR_HTTP2_ERROR') this.settings.onRefusal({ bytes: NO_BODY, problem, isForeign: false });
+      if (codeOf(error) === 'ERR_HTTP2_ERROR')
+        this.settings.onRefusal({ bytes: NO_BODY, problem, isForeign: false });
     });
     return server;
   }
