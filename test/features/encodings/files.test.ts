@@ -29,6 +29,7 @@ describe('a WSDL', () => {
     ['ISO-8859-15', latin1(wsdl('ISO-8859-15', 'Caf\xbd')), 'Cafœ'],
     ['Shift_JIS', latin1(wsdl('Shift_JIS', '\x93\xfa\x96\x7b')), '日本'],
     ['UTF-16 by its mark, still declared as UTF-8', utf16(`\uFEFF${wsdl()}`), 'Café'],
+    ['UTF-16 by its declaration alone', utf16(wsdl('UTF-16LE')), 'Café'],
     ['UTF-8 by its mark, still declared as UTF-16', Buffer.from(`\uFEFF${wsdl('utf-16')}`), 'Café'],
     ['ISO-8859-1 below a licence', latin1(`<!-- ${'©'.repeat(900)} -->\n${wsdl('ISO-8859-1')}`), 'Café'],
   ])('is read in %s', async (_, bytes, name) => {
@@ -48,7 +49,7 @@ describe('a WSDL', () => {
       `a.wsdl:${line}: is not valid US-ASCII`,
     ],
     ['UTF-8 that it declares as UTF-16', wsdl('utf-16'), 'a.wsdl:1: is not valid utf-16'],
-    ['UTF-16 with no mark', utf16(wsdl('UTF-16')), 'as UTF-16LE without a byte order mark'],
+    ['UTF-16 with no mark, declared as UTF-8', utf16(wsdl('UTF-8')), 'as UTF-16LE without a byte order mark'],
     ['an encoding that nobody knows', wsdl('klingon'), '"klingon"'],
   ])('is refused in %s', async (_, bytes, cause) => {
     await expect(loadWsdl(bytes)).rejects.toThrow(ContractError);

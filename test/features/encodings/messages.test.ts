@@ -20,7 +20,14 @@ test.each([
   ['text/plain', Buffer.from('a real \uFFFD'), 'a real \uFFFD'],
   ['text/plain; charset=utf-16le', utf16('\uFFFD\uFFFD'), '\uFFFD\uFFFD'],
   ['text/plain', Buffer.from(declared('ISO-8859-1', 'é')), declared('ISO-8859-1', 'é')],
-  ['application/json; charset=ISO-8859-1', Buffer.from('"é"'), 'é'],
+  ['application/json; charset=ISO-8859-1', latin1('"é"'), 'é'],
+  [
+    'application/x-www-form-urlencoded; charset=ISO-8859-1',
+    latin1('n=caf%E9+cr%E8me%26'),
+    { n: 'café crème&' },
+  ],
+  ['application/x-www-form-urlencoded; charset=Shift_JIS', latin1('n=%83A%83C&m=1'), { n: 'アイ', m: '1' }],
+  ['application/x-www-form-urlencoded', latin1('n=caf%c3%a9%2B'), { n: 'café+' }],
   ['application/json', Buffer.from('\uFEFF"é"'), 'é'],
   ['application/xml', latin1(declared('ISO-8859-1', '<a>é</a>')), 'é'],
   ['application/xml; charset=utf-16', utf16('<a>é</a>'), 'é'],
@@ -30,8 +37,8 @@ test.each([
 });
 
 test.each([
-  ['application/json', latin1('{\n "a": "é"}'), /UTF-8, the encoding that JSON.* line 2, column 8/],
-  ['application/json; charset=ISO-8859-1', latin1('"é"'), /UTF-8, the encoding that JSON/],
+  ['application/json', latin1('{\n "a": "é"}'), /UTF-8, the encoding that applies.* line 2, column 8/],
+  ['application/x-www-form-urlencoded', latin1('n=caf%E9'), /not valid UTF-8/],
   ['application/json', utf16('{"a":1}'), /UTF-16LE without a byte order mark/],
   ['text/plain', Buffer.concat([Buffer.from('\uFFFD é'), latin1('é')]), /UTF-8.* line 1, column 4/],
   ['text/plain; charset=us-ascii', latin1('né'), /us-ascii, the encoding that its charset.* column 2/],
@@ -119,6 +126,24 @@ describe('a request that we write', () => {
     expect(await sentAs('application/json; charset=ISO-8859-1', { a: 'é' })).toEqual(
       latin1('{"a":"\\u00e9"}'),
     );
+  });
+
+  test('is a form with the bytes of its charset', async () => {
+    const sent = await sentAs('application/x-www-form-urlencoded; charset=ISO-8859-1', { n: 'café' });
+    expect(String(sent)).toBe('n=caf%E9');
+  });
+
+  test('is an envelope in the charset of its content type', async () => {
+    const { url, seen } = await rig.partner({ status: 202 });
+    const client = new WSClient(LIBRARY, {
+      endpoint: url,
+      headers: { 'Content-Type': 'text/xml; charset=ISO-8859-1' },
+    });
+
+    await client.request('shout', 'São').catch(() => {});
+
+    expect(seen[0].body.toString('latin1')).toMatch(/^<\?xml version="1.0" encoding="ISO-8859-1"\?>.*>São</);
+    await expect(client.request('shout', '5 €')).rejects.toThrow('ISO-8859-1 cannot hold');
   });
 
   test('is refused if its charset cannot hold it', async () => {

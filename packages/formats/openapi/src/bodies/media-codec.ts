@@ -17,7 +17,8 @@ import { parseXml } from '@rehearsal/xml';
 import type { Media } from '../model/operation-model';
 import { allowsScalar, textOfValue, typedText } from '../parameters/typed-text';
 import { readForm, writeForm } from './form';
-import { concreteType, decodeBody, encodeBody, formatOf, type Format } from './media-types';
+import { formFromCharset, formInCharset } from './form-charset';
+import { charsetOf, concreteType, decodeBody, encodeBody, formatOf, type Format } from './media-types';
 import { readMultipartForm } from './read-multipart-form';
 import { readXmlBody } from './read-xml-body';
 import { withBareFiles, writeMultipartForm, type FileNames } from './write-multipart-form';
@@ -87,7 +88,10 @@ export class MediaCodec {
     }
     if (/form|multipart/.test(format) && !isPlainObject(value) && violations.length === 0)
       throw new UsageError(`A form is an object of fields, not ${formatValue(given, 60)}.`);
-    const text = format === 'xml' ? writeXmlBody(value, this.outline, rootName) : this.#textOf(value, format);
+    const text =
+      format === 'xml'
+        ? writeXmlBody(value, this.outline, rootName)
+        : this.#textOf(value, format, contentType);
     const needsCharset = /^text\/[^;]*$/.test(contentType) && wanted === undefined;
     const sent = needsCharset ? `${contentType}; charset=utf-8` : contentType;
     return { contentType: sent, bytes: encodeBody(text, sent), violations };
@@ -106,7 +110,10 @@ export class MediaCodec {
     }
     const text = decodeBody(bytes, contentType);
     if (format === 'json') return this.#result(parseExactJson(text, maxDepth), text);
-    if (format === 'form') return this.#result(readForm(text, outline, model.encoding, maxDepth), text);
+    if (format === 'form') {
+      const form = formFromCharset(text, charsetOf(contentType));
+      return this.#result(readForm(form, outline, model.encoding, maxDepth), text);
+    }
     if (format === 'text') return this.#result(typedText(text, outline, maxDepth), text);
     const element = parseXml(text, maxDepth);
     const misplaced: Violation[] = [];
@@ -118,10 +125,10 @@ export class MediaCodec {
     return { item: Item.fromValue(withDecimalStrings(value)), text, violations: this.#check(value) };
   }
 
-  #textOf(value: unknown, format: Format): string {
+  #textOf(value: unknown, format: Format, contentType: string): string {
     if (format === 'json') return writeExactJson(value);
     return format === 'form' && isPlainObject(value)
-      ? writeForm(value, this.model.encoding)
+      ? formInCharset(writeForm(value, this.model.encoding), charsetOf(contentType))
       : textOfValue(value);
   }
 

@@ -24,6 +24,10 @@ function textFormatOf(type: string): TextFormat {
 }
 
 /** Throws `EncodingError`. */
+export function charsetOf(contentType: string): string | undefined {
+  return parseMediaType(contentType).parameters.get('charset');
+}
+
 export function decodeBody(bytes: Buffer, contentType: string | undefined): string {
   const { type, parameters } = parseMediaType(contentType);
   return decodeText(bytes, textFormatOf(type), parameters.get('charset'));

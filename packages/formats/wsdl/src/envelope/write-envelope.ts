@@ -1,5 +1,7 @@
 import type { WsSecurity } from '@rehearsal/contract';
-import { quote, type WireMessage } from '@rehearsal/http';
+import type { Headers } from '@rehearsal/core';
+import { headerOf, parseMediaType, quote, type WireMessage } from '@rehearsal/http';
+import { encodeText } from '@rehearsal/support';
 import type { Attachments } from './mtom';
 import { headerAction } from './soap-action';
 import { SOAP_1_1, type SoapVersion } from './soap-version';
@@ -21,6 +23,15 @@ export interface Reply {
   readonly encode: (asMtom: boolean) => EnvelopeContent;
 }
 
+function inCharset(xml: string, charset: string | undefined): Buffer {
+  if (!charset || /^utf-8$/i.test(charset)) return Buffer.from(xml);
+  return encodeText(
+    xml.replace('"UTF-8"', () => `"${charset}"`),
+    'xml',
+    charset,
+  );
+}
+
 /** Puts envelopes and HTTP headers around content. All that does not vary is worked out once. */
 export class EnvelopeWriter {
   readonly #start: string;
@@ -40,11 +51,22 @@ export class EnvelopeWriter {
     };
   }
 
-  write({ headerBlocks, body, attachments, security }: EnvelopeContent): WireMessage {
+  /** @param given Headers of the user's, which win. The envelope is written in their charset. */
+  write(content: EnvelopeContent, given?: Headers): WireMessage {
+    if (given === undefined) return this.#write(content, undefined);
+    const type = content.attachments ? undefined : headerOf(given, 'content-type');
+    const { headers, body } = this.#write(content, type && parseMediaType(type).parameters.get('charset'));
+    return { headers: { ...headers, ...given }, body };
+  }
+
+  #write(
+    { headerBlocks, body, attachments, security }: EnvelopeContent,
+    charset: string | undefined,
+  ): WireMessage {
     const blocks = security ? securityHeader(security) + headerBlocks : headerBlocks;
     const header = blocks === '' ? '' : `<soap:Header>${blocks}</soap:Header>`;
     const xml = `${this.#start}${header}<soap:Body>${body}</soap:Body></soap:Envelope>`;
-    const bytes = Buffer.from(security?.signature ? signed(xml, security.signature) : xml);
+    const bytes = inCharset(security?.signature ? signed(xml, security.signature) : xml, charset);
     if (attachments === undefined) return { headers: this.#headers, body: bytes };
     const packed = attachments.pack(bytes, this.#mediaType);
     return {

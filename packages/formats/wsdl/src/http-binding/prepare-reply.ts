@@ -20,8 +20,8 @@ export function prepareReply(
 ): PreparedResponse {
   const writer = new EnvelopeWriter(version);
   const respond = (content: EnvelopeContent): WireResponse => {
-    const { headers, body } = writer.write(content);
-    return { status, headers: options.headers ? { ...headers, ...options.headers } : headers, body };
+    const { headers, body } = writer.write(content, options.headers);
+    return { status, headers, body };
   };
   const prepare = (asMtom: boolean): { content: EnvelopeContent; response: WireResponse } => {
     const content = encode(asMtom);

@@ -61,13 +61,8 @@ export class SoapOperationWire implements OperationWire {
         headerBlocks: addressingHeaders(route, options.addressing) + content.headerBlocks,
       };
     }
-    const { headers, body } = this.#requestWriter.write(content);
-    return {
-      method: 'POST',
-      url: '',
-      headers: options.headers ? { ...headers, ...options.headers } : headers,
-      body,
-    };
+    const { headers, body } = this.#requestWriter.write(content, options.headers);
+    return { method: 'POST', url: '', headers, body };
   }
 
   prepareResponse(reply: unknown, options: WriteOptions = {}): PreparedResponse {

@@ -8,10 +8,9 @@ function escapedJson(text: string): string {
 
 /** The bytes that `decodeText` reads as `text`. Throws `UsageError` if the encoding cannot hold it. */
 export function encodeText(text: string, format: TextFormat, charset?: string): Buffer {
-  if (format === 'json') {
-    // In ASCII alone, it reads the same to those who believe the charset and to those who keep to UTF-8.
-    return Buffer.from(charset === undefined || /^utf-?8$/i.test(charset) ? text : escapedJson(text));
-  }
+  // In ASCII alone, JSON reads the same to those who believe its charset and to those who keep to UTF-8.
+  if (format === 'json' && charset && !/^utf-?8$/i.test(charset))
+    return encodeText(escapedJson(text), 'text', charset);
   const name =
     format === 'xml' ? statedEncoding(Buffer.from(text.slice(0, 200)), format, charset).name : charset;
   if (!name) return Buffer.from(text);

@@ -32,7 +32,6 @@ const ZEROS: Signatures = [
 const DECLARATION = /^\s*(?:<!--(?:[^-]|-(?!-))*-->\s*)*<\?xml[^>]*?\sencoding\s*=\s*["']([^"']+)["']/;
 
 const DEFAULT = { name: 'UTF-8', authority: 'applies where no other is stated' };
-const OF_JSON = { name: 'UTF-8', authority: 'JSON always has' };
 
 function signatureOf(bytes: Buffer, signatures: Signatures): Signatures[number] | undefined {
   return signatures.find(([start]) => start.every((byte, index) => byte === ANY || bytes[index] === byte));
@@ -49,18 +48,15 @@ export function wideEncoding(bytes: Buffer): string | undefined {
 }
 
 function declaredEncoding(bytes: Buffer): string | undefined {
-  const start = bytes.toString('latin1', 0, 200);
+  // XML 1.0, appendix F: in UTF-16 and UTF-32, zero bytes stand between the declaration's characters.
+  const start = bytes.toString('latin1', 0, 200).replaceAll('\0', '');
   return DECLARATION.exec(start.includes('<!--') ? bytes.toString('latin1', 0, 16_384) : start)?.[1];
 }
 
-/**
- * A byte order mark decides first. JSON is otherwise UTF-8 (RFC 8259). For the others `charset` comes next, then XML's
- * declaration (RFC 7303) or YAML's zero bytes, and last UTF-8.
- */
+/** A byte order mark decides first, then `charset`, then XML's declaration (RFC 7303) or YAML's zero bytes, and last UTF-8. */
 export function statedEncoding(bytes: Buffer, format: TextFormat, charset?: string): StatedEncoding {
   const marked = markedEncoding(bytes);
   if (marked !== undefined) return marked;
-  if (format === 'json') return OF_JSON;
   if (charset) return { name: charset, authority: 'its charset parameter states' };
   const declared = format === 'xml' ? declaredEncoding(bytes) : undefined;
   if (declared !== undefined) return { name: declared, authority: 'its XML declaration states' };
