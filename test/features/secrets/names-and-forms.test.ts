@@ -43,6 +43,19 @@ test('a cookie that is set keeps its name and attributes', () => {
   });
 });
 
+test.each([
+  ['access_token, k7Qx92mBw0rdLe55', 'access_token, [redacted]'],
+  ['k7Qx92mBw0rdLe55', '[redacted]'],
+  [
+    'base64url.bearer.authorization.k8s.io.azdReDkybUJ3MHJk,v4.channel.k8s.io',
+    '[redacted],v4.channel.k8s.io',
+  ],
+  ['graphql-transport-ws, v12.stomp, ocpp2.0.1', 'graphql-transport-ws, v12.stomp, ocpp2.0.1'],
+])('the subprotocols %s show as %s', (offered, shown) => {
+  const [message] = Trace.from([{ headers: { 'sec-websocket-protocol': offered } }]);
+  expect(message.toJSON().headers).toEqual({ 'sec-websocket-protocol': shown });
+});
+
 test('an object is hidden whole only where its name can mean nothing else', () => {
   const open = { authorization: { id: 'a1', amount: 5 }, pin: { lat: 1 }, getToken: { user: 'ana' } };
   expect(shownBody(open)).toEqual(open);

@@ -2,7 +2,7 @@ import type { Setting } from './card-spans';
 import { elementSpans, labelledSpans } from './element-spans';
 import { fieldSpans, type SecrecyOf } from './field-spans';
 import { secrecyInText } from './secret-fields';
-import { formSpans, linkSpans, mentionSpans } from './secret-forms';
+import { formSpans, linkSpans, mentionSpans, subprotocolSpans } from './secret-forms';
 import type { Span } from './span';
 import { unescape } from './unescape';
 import type { ValueIndex } from './value-index';
@@ -22,8 +22,10 @@ export interface Search extends Setting {
 export function findSecrets(text: string, search: Search, layer = 0): Span[] {
   if (text.length < SHORTEST_TEXT) return [];
   const { secrecyOf = secrecyInText, values, isProse = false } = search;
-  if (!isProse && !MAY_HOLD_ONE.test(text)) return values?.spansIn(text, false) ?? [];
+  const offered = search.field?.endsWith(' sec-websocket-protocol') ? subprotocolSpans(text) : undefined;
+  if (!isProse && !offered && !MAY_HOLD_ONE.test(text)) return values?.spansIn(text, false) ?? [];
   const spans = formSpans(text, search).concat(
+    offered ?? [],
     linkSpans(text, secrecyOf),
     fieldSpans(text, secrecyOf, isProse),
     elementSpans(text, secrecyOf),

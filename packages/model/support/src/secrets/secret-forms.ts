@@ -63,6 +63,13 @@ export function linkSpans(text: string, secrecyOf: SecrecyOf): Span[] {
   ).concat(matchSpans(text, QUERY_VALUE, looksRandom));
 }
 
+const SUBPROTOCOL = /(?<secret>[^\s,]+)/dg;
+
+/** A browser cannot give a WebSocket a header, so it offers its token as a subprotocol. */
+export function subprotocolSpans(text: string): Span[] {
+  return matchSpans(text, SUBPROTOCOL, looksRandom);
+}
+
 const MENTION =
   /\b(?<!(?:page|next|unexpected) )(?:password|token|secret|api key)(?: is| was)? ["']?(?<secret>[\w!#$%&*+/=@^~-]{6,})/dgi;
 const CURL_USER = / (?:-u|--user) ["']?[^\s:]{1,100}:(?<secret>[^\s"']+)/dg;
