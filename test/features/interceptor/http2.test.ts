@@ -71,6 +71,19 @@ test.each(['before', 'during'])("a service's error code %s its reply reaches the
   expect(interceptor.trace.messages.at(-1)?.outcome).toBe('failed');
 });
 
+test('an event stream that ends while its head is held keeps its trailers', async () => {
+  const server = http2.createServer((_, response) => {
+    response.addTrailers({ sum: '1' });
+    response.writeHead(200, { 'content-type': 'text/event-stream' }).end('data: 1\n\n');
+  });
+  const interceptor = await intercepting(await listen(server));
+  interceptor.on({ kind: 'response' }).delay(50);
+
+  const reply = await send2(connect2(interceptor.url), { ':path': '/' });
+
+  expect(reply).toMatchObject({ text: 'data: 1\n\n', trailers: { sum: '1' } });
+});
+
 test('a caller that cancels an upload does not seem to have finished it', async () => {
   const server = http2.createServer();
   const arrived = once(server, 'stream');

@@ -14,7 +14,8 @@ export class Inflow implements AsyncIterable<Buffer> {
     source.on('data', this.#receive).on('error', () => undefined);
     source.once('end', () => this.#close('ended')).once('close', () => this.#close('broke'));
     if (source.readableEnded) this.#close('ended');
-    else if (source.closed) this.#close('broke');
+    // An HTTP/2 stream calls itself closed while its end still waits to be read.
+    else if (source.destroyed) this.#close('broke');
   }
 
   async *[Symbol.asyncIterator](): AsyncGenerator<Buffer> {
