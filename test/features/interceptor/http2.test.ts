@@ -82,6 +82,7 @@ test('an event stream that ends while its head is held keeps its trailers', asyn
   const reply = await send2(connect2(interceptor.url), { ':path': '/' });
 
   expect(reply).toMatchObject({ text: 'data: 1\n\n', trailers: { sum: '1' } });
+  expect(interceptor).toHaveMessage({ status: 200, trailers: { sum: '1' } });
 });
 
 test('a caller that cancels an upload does not seem to have finished it', async () => {

@@ -54,6 +54,15 @@ test('an offer to upgrade to h2c is answered in HTTP/1.1, with its body read and
   expect(mock).toHaveMessage({ body: { a: 1 } }, 2);
 });
 
+test("a request's trailers are recorded", async () => {
+  await using mock = await notes();
+  const post = 'POST /notes HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n0\r\nSum: 1\r\n\r\n';
+
+  await RawPeer.to(mock.url).send(post).until('{"id":7}');
+
+  expect(mock).toHaveMessage({ trailers: { sum: '1' } });
+});
+
 test('a mock takes 128 KB of headers, in any number, and answers more with 431', async () => {
   await using mock = await notes();
   const post = (headers: string): Promise<string> =>

@@ -1,7 +1,7 @@
 import type { IncomingMessage, Server, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import type { Contract } from '@rehearsal/contract';
-import type { Content, Era, Limits, Message, Trace } from '@rehearsal/core';
+import type { Content, Era, Headers, Limits, Message, Trace } from '@rehearsal/core';
 import {
   bodyTooLarge,
   NO_BODY,
@@ -13,6 +13,7 @@ import {
 } from '@rehearsal/http';
 import { messageOf } from '@rehearsal/support';
 import {
+  headersOf,
   HttpServer,
   Listener,
   readBody,
@@ -26,7 +27,7 @@ import { attend } from './handover';
 
 /** A request that has arrived whole. Its `url` is the whole request target. */
 export interface Arrival {
-  readonly request: WireRequest;
+  readonly request: WireRequest & { readonly trailers?: Headers | undefined };
   /** The trace's era when the request began to arrive. */
   readonly era: Era;
   readonly call: ServedCall;
@@ -149,7 +150,8 @@ export class ExchangeServer {
     const { era } = trace;
     const { method, url, headers } = call.head;
     const arrived = (body: Buffer, end: BodyEnd): void => {
-      const arrival = { request: { method, url, headers, body }, era, call };
+      const trailers = call.trailers.length === 0 ? undefined : headersOf(call.trailers);
+      const arrival = { request: { method, url, headers, body, trailers }, era, call };
       try {
         if (end !== 'whole') this.#refuse(arrival, end);
         else if ((method === 'GET' || method === 'HEAD') && this.#publish(call)) call.body.resume();

@@ -3,7 +3,7 @@ import { type Message, type MessageFate, type MessageRecord } from '@rehearsal/c
 import { replyRecord, type Exchange, type ReceivedResponse } from '@rehearsal/exchange';
 import { isEventStream, isWebSocket } from '@rehearsal/frames';
 import { headerOf, NO_BODY, textResponse, type WireResponse } from '@rehearsal/http';
-import { reframed, withoutHeaders, type Inflow, type ReceivedHead } from '@rehearsal/transport';
+import { headersOf, reframed, withoutHeaders, type Inflow, type ReceivedHead } from '@rehearsal/transport';
 import { mayChangeFrames, relayEvents, relayWebSocket } from '../streams';
 import { CALLER_LEFT, type Answer } from './forwarding';
 import { Passage } from './passage';
@@ -149,9 +149,12 @@ export class RelayedReply {
     );
     const opened = { route, exchange, reply: this.#settle(this.#fate) };
     if (call.isAborted) return this.discard();
-    relayEvents(opened, inflow.body, call, () =>
-      inflow.isWhole ? call.end(undefined, inflow.trailers) : call.abort(this.answer.upstream.break),
-    );
+    relayEvents(opened, inflow.body, call, () => {
+      if (!inflow.isWhole) return call.abort(this.answer.upstream.break);
+      const { trailers } = inflow;
+      if (trailers.length > 0) route.trace.recorder.amend(opened.reply, { trailers: headersOf(trailers) });
+      call.end(undefined, trailers);
+    });
   }
 
   #upgrade(service: Socket): void {
