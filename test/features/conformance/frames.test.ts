@@ -1,4 +1,5 @@
-import { Trace, type MessageOutline } from 'choreo-rehearsal';
+import { Interceptor, Service, Trace, type MessageOutline } from 'choreo-rehearsal';
+import { listenTo, startFeed } from '../trace/live-streams';
 import { choreography, flows, judge, modelOf, task } from './support/bpmn';
 
 const opening: MessageOutline[] = [
@@ -43,4 +44,24 @@ test('a task can be mapped to a pattern for frames', async () => {
   expect(judge(model, after(sent('B', 'tell')))).toBe('deviates at 3');
   expect(judge(model, after(sent('A', 'ask'), sent('A', 'ask')))).toBe('deviates at 4');
   expect(judge(model, model.sample())).toBe('conforms');
+});
+
+test('on a live trace, the names of frames are checked as those of calls are', async () => {
+  await using feed = await startFeed();
+  await using edge = await new Interceptor()
+    .intercept()
+    .from('A')
+    .to(new Service({ name: 'B', endpoint: feed.url }));
+  await listenTo(`${edge.url}/jobs`);
+  feed.send('started', { job: 1 });
+  await edge.trace.waitFor({ stream: {} });
+  const verdictWith = async (first: string | object): Promise<string> => {
+    const tasks = choreography(task('watch', 'A>B'), task('first', 'B>A'), flows('watch first'));
+    return judge(await modelOf(tasks, { operations: { watch: 'GET /jobs', first } }), edge.trace);
+  };
+
+  expect(await verdictWith('started')).toBe('conforms');
+  expect(await verdictWith({ stream: {}, body: { job: 1 } })).toBe('conforms');
+  await expect(verdictWith('startd')).rejects.toThrow('Did you mean "started"?');
+  await expect(verdictWith({ stream: {}, body: { jbo: 1 } })).rejects.toThrow('Did you mean "job"?');
 });

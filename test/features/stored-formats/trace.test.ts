@@ -22,3 +22,27 @@ test('a trace file of version 1 opens', async () => {
   expect(gold?.body?.getChild('{urn:store}name').getContent()).toBe('gold');
   expect([trace.conversations().length, trace.truncated]).toEqual([3, false]);
 });
+
+test('a trace file of version 1 with frames and trailers opens', async () => {
+  const { messages } = await Trace.load(path.join(__dirname, 'fixtures/trace-1-frames.jsonl'));
+  const [tick, plain, chat] = messages;
+
+  expect(messages).toMatchObject([
+    {
+      kind: 'event',
+      from: 'feed',
+      to: 'shop',
+      headers: { event: 'tick', id: '1' },
+      body: { value: { price: 3 } },
+    },
+    { operation: 'GET /prices', stream: { url: '/prices', from: 'shop' }, body: { value: 'plain' } },
+    { kind: 'request', url: '/chat', stream: undefined },
+    { status: 101, answers: chat },
+    { stream: chat, from: 'shop', outcome: 'dropped', injected: ['drop'] },
+    { stream: chat, body: { value: { password: '[redacted]' } } },
+    { stream: chat, from: 'feed', raw: Buffer.from([0, 255]), body: { value: Buffer.from([0, 255]) } },
+    { url: '/sum' },
+    { status: 200, trailers: { 'x-checksum': '900150' } },
+  ]);
+  expect(plain?.stream).toBe(tick?.stream);
+});

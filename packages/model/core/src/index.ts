@@ -21,7 +21,7 @@ export { matchesItem } from './assertions/matches-item';
 export { resolveLimits, type Limits } from './limits';
 export { hasArrived, reachedBy } from './messages/arrival';
 export { citedBy, citing, problemWith, verifyNone, type Problem } from './messages/citations';
-export { describeRoute, receiversOf } from './messages/describe-message';
+export { receiversOf } from './messages/describe-message';
 export { isFailureStatus } from './messages/failure-status';
 export { HEADER_ITEMS_FIELD } from './messages/header-items-field';
 export { Item } from './messages/item';

@@ -119,7 +119,7 @@ export const bpmn = fileReader(
 );
 
 export const traceFile = fileReader(
-  ['test/features/stored-formats/fixtures/trace-1.jsonl'],
+  ['trace-1', 'trace-1-frames'].map((name) => `test/features/stored-formats/fixtures/${name}.jsonl`),
   mutateJsonLines,
   async (file) => {
     const trace = await Trace.load(file);
