@@ -18,18 +18,18 @@ function project(name, protocol, otherProtocol) {
     globals: { BROKER_NAME: name },
     roots: [...COMMON, `test/peers/real-brokers/${protocol}`].map((folder) => path.join(rootDir, folder)),
     testMatch: base.testMatch,
-    testPathIgnorePatterns: [`<rootDir>/test/brokers/${otherProtocol}/`],
+    testPathIgnorePatterns: [`<rootDir>/test/features/brokers/${otherProtocol}/`],
     moduleNameMapper: base.moduleNameMapper,
     transform: base.transform,
-    setupFiles: ['<rootDir>/test/real-brokers/setup/choose-broker.ts'],
+    setupFiles: ['<rootDir>/test/peers/real-brokers/setup/choose-broker.ts'],
   };
 }
 
 export default {
   rootDir,
   projects: [project('mosquitto', 'mqtt', 'amqp'), project('rabbitmq', 'amqp', 'mqtt')],
-  globalSetup: '<rootDir>/test/real-brokers/setup/start-brokers.ts',
-  globalTeardown: '<rootDir>/test/real-brokers/setup/stop-brokers.ts',
+  globalSetup: '<rootDir>/test/peers/real-brokers/setup/start-brokers.ts',
+  globalTeardown: '<rootDir>/test/peers/real-brokers/setup/stop-brokers.ts',
   maxWorkers: base.maxWorkers,
   testTimeout: 120_000,
 };
