@@ -24,6 +24,10 @@ test.each([
   ["an event mock's verify", 3, 'failed'],
   ['an assertion that is too early', 3, 'failed'],
   ["a problem of a run's mock", 3, 'failed'],
+  ['an error that jest quotes', 3, 'failed'],
+  ['a rejection that jest quotes', 4, 'failed'],
+  ["an error's text in the test's own", 3, 'failed'],
+  ['one of several errors', 4, 'failed'],
   ['text that only looks like a quotation', 2, 'suspect'],
 ])('for %s, message %i alone is marked', (title, place, level) => {
   const marks = messagesOf(title).flatMap(({ mark }, index) => (mark ? [[index + 1, mark.level]] : []));

@@ -11,7 +11,6 @@ import {
 import { enlist, FaultBuilder, FaultPlan, type FaultSelection } from '@rehearsal/faults';
 import { checkOptionNames, formatValue, TaskQueue, UsageError } from '@rehearsal/support';
 import type { AdapterSettings } from './adapter';
-import { AmqpAdapter } from './amqp/amqp-adapter';
 import type { BrokerEvent, Party, Passage } from './broker-event';
 import {
   EVENT_OPTION_NAMES,
@@ -19,11 +18,10 @@ import {
   type BrokerOptions,
   type PublishOptions,
 } from './broker-options';
-import { parseBrokerUrl } from './broker-url';
 import { EventComposer, type Cause, type EventOutline } from './event-composer';
 import { checkEventFault } from './event-faults';
-import { MqttAdapter } from './mqtt/mqtt-adapter';
 import { RunningBroker } from './running-broker';
+import { parseBrokerUrl, schemeOf } from './schemes';
 import { Switchboard } from './switchboard';
 
 function describeInvalid(event: Message): Problem {
@@ -60,7 +58,7 @@ export class Broker {
     this.#faults = this.#options.faults ?? new FaultPlan();
     if (this.#options.faults === undefined) enlist({ plan: this.#faults, trace: this.trace });
     const settings = this.#settings;
-    const Adapter = this.#address?.protocol.startsWith('amqp') ? AmqpAdapter : MqttAdapter;
+    const { Adapter } = schemeOf(this.#address);
     const parts = { trace: this.trace, faults: this.#faults, options: this.#options, settings };
     this.#board = new Switchboard({ ...parts, createAdapter: (host) => new Adapter(host, settings) });
     this.#composer = new EventComposer(this.#board, this.trace, settings.maxBodyBytes);

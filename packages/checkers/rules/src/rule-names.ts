@@ -1,4 +1,4 @@
-import type { MessagePattern, Trace } from '@rehearsal/core';
+import { refuseIfUnread, type MessagePattern, type Trace } from '@rehearsal/core';
 import type { UsageError } from '@rehearsal/support';
 import { corePattern } from './compiling/compile-pattern';
 import { END, labelsOf, watchesTheEnd, type CompiledRule } from './compiling/compiled-rule';
@@ -50,4 +50,9 @@ export function forbiddenBy({ antecedent, consequents }: CompiledRule): MessageP
     ({ id }) => !antecedent.edges.some(({ from, to }) => from === id && to !== END),
   );
   return (consequents.length === 0 ? last : bans).flatMap(({ label }) => boundsOf(label.source));
+}
+
+/** Throws if a message that could not be read may be one that the rule forbids. */
+export function refuseUnreadBreach(rule: CompiledRule, trace: Trace): void {
+  for (const pattern of forbiddenBy(rule)) refuseIfUnread(trace.messages, pattern);
 }

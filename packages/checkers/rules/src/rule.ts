@@ -20,7 +20,7 @@ import { explainJudgement } from './explaining/explain-judgement';
 import { judgeTrace } from './live/judge-trace';
 import { indexExecutions } from './matching/index-trace';
 import { judge } from './matching/judge';
-import { checkRuleNames, misnamedIn } from './rule-names';
+import { checkRuleNames, misnamedIn, refuseUnreadBreach } from './rule-names';
 import type { RuleResult } from './rule-result';
 
 const TRUNCATED = 'The trace file was cut off, so messages may be missing from its end.';
@@ -56,7 +56,9 @@ export class Rule {
     const trace = traceOf('rule.check', source);
     const result = this.judge(trace);
     // These two could be a misspelt name's doing and still pass. Of the others, a name may be yet to come.
-    if (result.verdict === 'satisfied' || result.verdict === 'vacuous') checkRuleNames(this.#compiled, trace);
+    if (result.verdict !== 'satisfied' && result.verdict !== 'vacuous') return result;
+    checkRuleNames(this.#compiled, trace);
+    refuseUnreadBreach(this.#compiled, trace);
     return result;
   }
 

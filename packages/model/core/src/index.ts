@@ -18,6 +18,7 @@ export { hasMessage, type MessageCount } from './assertions/has-message';
 export { hasMessagesInOrder } from './assertions/has-messages-in-order';
 export { isValid } from './assertions/is-valid';
 export { matchesItem } from './assertions/matches-item';
+export { refuseIfUnread } from './assertions/refuse-if-unread';
 export { resolveLimits, type Limits } from './limits';
 export { hasArrived, reachedBy } from './messages/arrival';
 export { citedBy, citing, problemWith, verifyNone, type Problem } from './messages/citations';
@@ -38,7 +39,13 @@ export {
 } from './messages/message-parts';
 export { Message, type ContentReader, type MessageRecord } from './messages/message';
 export { plainValue } from './messages/plain-value';
-export { observations, observe, type MatcherFailed, type MessageRecorded } from './observations';
+export {
+  observations,
+  observe,
+  type ErrorCited,
+  type MatcherFailed,
+  type MessageRecorded,
+} from './observations';
 export { compareValues, valueDifferences, type Difference } from './patterns/compare-values';
 export {
   closestOf,

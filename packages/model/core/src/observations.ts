@@ -17,6 +17,12 @@ export interface MatcherFailed {
   readonly blamed: readonly Message[];
 }
 
+/** An error was made that speaks of messages. The test may catch it, and fail with no more than its text. */
+export interface ErrorCited {
+  readonly kind: 'error';
+  readonly error: Error;
+}
+
 /** The package that publishes a kind of observation declares its type. */
 export function observe<Observation extends { readonly kind: string }>(observation: Observation): void {
   observations.publish(observation);

@@ -1,10 +1,17 @@
 import { Model } from '@rehearsal/conformance';
-import { traceOf, wrongSubject, type Trace, type TraceSource } from '@rehearsal/core';
+import { citedBy, traceOf, wrongSubject, type Trace, type TraceSource } from '@rehearsal/core';
 import type { RelationResult } from '@rehearsal/metamorphic';
 import { MutationResult } from '@rehearsal/mutation';
 import { checkRules, type Rule } from '@rehearsal/rules';
 import { ScalabilityResult } from '@rehearsal/scalability';
-import { checkCount, checkOptionNames, getField, isPlainObject, UsageError } from '@rehearsal/support';
+import {
+  checkCount,
+  checkOptionNames,
+  getField,
+  isPlainObject,
+  messageOf,
+  UsageError,
+} from '@rehearsal/support';
 import { DEFAULT_MESSAGE_LIMIT, findingsOf, pack, toDetail } from './gathering/to-detail';
 import type { Observation } from './observation';
 import type { Entry, EntryDetail } from './report-data';
@@ -43,12 +50,18 @@ function traceDetail(trace: Trace, { model, rules, maxMessages }: ReportContent)
   const { messages } = trace;
   const observations: Observation[] = messages.map((message) => ({ kind: 'message', message }));
   if (model) observations.push({ kind: 'model', model, result: model.check(trace), messages });
-  for (const rule of rules === undefined ? [] : checkRules(rules))
-    observations.push({ kind: 'rule', rule, result: rule.check(trace), messages });
+  const failures = trace.truncated ? ['The trace file was cut off, so its end is missing.'] : [];
+  for (const rule of rules === undefined ? [] : checkRules(rules)) {
+    try {
+      observations.push({ kind: 'rule', rule, result: rule.check(trace), messages });
+    } catch (error) {
+      // A report is most wanted of a trace whose messages are broken.
+      if (citedBy(error).length === 0) throw error;
+      failures.push(`The rule "${rule.name}" cannot be judged. ${messageOf(error)}`);
+    }
+  }
   const detail = toDetail(observations, { limit: maxMessages ?? DEFAULT_MESSAGE_LIMIT, isOneTrace: true });
-  return trace.truncated
-    ? { ...detail, failures: ['The trace file was cut off, so its end is missing.'] }
-    : detail;
+  return { ...detail, failures };
 }
 
 function resultEntry(result: NonNullable<ReportContent['results']>[number]): Entry {

@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import {
   Item,
   resolveLimits,
@@ -9,19 +8,13 @@ import {
   type Message,
   type Violation,
 } from '@rehearsal/core';
-import { compileJsonSchema, parseJson, writeJson } from '@rehearsal/json-schema';
+import { compileJsonSchema, writeJson } from '@rehearsal/json-schema';
 import { messageOf, UsageError, valueAt } from '@rehearsal/support';
-import { parseXml, untypedValue } from '@rehearsal/xml';
+import type { BrokerEvent } from '../broker-event';
 import type { BrokerOptions } from '../broker-options';
+import { decodePayload } from './decode-payload';
 
 type Check = (value: unknown) => Violation[];
-
-interface Reading {
-  readonly body?: Item | undefined;
-  readonly text?: string | undefined;
-  /** Why it is not JSON. */
-  readonly problem?: string | undefined;
-}
 
 /** Bytes and text go as they are, an XML item as XML, and anything else as JSON. */
 export function toPayload(value: unknown): Buffer {
@@ -62,7 +55,7 @@ export class Payloads {
   }
 
   readonly read: ContentReader = ({ raw, url: topic = '', headers }): Content => {
-    const { body, text, problem } = this.#decode(raw);
+    const { body, text, problem, unread } = decodePayload(raw, headers, this.#limits);
     const named = this.operationField === undefined ? undefined : valueAt(body?.value, this.operationField);
     const operation = typeof named === 'string' ? named : topic;
     const checks = this.#checks.filter(([name]) => this.isNamed(name, { operation, url: topic }));
@@ -71,7 +64,15 @@ export class Payloads {
         ? [{ path: '', message: problem }]
         : checks.flatMap(([, check]) => check(body?.value));
     const id = correlationIdOf(headers);
-    return { operation, body, text, violations, correlationIds: id === undefined ? [] : [id] };
+    const part = this.operationField === undefined ? 'body' : 'operation';
+    return {
+      ...(unread && { unread: part, problem }),
+      operation,
+      body,
+      text,
+      violations,
+      correlationIds: id === undefined ? [] : [id],
+    };
   };
 
   get hasSchemas(): boolean {
@@ -91,32 +92,12 @@ export class Payloads {
     return ours.filter(({ violations, injected }) => violations.length > 0 && !injected.some(isTamperedWith));
   }
 
-  /** `payload` with its value changed, in the form that it had. */
-  rewrite(payload: Buffer, change: (value: unknown) => unknown): Buffer {
-    const { body, text, problem } = this.#decode(payload);
-    if (problem === undefined) return Buffer.from(writeJson(change(body?.value), text));
-    return toPayload(change(text ?? body?.value));
-  }
-
-  #decode(payload: Buffer): Reading {
-    if (payload.length === 0) return { problem: 'The payload is empty.' };
-    if (!isUtf8(payload))
-      return { body: Item.fromValue(Buffer.from(payload)), problem: 'The payload is not text.' };
-    const text = payload.toString().replace(/^\ufeff/, '');
-    try {
-      return { body: Item.fromValue(parseJson(text, this.#limits)), text };
-    } catch (error) {
-      return { body: this.#asXml(text) ?? Item.fromValue(text), text, problem: messageOf(error) };
-    }
-  }
-
-  #asXml(text: string): Item | undefined {
-    if (!/^\s*</.test(text)) return undefined;
-    try {
-      const element = parseXml(text, this.#limits.maxDepth);
-      return Item.fromElement(element, untypedValue(element));
-    } catch {
-      return undefined;
-    }
+  /** An event's payload with its value changed, in the form and the encoding that it had. */
+  rewrite({ payload, headers }: BrokerEvent, change: (value: unknown) => unknown): Buffer {
+    const { body, text, problem, unread, encode = toPayload } = decodePayload(payload, headers, this.#limits);
+    if (unread && body === undefined) throw new UsageError(problem);
+    if (problem === undefined) return encode(writeJson(change(body?.value), text));
+    const changed = change(text ?? body?.value);
+    return typeof changed === 'string' ? encode(changed) : toPayload(changed);
   }
 }

@@ -3,7 +3,7 @@ import { connect as connectTls } from 'node:tls';
 import type { ClientTls } from '@rehearsal/http';
 import { Listener, type ListenOptions } from '@rehearsal/transport';
 import type { Party } from '../broker-event';
-import { hostOf, portOf, usesTls } from '../broker-url';
+import { schemeOf } from '../schemes';
 import { Link, type Tap } from './link';
 
 export interface TapSettings {
@@ -16,8 +16,10 @@ export interface TapSettings {
 }
 
 function dial({ broker, tls }: TapSettings): Socket {
-  const address = { host: hostOf(broker), port: portOf(broker) };
-  if (!usesTls(broker)) return connect(address);
+  const { port, usesTls } = schemeOf(broker);
+  // Without the brackets of an IPv6 address.
+  const address = { host: broker.hostname.replace(/^\[|\]$/g, ''), port: Number(broker.port || port) };
+  if (!usesTls) return connect(address);
   return connectTls({ ...address, servername: isIP(address.host) ? undefined : address.host, ...tls });
 }
 

@@ -1,7 +1,9 @@
 import {
+  citedBy,
   citing,
   freeInFlight,
   noteClosingAssertion,
+  problemWith,
   traceOf,
   type ClosingAssertion,
   type Era,
@@ -12,7 +14,7 @@ import {
 } from '@rehearsal/core';
 import { checkOptionNames, clock, messageOf, VerificationError } from '@rehearsal/support';
 import { checkRules, type Rule } from '../rule';
-import { checkRuleNames, misnamedIn } from '../rule-names';
+import { checkRuleNames, misnamedIn, refuseUnreadBreach } from '../rule-names';
 import { culpritsOf, problemOf, type RuleResult } from '../rule-result';
 import { checkWaitOptions, DEADLINE_POLL, describeFailures, type RuleWaitOptions } from './await-verdict';
 import { judgeTrace } from './judge-trace';
@@ -60,9 +62,19 @@ export class RuleMonitor implements Disposable {
     return [...this.#violations];
   }
 
-  /** @internal The violations, and the failure of a function of the user's. */
+  /** @internal The violations, the failure of a function of the user's, and the rules that cannot be judged. */
   problems(): Problem[] {
-    return [...this.violations.map(problemOf), ...(this.#crash ? [this.#crash.message] : [])];
+    const problems = [...this.violations.map(problemOf), ...(this.#crash ? [this.#crash.message] : [])];
+    for (const rule of this.#stoppedAt === undefined ? this.#watched.keys() : []) {
+      try {
+        refuseUnreadBreach(rule.compiled, this.#trace);
+      } catch (error) {
+        problems.push(
+          problemWith(citedBy(error), `The rule "${rule.name}" cannot be judged. ${messageOf(error)}`),
+        );
+      }
+    }
+    return problems;
   }
 
   /**

@@ -1,11 +1,11 @@
-import { LimitError, UsageError, VerificationError } from '@rehearsal/support';
+import { UsageError, VerificationError } from '@rehearsal/support';
 import { citing } from '../messages/citations';
 import type { Message } from '../messages/message';
-import { KEPT_IN_PART } from '../messages/message-parts';
 import { formatMessages } from '../patterns/explain';
 import { matchesPattern, type MessagePattern } from '../patterns/message-pattern';
 import type { Trace } from '../trace/trace';
 import { textOf } from '../vocabulary/inquiry';
+import { refuseIfUnread } from './refuse-if-unread';
 
 function refuseIfLeftOut({ source }: Trace, pattern: MessagePattern): void {
   const leftOut = (source?.trace.era.strays ?? [])
@@ -46,18 +46,10 @@ function refuseIfAnonymous(
   throw citing(new UsageError(`${problem}\n${formatMessages(anonymous)}`), anonymous);
 }
 
-function refuseIfKeptInPart({ messages }: Trace, { body, ...rest }: MessagePattern): void {
-  if (body === undefined) return;
-  const partial = messages.filter((one) => one.note?.startsWith(KEPT_IN_PART) && matchesPattern(rest, one));
-  if (partial.length === 0) return;
-  const problem = `The rest of these bodies may match, but is not known:\n${formatMessages(partial)}`;
-  throw citing(new LimitError(problem), partial);
-}
-
 /** Throws if a message may match the pattern in a way that the trace cannot show. */
 export function refuseIfUnseen(trace: Trace, pattern: MessagePattern): void {
   refuseIfLeftOut(trace, trace.withHints(pattern));
   refuseIfAnonymous(trace, pattern, 'from');
   refuseIfAnonymous(trace, pattern, 'to');
-  refuseIfKeptInPart(trace, pattern);
+  refuseIfUnread(trace.messages, pattern);
 }

@@ -1,4 +1,6 @@
+import { types } from 'node:util';
 import { plural, VerificationError } from '@rehearsal/support';
+import { observations, observe, type ErrorCited } from '../observations';
 import type { Message } from './message';
 
 // The key is the same in every copy of this module, since a test may reset jest's modules. The field is hidden, so
@@ -14,14 +16,17 @@ export type Problem = string | { readonly text: string; toString(): string };
 
 type Cited = Message | undefined | readonly (Message | undefined)[];
 
-/** The messages that an error, its causes or a problem speak of. */
+function citedWithin(subject: unknown, depth: number): Message[] {
+  if (typeof subject !== 'object' || subject === null || depth > MOST_CAUSES) return [];
+  const { cause, errors } = subject as Partial<AggregateError>;
+  const inner: unknown[] = [cause, ...(Array.isArray(errors) && depth < 2 ? (errors as unknown[]) : [])];
+  const own = (Reflect.get(subject, CITED) ?? []) as Message[];
+  return [...own, ...inner.flatMap((error) => citedWithin(error, depth + 1))];
+}
+
+/** The messages that a problem, an error or its causes speak of. */
 export function citedBy(subject: unknown): Message[] {
-  const cited: Message[] = [];
-  for (let link = subject, depth = 0; link && typeof link === 'object' && depth < MOST_CAUSES; depth++) {
-    cited.push(...((Reflect.get(link, CITED) ?? []) as Message[]));
-    link = (link as Error).cause;
-  }
-  return cited;
+  return citedWithin(subject, 0);
 }
 
 /** Says which messages an error speaks of, for the report to mark, and returns it. */
@@ -32,6 +37,8 @@ export function citing<Subject>(error: Subject, messages: Cited): Subject {
     .filter((message) => message !== undefined)
     .slice(0, MOST_CITED);
   Reflect.defineProperty(error, CITED, { value, configurable: true });
+  if (observations.hasSubscribers && types.isNativeError(error))
+    observe<ErrorCited>({ kind: 'error', error });
   return error;
 }
 

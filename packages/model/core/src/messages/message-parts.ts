@@ -52,6 +52,10 @@ export interface Content {
   readonly path?: Readonly<Record<string, unknown>> | undefined;
   readonly query?: Readonly<Record<string, unknown>> | undefined;
   readonly violations?: readonly Violation[] | undefined;
+  /** Why it is no message of its contract at all. */
+  readonly problem?: string | undefined;
+  /** Set if its bytes could not be read: `operation` if that could not be told either. */
+  readonly unread?: 'body' | 'operation' | undefined;
   /** Ids that tie it to other messages, such as WS-Addressing's. */
   readonly correlationIds?: readonly string[] | undefined;
   /** The bytes as text, with compression and charset undone; redaction searches it. */

@@ -26,7 +26,7 @@ const NO_BYTES = Buffer.alloc(0);
 /** The small part of the content, which is kept once known. */
 type Summary = Pick<
   Content,
-  'kind' | 'failed' | 'operation' | 'route' | 'matched' | 'violations' | 'correlationIds'
+  'kind' | 'failed' | 'operation' | 'route' | 'matched' | 'violations' | 'correlationIds' | 'unread'
 >;
 
 export type MessageRecord = RecordOf<Message>;
@@ -258,6 +258,11 @@ export class Message {
   }
 
   /** @internal */
+  get isMarkedUnread(): boolean {
+    return this.#summarised().unread !== undefined;
+  }
+
+  /** @internal */
   get releasedAt(): number | undefined {
     return this.#fate.releasedAt;
   }
@@ -353,8 +358,8 @@ export class Message {
 
   #summarised(): Summary {
     if (this.#summary === undefined) {
-      const { kind, failed, operation, route, matched, violations, correlationIds } = this.peek();
-      this.#summary = { kind, failed, operation, route, matched, violations, correlationIds };
+      const { kind, failed, operation, route, matched, violations, correlationIds, unread } = this.peek();
+      this.#summary = { kind, failed, operation, route, matched, violations, correlationIds, unread };
     }
     return this.#summary;
   }

@@ -59,6 +59,7 @@ const FIELD_CHECKS: readonly (readonly [string, Check])[] = Object.entries<Check
   stream: optional(
     (value) => isNumber(value) || having({ key: isNumber, request: optional(isRequest) })(value),
   ),
+  unread: optional((value) => value === 'body' || value === 'operation'),
   digests: optional(isPlainObject),
   body: optional(isItem),
   [HEADER_ITEMS_FIELD]: optional(listOf(isItem)),

@@ -6,6 +6,7 @@ import { HEADER_ITEMS_FIELD } from '../messages/header-items-field';
 import { Item } from '../messages/item';
 import type { Message, MessageRecord } from '../messages/message';
 import type { Content, Headers } from '../messages/message-parts';
+import { unreadPartOf } from '../messages/unread';
 import type { Redactor } from '../secrets/redactor';
 import type { Violation } from '../violation';
 
@@ -38,6 +39,7 @@ export interface StoredMessage extends Omit<MessageRecord, 'answers' | 'stream' 
   /** On a frame: the id of the request that opened its stream. */
   readonly stream?: number | OutsideStream | undefined;
   readonly failed?: boolean | undefined;
+  readonly unread?: Content['unread'];
   readonly route?: string | undefined;
   readonly body?: StoredItem | undefined;
   readonly [HEADER_ITEMS_FIELD]?: readonly StoredItem[] | undefined;
@@ -146,6 +148,7 @@ export function storeThrough(redactor: Redactor, message: Message): StoredMessag
     answers: message.answers?.id,
     stream: message.isOfEarlierStream ? {} : message.stream?.id,
     failed: message.failed || undefined,
+    unread: unreadPartOf(message),
     route: content.route && redactor.data(content.route),
     injected: unlessEmpty(message.injected),
     deliveries: unlessEmpty(message.deliveries),
@@ -180,6 +183,7 @@ export function fromStoredMessage(stored: StoredMessage): MessageRecord {
     raw,
     failed,
     route,
+    unread,
     digests,
     ...fields
   } = stored;
@@ -187,6 +191,7 @@ export function fromStoredMessage(stored: StoredMessage): MessageRecord {
     redaction: { isBodyRedacted: raw === undefined || raw.redacted === true, digests },
     failed,
     route,
+    unread,
     body: body && restoreItem(body),
     headerItems: headerItems?.map(restoreItem),
     path: fromStorable(path) as Content['path'],

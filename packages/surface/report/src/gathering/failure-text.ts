@@ -5,7 +5,7 @@ import { clip } from '../views/clip';
 
 const FOREIGN_FRAME = /^\s+at (.*(node_modules|node:|<anonymous>\)$).*|new Promise .*)\n?/gm;
 
-function textOf(thrown: unknown): string {
+export function textOf(thrown: unknown): string {
   const { stack, message } = Object(thrown) as { stack?: unknown; message?: unknown };
   if (typeof message !== 'string') return typeof thrown === 'string' ? thrown : inspect(thrown);
   return typeof stack === 'string' && stack.includes(message) ? stack : message;

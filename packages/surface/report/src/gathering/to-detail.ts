@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import { citedBy, redactOutput } from '@rehearsal/core';
+import { redactOutput } from '@rehearsal/core';
 import type { RelationChecked } from '@rehearsal/metamorphic';
 import type { RuleChecked } from '@rehearsal/rules';
 import { plural } from '@rehearsal/support';
@@ -10,6 +10,7 @@ import { relationView } from '../views/relation-view';
 import { ruleView } from '../views/rule-view';
 import { scalabilityView } from '../views/scalability-view';
 import { blameOf } from './blame';
+import { citedMessages } from './cited-messages';
 import { failureText } from './failure-text';
 import { jointRedactor } from './joint-redactor';
 import { asPassage, mergeSightings } from './merge-sightings';
@@ -47,6 +48,10 @@ export function toDetail(observations: readonly Observation[], circumstances: Ci
   const passages = isOneTrace ? messages.map(asPassage) : mergeSightings(messages);
   const redactor = jointRedactor(observations);
   const failures = thrown.map((error) => failureText(error, redactor));
+  const cited = citedMessages(
+    thrown,
+    ofKind(observations, 'error').map(({ error }) => error),
+  );
   const entries = ofKind(observations, 'service').map(({ entry }) => entry);
   const notes = withinLimit(redactOutput(entries, redactor), MOST_NOTES).map(
     ({ time, service, text, isOutput }): NoteView => ({
@@ -69,7 +74,7 @@ export function toDetail(observations: readonly Observation[], circumstances: Ci
       notes,
       blames,
       failures,
-      cited: thrown.flatMap(citedBy),
+      cited,
       limit,
       redactor,
     }),
