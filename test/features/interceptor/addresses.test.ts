@@ -74,3 +74,32 @@ test("the service's own port is replaced in Location, and no other address is", 
   for (const other of [`${target}0/a`, `${target.replace('http', 'https')}/a`, '/a'])
     expect(await redirected(other)).toBe(other);
 });
+
+test('a loopback name with the port of a target that was given by its IP address is replaced too', async () => {
+  const target = await serve(({ socket }, response) =>
+    response.writeHead(302, { location: `http://localhost:${socket.localPort}/a` }).end(),
+  );
+  const { url } = await intercepting(target);
+
+  expect((await fetch(url, { redirect: 'manual' })).headers.get('location')).toBe(`${url}/a`);
+});
+
+test("a cookie for a named target's domain becomes one for the interceptor", async () => {
+  const cookies = ['a=1; Domain=localhost; Path=/', 'b=2; Domain=shop.example'];
+  const target = await serve((_, response) => response.setHeader('set-cookie', cookies).end(), 'localhost');
+
+  const reply = await fetch((await intercepting(target)).url);
+
+  expect(reply.headers.getSetCookie()).toEqual(['a=1; Path=/', cookies[1]]);
+});
+
+test('an event stream that states its length is translated, and the end of an open text is not kept back', async () => {
+  const target = await serve(({ url, headers }, response) => {
+    if (url === '/open') response.setHeader('content-type', 'text/plain').write('ready h');
+    else response.setHeader('content-type', 'text/event-stream').end(`data: http://${headers.host}/a\n\n`);
+  }, 'localhost');
+  const { url } = await intercepting(target);
+
+  expect(await (await fetch(url)).text()).toBe(`data: ${url}/a\n\n`);
+  await RawPeer.to(url).send(`GET /open HTTP/1.1\r\nHost: ${new URL(url).host}\r\n\r\n`).until('\r\nh\r\n');
+});

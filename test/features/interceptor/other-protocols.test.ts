@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import net from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect as connectAmqp } from 'amqplib';
@@ -5,7 +6,7 @@ import { connect as connectMqtt } from 'mqtt';
 import { Choreography, Role, Service } from 'choreo-rehearsal';
 import 'choreo-rehearsal/jest';
 import { issue } from '../transport/certificates';
-import { intercepting, listen, RawPeer, serve } from '../transport/wire';
+import { connect2, intercepting, listen, RawPeer, replyOf, serve } from '../transport/wire';
 
 const POSTGRES = '\0\0\0\x08\x04\xd2\x16\x2f';
 const answering = (): Promise<string> => serve((_, response) => response.end('ok'));
@@ -29,6 +30,14 @@ test.each<[string, (url: string) => Promise<unknown>]>([
   ['Kafka', sending('\0\0\0\x11\0\x12\0\x03\0\0\0\x01\0\x07kafkajs')],
   ['MongoDB', sending('\x3a\x01\0\0\x01\0\0\0\0\0\0\0\xd4\x07\0\0\0\0\0\0admin.$cmd\0')],
   ['an unknown protocol', sending('\x01\x02 HELLO')],
+  [
+    'websocket over HTTP/2',
+    async (url) => {
+      const session = connect2(url);
+      await once(session, 'remoteSettings');
+      return replyOf(session.request({ ':method': 'CONNECT', ':protocol': 'websocket', ':path': '/' }).end());
+    },
+  ],
   ['CONNECT', sending('CONNECT shop:443 HTTP/1.1\r\n\r\n')],
 ])('%s is named in the trace, and fails verify()', async (name, speak) => {
   const interceptor = await intercepting(await answering());

@@ -23,7 +23,9 @@ import {
   type ServedCall,
 } from '@rehearsal/transport';
 import { Exchange, requestRecord, type Parties } from './exchange';
-import { attend } from './handover';
+import { announce, attend, claim } from './handover';
+import { UNFINISHED_NOTE, whenUnfinished } from './unfinished';
+import { WireReader } from './wire-reader';
 
 /** A request that has arrived whole. Its `url` is the whole request target. */
 export interface Arrival {
@@ -31,6 +33,8 @@ export interface Arrival {
   /** The trace's era when the request began to arrive. */
   readonly era: Era;
   readonly call: ServedCall;
+  /** Its pending record, if it was slow to arrive. Hand that to `Exchange.begin`. */
+  readonly unfinished: Exchange | undefined;
 }
 
 /** Takes a request from a framework. In HTTP/2, the request and the response are those of Node's compatibility layer. */
@@ -69,6 +73,11 @@ export interface ExchangeServerSettings {
   readonly dress?: (request: Pick<WireRequest, 'headers'>, response: WireResponse) => WireResponse;
   /** Puts a framework between the server, which emits `request`, and `serve`. */
   readonly mount?: (server: Server, serve: Serve) => Promise<void>;
+}
+
+interface EarlyRecord {
+  readonly exchange?: Exchange;
+  readonly withdraw: (() => void) | undefined;
 }
 
 function unreadable(problem: string): Content {
@@ -149,22 +158,49 @@ export class ExchangeServer {
     const { trace, limits, relaying } = this.settings;
     const { era } = trace;
     const { method, url, headers } = call.head;
+    let early: EarlyRecord | undefined;
+    let hasArrived = false;
     const arrived = (body: Buffer, end: BodyEnd): void => {
+      hasArrived = true;
       const trailers = call.trailers.length === 0 ? undefined : headersOf(call.trailers);
-      const arrival = { request: { method, url, headers, body, trailers }, era, call };
+      const arrival = { request: { method, url, headers, body, trailers }, era, call, unfinished: early?.exchange };
       try {
         if (end !== 'whole') this.#refuse(arrival, end);
-        else if ((method === 'GET' || method === 'HEAD') && this.#publish(call)) call.body.resume();
+        else if ((method === 'GET' || method === 'HEAD') && this.#publish(call)) {
+ call.body.resume();
+ early?.exchange?.finish('delivered');
+ }
         else if (relaying) relaying.onCall(call, era);
         else onRequest?.(arrival);
       } catch (error) {
         // A broken part of the contract may show only now. The server must go on.
         this.#refuse(arrival, { error });
       }
+      early?.withdraw?.();
     };
     if (relaying) arrived(NO_BODY, 'whole');
     else if (Number(headers['content-length']) > limits.maxBodyBytes) arrived(NO_BODY, 'too-large');
     else readBody(call, limits.maxBodyBytes, arrived);
+    if (hasArrived || !call.head.hasBody) return;
+    whenUnfinished(
+      () => !hasArrived && !call.connection.isRefused,
+      () => (early = this.#recordEarly(call, era)),
+    );
+  }
+
+  #recordEarly({ head, connection }: ServedCall, era: Era): EarlyRecord {
+    const { trace, parties } = this.settings;
+    const earlier = claim(trace, head, connection);
+    // It is to be claimed again once it is whole.
+    const withdraw = earlier && announce(trace, head, earlier, connection.remotePort ?? 0);
+    if (earlier?.trace === trace) return { withdraw };
+    const record = requestRecord(parties, { ...head, body: NO_BODY }, this.#reader.request, 'pending');
+    return { exchange: Exchange.begin(trace, { ...record, note: UNFINISHED_NOTE }, era), withdraw };
+  }
+
+  get #reader(): WireReader {
+    const { contract, path, limits } = this.settings;
+    return new WireReader(contract, path, limits);
   }
 
   #publish(call: ServedCall): boolean {
@@ -178,13 +214,13 @@ export class ExchangeServer {
     call.reply(this.settings.dress?.(call.head, response) ?? response);
   }
 
-  #refuse({ request, era, call }: Arrival, cause: BodyEnd | { error: unknown }): void {
+  #refuse({ request, era, call, unfinished }: Arrival, cause: BodyEnd | { error: unknown }): void {
     const { trace, parties, limits, onRefused } = this.settings;
     const begin = (problem: string): Exchange =>
-      Exchange.begin(trace, requestRecord(parties, request, unreadable(problem), 'pending'), era);
+      Exchange.begin(trace, requestRecord(parties, request, unreadable(problem), 'pending'), era, undefined, unfinished);
     if (cause === 'cut-off') {
       // A request that turned to garbage in mid-body has been recorded as that.
-      if (call.connection.isRefused) return;
+      if (call.connection.isRefused) return unfinished?.finish('rejected');
       const problem = 'The caller hung up before its request was complete.';
       return begin(problem).finish('aborted', problem);
     }

@@ -100,13 +100,17 @@ export class Exchange {
   /**
    * Records a request. If `earlier` has already done so in this trace, its message is completed instead.
    * @param era The trace's when the request began to arrive.
+   * @param unfinished The same request, if it was recorded while its body was still coming.
    */
-  static begin(trace: Trace, record: MessageRecord, era?: Era, earlier?: Exchange): Exchange {
+  static begin(trace: Trace, record: MessageRecord, era?: Era, earlier?: Exchange, unfinished?: Exchange): Exchange {
     if (earlier?.trace !== trace) {
-      const exchange = new Exchange(trace, trace.recorder.record(record, era), {});
+      if (unfinished) trace.recorder.amend(unfinished.request, { ...record, note: '' });
+      const exchange = new Exchange(trace, unfinished?.request ?? trace.recorder.record(record, era), {});
+      unfinished?.finish();
       if (earlier?.isRelay) exchange.#relay = earlier;
       return exchange;
     }
+    unfinished?.finish();
     const { request } = earlier;
     const { from = record.from, fromService = record.fromService } = request;
     trace.recorder.amend(request, { ...record, from, fromService });

@@ -11,4 +11,5 @@ export {
 export { ExchangeServer, type Arrival, type Serve } from './exchange-server';
 export { Exchange, replyRecord, requestRecord, type Parties, type ReceivedResponse } from './exchange';
 export { announce, claim, isAnyAnnounced, isAttendedAt } from './handover';
+export { UNFINISHED_NOTE, whenUnfinished } from './unfinished';
 export { operationOf, WireReader } from './wire-reader';

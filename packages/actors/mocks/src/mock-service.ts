@@ -55,7 +55,7 @@ export class MockService {
     const parties = { from, fromService, to: name, mocked: true };
     const record = requestRecord(parties, request, this.#reader.request, 'delivered', reading.operation);
     trace.vocabulary.addParty(from, fromService);
-    const exchange = Exchange.begin(trace, record, era, earlier);
+    const exchange = Exchange.begin(trace, record, era, earlier, arrival.unfinished);
     const message = exchange.request;
     message.remember(reading);
     noteServed(message);

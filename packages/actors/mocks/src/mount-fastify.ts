@@ -4,7 +4,7 @@ import type { Arrival, Serve } from '@rehearsal/exchange';
 import type { WireResponse } from '@rehearsal/http';
 import { loadOutsideSandbox } from '@rehearsal/support';
 
-export interface MockArrival extends Pick<Arrival, 'request' | 'era' | 'call'> {
+export interface MockArrival extends Arrival {
   /** Sends a whole reply. A stream, and a hang-up, go through `call`. */
   readonly send: (response: WireResponse) => void;
 }
@@ -39,14 +39,14 @@ export async function mountFastify(
     });
   const handle = ({ body }: FastifyRequest, reply: FastifyReply): void => {
     const arrival = body as Arrival;
-    const { request, era, call } = arrival;
+    const { request, era, call, unfinished } = arrival;
     const send = (response: WireResponse): void => {
       if (!suitsFastify(arrival, response)) return call.reply(response);
       const { status, headers } = response;
       for (const name in headers) if (headers[name] !== undefined) reply.header(name, headers[name]);
       reply.code(status).send(response.body);
     };
-    answer({ request, era, call, send });
+    answer({ request, era, call, unfinished, send });
   };
   const { fastify } = loadOutsideSandbox<typeof import('fastify')>('fastify');
   const app = fastify({

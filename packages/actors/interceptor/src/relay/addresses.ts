@@ -1,6 +1,7 @@
 import { isIP } from 'node:net';
 import { Transform } from 'node:stream';
-import { compressed, decompressedBody, headerOf, type WireResponse } from '@rehearsal/http';
+import { compressed, decompressedBody, headerOf, isLoopback, type WireResponse } from '@rehearsal/http';
+import { clock } from '@rehearsal/support';
 import {
   mapHeaders,
   withHeader,
@@ -13,6 +14,9 @@ import {
 const TEXT = /^\s*(text\/|[^;]*(json|xml|javascript|yaml|x-www-form-urlencoded)\s*(;|$))/i;
 const ADDRESS_HEADERS = ['location', 'content-location', 'link', 'refresh'];
 const REQUEST_ADDRESS_HEADERS = ['origin', 'referer', 'destination'];
+const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];
+/** How long the possible beginning of an address waits for its rest. */
+const HOLD = 50;
 /** The end of a piece of text that may be the beginning of an address. */
 const UNFINISHED = /[\w.:%/\\[\]-]{1,300}$/;
 
@@ -83,7 +87,8 @@ export class Addresses {
   forCaller(head: ReceivedHead): ReceivedHead {
     const isChosen = (name: string): boolean => this.differ || ADDRESS_HEADERS.includes(name);
     if (!this.#isOurs || !(this.differ || ADDRESS_HEADERS.some((name) => name in head.headers))) return head;
-    const change = (name: string, value: string): string => (isChosen(name) ? this.#translate(value) : value);
+    const change = (name: string, value: string): string =>
+ name === 'set-cookie' ? this.#withoutDomain(value) : isChosen(name) ? this.#translate(value) : value;
     const headers = Object.entries(head.headers).map(([name, value = '']) => [
       name,
       Array.isArray(value) ? value.map((one) => change(name, one)) : change(name, value),
@@ -96,10 +101,10 @@ export class Addresses {
   }
 
   /** How a reply's body is to be translated, if at all. One with a length or a compression is needed whole. */
-  treatmentOf({ status, headers }: ReceivedHead): 'whole' | 'in-pieces' | undefined {
+  treatmentOf({ status, headers }: ReceivedHead, isStream: boolean): 'whole' | 'in-pieces' | undefined {
     if (!this.differ || status === 206 || !TEXT.test(headerOf(headers, 'content-type') ?? ''))
       return undefined;
-    return 'content-length' in headers || 'content-encoding' in headers ? 'whole' : 'in-pieces';
+    return ('content-length' in headers && !isStream) || 'content-encoding' in headers ? 'whole' : 'in-pieces';
   }
 
   /** The same reply if it has no address in it, or cannot be read. */
@@ -120,14 +125,25 @@ export class Addresses {
 
   inPieces(source: Inflow): Inflow {
     let held = '';
-    const translated = (text: string): Buffer => Buffer.from(this.#translate(text), 'latin1');
+    let cancelHold: (() => void) | undefined;
+    const release = (keep: number): void => {
+      cancelHold?.();
+      if (held.length > keep) body.push(Buffer.from(this.#translate(held.slice(0, held.length - keep)), 'latin1'));
+      held = held.slice(held.length - keep);
+      if (keep > 0) cancelHold = clock.after(HOLD, releaseIfIdle, { keepAlive: false });
+    };
+    // While the caller is slow to read, the rest may have come and be waiting.
+    const releaseIfIdle = (): void => release(body.writableLength > 0 || source.body.isPaused() ? held.length : 0);
     const body = new Transform({
       transform(chunk: Buffer, _, done) {
-        const text = held + chunk.toString('latin1');
-        held = UNFINISHED.exec(text.slice(-300))?.[0] ?? '';
-        done(null, translated(text.slice(0, text.length - held.length)));
+        held += chunk.toString('latin1');
+        release(UNFINISHED.exec(held.slice(-300))?.[0].length ?? 0);
+        done();
       },
-      flush: (done) => done(null, translated(held)),
+      flush(done) {
+        release(0);
+        done();
+      },
     });
     source.body.on('close', () => body.end()).pipe(body);
     return {
@@ -141,11 +157,19 @@ export class Addresses {
     };
   }
 
+  /** The caller would refuse a cookie for the target's domain. Without one, it is for the host that was dialled. */
+  #withoutDomain(cookie: string): string {
+    const name = `.${this.#seen.host.replace(/:\d+$/, '')}`;
+    return cookie.replace(/;\s*domain=\.?([^;\s]+)\s*/i, (attribute, domain: string) =>
+      this.#seen.host !== this.#dialled.host && name.endsWith(`.${domain.toLowerCase()}`) ? '' : attribute,
+    );
+  }
+
   #translate(text: string): string {
     if (this.#outward === undefined) {
       const { hostname, port } = this.endpoint;
       const ports = port === '' ? ['', this.#seen.isSecure ? ':443' : ':80'] : [`:${port}`];
-      const names = [hostname, this.#seen.host.replace(/:\d+$/, '')];
+      const names = [hostname, ...(isLoopback(this.endpoint) ? LOOPBACK_NAMES : []), this.#seen.host.replace(/:\d+$/, '')];
       const hosts = [this.#seen.host, ...names.flatMap((name) => ports.map((end) => name + end))];
       this.#outward = replacer(this.#seen.isSecure, hosts, this.#dialled);
     }

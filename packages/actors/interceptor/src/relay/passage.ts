@@ -9,6 +9,8 @@ const STREAM_PACE = { bytes: 64 * 1024, period: 1000 };
 export class Passage {
   /** Undefined until it has ended. */
   end: 'whole' | 'cut-off' | undefined;
+  /** Hears of each piece as it comes. */
+  onPiece: ((piece: Buffer) => void) | undefined;
   readonly #kept: Buffer[] = [];
   /** What has come and waits for `passTo`. */
   #backlog: Buffer[] | undefined = [];
@@ -93,6 +95,7 @@ export class Passage {
     this.#size += chunk.length;
     if (room > 0) this.#kept.push(chunk.length > room ? chunk.subarray(0, room) : chunk);
     this.#backlog?.push(chunk);
+    this.onPiece?.(chunk);
     // Ending apart from the last piece would cost one more system call.
     if (this.#size === this.length) return this.#finish('whole', chunk);
     if (this.isTooLarge) {
@@ -109,8 +112,8 @@ export class Passage {
     if (this.end !== undefined) return;
     this.end = end;
     if (end === 'whole') this.#sink?.end(lastChunk, this.source.trailers);
-    this.#tellKnown();
     for (const listener of this.#endListeners) listener();
+    this.#tellKnown();
   }
 
   #tellKnown(): void {

@@ -6,11 +6,16 @@ import { headerOf, NO_BODY, textResponse, type WireResponse } from '@rehearsal/h
 import { headersOf, reframed, withoutHeaders, type Inflow, type ReceivedHead } from '@rehearsal/transport';
 import { mayChangeFrames, relayEvents, relayWebSocket } from '../streams';
 import { CALLER_LEFT, type Answer } from './forwarding';
+import { isStreamingType } from './open-body';
 import { Passage } from './passage';
 import type { RelayedRequest } from './relayed-request';
 
 const CALLER_HUNG_UP = { outcome: 'aborted', note: 'the caller hung up during the reply' } as const;
 const SERVICE_HUNG_UP = { outcome: 'failed', note: 'the service hung up during its reply' } as const;
+
+function withoutLength(head: ReceivedHead): ReceivedHead {
+  return { ...head, rawHeaders: withoutHeaders(head.rawHeaders, 'content-length') };
+}
 
 /** A reply on its way back. Its body is held until `pass`, and that of a stream of frames is not even read. */
 export class RelayedReply {
@@ -33,10 +38,10 @@ export class RelayedReply {
     const { head, upstream, socket, addresses } = answer;
     const { method, version } = request.call.head;
     const isStream = socket !== undefined || (method !== 'HEAD' && isEventStream(head));
-    const translation = socket ? undefined : addresses.treatmentOf(head);
+    const translation = socket ? undefined : addresses.treatmentOf(head, isStream);
     const length =
       version === '2' || 'transfer-encoding' in head.headers ? NaN : Number(head.headers['content-length']);
-    this.#head = head;
+    this.#head = translation === 'in-pieces' ? withoutLength(head) : head;
     this.#inflow = translation === 'in-pieces' ? addresses.inPieces(upstream) : upstream;
     this.#download = isStream
       ? undefined
@@ -101,8 +106,9 @@ export class RelayedReply {
     this.#isPassing = true;
     if (this.#body) call.end(this.#body, this.#inflow.trailers);
     else download.passTo(call);
+    if (download.end === undefined && !('content-length' in this.#head.headers)) this.#watchOpen(download);
     download.onEnd(() => {
-      if (download.end === 'whole') return void this.#settle(this.#fate);
+      if (download.end === 'whole') return void this.#settle(this.#fate ?? (this.request.isStream ? {} : undefined));
       const fate = this.request.hasCallerLeft ? CALLER_HUNG_UP : SERVICE_HUNG_UP;
       call.abort(this.answer.upstream.break);
       this.#settle(fate);
@@ -138,15 +144,29 @@ export class RelayedReply {
     return reply;
   }
 
+  /** A body that is meant to stay open becomes a stream once it has, and is then settled while it is idle. */
+  #watchOpen(download: Passage): void {
+    const { request } = this;
+    const isDuplex = request.call.head.hasBody && request.upload.end === undefined;
+    const mayStayOpen = isDuplex || isStreamingType(this.#head.headers);
+    // An ordinary reply that begins after a reset is merely late.
+    if (mayStayOpen || !request.era.isOver) download.onPiece = (piece) => request.notePiece(piece, false);
+    if (!mayStayOpen) return;
+    download.onKnown(false, () => {
+      if (download.end !== undefined) return;
+      request.isStream = true;
+      request.route.trace.recorder.noteStream(this.exchange.request);
+      this.#settle(this.#fate);
+    });
+  }
+
   #openEvents(): void {
     const { route, call } = this.request;
     const { exchange } = this;
     const inflow = this.#inflow;
     const head = this.#head;
     const mayChange = mayChangeFrames(route, exchange.request);
-    call.respond(
-      mayChange ? { ...head, rawHeaders: withoutHeaders(head.rawHeaders, 'content-length') } : head,
-    );
+    call.respond(mayChange ? withoutLength(head) : head);
     const opened = { route, exchange, reply: this.#settle(this.#fate) };
     if (call.isAborted) return this.discard();
     relayEvents(opened, inflow.body, call, () => {

@@ -1,18 +1,21 @@
 import type { Era, MessageRecord } from '@rehearsal/core';
-import { claim, Exchange, isAnyAnnounced, requestRecord } from '@rehearsal/exchange';
+import { claim, Exchange, isAnyAnnounced, requestRecord, UNFINISHED_NOTE, whenUnfinished } from '@rehearsal/exchange';
 import { lazy } from '@rehearsal/support';
 import type { ServedCall } from '@rehearsal/transport';
 import type { Route } from '../route';
+import { recordPiece } from './open-body';
 import { Passage } from './passage';
 
 const LEFT_UNFINISHED = 'The caller hung up before its request was complete.';
 
 /**
- * A request on its way through. It is recorded as late as it can be, so as to be recorded whole, which is at the latest
- * when something comes of it. What arrives after that is added.
+ * A request on its way through. It is recorded when it is whole, when something comes of it, or when it turns out slow.
+ * What arrives after that is added.
  */
 export class RelayedRequest {
   readonly upload: Passage;
+  /** Whether the call has turned out a stream, which is no longer in flight. */
+  isStream = false;
   #exchange: Exchange | undefined;
   #onRecorded: ((exchange: Exchange) => void) | undefined;
 
@@ -30,10 +33,11 @@ export class RelayedRequest {
     /** The trace's when the request began to arrive. */
     readonly era: Era,
   ) {
-    const { headers, version } = call.head;
+    const { headers, version, hasBody } = call.head;
     // In HTTP/2, trailers may follow a body of any length.
     const length = version === '2' ? NaN : Number(headers['content-length']);
     this.upload = new Passage(call, length, route.limits.maxBodyBytes);
+    if (hasBody) whenUnfinished(() => this.upload.end === undefined && !call.isAborted && !call.connection.isRefused, () => this.exchange);
   }
 
   get hasCallerLeft(): boolean {
@@ -46,7 +50,8 @@ export class RelayedRequest {
     const { method, url, headers } = call.head;
     const request = { method, url, headers, body: upload.kept, trailers: upload.trailers };
     const record = requestRecord(route.parties, request, route.reader.request, 'pending');
-    return upload.isTooLarge ? { ...record, ...route.keptInPart(route.reader.request) } : record;
+    if (upload.isTooLarge) return { ...record, ...route.keptInPart(route.reader.request) };
+    return upload.end === undefined && call.head.hasBody ? { ...record, note: UNFINISHED_NOTE } : record;
   }
 
   /** Records the request, unless that has been done. */
@@ -68,12 +73,25 @@ export class RelayedRequest {
   }
 
   record(record: MessageRecord): Exchange {
-    const { route, upload } = this;
+    const { route, upload, call } = this;
+    if (this.#exchange) {
+      const { headers, raw, injected } = record;
+      route.trace.recorder.amend(this.#exchange.request, { headers, raw, injected });
+      return this.#exchange;
+    }
     const exchange = Exchange.begin(route.trace, record, this.era, this.earlier()).asRelay();
     this.#exchange = exchange;
-    if (upload.end === undefined) upload.onEnd(() => this.#complete(exchange));
+    if (upload.end === undefined && call.head.hasBody) {
+      upload.onEnd(() => this.#complete(exchange));
+      if (!('content-length' in call.head.headers)) upload.onPiece = (piece) => this.notePiece(piece, true);
+    }
     this.#onRecorded?.(exchange);
     return exchange;
+  }
+
+  /** A call that stays open may outlast the test that made it, and what passes on it must still be seen. */
+  notePiece(piece: Buffer, isFromCaller: boolean): void {
+    if (this.isStream || this.era.isOver) recordPiece(this.exchange, isFromCaller, piece, this.route.limits);
   }
 
   /** Ends the exchange of a caller that left in the middle of its request. */
@@ -89,6 +107,6 @@ export class RelayedRequest {
     const { kept: raw, trailers } = upload;
     const reason = upload.isTooLarge ? undefined : 'The rest of it was never sent.';
     const part = upload.isKeptWhole ? undefined : route.keptInPart(route.reader.request, reason);
-    route.trace.recorder.amend(request, { raw, trailers, ...part });
+    route.trace.recorder.amend(request, { raw, trailers, note: request.note === UNFINISHED_NOTE ? '' : undefined, ...part });
   }
 }

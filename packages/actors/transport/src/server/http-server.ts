@@ -43,7 +43,7 @@ const NO_TUNNELS = 'This is not a forward proxy: it does not take CONNECT.';
 
 function cannotCarry(name: string): string {
   const advice = name === 'TLS' ? ' Should the URL start with http://, or the server be given tls?' : '';
-  return `This is not valid HTTP: the caller speaks ${name}, which cannot be carried here.${advice}`;
+  return `The caller speaks ${name}, which cannot be carried here.${advice}`;
 }
 
 /** Serves HTTP/1.1 and HTTP/2 on one port, in clear or over TLS. It answers garbage and keeps serving. */
@@ -123,14 +123,18 @@ export class HttpServer {
   }
 
   #openHttp2(): Http2Server {
-    const server = loadHttp2().createServer(HTTP2_LIMITS);
+    // A caller in clear has no other way to a WebSocket, and must be let ask so as to be refused by name.
+    // One over TLS falls back to HTTP/1.1 when it is not offered.
+    const settings = { ...HTTP2_LIMITS.settings, enableConnectProtocol: this.settings.tls === undefined };
+    const server = loadHttp2().createServer({ ...HTTP2_LIMITS, settings });
     const serve = (request: Http2ServerRequest, response: Http2ServerResponse): void => {
       const { method, url = '', authority, rawHeaders, stream } = request;
       if (stream.destroyed) return;
       const isForeign = method === 'CONNECT';
       if (!isForeign && sizeOfHeaders(rawHeaders) <= MAX_HEADER_BYTES)
         return void this.requests.emit('request', request, response);
-      const problem = isForeign ? NO_TUNNELS : TOO_LARGE;
+      const tunnelled = request.headers[':protocol'];
+      const problem = tunnelled ? cannotCarry(`${String(tunnelled)} over HTTP/2`) : isForeign ? NO_TUNNELS : TOO_LARGE;
       const bytes = Buffer.from(`${method} ${isForeign ? authority : url}`);
       this.settings.onRefusal({ bytes, problem, isForeign });
       response.writeHead(isForeign ? 400 : 431, { 'content-type': 'text/plain' }).end(problem);
@@ -154,9 +158,10 @@ export class HttpServer {
     const bytes = Buffer.from(error.rawPacket ?? '');
     if (code === 'HPE_HEADER_OVERFLOW')
       return this.#refuse(socket, { bytes, problem: TOO_LARGE, isForeign: false }, 431);
+    const advice = code === 'HPE_INVALID_URL' ? ' Bytes outside ASCII in a URL must be percent-encoded.' : '';
     const isOpening = !connection.latestReply && bytes.length === connection.socket.bytesRead;
     const name = isOpening ? foreignProtocol(bytes) : undefined;
-    const problem = name ? cannotCarry(name) : `This is not valid HTTP. ${messageOf(error)}.`;
+    const problem = name ? cannotCarry(name) : `This is not valid HTTP. ${messageOf(error)}.${advice}`;
     this.#refuse(socket, { bytes, problem, isForeign: name !== undefined });
   }
 

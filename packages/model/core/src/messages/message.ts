@@ -144,7 +144,8 @@ export class Message {
 
   /** Why it failed, or another remark for a person. */
   get note(): string | undefined {
-    return this.#fate.note;
+    // An empty one takes an earlier one back.
+    return this.#fate.note || undefined;
   }
 
   /** The faults that were injected into it, such as `delay`. */
