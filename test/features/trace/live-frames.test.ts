@@ -2,6 +2,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import {
+  atMostOnce,
   Broker,
   Interceptor,
   never,
@@ -212,4 +213,63 @@ test('a frame is in the conversation of its stream, unless it names its own', as
   edge.reset();
   await tick();
   expect(trace).toHaveMessage({ conversation: id }, 1);
+});
+
+describe('a negation that would miss', () => {
+  test.each([
+    { url: '/prices', body: { price: 3 } },
+    { method: 'GET', headers: { event: 'tick' } },
+    { kind: 'response', from: 'feed', body: { price: 3 } },
+    { status: 200, operation: 'GET /prices', body: { price: 4 } },
+  ])('the frames by %j is refused', async (pattern) => {
+    await listenTo(`${edge.url}/prices`);
+    await tick();
+
+    expect(absenceOf(pattern)).toThrow('Write stream: { operation: "GET /prices" }');
+  });
+
+  test('the frames of an earlier stream is refused, but not one about other replies', async () => {
+    await listenTo(`${edge.url}/prices`);
+    await fetch(`${edge.url}/poke`);
+    await trace.settled();
+    expect(absenceOf({ kind: 'response', body: { error: 1 } })).not.toThrow();
+
+    edge.reset();
+    await tick();
+    expect(absenceOf({ url: '/prices', body: { price: 3 } })).toThrow('whose data is in its frames');
+  });
+
+  test('an event with no name is refused', async () => {
+    (await connectTo(`${edge.url}/chat`)).send('hello');
+    await trace.waitFor({ from: 'feed', body: 'hello' });
+    await trace.settled();
+
+    expect(absenceOf({ stream: {}, headers: { event: 'message' } })).toThrow('Write event: undefined');
+  });
+
+  test("a reply's trailers fails", async () => {
+    await listenTo(`${edge.url}/prices`);
+    feed.end({ 'grpc-status': '13' });
+    await trace.waitFor({ trailers: { 'grpc-status': '13' } });
+
+    expect(absenceOf({ from: 'feed', trailers: { 'grpc-status': '13' } })).toThrow('but 1 did');
+    expect(absenceOf({ from: 'feed', trailers: { 'grpc-status': '0' } })).not.toThrow();
+  });
+
+  test('the frames of a stream that cannot be read is refused', async () => {
+    await listenTo(`${edge.url}/packed`);
+    await tick();
+    await trace.save(file);
+    const alarm = { stream: {}, headers: { event: 'alarm' } };
+    const wording = 'these streams could not be read';
+
+    for (const subject of [trace, await Trace.load(file)]) {
+      expect(absenceOf(alarm, subject)).toThrow(wording);
+      expect(() => expect(subject).toHaveMessage({ stream: {} }, 1)).toThrow(wording);
+      expect(() => never(alarm).check(subject)).toThrow(wording);
+      expect(() => atMostOnce({ stream: {} }).check(subject)).toThrow(wording);
+      expect(subject).toHaveMessage({ kind: 'request' }, 1);
+      expect(absenceOf({ stream: {}, from: 'shop' }, subject)).not.toThrow();
+    }
+  });
 });

@@ -19,6 +19,7 @@ export async function startFeed(): Promise<Feed> {
   };
   const server = createServer((request, response) => {
     if (request.url === '/poke') return void setTimeout(() => (send('tick', 'poked'), response.end()), 300);
+    if (request.url === '/packed') response.setHeader('content-encoding', 'unheard-of');
     response.writeHead(200, { 'content-type': 'text/event-stream' }).flushHeaders();
     open.add(response);
   });

@@ -19,7 +19,9 @@ function natureOf(pattern: MessagePattern): MessagePattern {
   const nature = Object.fromEntries(
     Object.entries(pattern).filter(([field]) => NATURE_FIELDS.includes(field)),
   );
-  return pattern.answers === undefined ? nature : { ...nature, kind: pattern.kind ?? anything };
+  return (pattern.answers ?? pattern.trailers) === undefined
+    ? nature
+    : { ...nature, kind: pattern.kind ?? anything };
 }
 
 function statusesFor(demands: readonly Demand[], sorter: ValueSorter): unknown[] {

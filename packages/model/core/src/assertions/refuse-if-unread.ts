@@ -6,11 +6,26 @@ import { KEPT_IN_PART } from '../messages/message-parts';
 import { unreadPartOf } from '../messages/unread';
 import { formatMessages } from '../patterns/explain';
 import { matchesPattern, type MessagePattern } from '../patterns/message-pattern';
+import { reachOf } from '../vocabulary/inquiry';
 
 const CONTENT_FIELDS = ['body', HEADER_ITEMS_FIELD];
 
 function isKeptInPart({ note }: Message): boolean {
   return note?.startsWith(KEPT_IN_PART) ?? false;
+}
+
+/** Whether it stands for all the frames of a stream that could not be read, however many they are. */
+function isRestOfStream(message: Message): boolean {
+  return message.stream !== undefined && isKeptInPart(message) && message.raw.length === 0 && !message.body;
+}
+
+function restMayMatch(pattern: MessagePattern, rest: Message): boolean {
+  const known = ['kind', 'from', 'to', 'fromService', 'toService', 'operation', 'stream', 'mocked'];
+  return matchesPattern(only(pattern, known), rest) && reachOf(pattern).events;
+}
+
+function only(pattern: MessagePattern, fields: readonly string[]): MessagePattern {
+  return Object.fromEntries(Object.entries(pattern).filter(([field]) => fields.includes(field)));
 }
 
 /** The pattern without what cannot be known of this message; undefined if all of it can. */
@@ -32,11 +47,13 @@ function knowablePart(pattern: MessagePattern, message: Message): MessagePattern
 
 /** Throws if a message may match the pattern by a body that was not kept whole, or that could not be read. */
 export function refuseIfUnread(messages: readonly Message[], pattern: MessagePattern): void {
+  const rests = messages.filter((message) => isRestOfStream(message) && restMayMatch(pattern, message));
+  if (rests.length > 0) {
+    const problem = `Any number of frames may match, since these streams could not be read:\n${formatMessages(rests)}`;
+    throw citing(new VerificationError(problem), rests);
+  }
   // First by what needs no decoding.
-  const envelope = Object.fromEntries(
-    Object.entries(pattern).filter(([field]) => ['from', 'to', 'method', 'url', 'status'].includes(field)),
-  );
-  const isForAny = { ...envelope, kind: () => true };
+  const isForAny = { ...only(pattern, ['from', 'to', 'method', 'url', 'status']), kind: () => true };
   const doubtful = messages.filter((message) => {
     const knowable = matchesPattern(isForAny, message) && knowablePart(pattern, message);
     return knowable && matchesPattern(knowable, message) && !matchesPattern(pattern, message);

@@ -20,7 +20,7 @@ import { fitTemplate, matchesOperation } from './path-template';
 /** The value itself, or something that tests for it. */
 export type Expected<Value> = Value | RegExp | AsymmetricMatcher | ((actual: Value) => boolean);
 
-/** A partial message. Without a `kind`, `failed`, a `status` or `answers`, it matches requests, events and frames. */
+/** A partial message. Without a `kind`, `failed`, a `status` or `answers`, it matches requests, events and frames; with `trailers`, replies too. */
 export interface MessagePattern {
   readonly kind?: Expected<MessageKind>;
   readonly failed?: boolean;
@@ -202,6 +202,8 @@ function compareKindByDefault(
     found?.push({ path: joinPath(path, 'kind'), expected: 'response', received: message.kind });
     return false;
   }
+  // Trailers are mostly a reply's.
+  if (pattern.trailers !== undefined && message.kind !== 'event') return true;
   if (message.answers === undefined && (message.kind === 'request' || message.kind === 'event')) return true;
   const hint = 'without a kind, a pattern matches requests and events';
   found?.push({ path: joinPath(path, 'kind'), expected: 'request', received: message.kind, hint });

@@ -27,7 +27,7 @@ export function reachOf(pattern: MessagePattern, isAnswered = false): Reach {
   if (isForReplies(pattern)) return { requests: false, replies: true, events: false };
   return {
     requests: kind !== 'event',
-    replies: kind !== undefined && typeof kind !== 'string',
+    replies: kind === undefined ? pattern.trailers !== undefined : typeof kind !== 'string',
     events: kind !== 'request' && !method,
   };
 }

@@ -1,5 +1,6 @@
 import { isForFrames, matchesPattern, type MessagePattern } from '../patterns/message-pattern';
 import { reachOf, type Knowledge } from './inquiry';
+import { mistakenForHead } from './mistaken-for-head';
 import { mayStream, streamsFor } from './streams';
 import { whyNoCallOrEvent } from './why-no-call-or-event';
 import { mistakenEventName, whyNoFrame } from './why-no-frame';
@@ -7,7 +8,8 @@ import { mistakenEventName, whyNoFrame } from './why-no-frame';
 /** A pattern that does not say which it is for is refused only if it can be for neither. */
 function whyNeither(pattern: MessagePattern, knowledge: Knowledge): string | undefined {
   const problem = whyNoCallOrEvent(pattern, knowledge);
-  if (problem === undefined) return mistakenEventName(pattern, knowledge);
+  if (problem === undefined)
+    return mistakenForHead(pattern, knowledge) ?? mistakenEventName(pattern, knowledge);
   if (!reachOf(pattern).events) return problem;
   const { callees, brokers, isFromFile } = knowledge.vocabulary;
   const { kind, from, to } = pattern;

@@ -72,6 +72,8 @@ function whyNoStream(pattern: MessagePattern, knowledge: Knowledge): string | un
 export function mistakenEventName({ headers }: MessagePattern, { seen }: Knowledge): string | undefined {
   const name = textOf(getField(lowerCaseNames(headers), 'event'));
   if (name === undefined) return undefined;
+  if (name === 'message' && seen.some(({ stream, headers }) => stream && headers.event === undefined))
+    return 'a browser calls an event with no name "message", but its frame has no such header. Write event: undefined.';
   const names = new Set(seen.flatMap((message) => (message.stream && message.headers.event) ?? []));
   const near = names.has(name) ? undefined : slipFor(name, names);
   return (
