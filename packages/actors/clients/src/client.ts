@@ -138,12 +138,9 @@ export abstract class Client {
     const input = operation.codecs.request.fromArguments(args);
     const endpoint = session.endpoint(contract, operation, options);
     const to = endpoint.origin + endpoint.pathname + endpoint.search;
-    const written = operation.wire.writeRequest(input, {
-      ...formatOptionsOf(options),
-      validate,
-      headers,
-      endpoint: to,
-    });
+    // V8 is slow to add keys after a spread.
+    const writing = Object.assign(formatOptionsOf(options), { validate, headers, endpoint: to });
+    const written = operation.wire.writeRequest(input, writing);
     return { contract, operation, endpoint, request: session.dress(written, endpoint, options) };
   }
 }

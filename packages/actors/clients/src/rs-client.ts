@@ -7,6 +7,7 @@ import { Client } from './client';
 import type { ClientOptions } from './client-options';
 import { fromService } from './from-service';
 import type { ClientKind, CompletedCall } from './session';
+import { unreadableBody } from './unreadable-body';
 
 const KIND: ClientKind = { className: 'RSClient', protocol: 'rest', takesEvents: true };
 
@@ -14,7 +15,10 @@ const KIND: ClientKind = { className: 'RSClient', protocol: 'rest', takesEvents:
 export interface RestResult<Body = unknown> {
   readonly status: number;
   readonly headers: Headers;
-  /** Its `value` is undefined when the reply had no body, or is an event stream, whose events go to the trace. */
+  /**
+   * Its `value` is undefined when the reply had no body, or is an event stream of no stated length. Reading it throws
+   * `ProtocolError` if the bytes do not fit their encoding.
+   */
   readonly body: Item<Body>;
 }
 
@@ -34,8 +38,10 @@ function sortArguments(source: Source, options: ClientOptions): [ContractSource 
 
 function resultOf({ reply, reading }: CompletedCall): RestResult {
   if (reading.limitError) throw citing(reading.limitError, reply);
-  const { status = 0, headers, body = Item.fromValue(undefined).bodyOf(reply) } = reply;
-  return { status, headers, body };
+  const { status = 0, headers, body } = reply;
+  if (body) return { status, headers, body };
+  if (reading.problem !== undefined) return { status, headers, body: unreadableBody(reply, reading.problem) };
+  return { status, headers, body: Item.fromValue(undefined).bodyOf(reply) };
 }
 
 /** Calls a REST service, by the operations of its OpenAPI document or by method and path. */

@@ -1,6 +1,7 @@
 export { connectTo } from './client/connect-to';
 export type { Connections, Flight, OutgoingRequest, ReplyListener } from './client/connections';
 export { HttpClient } from './client/http-client';
+export { whyTooLargeForHttp2 } from './client/http2-header-limits';
 export type { ReceivedReply } from './client/reply-collector';
 export { breakOffWhenSent, passBreak, type Break } from './breaks';
 export type { Call, Inflow, Outflow, ReceivedHead, ReplyHead, RequestHead, ServedCall } from './call';

@@ -28,7 +28,11 @@ function beginsAsHttp2(error: unknown): boolean {
  * What went wrong with a connection, as the end of a sentence that starts with the address.
  * @param tlsOption What the user's TLS settings for this connection are called.
  */
-export function describeConnectionFailure(error: unknown, isSecure = false, tlsOption = 'tls'): string {
+export function describeConnectionFailure(
+  error: unknown,
+  mayWantCertificate = false,
+  tlsOption = 'tls',
+): string {
   const code = codeOf(error) ?? '';
   const giveCertificate = `Give one as ${tlsOption}.cert and ${tlsOption}.key.`;
   if (/CERTIFICATE_REQUIRED|BAD_CERTIFICATE|UNKNOWN_CA/.test(code)) {
@@ -47,12 +51,18 @@ export function describeConnectionFailure(error: unknown, isSecure = false, tlsO
     return `did not answer in HTTP: ${messageOf(error)}${beginsAsHttp2(error) ? '. It speaks HTTP/2: set http2: true.' : ''}`;
   if (code === 'ERR_HTTP2_STREAM_ERROR' || code === 'ERR_HTTP2_SESSION_ERROR')
     return `broke the call off before its reply was complete (${messageOf(error)}).`;
-  if (isSecure && CAUSES[code] === HUNG_UP)
+  if (mayWantCertificate && CAUSES[code] === HUNG_UP)
     return `${HUNG_UP} Does it want a client certificate? ${giveCertificate}`;
   return CAUSES[code] ?? `could not be called: ${messageOf(error)}`;
 }
 
-export function connectionFailure(address: string, error: unknown, tlsOption = 'tls'): ConnectionError {
-  const cause = describeConnectionFailure(error, address.startsWith('https:'), tlsOption);
+/** @param isAdmitted Whether the server is known to have wanted no other client certificate. */
+export function connectionFailure(
+  address: string,
+  error: unknown,
+  tlsOption = 'tls',
+  isAdmitted = false,
+): ConnectionError {
+  const cause = describeConnectionFailure(error, address.startsWith('https:') && !isAdmitted, tlsOption);
   return new ConnectionError(`${address} ${cause}`, { cause: error });
 }

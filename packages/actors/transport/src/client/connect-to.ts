@@ -20,8 +20,9 @@ class NegotiatedConnections implements Connections {
       onHead: (status, headers) => listener.onHead(status, headers),
       onData: (chunk) => listener.onData(chunk),
       onEnd: () => listener.onEnd(),
-      onError: (error) => {
-        if (isAbandoned || !codeOf(error)?.endsWith('NO_APPLICATION_PROTOCOL')) listener.onError(error);
+      onError: (error, isAdmitted) => {
+        if (isAbandoned || !codeOf(error)?.endsWith('NO_APPLICATION_PROTOCOL'))
+          listener.onError(error, isAdmitted);
         else flight = (this.#http2 ??= this.openHttp2()).send(request, listener);
       },
     });

@@ -13,7 +13,8 @@ export interface ReplyListener {
   onHead(status: number, headers: Headers): void;
   onData(chunk: Buffer): void;
   onEnd(): void;
-  onError(error: unknown): void;
+  /** @param isAdmitted Whether the server is known to have wanted no other client certificate. */
+  onError(error: unknown, isAdmitted?: boolean): void;
 }
 
 /** A request whose reply has not ended. */

@@ -1,4 +1,5 @@
 import type { Socket } from 'node:net';
+import type { TLSSocket } from 'node:tls';
 import type { buildConnector, Client, Dispatcher } from 'undici';
 import type { Headers } from '@rehearsal/core';
 import { MAX_HEADER_BYTES, type ClientTls } from '@rehearsal/http';
@@ -11,6 +12,13 @@ interface Line {
   readonly client: Client;
   socket?: Socket;
   expectReply?: () => void;
+  /** Whether the server is known to want no other client certificate. */
+  isAdmitted: boolean;
+}
+
+/** In TLS 1.3 a server judges our certificate after our handshake is over. It names its algorithms if it asks for one. */
+function awaitsVerdict(socket: Socket | TLSSocket): boolean {
+  return 'encrypted' in socket && socket.getProtocol() === 'TLSv1.3' && socket.getSharedSigalgs().length > 0;
 }
 
 /** Header names are case-insensitive, but some servers look for exactly this one. */
@@ -50,6 +58,7 @@ class Http1Flight implements Flight, Dispatcher.DispatchHandler {
   }
 
   onResponseStart(_: unknown, status: number, headers: Headers): void {
+    this.line.isAdmitted = true;
     this.listener.onHead(status, headers);
   }
 
@@ -63,8 +72,9 @@ class Http1Flight implements Flight, Dispatcher.DispatchHandler {
   }
 
   onResponseError(_: unknown, error: Error): void {
-    this.#land(!this.line.client.destroyed);
-    this.listener.onError(error);
+    // After some errors, such as a certificate for another name, undici's client takes a request and never sends it.
+    this.#land(false);
+    this.listener.onError(error, this.line.isAdmitted);
   }
 
   #land(isUsable: boolean): void {
@@ -115,12 +125,13 @@ export class Http1Connections implements Connections {
     const connect: buildConnector.connector = (options, done) =>
       this.#connect(options, (...result) => {
         const [, socket] = result;
+        line.isAdmitted = socket ? !awaitsVerdict(socket) : false;
         if (socket) Object.assign(line, { socket, expectReply: skipInterimReplies(socket) });
         done(...result);
       });
     // The caller's own deadline covers the whole call.
     const options = { connect, headersTimeout: 0, bodyTimeout: 0, maxHeaderSize: MAX_HEADER_BYTES };
-    const line: Line = { client: new this.#undici.Client(this.origin, options) };
+    const line: Line = { client: new this.#undici.Client(this.origin, options), isAdmitted: false };
     this.#lines.add(line);
     return line;
   }

@@ -1,8 +1,9 @@
 import type { ClientHttp2Session, ClientHttp2Stream, OutgoingHttpHeaders } from 'node:http2';
 import type { Headers } from '@rehearsal/core';
 import { MAX_HEADER_BYTES, type ClientTls } from '@rehearsal/http';
-import { loadOutsideSandbox } from '@rehearsal/support';
+import { loadOutsideSandbox, UsageError } from '@rehearsal/support';
 import type { Connections, Flight, OutgoingRequest, ReplyListener } from './connections';
+import { whyTooLargeForHttp2 } from './http2-header-limits';
 
 // Through node:http2, because undici's HTTP/2 sends POSTs one at a time, changes header bytes outside ASCII, and fails
 // the calls in flight when a server says GOAWAY.
@@ -31,9 +32,13 @@ interface Session {
   /** The streams that keep the process alive. */
   readonly awaited: Set<ClientHttp2Stream>;
   failure?: unknown;
+  /** Whether the server has spoken, which it does only to a caller that it admits. */
+  isAdmitted?: boolean;
 }
 
 function headOf({ method, path, headers, body }: OutgoingRequest): OutgoingHttpHeaders {
+  const problem = whyTooLargeForHttp2({ ':path': path }) ?? whyTooLargeForHttp2(headers);
+  if (problem !== undefined) throw new UsageError(problem);
   const head: OutgoingHttpHeaders = { ':method': method, ':path': path, ':authority': headers.host };
   for (const name in headers) if (!NOT_IN_HTTP2.has(name)) head[name] = headers[name];
   if (body.length > 0) head['content-length'] = body.length;
@@ -49,6 +54,7 @@ class Http2Flight implements Flight {
   #stream: ClientHttp2Stream | undefined;
   #isOver = false;
   #mayRetry = true;
+  #hasHead = false;
 
   constructor(
     private readonly openSession: () => Session,
@@ -59,10 +65,13 @@ class Http2Flight implements Flight {
   }
 
   abandon(): void {
+    const wasUnanswered = !this.#isOver && !this.#hasHead;
     this.#isOver = true;
     this.unref();
     // A paused stream would never close.
     this.#stream?.resume().close(CANCEL);
+    // Node tells nobody when it gives a connection up over a header that it cannot read, so later calls get another.
+    if (wasUnanswered) this.#session?.http2.close();
   }
 
   setPaused(isPaused: boolean): void {
@@ -79,8 +88,9 @@ class Http2Flight implements Flight {
   #start(): void {
     const { body } = this.request;
     try {
+      const head = headOf(this.request);
       const session = (this.#session = this.openSession());
-      const stream = session.http2.request(headOf(this.request), { endStream: body.length === 0 });
+      const stream = session.http2.request(head, { endStream: body.length === 0 });
       this.#stream = stream;
       if (session.awaited.add(stream).size === 1) session.http2.ref();
       this.#listen(session, stream);
@@ -99,6 +109,7 @@ class Http2Flight implements Flight {
       const headers = Object.fromEntries(Object.entries(fields)) as Headers;
       const hasBody = request.method !== 'HEAD' && status !== 204 && status !== 304;
       missing = hasBody ? Number(headers['content-length'] ?? 0) : 0;
+      this.#hasHead = true;
       listener.onHead(status, headers);
     });
     stream.on('data', (chunk: Buffer) => {
@@ -118,10 +129,12 @@ class Http2Flight implements Flight {
       this.unref();
       if (this.#isOver) return;
       // The server promises that it has not begun such a request, as when it says GOAWAY to an idle connection.
-      if (stream.rstCode !== REFUSED_STREAM || !this.#mayRetry)
-        return listener.onError(session.failure ?? failure ?? cutOff());
-      this.#mayRetry = false;
-      this.#start();
+      if (stream.rstCode === REFUSED_STREAM && this.#mayRetry) {
+        this.#mayRetry = false;
+        return this.#start();
+      }
+      this.#isOver = true;
+      listener.onError(session.failure ?? failure ?? cutOff(), session.isAdmitted);
     });
   }
 }
@@ -153,6 +166,7 @@ export class Http2Connection implements Connections {
     const session: Session = { http2, awaited: new Set() };
     http2.unref();
     http2.on('error', (error: unknown) => (session.failure = error));
+    http2.once('remoteSettings', () => (session.isAdmitted = true));
     http2.on('close', () => this.#sessions.delete(http2));
     this.#sessions.add(http2);
     return (this.#current = session);

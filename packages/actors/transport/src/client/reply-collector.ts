@@ -91,11 +91,11 @@ export class ReplyCollector implements ReplyListener {
     this.resolve({ status: this.#status, headers: this.#headers, body });
   }
 
-  onError(error: unknown): void {
+  onError(error: unknown, isAdmitted?: boolean): void {
     this.#hasBrokenOff = true;
     // Hanging up is a usual way to end an event stream.
     if (this.#events) this.#events.push(null);
-    else this.#fail(connectionFailure(this.address(), error));
+    else this.#fail(connectionFailure(this.address(), error, 'tls', isAdmitted));
   }
 
   #openEvents(): void {
