@@ -24,6 +24,8 @@ test.each([
   expect(headers).toMatchObject({ 'content-length': '13', 'content-type': 'application/json', etag: '"1"' });
   expect(mock.trace.messages.map(({ raw }) => raw.length)).toEqual([0, 0]);
   expect(mock.trace.messages.flatMap(({ violations }) => violations)).toEqual([]);
+  expect(() => mock.verify()).toThrow(/has 1 problem[^]*never used the stub .*, since a HEAD does not count/);
+  await ask(`${mock.url}/notes/1`);
   mock.verify();
 });
 
@@ -76,4 +78,29 @@ test('every fallback answers HEAD with the length of its GET', async () => {
     '4',
     '4',
   ]);
+});
+
+test('a reply function runs for HEAD, and can tell', async () => {
+  await using mock = await new RSMock('notes').start();
+  mock.returnFor(
+    'GET /a',
+    new MockResponse().replyWith((_, { method }) => method),
+  );
+
+  expect((await ask(`${mock.url}/a`, 'HEAD')).headers['content-length']).toBe('4');
+});
+
+test('in a replay, HEAD takes no turn, and a recorded HEAD answers no GET', async () => {
+  await using real = await new RSMock('notes').start();
+  real.returnFor('GET /a', new MockResponse().replyWithSequence('one', 'second'));
+  for (const method of ['GET', 'GET']) await ask(`${real.url}/a`, method);
+  await using withoutHead = await new RSMock('notes', { fallback: { replay: real.trace } }).start();
+  real.reset();
+  real.returnFor('GET /a', new MockResponse().replyWithSequence('one', 'second'));
+  for (const method of ['HEAD', 'GET']) await ask(`${real.url}/a`, method);
+  await using withHead = await new RSMock('notes', { fallback: { replay: real.trace } }).start();
+
+  expect((await ask(`${withoutHead.url}/a`, 'HEAD')).headers['content-length']).toBe('3');
+  expect((await ask(`${withoutHead.url}/a`)).text).toBe('one');
+  expect((await ask(`${withHead.url}/a`)).text).toBe('one');
 });

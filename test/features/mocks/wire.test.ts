@@ -48,7 +48,25 @@ describe.each([
     });
     expect(await call('HEAD', '/notes')).toMatchObject({ headers: { 'content-length': '3' }, text: '' });
     expect(mock).toHaveMessage({ operation: 'POST /notes', query: { a: '1' }, body: { n: 1 } }, 1);
+    expect((await call('GET', '/notes')).text).toBe('[1]');
     mock.verify();
+  });
+
+  test.each([
+    ['one header', new MockResponse().withHeaders({ big: '~'.repeat(70_000) }), '"big" has 70000 bytes'],
+    ['all headers', new MockResponse().withHeaders({ a: Array(15).fill('~'.repeat(10_000)) }), '140 KB'],
+    [
+      'the head of a stream',
+      new MockResponse().replyWithStream(1).withHeaders({ big: '~'.repeat(70_000) }),
+      '64 KB',
+    ],
+  ])('a reply that is too large in %s is refused, and the connection goes on', async (_, response, words) => {
+    mock.returnFor('GET /big', response);
+    mock.returnFor('GET /notes', new MockResponse().replyWith([1]));
+
+    expect((await call('GET', '/big')).headers[':status']).toBe(500);
+    expect((await call('GET', '/notes')).text).toBe('[1]');
+    expect(() => mock.verify()).toThrow(words);
   });
 
   test('a stub that hangs up ends only its own stream', async () => {

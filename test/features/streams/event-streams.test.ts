@@ -69,11 +69,12 @@ describe('server-sent events through an interceptor', () => {
       expect(await caller.closed).toBe('whole');
       expect(caller.bytes()).toEqual(VARIED);
       expect(caller.response.trailers).toEqual({ 'x-count': '4' });
-      expect(framesOf(interceptor).map(({ body, headers }) => [body.value, { ...headers }])).toEqual([
+      expect(framesOf(interceptor).map(({ body, headers }) => [body?.value, { ...headers }])).toEqual([
         ['first', {}],
         [{ maçã: '🍎' }, { event: 'preço', id: '7', retry: '500' }],
         ['one\n two\n', {}],
         ['', {}],
+        [undefined, {}],
       ]);
     });
 

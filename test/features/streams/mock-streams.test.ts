@@ -53,6 +53,13 @@ describe.each([
     expect(await caller.closed).toBe('whole');
   });
 
+  test('settled() waits for an entry that is due, but not for one that is far off', async () => {
+    const { mock, url } = await mockOf(stream('a', frame('b').withDelay(400), frame('c').withDelay(60_000)));
+    await open(url);
+    await mock.trace.settled();
+    expect(bodiesOf(mock)).toEqual(['a', 'b']);
+  });
+
   test('stop() ends it', async () => {
     const { mock, url } = await mockOf(stream('a', frame('never').withDelay(60_000)));
     const caller = await open(url);

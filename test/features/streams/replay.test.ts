@@ -63,3 +63,52 @@ test('passTo refuses a WebSocket by name', async () => {
   await expect(dial(mock.url)).rejects.toThrow('500');
   expect(() => mock.verify()).toThrow('passTo carries no WebSocket');
 });
+
+test.each([
+  ['a live trace', (trace) => trace],
+  ['a file', (trace) => trace.save(file).then(() => file)],
+])('from %s, a frame of JSON is binary or text as it was', async (_name, sourceOf) => {
+  const { interceptor, caller, service } = await socketThrough();
+  const sent = [Buffer.from('{"a":1}'), '{"a":1}', Buffer.alloc(0)];
+  service.send(...sent);
+  await caller.first(3);
+
+  const mock = await mockWith({ replay: await sourceOf(interceptor.trace) });
+  expect(await (await dial(`${mock.url}/chat`)).first(3)).toEqual(sent);
+});
+
+test('a recorded WebSocket answers no plain GET', async () => {
+  const { interceptor } = await socketThrough();
+  const mock = await mockWith({ replay: interceptor.trace });
+
+  expect((await subscribe(`${mock.url}/chat`)).response.statusCode).toBe(501);
+  expect(() => mock.verify()).toThrow('that request asked for a WebSocket');
+});
+
+test('recorded events open no WebSocket', async () => {
+  const { interceptor } = await eventsThrough();
+  const mock = await mockWith({ replay: interceptor.trace });
+
+  await expect(dial(`${mock.url}/feed`)).rejects.toThrow('501');
+  expect(() => mock.verify()).toThrow('It asks for a WebSocket');
+});
+
+test('where one path had both a page and a WebSocket, each gets its own', async () => {
+  const { interceptor, caller, service } = await socketThrough();
+  service.send('hello');
+  await caller.first(1);
+  await (await fetch(`${interceptor.url}/chat`)).text();
+  const mock = await mockWith({ replay: interceptor.trace });
+
+  expect(String((await subscribe(`${mock.url}/chat`)).response.headers['content-length'])).toBe('5');
+  expect(await (await dial(`${mock.url}/chat`)).first(1)).toEqual(['hello']);
+});
+
+test('a stream that ended inside an event is broken off there', async () => {
+  const { interceptor, caller, service } = await eventsThrough();
+  service.end('data: 1\n\ndata: {"ha');
+  await caller.closed;
+
+  const again = await subscribe(`${(await mockWith({ replay: interceptor.trace })).url}/feed`);
+  expect([await again.closed, String(again.bytes())]).toEqual(['broken', event(1)]);
+});

@@ -1,6 +1,7 @@
 import type { Readable } from 'node:stream';
 import type { Limits, Message, Trace } from '@rehearsal/core';
-import { recordEvents } from '@rehearsal/frames';
+import { noteBrokenOff, recordEvents } from '@rehearsal/frames';
+import type { ReceivedReply } from '@rehearsal/transport';
 
 /** The event streams that a client's calls have opened. Each event is recorded as it comes. */
 export class EventStreams {
@@ -12,8 +13,8 @@ export class EventStreams {
   ) {}
 
   /** @param signal Hangs up when it aborts. */
-  follow(events: Readable, request: Message, reply: Message, signal: AbortSignal | undefined): void {
-    const recorder = recordEvents(this.trace, request, reply.headers, this.limits);
+  follow(events: Readable, head: ReceivedReply, reply: Message, signal: AbortSignal | undefined): void {
+    const recorder = recordEvents(this.trace, reply.opener, head, this.limits);
     const hangUp = (): void => void events.destroy();
     this.#open.add(events);
     signal?.addEventListener('abort', hangUp);
@@ -21,8 +22,16 @@ export class EventStreams {
     events.once('close', () => {
       this.#open.delete(events);
       signal?.removeEventListener('abort', hangUp);
-      recorder.end();
+      if (events.readableEnded && head.hasBrokenOff?.()) noteBrokenOff(this.trace, reply);
+      void recorder.end(events.readableEnded);
     });
+  }
+
+  /** For a stream that stated its length, and so came as a body. */
+  async takeWhole(response: ReceivedReply, reply: Message): Promise<void> {
+    // An interceptor of the same trace has recorded the head alone.
+    if (reply.raw.length === 0) this.trace.recorder.amend(reply, { raw: response.body });
+    await recordEvents(this.trace, reply.opener, response, this.limits).end(true);
   }
 
   hangUp(): void {

@@ -22,6 +22,7 @@ import {
   WireReader,
   type ContractSource,
 } from '@rehearsal/exchange';
+import { holdsEvents } from '@rehearsal/frames';
 import {
   authHeaders,
   compressed,
@@ -171,8 +172,9 @@ export class Session {
       );
       if (this.options.cookies !== false) this.cookies.take(endpoint.origin, seen.url, response.headers);
       const matched = operation ?? operationOf(exchange.request);
-      const reply = exchange.recordReply(response, response.events ? {} : reader.replyTo(matched));
-      if (response.events) this.#streams.follow(response.events, exchange.request, reply, signal);
+      const reply = exchange.recordReply(response, reader.replyTo(matched));
+      if (response.events) this.#streams.follow(response.events, response, reply, signal);
+      else if (holdsEvents(response)) await this.#streams.takeWhole(response, reply);
       exchange.finish();
       return { call, reply, reading: reply.peek() };
     } catch (error) {
@@ -196,6 +198,7 @@ export class Session {
   }
 
   close(): Promise<void> {
+    this.#streams.hangUp();
     return this.#http.close();
   }
 

@@ -1,8 +1,15 @@
 import { isUtf8 } from 'node:buffer';
 import { Item, type Content, type Limits } from '@rehearsal/core';
 import { parseJson, writeJson } from '@rehearsal/json-schema';
-import { formatValue, UsageError } from '@rehearsal/support';
+import { formatValue, ProtocolError, searchableText, UsageError } from '@rehearsal/support';
 import type { Frame } from './framing';
+
+const NOT_UTF8 = 'is not valid UTF-8, the encoding of all text in a stream';
+
+/** A frame that was kept in part may stop inside a character. */
+function isGarbled({ payload, isBinary, isPartial }: Frame): boolean {
+  return !isBinary && !isPartial && !isUtf8(payload);
+}
 
 /** One byte of a binary protocol may well be a digit, so bytes count as JSON only if they hold an object or a list. */
 function mayBeJson({ payload, isBinary, isPartial }: Frame): boolean {
@@ -26,8 +33,16 @@ function decode(frame: Frame, limits: Limits): { value: unknown; text?: string; 
 
 /** A frame's body is JSON where it parses, and else text or bytes. */
 export function readFrame(frame: Frame, limits: Limits): Content {
+  const { payload, garbledHeaders = [] } = frame;
+  const violations = garbledHeaders.map((name) => ({ path: `headers.${name}`, message: NOT_UTF8 }));
+  // Any value would be a guess. The message keeps its bytes.
+  if (isGarbled(frame))
+    return {
+      text: searchableText(payload),
+      violations: [...violations, { path: 'body', message: NOT_UTF8 }],
+    };
   const { value, text } = decode(frame, limits);
-  return { body: Item.fromValue(value), text };
+  return { body: Item.fromValue(value), text, violations };
 }
 
 /** Text and bytes go as they are, an XML item as XML, and anything else as JSON. */
@@ -50,6 +65,7 @@ export function frameOf(value: unknown, original?: string): Frame {
 
 /** The frame with its body changed, in the form that it had as far as the new body allows. */
 export function alterFrame(frame: Frame, limits: Limits, change: (body: unknown) => unknown): Frame {
+  if (isGarbled(frame)) throw new ProtocolError(`The frame ${NOT_UTF8}.`);
   const { value, text, isJson } = decode(frame, limits);
   const changed = change(value);
   const staysQuoted = isJson && typeof value === 'string' && typeof changed === 'string';

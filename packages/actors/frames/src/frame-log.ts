@@ -17,6 +17,23 @@ export interface OpenStream {
   readonly request: Message;
 }
 
+const BINARY = Object.freeze({ 'content-type': 'application/octet-stream' });
+
+const UNFINISHED = 'The stream ended in the middle of this event.';
+
+/** The note of what stands for an event that never came whole. */
+export const UNFINISHED_NOTE = `${KEPT_IN_PART}. ${UNFINISHED}`;
+
+/** Whether a recorded frame travelled as bytes, whatever they hold. */
+export function isBinaryFrame({ headers }: Message): boolean {
+  return headers['content-type'] === BINARY['content-type'];
+}
+
+/** Says on the head of a stream that its service did not end it in good order. */
+export function noteBrokenOff(trace: Trace, reply: Message): void {
+  trace.recorder.update(reply, { note: reply.note ?? 'the service broke its stream off' });
+}
+
 const loggedStreams = new WeakSet<Message>();
 
 /** Whether an actor records the frames of the stream that this request opened. */
@@ -28,6 +45,7 @@ export function isLogged(request: Message): boolean {
 export class FrameLog {
   readonly recorder: Trace['recorder'];
   readonly request: Message;
+  #unreadable: { readonly problem: string; readonly standIn: Message } | undefined;
 
   constructor(
     { trace, request }: OpenStream,
@@ -48,7 +66,20 @@ export class FrameLog {
   recordUnreadable(problem: string): void {
     const message = `The rest of this stream cannot be read, since ${problem}.`;
     const content = { violations: [{ path: '', message }] };
-    this.recorder.record({ ...this.#parties, content, note: `${KEPT_IN_PART}. ${message}` });
+    const standIn = this.recorder.record({ ...this.#parties, content, note: `${KEPT_IN_PART}. ${message}` });
+    this.#unreadable = { problem, standIn };
+  }
+
+  /** Call this as bytes come, so that a stream that cannot be read does not look idle after a reset. */
+  noteBytes(): void {
+    const unreadable = this.#unreadable;
+    if (unreadable && !this.recorder.holds(unreadable.standIn)) this.recordUnreadable(unreadable.problem);
+  }
+
+  /** It has no body, since a receiver never sees such an event. */
+  recordUnfinished(): void {
+    const content = { violations: [{ path: '', message: UNFINISHED }] };
+    this.recorder.record({ ...this.#parties, content, outcome: 'failed', note: UNFINISHED_NOTE });
   }
 
   recordOf(frame: Frame): MessageRecord {
@@ -57,7 +88,8 @@ export class FrameLog {
       ? `${KEPT_IN_PART}. The frame is larger than ${limits.maxBodyBytes} bytes. Raise limits.maxBodyBytes.`
       : undefined;
     const content = (): Content => readFrame(frame, limits);
-    return { ...this.#parties, headers: frame.headers, raw: frame.payload, content, note };
+    const headers = frame.isBinary ? BINARY : frame.headers;
+    return { ...this.#parties, headers, raw: frame.payload, content, note };
   }
 
   get #parties(): MessageRecord {

@@ -8,6 +8,8 @@ export interface Frame {
   readonly headers?: Headers | undefined;
   /** Whether the payload is only the beginning of one that was too large to keep. */
   readonly isPartial?: boolean | undefined;
+  /** The headers whose bytes were not UTF-8. */
+  readonly garbledHeaders?: readonly string[] | undefined;
 }
 
 /** A run of a stream's bytes. Together, the pieces are the stream as it came. */
@@ -30,6 +32,8 @@ export interface Piece {
 export interface Framing {
   /** Takes the next bytes, which may stop anywhere. It keeps a bounded amount, and bad bytes never make it throw. */
   split(chunk: Buffer): Iterable<Piece> | AsyncIterable<Piece>;
+  /** Whether the bytes so far stop inside a frame. */
+  readonly isInsideFrame?: boolean | undefined;
   /** The stream is over. Gives the bytes that no piece has had yet. */
   finish(): Buffer;
   /** Throws `UsageError` for a frame that it cannot carry. */

@@ -1,10 +1,10 @@
 export { codingNamed, codingNameOf, CompressedFraming } from './event-stream/compressed-framing';
 export { CompressingOutlet } from './event-stream/compressing-outlet';
-export { writeEvent } from './event-stream/event-codec';
-export { EventStreamFraming, isEventStream } from './event-stream/event-stream-framing';
+export { readEvent, writeEvent } from './event-stream/event-codec';
+export { EventStreamFraming, holdsEvents, isEventStream } from './event-stream/event-stream-framing';
 export { recordEvents, type EventRecorder } from './event-stream/record-events';
 export { frameOf, readFrame } from './frame-content';
-export { FrameLog } from './frame-log';
+export { FrameLog, isBinaryFrame, noteBrokenOff, UNFINISHED_NOTE } from './frame-log';
 export type { Frame } from './framing';
 export { COPY_NOTE } from './relay/dispatcher';
 export { outletOf, type Outlet } from './relay/outlet';

@@ -1,11 +1,12 @@
 import type { Operation, PreparedResponse, RequestReading } from '@rehearsal/contract';
 import type { Message } from '@rehearsal/core';
-import { compressed, type WireResponse } from '@rehearsal/http';
+import { checkHeaders, compressed, type WireResponse } from '@rehearsal/http';
 import { completeValue, sampleShape } from '@rehearsal/shapes';
 import { isPlainObject } from '@rehearsal/support';
 import type { ReceivedReply } from '@rehearsal/transport';
 import { withStatedLength } from './head-reply';
 import type { FollowUp, StubSpec } from './mock-response';
+import { sampledStream } from './streams/sampled-stream';
 import { StreamReply } from './streams/stream-reply';
 import { unfoldReply } from './unfold-reply';
 
@@ -48,6 +49,7 @@ function prepareValue({ operation, fillsIn }: ReplyContext, spec: StubSpec): Pre
 
 function fixed(context: ReplyContext, spec: StubSpec): (call: MockCall) => Action {
   const { reply, options, delay, followUps } = spec;
+  if (options.headers) checkHeaders(options.headers);
   if (reply?.kind === 'silence' || reply?.kind === 'hang-up')
     return () => ({ response: reply.kind, delay, followUps });
   if (reply?.kind === 'stream') {
@@ -60,7 +62,9 @@ function fixed(context: ReplyContext, spec: StubSpec): (call: MockCall) => Actio
       : prepareValue(context, spec);
   const isHead = context.operation.method === 'HEAD';
   return ({ reading }) => {
-    const response = isHead ? withStatedLength(prepared(reading), options.headers) : prepared(reading);
+    const written = isHead ? withStatedLength(prepared(reading), options.headers) : prepared(reading);
+    const response = reply === undefined ? sampledStream(written, options) : written;
+    if (response instanceof StreamReply) return { response, delay, followUps };
     return {
       response: options.compress ? compressed(response, options.compress) : response,
       delay,

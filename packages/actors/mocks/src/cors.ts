@@ -1,4 +1,5 @@
 import type { Headers } from '@rehearsal/core';
+import { isWebSocket } from '@rehearsal/frames';
 import { headerOf, isLoopback, NO_BODY, type WireRequest, type WireResponse } from '@rehearsal/http';
 import { formatValue, UsageError } from '@rehearsal/support';
 
@@ -46,6 +47,12 @@ function leaveFor(request: RequestHead, reply: WireResponse): Headers {
   };
 }
 
+/** Many libraries that are no browser give the address that they call as their origin. */
+function isOwnOrigin({ origin, host }: Headers): boolean {
+  const page = URL.parse(String(origin));
+  return page !== null && page.host === URL.parse(`${page.protocol}//${String(host)}`)?.host;
+}
+
 /** Gives a mock's replies what a browser needs in order to show them to a page of another origin. */
 export class Cors {
   constructor(private readonly origins: CorsOrigins | undefined) {}
@@ -55,6 +62,14 @@ export class Cors {
     // Any site that is open in a browser could otherwise read a mock's contract and its replayed data.
     if (this.origins === undefined) return URL.canParse(origin) && isLoopback(new URL(origin));
     return typeof this.origins === 'boolean' ? this.origins : this.origins.includes(origin);
+  }
+
+  /** A browser lets any page open a WebSocket, and leaves it to the server to refuse. */
+  barsSocket(request: RequestHead): boolean {
+    const { headers } = request;
+    return (
+      headers.origin !== undefined && isWebSocket(headers) && !this.allows(request) && !isOwnOrigin(headers)
+    );
   }
 
   /** A reply that names an origin itself is left as it is. */

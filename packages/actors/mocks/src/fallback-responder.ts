@@ -8,6 +8,7 @@ import type { MockCall } from './compile-reply';
 import { withStatedLength } from './head-reply';
 import type { Fallback } from './mock-options';
 import { Replay } from './replay/replay';
+import { sampledStream } from './streams/sampled-stream';
 import type { StreamReply } from './streams/stream-reply';
 
 /** Serves the requests that no stub takes. */
@@ -33,7 +34,7 @@ function sampling(): FallbackResponder {
     respond(operation, { reading }) {
       const reply = prepared.get(operation) ?? operation.wire.prepareResponse(operation.sample('response'));
       prepared.set(operation, reply);
-      return reply(reading);
+      return sampledStream(reply(reading));
     },
   };
 }

@@ -85,6 +85,16 @@ const REPLY_OPTION_NAMES = [
   ...FORMAT_OPTION_NAMES,
 ] satisfies (keyof ReplyOptions)[];
 
+/** The name and the id of a server-sent event are any text. If they turn out to be HTTP's, the mock checks them again. */
+function checkHeadersOrFields(headers: Headers): Headers {
+  const fields = Object.entries(headers).filter(
+    ([name, value]) => /^(event|id)$/i.test(name) && typeof value === 'string' && !/\p{Cc}/u.test(value),
+  );
+  if (fields.length === 0) return checkHeaders(headers);
+  const checked = checkHeaders({ ...headers, ...Object.fromEntries(fields.map(([name]) => [name, ''])) });
+  return { ...checked, ...Object.fromEntries(fields.map(([name, value]) => [name.toLowerCase(), value])) };
+}
+
 function onlyReply(given: readonly unknown[]): unknown {
   if (given.length <= 1) return given[0];
   throw new UsageError(
@@ -212,7 +222,9 @@ export class MockResponse<out Told = unknown> {
       throw new UsageError(`A reply's status is a whole number from 200 to 599, not ${String(status)}.`);
     }
     const known = this.spec.options;
-    const headers = options.headers ? { ...known.headers, ...checkHeaders(options.headers) } : known.headers;
+    const headers = options.headers
+      ? { ...known.headers, ...checkHeadersOrFields(options.headers) }
+      : known.headers;
     return this.#set({ options: { ...known, ...options, ...(headers && { headers }) } });
   }
 

@@ -10,6 +10,7 @@ import {
 import { Exchange, requestRecord, WireReader } from '@rehearsal/exchange';
 import { targetBelow, type WireRequest, type WireResponse } from '@rehearsal/http';
 import { formatValue, indent, messageOf } from '@rehearsal/support';
+import { checkAction } from './check-action';
 import { answering, type Action } from './compile-reply';
 import { announcedMethod, PREFLIGHT_REPLY, withoutCors } from './cors';
 import type { FallbackResponder } from './fallback-responder';
@@ -69,10 +70,10 @@ export class MockService {
     };
     try {
       const action = era.isOver ? this.#decideLate(call, fallback) : this.#decide(call, fallback);
-      if (!(action instanceof Promise)) return performer.perform(action, call);
+      if (!(action instanceof Promise)) return performer.perform(checkAction(action, call), call);
       action
         .finally(performer.keepWaiting(call, 'unknown'))
-        .then((decided) => performer.perform(decided, call))
+        .then((decided) => performer.perform(checkAction(decided, call), call))
         .catch(fail);
     } catch (error) {
       fail(error);
@@ -142,6 +143,7 @@ export class MockService {
   #decide(call: OpenCall, fallback: FallbackResponder): Decision {
     const { message, reading, arrival } = call;
     if (announcedMethod(arrival.request) !== undefined) return this.#decidePreflight(call, fallback);
+    if (this.settings.cors.barsSocket(arrival.request)) return this.#refusePage(call);
     const { matched, problem, violations = [], problemStatus, limitError } = reading;
     const { invalidRequests = 'report' } = this.settings.options;
     if (matched === undefined || problem !== undefined) {
@@ -171,15 +173,7 @@ export class MockService {
     const announced = fallback.isLive && this.#readAs(announcedMethod(request) ?? '', request).matched;
     const isOurs = announced ? this.stubs.has(announced) : !this.settings.hasContract;
     const operation = isOurs ? undefined : announced || matched;
-    if (!(operation && fallback.isLive) && !this.settings.cors.allows(request)) {
-      const origin = formatValue(request.headers.origin);
-      return this.#refuse(
-        call,
-        `refused a page from ${origin}. To let it call, list that origin in cors.`,
-        'Client',
-        403,
-      );
-    }
+    if (!(operation && fallback.isLive) && !this.settings.cors.allows(request)) return this.#refusePage(call);
     return (operation && this.#fallBack(operation, call, fallback)) ?? answering(PREFLIGHT_REPLY);
   }
 
@@ -191,6 +185,12 @@ export class MockService {
     return (
       response && changed(response, (one) => answering(needsOurs ? withoutCors(one) : one, fallback.isLive))
     );
+  }
+
+  #refusePage(call: OpenCall): Action {
+    const origin = formatValue(call.arrival.request.headers.origin);
+    const complaint = `refused a page from ${origin}. To let it call, list that origin in cors.`;
+    return this.#refuse(call, complaint, 'Client', 403);
   }
 
   #refuseUnstubbed(operation: Operation, call: OpenCall, fallback: FallbackResponder): Action {

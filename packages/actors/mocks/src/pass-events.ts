@@ -1,7 +1,8 @@
 import type { Readable } from 'node:stream';
-import type { Limits, Period } from '@rehearsal/core';
+import type { ContentReader, Limits, Period } from '@rehearsal/core';
 import type { Exchange } from '@rehearsal/exchange';
-import { recordEvents } from '@rehearsal/frames';
+import { noteBrokenOff, recordEvents, type EventRecorder } from '@rehearsal/frames';
+import type { WireResponse } from '@rehearsal/http';
 import { rawHeadersOf, type ReceivedReply, type ServedCall } from '@rehearsal/transport';
 
 interface Caller {
@@ -10,18 +11,23 @@ interface Caller {
   /** The stream ends with it. */
   readonly period: Period;
   readonly limits: Limits;
+  readonly headReader: ContentReader;
+}
+
+/** An interceptor of the same trace records the frames, since it knows what faults made of them. */
+export function eventRecordersOf(exchange: Exchange, reply: WireResponse, limits: Limits): EventRecorder[] {
+  return [...(exchange.isRelayed ? [] : [exchange]), ...exchange.mirrors].map(({ trace, request }) =>
+    recordEvents(trace, request, reply, limits),
+  );
 }
 
 /** Passes a real service's event stream on as it comes, and records its head and its events. */
 export function passEvents(head: ReceivedReply, events: Readable, caller: Caller): void {
-  const { call, exchange, period, limits } = caller;
+  const { call, exchange, period, limits, headReader } = caller;
   call.respond({ status: head.status, rawHeaders: rawHeadersOf(head.headers) });
-  exchange.recordReply(head, {});
+  const reply = exchange.recordReply(head, headReader);
   exchange.finish();
-  // An interceptor of the same trace records the frames, since it knows what faults made of them.
-  const recorders = [...(exchange.isRelayed ? [] : [exchange]), ...exchange.mirrors].map(
-    ({ trace, request }) => recordEvents(trace, request, head.headers, limits),
-  );
+  const recorders = eventRecordersOf(exchange, head, limits);
   const hangUp = (): void => void events.destroy();
   const stopListening = period.onClose(hangUp);
   call.onAbort(hangUp);
@@ -33,7 +39,8 @@ export function passEvents(head: ReceivedReply, events: Readable, caller: Caller
   });
   events.once('close', () => {
     stopListening();
-    for (const recorder of recorders) recorder.end();
+    for (const recorder of recorders) void recorder.end(events.readableEnded);
+    if (events.readableEnded && head.hasBrokenOff?.()) noteBrokenOff(exchange.trace, reply);
     if (head.hasBrokenOff?.()) call.abort();
     else call.end();
   });

@@ -1,5 +1,6 @@
 import { holdBack, Period, type Message } from '@rehearsal/core';
 import type { Exchange, WireReader } from '@rehearsal/exchange';
+import { holdsEvents } from '@rehearsal/frames';
 import type { WireResponse } from '@rehearsal/http';
 import { clock, messageOf } from '@rehearsal/support';
 import type { Action, MockCall } from './compile-reply';
@@ -8,7 +9,7 @@ import { headOnly } from './head-reply';
 import { describeRequest } from './mock-request';
 import type { MockSettings } from './mock-settings';
 import type { MockArrival } from './mount-fastify';
-import { passEvents } from './pass-events';
+import { eventRecordersOf, passEvents } from './pass-events';
 import { StreamReply } from './streams/stream-reply';
 
 /** A request that has been recorded, and is still to be answered. */
@@ -60,6 +61,7 @@ export class Performer {
         exchange,
         period,
         limits: this.settings.limits,
+        headReader: this.reader.replyTo(open.reading.matched),
       });
     this.#reply(action.isFinal ? response : this.settings.cors.dress(arrival.request, response), open);
   }
@@ -88,6 +90,8 @@ export class Performer {
     arrival.send(response);
     const lacksItsBody = isHead && reading.matched?.method !== 'HEAD';
     exchange.recordReply(response, lacksItsBody ? {} : this.reader.replyTo(reading.matched));
+    if (holdsEvents(response))
+      for (const events of eventRecordersOf(exchange, response, this.settings.limits)) void events.end(true);
     exchange.finish();
   }
 

@@ -76,7 +76,10 @@ export class StubSet {
   unused(redactor: Redactor): string[] {
     return [...this.#stubs]
       .filter(([stub]) => stub.isMissed)
-      .map(([stub, pattern]) => stub.describe(pattern, redactor));
+      .map(([stub, pattern]) => {
+        const remark = stub.wasPreviewed ? ', since a HEAD does not count' : '';
+        return stub.describe(pattern, redactor) + remark;
+      });
   }
 
   #compile(stub: Stub, operation: Operation): Entry {

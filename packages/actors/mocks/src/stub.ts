@@ -53,7 +53,7 @@ export class Stub {
 
   /** Whether `verify()` minds that nothing came for it. */
   get isMissed(): boolean {
-    return this.uses === 0 && !this.wasPreviewed && !this.spec.isOptional;
+    return this.uses === 0 && !this.spec.isOptional;
   }
 
   get isSpent(): boolean {

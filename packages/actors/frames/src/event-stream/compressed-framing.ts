@@ -70,6 +70,10 @@ export class CompressedFraming implements Framing {
     if (this.gives === 'compressed') yield { bytes: chunk, role: 'aside' };
   }
 
+  get isInsideFrame(): boolean | undefined {
+    return !this.#isLost && this.inner.isInsideFrame;
+  }
+
   finish(): Buffer {
     this.#inflater?.close();
     const rest = this.inner.finish();

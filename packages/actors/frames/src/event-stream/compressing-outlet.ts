@@ -23,6 +23,10 @@ export class CompressingOutlet implements Outlet {
     return this.outlet.isAborted;
   }
 
+  get isHalfClosed(): boolean | undefined {
+    return this.outlet.isHalfClosed;
+  }
+
   write(chunk: Buffer): boolean {
     return this.#encoder.write(chunk);
   }

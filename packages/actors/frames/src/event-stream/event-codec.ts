@@ -7,21 +7,33 @@ const FIELDS = ['event', 'id', 'retry'];
 
 const library = lazy(() => loadDependency<typeof import('eventsource-parser')>('eventsource-parser'));
 
+interface ReadEvent {
+  readonly data: Buffer;
+  readonly headers: Headers;
+  readonly garbledHeaders: readonly string[];
+}
+
 /** The data and fields of a block of lines; undefined if it has no data, and so is no event. */
-export function readEvent(block: Buffer): { data: Buffer; headers: Headers } | undefined {
+export function readEvent(block: Buffer): ReadEvent | undefined {
   const headers: Record<string, string> = {};
+  const garbledHeaders: string[] = [];
   let data: Buffer | undefined;
   const parser = library().createParser({
     onRetry: (retry) => (headers.retry = String(retry)),
     onEvent: (event) => {
       data = Buffer.from(event.data, 'latin1');
-      if (event.event !== undefined) headers.event = Buffer.from(event.event, 'latin1').toString();
-      if (event.id !== undefined) headers.id = Buffer.from(event.id, 'latin1').toString();
+      for (const name of ['event', 'id'] as const) {
+        const field = event[name];
+        if (field === undefined) continue;
+        const bytes = Buffer.from(field, 'latin1');
+        headers[name] = bytes.toString();
+        if (!isUtf8(bytes)) garbledHeaders.push(name);
+      }
     },
   });
   // As Latin-1 the data keeps its very bytes. The line ends close a block that was kept only in part.
   parser.feed(`\n${block.toString('latin1')}\n\n`);
-  return data && { data, headers };
+  return data && { data, headers, garbledHeaders };
 }
 
 function writeField([name, value]: [string, unknown]): string {

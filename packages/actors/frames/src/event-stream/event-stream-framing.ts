@@ -1,5 +1,5 @@
 import type { Headers } from '@rehearsal/core';
-import { headerOf, NO_BODY } from '@rehearsal/http';
+import { headerOf, NO_BODY, type WireResponse } from '@rehearsal/http';
 import { Beginning } from '../beginning';
 import { FRAMING_ALLOWANCE, type Frame, type Framing, type Piece } from '../framing';
 import { readEvent, writeEvent } from './event-codec';
@@ -7,9 +7,16 @@ import { readEvent, writeEvent } from './event-codec';
 const [LF, CR, COLON] = [0x0a, 0x0d, 0x3a];
 const BOM = [0xef, 0xbb, 0xbf];
 
+const MEDIA_TYPE = /^\s*text\/event-stream\s*(;|$)/i;
+
 /** Whether the head of a reply opens a stream of server-sent events. */
 export function isEventStream({ status, headers }: { status: number; headers: Headers }): boolean {
-  return status === 200 && /^\s*text\/event-stream\s*(;|$)/i.test(headerOf(headers, 'content-type') ?? '');
+  return status === 200 && MEDIA_TYPE.test(headerOf(headers, 'content-type') ?? '');
+}
+
+/** Whether a successful reply has a whole stream of server-sent events as its body. */
+export function holdsEvents({ status, headers, body }: WireResponse): boolean {
+  return status < 300 && body.length > 0 && MEDIA_TYPE.test(headerOf(headers, 'content-type') ?? '');
 }
 
 /**
@@ -41,6 +48,13 @@ export class EventStreamFraming implements Framing {
       if (end === undefined) yield { bytes, role: 'part' };
       else yield { bytes, role: 'last', frame: isComment ? undefined : this.#read(lines) };
     }
+  }
+
+  /** Whole lines with no data, such as a `retry`, begin no event. */
+  get isInsideFrame(): boolean {
+    const block = this.#block;
+    if (block === undefined || block.isComment) return false;
+    return !this.#isLineEmpty || this.#read(block.lines) !== undefined;
   }
 
   finish(): Buffer {
@@ -85,13 +99,14 @@ export class EventStreamFraming implements Framing {
   #read(lines: Beginning): Frame | undefined {
     const event = readEvent(lines.bytes);
     if (event === undefined && lines.isWhole) return undefined;
-    const { data = NO_BODY, headers } = event ?? {};
+    const { data = NO_BODY, headers, garbledHeaders } = event ?? {};
     const isPartial = !lines.isWhole || data.length > this.maxBytes;
     return {
       payload: isPartial ? data.subarray(0, this.maxBytes) : data,
       isBinary: false,
       headers,
       isPartial,
+      garbledHeaders,
     };
   }
 }

@@ -77,7 +77,9 @@ export class Dispatcher {
         land(end === 'delivered' && times === 0 ? 'dropped' : end);
         if (end === 'delivered' && cuts) this.onCut();
         if (end !== 'delivered' || times === 0) return;
-        const repeats = Array.from({ length: copies }, () => log.record(frame, COPY));
+        const repeats = Array.from({ length: copies }, () =>
+          log.record(frame, { ...COPY, outcome: message.outcome }),
+        );
         for (const passed of [message, ...repeats]) this.#notePassed(passed);
       },
     };
@@ -109,8 +111,9 @@ export class Dispatcher {
     if (!this.line.isBlocked) this.#blockedUntil = 0;
     const letGo = holdBack(message, this.#blockedUntil);
     recorder.launch(message);
-    return (outcome) => {
+    return (end) => {
       letGo();
+      const outcome = end === 'delivered' && waits && this.line.isDeserted ? 'aborted' : end;
       const releasedAt = waits && outcome === 'delivered' ? clock.now() : undefined;
       const note = outcome === 'aborted' ? 'its stream was closed before it could pass' : undefined;
       recorder.update(message, { outcome, releasedAt, note });

@@ -35,8 +35,17 @@ export class Line {
   #needsDrain = false;
   #isClosed = false;
   #wake: (() => void) | undefined;
+  /** A caller may end its side with its request, and still read all of the reply. */
+  readonly #beganHalfClosed: boolean;
 
-  constructor(private readonly outlet: Outlet) {}
+  constructor(private readonly outlet: Outlet) {
+    this.#beganHalfClosed = outlet.isHalfClosed === true;
+  }
+
+  /** Whether the receiver has hung up, for all that can be told. What is due is still written, in case it listens. */
+  get isDeserted(): boolean {
+    return this.outlet.isHalfClosed === true && !this.#beganHalfClosed;
+  }
 
   get isEmpty(): boolean {
     return this.#turns.length === 0;

@@ -1,4 +1,4 @@
-import type { Writable } from 'node:stream';
+import type { Duplex } from 'node:stream';
 
 /** Where the bytes of a stream go. */
 export interface Outlet {
@@ -7,15 +7,20 @@ export interface Outlet {
   /** `listener` hears once. */
   onDrain(listener: () => void): void;
   readonly isAborted: boolean;
+  /** Whether the receiver has ended its side. That is all that shows of one that has gone, until it is written to. */
+  readonly isHalfClosed?: boolean | undefined;
   onAbort(listener: () => void): void;
 }
 
-export function outletOf(stream: Writable): Outlet {
+export function outletOf(stream: Duplex): Outlet {
   return {
     write: (chunk) => stream.write(chunk),
     onDrain: (listener) => void stream.once('drain', listener),
     get isAborted() {
       return stream.destroyed;
+    },
+    get isHalfClosed() {
+      return stream.readableEnded;
     },
     onAbort: (listener) => void stream.once('close', listener),
   };

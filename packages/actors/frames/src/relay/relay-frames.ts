@@ -41,17 +41,20 @@ class FrameRelay {
   }
 
   async run(): Promise<StreamEnd> {
-    const { outlet, framing } = this.route;
+    const { outlet, framing, log } = this.route;
     const line = this.#line;
     if (outlet.isAborted) this.#stop('left');
     else outlet.onAbort(() => this.#stop('left'));
     for await (const chunk of this.#inflow) {
+      log.noteBytes();
       for await (const piece of framing.split(chunk)) {
         if (line.isClosed) break;
         this.#take(piece);
         if (line.isFull) await line.until(() => !line.isFull);
       }
     }
+    // Where the receiver left first, the sender was cut off by us.
+    if (framing.isInsideFrame && !line.isClosed && !line.isDeserted) log.recordUnfinished();
     this.#complete({ bytes: framing.finish(), role: 'last' }, true);
     await line.until(() => line.isEmpty && !line.isFull);
     return this.#stoppedBy ?? this.#inflow.end ?? 'left';

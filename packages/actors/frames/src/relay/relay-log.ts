@@ -38,6 +38,11 @@ export class RelayLog extends FrameLog {
     return known;
   }
 
+  override recordUnfinished(): void {
+    // The relay before has seen the same, or has made it so.
+    if (this.#coming === undefined) super.recordUnfinished();
+  }
+
   noteSent(message: Message): void {
     this.#going?.push(message);
   }

@@ -6,11 +6,12 @@ import {
   CompressedFraming,
   CompressingOutlet,
   EventStreamFraming,
+  noteBrokenOff,
   relayFrames,
   RelayLog,
   type StreamEnd,
 } from '@rehearsal/frames';
-import type { Call } from '@rehearsal/transport';
+import type { ServedCall } from '@rehearsal/transport';
 import type { OpenedStream, StreamRoute } from './opened-stream';
 
 const TOO_LATE = 'so a fault on its frames must be set before it opens.';
@@ -29,7 +30,7 @@ function obstacleOf({ headers }: Message): string | undefined {
 async function pass(
   { route, exchange, reply }: OpenedStream,
   source: Readable,
-  caller: Call,
+  caller: ServedCall,
 ): Promise<StreamEnd> {
   const { plan, limits } = route;
   const mayChange = mayChangeFrames(route, exchange.request);
@@ -45,6 +46,7 @@ async function pass(
     plan,
     obstacle: mayChange ? undefined : obstacleOf(reply),
   });
+  if (end === 'broke' && !caller.isAborted && !caller.isHalfClosed) noteBrokenOff(exchange.trace, reply);
   await compressing?.close(end === 'ended');
   return end;
 }
@@ -53,7 +55,12 @@ async function pass(
  * Passes the body of an event stream on.
  * @param done Hears that the service has ended or broken off, and that all it sent has been written.
  */
-export function relayEvents(opened: OpenedStream, events: Readable, caller: Call, done: () => void): void {
+export function relayEvents(
+  opened: OpenedStream,
+  events: Readable,
+  caller: ServedCall,
+  done: () => void,
+): void {
   pass(opened, events, caller)
     .then((end) => (end === 'ended' || end === 'broke' ? done() : caller.abort()))
     .catch((error: unknown) => {

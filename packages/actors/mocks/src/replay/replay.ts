@@ -1,5 +1,6 @@
 import type { Operation } from '@rehearsal/contract';
 import { closestOf, formatDifferences, valueDifferences, type Message, type Trace } from '@rehearsal/core';
+import { isWebSocket } from '@rehearsal/frames';
 import type { WireResponse } from '@rehearsal/http';
 import { formatValue, UsageError } from '@rehearsal/support';
 import { endToEndHeaders } from '@rehearsal/transport';
@@ -18,11 +19,35 @@ function explainUndecided({ replies }: RecordedCall, paths: readonly string[]): 
   ].join('\n');
 }
 
+/** Requests of one meaning may still ask for things that cannot stand in for each other. */
+type Asking = 'a WebSocket' | 'a head alone' | 'a reply in HTTP';
+
+function askingOf({ method, headers }: Message): Asking {
+  if (isWebSocket(headers)) return 'a WebSocket';
+  return method === 'HEAD' ? 'a head alone' : 'a reply in HTTP';
+}
+
+/** The replies of one call to the requests that asked for one thing. */
+interface Turns {
+  readonly replies: Message[];
+  taken: number;
+}
+
+function turnsByAsking({ replies }: RecordedCall): Map<Asking, Turns> {
+  const sorted = new Map<Asking, Turns>();
+  for (const reply of replies) {
+    const asking = reply.status === 101 ? 'a WebSocket' : askingOf(reply.opener);
+    if (!sorted.has(asking)) sorted.set(asking, { replies: [], taken: 0 });
+    sorted.get(asking)?.replies.push(reply);
+  }
+  return sorted;
+}
+
 /** Answers as a recorded service did. A request made several times gets its replies in turn; the last repeats. */
 export class Replay {
   readonly #calls: RecordedCalls;
   readonly #streams: RecordedStreams;
-  readonly #turns = new Map<RecordedCall, number>();
+  readonly #turns = new Map<RecordedCall, Map<Asking, Turns>>();
   readonly #requests: Message[];
 
   /** @param ignore Fields that may differ, such as a timestamp. Those that were redacted may too. */
@@ -40,9 +65,8 @@ export class Replay {
   respond(operation: Operation, { message, reading }: MockCall): WireResponse | StreamReply | undefined {
     const call = this.#calls.find(message);
     if (call === undefined || this.#calls.undecidedBy(call).length > 0) return undefined;
-    const turn = this.#turns.get(call) ?? 0;
-    this.#turns.set(call, turn + 1);
-    const reply = call.replies[Math.min(turn, call.replies.length - 1)] as Message;
+    const reply = this.#nextReply(call, askingOf(message));
+    if (reply === undefined) return undefined;
     const stream = this.#streams.replayOf(reply);
     if (stream) return stream;
     const response = operation.wire.replay(reply, reading);
@@ -56,7 +80,12 @@ export class Replay {
 
   explain(message: Message): string {
     const call = this.#calls.find(message);
-    if (call) return explainUndecided(call, this.#calls.undecidedBy(call));
+    const hidden = call ? this.#calls.undecidedBy(call) : [];
+    if (call && hidden.length > 0) return explainUndecided(call, hidden);
+    if (call) {
+      const recorded = [...turnsByAsking(call).keys()].join(' or ');
+      return `It asks for ${askingOf(message)}, but in the trace to replay that request asked for ${recorded}.`;
+    }
     const asked = this.#calls.meaningOf(message);
     const alike = this.#requests.filter(
       ({ operation }) => filledFrom(operation, message.operation) === message.operation,
@@ -76,5 +105,16 @@ export class Replay {
 
   reset(): void {
     this.#turns.clear();
+  }
+
+  #nextReply(call: RecordedCall, asking: Asking): Message | undefined {
+    const sorted = this.#turns.get(call) ?? turnsByAsking(call);
+    this.#turns.set(call, sorted);
+    const own = sorted.get(asking);
+    // A HEAD may look at the reply that the next GET is due, and takes no turn from it.
+    const turns = own ?? (asking === 'a head alone' ? sorted.get('a reply in HTTP') : undefined);
+    const reply = turns?.replies[Math.min(turns.taken, turns.replies.length - 1)];
+    if (own) own.taken++;
+    return reply;
   }
 }

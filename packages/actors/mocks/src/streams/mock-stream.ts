@@ -14,7 +14,7 @@ export interface MockStream {
   /** Resolves when the caller can take more, if it ever can. Throws `UsageError` for a frame that cannot be carried. */
   send(frame: Frame): Promise<void>;
   close(how: Closing): void;
-  /** Whether its frames have fields, such as a name. */
+  /** Whether its frames are events: always text, and with fields such as a name. */
   readonly hasFields: boolean;
 }
 

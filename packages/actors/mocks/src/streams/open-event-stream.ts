@@ -1,19 +1,23 @@
 import { codingNamed, CompressingOutlet, writeEvent } from '@rehearsal/frames';
-import { NO_BODY } from '@rehearsal/http';
+import { NO_BODY, type WireResponse } from '@rehearsal/http';
 import { rawHeadersOf } from '@rehearsal/transport';
+import type { ReplyOptions } from '../mock-response';
 import type { Closing, MockStream, StreamOpening } from './mock-stream';
 
-/** Answers with the head of a stream of server-sent events. */
-export function openEventStream({ call, options, dress, onClose }: StreamOpening): MockStream {
-  const { compress } = options;
+export function eventStreamHead({ compress, headers: given }: ReplyOptions): WireResponse {
   const headers = {
     'content-type': 'text/event-stream',
     'cache-control': 'no-cache',
     ...(compress && { 'content-encoding': compress }),
-    ...options.headers,
+    ...given,
   };
-  const head = dress({ status: 200, headers, body: NO_BODY });
-  const coding = call.head.method === 'HEAD' ? undefined : codingNamed(compress);
+  return { status: 200, headers, body: NO_BODY };
+}
+
+/** Answers with the head of a stream of server-sent events. */
+export function openEventStream({ call, options, dress, onClose }: StreamOpening): MockStream {
+  const head = dress(eventStreamHead(options));
+  const coding = call.head.method === 'HEAD' ? undefined : codingNamed(options.compress);
   const compressing = coding && new CompressingOutlet(call, coding);
   const outlet = compressing ?? call;
   const close = async (how: Closing): Promise<void> => {

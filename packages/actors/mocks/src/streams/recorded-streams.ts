@@ -1,5 +1,5 @@
 import { KEPT_IN_PART, type Item, type Message } from '@rehearsal/core';
-import { COPY_NOTE, isEventStream } from '@rehearsal/frames';
+import { COPY_NOTE, isBinaryFrame, isEventStream, UNFINISHED_NOTE } from '@rehearsal/frames';
 import { UsageError } from '@rehearsal/support';
 import { endToEndHeaders } from '@rehearsal/transport';
 import { MockResponse, type StreamFunction } from '../mock-response';
@@ -14,11 +14,22 @@ const awaitFrame: StreamFunction = async (_request, _message, received) => {
   await bodies.return?.();
 };
 
-function entryOf({ id, note, body, raw, headers }: Message): MockResponse {
+function entryOf(frame: Message): MockResponse {
+  const {
+    id,
+    note,
+    raw,
+    headers,
+    violations: [violation],
+  } = frame;
+  if (note === UNFINISHED_NOTE) return new MockResponse().dropConnection();
   if (note?.startsWith(KEPT_IN_PART)) throw new UsageError(`Frame #${id} cannot be replayed, since ${note}`);
-  return new MockResponse()
-    .replyWith(Buffer.isBuffer(body?.value) ? raw : raw.toString())
-    .withHeaders(headers);
+  if (violation)
+    throw new UsageError(
+      `Frame #${id} cannot be replayed, since its ${violation.path} ${violation.message}.`,
+    );
+  if (isBinaryFrame(frame)) return new MockResponse().replyWith(raw);
+  return new MockResponse().replyWith(raw.toString()).withHeaders(headers);
 }
 
 /** The streams of a trace, to be served again. */
@@ -46,7 +57,7 @@ export class RecordedStreams {
     const kept = Object.entries(endToEndHeaders(headers)).filter(([name]) => !NOT_REPLAYED.test(name));
     return new StreamReply(
       { kind: 'stream', entries, staysOpen: isSocket },
-      { headers: Object.fromEntries(kept) },
+      { headers: Object.fromEntries(kept), validate: false },
     );
   }
 }

@@ -1,16 +1,25 @@
 import { Readable } from 'node:stream';
-import { Period, type ContentReader, type Limits } from '@rehearsal/core';
+import type { Operation } from '@rehearsal/contract';
+import {
+  DEFAULT_WAIT,
+  holdBack,
+  Period,
+  ValidationError,
+  type ContentReader,
+  type Headers,
+  type Limits,
+} from '@rehearsal/core';
 import type { Exchange } from '@rehearsal/exchange';
 import { FrameLog, isWebSocket, readFrame, type Frame } from '@rehearsal/frames';
 import type { WireResponse } from '@rehearsal/http';
 import { clock, messageOf, UsageError } from '@rehearsal/support';
-import type { ServedCall } from '@rehearsal/transport';
+import type { RequestHead, ServedCall } from '@rehearsal/transport';
 import { describeRequest, ownRequestOf } from '../mock-request';
 import type { Reply, ReplyOptions } from '../mock-response';
 import type { Closing, MockStream } from './mock-stream';
-import { openEventStream } from './open-event-stream';
+import { eventStreamHead, openEventStream } from './open-event-stream';
 import { openWebSocket } from './open-web-socket';
-import { compileScript, type Script } from './stream-script';
+import { compileScript, refuseIfTaken, type Script } from './stream-script';
 
 export interface StreamCall {
   readonly call: ServedCall;
@@ -73,17 +82,30 @@ class ServedStream {
     const received = { [Symbol.asyncIterator]: () => this.#bodiesReceived() };
     for await (const cue of script({
       life,
+      expectIn: (delay) => this.#expectIn(delay),
       call: (compute) => compute(ownRequestOf(request), request, received),
     })) {
       if (life.isOver) return;
       if (cue === 'hang-up') return this.#close(cue);
       const sending = stream.send(cue);
-      for (const { sent } of this.#logs) sent.record(stream.hasFields ? cue : { ...cue, headers: undefined });
+      const frame = stream.hasFields ? { ...cue, isBinary: false } : { ...cue, headers: undefined };
+      for (const { sent } of this.#logs) sent.record(frame);
       await this.#whileAlive(sending);
       // An endless source must leave the event loop to others.
       await clock.nextTurn();
     }
     if (!staysOpen) this.#close('finished');
+  }
+
+  /** A stream is not idle while an entry is due. One that is further off than `settled()` waits is not due. */
+  #expectIn(delay: number): () => void {
+    if (delay >= DEFAULT_WAIT) return () => undefined;
+    const { exchange } = this.served;
+    const [land, letGo] = [exchange.linger(), holdBack(exchange.request, clock.now() + delay)];
+    return () => {
+      letGo();
+      land();
+    };
   }
 
   async *#bodiesReceived(): AsyncGenerator {
@@ -120,6 +142,7 @@ class ServedStream {
 /** A stub's `replyWithStream`: a WebSocket for a request that asks for one, and else server-sent events. */
 export class StreamReply {
   readonly #stub: StreamStub;
+  readonly #entries: readonly unknown[];
 
   /** Throws `UsageError` for what is wrong already. */
   constructor({ entries, staysOpen }: Extract<Reply, { kind: 'stream' }>, options: ReplyOptions) {
@@ -127,6 +150,21 @@ export class StreamReply {
       throw new UsageError(`A stream opens with status 200, or 101 for a WebSocket, not ${options.status}.`);
     }
     this.#stub = { script: compileScript(entries), staysOpen, options };
+    this.#entries = entries;
+  }
+
+  get headers(): Headers {
+    return this.#stub.options.headers ?? {};
+  }
+
+  /** Throws if it cannot answer this request. Only the request tells whether it is a socket, which no contract describes. */
+  check({ method, headers }: RequestHead, operation: Operation | undefined): void {
+    const { options } = this.#stub;
+    if (method !== 'HEAD') this.#entries.forEach(refuseIfTaken);
+    if (operation === undefined || options.validate === false || isWebSocket(headers)) return;
+    const { violations = [] } = operation.wire.readResponse(eventStreamHead(options));
+    if (violations.length > 0)
+      throw new ValidationError(`The event stream in reply to ${operation.name}`, violations);
   }
 
   /** Sends and records the reply's head, which finishes the exchange. The frames follow. */

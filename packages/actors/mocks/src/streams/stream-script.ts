@@ -12,6 +12,8 @@ export interface ScriptContext {
   readonly call: (compute: (...args: unknown[]) => unknown) => unknown;
   /** The life of the stream. */
   readonly life: Period;
+  /** Says that an entry follows in so many milliseconds, until the result is called. */
+  readonly expectIn: (delay: number) => () => void;
 }
 
 export type Script = (context: ScriptContext) => Iterable<Cue> | AsyncIterable<Cue>;
@@ -20,6 +22,21 @@ function isSource(value: unknown): value is AsyncIterable<unknown> | Iterable<un
   return (
     types.isGeneratorObject(value) ||
     (typeof value === 'object' && value !== null && Symbol.asyncIterator in value)
+  );
+}
+
+const taken = new WeakSet<object>();
+
+/** An iterator, or a stream of Node's or of the web's, as against an iterable that begins anew for each reader. */
+function isReadOnce(source: object): boolean {
+  return 'next' in source || 'pipe' in source || 'getReader' in source;
+}
+
+/** Throws `UsageError` for a source that would give this caller nothing, or a share of another's frames. */
+export function refuseIfTaken(entry: unknown): void {
+  if (!isSource(entry) || !taken.has(entry)) return;
+  throw new UsageError(
+    'An earlier caller has read its generator or stream, which can be read only once. Give replyWithStream a function that makes a new one for each caller, as in replyWithStream(() => prices()).',
   );
 }
 
@@ -47,7 +64,7 @@ function compileResponse({ spec }: MockResponse, outer: Headers | undefined): Sc
   }
   const script: Script = reply.kind === 'value' ? compileEntry(reply.value, headers) : () => ['hang-up'];
   return async function* (context) {
-    if (delay > 0) await pause(delay, context.life);
+    if (delay > 0 && !context.life.isOver) await pause(delay, context.life).finally(context.expectIn(delay));
     if (!context.life.isOver) yield* script(context);
   };
 }
@@ -64,6 +81,8 @@ function compileEntry(entry: unknown, headers?: Headers): Script {
   }
   if (isSource(entry)) {
     return async function* (context) {
+      refuseIfTaken(entry);
+      if (isReadOnce(entry)) taken.add(entry);
       for await (const inner of entry) yield* compileEntry(inner, headers)(context);
     };
   }
