@@ -98,3 +98,10 @@ test.each([
 ])('bad input %# is refused', (act, wording) => {
   expect(act).toThrow(wording);
 });
+
+test('a server-sent event with no name answers to "message", as in a browser', () => {
+  const trace = Trace.from([{}, { stream: 1, body: 1 }, { stream: 1, headers: { event: 'tick' } }]);
+
+  for (const event of ['message', undefined])
+    expect(idsOf(trace.filter({ stream: {}, headers: { event } }))).toEqual([2]);
+});

@@ -239,12 +239,12 @@ describe('a negation that would miss', () => {
     expect(absenceOf({ url: '/prices', body: { price: 3 } })).toThrow('whose data is in its frames');
   });
 
-  test('an event with no name is refused', async () => {
+  test("a WebSocket's frames by a name is refused", async () => {
     (await connectTo(`${edge.url}/chat`)).send('hello');
     await trace.waitFor({ from: 'feed', body: 'hello' });
     await trace.settled();
 
-    expect(absenceOf({ stream: {}, headers: { event: 'message' } })).toThrow('Write event: undefined');
+    expect(absenceOf({ stream: {}, headers: { event: 'message' } })).toThrow('have no names');
   });
 
   test("a reply's trailers fails", async () => {

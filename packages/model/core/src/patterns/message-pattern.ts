@@ -152,6 +152,14 @@ function alternativesOf(message: Message, field: keyof MessagePattern): readonly
   return field === 'toService' ? message.deliveries.map((delivery) => delivery.toService) : [];
 }
 
+/** A browser calls a server-sent event that has no name `message`. A function sees the headers as they came. */
+function matchesByDefaultName(expected: unknown, { stream, headers }: Message): boolean {
+  if (stream === undefined || stream.headers.upgrade !== undefined || headers.event !== undefined)
+    return false;
+  const isNamed = isPlainObject(expected) && typeof expected.event !== 'function';
+  return isNamed && compareValues(expected, { ...headers, event: 'message' });
+}
+
 function matchesOtherwise(expected: unknown, message: Message, field: keyof MessagePattern): boolean {
   // A test such as (kind) => kind !== 'fault' would always find one of two names to its liking, so it gets only one.
   const isPositiveMatcher = isAsymmetricMatcher(expected) && !Reflect.get(expected, 'inverse');
@@ -160,6 +168,7 @@ function matchesOtherwise(expected: unknown, message: Message, field: keyof Mess
     compareValues(expected, name);
   if (field === 'operation')
     return typeof expected === 'string' ? matchesOperation(expected, message) : isNamed(message.route);
+  if (field === 'headers') return matchesByDefaultName(expected, message);
   if (field === 'method') return typeof expected === 'string' && expected.toUpperCase() === message.method;
   if (field === 'kind') return isNamed('fault') && message.failed;
   return alternativesOf(message, field).some((other) => compareValues(expected, other));

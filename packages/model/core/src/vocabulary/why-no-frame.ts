@@ -72,9 +72,10 @@ function whyNoStream(pattern: MessagePattern, knowledge: Knowledge): string | un
 export function mistakenEventName({ headers }: MessagePattern, { seen }: Knowledge): string | undefined {
   const name = textOf(getField(lowerCaseNames(headers), 'event'));
   if (name === undefined) return undefined;
-  if (name === 'message' && seen.some(({ stream, headers }) => stream && headers.event === undefined))
-    return 'a browser calls an event with no name "message", but its frame has no such header. Write event: undefined.';
-  const names = new Set(seen.flatMap((message) => (message.stream && message.headers.event) ?? []));
+  const frames = seen.filter(({ stream }) => stream);
+  if (name === 'message' && frames.length > 0 && frames.every(({ opener }) => opener.headers.upgrade))
+    return 'the frames of a WebSocket have no names. Leave "event" out.';
+  const names = new Set(frames.flatMap((frame) => frame.headers.event ?? 'message'));
   const near = names.has(name) ? undefined : slipFor(name, names);
   return (
     near &&
