@@ -2,7 +2,7 @@ import type { Arbitrary } from 'fast-check';
 import type { Violation } from '@rehearsal/core';
 import { checkOptionNames, suggest, UsageError } from '@rehearsal/support';
 import type { Codecs, MessageCodec } from './codecs';
-import type { Direction, Interaction, SampleOptions } from './operation';
+import type { Direction, InteractionStyle, SampleOptions } from './operation';
 
 const DIRECTIONS = ['request', 'response'];
 
@@ -12,7 +12,7 @@ export abstract class BaseOperation {
 
   constructor(
     readonly name: string,
-    readonly interaction: Interaction,
+    readonly interaction: InteractionStyle,
   ) {
     this.oneWay = interaction === 'one-way' || interaction === 'event';
   }

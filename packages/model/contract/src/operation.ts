@@ -9,7 +9,7 @@ export type Direction = 'request' | 'response';
  * How an operation's messages follow each other. `call`: a request and its reply. `one-way`: a request that only the
  * transport acknowledges. `event`: a message for whoever subscribes. `stream`: a request, and then any number of frames.
  */
-export type Interaction = 'call' | 'one-way' | 'event' | 'stream';
+export type InteractionStyle = 'call' | 'one-way' | 'event' | 'stream';
 
 export interface SampleOptions {
   /** The same seed gives the same sample. Default: 1. */
@@ -30,7 +30,7 @@ export interface Operation {
   readonly path: string | undefined;
   /** For WSDL: the port, or the binding if no port uses it. */
   readonly port: string | undefined;
-  readonly interaction: Interaction;
+  readonly interaction: InteractionStyle;
   /** Whether it has no reply but the transport's acknowledgement. */
   readonly oneWay: boolean;
   /** The names of its declared faults; for OpenAPI, its error statuses. */
