@@ -1,4 +1,3 @@
-import { isIP } from 'node:net';
 import { Transform } from 'node:stream';
 import { compressed, decompressedBody, headerOf, isLoopback, type WireResponse } from '@rehearsal/http';
 import { clock } from '@rehearsal/support';
@@ -14,6 +13,8 @@ import {
 const TEXT = /^\s*(text\/|[^;]*(json|xml|javascript|yaml|x-www-form-urlencoded)\s*(;|$))/i;
 const ADDRESS_HEADERS = ['location', 'content-location', 'link', 'refresh'];
 const REQUEST_ADDRESS_HEADERS = ['origin', 'referer', 'destination'];
+/** As a URL writes one. */
+const IP_ADDRESS = /^(\[|[\d.]+$)/;
 const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];
 /** How long the possible beginning of an address waits for its rest. */
 const HOLD = 50;
@@ -66,7 +67,7 @@ export class Addresses {
     const host = headerOf(head.headers, 'host') ?? '';
     this.#isOurs = host.endsWith(`:${port}`) || (port === (isSecure ? 443 : 80) && !/:\d+$/.test(host));
     this.#dialled = { isSecure, host };
-    const isNamed = !endpoint.hostname.startsWith('[') && isIP(endpoint.hostname) === 0;
+    const isNamed = !IP_ADDRESS.test(endpoint.hostname);
     this.#seen = {
       isSecure: endpoint.protocol === 'https:',
       host: this.#isOurs && isNamed ? endpoint.host : host,
