@@ -101,5 +101,7 @@ test('an event stream that states its length is translated, and the end of an op
   const { url } = await intercepting(target);
 
   expect(await (await fetch(url)).text()).toBe(`data: ${url}/a\n\n`);
-  await RawPeer.to(url).send(`GET /open HTTP/1.1\r\nHost: ${new URL(url).host}\r\n\r\n`).until('\r\nh\r\n');
+  await RawPeer.to(url)
+    .send(`GET /open HTTP/1.1\r\nHost: ${new URL(url).host}\r\n\r\n`)
+    .until('\r\nh\r\n');
 });

@@ -163,14 +163,18 @@ export class ExchangeServer {
     const arrived = (body: Buffer, end: BodyEnd): void => {
       hasArrived = true;
       const trailers = call.trailers.length === 0 ? undefined : headersOf(call.trailers);
-      const arrival = { request: { method, url, headers, body, trailers }, era, call, unfinished: early?.exchange };
+      const arrival = {
+        request: { method, url, headers, body, trailers },
+        era,
+        call,
+        unfinished: early?.exchange,
+      };
       try {
         if (end !== 'whole') this.#refuse(arrival, end);
         else if ((method === 'GET' || method === 'HEAD') && this.#publish(call)) {
- call.body.resume();
- early?.exchange?.finish('delivered');
- }
-        else if (relaying) relaying.onCall(call, era);
+          call.body.resume();
+          early?.exchange?.finish('delivered');
+        } else if (relaying) relaying.onCall(call, era);
         else onRequest?.(arrival);
       } catch (error) {
         // A broken part of the contract may show only now. The server must go on.
@@ -217,7 +221,13 @@ export class ExchangeServer {
   #refuse({ request, era, call, unfinished }: Arrival, cause: BodyEnd | { error: unknown }): void {
     const { trace, parties, limits, onRefused } = this.settings;
     const begin = (problem: string): Exchange =>
-      Exchange.begin(trace, requestRecord(parties, request, unreadable(problem), 'pending'), era, undefined, unfinished);
+      Exchange.begin(
+        trace,
+        requestRecord(parties, request, unreadable(problem), 'pending'),
+        era,
+        undefined,
+        unfinished,
+      );
     if (cause === 'cut-off') {
       // A request that turned to garbage in mid-body has been recorded as that.
       if (call.connection.isRefused) return unfinished?.finish('rejected');

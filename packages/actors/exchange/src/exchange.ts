@@ -102,7 +102,13 @@ export class Exchange {
    * @param era The trace's when the request began to arrive.
    * @param unfinished The same request, if it was recorded while its body was still coming.
    */
-  static begin(trace: Trace, record: MessageRecord, era?: Era, earlier?: Exchange, unfinished?: Exchange): Exchange {
+  static begin(
+    trace: Trace,
+    record: MessageRecord,
+    era?: Era,
+    earlier?: Exchange,
+    unfinished?: Exchange,
+  ): Exchange {
     if (earlier?.trace !== trace) {
       if (unfinished) trace.recorder.amend(unfinished.request, { ...record, note: '' });
       const exchange = new Exchange(trace, unfinished?.request ?? trace.recorder.record(record, era), {});

@@ -89,7 +89,7 @@ export class Addresses {
     const isChosen = (name: string): boolean => this.differ || ADDRESS_HEADERS.includes(name);
     if (!this.#isOurs || !(this.differ || ADDRESS_HEADERS.some((name) => name in head.headers))) return head;
     const change = (name: string, value: string): string =>
- name === 'set-cookie' ? this.#withoutDomain(value) : isChosen(name) ? this.#translate(value) : value;
+      name === 'set-cookie' ? this.#withoutDomain(value) : isChosen(name) ? this.#translate(value) : value;
     const headers = Object.entries(head.headers).map(([name, value = '']) => [
       name,
       Array.isArray(value) ? value.map((one) => change(name, one)) : change(name, value),
@@ -105,7 +105,9 @@ export class Addresses {
   treatmentOf({ status, headers }: ReceivedHead, isStream: boolean): 'whole' | 'in-pieces' | undefined {
     if (!this.differ || status === 206 || !TEXT.test(headerOf(headers, 'content-type') ?? ''))
       return undefined;
-    return ('content-length' in headers && !isStream) || 'content-encoding' in headers ? 'whole' : 'in-pieces';
+    return ('content-length' in headers && !isStream) || 'content-encoding' in headers
+      ? 'whole'
+      : 'in-pieces';
   }
 
   /** The same reply if it has no address in it, or cannot be read. */
@@ -129,12 +131,14 @@ export class Addresses {
     let cancelHold: (() => void) | undefined;
     const release = (keep: number): void => {
       cancelHold?.();
-      if (held.length > keep) body.push(Buffer.from(this.#translate(held.slice(0, held.length - keep)), 'latin1'));
+      if (held.length > keep)
+        body.push(Buffer.from(this.#translate(held.slice(0, held.length - keep)), 'latin1'));
       held = held.slice(held.length - keep);
       if (keep > 0) cancelHold = clock.after(HOLD, releaseIfIdle, { keepAlive: false });
     };
     // While the caller is slow to read, the rest may have come and be waiting.
-    const releaseIfIdle = (): void => release(body.writableLength > 0 || source.body.isPaused() ? held.length : 0);
+    const releaseIfIdle = (): void =>
+      release(body.writableLength > 0 || source.body.isPaused() ? held.length : 0);
     const body = new Transform({
       transform(chunk: Buffer, _, done) {
         held += chunk.toString('latin1');
@@ -170,7 +174,11 @@ export class Addresses {
     if (this.#outward === undefined) {
       const { hostname, port } = this.endpoint;
       const ports = port === '' ? ['', this.#seen.isSecure ? ':443' : ':80'] : [`:${port}`];
-      const names = [hostname, ...(isLoopback(this.endpoint) ? LOOPBACK_NAMES : []), this.#seen.host.replace(/:\d+$/, '')];
+      const names = [
+        hostname,
+        ...(isLoopback(this.endpoint) ? LOOPBACK_NAMES : []),
+        this.#seen.host.replace(/:\d+$/, ''),
+      ];
       const hosts = [this.#seen.host, ...names.flatMap((name) => ports.map((end) => name + end))];
       this.#outward = replacer(this.#seen.isSecure, hosts, this.#dialled);
     }

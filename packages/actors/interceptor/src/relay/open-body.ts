@@ -13,8 +13,16 @@ export function isStreamingType(headers: Headers): boolean {
 }
 
 /** Records a piece of a body as a frame, since its own message is no longer in flight or no longer in the trace. */
-export function recordPiece(exchange: Exchange, isFromCaller: boolean, payload: Buffer, limits: Limits): void {
+export function recordPiece(
+  exchange: Exchange,
+  isFromCaller: boolean,
+  payload: Buffer,
+  limits: Limits,
+): void {
   // The interceptor before this one in the same trace does.
   if (exchange.isRelayed) return;
-  new FrameLog(exchange, isFromCaller, limits).record({ payload, isBinary: !isUtf8(payload) }, { note: PIECE_NOTE });
+  new FrameLog(exchange, isFromCaller, limits).record(
+    { payload, isBinary: !isUtf8(payload) },
+    { note: PIECE_NOTE },
+  );
 }

@@ -108,7 +108,8 @@ export class RelayedReply {
     else download.passTo(call);
     if (download.end === undefined && !('content-length' in this.#head.headers)) this.#watchOpen(download);
     download.onEnd(() => {
-      if (download.end === 'whole') return void this.#settle(this.#fate ?? (this.request.isStream ? {} : undefined));
+      if (download.end === 'whole')
+        return void this.#settle(this.#fate ?? (this.request.isStream ? {} : undefined));
       const fate = this.request.hasCallerLeft ? CALLER_HUNG_UP : SERVICE_HUNG_UP;
       call.abort(this.answer.upstream.break);
       this.#settle(fate);

@@ -1,5 +1,12 @@
 import type { Era, MessageRecord } from '@rehearsal/core';
-import { claim, Exchange, isAnyAnnounced, requestRecord, UNFINISHED_NOTE, whenUnfinished } from '@rehearsal/exchange';
+import {
+  claim,
+  Exchange,
+  isAnyAnnounced,
+  requestRecord,
+  UNFINISHED_NOTE,
+  whenUnfinished,
+} from '@rehearsal/exchange';
 import { lazy } from '@rehearsal/support';
 import type { ServedCall } from '@rehearsal/transport';
 import type { Route } from '../route';
@@ -37,7 +44,11 @@ export class RelayedRequest {
     // In HTTP/2, trailers may follow a body of any length.
     const length = version === '2' ? NaN : Number(headers['content-length']);
     this.upload = new Passage(call, length, route.limits.maxBodyBytes);
-    if (hasBody) whenUnfinished(() => this.upload.end === undefined && !call.isAborted && !call.connection.isRefused, () => this.exchange);
+    if (hasBody)
+      whenUnfinished(
+        () => this.upload.end === undefined && !call.isAborted && !call.connection.isRefused,
+        () => this.exchange,
+      );
   }
 
   get hasCallerLeft(): boolean {
@@ -48,7 +59,9 @@ export class RelayedRequest {
   get draft(): MessageRecord {
     const { route, call, upload } = this;
     const { method, url, headers } = call.head;
-    const request = { method, url, headers, body: upload.kept, trailers: upload.trailers };
+    // Each piece costs a trace some 200 bytes.
+    const body = upload.isKeptWhole ? upload.joined : upload.kept;
+    const request = { method, url, headers, body, trailers: upload.trailers };
     const record = requestRecord(route.parties, request, route.reader.request, 'pending');
     if (upload.isTooLarge) return { ...record, ...route.keptInPart(route.reader.request) };
     return upload.end === undefined && call.head.hasBody ? { ...record, note: UNFINISHED_NOTE } : record;
@@ -107,6 +120,11 @@ export class RelayedRequest {
     const { kept: raw, trailers } = upload;
     const reason = upload.isTooLarge ? undefined : 'The rest of it was never sent.';
     const part = upload.isKeptWhole ? undefined : route.keptInPart(route.reader.request, reason);
-    route.trace.recorder.amend(request, { raw, trailers, note: request.note === UNFINISHED_NOTE ? '' : undefined, ...part });
+    route.trace.recorder.amend(request, {
+      raw,
+      trailers,
+      note: request.note === UNFINISHED_NOTE ? '' : undefined,
+      ...part,
+    });
   }
 }

@@ -134,7 +134,11 @@ export class HttpServer {
       if (!isForeign && sizeOfHeaders(rawHeaders) <= MAX_HEADER_BYTES)
         return void this.requests.emit('request', request, response);
       const tunnelled = request.headers[':protocol'];
-      const problem = tunnelled ? cannotCarry(`${String(tunnelled)} over HTTP/2`) : isForeign ? NO_TUNNELS : TOO_LARGE;
+      const problem = tunnelled
+        ? cannotCarry(`${String(tunnelled)} over HTTP/2`)
+        : isForeign
+          ? NO_TUNNELS
+          : TOO_LARGE;
       const bytes = Buffer.from(`${method} ${isForeign ? authority : url}`);
       this.settings.onRefusal({ bytes, problem, isForeign });
       response.writeHead(isForeign ? 400 : 431, { 'content-type': 'text/plain' }).end(problem);

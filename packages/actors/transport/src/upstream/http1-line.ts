@@ -53,7 +53,11 @@ export class Http1Line implements Line {
     const agent = this as unknown as Agent;
     const overrides = source instanceof Http1ServedCall ? overridesFor(head, source) : undefined;
     if (overrides) proxyCall(source as Http1ServedCall, this.endpoint, agent, overrides);
-    else storeRequestHead(openRequest({ agent, protocol: this.protocol, method: head.method, setHost: false }), head);
+    else
+      storeRequestHead(
+        openRequest({ agent, protocol: this.protocol, method: head.method, setHost: false }),
+        head,
+      );
     const request = this.#latest as ClientRequest;
     this.#latest = undefined;
     return new Http1UpstreamCall(request, listener, this.dialer, overrides !== undefined);
