@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFile
 import path from 'node:path';
 import { build } from 'esbuild';
 import { PACKAGES } from './layers.mjs';
+import { DOORS, LIBRARIES, linkLibraries } from './libraries.mjs';
 
 const root = path.resolve(import.meta.dirname, '..');
 
@@ -17,24 +18,6 @@ const COMMON = {
   // A default jest project cannot run import(), so it becomes a late require().
   supported: { 'dynamic-import': false },
   logLevel: 'warning',
-};
-
-/** What users load or run. The other packages are bundled together, as dist/library.js. */
-const DOORS = ['main', 'jest', 'cli'];
-const LIBRARY = PACKAGES.filter(({ name }) => !DOORS.includes(name));
-
-/** Keeps one copy of each class: an entry point takes a package from the library instead of inlining it. */
-const fromLibrary = {
-  name: 'from-library',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^@rehearsal\// }, (found) => ({
-      path: path.basename(found.path),
-      namespace: 'library',
-    }));
-    bundler.onLoad({ filter: /./, namespace: 'library' }, (found) => ({
-      contents: `module.exports = require('./library.js')['${found.path}'];`,
-    }));
-  },
 };
 
 function namesIn(folder) {
@@ -56,17 +39,16 @@ async function emit(options) {
 }
 
 export function bundlePackages() {
-  return Promise.all([bundleLibrary(), bundleEntryPoints(), bundleReportPage()]);
+  return Promise.all([...LIBRARIES.map(bundleLibrary), bundleEntryPoints(), bundleReportPage()]);
 }
 
-/** One file loads sooner than thirty, and a call from one package to another is then a plain call. */
-function bundleLibrary() {
-  const contents = LIBRARY.map(({ name }) => `export * as '${name}' from '@rehearsal/${name}';`).join('\n');
+function bundleLibrary({ name: library, members }) {
+  const contents = members.map(({ name }) => `export * as '${name}' from '@rehearsal/${name}';`).join('\n');
   return emit({
     stdin: { contents, resolveDir: root },
-    alias: Object.fromEntries(LIBRARY.map(({ name, source }) => [`@rehearsal/${name}`, `./${source}`])),
-    outfile: 'dist/library.js',
+    outfile: `dist/${library}.js`,
     sourcemap: true,
+    plugins: [linkLibraries(root, members)],
   });
 }
 
@@ -80,13 +62,7 @@ function bundleEntryPoints() {
         out: file === 'index.ts' ? name : path.basename(file, '.entry.ts'),
       })),
   );
-  return emit({
-    entryPoints,
-    outdir: 'dist',
-    sourcemap: true,
-    plugins: [fromLibrary],
-    external: ['./library.js'],
-  });
+  return emit({ entryPoints, outdir: 'dist', sourcemap: true, plugins: [linkLibraries(root, [], 'systems')] });
 }
 
 /** The script and the style sheet that every report carries. */

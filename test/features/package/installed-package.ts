@@ -28,7 +28,7 @@ import { createRequire } from 'node:module';
 import { WSClient } from 'choreo-rehearsal';
 const require = createRequire(import.meta.url);
 assert.equal(require('choreo-rehearsal').WSClient, WSClient);
-assert.throws(() => require('choreo-rehearsal/dist/library.js'), { code: 'ERR_PACKAGE_PATH_NOT_EXPORTED' });
+assert.throws(() => require('choreo-rehearsal/dist/actors.js'), { code: 'ERR_PACKAGE_PATH_NOT_EXPORTED' });
 const heavy = /node_modules.(fastify|undici|soap|ajv|fast-check|aedes|mqtt|amqplib|bpmn-moddle|http-proxy-3)\\W/;
 console.log(JSON.stringify(Object.keys(require.cache).filter((file) => heavy.test(file))));
 `;

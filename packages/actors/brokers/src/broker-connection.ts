@@ -43,7 +43,7 @@ export class BrokerConnection {
     }
   }
 
-  /** @param task Ends the sentence "The broker did not …". */
+  /** @param task Follows the words "The broker did not". */
   async perform(task: string, action: () => Promise<void>): Promise<void> {
     if (this.loss) throw this.loss;
     await this.#within(task, action()).catch((error: unknown) => {

@@ -6,7 +6,7 @@ test('another process is given none of the reserved ports, and none is ephemeral
   // Without the locks, two draws of 300 from 6,000 would share about 15.
   const ours = await Promise.all(Array.from({ length: 300 }, reservePort));
   const source = `Promise.all(Array.from({ length: 300 }, require(process.argv[1]).deployers.freePort)).then((ports) => console.log(ports.join()))`;
-  const theirs = execFileSync(process.execPath, ['-e', source, entryFile('library')])
+  const theirs = execFileSync(process.execPath, ['-e', source, entryFile('systems')])
     .toString()
     .split(',');
   const all = [...ours.map(({ port }) => port), ...theirs.map(Number)];

@@ -10,7 +10,7 @@ export const UNFINISHED_NOTE = `${KEPT_IN_PART}. The rest has not come yet.`;
 export function whenUnfinished(isUnfinished: () => boolean, record: () => void): void {
   const look = (): void => void (isUnfinished() && record());
   // After a stall, timers run before the bytes that came meanwhile are read.
-  const lookSoon = (): void => void clock.nextTurn().then(look);
-  // Nearly every body comes with its head, and then needs no timer.
-  void Promise.resolve().then(() => isUnfinished() && clock.after(GRACE, lookSoon, { keepAlive: false }));
+  const lookSoon = (): void => clock.atNextTurn(look);
+  // Nearly every body comes with its head, but Node tells of its end only later in the turn.
+  clock.atNextTurn(() => isUnfinished() && clock.after(GRACE, lookSoon, { keepAlive: false }));
 }

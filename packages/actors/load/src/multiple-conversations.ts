@@ -1,7 +1,6 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { serialize } from 'node:v8';
-import { messageOf, readFileBytes, UsageError } from '@rehearsal/support';
+import { loadDependency, messageOf, readFileBytes, UsageError } from '@rehearsal/support';
 import { planLoad, type LoadOptions } from './load-options';
 import type { LoadResult } from './load-result';
 import { runLoad } from './run-load';
@@ -28,7 +27,7 @@ export async function multipleConversations(
     : path.resolve(String(module));
   await readFileBytes(file);
   try {
-    serialize(options.data);
+    loadDependency<typeof import('node:v8')>('node:v8').serialize(options.data);
   } catch (error) {
     throw new UsageError(
       `data must be plain, so that it can be copied to another thread: ${messageOf(error)}`,

@@ -1,6 +1,5 @@
-import { Worker } from 'node:worker_threads';
 import { Redactor } from '@rehearsal/core';
-import { entryFile, messageOf, ProcessError, UsageError } from '@rehearsal/support';
+import { messageOf, ProcessError, startWorker, UsageError } from '@rehearsal/support';
 import { watchGauges } from './gauges';
 import type { LoadJob, WorkerReport } from './generator/load-job';
 import { LoadResult, type LoadEntry } from './load-result';
@@ -18,7 +17,7 @@ export async function runLoad(
 ): Promise<LoadResult> {
   await announceLoad(entry?.trace);
   signal?.throwIfAborted();
-  const worker = new Worker(entryFile('load-worker'), { workerData: job, env: { ...process.env } });
+  const worker = startWorker('load-worker', { workerData: job, env: { ...process.env } });
   // k6 is a process, which the worker must end first.
   const stop = (): void => void (job.work.kind === 'k6' ? worker.postMessage('stop') : worker.terminate());
   signal?.addEventListener('abort', stop);

@@ -24,6 +24,7 @@ export { entryFile } from './runtime/entry-file';
 export { lazy } from './runtime/lazy';
 export { loadDependency, loadOutsideSandbox } from './runtime/load-dependency';
 export { SeededRandom } from './runtime/seeded-random';
+export { startWorker } from './runtime/start-worker';
 export { TaskQueue } from './runtime/task-queue';
 export { findSecrets, type Search } from './secrets/find-secrets';
 export { redactError, reword } from './secrets/redact-error';

@@ -20,7 +20,7 @@ export class NameSpace {
     this.#prefix = prefix && `${prefix}.`;
   }
 
-  /** Names that the broker makes up, such as `amq.gen-…`, are private already. */
+  /** Names that the broker makes up, such as `amq.gen-Xa2`, are private already. */
   name(name: string): string {
     const isBrokers = name === '' || (name.startsWith('amq.') && !(name in BUILT_IN_EXCHANGES));
     return isBrokers ? name : this.#prefix + name;

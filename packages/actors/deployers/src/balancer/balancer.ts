@@ -1,12 +1,11 @@
 import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
 import { offerGauge } from '@rehearsal/load';
-import { entryFile } from '@rehearsal/support';
+import { startWorker } from '@rehearsal/support';
 import type { Acknowledgement, NodeList } from './balancer-messages';
 
 /** Shares requests between nodes, one by one, on a thread of its own. Every load reports how busy it was. */
 export class Balancer {
-  readonly #worker = new Worker(entryFile('balancer-worker'), { execArgv: [] });
+  readonly #worker = startWorker('balancer-worker', { execArgv: [] });
   #withdrawGauge: (() => void) | undefined;
   #port = 0;
 

@@ -116,7 +116,7 @@ test('stops by force one that ignores SIGTERM, with all its descendants', async 
 test('leaves nothing behind when its owner is killed', async () => {
   const source = `new (require(process.argv[1]).deployers.LocalProcess)({
     name: 'family', command: [process.execPath, '-e', process.argv[2]], onOutput: (line) => console.log(line.text) }).start()`;
-  const owner = spawn(process.execPath, ['-e', source, entryFile('library'), FAMILY]);
+  const owner = spawn(process.execPath, ['-e', source, entryFile('systems'), FAMILY]);
   const line = String(await once(owner.stdout, 'data'));
   expect(living(line)).toHaveLength(3);
   owner.kill('SIGKILL');

@@ -5,7 +5,7 @@ import { IDENTITY_TAGS, type Definitions } from './definitions';
 import type { SchemaNode } from './schema-node';
 
 const STEP =
-  /^(?:child::|(?<attribute>@|attribute::))?(?:(?<prefix>[^:*]+):)?(?<name>\*|[\p{L}_][\p{L}\p{N}\p{M}_.·-]*)$/u;
+  /^(?:child::|(?<attribute>@|attribute::))?(?:(?<prefix>[^:*]+):)?(?<name>\*|[\p{L}_][\p{L}\p{N}\p{M}_.\u00b7-]*)$/u;
 
 function defaultNamespace(node: SchemaNode): string | undefined {
   const written =

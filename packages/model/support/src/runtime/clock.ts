@@ -27,6 +27,10 @@ export const clock = {
     return new Promise((resolve) => clock.after(delay, resolve));
   },
 
+  atNextTurn(action: () => unknown): void {
+    setImmediate(action);
+  },
+
   /** Lets pending I/O run. */
   nextTurn(): Promise<void> {
     return new Promise((resolve) => setImmediate(resolve));
