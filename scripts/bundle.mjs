@@ -62,7 +62,12 @@ function bundleEntryPoints() {
         out: file === 'index.ts' ? name : path.basename(file, '.entry.ts'),
       })),
   );
-  return emit({ entryPoints, outdir: 'dist', sourcemap: true, plugins: [linkLibraries(root, [], 'systems')] });
+  return emit({
+    entryPoints,
+    outdir: 'dist',
+    sourcemap: true,
+    plugins: [linkLibraries(root, [], 'systems')],
+  });
 }
 
 /** The script and the style sheet that every report carries. */

@@ -4,8 +4,9 @@ import type * as Rehearsal from 'choreo-rehearsal';
 const MAIN = JSON.stringify(require.resolve('choreo-rehearsal'));
 
 function evaluateOutsideJest(expression: string): string[] {
+  const env = { ...process.env, JEST_WORKER_ID: undefined };
   const script = `(async () => console.log(JSON.stringify(${expression})))()`;
-  return JSON.parse(execFileSync(process.execPath, ['-e', script], { encoding: 'utf8' })) as string[];
+  return JSON.parse(execFileSync(process.execPath, ['-e', script], { env, encoding: 'utf8' })) as string[];
 }
 
 test('a dependency is loaded only when it is needed', () => {
@@ -24,6 +25,15 @@ test('a dependency is loaded only when it is needed', () => {
   );
 });
 
+test('the stage and the experiments are loaded only when a name of theirs is read', () => {
+  const loadsThem = (name: string): boolean =>
+    evaluateOutsideJest(`require(${MAIN}).${name} && Object.keys(require.cache)`).some((file) =>
+      file.endsWith('systems.js'),
+    );
+
+  expect(['WSMock', 'Interceptor', 'Choreography'].map(loadsThem)).toEqual([false, false, true]);
+});
+
 test.each([`require(${MAIN})`, `await import(require('node:url').pathToFileURL(${MAIN}))`])(
   'a program gets every name that a test gets, way %#',
   (loaded) => {
@@ -38,8 +48,9 @@ test.each([`require(${MAIN})`, `await import(require('node:url').pathToFileURL($
 test('classes that are first read on either side of resetModules belong together', () => {
   jest.resetModules();
   const rehearsal = jest.requireActual<typeof Rehearsal>('choreo-rehearsal');
-  const { Trace } = rehearsal;
+  const { Trace, UsageError } = rehearsal;
   jest.resetModules();
 
   expect(new rehearsal.RSClient('http://127.0.0.1:1').trace).toBeInstanceOf(Trace);
+  expect(() => new rehearsal.Role('')).toThrow(UsageError);
 });

@@ -1,12 +1,5 @@
 import type { Contract, Fault, Operation, RequestReading } from '@rehearsal/contract';
-import {
-  formatViolations,
-  noteServed,
-  problemWith,
-  type Era,
-  type Message,
-  type Problem,
-} from '@rehearsal/core';
+import { formatViolations, problemWith, type Era, type Message, type Problem } from '@rehearsal/core';
 import { Exchange, requestRecord, WireReader } from '@rehearsal/exchange';
 import { targetBelow, type WireRequest, type WireResponse } from '@rehearsal/http';
 import { formatValue, indent, messageOf } from '@rehearsal/support';
@@ -59,8 +52,8 @@ export class MockService {
     const exchange = Exchange.begin(trace, record, era, earlier, arrival.unfinished);
     const message = exchange.request;
     message.remember(reading);
-    noteServed(message);
-    if (earlier) noteServed(earlier.request);
+    message.noteServed();
+    earlier?.request.noteServed();
     for (const observe of observers) observe(exchange, request, earlier);
 
     const call = { message, reading, arrival, exchange, period: performer.period };

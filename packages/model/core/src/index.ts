@@ -81,7 +81,7 @@ export { asSetUp, setTestHost, testHost, type RunningTest, type TestHost } from 
 export { Background } from './trace/background';
 export { DEFAULT_CONVERSATION, type Correlation } from './trace/conversation-index';
 export { Ending, Era } from './trace/era';
-export { freeInFlight, holdBack, noteServed } from './trace/held-messages';
+export { freeInFlight, holdBack } from './trace/held-messages';
 export type { MessageOutline } from './trace/message-outline';
 export { isSameRequest, OpenRequests, type SeenRequest } from './trace/open-requests';
 export { Period } from './trace/period';

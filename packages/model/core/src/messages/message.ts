@@ -56,6 +56,7 @@ export class Message {
   readonly #recording: MessageHome;
   #fate: MessageFate;
   #summary: Summary | undefined;
+  #isServed = false;
   // Decoded payloads are many times the size of their bytes, so a long trace must be able to let them go.
   #decoded: WeakRef<Content> | undefined;
 
@@ -256,6 +257,16 @@ export class Message {
   /** @internal */
   get correlationIds(): readonly string[] {
     return this.#summarised().correlationIds ?? NONE;
+  }
+
+  /** @internal Whether a mock has decided what to do with this request. */
+  get isServed(): boolean {
+    return this.#isServed;
+  }
+
+  /** @internal */
+  noteServed(): void {
+    this.#isServed = true;
   }
 
   /** @internal */

@@ -45,13 +45,7 @@ export function withStubs(): Message[] {
   return [...holds].filter(({ until }) => until === 'unknown').map(({ message }) => message);
 }
 
-const served = new WeakSet<Message>();
 const SERVING_LIMIT = 1000;
-
-/** Says that a mock has decided what to do with a request, as this or another trace has it. */
-export function noteServed(request: Message): void {
-  served.add(request);
-}
 
 /** A request is recorded a moment before it reaches its mock, and only then is it known whether a stub holds it. */
 export async function untilServed(trace: Traffic, requests: readonly Message[]): Promise<void> {
@@ -59,7 +53,7 @@ export async function untilServed(trace: Traffic, requests: readonly Message[]):
     one.kind === 'request' &&
     one.mocked &&
     one.injected.length === 0 &&
-    !served.has(one) &&
+    !one.isServed &&
     trace.inFlight.includes(one);
   const deadline = clock.now() + SERVING_LIMIT;
   while (requests.some(isOnItsWay) && clock.now() < deadline) await clock.sleep(1);

@@ -63,7 +63,10 @@ async function toBroker(stored: StoredBroker, locate: Locate, site: Site): Promi
   const schemas = Object.entries(stored.schemas).map(async ([topic, given]) => {
     if (typeof given !== 'string') return [topic, given] as const;
     try {
-      return [topic, parseYaml(await readTextFile(locate(given), 'yaml'), locate(given)).value as object] as const;
+      return [
+        topic,
+        parseYaml(await readTextFile(locate(given), 'yaml'), locate(given)).value as object,
+      ] as const;
     } catch (error) {
       throw site.at('schemas', topic).error(messageOf(error), { cause: error });
     }
