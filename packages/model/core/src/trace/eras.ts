@@ -67,8 +67,8 @@ export class Eras {
   }
 
   /** Undefined for a draft. */
-  ofMessage({ recording }: Message): Era | undefined {
-    return this.#ofRecording.get(recording);
+  ofMessage(message: Message): Era | undefined {
+    return this.#ofRecording.get(message.recording);
   }
 
   /** Adds a message to an era that is over. */
