@@ -51,7 +51,7 @@ function monitor(recorded: Trace): void {
   const live = new Trace();
   const watcher = new RuleMonitor(live, paidFirst);
   for (const message of recorded) {
-    live.record(message.toRecord());
+    live.recorder.record(message.toRecord());
     if (watcher.violations.length > 0) throw new Error(watcher.violations[0]?.message);
   }
   watcher.stop();

@@ -112,7 +112,7 @@ function addLines(
     const stream = typeof named === 'object' ? outside.get(named.key) : messages.get(named);
     if (named !== undefined && stream?.kind !== 'request')
       throw new FileError('the "stream" of this frame is no request before it.', { file, line });
-    messages.set(id, recording.add({ ...record, answers: messages.get(answers), stream }, id));
+    messages.set(id, recording.add(Object.assign(record, { answers: messages.get(answers), stream }), id));
   }
 }
 
