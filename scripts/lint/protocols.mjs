@@ -17,13 +17,19 @@ const MAY_NAME_A_PROTOCOL = [
   'packages/actors/mocks/src/{ws-mock,rs-mock}.ts',
 ];
 
+/** The one header that has no contract at hand: it tells requests apart unread, and has a spelling of its own. */
+const MAY_NAME_THE_ACTION = [
+  'packages/model/core/src/messages/rough-operation.ts',
+  'packages/actors/transport/src/client/http1-connections.ts',
+];
+
 const COMPARISON = 'BinaryExpression[operator=/^[!=]==$/]';
 const named = (name) =>
   `:matches(Identifier[name="${name}"], MemberExpression[property.name="${name}"], ChainExpression[expression.property.name="${name}"])`;
 
 const QUESTIONS = [
-  'Literal[value=/^(soap|rest|soapHeaders)$/]',
-  'Identifier[name=/^(soapHeaders|SoapFault|RestOperation|isSoap|isRest)$/]',
+  'Literal[value=/^(soap|rest|soapHeaders|soapaction)$/]',
+  'Identifier[name=/^(soapHeaders|soapaction|SoapFault|RestOperation|isSoap|isRest)$/]',
   // A URL's protocol ends in a colon.
   `${COMPARISON}:not([right.value=/:$|^false$/]):not([right.value=false]) > ${named('protocol')}.left`,
   `SwitchStatement > ${named('protocol')}.discriminant`,
@@ -33,7 +39,13 @@ const QUESTIONS = [
 export const protocolsStayInFormats = {
   files: ['packages/**/*.ts'],
   // An AMQP frame has a `method` of its own.
-  ignores: ['packages/formats/**', '**/brokers/src/amqp/**', '**/*.test.ts', ...MAY_NAME_A_PROTOCOL],
+  ignores: [
+    'packages/formats/**',
+    '**/brokers/src/amqp/**',
+    '**/*.test.ts',
+    ...MAY_NAME_A_PROTOCOL,
+    ...MAY_NAME_THE_ACTION,
+  ],
   rules: {
     'no-restricted-syntax': [
       'error',

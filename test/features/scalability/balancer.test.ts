@@ -69,6 +69,90 @@ test('large headers, bytes outside ASCII and trailers pass', async () => {
   expect((await call(`${url}/file`))[1].headers['content-disposition']).toBe(FILE_NAME);
 });
 
+test.each([100, 102, 103])(
+  'an interim %i that nobody asked for passes, and so does the reply',
+  async (status) => {
+    const url = await balance(() =>
+      http.createServer((_request, response) => {
+        response.socket.write(`HTTP/1.1 ${status} Wait\r\nLink: </a.css>\r\n\r\n`);
+        response.end('done');
+      }),
+    );
+    const interim = [];
+
+    const request = http
+      .get(url)
+      .on('information', (head) => interim.push([head.statusCode, head.rawHeaders]));
+    const [reply] = await once(request, 'response');
+
+    expect([interim, await text(reply)]).toEqual([[[status, ['Link', '</a.css>']]], 'done']);
+  },
+);
+
+test("a request's trailers, and the spelling and repeats of its headers, reach the node", async () => {
+  const url = await balance(() =>
+    http.createServer(async (request, response) => {
+      const body = await text(request);
+      response.end(JSON.stringify([request.rawHeaders.slice(0, 6), body, request.rawTrailers]));
+    }),
+  );
+  const headers = ['Host', 'shop', 'X-Tag', 'a', 'x-tag', 'b', 'Transfer-Encoding', 'chunked'];
+
+  const request = http.request(url, { method: 'PUT', headers });
+  request.addTrailers({ Digest: 'abc' });
+  const [reply] = await once(request.end('body'), 'response');
+
+  expect(JSON.parse(await text(reply))).toEqual([headers.slice(0, 6), 'body', ['Digest', 'abc']]);
+});
+
+test('a node that hangs up is seen to, and one that sends no status is a 502', async () => {
+  const url = await balance(() =>
+    http.createServer((request, response) => {
+      if (request.url === '/early') request.socket.destroy();
+      else if (request.url === '/odd') request.socket.write('HTTP/1.1 099 Odd\r\n\r\n');
+      else response.write('part', () => request.socket.destroy());
+    }),
+  );
+
+  await expect(call(`${url}/early`)).rejects.toThrow('hang up');
+  expect((await call(`${url}/odd`))[1].statusCode).toBe(502);
+  await expect(call(`${url}/late`)).rejects.toThrow(/aborted|hang up/);
+});
+
+test('a reply that takes longer than an idle connection is kept still arrives', async () => {
+  const url = await balance(() =>
+    http.createServer((_, response) => setTimeout(() => response.end('late'), 1300)),
+  );
+
+  expect((await call(url))[0]).toBe('late');
+});
+
+test('an early refusal of an upload arrives, with its own reason', async () => {
+  const url = await balance(() =>
+    http.createServer((_request, response) =>
+      response.writeHead(413, 'Too Much', { connection: 'close' }).end(),
+    ),
+  );
+
+  for (let count = 0; count < 3; count++) {
+    const request = http.request(url, { method: 'POST' }).end(Buffer.alloc(8_000_000));
+    const [reply] = await once(request, 'response');
+    request.on('error', () => undefined).destroy();
+    expect([reply.statusCode, reply.statusMessage]).toEqual([413, 'Too Much']);
+  }
+});
+
+test('a caller that gives up is seen to by its node', async () => {
+  const server = http.createServer();
+  const request = http.get(await balance((number) => (number === 1 ? server : node(number))));
+  const [, response] = await once(server, 'request');
+
+  request.on('error', () => undefined).destroy();
+
+  await once(response, 'close');
+  expect(response.writableEnded).toBe(false);
+});
+
 test('an idle event stream has its head at once, and keeps no request from its node', async () => {
   const url = await balance(node);
 

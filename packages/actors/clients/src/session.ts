@@ -22,12 +22,12 @@ import {
   WireReader,
   type ContractSource,
 } from '@rehearsal/exchange';
-import { holdsEvents } from '@rehearsal/frames';
 import {
   authHeaders,
   compressed,
   DEFAULT_TIMEOUT,
   headerOf,
+  holdsEvents,
   targetAt,
   urlAuth,
   type Auth,

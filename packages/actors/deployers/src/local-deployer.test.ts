@@ -57,12 +57,12 @@ test('passes the path and a large body through', async () => {
   expect((await reply.text()) === body).toBe(true);
 });
 
-test('a node that hangs up gives 502', async () => {
-  deployer = new LocalDeployer({
-    startNode: (role, n) => startNode(role, n, (request) => request.socket.destroy()),
-  });
+test('a node that is down gives 502', async () => {
+  const gone = await startNode('shop', 1);
+  await gone.stop();
+  deployer = new LocalDeployer({ startNode, runningNodes: () => [gone.url] });
   const reply = await fetch(await deployer.scale('shop', 1), { method: 'POST', body: 'x' });
-  expect([reply.status, await reply.text()]).toEqual([502, expect.stringContaining('closed the connection')]);
+  expect([reply.status, await reply.text()]).toEqual([502, expect.stringContaining('refused')]);
 });
 
 test('a node that will not start is named, and the role stays as it was', async () => {

@@ -4,11 +4,6 @@ import type { LookupFunction } from 'node:net';
 /** A program that listens on "localhost" gets one of these, and which one depends on the system. */
 export const LOOPBACKS: readonly string[] = ['127.0.0.1', '::1'];
 
-/** As it stands in a URL. */
-export function hostInUrl(host: string): string {
-  return host.includes(':') ? `[${host}]` : host;
-}
-
 const lookUpBoth: LookupFunction = (host, options, callback) => {
   if (host !== 'localhost') return lookup(host, options, callback);
   const addresses = LOOPBACKS.map((address) => ({ address, family: address.includes(':') ? 6 : 4 }));

@@ -174,8 +174,12 @@ export class Exchange {
   recordReply(response: ReceivedResponse, content: Content | ContentReader, fate?: MessageFate): Message {
     this.noteDelivered();
     this.#mirrors?.forEach((mirror) => mirror.recordReply(response, content, fate));
-    const record = replyRecord(this.request, response, content);
     const known = this.#shared.reply;
+    const record = replyRecord(
+      known?.answers ?? this.trace.recorder.carryOver(this.request),
+      response,
+      content,
+    );
     if (known === undefined)
       return (this.#shared.reply = this.trace.recorder.record(fate ? { ...record, ...fate } : record));
     if (fate) this.trace.recorder.amend(known, { ...record, ...fate });

@@ -4,13 +4,8 @@ import type { Exchange } from './exchange';
 // A request may pass several of our actors. The one that sends it on announces it to the next one's trace, so that
 // it is recorded once without a mark being added to its bytes.
 
-interface Offer {
-  readonly exchange: Exchange;
-  readonly request: SeenRequest;
-}
-
 interface Desk {
-  readonly requests: OpenRequests<Offer>;
+  readonly requests: OpenRequests<Exchange>;
   readonly ports: Set<number>;
 }
 
@@ -44,8 +39,8 @@ export function announce(
 ): (() => void) | undefined {
   const desk = desks.get(trace);
   if (desk === undefined || desk.ports.size === 0) return undefined;
-  if (typeof way === 'number') return desk.requests.offer(request, { exchange, request }, way);
-  return desk.requests.offer(addressed(request, way), { exchange, request });
+  if (typeof way === 'number') return desk.requests.offer(request, exchange, way);
+  return desk.requests.offer(addressed(request, way), exchange);
 }
 
 /** Whether `claim` has anything to choose from. */
@@ -60,8 +55,5 @@ export function claim(
   connection?: { readonly remotePort?: number | undefined },
 ): Exchange | undefined {
   if (!isAnyAnnounced(trace)) return undefined;
-  // In HTTP/2, many requests come from one port.
-  const isAlike = ({ request: { method, url } }: Offer): boolean =>
-    method === request.method && url === request.url;
-  return desks.get(trace)?.requests.claim(addressed(request), connection?.remotePort, isAlike)?.exchange;
+  return desks.get(trace)?.requests.claim(addressed(request), connection?.remotePort);
 }

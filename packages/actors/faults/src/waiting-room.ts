@@ -3,6 +3,8 @@ import { clock } from '@rehearsal/support';
 import { Hold, type Injection } from './injection';
 
 interface Waiter {
+  /** Only a message with a higher id can let it go on. */
+  readonly after: number;
   readonly onLeave: (goesOn: boolean) => void;
   /** False if it had left already. */
   readonly exit: () => boolean;
@@ -12,18 +14,17 @@ interface Waiter {
 function takesSameWay(passed: Message, waiting: Message, { to, toService }: MessagePattern): boolean {
   if (passed.stream !== waiting.stream) return false;
   if (passed.from !== waiting.from || (passed.kind === 'event') !== (waiting.kind === 'event')) return false;
-  if (passed.kind !== 'event') return true;
-  // An earlier event that was still at the broker overtakes nothing, nor does one for other consumers.
+  // An event for other consumers overtakes nothing.
   return (
-    passed.id > waiting.id && matchesPattern({ ...(to && { to }), ...(toService && { toService }) }, passed)
+    passed.kind !== 'event' || matchesPattern({ ...(to && { to }), ...(toService && { toService }) }, passed)
   );
 }
 
 /** Where delayed, held and reordered messages wait. */
 export class WaitingRoom {
   readonly #waiters = new Set<Waiter>();
-  /** Those that wait to be overtaken. A stream may have thousands of the others. */
-  readonly #givingWay = new Set<Waiter>();
+  /** Those that wait to be overtaken, in the order of `after`. A stream may have thousands. */
+  readonly #givingWay: Waiter[] = [];
 
   /**
    * `onLeave` hears true when the message may go on, and false if the room was cleared. The result takes the message
@@ -38,8 +39,9 @@ export class WaitingRoom {
     const exit = (): boolean => {
       letGo();
       cancelTimer?.();
-      this.#givingWay.delete(waiter);
-      return this.#waiters.delete(waiter);
+      if (!this.#waiters.delete(waiter)) return false;
+      if (action.kind === 'reorder') this.#givingWay.splice(this.#givingWay.indexOf(waiter), 1);
+      return true;
     };
     const goOn = (): void => {
       if (exit()) onLeave(true);
@@ -52,9 +54,12 @@ export class WaitingRoom {
       injection.noteFired(message);
       goOn();
     };
-    const waiter = { onLeave, exit, notice };
+    // An earlier message that is still on its way overtakes nothing. It counts only if the test has named it.
+    const after = action.kind === 'reorder' && action.behind ? 0 : message.id;
+    const waiter = { after, onLeave, exit, notice };
     this.#waiters.add(waiter);
-    if (action.kind === 'reorder') this.#givingWay.add(waiter);
+    if (action.kind === 'reorder')
+      this.#givingWay.splice(this.#givingWay.findLastIndex((other) => other.after <= after) + 1, 0, waiter);
     if (injection instanceof Hold) injection.whenReleased(goOn);
     else if (action.kind === 'delay') cancelTimer = clock.after(action.duration, goOn);
     else if (action.kind === 'reorder') cancelTimer = clock.after(action.within, goOn);
@@ -64,8 +69,9 @@ export class WaitingRoom {
 
   /** @param onError Takes what a predicate of the user's throws. */
   notePassed(message: Message, onError: (error: unknown) => void): void {
-    if (this.#givingWay.size === 0) return;
-    for (const waiter of [...this.#givingWay]) {
+    if (this.#givingWay.length === 0) return;
+    const end = this.#givingWay.findIndex(({ after }) => after >= message.id);
+    for (const waiter of this.#givingWay.slice(0, end < 0 ? undefined : end)) {
       try {
         waiter.notice(message);
       } catch (error) {

@@ -22,7 +22,7 @@ const BINARY = Object.freeze({ 'content-type': 'application/octet-stream' });
 const UNFINISHED = 'The stream ended in the middle of this event.';
 
 /** The note of what stands for an event that never came whole. */
-export const UNFINISHED_NOTE = `${KEPT_IN_PART}. ${UNFINISHED}`;
+export const UNFINISHED_FRAME_NOTE = `${KEPT_IN_PART}. ${UNFINISHED}`;
 
 /** Whether a recorded frame travelled as bytes, whatever they hold. */
 export function isBinaryFrame({ headers }: Message): boolean {
@@ -79,7 +79,7 @@ export class FrameLog {
   /** It has no body, since a receiver never sees such an event. */
   recordUnfinished(): void {
     const content = { violations: [{ path: '', message: UNFINISHED }] };
-    this.recorder.record({ ...this.#parties, content, outcome: 'failed', note: UNFINISHED_NOTE });
+    this.recorder.record({ ...this.#parties, content, outcome: 'failed', note: UNFINISHED_FRAME_NOTE });
   }
 
   recordOf(frame: Frame): MessageRecord {

@@ -1,13 +1,12 @@
-export { codingNamed, codingNameOf, CompressedFraming } from './event-stream/compressed-framing';
+export { codingNamed, CompressedFraming } from './event-stream/compressed-framing';
 export { CompressingOutlet } from './event-stream/compressing-outlet';
 export { readEvent, writeEvent } from './event-stream/event-codec';
-export { EventStreamFraming, holdsEvents, isEventStream } from './event-stream/event-stream-framing';
+export { EventStreamFraming } from './event-stream/event-stream-framing';
 export { recordEvents, type EventRecorder } from './event-stream/record-events';
 export { frameOf, readFrame } from './frame-content';
-export { FrameLog, isBinaryFrame, noteBrokenOff, UNFINISHED_NOTE } from './frame-log';
+export { FrameLog, isBinaryFrame, noteBrokenOff, UNFINISHED_FRAME_NOTE } from './frame-log';
 export type { Frame } from './framing';
-export { COPY_NOTE } from './relay/dispatcher';
-export { outletOf, type Outlet } from './relay/outlet';
+export { outletOf } from './relay/outlet';
 export { relayFrames, type StreamEnd } from './relay/relay-frames';
 export { RelayLog } from './relay/relay-log';
 export { isWebSocket, WebSocketFraming } from './web-socket/web-socket-framing';

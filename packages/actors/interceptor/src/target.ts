@@ -22,6 +22,8 @@ export interface Target {
   readonly name: string;
   /** Read for each request, so a getter may follow a service that moves. Only its origin may change. */
   readonly endpoint: URL;
+  /** Behind a balancer, the addresses of the nodes, which may give these as their own. */
+  readonly nodes?: (() => readonly URL[]) | undefined;
   /** `plainHttpContract` if it has none. Read for each request too. */
   readonly contract: Contract;
   readonly hasContract: boolean;

@@ -1,7 +1,6 @@
 import { holdBack, Period, type Message } from '@rehearsal/core';
 import type { Exchange, WireReader } from '@rehearsal/exchange';
-import { holdsEvents } from '@rehearsal/frames';
-import type { WireResponse } from '@rehearsal/http';
+import { holdsEvents, type WireResponse } from '@rehearsal/http';
 import { clock, messageOf } from '@rehearsal/support';
 import type { Action, MockCall } from './compile-reply';
 import { FollowUps } from './follow-ups';

@@ -7,6 +7,7 @@ import { NO_HEADERS, type RawHeaders } from './raw-headers';
 
 export const NO_ERROR = 0;
 const INTERNAL_ERROR = 2;
+export const CANCEL = 8;
 
 /**
  * What both ends of an HTTP/2 stream have in common. A body is always sent with `waitForTrailers`, since Node would

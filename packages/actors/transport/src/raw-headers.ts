@@ -72,6 +72,12 @@ export function reframed(raw: RawHeaders, before: Headers, after: Headers, lengt
   return isChunked ? [...kept, ...added] : withHeader([...kept, ...added], 'Content-Length', String(length));
 }
 
+/** A head as HTTP/1.1 writes it. */
+export function headText(firstLine: string, raw: RawHeaders): string {
+  const fields = raw.map((text, index) => (index % 2 === 0 ? `${text}: ` : `${text}\r\n`));
+  return `${firstLine}\r\n${fields.join('')}\r\n`;
+}
+
 export function sizeOfHeaders(raw: RawHeaders): number {
   return raw.reduce((size, text) => size + text.length, 0);
 }

@@ -16,7 +16,8 @@ export function readBody(call: Inflow, maxBytes: number, done: (body: Buffer, en
   const finish = (end: BodyEnd): void => {
     if (isOver) return;
     isOver = true;
-    done(joinPieces(pieces), end);
+    // Let go at once, since a connection keeps its latest request, and with it these listeners.
+    done(joinPieces(pieces.splice(0)), end);
   };
   const ended = (): void => finish(call.isWhole ? 'whole' : 'cut-off');
   call.body.on('data', (chunk: Buffer) => {

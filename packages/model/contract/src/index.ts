@@ -18,7 +18,7 @@ export type { ContractWire, RequestReading } from './http-binding/contract-wire'
 export type { OperationWire, PreparedResponse, Reading, WriteOptions } from './http-binding/operation-wire';
 export { replaceBody } from './http-binding/replace-body';
 export type { ReplyCheck, ReplyChecker, ReplyProblem } from './http-binding/reply-check';
-export type { Direction, InteractionStyle, Operation } from './operation';
+export type { Direction, Operation } from './operation';
 export type { ImportReader, SourceDocument } from './source-document';
 export { below } from './violations/below';
 export { bodyMisfits } from './violations/body-misfits';

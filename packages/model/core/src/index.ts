@@ -23,11 +23,14 @@ export { resolveLimits, type Limits } from './limits';
 export { hasArrived, reachedBy } from './messages/arrival';
 export { citedBy, citing, problemWith, verifyNone, type Problem } from './messages/citations';
 export { receiversOf } from './messages/describe-message';
+export { codingNameOf } from './messages/coding-name';
 export { isFailureStatus } from './messages/failure-status';
 export { HEADER_ITEMS_FIELD } from './messages/header-items-field';
 export { Item } from './messages/item';
+export { holdsJsonLines } from './messages/json-lines';
 export { isBrokerEvent } from './messages/message-facts';
 export {
+  COPY_NOTE,
   KEPT_IN_PART,
   type Content,
   type Delivery,
@@ -38,7 +41,9 @@ export {
   type Receiver,
 } from './messages/message-parts';
 export { Message, type ContentReader, type MessageRecord } from './messages/message';
+export { roughOperation } from './messages/rough-operation';
 export { plainValue } from './messages/plain-value';
+export { unreadPartOf } from './messages/unread';
 export {
   observations,
   observe,

@@ -6,6 +6,7 @@ export {
   type Compression,
 } from './compression';
 export { connectionFailure, describeConnectionFailure } from './connection-failure';
+export { holdsEvents, isEventStream } from './event-stream';
 export { MAX_HEADER_BYTES } from './header-limit';
 export {
   checkConnectionOptions,
@@ -19,7 +20,16 @@ export { parseMediaType, quote } from './media-type';
 export { readMultipart, writeMultipart } from './multipart';
 export { authHeaders, checkHeaders, urlAuth, type Auth } from './request-headers';
 export { checkClientTls, checkServerTls, type ClientTls, type ServerTls } from './tls';
-export { isHttpUrl, isLoopback, parseHttpUrl, printableUrl, targetAt, targetBelow } from './urls';
+export {
+  hostInUrl,
+  hostToDial,
+  isHttpUrl,
+  isLoopback,
+  parseHttpUrl,
+  printableUrl,
+  targetAt,
+  targetBelow,
+} from './urls';
 export {
   headerOf,
   NO_BODY,

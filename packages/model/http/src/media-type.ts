@@ -7,8 +7,16 @@ export interface MediaType {
 
 const PARAMETER = /;\s*([^\s=;]+)\s*=\s*(?:"((?:[^"\\]|\\.)*)"|([^;]*))/g;
 
+/** One message after another has the same type. */
+let latest = { header: '', parsed: parse('') };
+
 /** Reads `Content-Type` or `Content-Disposition`. It forgives the unquoted URLs that SOAP stacks put in parameters. */
 export function parseMediaType(header = ''): MediaType {
+  if (header !== latest.header) latest = { header, parsed: parse(header) };
+  return latest.parsed;
+}
+
+function parse(header: string): MediaType {
   const parameters = new Map<string, string>();
   const end = header.indexOf(';');
   PARAMETER.lastIndex = 0;

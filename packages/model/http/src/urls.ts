@@ -17,6 +17,16 @@ export function isLoopback({ hostname }: URL): boolean {
   return /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/.test(hostname);
 }
 
+/** An IPv6 address stands in brackets there. */
+export function hostInUrl(host: string): string {
+  return host.includes(':') ? `[${host}]` : host;
+}
+
+/** As a socket takes it, with no brackets. */
+export function hostToDial({ hostname }: URL): string {
+  return hostname.replace(/^\[|\]$/g, '');
+}
+
 /** Without its password and secret query parameters. */
 export function printableUrl(url: URL | string): string {
   return new Redactor().text(String(url));

@@ -1,6 +1,6 @@
 import { connect, createServer, isIP, type Socket } from 'node:net';
 import { connect as connectTls } from 'node:tls';
-import type { ClientTls } from '@rehearsal/http';
+import { hostToDial, type ClientTls } from '@rehearsal/http';
 import { Listener, type ListenOptions } from '@rehearsal/transport';
 import type { Party } from '../broker-event';
 import { schemeOf } from '../schemes';
@@ -17,8 +17,7 @@ export interface TapSettings {
 
 function dial({ broker, tls }: TapSettings): Socket {
   const { port, usesTls } = schemeOf(broker);
-  // Without the brackets of an IPv6 address.
-  const address = { host: broker.hostname.replace(/^\[|\]$/g, ''), port: Number(broker.port || port) };
+  const address = { host: hostToDial(broker), port: Number(broker.port || port) };
   if (!usesTls) return connect(address);
   return connectTls({ ...address, servername: isIP(address.host) ? undefined : address.host, ...tls });
 }

@@ -1,5 +1,9 @@
+import type { Agent } from 'node:http';
+import { agentFor } from './dial-node';
+
 export interface PooledNode {
   readonly origin: string;
+  readonly agent: Agent;
   inFlight: number;
 }
 
@@ -12,7 +16,8 @@ export class NodePool {
   replace(origins: readonly string[]): PooledNode[] {
     const before = this.#nodes;
     this.#nodes = origins.map(
-      (origin) => before.find((node) => node.origin === origin) ?? { origin, inFlight: 0 },
+      (origin) =>
+        before.find((node) => node.origin === origin) ?? { origin, agent: agentFor(origin), inFlight: 0 },
     );
     return before.filter((node) => !this.#nodes.includes(node));
   }

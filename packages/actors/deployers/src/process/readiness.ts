@@ -2,9 +2,9 @@ import http from 'node:http';
 import https from 'node:https';
 import { connect } from 'node:net';
 import { urlToHttpOptions } from 'node:url';
-import { printableUrl } from '@rehearsal/http';
+import { hostInUrl, printableUrl } from '@rehearsal/http';
 import { clock, loadOutsideSandbox, messageOf } from '@rehearsal/support';
-import { hostInUrl, LOOPBACKS } from '../loopback';
+import { LOOPBACKS } from '../loopback';
 
 const PROBE_TIMEOUT = 5000;
 

@@ -1,7 +1,6 @@
 import type { Transform } from 'node:stream';
 import zlib from 'node:zlib';
-import type { Headers } from '@rehearsal/core';
-import { headerOf, NO_BODY } from '@rehearsal/http';
+import { NO_BODY } from '@rehearsal/http';
 import { messageOf } from '@rehearsal/support';
 import type { Frame, Framing, Piece } from '../framing';
 import { Inflater } from '../inflater';
@@ -36,12 +35,6 @@ const CODINGS = new Map<string, Coding>(
     },
   } satisfies Record<string, Coding>),
 );
-
-/** The name of a body's compression, if it has any. */
-export function codingNameOf(headers: Headers): string | undefined {
-  const name = headerOf(headers, 'content-encoding')?.trim().toLowerCase();
-  return name === '' || name === 'identity' ? undefined : name;
-}
 
 export function codingNamed(name: string | undefined): Coding | undefined {
   return CODINGS.get(name ?? '');

@@ -1,23 +1,10 @@
-import type { Headers } from '@rehearsal/core';
-import { headerOf, NO_BODY, type WireResponse } from '@rehearsal/http';
+import { NO_BODY } from '@rehearsal/http';
 import { Beginning } from '../beginning';
 import { FRAMING_ALLOWANCE, type Frame, type Framing, type Piece } from '../framing';
 import { readEvent, writeEvent } from './event-codec';
 
 const [LF, CR, COLON] = [0x0a, 0x0d, 0x3a];
 const BOM = [0xef, 0xbb, 0xbf];
-
-const MEDIA_TYPE = /^\s*text\/event-stream\s*(;|$)/i;
-
-/** Whether the head of a reply opens a stream of server-sent events. */
-export function isEventStream({ status, headers }: { status: number; headers: Headers }): boolean {
-  return status === 200 && MEDIA_TYPE.test(headerOf(headers, 'content-type') ?? '');
-}
-
-/** Whether a successful reply has a whole stream of server-sent events as its body. */
-export function holdsEvents({ status, headers, body }: WireResponse): boolean {
-  return status < 300 && body.length > 0 && MEDIA_TYPE.test(headerOf(headers, 'content-type') ?? '');
-}
 
 /**
  * Server-sent events. It finds where each block of lines ends, which a parser does not tell. A comment before a

@@ -1,7 +1,7 @@
-import type { Limits, Message, Trace } from '@rehearsal/core';
+import { codingNameOf, type Limits, type Message, type Trace } from '@rehearsal/core';
 import type { WireResponse } from '@rehearsal/http';
 import { FrameLog, isLogged } from '../frame-log';
-import { codingNameOf, CompressedFraming } from './compressed-framing';
+import { CompressedFraming } from './compressed-framing';
 import { EventStreamFraming } from './event-stream-framing';
 
 export interface EventRecorder {

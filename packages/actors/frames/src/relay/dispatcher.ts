@@ -1,4 +1,4 @@
-import { holdBack, type Message } from '@rehearsal/core';
+import { COPY_NOTE, holdBack, type Message } from '@rehearsal/core';
 import type { FaultPlan, Treatment } from '@rehearsal/faults';
 import { clock } from '@rehearsal/support';
 import { alterFrame } from '../frame-content';
@@ -11,8 +11,6 @@ interface Sending {
   readonly pieces: readonly Piece[];
 }
 
-/** Tells a frame that a fault added from the one that it repeats. */
-export const COPY_NOTE = 'a copy';
 const COPY = { injected: ['duplicate'], note: COPY_NOTE };
 
 /** Records each frame of one direction, applies its faults, and gives it its turn in the line. */

@@ -62,6 +62,7 @@ export class Addresses {
     private readonly endpoint: URL,
     { head, connection }: ServedCall,
     port: number,
+    private readonly nodes?: () => readonly URL[],
   ) {
     const { isSecure } = connection;
     const host = headerOf(head.headers, 'host') ?? '';
@@ -172,16 +173,21 @@ export class Addresses {
 
   #translate(text: string): string {
     if (this.#outward === undefined) {
-      const { hostname, port } = this.endpoint;
-      const ports = port === '' ? ['', this.#seen.isSecure ? ':443' : ':80'] : [`:${port}`];
-      const names = [
-        hostname,
-        ...(isLoopback(this.endpoint) ? LOOPBACK_NAMES : []),
-        this.#seen.host.replace(/:\d+$/, ''),
-      ];
-      const hosts = [this.#seen.host, ...names.flatMap((name) => ports.map((end) => name + end))];
-      this.#outward = replacer(this.#seen.isSecure, hosts, this.#dialled);
+      const own = [this.endpoint, ...(this.nodes?.() ?? [])].flatMap((address) => this.#hostsOf(address));
+      this.#outward = replacer(this.#seen.isSecure, [this.#seen.host, ...new Set(own)], this.#dialled);
     }
     return this.#outward(text);
+  }
+
+  /** The ways in which a service at `address` may write it. */
+  #hostsOf(address: URL): string[] {
+    const { hostname, port } = address;
+    const ports = port === '' ? ['', this.#seen.isSecure ? ':443' : ':80'] : [`:${port}`];
+    const names = [
+      hostname,
+      ...(isLoopback(address) ? LOOPBACK_NAMES : []),
+      this.#seen.host.replace(/:\d+$/, ''),
+    ];
+    return names.flatMap((name) => ports.map((end) => name + end));
   }
 }

@@ -126,6 +126,8 @@ export class Forwarding implements UpstreamListener {
       ? route.upstream.spareLine(call, destination)
       : route.upstream.lineFor(call, destination);
     if (!(line instanceof Promise)) return this.#send(line, isUntouched);
+    // A service may never let the line open.
+    if (!this.outbound?.copy) call.onAbort(() => this.#upstream ?? this.listener.deserted?.());
     line.then((opened) => this.#send(opened, false)).catch((error: unknown) => this.failed(error, undefined));
   }
 
@@ -151,7 +153,7 @@ export class Forwarding implements UpstreamListener {
 
   #addressed(head: RequestHead): RequestHead {
     const { route, call } = this.request;
-    this.#addresses = new Addresses(this.#destination.endpoint, call, route.port);
+    this.#addresses = new Addresses(this.#destination.endpoint, call, route.port, route.target.nodes);
     const url = route.targetOf(head.url, () => this.request.exchange.request);
     const rawHeaders = this.#addresses.forTarget(counterpartHeaders(head.headers, head.rawHeaders));
     return url === head.url && rawHeaders === head.rawHeaders ? head : { ...head, url, rawHeaders };

@@ -1,4 +1,4 @@
-import type { Era, Message } from '@rehearsal/core';
+import { COPY_NOTE, type Era, type Message } from '@rehearsal/core';
 import { Exchange } from '@rehearsal/exchange';
 import type { Treatment } from '@rehearsal/faults';
 import { headerOf, textResponse } from '@rehearsal/http';
@@ -9,6 +9,8 @@ import { CALLER_LEFT, Forwarding, type Answer, type ForwardingListener, type Out
 import { RelayedReply } from './relayed-reply';
 import { RelayedRequest } from './relayed-request';
 import { altered, answerWith, faultReply, hangUp, treatReply } from './reply-faults';
+
+const STOPPED = 'the interceptor was reset or stopped';
 
 /** One call through an interceptor. Nothing is held back or decoded unless a fault has to be chosen. */
 export class Relay implements ForwardingListener {
@@ -30,10 +32,7 @@ export class Relay implements ForwardingListener {
     const request = this.#request;
     const { headers, hasBody, version } = call.head;
     const faultsNeed = route.plan.requestNeeds;
-    const needs =
-      faultsNeed === 'nothing' || route.trace.eras.of({ headers }, request.era).isOver
-        ? 'nothing'
-        : faultsNeed;
+    const needs = faultsNeed === 'nothing' || this.#isLate ? 'nothing' : faultsNeed;
     if (needs === 'nothing' && !route.readsToRoute) {
       request.onKnown(() => request.exchange);
       return new Forwarding(request, undefined, this).start();
@@ -42,7 +41,7 @@ export class Relay implements ForwardingListener {
       hasBody && version !== '1.0' && /^100-continue$/i.test(headerOf(headers, 'expect') ?? '');
     const isContinued = waitsToSend && (needs === 'body' || route.readsToRoute);
     const treat = (): void =>
-      this.#guard(this.#treatRequest({ head: call.head, isContinued }, needs !== 'nothing'));
+      this.#guard(this.#treatRequest({ head: call.head, isContinued }, needs !== 'nothing' && !this.#isLate));
     if (isContinued) call.inform({ status: 100, rawHeaders: [] });
     if (waitsToSend && !isContinued) treat();
     else request.onKnown(treat);
@@ -82,6 +81,11 @@ export class Relay implements ForwardingListener {
     else request.giveUp();
   }
 
+  /** Whether the request is of a test that is over, and so must not use up this one's faults. */
+  get #isLate(): boolean {
+    return this.route.trace.eras.of(this.call.head, this.#request.era).isOver;
+  }
+
   #guard(work: Promise<void>): void {
     work.catch((error: unknown) => {
       const { exchange } = this.#request;
@@ -109,8 +113,7 @@ export class Relay implements ForwardingListener {
       (treatment?.alters && this.#altered(asSent, draft, treatment)) || asSent);
     const sent = { headers: outbound.head.headers, raw: outbound.body ?? record.raw };
     const exchange = request.record({ ...record, ...sent, injected: treatment?.injected });
-    if (treatment && !(await treatment.begin(exchange.request)))
-      return hangUp(request, 'the interceptor was reset or stopped');
+    if (treatment && !(await treatment.begin(exchange.request))) return hangUp(request, STOPPED);
     if (treatment?.drops) return hangUp(request);
     if (treatment?.fault) {
       route.trace.recorder.update(exchange.request, { outcome: 'dropped' });
@@ -137,6 +140,11 @@ export class Relay implements ForwardingListener {
     route.plan.notePassed(request.exchange.request);
     for (let copy = 0; copy < copies && !request.era.isOver && !route.upstream.isClosed; copy++)
       await this.#repeat();
+    if (route.upstream.isClosed && !reply.isCutOff) {
+      reply.record({ outcome: 'dropped', note: STOPPED });
+      reply.discard();
+      return hangUp(request);
+    }
     if (!dropsReply || reply.isCutOff) return treatReply(request, reply);
     reply.record({ outcome: 'dropped', injected: ['drop-reply'] });
     reply.discard();
@@ -148,7 +156,7 @@ export class Relay implements ForwardingListener {
     const request = this.#request;
     const { upload, exchange } = request;
     if (!upload.isKeptWhole) return route.plan.noteError(exchange.request, route.whyNotWhole(upload));
-    const fate = { time: undefined, outcome: 'pending', injected: ['duplicate'], note: 'a copy' } as const;
+    const fate = { time: undefined, outcome: 'pending', injected: ['duplicate'], note: COPY_NOTE } as const;
     const copy = Exchange.begin(
       route.trace,
       { ...exchange.request.toRecord(), ...fate },

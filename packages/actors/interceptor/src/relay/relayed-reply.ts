@@ -1,17 +1,20 @@
 import type { Socket } from 'node:net';
 import { type Message, type MessageFate, type MessageRecord } from '@rehearsal/core';
-import { replyRecord, type Exchange, type ReceivedResponse } from '@rehearsal/exchange';
-import { isEventStream, isWebSocket } from '@rehearsal/frames';
-import { headerOf, NO_BODY, textResponse, type WireResponse } from '@rehearsal/http';
+import {
+  CALLER_HUNG_UP,
+  replyRecord,
+  SERVICE_HUNG_UP,
+  type Exchange,
+  type ReceivedResponse,
+} from '@rehearsal/exchange';
+import { isWebSocket } from '@rehearsal/frames';
+import { headerOf, isEventStream, NO_BODY, textResponse, type WireResponse } from '@rehearsal/http';
 import { headersOf, reframed, withoutHeaders, type Inflow, type ReceivedHead } from '@rehearsal/transport';
 import { mayChangeFrames, relayEvents, relayWebSocket } from '../streams';
 import { CALLER_LEFT, type Answer } from './forwarding';
 import { isStreamingType } from './open-body';
 import { Passage } from './passage';
 import type { RelayedRequest } from './relayed-request';
-
-const CALLER_HUNG_UP = { outcome: 'aborted', note: 'the caller hung up during the reply' } as const;
-const SERVICE_HUNG_UP = { outcome: 'failed', note: 'the service hung up during its reply' } as const;
 
 function withoutLength(head: ReceivedHead): ReceivedHead {
   return { ...head, rawHeaders: withoutHeaders(head.rawHeaders, 'content-length') };
@@ -115,6 +118,8 @@ export class RelayedReply {
       this.#settle(fate);
     });
     if (call.isAborted) this.discard();
+    // Only now does it show whether a caller that has closed its side still listens.
+    else if (call.isHalfClosed) call.onAbort(() => this.discard());
   }
 
   /** The caller has gone, or may have. If it still listens, it gets the rest. */
@@ -151,7 +156,7 @@ export class RelayedReply {
     const isDuplex = request.call.head.hasBody && request.upload.end === undefined;
     const mayStayOpen = isDuplex || isStreamingType(this.#head.headers);
     // An ordinary reply that begins after a reset is merely late.
-    if (mayStayOpen || !request.era.isOver) download.onPiece = (piece) => request.notePiece(piece, false);
+    if (mayStayOpen || !request.era.isOver) request.follow(download, this.#head.headers);
     if (!mayStayOpen) return;
     download.onKnown(false, () => {
       if (download.end !== undefined) return;
@@ -170,7 +175,7 @@ export class RelayedReply {
     call.respond(mayChange ? withoutLength(head) : head);
     const opened = { route, exchange, reply: this.#settle(this.#fate) };
     if (call.isAborted) return this.discard();
-    relayEvents(opened, inflow.body, call, () => {
+    relayEvents(opened, inflow, call, () => {
       if (!inflow.isWhole) return call.abort(this.answer.upstream.break);
       const { trailers } = inflow;
       if (trailers.length > 0) route.trace.recorder.amend(opened.reply, { trailers: headersOf(trailers) });

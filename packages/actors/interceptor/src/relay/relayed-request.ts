@@ -1,4 +1,4 @@
-import type { Era, MessageRecord } from '@rehearsal/core';
+import type { Era, Headers, MessageRecord } from '@rehearsal/core';
 import {
   claim,
   Exchange,
@@ -10,7 +10,7 @@ import {
 import { lazy } from '@rehearsal/support';
 import type { ServedCall } from '@rehearsal/transport';
 import type { Route } from '../route';
-import { recordPiece } from './open-body';
+import { followPieces, recordPiece } from './open-body';
 import { Passage } from './passage';
 
 const LEFT_UNFINISHED = 'The caller hung up before its request was complete.';
@@ -44,7 +44,8 @@ export class RelayedRequest {
     // In HTTP/2, trailers may follow a body of any length.
     const length = version === '2' ? NaN : Number(headers['content-length']);
     this.upload = new Passage(call, length, route.limits.maxBodyBytes);
-    if (hasBody)
+    // A mutant may yet make it seem never to have been sent.
+    if (hasBody && !route.plan.isSabotaged)
       whenUnfinished(
         () => this.upload.end === undefined && !call.isAborted && !call.connection.isRefused,
         () => this.exchange,
@@ -96,15 +97,18 @@ export class RelayedRequest {
     this.#exchange = exchange;
     if (upload.end === undefined && call.head.hasBody) {
       upload.onEnd(() => this.#complete(exchange));
-      if (!('content-length' in call.head.headers)) upload.onPiece = (piece) => this.notePiece(piece, true);
+      if (!('content-length' in call.head.headers)) this.follow(upload, call.head.headers);
     }
     this.#onRecorded?.(exchange);
     return exchange;
   }
 
   /** A call that stays open may outlast the test that made it, and what passes on it must still be seen. */
-  notePiece(piece: Buffer, isFromCaller: boolean): void {
-    if (this.isStream || this.era.isOver) recordPiece(this.exchange, isFromCaller, piece, this.route.limits);
+  follow(body: Passage, headers: Headers): void {
+    const { limits } = this.route;
+    followPieces(body, headers, limits, (piece) => {
+      if (this.isStream || this.era.isOver) recordPiece(this.exchange, body === this.upload, piece, limits);
+    });
   }
 
   /** Ends the exchange of a caller that left in the middle of its request. */

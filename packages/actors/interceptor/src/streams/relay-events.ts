@@ -1,8 +1,6 @@
-import type { Readable } from 'node:stream';
-import type { Message } from '@rehearsal/core';
+import { codingNameOf, type Message } from '@rehearsal/core';
 import {
   codingNamed,
-  codingNameOf,
   CompressedFraming,
   CompressingOutlet,
   EventStreamFraming,
@@ -11,7 +9,7 @@ import {
   RelayLog,
   type StreamEnd,
 } from '@rehearsal/frames';
-import type { ServedCall } from '@rehearsal/transport';
+import type { Inflow, ServedCall } from '@rehearsal/transport';
 import type { OpenedStream, StreamRoute } from './opened-stream';
 
 const TOO_LATE = 'so a fault on its frames must be set before it opens.';
@@ -29,7 +27,7 @@ function obstacleOf({ headers }: Message): string | undefined {
 
 async function pass(
   { route, exchange, reply }: OpenedStream,
-  source: Readable,
+  source: Inflow,
   caller: ServedCall,
 ): Promise<StreamEnd> {
   const { plan, limits } = route;
@@ -39,15 +37,17 @@ async function pass(
   const compressing = coding && new CompressingOutlet(caller, coding);
   const events = new EventStreamFraming(limits.maxBodyBytes);
   const end = await relayFrames({
-    source,
+    source: source.body,
     outlet: compressing ?? caller,
     framing: codingName ? new CompressedFraming(events, codingName, coding ? 'plain' : 'compressed') : events,
     log: new RelayLog(exchange, false, limits),
     plan,
     obstacle: mayChange ? undefined : obstacleOf(reply),
   });
-  if (end === 'broke' && !caller.isAborted && !caller.isHalfClosed) noteBrokenOff(exchange.trace, reply);
-  await compressing?.close(end === 'ended');
+  // Node ends a broken HTTP/2 stream like any other.
+  const isBroken = end === 'broke' || (end === 'ended' && !source.isWhole);
+  if (isBroken && !caller.isAborted && !caller.isHalfClosed) noteBrokenOff(exchange.trace, reply);
+  await compressing?.close(end === 'ended' && !isBroken);
   return end;
 }
 
@@ -57,7 +57,7 @@ async function pass(
  */
 export function relayEvents(
   opened: OpenedStream,
-  events: Readable,
+  events: Inflow,
   caller: ServedCall,
   done: () => void,
 ): void {

@@ -8,6 +8,7 @@ import type { MockCall } from '../compile-reply';
 import { withStatedLength } from '../head-reply';
 import { RecordedStreams } from '../streams/recorded-streams';
 import type { StreamReply } from '../streams/stream-reply';
+import { refuseUnlessWhole, withUnreadBytes } from './damaged-replies';
 import { RecordedCalls, type RecordedCall } from './recorded-calls';
 import { filledFrom } from './request-template';
 
@@ -69,7 +70,8 @@ export class Replay {
     if (reply === undefined) return undefined;
     const stream = this.#streams.replayOf(reply);
     if (stream) return stream;
-    const response = operation.wire.replay(reply, reading);
+    if (message.method !== 'HEAD') refuseUnlessWhole(reply, this.#streams);
+    const response = withUnreadBytes(operation.wire.replay(reply, reading), reply);
     const replayed = { ...response, headers: endToEndHeaders(response.headers) };
     return message.method === 'HEAD' ? withStatedLength(replayed, reply.headers) : replayed;
   }

@@ -1,5 +1,6 @@
-import { KEPT_IN_PART, type Item, type Message } from '@rehearsal/core';
-import { COPY_NOTE, isBinaryFrame, isEventStream, UNFINISHED_NOTE } from '@rehearsal/frames';
+import { COPY_NOTE, KEPT_IN_PART, type Item, type Message } from '@rehearsal/core';
+import { isBinaryFrame, UNFINISHED_FRAME_NOTE } from '@rehearsal/frames';
+import { isEventStream } from '@rehearsal/http';
 import { UsageError } from '@rehearsal/support';
 import { endToEndHeaders } from '@rehearsal/transport';
 import { MockResponse, type StreamFunction } from '../mock-response';
@@ -22,7 +23,7 @@ function entryOf(frame: Message): MockResponse {
     headers,
     violations: [violation],
   } = frame;
-  if (note === UNFINISHED_NOTE) return new MockResponse().dropConnection();
+  if (note === UNFINISHED_FRAME_NOTE) return new MockResponse().dropConnection();
   if (note?.startsWith(KEPT_IN_PART)) throw new UsageError(`Frame #${id} cannot be replayed, since ${note}`);
   if (violation)
     throw new UsageError(
@@ -43,6 +44,13 @@ export class RecordedStreams {
       if (!this.#frames.has(stream)) this.#frames.set(stream, []);
       this.#frames.get(stream)?.push(message);
     }
+  }
+
+  /** Whether pieces of the reply's body passed that its own record lacks, since it had not ended. */
+  isStillOpen({ status = 0, headers, raw, answers }: Message): boolean {
+    if (isEventStream({ status, headers })) return false;
+    const last = this.#frames.get(answers as Message)?.findLast((piece) => !piece.isFromCaller)?.raw;
+    return last !== undefined && !raw.includes(last);
   }
 
   /** Undefined unless the reply opened a stream. One that has its events in its body is replayed like any other. */

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
-import { isEventStream, readEvent } from '@rehearsal/frames';
-import type { WireResponse } from '@rehearsal/http';
+import { readEvent } from '@rehearsal/frames';
+import { isEventStream, type WireResponse } from '@rehearsal/http';
 import { withoutCors } from '../cors';
 import type { ReplyOptions } from '../mock-response';
 import { StreamReply } from './stream-reply';

@@ -4,6 +4,7 @@ import type { buildConnector, Client, Dispatcher } from 'undici';
 import type { Headers } from '@rehearsal/core';
 import { MAX_HEADER_BYTES, type ClientTls } from '@rehearsal/http';
 import { loadOutsideSandbox } from '@rehearsal/support';
+import { indexOfHeader, rawHeadersOf } from '../raw-headers';
 import type { Connections, Flight, OutgoingRequest, ReplyListener } from './connections';
 import { skipInterimReplies } from './skip-interim-replies';
 
@@ -12,6 +13,8 @@ interface Line {
   readonly client: Client;
   socket?: Socket;
   expectReply?: () => void;
+  /** What the connector gives at once, and undici's client only when it is connected. */
+  dialled?: Socket;
   /** Whether the server is known to want no other client certificate. */
   isAdmitted: boolean;
 }
@@ -21,11 +24,18 @@ function awaitsVerdict(socket: Socket | TLSSocket): boolean {
   return 'encrypted' in socket && socket.getProtocol() === 'TLSv1.3' && socket.getSharedSigalgs().length > 0;
 }
 
+function closeLine({ client, dialled }: Line): Promise<void> {
+  const closed = client.destroy();
+  dialled?.destroy();
+  return closed;
+}
+
 /** Header names are case-insensitive, but some servers look for exactly this one. */
-function asSpelt(headers: Headers): Headers {
-  if (headers.soapaction === undefined) return headers;
-  const { soapaction, ...others } = headers;
-  return { ...others, SOAPAction: soapaction };
+function asSpelt(headers: Headers): string[] {
+  const raw = rawHeadersOf(headers);
+  const index = indexOfHeader(raw, 'soapaction');
+  if (index >= 0) raw[index] = 'SOAPAction';
+  return raw;
 }
 
 /** undici's handler interface costs a fraction of its streams. */
@@ -96,7 +106,7 @@ export class Http1Connections implements Connections {
     private readonly origin: string,
     tls: ClientTls | undefined,
   ) {
-    this.#connect = this.#undici.buildConnector({ ...tls });
+    this.#connect = this.#undici.buildConnector({ ...tls, timeout: 0 });
   }
 
   send({ method, path, headers, body }: OutgoingRequest, listener: ReplyListener): Flight {
@@ -113,22 +123,23 @@ export class Http1Connections implements Connections {
     const lines = [...this.#lines];
     this.#lines.clear();
     this.#idle.length = 0;
-    await Promise.all(lines.map(({ client }) => client.destroy()));
+    await Promise.all(lines.map(closeLine));
   }
 
   readonly #release = (line: Line, isUsable: boolean): void => {
     if (isUsable) this.#idle.push(line);
-    else if (this.#lines.delete(line)) void line.client.destroy();
+    else if (this.#lines.delete(line)) void closeLine(line);
   };
 
   #open(): Line {
-    const connect: buildConnector.connector = (options, done) =>
-      this.#connect(options, (...result) => {
+    const connect: buildConnector.connector = (options, done) => {
+      line.dialled = this.#connect(options, (...result) => {
         const [, socket] = result;
         line.isAdmitted = socket ? !awaitsVerdict(socket) : false;
         if (socket) Object.assign(line, { socket, expectReply: skipInterimReplies(socket) });
         done(...result);
-      });
+      }) as unknown as Socket;
+    };
     // The caller's own deadline covers the whole call.
     const options = { connect, headersTimeout: 0, bodyTimeout: 0, maxHeaderSize: MAX_HEADER_BYTES };
     const line: Line = { client: new this.#undici.Client(this.origin, options), isAdmitted: false };

@@ -2,6 +2,7 @@ import type { ClientHttp2Session, ClientHttp2Stream, OutgoingHttpHeaders } from 
 import type { Headers } from '@rehearsal/core';
 import { MAX_HEADER_BYTES, type ClientTls } from '@rehearsal/http';
 import { loadOutsideSandbox, UsageError } from '@rehearsal/support';
+import { CANCEL } from '../http2-end';
 import type { Connections, Flight, OutgoingRequest, ReplyListener } from './connections';
 import { whyTooLargeForHttp2 } from './http2-header-limits';
 
@@ -9,7 +10,6 @@ import { whyTooLargeForHttp2 } from './http2-header-limits';
 // the calls in flight when a server says GOAWAY.
 
 const REFUSED_STREAM = 7;
-const CANCEL = 8;
 const NOT_IN_HTTP2 = new Set([
   'host',
   'connection',
@@ -156,7 +156,8 @@ export class Http2Connection implements Connections {
   }
 
   close(): Promise<void> {
-    for (const session of this.#sessions) session.destroy();
+    // With no error, Node would end each stream as if its reply were whole.
+    for (const session of this.#sessions) session.destroy(new Error('The client was closed.'));
     return Promise.resolve();
   }
 

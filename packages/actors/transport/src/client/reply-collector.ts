@@ -3,6 +3,7 @@ import type { Headers } from '@rehearsal/core';
 import {
   bodyTooLarge,
   connectionFailure,
+  isEventStream,
   NO_BODY,
   type SendOptions,
   type WireResponse,
@@ -22,11 +23,8 @@ export interface ReceivedReply extends WireResponse {
   readonly hasBrokenOff?: () => boolean;
 }
 
-const EVENT_STREAM = /^text\/event-stream\s*(;|$)/i;
-
 function opensEventStream(status: number, headers: Headers): boolean {
-  const hasNoEnd = status < 300 && status !== 204 && headers['content-length'] === undefined;
-  return hasNoEnd && EVENT_STREAM.test(String(headers['content-type']));
+  return headers['content-length'] === undefined && isEventStream({ status, headers });
 }
 
 /** Gathers one reply, within a deadline and a size. */

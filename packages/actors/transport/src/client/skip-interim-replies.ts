@@ -28,13 +28,14 @@ function withoutInterim(bytes: Buffer): [rest: Buffer, isFinal: boolean] {
 export function skipInterimReplies(socket: Socket): () => void {
   let isBeforeReply = true;
   let held: Buffer | undefined;
-  socket.prependListener('readable', () => {
-    const chunk = isBeforeReply ? (socket.read() as Buffer | null) : null;
-    if (chunk === null) return;
+  // On their way in, since to read them and put them back costs each call another tick.
+  const push = socket.push.bind(socket);
+  socket.push = (chunk: Buffer | null) => {
+    if (!isBeforeReply || chunk === null) return push(chunk);
     const [rest, isFinal] = withoutInterim(held ? Buffer.concat([held, chunk]) : chunk);
     isBeforeReply = !isFinal;
     held = isFinal ? undefined : rest;
-    if (isFinal) socket.unshift(rest);
-  });
+    return !isFinal || push(rest);
+  };
   return () => (isBeforeReply = true);
 }

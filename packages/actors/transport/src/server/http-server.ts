@@ -46,6 +46,11 @@ function cannotCarry(name: string): string {
   return `The caller speaks ${name}, which cannot be carried here.${advice}`;
 }
 
+/** Its bytes are not kept. Most protocols open with a login, in which no redactor could find the password. */
+function foreignRefusal(name: string): Refusal {
+  return { bytes: NO_BODY, problem: cannotCarry(name), isForeign: true };
+}
+
 /** Serves HTTP/1.1 and HTTP/2 on one port, in clear or over TLS. It answers garbage and keeps serving. */
 export class HttpServer {
   /** The one that listens. */
@@ -98,7 +103,7 @@ export class HttpServer {
       if (shakeHands === undefined) return this.#adopt(socket, opensHttp2(opening));
       const name = opening[0] === 0x16 ? undefined : foreignProtocol(opening);
       if (name === undefined) return shakeHands(socket);
-      this.#refuse(socket, { bytes: opening, problem: cannotCarry(name), isForeign: true });
+      this.#refuse(socket, foreignRefusal(name));
       socket.resume();
     });
   }
@@ -165,8 +170,8 @@ export class HttpServer {
     const advice = code === 'HPE_INVALID_URL' ? ' Bytes outside ASCII in a URL must be percent-encoded.' : '';
     const isOpening = !connection.latestReply && bytes.length === connection.socket.bytesRead;
     const name = isOpening ? foreignProtocol(bytes) : undefined;
-    const problem = name ? cannotCarry(name) : `This is not valid HTTP. ${messageOf(error)}.${advice}`;
-    this.#refuse(socket, { bytes, problem, isForeign: name !== undefined });
+    const problem = `This is not valid HTTP. ${messageOf(error)}.${advice}`;
+    this.#refuse(socket, name ? foreignRefusal(name) : { bytes, problem, isForeign: false });
   }
 
   #refuse(socket: Duplex, refusal: Refusal, status = 400): void {

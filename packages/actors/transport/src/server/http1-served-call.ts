@@ -4,14 +4,18 @@ import type { WireResponse } from '@rehearsal/http';
 import { breakOf, breakOffWhenSent, type Break } from '../breaks';
 import type { ReplyHead, RequestHead, ServedCall } from '../call';
 import { addTrailers, http1Fields, noteContinued, storeReplyHead } from '../http1-heads';
-import type { RawHeaders } from '../raw-headers';
+import { headText, type RawHeaders } from '../raw-headers';
 import type { Connection, ConnectionWatcher } from './connection';
 import { pathAndQuery } from './request-target';
 import { wholeReplyHeaders } from './whole-reply';
 
-function headText({ status, reason = STATUS_CODES[status] ?? '', version, rawHeaders }: ReplyHead): string {
-  const lines = rawHeaders.map((text, index) => (index % 2 === 0 ? `${text}: ` : `${text}\r\n`));
-  return `HTTP/${version ?? '1.1'} ${status} ${reason}\r\n${lines.join('')}\r\n`;
+function replyHeadText({
+  status,
+  reason = STATUS_CODES[status] ?? '',
+  version,
+  rawHeaders,
+}: ReplyHead): string {
+  return headText(`HTTP/${version ?? '1.1'} ${status} ${reason}`, rawHeaders);
 }
 
 export class Http1ServedCall implements ServedCall, ConnectionWatcher {
@@ -54,7 +58,7 @@ export class Http1ServedCall implements ServedCall, ConnectionWatcher {
 
   inform(head: ReplyHead): void {
     if (head.status === 100) noteContinued(this.outgoing);
-    this.#inTurn((socket) => socket.write(headText(head), 'latin1'));
+    this.#inTurn((socket) => socket.write(replyHeadText(head), 'latin1'));
   }
 
   respond(head: ReplyHead): void {
@@ -90,7 +94,10 @@ export class Http1ServedCall implements ServedCall, ConnectionWatcher {
   reply(response: WireResponse): void {
     if (this.isAborted) return;
     const fields = http1Fields(wholeReplyHeaders(this.head.method, response), false);
-    this.outgoing.writeHead(response.status, fields).end(response.body);
+    // A head that Node refused has left its reason behind.
+    this.outgoing
+      .writeHead(response.status, STATUS_CODES[response.status] ?? 'unknown', fields)
+      .end(response.body);
   }
 
   abort(how: Break = 'close'): void {
@@ -112,7 +119,7 @@ export class Http1ServedCall implements ServedCall, ConnectionWatcher {
     socket.removeAllListeners('data').removeAllListeners('end');
     socket.setDefaultEncoding('utf8');
     if (this.outgoing.socket) this.outgoing.detachSocket(socket);
-    if (head) socket.write(headText(head), 'latin1');
+    if (head) socket.write(replyHeadText(head), 'latin1');
     // Neither flowing nor paused by hand, so that a listener for data starts it, as on a new socket.
     return Object.assign(socket, { readableFlowing: null });
   }

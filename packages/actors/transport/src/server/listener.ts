@@ -1,4 +1,5 @@
 import type { AddressInfo, Server, Socket } from 'node:net';
+import { hostInUrl } from '@rehearsal/http';
 import { clock, codeOf, ConnectionError, messageOf, UsageError } from '@rehearsal/support';
 
 /** Where a server of ours listens. */
@@ -19,10 +20,6 @@ const LOOPBACK = '127.0.0.1';
 export function checkPort(port: number | string): number {
   if (/^\d+$/.test(String(port)) && Number(port) <= 65535) return Number(port);
   throw new UsageError(`A port is a whole number from 0 to 65535, not ${String(port)}.`);
-}
-
-function inUrl(host: string): string {
-  return host.includes(':') ? `[${host}]` : host;
 }
 
 function listenFailure(owner: string, address: string, error: unknown): ConnectionError {
@@ -49,8 +46,8 @@ export class Listener {
   ) {
     const reachable = host === '0.0.0.0' || host === '::' ? LOOPBACK : host;
     this.port = (server.address() as AddressInfo).port;
-    this.localAuthority = `${inUrl(reachable)}:${this.port}`;
-    this.authority = `${inUrl(advertisedHost ?? reachable)}:${this.port}`;
+    this.localAuthority = `${hostInUrl(reachable)}:${this.port}`;
+    this.authority = `${hostInUrl(advertisedHost ?? reachable)}:${this.port}`;
   }
 
   /**
@@ -72,7 +69,7 @@ export class Listener {
     });
     const listen = (at: number): Promise<void> =>
       new Promise((resolve, reject) => {
-        server.on('error', (error) => reject(listenFailure(owner, `${inUrl(host)}:${at}`, error)));
+        server.on('error', (error) => reject(listenFailure(owner, `${hostInUrl(host)}:${at}`, error)));
         server.listen({ port: at, host, backlog: 4096 }, resolve);
       });
     await (port === 0 && formerPort !== 0 ? listen(formerPort).catch(() => listen(0)) : listen(port));

@@ -1,5 +1,5 @@
 import net, { type Socket } from 'node:net';
-import type { ClientTls } from '@rehearsal/http';
+import { hostToDial, type ClientTls } from '@rehearsal/http';
 import { loadOutsideSandbox } from '@rehearsal/support';
 import { noteCarrier, readPastRefusedWrites } from '../breaks';
 
@@ -17,7 +17,7 @@ export class Dialer {
 
   /** @param protocols What to offer by ALPN. */
   dial(endpoint: URL, protocols: string[]): Socket {
-    const host = endpoint.hostname.replace(/^\[|\]$/g, '');
+    const host = hostToDial(endpoint);
     const carrier = net.connect({ host, port: portOf(endpoint), noDelay: true });
     const socket = endpoint.protocol === 'https:' ? this.#secure(carrier, host, protocols) : carrier;
     this.#sockets.add(socket);

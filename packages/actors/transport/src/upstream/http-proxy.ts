@@ -18,6 +18,9 @@ export const httpProxy = lazy((): ProxyServer => {
 /** http-proxy drops the first, and Node spoils bytes outside ASCII in the second and writes the third's head too soon. */
 const TROUBLESOME = ['trailer', 'content-disposition', 'expect'];
 
+/** A longer body costs a tenth more CPU through http-proxy's pipe, which ends it with a write of its own. */
+const ONE_READ = 64 * 1024;
+
 /**
  * The headers that http-proxy must be told of for `head` to arrive as it is, or undefined if it would change something.
  * It copies the caller's own from an object, which has them in lower case, without repeats, and with numbers first.
@@ -27,6 +30,7 @@ export function overridesFor(head: RequestHead, call: Http1ServedCall): Record<s
   const { headers, url: ownUrl } = call.body;
   if (version !== '1.1' || url !== ownUrl || url === '*' || url.endsWith('?') || !headers.host)
     return undefined;
+  if (Number(headers['content-length']) > ONE_READ) return undefined;
   // It gives these a length of its own.
   if ((method === 'DELETE' || method === 'OPTIONS') && !headers['content-length']) return undefined;
   const overrides: Record<string, string> = {};

@@ -3,7 +3,7 @@ import type { Socket } from 'node:net';
 import { MAX_HEADER_BYTES } from '@rehearsal/http';
 import { breakOf, breakOff, type Break } from '../breaks';
 import type { ReceivedHead, RequestHead } from '../call';
-import { Http2End, NO_ERROR } from '../http2-end';
+import { CANCEL, Http2End, NO_ERROR } from '../http2-end';
 import { HTTP2_LIMITS, loadHttp2, receivedFields, sendFields } from '../http2-fields';
 import {
   headersOf,
@@ -16,7 +16,6 @@ import {
 import type { Line, UpstreamCall, UpstreamListener } from './line';
 
 const END_STREAM = 1;
-const CANCEL = 8;
 
 function headOf(fields: IncomingHttpHeaders, flags: number, raw: RawHeaders): ReceivedHead {
   const endsWith = flags & END_STREAM ? 'head' : undefined;

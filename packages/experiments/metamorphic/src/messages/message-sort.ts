@@ -1,4 +1,4 @@
-import { inferTemplate, type Message, type MessagePattern } from '@rehearsal/core';
+import { COPY_NOTE, inferTemplate, type Message, type MessagePattern } from '@rehearsal/core';
 import { isHeartbeat } from '../silences/heartbeats';
 import { fitsLearnt, learntTemplateOf } from './step-templates';
 
@@ -23,7 +23,7 @@ function lasting(name: string | undefined): string | undefined {
 /** Undefined for a failed reply, for a stream's frame, for a heartbeat, and for a copy that we made. */
 export function sortOf(message: Message): MessageSort | undefined {
   const { kind, from, to, template: operation, answers } = message;
-  const isCopy = (answers ?? message).note === 'a copy';
+  const isCopy = (answers ?? message).note === COPY_NOTE;
   if (kind === 'fault' || message.failed || message.stream || isHeartbeat(message)) return undefined;
   if (operation === undefined || isCopy) return undefined;
   return {

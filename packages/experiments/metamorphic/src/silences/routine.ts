@@ -1,8 +1,8 @@
-import { receiversOf, type Message } from '@rehearsal/core';
+import { COPY_NOTE, receiversOf, type Message } from '@rehearsal/core';
 import { sortKeyOf } from './listener';
 
 function sentOf(sort: string, run: readonly Message[]): Message[] {
-  return run.filter((one) => !one.answers && one.note !== 'a copy' && sortKeyOf(one) === sort);
+  return run.filter((one) => !one.answers && one.note !== COPY_NOTE && sortKeyOf(one) === sort);
 }
 
 function tasksOf(party: string | undefined, run: readonly Message[]): number {

@@ -1,4 +1,4 @@
-import { hasArrived, inferTemplate, type Message, type Trace } from '@rehearsal/core';
+import { hasArrived, roughOperation, type Message, type Trace } from '@rehearsal/core';
 import { clock } from '@rehearsal/support';
 
 /** A request until its reply, or an event until its consumers have finished with it. */
@@ -28,11 +28,9 @@ export interface Flow {
   readonly consumers: Set<string>;
 }
 
-/** From the envelope alone: decoding every message of a load would slow the rig. */
-function sortOf({ kind, from, to, method, url = '', headers }: Message): string {
-  const path = url.replace(/\?.*/s, '');
-  if (kind === 'event') return `${from} ${inferTemplate(path)}`;
-  return `${from} ${to} ${inferTemplate(`${method} ${path}`)} ${String(headers.soapaction)}`;
+function sortOf(message: Message): string {
+  const { kind, from, to } = message;
+  return `${from} ${kind === 'event' ? kind : to} ${roughOperation(message)}`;
 }
 
 function rejecterOf({ deliveries }: Message): string | undefined {

@@ -25,7 +25,8 @@ class ChildReader {
     readonly value: PlainObject,
     readonly reader: Reader,
   ) {
-    this.#counts = new Array<number>(layout.content.slots.length).fill(0);
+    // V8 inlines this, but not fill().
+    this.#counts = layout.content.slots.map(() => 0);
     this.#state = layout.start;
   }
 

@@ -11,6 +11,9 @@ export type MessageKind = 'request' | 'response' | 'fault' | 'event';
 export type Outcome =
   'pending' | 'delivered' | 'dropped' | 'aborted' | 'failed' | 'acknowledged' | 'rejected';
 
+/** The note that tells a message which a fault added from the one that it repeats. */
+export const COPY_NOTE = 'a copy';
+
 /** What the note of a message begins with whose body was too large to keep. */
 export const KEPT_IN_PART = 'only its beginning was kept';
 

@@ -1,6 +1,6 @@
 import { clock } from '@rehearsal/support';
 import type { Message } from '../messages/message';
-import { inferTemplate } from '../patterns/path-template';
+import { roughOperation } from '../messages/rough-operation';
 import { onTestAction } from '../testing/test-actions';
 import type { Feed } from './feed';
 import { isOurs, isSetUp } from './traceparent';
@@ -26,12 +26,11 @@ interface Series {
 
 /** Undefined for a message that is known to be a test's doing. Nothing is decoded, since every message comes here. */
 function sortOf(message: Message): string | undefined {
-  const { from, to, kind, method, url = '', headers } = message.opener;
+  const { from, to, kind, url = '', headers } = message.opener;
   // A stream ticks by itself, whoever opened it.
   if (message.stream) return `${message.from} ${message.to} frame ${url} ${String(message.headers.event)}`;
   if (isOurs(headers) && !isSetUp(headers)) return undefined;
-  const name = kind === 'event' ? url : `${method} ${url.replace(/\?.*/s, '')}`;
-  return `${from} ${kind === 'event' ? kind : to} ${inferTemplate(name)} ${String(headers.soapaction)}`;
+  return `${from} ${kind === 'event' ? kind : to} ${roughOperation(message.opener)}`;
 }
 
 function isOver({ first, last, beats }: Series, now: number): boolean {

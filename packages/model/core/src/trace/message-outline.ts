@@ -92,11 +92,18 @@ function toRecord(
   answers?: Message,
   stream?: Message,
 ): MessageRecord {
-  const { body, headers = {}, trailers = {}, ...fields } = outline;
+  const { body, headers = {}, trailers = {} } = outline;
+  const { from, to } = endsOf(outline, answers, stream);
   const item = body === undefined || body instanceof Item ? body : Item.fromValue(plainValue(body));
+  // A spread would give each record a shape of its own, which slows every read of a long trace.
   return {
-    ...fields,
-    ...endsOf(outline, answers, stream),
+    from,
+    to,
+    fromService: outline.fromService,
+    toService: outline.toService,
+    operation: outline.operation,
+    status: outline.status,
+    outcome: outline.outcome,
     kind: kindOf(outline),
     conversation: outline.conversation ?? (answers ?? stream)?.toRecord().conversation,
     headers: lowerCaseNames(headers),

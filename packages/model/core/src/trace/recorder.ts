@@ -8,7 +8,7 @@ import type { Era } from './era';
 import { Eras } from './eras';
 import { FeedSource, type Feed } from './feed';
 import { Recording } from './recording';
-import { isUnsampled } from './traceparent';
+import { isOurs, isSetUp, isUnsampled } from './traceparent';
 
 export interface RecorderSettings {
   readonly redactor: Redactor;
@@ -69,6 +69,17 @@ export class Recorder {
       observe<MessageRecorded>({ kind: 'message', message });
     feed.tell(message);
     return message;
+  }
+
+  /**
+   * The request that a reply is to answer. A long poll of a run is answered with what the present test has brought
+   * about, so one from before a reset is listed again, unless an earlier test began it or held it up.
+   */
+  carryOver(request: Message): Message {
+    if (this.vocabulary.background === undefined || !request.recording.period?.isOver) return request;
+    const { headers, injected, mocked } = request;
+    if ((isOurs(headers) && !isSetUp(headers)) || injected.length > 0 || mocked) return request;
+    return this.record({ ...request.toRecord(), time: undefined, note: 'it was sent before the reset' });
   }
 
   /** A message that the trace does not list, to match patterns against before it is recorded. */

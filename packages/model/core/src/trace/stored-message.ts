@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { fromStorable, REDACTED, toStorable } from '@rehearsal/support';
 import { escapeText, writeXml } from '@rehearsal/xml';
+import { codingNameOf } from '../messages/coding-name';
 import { printableOperation } from '../messages/describe-message';
 import { HEADER_ITEMS_FIELD } from '../messages/header-items-field';
 import { Item } from '../messages/item';
@@ -23,6 +24,8 @@ interface StoredBytes {
   /** The bytes held a secret, so these are the decoded ones without it. */
   readonly redacted?: true;
 }
+
+const WITHHELD: StoredBytes = { text: '', redacted: true };
 
 /** The stream of a frame, where the request that opened it is no line of the file. */
 export interface OutsideStream {
@@ -109,8 +112,14 @@ function storeBytes(
   );
   if (redacted !== plain) return { ...asStored(Buffer.from(redacted, encoding)), redacted: true };
   // The decoded content held a secret that the text does not show, so the bytes hide it in some encoding.
-  if ([...hidden].some((value) => value !== REDACTED)) return { text: '', redacted: true };
+  if ([...hidden].some((value) => value !== REDACTED)) return WITHHELD;
   return { ...asStored(raw), ...(redaction?.isBodyRedacted && { redacted: true }) };
+}
+
+/** Compressed bytes that could not be undone, as when they were cut off, may hold a secret where none can be found. */
+function isUnsearchable({ headers, raw, content: { text, body } }: Message): boolean {
+  const isUndone = body !== undefined && !(Buffer.isBuffer(body.value) && body.value.equals(raw));
+  return codingNameOf(headers) !== undefined && text === undefined && !isUndone && !isUtf8(raw);
 }
 
 /** A path parameter is hidden in its own URL however short it is. */
@@ -135,7 +144,10 @@ export function storeThrough(redactor: Redactor, message: Message): StoredMessag
     redactor.id(message.conversation),
   ];
   const hidden = new Set<string>();
-  const body = content.body && storeItem(content.body, redactor.below('body'), hidden);
+  const isWithheld = isUnsearchable(message);
+  const body = isWithheld
+    ? undefined
+    : content.body && storeItem(content.body, redactor.below('body'), hidden);
   const headerItems = message.headerItems.map((item) =>
     storeItem(item, redactor.below(HEADER_ITEMS_FIELD), hidden),
   );
@@ -148,7 +160,7 @@ export function storeThrough(redactor: Redactor, message: Message): StoredMessag
     answers: message.answers?.id,
     stream: message.isOfEarlierStream ? {} : message.stream?.id,
     failed: message.failed || undefined,
-    unread: unreadPartOf(message),
+    unread: unreadPartOf(message) ?? (isWithheld ? 'body' : undefined),
     route: content.route && redactor.data(content.route),
     injected: unlessEmpty(message.injected),
     deliveries: unlessEmpty(message.deliveries),
@@ -163,7 +175,7 @@ export function storeThrough(redactor: Redactor, message: Message): StoredMessag
     body,
     violations: unlessEmpty(redactor.violations(message.violations)),
     correlationIds: unlessEmpty(message.correlationIds.map((one) => redactor.id(one))),
-    raw: raw.length === 0 ? undefined : storeBytes(raw, content, redactor, hidden),
+    raw: isWithheld ? WITHHELD : raw.length === 0 ? undefined : storeBytes(raw, content, redactor, hidden),
   };
 }
 
@@ -202,5 +214,6 @@ export function fromStoredMessage(stored: StoredMessage): MessageRecord {
   };
   const bytes =
     raw && (raw.base64 === undefined ? Buffer.from(raw.text ?? '') : Buffer.from(raw.base64, 'base64'));
-  return { ...fields, answers: undefined, stream: undefined, raw: bytes, content };
+  // After a leading spread, V8 would give each record a shape of its own, and every reader would be slow.
+  return { raw: bytes, ...fields, answers: undefined, stream: undefined, content };
 }

@@ -3,6 +3,16 @@ import { isForReplies, matchesPattern, type MessagePattern } from '../patterns/m
 import type { Knowledge } from './inquiry';
 import { knownStreams } from './streams';
 
+/** For a pattern that has a frame's own ends and data, beside the address of its stream. */
+function openerOfMeantFrame(pattern: MessagePattern, { seen }: Knowledge): Message | undefined {
+  const { method, url, path, query, ...ofFrame } = pattern;
+  const address = Object.entries({ method, url, path, query }).filter(([, value]) => value !== undefined);
+  if (address.length === 0) return undefined;
+  const ofCall = Object.fromEntries(address);
+  return seen.find((one) => one.stream && matchesPattern(ofFrame, one) && matchesPattern(ofCall, one.stream))
+    ?.stream;
+}
+
 /** Tells of a pattern that looks in a stream's request, or in the head of its reply, for what is in its frames. */
 export function mistakenForHead(pattern: MessagePattern, knowledge: Knowledge): string | undefined {
   const { body, headers, ...rest } = pattern;
@@ -29,7 +39,8 @@ export function mistakenForHead(pattern: MessagePattern, knowledge: Knowledge): 
     heads.length > 0 &&
     ((body !== undefined && heads.length === listed.length) ||
       knowledge.seen.some((one) => one.stream && isMeant(one)));
-  if (!isMistaken) return undefined;
-  const stream = `{ operation: "${heads[0]?.template}" }`;
+  const head = isMistaken ? heads[0] : listed.length === 0 && openerOfMeantFrame(pattern, knowledge);
+  if (!head) return undefined;
+  const stream = `{ operation: "${head.template}" }`;
   return `that call opens a stream, whose data is in its frames. Write stream: ${stream} in place of what only a request or a reply has.`;
 }

@@ -1,4 +1,5 @@
 import { LOOPBACKS, probe, type Readiness } from '@rehearsal/deployers';
+import { hostToDial } from '@rehearsal/http';
 import { clock, ProcessError } from '@rehearsal/support';
 import type { NodeSettings } from './node-settings';
 
@@ -7,7 +8,7 @@ const POLL = 10;
 /** With no host if it is the port that the run has reserved, on which a node may listen at either loopback address. */
 export function portAt(address: URL, { ownPort }: NodeSettings): { port: number; host?: string } {
   const port = Number(address.port || (address.protocol === 'https:' ? 443 : 80));
-  const host = address.hostname.replace(/^\[|\]$/g, '');
+  const host = hostToDial(address);
   return port === ownPort && address.protocol === 'http:' && LOOPBACKS.includes(host)
     ? { port }
     : { port, host };

@@ -1,4 +1,5 @@
-import { findListener, hostInUrl } from '@rehearsal/deployers';
+import { findListener } from '@rehearsal/deployers';
+import { hostInUrl } from '@rehearsal/http';
 import { clock } from '@rehearsal/support';
 import { portAt } from './await-ready';
 import type { NodeSettings } from './node-settings';

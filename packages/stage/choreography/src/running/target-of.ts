@@ -39,6 +39,7 @@ export function targetOf(
     contract: contract ?? routed ?? contracts.plain,
     hasContract: contract !== undefined,
     door: services.doorOf(service),
+    nodes: () => service.nodes.map((one) => one.address),
     get endpoint() {
       if (known.address !== address()) known = { address: address(), endpoint: new URL(path, address()) };
       return known.endpoint;

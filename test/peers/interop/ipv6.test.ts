@@ -1,13 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { networkInterfaces } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Service, type Run, type ServiceOptions } from 'choreo-rehearsal';
-import { ask, choreographyOf, relay } from './relays';
-
-const hasIpv6 = Object.values(networkInterfaces()).some((all) =>
-  all?.some(({ address }) => address === '::1'),
-);
+import { ask, choreographyOf, relay } from '../../features/choreography/relays';
 
 function enactBank(bank: Service): Promise<Run> {
   return choreographyOf(['shop', 'bank'], [relay('shop', { env: { BANK: '${bank.url}' } }), bank]).enact();
@@ -20,7 +15,8 @@ async function nodesAnswering(run: Run): Promise<number> {
   return pids.size;
 }
 
-(hasIpv6 ? describe : describe.skip)('a service that listens on ::1 alone', () => {
+// The machine must have ::1.
+describe('a service that listens on ::1 alone', () => {
   const env = { LISTEN_ON: '::1' };
 
   test.each<ServiceOptions['ready']>(['port', 'started', { path: '/count' }, { output: 'listening' }])(
