@@ -54,6 +54,15 @@ test.each(['identity', '', 'binary', 'None'])(
   },
 );
 
+test.each(['binary', 'None', '8bit', 'UTF-8'])('JSON with the coding "%s" is read', async (coding) => {
+  const headers = { 'content-type': 'application/json', 'content-encoding': coding };
+  const { live } = await record(undefined, (_, reply) => reply.writeHead(200, headers).end('{"n":1}'));
+
+  expect(await live.waitFor({ status: 200, body: { n: 1 } }, { timeout: 500 })).toMatchObject({
+    violations: [],
+  });
+});
+
 describe.each([
   ['REST', undefined],
   ['SOAP', STORE],
@@ -79,7 +88,11 @@ describe.each([
   });
 });
 
-test('a body of JSON lines is replayed only once it has ended', async () => {
+test.each([
+  ['no further line', undefined, /^{"n":1}\n$/],
+  ['the same line again', '{"n":1}\n', /^({"n":1}\n){2}$/],
+  ['a line with a secret', '{"n":2,"password":"Zq81kTr0pLm4x"}\n', /"n":1.*"n":2/s],
+])('a body of JSON lines with %s is replayed only once it has ended', async (_, line, whole) => {
   let resolve;
   const opened = new Promise((settle) => (resolve = settle));
   using service = await serve((_, reply) => {
@@ -92,8 +105,10 @@ test('a body of JSON lines is replayed only once it has ended', async () => {
   const answered = post(tap.url);
   const reply = await opened;
   await tap.trace.settled();
-  reply.write('{"n":2,"password":"Zq81kTr0pLm4x"}\n');
-  await tap.trace.waitFor({ stream: {}, body: { n: 2 } });
+  if (line) {
+    reply.write(line);
+    await tap.trace.waitFor({ stream: {} });
+  }
   await tap.trace.save(at('open.jsonl'));
   reply.end();
   await answered;
@@ -101,5 +116,5 @@ test('a body of JSON lines is replayed only once it has ended', async () => {
   await tap.trace.save(at('ended.jsonl'));
 
   expect((await replayed(undefined, at('open.jsonl'))).verify).toThrow('since its body was still open');
-  expect(String((await replayed(undefined, at('ended.jsonl'))).body)).toMatch(/"n":1.*"n":2/s);
+  expect(String((await replayed(undefined, at('ended.jsonl'))).body)).toMatch(whole);
 });

@@ -1,6 +1,7 @@
 import zlib from 'node:zlib';
+import { codingNameOf } from '@rehearsal/core';
 import { codeOf, LimitError, messageOf, ProtocolError, suggest, UsageError } from '@rehearsal/support';
-import { headerOf, type WireMessage } from './wire';
+import type { WireMessage } from './wire';
 
 export type Compression = 'gzip' | 'deflate' | 'br';
 
@@ -24,23 +25,18 @@ export function bodyTooLarge(maxBodyBytes: number, when = ''): LimitError {
 
 /** The body with its `Content-Encoding` undone. Throws `ProtocolError` or `LimitError`. */
 export function decompressedBody({ headers, body }: WireMessage, maxBodyBytes: number): Buffer {
-  const codings = headerOf(headers, 'content-encoding');
+  const codings = codingNameOf(headers);
   if (!codings || body.length === 0) return body;
-  return codings
-    .toLowerCase()
-    .split(/\s*,\s*/)
-    .reduceRight((bytes, coding) => {
-      const inflate = INFLATERS.get(coding);
-      if (inflate === undefined)
-        throw new ProtocolError(`The content encoding "${coding}" is not supported.`);
-      try {
-        return inflate(bytes, { maxOutputLength: Math.max(maxBodyBytes, 1) });
-      } catch (error) {
-        if (codeOf(error) === 'ERR_BUFFER_TOO_LARGE')
-          throw bodyTooLarge(maxBodyBytes, ' after decompression');
-        throw new ProtocolError(`The body is not valid ${coding}: ${messageOf(error)}.`, { cause: error });
-      }
-    }, body);
+  return codings.split(/\s*,\s*/).reduceRight((bytes, coding) => {
+    const inflate = INFLATERS.get(coding);
+    if (inflate === undefined) throw new ProtocolError(`The content encoding "${coding}" is not supported.`);
+    try {
+      return inflate(bytes, { maxOutputLength: Math.max(maxBodyBytes, 1) });
+    } catch (error) {
+      if (codeOf(error) === 'ERR_BUFFER_TOO_LARGE') throw bodyTooLarge(maxBodyBytes, ' after decompression');
+      throw new ProtocolError(`The body is not valid ${coding}: ${messageOf(error)}.`, { cause: error });
+    }
+  }, body);
 }
 
 export function checkCompression(coding: Compression | undefined): void {

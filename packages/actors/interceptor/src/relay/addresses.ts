@@ -1,4 +1,5 @@
 import { Transform } from 'node:stream';
+import { codingNameOf } from '@rehearsal/core';
 import { compressed, decompressedBody, headerOf, isLoopback, type WireResponse } from '@rehearsal/http';
 import { clock } from '@rehearsal/support';
 import {
@@ -106,14 +107,12 @@ export class Addresses {
   treatmentOf({ status, headers }: ReceivedHead, isStream: boolean): 'whole' | 'in-pieces' | undefined {
     if (!this.differ || status === 206 || !TEXT.test(headerOf(headers, 'content-type') ?? ''))
       return undefined;
-    return ('content-length' in headers && !isStream) || 'content-encoding' in headers
-      ? 'whole'
-      : 'in-pieces';
+    return ('content-length' in headers && !isStream) || codingNameOf(headers) ? 'whole' : 'in-pieces';
   }
 
   /** The same reply if it has no address in it, or cannot be read. */
   inWhole(response: WireResponse, maxBytes: number): WireResponse {
-    const coding = headerOf(response.headers, 'content-encoding');
+    const coding = codingNameOf(response.headers);
     let text: string;
     try {
       text = decompressedBody(response, maxBytes).toString('latin1');
@@ -122,7 +121,7 @@ export class Addresses {
     }
     const translated = this.#translate(text);
     if (translated === text) return response;
-    const headers = { ...response.headers, 'content-encoding': undefined };
+    const headers = coding ? { ...response.headers, 'content-encoding': undefined } : response.headers;
     const plain = { ...response, headers, body: Buffer.from(translated, 'latin1') };
     return coding === 'gzip' || coding === 'deflate' || coding === 'br' ? compressed(plain, coding) : plain;
   }

@@ -4,6 +4,7 @@ import {
   CALLER_HUNG_UP,
   replyRecord,
   SERVICE_HUNG_UP,
+  STILL_OPEN,
   type Exchange,
   type ReceivedResponse,
 } from '@rehearsal/exchange';
@@ -93,9 +94,14 @@ export class RelayedReply {
   record(fate?: MessageFate): Message {
     const { route } = this.request;
     const read = route.reader.replyTo(undefined);
-    if (!this.#download?.isTooLarge) return this.exchange.recordReply(this.#response, read, fate);
-    const { content, note } = route.keptInPart(read);
-    return this.exchange.recordReply(this.#response, content, { note, ...fate });
+    const download = this.#download;
+    if (download?.isTooLarge) {
+      const { content, note } = route.keptInPart(read);
+      return this.exchange.recordReply(this.#response, content, { note, ...fate });
+    }
+    if (!this.request.isStream) return this.exchange.recordReply(this.#response, read, fate);
+    const note = download?.end === undefined ? STILL_OPEN : '';
+    return this.exchange.recordReply(this.#response, read, { note, ...fate });
   }
 
   /** Sends it to the caller, and ends the exchange once it has gone. */

@@ -1,15 +1,14 @@
 import { codingNameOf, KEPT_IN_PART, storedAs, unreadPartOf, type Message } from '@rehearsal/core';
-import { CALLER_HUNG_UP, SERVICE_HUNG_UP } from '@rehearsal/exchange';
+import { CALLER_HUNG_UP, SERVICE_HUNG_UP, STILL_OPEN } from '@rehearsal/exchange';
 import type { WireResponse } from '@rehearsal/http';
 import { UsageError } from '@rehearsal/support';
-import type { RecordedStreams } from '../streams/recorded-streams';
 
-function whyNotWhole(reply: Message, streams: RecordedStreams): string | undefined {
+function whyNotWhole(reply: Message): string | undefined {
   const { note, raw, headers, body } = reply;
   if (note?.startsWith(KEPT_IN_PART)) return note;
   const wasHungUp = note === CALLER_HUNG_UP.note || note === SERVICE_HUNG_UP.note;
   if (wasHungUp && raw.length !== Number(headers['content-length'])) return `${note}.`;
-  if (streams.isStillOpen(reply)) return 'its body was still open.';
+  if (note === STILL_OPEN) return `${note}.`;
   const coding = codingNameOf(headers);
   return coding && raw.length === 0 && body === undefined && unreadPartOf(reply)
     ? `its file lacks its body, which could not be read as ${coding}. Replay the live trace, or stub this call.`
@@ -17,8 +16,8 @@ function whyNotWhole(reply: Message, streams: RecordedStreams): string | undefin
 }
 
 /** A part of a reply must not be served as if it were the whole. */
-export function refuseUnlessWhole(reply: Message, streams: RecordedStreams): void {
-  const reason = whyNotWhole(reply, streams);
+export function refuseUnlessWhole(reply: Message): void {
+  const reason = whyNotWhole(reply);
   if (reason) throw new UsageError(`Reply #${reply.id} cannot be replayed, since ${reason}`);
 }
 

@@ -70,7 +70,7 @@ export class Replay {
     if (reply === undefined) return undefined;
     const stream = this.#streams.replayOf(reply);
     if (stream) return stream;
-    if (message.method !== 'HEAD') refuseUnlessWhole(reply, this.#streams);
+    if (message.method !== 'HEAD') refuseUnlessWhole(reply);
     const response = withUnreadBytes(operation.wire.replay(reply, reading), reply);
     const replayed = { ...response, headers: endToEndHeaders(response.headers) };
     return message.method === 'HEAD' ? withStatedLength(replayed, reply.headers) : replayed;

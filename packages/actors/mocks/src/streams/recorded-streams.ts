@@ -46,13 +46,6 @@ export class RecordedStreams {
     }
   }
 
-  /** Whether pieces of the reply's body passed that its own record lacks, since it had not ended. */
-  isStillOpen({ status = 0, headers, raw, answers }: Message): boolean {
-    if (isEventStream({ status, headers })) return false;
-    const last = this.#frames.get(answers as Message)?.findLast((piece) => !piece.isFromCaller)?.raw;
-    return last !== undefined && !raw.includes(last);
-  }
-
   /** Undefined unless the reply opened a stream. One that has its events in its body is replayed like any other. */
   replayOf({ status = 0, headers, raw, answers }: Message): StreamReply | undefined {
     const isSocket = status === 101;
