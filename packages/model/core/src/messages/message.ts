@@ -312,7 +312,9 @@ export class Message {
   /** @internal Everything needed to record it again, as it now stands. */
   toRecord(): MessageRecord {
     const { outcome, note, injected, deliveries, releasedAt, meantFor, time } = this;
-    return { ...this.#record, outcome, note, injected, deliveries, releasedAt, meantFor, time };
+    const fate = { outcome, note, injected, deliveries, releasedAt, meantFor, time };
+    // Adding fields after a spread is a slow path in V8.
+    return Object.assign({}, this.#record, fate);
   }
 
   /** @internal The same message, had these been its deliveries. */
