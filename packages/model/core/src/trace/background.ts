@@ -3,7 +3,7 @@ import type { Message } from '../messages/message';
 import { roughOperation } from '../messages/rough-operation';
 import { onTestAction } from '../testing/test-actions';
 import type { Feed } from './feed';
-import { isOurs, isSetUp } from './traceparent';
+import { isOfOneTest } from './traceparent';
 
 const LEAST_BEATS = 4;
 /** A shorter series may be a batch that a test has set off. */
@@ -29,7 +29,7 @@ function sortOf(message: Message): string | undefined {
   const { from, to, kind, url = '', headers } = message.opener;
   // A stream ticks by itself, whoever opened it.
   if (message.stream) return `${message.from} ${message.to} frame ${url} ${String(message.headers.event)}`;
-  if (isOurs(headers) && !isSetUp(headers)) return undefined;
+  if (isOfOneTest(headers)) return undefined;
   return `${from} ${kind === 'event' ? kind : to} ${roughOperation(message.opener)}`;
 }
 

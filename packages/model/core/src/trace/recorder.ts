@@ -8,7 +8,7 @@ import type { Era } from './era';
 import { Eras } from './eras';
 import { FeedSource, type Feed } from './feed';
 import { Recording } from './recording';
-import { isOurs, isSetUp, isUnsampled } from './traceparent';
+import { isOfOneTest, isUnsampled } from './traceparent';
 
 export interface RecorderSettings {
   readonly redactor: Redactor;
@@ -78,7 +78,7 @@ export class Recorder {
   carryOver(request: Message): Message {
     if (this.vocabulary.background === undefined || !request.recording.period?.isOver) return request;
     const { headers, injected, mocked } = request;
-    if ((isOurs(headers) && !isSetUp(headers)) || injected.length > 0 || mocked) return request;
+    if (isOfOneTest(headers) || injected.length > 0 || mocked) return request;
     return this.record({ ...request.toRecord(), time: undefined, note: 'it was sent before the reset' });
   }
 

@@ -57,3 +57,8 @@ export function isUnsampled({ traceparent }: Headers): boolean {
   if (typeof traceparent !== 'string' || !traceparent.startsWith(OUR_MARK, 3)) return false;
   return Number.parseInt(traceparent.slice(53, 55), 16) % 2 === 0;
 }
+
+/** Whether a test of this process began the conversation, for itself alone. */
+export function isOfOneTest(headers: Headers): boolean {
+  return isOurs(headers) && !isSetUp(headers);
+}
