@@ -1,7 +1,7 @@
 /** The layers and their packages, lowest first. A package may import only from those before it. */
 export const LAYERS = {
   model: ['support', 'xml', 'drawing', 'core', 'http', 'shapes', 'contract'],
-  formats: ['documents', 'xsd', 'json-schema', 'wsdl', 'openapi', 'contracts'],
+  formats: ['documents', 'xsd', 'json-schema', 'wsdl', 'openapi', 'asyncapi', 'contracts'],
   checkers: ['conformance', 'rules'],
   actors: [
     'transport',

@@ -1,5 +1,5 @@
 /** The packages that each know one kind of contract. */
-export const FORMAT_NAMES = ['xsd', 'wsdl', 'openapi'];
+export const FORMAT_NAMES = ['xsd', 'wsdl', 'openapi', 'asyncapi'];
 
 /** They hand a format's public names on to users. */
 export const MAY_IMPORT_A_FORMAT = [

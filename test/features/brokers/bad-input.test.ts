@@ -59,6 +59,7 @@ describe.each(['mqtt', 'amqp'])('starting on an %s broker', (scheme) => {
 
 describe('a broker that fails during a test', () => {
   let relay: Server;
+  let address: string;
   let state: 'up' | 'down' | 'frozen';
 
   /** Through a relay, to fail without harm to the tests that share the real one. */
@@ -73,7 +74,10 @@ describe('a broker that fails during a test', () => {
         .on('close', () => upstream.destroy());
       upstream.pipe(socket);
     });
-    return new Broker(`${real.protocol}//${relay.host}`, { timeout }).start();
+    // On a real broker, the stage's own has the turn.
+    if (TEST_BROKER_URL) await stage.broker.stop();
+    address = `${relay.host}${real.pathname}`;
+    return new Broker(`${real.protocol}//${address}`, { timeout }).start();
   }
 
   function goAway(): void {
@@ -89,7 +93,7 @@ describe('a broker that fails during a test', () => {
     const waiting = broker.trace.waitFor({ operation: 'paid' }, PATIENTLY);
     goAway();
 
-    const cause = `${relay.host} went away`;
+    const cause = `${address} went away`;
     await expect(waiting).rejects.toThrow(cause);
     await bank.closed;
     await expect(broker.publish('ordered', 2)).rejects.toThrow(cause);

@@ -87,6 +87,8 @@ test('a misrouted event goes to the subscribers of the other topic', async () =>
   expect(bank.texts).toEqual(['2']);
   expect(audit.received.map(({ topic }) => topic)).toEqual(['cancelled', 'ordered']);
   expect(stage.broker.trace.messages[0]).toMatchObject({ operation: 'ordered', url: 'cancelled' });
+  for (const operation of ['ordered', 'cancelled'])
+    expect(stage.broker.trace.filter({ operation, url: 'cancelled' }).length).toBe(1);
 });
 
 test.each(['drop', 'misroute', 'hold'] as const)(

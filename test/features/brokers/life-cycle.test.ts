@@ -58,15 +58,16 @@ describe('reset()', () => {
   });
 });
 
-test('brokers that run at once do not see each other, though their services have the same names', async () => {
-  await using one = await startTestBroker();
-  await using other = await startTestBroker();
-  await using first = await Peer.connect(await one.urlFor('bank'), 'bank', '#');
-  await using second = await Peer.connect(await other.urlFor('bank'), 'bank', '#');
-  await first.publish('ordered', 'first');
-  await second.publish('ordered', 'second');
-  await Promise.all([one.trace.settled(PATIENTLY), other.trace.settled(PATIENTLY)]);
-  expect([first.texts, second.texts]).toEqual([['first'], ['second']]);
+test('brokers that start at once do not see each other, though their services have the same names', async () => {
+  const heardIn = async (run: string): Promise<string[]> => {
+    await using broker = await startTestBroker();
+    await using bank = await Peer.connect(await broker.urlFor('bank'), 'bank', '#');
+    await bank.publish('ordered', run);
+    await broker.trace.settled(PATIENTLY);
+    return bank.texts;
+  };
+  const runs = ['first', 'second', 'third', 'fourth'];
+  expect(await Promise.all(runs.map(heardIn))).toEqual(runs.map((run) => [run]));
 });
 
 test('a stopped broker keeps its trace, and can be started again', async () => {

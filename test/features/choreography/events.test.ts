@@ -47,3 +47,10 @@ test('a monitored rule fails a wait as soon as it is violated', async () => {
   expect(monitor.violations).toHaveLength(1);
   await run.reset();
 });
+
+test('two brokers that would wait for each other are refused', async () => {
+  const brokers = { events: { url: 'amqp://127.0.0.1:1' }, audit: { url: 'amqp://localhost:1/%2f' } };
+  await expect((async () => choreographyOf(['billing'], [billing], { brokers }).enact())()).rejects.toThrow(
+    '"audit" is the same broker as "events"',
+  );
+});

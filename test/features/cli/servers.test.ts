@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { createClientAsync } from 'soap';
 import { Trace } from 'choreo-rehearsal';
+import { Peer } from '../../support/peer';
 import { envelope, send, SoapRig } from '../../support/soap-rig';
 import { ORDERS_API, ORDERS_WSDL, rehearsal, serving } from './rehearsal';
 
@@ -43,6 +44,21 @@ describe('mock', () => {
     expect((await rehearsal(['call', contractUrl, 'listOrders'])).code).toBe(0);
     const lines = (await mock.stop()).stdout.trim().split('\n');
     expect(JSON.parse(lines[1]!)).toMatchObject({ kind: 'request', operation: 'getOrder' });
+  });
+
+  test('answers events for an AsyncAPI document, behind a broker of its own', async () => {
+    const contract = 'docs/samples/bank.asyncapi.yaml';
+    const mock = rig.stopping(await serving('mock', contract));
+    await using shop = await Peer.connect(mock.url, 'shop', 'limits/answers');
+    await shop.publish('limits/questions', '{"ref":"q-1","account":"a"}');
+    await shop.untilReceived(1);
+
+    expect(JSON.parse(shop.texts[0]!)).toMatchObject({ ref: 'q-1', limit: expect.any(Number) as number });
+    expect((await mock.stop()).stdout).toContain('getLimit');
+    expect((await rehearsal(['mock', contract, '--path', '/'])).stderr).toContain('--path is for HTTP');
+    expect((await rehearsal(['mock', ORDERS_API, '--broker', mock.url])).stderr).toContain(
+      '--broker is for events',
+    );
   });
 
   test('names a port that is taken', async () => {

@@ -117,6 +117,8 @@ beforeAll(async () => {
   await Promise.all([
     writeTypes('soap', ORDERS_WSDL),
     writeTypes('rest', ORDERS_API),
+    writeTypes('events', 'docs/samples/bank.asyncapi.yaml'),
+    writeTypes('cloud', 'test/features/brokers/fixtures/notations.asyncapi.yaml'),
     writeTypes('odd', path.join(folder, 'odd.wsdl')),
   ]);
   await writeRestValues();
@@ -137,9 +139,12 @@ beforeAll(async () => {
 
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
-test.each(['soap', 'rest', 'odd'])('with the %s types, right uses compile and wrong ones do not', (name) => {
-  expect(errorsIn(new RegExp(`^${name}(-usage)?\\.ts$`))).toBe('');
-});
+test.each(['soap', 'rest', 'events', 'odd'])(
+  'with the %s types, right uses compile and wrong ones do not',
+  (name) => {
+    expect(errorsIn(new RegExp(`^${name}(-usage)?\\.ts$`))).toBe('');
+  },
+);
 
 test('values at run time have the generated types', () => {
   expect(errorsIn(/^random|-values/)).toBe('');

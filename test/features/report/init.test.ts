@@ -53,6 +53,34 @@ test('it finds contracts and a model, and their first tests pass, whatever thing
   );
 }, 240_000);
 
+test("it gives AsyncAPI documents a broker, and joins one to its namesake's role", async () => {
+  const odd = "it's `${odd}` */ \\";
+  const folder = project({
+    'broker.asyncapi.json': JSON.stringify({
+      asyncapi: '2.6.0',
+      channels: { news: { subscribe: { operationId: odd, message: { payload: { const: { text: odd } } } } } },
+    }),
+    'parts.yaml': 'asyncapi: 3.0.0\ncomponents: {}',
+  });
+  cpSync(path.join(ROOT, 'docs/samples/orders.openapi.yaml'), path.join(folder, 'shop.openapi.yaml'));
+  cpSync(path.join(ROOT, 'docs/samples/shop.asyncapi.yaml'), path.join(folder, 'shop.asyncapi.yaml'));
+
+  const { stdout } = await init(folder);
+  const { stderr } = await runNode(
+    [path.join(ROOT, 'node_modules/jest/bin/jest.js'), '--transform={}'],
+    folder,
+  );
+
+  expect(stdout).toContain('Roles: broker, shop\n');
+  expect(read(folder, 'choreography.yaml')).toContain('contract: [shop.asyncapi.yaml, shop.openapi.yaml]');
+  expect(stderr).toMatch(/Tests: +3 passed, 3 total/);
+  expect(readReport(path.join(folder, '.rehearsal/report.html'))).toEqual(
+    expect.arrayContaining(
+      [`broker sends ${odd}`, 'shop receives paymentMade'].map((title) => expect.objectContaining({ title })),
+    ),
+  );
+}, 240_000);
+
 test("it keeps the user's jest configuration, and refuses to replace its own files", async () => {
   const folder = project({ 'jest.config.mjs': 'mine' });
 

@@ -140,7 +140,7 @@ describe("a broker's payload", () => {
     ['JSON in Latin-1', latin1(JSON_TEXT)],
     ['JSON in UTF-16 with no mark', utf16(JSON_TEXT)],
     ['XML in undeclared Latin-1', latin1(XML_TEXT)],
-    ['gzip', gzipSync('{"admin":"yes"}')],
+    ['gzip that is cut off', gzipSync('{"admin":"yes"}').subarray(0, 20)],
   ])('of %s shows no absence', async (_, payload) => {
     await broker.publish('users', payload);
     for (const trace of await withFile(broker.trace))

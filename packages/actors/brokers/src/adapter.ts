@@ -1,6 +1,10 @@
+import type { Socket } from 'node:net';
 import type { Outcome } from '@rehearsal/core';
 import type { ClientTls } from '@rehearsal/http';
 import type { BrokerEvent, EventOptions, Party, Passage } from './broker-event';
+import type { Dialect } from './contracts/dialect';
+import type { EventSource } from './local-consumer';
+import type { Fingerprint } from './recording/fingerprint';
 import type { Inbox } from './recording/inbox';
 import type { Link, Tap } from './taps/link';
 
@@ -24,54 +28,103 @@ export interface Arrival<Event> {
   readonly inboxes: readonly Inbox[];
   /** Whether the broker marked it as retained or redelivered. */
   readonly isReplay: boolean;
+  /** Whether it may be an event from before a reset, if it is like one. */
+  readonly mayBeOld: boolean;
+  /** Called if no inbox expected it. The adapter may yet know who published it, and tell its host. */
+  readonly explain?: (() => void) | undefined;
 }
 
 /** What an adapter tells the rest of the package. */
 export interface AdapterHost<Event extends BrokerEvent> {
   published(sender: Party, event: Event, lane?: Lane<Event, Passage>): void;
+  /** For an event that we could not hold back. If a fault strikes it, consumers get ours in its place. */
+  publishedAlready(sender: Party, event: Event): void;
   delivered(arrival: Arrival<Event>, lane: Lane<Event, Receipt>): void;
   /** The adapter is about to send this for its own ends, and no consumer must get it. */
   disown(event: Event): void;
+  /**
+   * A queue that a mock stands in at has given this. Resolves to whether to acknowledge or to reject it, and to undefined
+   * for an event that is none of the run's.
+   */
+  deliveredToMock(arrival: Arrival<Event>, queue: string): Promise<boolean | undefined>;
+  /** The queues that mocks have named as theirs. */
+  mockedQueues(): Map<string, Party>;
+  /** Whether it was published through us, or with `orSeen` delivered: since the last reset, or before. */
+  recall(event: Event, orSeen?: boolean): 'current' | 'forgotten' | undefined;
+  /** The trace does not settle while a tap waits for this. */
+  holdUp(work: Promise<unknown>): void;
   /** For `verify()`. */
   noteProblem(problem: string): void;
+  /** Fails every wait, and `verify()`. */
+  refuse(error: Error): void;
+}
+
+/** A mock's subscription, which fits an event by its name. */
+export interface MockSubscription {
+  readonly party: Party;
+  readonly name: string;
+  readonly source: EventSource;
+}
+
+/** Why an event does not come to a mock. If that is only a guess, it is a problem. */
+export interface Bypass {
+  readonly reason: string;
+  readonly isAmbiguous: boolean;
 }
 
 export interface AdapterSettings {
-  /** Put before every name at the broker; empty for none. */
-  readonly prefix: string;
-  /** Whether clients that we do not see may publish and consume. */
+  /** Whether the run has the broker to itself, and removes what it made. */
+  readonly takesTurns: boolean;
+  /** Whether clients that we do not see are expected to publish and consume. */
   readonly hasOutsiders: boolean;
   readonly isEmbedded: boolean;
   readonly exchange: string;
+  readonly isExchangeStated: boolean;
   readonly tls: ClientTls | undefined;
+  readonly dial: (broker: URL) => Socket;
   readonly timeout: number;
+  readonly turnTimeout: number;
   readonly maxBodyBytes: number;
 }
 
 /** All that depends on the protocol. */
-export interface Adapter<Event extends BrokerEvent = BrokerEvent> {
-  /** Whether the adapter's own connection can send headers. */
-  readonly carriesHeaders: boolean;
-  /** Opens the adapter's own connection, which only ever publishes and cleans up. */
+export interface Adapter<Event extends BrokerEvent = BrokerEvent> extends Dialect {
+  /** Opens the adapter's own connections and, if it takes turns, gets in line. */
   connect(url: URL, onLoss: (cause: unknown) => void): Promise<void>;
+  /** Resolves when every run ahead in the line has ended. */
+  turn(): Promise<void>;
+  /** Removes what a killed run has left. */
+  moveIn(): Promise<void>;
   /** Reads one connection of a service. */
   tap(link: Link, party: Party): Tap;
-  /** Whether a subscription in the protocol's own wildcards takes a topic. */
-  matches(filter: string, topic: string): boolean;
   compose(topic: string, payload: Buffer, options: EventOptions): Event;
   /** Where and how to answer an event that asks for it. */
   replyRoute(event: Event): { topic: string; options: EventOptions } | undefined;
+  /** What must be found out at the broker before the test or a mock publishes this, if anything. */
+  vet(event: Event): Promise<unknown> | undefined;
   /** Publishes on the adapter's own connection; resolves when the broker has the event. */
   send(event: Event): Promise<void>;
   /** The inboxes that the broker will put an event in, as far as the taps have seen. */
   route(event: Event): Iterable<Inbox>;
+  /** Undefined if the event comes to the queue that the mocked service would have. */
+  bypass?(event: Event, subscription: MockSubscription): Bypass | undefined;
+  /** The broker has told a consumer `given` in the place of an event's `answerAt`. */
+  alias?(given: string, answerAt: string): void;
+  /** The event is on its way to the broker. It `isAwaited` if every inbox that it goes to has a consumer. */
+  sent(event: Event, fingerprint: Fingerprint, isAwaited: boolean): void;
+  /** The mocks or their stubs have changed. */
+  reviewMocks?(): void;
+  /** Whether it is a dead letter of an earlier run. */
+  isLeftOver?(event: Event): boolean;
   /** Every inbox that the taps have seen. */
   inboxes(): Iterable<Inbox>;
   /** The topics and filters by which events reach those inboxes. */
   subscriptions(): string[];
-  /** Empties what the broker keeps under our prefix. */
+  /** Forgets what held only until a reset. */
+  endPeriod?(): void;
+  /** Removes the events that the run has left at the broker. */
   purge(): Promise<void>;
-  /** Removes what the broker keeps under our prefix. */
+  /** Removes all that the run has made at the broker. */
   cleanUp(): Promise<void>;
   disconnect(): Promise<void>;
   /** Drops all that the taps have learnt. */

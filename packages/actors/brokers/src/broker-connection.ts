@@ -1,6 +1,7 @@
 import { describeConnectionFailure, printableUrl } from '@rehearsal/http';
-import { clock, codeOf, ConnectionError, messageOf, TimeoutError } from '@rehearsal/support';
-import type { Adapter } from './adapter';
+import { clock, codeOf, ConnectionError, messageOf, RehearsalError, TimeoutError } from '@rehearsal/support';
+import type { Adapter, AdapterSettings } from './adapter';
+import { awaitTurn } from './turns/await-turn';
 
 function describeFailure(error: unknown): string {
   const code = codeOf(error) ?? '';
@@ -21,7 +22,7 @@ export class BrokerConnection {
   constructor(
     private readonly adapter: Adapter,
     private readonly url: URL,
-    private readonly timeout: number,
+    private readonly settings: AdapterSettings,
     private readonly onLoss: (error: ConnectionError) => void,
   ) {
     this.#name = `The broker at ${printableUrl(url)}`;
@@ -35,10 +36,11 @@ export class BrokerConnection {
         'answer',
         this.adapter.connect(this.url, (cause) => this.#lose(cause)),
       );
+      if (this.settings.takesTurns) await this.#takeTurn();
     } catch (error) {
       this.loss = earlierLoss;
       await this.adapter.disconnect();
-      if (error instanceof TimeoutError) throw error;
+      if (error instanceof RehearsalError) throw error;
       throw new ConnectionError(`${this.#name} ${describeFailure(error)}`, { cause: error });
     }
   }
@@ -47,7 +49,7 @@ export class BrokerConnection {
   async perform(task: string, action: () => Promise<void>): Promise<void> {
     if (this.loss) throw this.loss;
     await this.#within(task, action()).catch((error: unknown) => {
-      if (this.loss || error instanceof TimeoutError) throw this.loss ?? error;
+      if (this.loss || error instanceof RehearsalError) throw this.loss ?? error;
       throw new ConnectionError(`${this.#name} did not ${task}: ${messageOf(error)}.`, { cause: error });
     });
   }
@@ -55,6 +57,16 @@ export class BrokerConnection {
   async close(): Promise<void> {
     for (const reject of this.#waiting) reject(new Error('it was stopped meanwhile'));
     await this.adapter.disconnect();
+  }
+
+  async #takeTurn(): Promise<void> {
+    let giveUp: (error: Error) => void = () => {};
+    const turn = new Promise<void>((resolve, reject) => {
+      this.#waiting.add((giveUp = reject));
+      this.adapter.turn().then(resolve, reject);
+    });
+    await awaitTurn(turn, this.#name, this.settings.turnTimeout).finally(() => this.#waiting.delete(giveUp));
+    await this.perform('remove what an earlier run had left', () => this.adapter.moveIn());
   }
 
   #lose(cause: unknown): void {
@@ -67,8 +79,9 @@ export class BrokerConnection {
 
   #within(task: string, work: Promise<void>): Promise<void> {
     return new Promise((resolve, reject) => {
-      const late = `${this.#name} did not ${task} within ${this.timeout} ms. If it is only slow, raise "timeout".`;
-      const cancel = clock.after(this.timeout, () => fail(new TimeoutError(late)));
+      const { timeout } = this.settings;
+      const late = `${this.#name} did not ${task} within ${timeout} ms. If it is only slow, raise "timeout".`;
+      const cancel = clock.after(timeout, () => fail(new TimeoutError(late)));
       const finish = (): void => {
         cancel();
         this.#waiting.delete(fail);

@@ -1,12 +1,27 @@
 import type { Headers } from '@rehearsal/core';
 
-/** One event in the names that services use. An adapter adds what its protocol needs to send it. */
-export interface BrokerEvent {
+/** Where an event is sent. */
+export interface Address {
   /** Or the routing key. */
   readonly topic: string;
+  readonly exchange?: string | undefined;
+}
+
+/** A queue gave the event up, which had come to it by this address. */
+export interface Death extends Address {
+  readonly queue: string;
+  readonly reason: string;
+}
+
+/** One event. An adapter adds what its protocol needs to send it. */
+export interface BrokerEvent extends Address {
   readonly payload: Buffer;
   /** With `correlation-id`, `reply-to` and `content-type`, whatever the protocol calls them. */
   readonly headers: Headers;
+  /** Of a dead letter, the latest first. */
+  readonly deaths?: readonly Death[] | undefined;
+  /** Our own name for its `reply-to`, where the broker tells each consumer another. */
+  readonly answerAt?: string | undefined;
 }
 
 /** Who is at the end of a connection. */
@@ -36,6 +51,7 @@ export interface EventOptions {
 
 /** An event on its way to the broker. */
 export interface Passage {
+  readonly hasReachedMock: boolean;
   /** The broker did not take it. */
   fail(reason: string): void;
 }

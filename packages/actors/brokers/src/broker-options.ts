@@ -1,29 +1,30 @@
-import { randomUUID } from 'node:crypto';
-import { resolveLimits, type Limits, type Trace } from '@rehearsal/core';
+import type { ContractOptions } from '@rehearsal/contract';
+import type { Limits, Trace } from '@rehearsal/core';
+import type { ContractSource } from '@rehearsal/exchange';
 import type { FaultPlan } from '@rehearsal/faults';
-import { checkClientTls, type ClientTls } from '@rehearsal/http';
-import { checkDuration, checkOptionNames } from '@rehearsal/support';
+import type { ClientTls } from '@rehearsal/http';
 import { LISTEN_OPTION_NAMES, type ListenOptions } from '@rehearsal/transport';
-import type { AdapterSettings } from './adapter';
 import type { EventOptions } from './broker-event';
 
-/** Inside jest's 5 s, so that the failure is ours and names the broker. */
-const DEFAULT_TIMEOUT = 4000;
-
 /** `port` is that of `url`; the addresses of `urlFor` get free ones. */
-export interface BrokerOptions extends ListenOptions {
+export interface BrokerOptions
+  extends ListenOptions, Pick<ContractOptions, 'allowImportsFrom' | 'importMap'> {
   /** Default: a new one. */
   readonly trace?: Trace | undefined;
+  /** The AsyncAPI documents that describe all its events: paths, URLs or loaded ones. `start()` loads them. */
+  readonly contract?: ContractSource | readonly ContractSource[] | undefined;
   /** A JSON Schema for each topic, topic filter or operation. */
   readonly schemas?: Readonly<Record<string, object | boolean>> | undefined;
   /** The payload field that names an event's operation, such as `type`. Default: its topic is its operation. */
   readonly operationField?: string | undefined;
-  /** `false` uses the broker's real names, to join its other clients; nothing is then purged or deleted. */
+  /** `false` joins the broker's other clients: it waits for no turn, and nothing is purged or deleted. */
   readonly isolate?: boolean | undefined;
   /** The AMQP exchange that tests and mocks publish to. Default: `amq.topic`. */
   readonly exchange?: string | undefined;
   /** How long the broker may take over a connection, a publish or a reset. Default: 4,000 ms. */
   readonly timeout?: number | undefined;
+  /** How long `start()` waits for other runs to finish with the broker. Default: 600,000 ms. */
+  readonly turnTimeout?: number | undefined;
   /** For an `mqtts://` or `amqps://` broker. */
   readonly tls?: ClientTls | undefined;
   readonly limits?: Partial<Limits> | undefined;
@@ -34,7 +35,9 @@ export interface BrokerOptions extends ListenOptions {
 export interface PublishOptions extends EventOptions {
   /** The role that the trace gives as the sender. Default: `test`. */
   readonly from?: string | undefined;
-  /** `false` sends a payload that breaks its schema. */
+  /** The values for an operation's address, such as `{ id: 7 }` for `orders/{id}`. */
+  readonly parameters?: Readonly<Record<string, unknown>> | undefined;
+  /** `false` sends a payload that breaks its contract. */
   readonly validate?: boolean | undefined;
 }
 
@@ -46,23 +49,11 @@ export const EVENT_OPTION_NAMES = [
   'qos',
   'retain',
   'exchange',
+  'parameters',
 ];
 
-const OPTION_NAMES = [
-  ...['trace', 'schemas', 'operationField', 'isolate', 'exchange', 'timeout', 'tls', 'limits', 'faults'],
+export const BROKER_OPTION_NAMES = [
+  ...['trace', 'contract', 'schemas', 'operationField', 'faults', 'allowImportsFrom', 'importMap'],
+  ...['isolate', 'exchange', 'timeout', 'turnTimeout', 'tls', 'limits'],
   ...LISTEN_OPTION_NAMES,
 ];
-
-export function resolveSettings(options: BrokerOptions, isEmbedded: boolean): AdapterSettings {
-  checkOptionNames('Broker', options, OPTION_NAMES);
-  const { isolate = true, exchange = 'amq.topic', timeout = DEFAULT_TIMEOUT, tls } = options;
-  return {
-    prefix: isolate && !isEmbedded ? `rehearsal-${randomUUID().slice(0, 8)}` : '',
-    hasOutsiders: !isolate && !isEmbedded,
-    isEmbedded,
-    exchange,
-    tls: tls && checkClientTls(tls),
-    timeout: checkDuration('timeout', timeout),
-    maxBodyBytes: resolveLimits(options.limits).maxBodyBytes,
-  };
-}

@@ -1,7 +1,5 @@
 import {
-  formatViolations,
   noteTestAction,
-  problemWith,
   Trace,
   verifyNone,
   type Message,
@@ -12,22 +10,16 @@ import { enlist, FaultBuilder, FaultPlan, type FaultSelection } from '@rehearsal
 import { checkOptionNames, formatValue, TaskQueue, UsageError } from '@rehearsal/support';
 import type { AdapterSettings } from './adapter';
 import type { BrokerEvent, Party, Passage } from './broker-event';
-import {
-  EVENT_OPTION_NAMES,
-  resolveSettings,
-  type BrokerOptions,
-  type PublishOptions,
-} from './broker-options';
+import { EVENT_OPTION_NAMES, type BrokerOptions, type PublishOptions } from './broker-options';
+import type { EventContracts } from './contracts/event-contracts';
+import { problemsWith } from './contracts/event-problems';
+import { schemaSlips } from './contracts/schema-slips';
 import { EventComposer, type Cause, type EventOutline } from './event-composer';
 import { checkEventFault } from './event-faults';
+import { resolveSettings } from './resolve-settings';
 import { RunningBroker } from './running-broker';
-import { parseBrokerUrl, schemeOf } from './schemes';
+import { lineAt, parseBrokerUrl, schemeOf } from './schemes';
 import { Switchboard } from './switchboard';
-
-function describeInvalid(event: Message): Problem {
-  const violations = formatViolations(event.violations, event.redactor);
-  return problemWith(event, `This event does not fit its schema: ${event.toString()}\n${violations}`);
-}
 
 /** Stands between services and a message broker: records their events, and injects faults into them. */
 export class Broker {
@@ -38,8 +30,8 @@ export class Broker {
   readonly #faults: FaultPlan;
   readonly #board: Switchboard;
   readonly #composer: EventComposer;
-  /** The events that a test sent with `validate: false`. */
-  readonly #excused = new WeakSet<Message>();
+  /** The events that a test or a mock sent, and whether they are to fit their contracts. */
+  readonly #ours = new WeakMap<Message, boolean>();
   #running: RunningBroker | undefined;
   /** Starts, resets and stops happen one at a time. */
   readonly #changes = new TaskQueue();
@@ -64,8 +56,7 @@ export class Broker {
     this.#composer = new EventComposer(this.#board, this.trace, settings.maxBodyBytes);
     this.trace.vocabulary.addParty('test', 'test');
     this.trace.feed.onLate((late) => {
-      for (const event of this.#board.payloads.invalidEvents([late]))
-        this.trace.eras.noteProblem(describeInvalid(event), event);
+      for (const problem of this.#problemsWith([late])) this.trace.eras.noteProblem(problem, late);
     });
   }
 
@@ -79,9 +70,21 @@ export class Broker {
     return this.#board;
   }
 
+  /** @internal The same for all that take turns with each other; undefined if it takes none. */
+  get line(): string | undefined {
+    const address = this.#settings.takesTurns ? this.#address : undefined;
+    return address && lineAt(address);
+  }
+
+  /** @internal */
+  get contracts(): EventContracts {
+    return this.#board.payloads.contracts;
+  }
+
   start(): Promise<this> {
     return this.#changes.run(async () => {
       const { trace } = this;
+      await this.contracts.load();
       const parts = { board: this.#board, trace, faults: this.#faults, settings: this.#settings };
       this.#running ??= await RunningBroker.start(this.#address, { ...parts, listen: this.#options });
       return this;
@@ -101,7 +104,10 @@ export class Broker {
     return this.#started().taps.urlFor({ role, service });
   }
 
-  /** Resolves when the broker has the event. Bytes and text are sent as they are, and other values as JSON. */
+  /**
+   * Resolves when the broker has the event. Bytes and text are sent as they are, and other values as JSON.
+   * @param topic Or the name of an operation, whose contract then says where and how the event is sent.
+   */
   async publish(topic: string, payload?: unknown, options: PublishOptions = {}): Promise<Message> {
     checkOptionNames('publish', options, [...EVENT_OPTION_NAMES, 'from', 'validate']);
     const { from = 'test' } = options;
@@ -144,7 +150,7 @@ export class Broker {
     });
   }
 
-  /** Throws if an event broke its schema, a fault never fired, a client was refused, or the broker went away. */
+  /** Throws if an event broke its contract, a fault never fired, a client was refused, or the broker went away. */
   verify(): void {
     verifyNone('The broker', [
       ...this.problems(),
@@ -171,10 +177,12 @@ export class Broker {
   problems(): Problem[] {
     this.trace.eras.noteVerified();
     const loss = this.#running?.connection.loss;
-    const invalid = this.#board.payloads
-      .invalidEvents(this.trace.messages)
-      .filter((event) => !this.#excused.has(event));
-    return [...(loss ? [loss.message] : []), ...this.#board.problems, ...invalid.map(describeInvalid)];
+    return [
+      ...(loss ? [loss.message] : []),
+      ...this.#board.problems,
+      ...this.#problemsWith(this.trace.messages),
+      ...schemaSlips(this.trace.messages, this.#board.payloads),
+    ];
   }
 
   /** @internal */
@@ -183,9 +191,12 @@ export class Broker {
     if (cause === undefined) noteTestAction(this.trace);
     // An answer must not outwait a reset and land in the next test.
     if (cause === undefined) await this.#changes.drained;
-    const { connection } = this.#started();
+    const running = this.#started();
+    const { connection } = running;
     if (connection.loss) throw connection.loss;
-    const event = this.trace.redactor.guard(() => this.#composer.compose(outline, cause));
+    const event = this.trace.redactor.guard(() => this.#composer.compose(sender, outline, cause));
+    const vetting = running.vet(event);
+    if (vetting) await vetting;
     let sending: Promise<void> | undefined;
     const pass = (sent: BrokerEvent, passage: Passage): boolean => {
       sending = connection.perform(`take the event on "${event.topic}"`, () =>
@@ -196,14 +207,24 @@ export class Broker {
     };
     const lane = { pass, inject: () => false, withhold: () => {} };
     const message = this.#board.published(sender, event, lane, cause?.message);
-    if (outline.options.validate === false) this.#excused.add(message);
+    this.#ours.set(message, outline.options.validate !== false);
     await sending;
     return message;
   }
 
-  /** @internal Throws if the payload breaks its schema or the size limit. */
-  checkPayload(topic: string, payload: unknown): void {
-    this.trace.redactor.guard(() => this.#composer.bytesOf({ topic, payload, options: {} }, topic));
+  /** @internal Throws for what is sure to be wrong with an event that a stub will publish. */
+  checkEvent(sender: Party, outline: EventOutline, isPayloadKnown: boolean): void {
+    this.trace.redactor.guard(() => this.#composer.check(sender, outline, isPayloadKnown));
+  }
+
+  #problemsWith(messages: readonly Message[]): Problem[] {
+    const { payloads } = this.#board;
+    if (payloads.contracts.all === undefined) return [];
+    // The trace may be shared with other brokers.
+    return messages
+      .filter((one) => one.kind === 'event' && one.toRecord().content === payloads.read)
+      .filter((event) => this.#ours.get(event) !== false)
+      .flatMap((event) => problemsWith(event, payloads, this.#ours.has(event)));
   }
 
   #started(): RunningBroker {

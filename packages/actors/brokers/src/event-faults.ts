@@ -26,7 +26,7 @@ export function altered<Event extends BrokerEvent>(
 ): Event {
   if (!treatment.alters) return event;
   try {
-    return { ...event, payload: payloads.rewrite(event, (value) => treatment.altered(value)) };
+    return { ...event, payload: payloads.rewrite(event, (value) => treatment.altered(value), draft.answers) };
   } catch (error) {
     faults.noteError(draft, error);
     return event;

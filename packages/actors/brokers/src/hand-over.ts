@@ -1,8 +1,8 @@
+import type { Delivery } from '@rehearsal/core';
 import { clock } from '@rehearsal/support';
 import type { Lane, Receipt } from './adapter';
 import type { BrokerEvent, Party } from './broker-event';
 import { altered, namesReceiver } from './event-faults';
-import type { Inbox } from './recording/inbox';
 import type { Payloads } from './recording/payloads';
 import type { RecordedEvent } from './recording/recorded-event';
 
@@ -11,19 +11,21 @@ export interface HandOver<Event> {
   readonly event: Event;
   readonly receiver: Party;
   readonly lane: Lane<Event, Receipt>;
-  /** Where the event goes back to if it is requeued. */
-  readonly inbox: Inbox | undefined;
+  readonly deadLettered?: Delivery['deadLettered'];
+  /** Hears that the consumer has given the event back to the broker: to be delivered again, or for good. */
+  readonly onReturn?: ((isRequeued: boolean) => void) | undefined;
 }
 
 function give<Event>(
-  { recorded, receiver, lane, inbox }: HandOver<Event>,
+  { recorded, receiver, lane, deadLettered, onReturn }: HandOver<Event>,
   event: Event,
   how: 'pass' | 'inject',
   releasedAt?: number,
 ): void {
-  const conclude = recorded.handTo(receiver, releasedAt);
-  const receipt: Receipt = (outcome, isRequeued) => {
-    if (isRequeued) inbox?.expect(recorded);
+  const conclude = recorded.handTo(receiver, { releasedAt, deadLettered });
+  const receipt: Receipt = (outcome, isRequeued = false) => {
+    // The broker knows nothing of a copy of ours.
+    if (how === 'pass' && (isRequeued || outcome === 'rejected')) onReturn?.(isRequeued);
     conclude(outcome);
   };
   if (!lane[how](event, receipt)) conclude('failed');

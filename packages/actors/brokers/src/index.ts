@@ -1,5 +1,10 @@
 export type { EventOptions, Party } from './broker-event';
 export { EVENT_OPTION_NAMES, type BrokerOptions, type PublishOptions } from './broker-options';
 export { Broker } from './broker';
+export { bindingOf, namesOf, suggestAmong } from './contracts/channel-names';
+export { declarationsOf, isOfDocument, isSent, type Declaration } from './contracts/declarations';
+export { isEnvelope } from './contracts/envelopes';
+export { sampleFor } from './contracts/whole-value';
 export type { Cause } from './event-composer';
-export type { LocalConsumer } from './switchboard';
+export type { EventSource, LocalConsumer, Reach } from './local-consumer';
+export type { Payloads } from './recording/payloads';

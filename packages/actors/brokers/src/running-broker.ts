@@ -4,7 +4,7 @@ import { LimitError, messageOf } from '@rehearsal/support';
 import type { ListenOptions } from '@rehearsal/transport';
 import type { AdapterSettings } from './adapter';
 import { BrokerConnection } from './broker-connection';
-import type { Party } from './broker-event';
+import type { BrokerEvent, Party } from './broker-event';
 import { startEmbeddedBroker, type EmbeddedBroker } from './mqtt/embedded-broker';
 import type { Switchboard } from './switchboard';
 import { TapServers } from './taps/tap-servers';
@@ -22,6 +22,7 @@ export class RunningBroker {
   readonly connection: BrokerConnection;
   readonly taps: TapServers;
   url = '';
+  #vetting: Promise<void> | undefined;
 
   private constructor(
     private readonly parts: RunningParts,
@@ -30,11 +31,9 @@ export class RunningBroker {
   ) {
     const { board, trace, settings, listen } = parts;
     const { adapter } = board;
-    this.connection = new BrokerConnection(adapter, broker, settings.timeout, (loss) =>
-      trace.feed.interrupt(loss),
-    );
+    this.connection = new BrokerConnection(adapter, broker, settings, (loss) => trace.feed.interrupt(loss));
     this.taps = new TapServers({
-      ...{ broker, listen, tls: settings.tls },
+      ...{ broker, listen, dial: () => settings.dial(broker) },
       tap: (link, party) => adapter.tap(link, party),
       // The broker may not have acted on all that the connection had sent.
       closed: () => [...adapter.inboxes()].forEach((inbox) => inbox.doubt()),
@@ -59,6 +58,24 @@ export class RunningBroker {
       await running.stop();
       throw error;
     }
+  }
+
+  /** What to wait for before the test or a mock publishes an event, if anything. Their order is kept. */
+  vet(event: BrokerEvent): Promise<void> | undefined {
+    const { board } = this.parts;
+    const inquiry = board.adapter.vet(event);
+    if (inquiry === undefined && this.#vetting === undefined) return undefined;
+    const earlier = this.#vetting;
+    const vetted = this.connection.perform(`say what is at "${event.topic}"`, async () => {
+      await Promise.all([earlier, inquiry]);
+    });
+    const over = vetted
+      .catch(() => undefined)
+      .then(() => {
+        if (this.#vetting === over) this.#vetting = undefined;
+      });
+    board.holdUp((this.#vetting = over));
+    return vetted;
   }
 
   async reset(): Promise<void> {
@@ -87,10 +104,8 @@ export class RunningBroker {
     faults.abandonWaiting();
     await this.taps.close();
     try {
-      if (settings.prefix === '' || this.connection.loss) return;
-      await this.connection.perform(`remove the names under ${settings.prefix}`, () =>
-        board.adapter.cleanUp(),
-      );
+      if (!settings.takesTurns || this.connection.loss) return;
+      await this.connection.perform('remove what the run had made', () => board.adapter.cleanUp());
     } finally {
       await this.connection.close();
       await this.embedded?.close();

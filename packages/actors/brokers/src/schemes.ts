@@ -1,4 +1,6 @@
-import { printableUrl } from '@rehearsal/http';
+import { connect, isIP, type Socket } from 'node:net';
+import { connect as connectTls } from 'node:tls';
+import { hostToDial, printableUrl, type ClientTls } from '@rehearsal/http';
 import { UsageError } from '@rehearsal/support';
 import type { Adapter, AdapterHost, AdapterSettings } from './adapter';
 import { AmqpAdapter } from './amqp/amqp-adapter';
@@ -31,4 +33,17 @@ export function parseBrokerUrl(text: string): URL {
 /** @param url One that `parseBrokerUrl` took; undefined for the embedded broker. */
 export function schemeOf(url: URL | undefined): Scheme {
   return SCHEMES.get(url?.protocol ?? 'mqtt:') as Scheme;
+}
+
+/** The broker's host, port and virtual host, without the ways in which a URL may spell them. */
+export function lineAt(url: URL): string {
+  const virtualHost = url.pathname.replace(/^\/(%2f)?$/i, '');
+  return `${url.hostname.replace(/^localhost$/, '127.0.0.1')}:${url.port || schemeOf(url).port}${virtualHost}`;
+}
+
+export function dial(broker: URL, tls: ClientTls | undefined): Socket {
+  const { port, usesTls } = schemeOf(broker);
+  const address = { host: hostToDial(broker), port: Number(broker.port || port) };
+  if (!usesTls) return connect(address);
+  return connectTls({ ...address, servername: isIP(address.host) ? undefined : address.host, ...tls });
 }

@@ -7,6 +7,8 @@ import { WSClient } from './ws-client';
 const CLIENTS: Record<Protocol, new (contract: Contract, options: ClientOptions) => Client> = {
   soap: WSClient,
   rest: RSClient,
+  // It refuses the contract, and says what that is for.
+  events: RSClient,
 };
 
 /** The client for a contract's format. With no contract, it speaks plain HTTP. */

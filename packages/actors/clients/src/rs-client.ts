@@ -1,7 +1,7 @@
 import type { ContractTypes, Untyped } from '@rehearsal/contract';
 import { plainHttpContract } from '@rehearsal/contracts';
 import { citing, Item, Service, type Headers } from '@rehearsal/core';
-import { checkContractSource, isContract, type ContractSource } from '@rehearsal/exchange';
+import { checkContractSource, isContract, wholeBodyOf, type ContractSource } from '@rehearsal/exchange';
 import { checkOptionNames, formatValue, isPlainObject, UsageError } from '@rehearsal/support';
 import { Client } from './client';
 import type { ClientOptions } from './client-options';
@@ -38,7 +38,9 @@ function sortArguments(source: Source, options: ClientOptions): [ContractSource 
 
 function resultOf({ reply, reading }: CompletedCall): RestResult {
   if (reading.limitError) throw citing(reading.limitError, reply);
-  const { status = 0, headers, body } = reply;
+  const { status = 0, headers } = reply;
+  // A caller gets what the contract's types say, which for a CloudEvent is its envelope.
+  const body = wholeBodyOf(reading)?.bodyOf(reply);
   if (body) return { status, headers, body };
   if (reading.problem !== undefined) return { status, headers, body: unreadableBody(reply, reading.problem) };
   return { status, headers, body: Item.fromValue(undefined).bodyOf(reply) };

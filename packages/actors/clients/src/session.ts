@@ -14,6 +14,7 @@ import {
 import {
   announce,
   Exchange,
+  mayBeCloudEvent,
   openContract,
   operationOf,
   requestRecord,
@@ -157,9 +158,11 @@ export class Session {
     const headers = { traceparent: newTraceparent(), ...call.request.headers };
     const seen = { method, url: targetAt(endpoint, url), headers, body };
     const reader = this.#reader(contract, endpoint.pathname);
+    const reading = mayBeCloudEvent(seen) ? reader.readRequest(seen) : undefined;
+    const name = reading?.otherNames ? reading.operation : operation?.name;
     const exchange = Exchange.begin(
       this.trace,
-      requestRecord({ from, to }, seen, reader.request, 'pending', operation?.name),
+      requestRecord({ from, to }, seen, reader.request, 'pending', name),
     );
     const withdraw = announce(this.trace, seen, exchange, endpoint.host);
     const guard = this.options.trace && interruptible(this.trace, signal);

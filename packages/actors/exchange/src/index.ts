@@ -1,4 +1,6 @@
 export { termsOf } from './call-terms';
+export { searchableEnvelope, withData, withJsonData } from './cloud-event-data';
+export { inEnvelopeOf, mayBeCloudEvent, wholeBodyOf } from './cloud-events';
 export { loadContract, loadPublishedContract } from './load-contract';
 export {
   checkContractSource,

@@ -2,6 +2,7 @@ import type { Contract, Operation, Reading, RequestReading } from '@rehearsal/co
 import { plainHttpContract } from '@rehearsal/contracts';
 import type { ContentReader, Limits, Message } from '@rehearsal/core';
 import { targetBelow, type WireRequest, type WireResponse } from '@rehearsal/http';
+import { asCloudEvent, asCloudEventReply } from './cloud-events';
 
 function responseOf({ status = 0, headers, raw }: Message): WireResponse {
   return { status, headers, body: raw };
@@ -22,11 +23,14 @@ export class WireReader {
   /** @param request Its `url` is the whole request target. */
   readRequest(request: WireRequest): RequestReading {
     const url = targetBelow(this.base, request.url);
-    if (url !== undefined) return this.contract.wire.readRequest({ ...request, url });
-    return (
+    if (url !== undefined) {
+      const below = { ...request, url };
+      return asCloudEvent(this.contract.wire.readRequest(below), below, this.limits);
+    }
+    const reading =
       this.contract.wire.readElsewhere(request) ??
-      (this.#plain ??= plainHttpContract(this.limits)).wire.readRequest(request)
-    );
+      (this.#plain ??= plainHttpContract(this.limits)).wire.readRequest(request);
+    return asCloudEvent(reading, request, this.limits);
   }
 
   readonly request: ContentReader = ({ method = 'GET', url = '', headers, raw }) =>
@@ -37,14 +41,22 @@ export class WireReader {
     if (operation === undefined) return this.#replyToAny;
     let reader = this.#replyReaders.get(operation);
     if (reader === undefined) {
-      reader = (reply) => operation.wire.readResponse(responseOf(reply));
+      reader = (reply) =>
+        asCloudEventReply(operation.wire.readResponse(responseOf(reply)), reply, operation.name, this.limits);
       this.#replyReaders.set(operation, reader);
     }
     return reader;
   }
 
-  readonly #replyToAny = (reply: Message): Reading =>
-    (operationOf(reply.answers) ?? this.contract).wire.readResponse(responseOf(reply));
+  readonly #replyToAny = (reply: Message): Reading => {
+    const operation = operationOf(reply.answers);
+    return asCloudEventReply(
+      (operation ?? this.contract).wire.readResponse(responseOf(reply)),
+      reply,
+      operation?.name,
+      this.limits,
+    );
+  };
 }
 
 /** The operation that a request recorded through a `WireReader` is for. */

@@ -19,8 +19,8 @@ const HEAD_FIELDS = ['kind', 'from', 'to', 'fromService', 'toService', 'mocked',
 
 function faultsFor({ kind, answers, stream }: Message): readonly string[] {
   if (stream !== undefined) return FAULTS_FOR.frame;
-  if (answers !== undefined) return FAULTS_FOR.reply;
-  return kind === 'event' ? FAULTS_FOR.event : FAULTS_FOR.request;
+  if (kind === 'event') return FAULTS_FOR.event;
+  return answers === undefined ? FAULTS_FOR.request : FAULTS_FOR.reply;
 }
 
 /** The faults that a test has asked for. The interceptors and brokers of a choreography share one. */

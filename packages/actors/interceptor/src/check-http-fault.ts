@@ -17,6 +17,6 @@ export function checkHttpFault(
   }
   const { operation } = pattern;
   if (!target?.hasContract || typeof operation !== 'string') return;
-  const { wire } = target.contract.operation(operation);
-  if (action.kind === 'fail') wire.prepareFault(action.fault);
+  const [variant] = target.contract.variants(operation);
+  if (action.kind === 'fail') variant?.wire.prepareFault(action.fault);
 }

@@ -3,7 +3,7 @@ import { plainHttpContract } from '@rehearsal/contracts';
 import { resolveLimits, Service } from '@rehearsal/core';
 import { openContract, serviceEndpoint } from '@rehearsal/exchange';
 import { isHttpUrl, parseHttpUrl } from '@rehearsal/http';
-import { Mock } from '@rehearsal/mocks';
+import { HttpMock, Mock } from '@rehearsal/mocks';
 import { formatValue, UsageError } from '@rehearsal/support';
 
 /** The way into a service that a run starts and stops. */
@@ -30,13 +30,13 @@ export interface Target {
   /** Whether the contract's ports have paths of their own on the endpoint's server. */
   readonly routesByPort?: boolean | undefined;
   /** The mock that stands behind the endpoint, if one does. */
-  readonly mock?: Mock | undefined;
+  readonly mock?: HttpMock | undefined;
   readonly door?: Door | undefined;
 }
 
 const LOOKS_LIKE_CONTRACT = /\?(single)?wsdl$|(\.wsdl|\.json|\.ya?ml|\/api-docs|\/openapi)(\?.*)?$/i;
 
-export function targetOfMock(mock: Mock): Target {
+export function targetOfMock(mock: HttpMock): Target {
   let endpoint = new URL(mock.localUrl);
   return {
     name: mock.name,
@@ -62,7 +62,11 @@ export async function resolveTarget(
   target: Service | Mock | string,
   options: ContractOptions,
 ): Promise<Target> {
-  if (target instanceof Mock) return targetOfMock(target);
+  if (target instanceof HttpMock) return targetOfMock(target);
+  if (target instanceof Mock)
+    throw new UsageError(
+      `The ${target.name} mock takes events, not calls. Give them faults with broker.on().`,
+    );
   const service = typeof target === 'string' ? serviceAt(target) : target;
   if (!(service instanceof Service) || (service.contract ?? service.endpoint) === undefined) {
     throw new UsageError(

@@ -1,4 +1,4 @@
-import type { Operation, PreparedResponse, RequestReading } from '@rehearsal/contract';
+import type { Contract, Operation, PreparedResponse, RequestReading } from '@rehearsal/contract';
 import type { Message } from '@rehearsal/core';
 import { checkHeaders, compressed, type WireResponse } from '@rehearsal/http';
 import { completeValue, sampleShape } from '@rehearsal/shapes';
@@ -8,6 +8,8 @@ import { withStatedLength } from './head-reply';
 import type { FollowUp, StubSpec } from './mock-response';
 import { sampledStream } from './streams/sampled-stream';
 import { StreamReply } from './streams/stream-reply';
+import { fieldsOf } from './stub';
+import type { StubCompiler } from './stub-set';
 import { unfoldReply } from './unfold-reply';
 
 /** A request that a mock is serving. */
@@ -25,9 +27,7 @@ export interface Action {
   readonly isFinal?: boolean | undefined;
 }
 
-export type Responder = (call: MockCall) => Action | Promise<Action>;
-
-export interface ReplyContext {
+interface ReplyContext {
   readonly operation: Operation;
   /** Whether every reply counts as partial. */
   readonly fillsIn: boolean;
@@ -74,11 +74,25 @@ function fixed(context: ReplyContext, spec: StubSpec): (call: MockCall) => Actio
 }
 
 /**
- * Checks and encodes all that is known now, so that a wrong stub fails where it is written. Throws `ValidationError`.
- * @param turn How many requests the stub served before this one.
+ * A stub serves each binding and overload of its operation. All that is known is checked and encoded now, so that a
+ * wrong stub fails where it is written.
  */
-export function compileReply(context: ReplyContext, spec: StubSpec, turn: () => number): Responder {
-  return unfoldReply(spec, turn, (plain) => fixed(context, plain));
+export function callStubs(contract: Contract, fillsIn: boolean): StubCompiler<Operation, MockCall, Action> {
+  return {
+    targetsOf: ({ operation }) => contract.variants(operation),
+    compile(stub, operation) {
+      const { spec } = stub;
+      const fields = fieldsOf(spec);
+      return {
+        pattern: { ...spec.pattern, ...(fields && operation.codecs.request.patternFrom(fields)) },
+        respond: unfoldReply(
+          spec,
+          () => stub.uses - 1,
+          (plain) => fixed({ operation, fillsIn }, plain),
+        ),
+      };
+    },
+  };
 }
 
 /** An action that only answers. */

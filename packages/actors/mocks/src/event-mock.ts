@@ -1,139 +1,152 @@
-import {
-  EVENT_OPTION_NAMES,
-  type Broker,
-  type Cause,
-  type LocalConsumer,
-  type PublishOptions,
-} from '@rehearsal/brokers';
-import { problemWith, verifyNone, type Era, type Message, type Problem, type Trace } from '@rehearsal/core';
-import { checkOptionNames, formatValue, indent, messageOf, UsageError } from '@rehearsal/support';
-import { EventStubs } from './event-stubs';
-import { FollowUps, mockParty } from './follow-ups';
+import { EVENT_OPTION_NAMES, type Broker, type LocalConsumer, type PublishOptions } from '@rehearsal/brokers';
+import type { ContractTypes, Untyped } from '@rehearsal/contract';
+import type { Message } from '@rehearsal/core';
+import { openContract, type ContractSource } from '@rehearsal/exchange';
+import { checkOptionNames, UsageError } from '@rehearsal/support';
+import { checkEventMockOptions, type EventMockOptions } from './events/event-mock-options';
+import { EventService, type EventSettings } from './events/event-service';
+import { mockParty } from './follow-ups';
+import { checkMockName, Mock } from './mock';
 import { checkBroker } from './mock-options';
-import { specsOf, type MockResponse } from './mock-response';
+import type { EventTypes, StubsFor } from './stub-types';
 
-const MOST_PROBLEMS = 1000;
+type OwnPublishOptions = Omit<PublishOptions, 'from'>;
 
 /** Stands in for a service that consumes and publishes events. It takes nothing away from real consumers. */
-export class EventMock {
-  /** Its role in traces and failures. */
-  readonly name: string;
-  /** Its broker's. */
-  readonly trace: Trace;
+export class EventMock<Types extends ContractTypes<Types> = Untyped> extends Mock {
+  /** @internal */
+  declare service: EventService | undefined;
   readonly #broker: Broker;
-  readonly #followUps: FollowUps;
+  readonly #settings: EventSettings;
   readonly #consumer: LocalConsumer;
-  #stubs: EventStubs;
-  /** The stubs of each test that was verified, for its late events. */
-  readonly #verified = new WeakMap<Era, EventStubs>();
-  #problems: Problem[] = [];
-  #hasStarted = false;
+  /** Its own contract, until the broker has been told of it. */
+  #unloaded: ContractSource | undefined;
+  #hasEverStarted = false;
 
-  constructor(name: string, broker: Broker) {
-    if (typeof name !== 'string' || name.trim() === '') {
-      throw new UsageError(`A mock's first argument is its name, such as "bank", not ${formatValue(name)}.`);
-    }
-    this.name = name;
-    this.#broker = checkBroker(broker);
-    this.trace = broker.trace;
-    this.#stubs = new EventStubs(name, broker);
-    this.#followUps = new FollowUps(name, broker);
+  constructor(name: string, broker: Broker, options: EventMockOptions = {}) {
+    checkMockName(name);
+    super(name, checkBroker(broker).trace);
+    const { trace } = this;
+    this.#broker = broker;
+    this.#settings = { name, trace, options: { ...checkEventMockOptions(name, options), broker } };
+    this.#unloaded = options.contract;
     this.#consumer = {
       party: mockParty(name),
-      takes: (message) => this.#stubsFor(message)?.areFor(message) ?? false,
-      consume: (message, event) => this.#consume({ message, event }),
-      abandon: () => this.#followUps.abandon(),
+      queues: () => this.service?.queues() ?? [],
+      takes: (message, event, reaches) =>
+        this.#serviceFor(message)?.takes({ message, event }, reaches) ?? false,
+      consume: async (message, event, reaches) => {
+        // It may have been stopped while the event was on its way.
+        const service = broker.board.consumers.has(this.#consumer) ? this.#serviceFor(message) : undefined;
+        return (await service?.consume({ message, event }, reaches, service !== this.service)) ?? false;
+      },
+      abandon: () => this.service?.pause(),
     };
+    this.#adoptIfLoaded();
     broker.board.names.mocked(name);
-    this.trace.vocabulary.addParty(name, name);
-    this.trace.vocabulary.addLink({ from: name, to: undefined });
+    trace.vocabulary.addParty(name, name);
+    trace.vocabulary.addLink({ from: name, to: undefined });
   }
 
-  /** Subscribes to an operation, a topic or a topic filter, with stubs that say what to do with its events. */
-  returnFor(operation: string, ...responses: MockResponse[]): this {
-    for (const spec of specsOf(operation, responses)) this.#stubs.add(operation, spec);
-    this.#broker.board.names.mocked(this.name, operation);
-    return this;
+  /** Its broker's. */
+  get url(): string {
+    return this.#broker.url;
+  }
+
+  get port(): number {
+    return Number(new URL(this.url).port);
+  }
+
+  /** Throws, since it serves no HTTP. */
+  get contractUrl(): string {
+    throw new UsageError(`The ${this.name} mock takes events, and publishes no contract.`);
+  }
+
+  /** Throws, since it is reached through its broker. */
+  setPort(): this {
+    throw new UsageError(
+      `The ${this.name} mock has no port of its own. Give its Broker the option { port }.`,
+    );
+  }
+
+  /**
+   * Subscribes to an operation, a topic or a topic filter, with stubs that say what to do with its events. They are
+   * checked against the contract at once, or by `start()` if that is still to load it.
+   */
+  returnFor<Name extends keyof Types & string, Told extends unknown[]>(
+    operation: Name,
+    ...responses: StubsFor<Told, EventTypes<Types[Name]>>
+  ): this {
+    return this.addStubs(operation, responses);
   }
 
   /** As `Broker.publish`, with this mock as the sender. */
-  async publish(
+  publish<Name extends keyof Types & string>(
+    operation: Name,
+    payload?: Types[Name]['request'] | EventTypes<Types[Name]>['request'],
+    options?: OwnPublishOptions,
+  ): Promise<Message>;
+  publish(
     topic: string,
-    payload?: unknown,
-    options: Omit<PublishOptions, 'from'> = {},
-  ): Promise<Message> {
+    payload: unknown,
+    options: OwnPublishOptions & { readonly validate: false },
+  ): Promise<Message>;
+  async publish(topic: string, payload?: unknown, options: OwnPublishOptions = {}): Promise<Message> {
     checkOptionNames('publish', options, [...EVENT_OPTION_NAMES, 'validate']);
+    if (this.#unloaded !== undefined) await this.#load();
     return this.#broker.publishAs(this.#consumer.party, { topic, payload, options });
   }
 
-  /** Begins to consume. */
-  start(): Promise<this> {
-    this.#hasStarted = true;
-    this.#broker.board.consumers.add(this.#consumer);
-    return Promise.resolve(this);
-  }
-
-  /** The stubs stay, and it can be started again. */
-  stop(): Promise<void> {
-    this.#broker.board.consumers.delete(this.#consumer);
-    this.#followUps.abandon();
-    return Promise.resolve();
-  }
-
-  [Symbol.asyncDispose](): Promise<void> {
-    return this.stop();
-  }
-
-  /** Forgets the stubs and the problems so far. The trace is the broker's to reset. */
-  reset(): void {
-    this.#followUps.abandon();
-    this.#stubs = new EventStubs(this.name, this.#broker);
-    this.#problems = [];
-  }
-
-  /** Throws if an event was unmatched, a stub's function failed, or a stub was never used. */
-  verify(): void {
-    verifyNone(`The ${this.name} mock`, [...this.problems(), ...this.trace.eras.takeProblems()]);
+  /** @internal */
+  protected get hasEverStarted(): boolean {
+    return this.#hasEverStarted;
   }
 
   /** @internal */
-  problems(): Problem[] {
-    this.#verified.set(this.trace.eras.noteVerified(), this.#stubs);
-    const advice = this.#hasStarted ? '' : ' It was never started: await start() first.';
-    const unused = this.#stubs
-      .unused()
-      .map((stub) => `The ${this.name} mock never used the stub ${stub}.${advice}`);
-    return [...this.#problems, ...unused];
+  protected prepareFor(): void {
+    this.#adoptIfLoaded();
   }
 
-  #stubsFor(message: Message): EventStubs | undefined {
-    const era = this.trace.eras.ofMessage(message) ?? this.trace.era;
-    return era.isOver ? this.#verified.get(era) : this.#stubs;
+  /** @internal */
+  protected async open(): Promise<void> {
+    if (this.service === undefined) await this.#load();
+    this.#adoptIfLoaded();
+    this.#hasEverStarted = true;
+    this.#broker.board.consumers.add(this.#consumer);
+    this.#broker.board.adapter.reviewMocks?.();
   }
 
-  async #consume(cause: Cause): Promise<boolean> {
-    const { message } = cause;
-    const stubs = this.#stubsFor(message);
-    // It was stopped or reset while the event was on its way.
-    if (!this.#broker.board.consumers.has(this.#consumer) || !stubs?.areFor(message)) return false;
-    const isLate = stubs !== this.#stubs;
-    const problems = isLate ? [] : this.#problems;
-    const note = (complaint: string): false => {
-      const problem = problemWith(message, `The ${this.name} mock ${complaint}`);
-      if (problems.length < MOST_PROBLEMS) problems.push(problem);
-      this.trace.eras.noteProblem(problem, message);
-      return false;
-    };
-    const serve = async (): Promise<boolean> => {
-      const respond = stubs.take(message);
-      if (!respond) return note(`has no stub for ${message.toString()}\n${indent(stubs.explain(message))}`);
-      const action = respond(cause);
-      // A test that has ended has no say in the next.
-      if (!isLate) await this.#followUps.run(action, cause);
-      return !(await action).rejects;
-    };
-    return serve().catch((error: unknown) =>
-      note(`failed on ${message.toString()}: ${messageOf(message.redactor.error(error))}`),
-    );
+  /** @internal */
+  protected close(): undefined {
+    this.#broker.board.consumers.delete(this.#consumer);
+    this.#broker.board.adapter.reviewMocks?.();
+  }
+
+  /** @internal */
+  protected renew(): void {
+    this.service = undefined;
+    this.#adoptIfLoaded();
+    this.#broker.board.adapter.reviewMocks?.();
+  }
+
+  async #load(): Promise<void> {
+    const { contracts, limits } = this.#broker.board.payloads;
+    const { allowImportsFrom, importMap } = this.#settings.options;
+    await contracts.load();
+    this.#unloaded &&= await openContract(this.#unloaded, { limits, allowImportsFrom, importMap });
+    this.#adoptIfLoaded();
+  }
+
+  #adoptIfLoaded(): void {
+    const { contracts } = this.#broker.board.payloads;
+    if (typeof this.#unloaded === 'string' || !contracts.isLoaded) return;
+    if (this.#unloaded) contracts.addMock(this.name, this.#unloaded);
+    this.#unloaded = undefined;
+    this.service ??= new EventService(this.#settings, contracts.ofParty(this.name) ?? contracts.own);
+    this.checkWaitingStubs(this.service);
+  }
+
+  #serviceFor(message: Message): EventService | undefined {
+    return this.serviceOf(this.trace.eras.ofMessage(message) ?? this.trace.era);
   }
 }

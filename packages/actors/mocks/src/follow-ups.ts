@@ -22,11 +22,12 @@ export function checkFollowUps(
   name: string,
   given: Broker | undefined,
 ): void {
-  for (const { topic, payload, options } of followUps.filter((one) => typeof one !== 'function')) {
-    const broker = requireBroker(name, given);
-    const isKnown = topic !== undefined && typeof payload !== 'function';
-    if (isKnown && options.validate !== false) broker.checkPayload(topic, payload);
-  }
+  for (const publication of followUps.filter((one) => typeof one !== 'function'))
+    requireBroker(name, given).checkEvent(
+      mockParty(name),
+      publication,
+      typeof publication.payload !== 'function',
+    );
 }
 
 /** Ends early when the period does. */
@@ -71,7 +72,7 @@ export class FollowUps {
   }
 
   async #publish(publication: Publication, cause: Cause, period: Period, isLast: boolean): Promise<void> {
-    const { topic, payload: given, options } = publication;
+    const { payload: given, options } = publication;
     const { message } = cause;
     const broker = requireBroker(this.name, this.broker);
     if (options.after) await wait(options.after, period);
@@ -83,6 +84,6 @@ export class FollowUps {
     if (period.isOver) return;
     // Once the last event is out, nothing more can come of its cause, though that is in flight a moment longer.
     const letGo = isLast ? holdBack(message, 'unknown') : undefined;
-    await broker.publishAs(mockParty(this.name), { topic, payload, options }, cause).finally(letGo);
+    await broker.publishAs(mockParty(this.name), { ...publication, payload }, cause).finally(letGo);
   }
 }

@@ -62,25 +62,35 @@ function checkFallback(fallback: Fallback): void {
   parseHttpUrl(fallback.passTo, 'fallback.passTo');
 }
 
+export function checkQueue(demand: string, name: string): string {
+  if (typeof name === 'string' && name !== '') return name;
+  throw new UsageError(`${demand} the name of a queue, not ${formatValue(name)}.`);
+}
+
 export function checkBroker(broker: unknown): Broker {
   if (broker instanceof Broker) return broker;
   const given = typeof broker === 'string' ? 'its URL' : formatValue(broker);
   throw new UsageError(`A mock's broker is a Broker, not ${given}.`);
 }
 
+export function checkInvalidRequests({
+  invalidRequests = 'report',
+}: Pick<MockOptions, 'invalidRequests'>): void {
+  const choices = ['report', 'refuse', 'allow'];
+  if (choices.includes(invalidRequests)) return;
+  throw new UsageError(
+    `invalidRequests cannot be "${invalidRequests}". ${suggest(invalidRequests, choices)}`,
+  );
+}
+
 export function checkMockOptions(options: MockOptions): MockOptions {
   checkOptionNames('A mock', options, OPTION_NAMES);
-  const { fallback = 'fail', invalidRequests = 'report', path = '/', port = 0 } = options;
-  const choices = ['report', 'refuse', 'allow'];
+  const { fallback = 'fail', path = '/', port = 0 } = options;
   checkFallback(fallback);
   checkPort(port);
   checkCorsOrigins(options.cors ?? true);
   if (options.broker !== undefined) checkBroker(options.broker);
-  if (!choices.includes(invalidRequests)) {
-    throw new UsageError(
-      `invalidRequests cannot be "${invalidRequests}". ${suggest(invalidRequests, choices)}`,
-    );
-  }
+  checkInvalidRequests(options);
   if (!/^\/[^\s?#]*$/.test(path)) {
     throw new UsageError(
       `A mock's path starts with "/" and has no query or space, unlike ${formatValue(path)}.`,

@@ -1,5 +1,5 @@
-import { EVENT_OPTION_NAMES, type EventOptions } from '@rehearsal/brokers';
-import { FORMAT_OPTION_NAMES, type Fault, type FormatOptions } from '@rehearsal/contract';
+import { EVENT_OPTION_NAMES, type EventOptions, type EventSource } from '@rehearsal/brokers';
+import { FORMAT_OPTION_NAMES, type Fault, type FormatOptions, type Operation } from '@rehearsal/contract';
 import { checkPattern, type Headers, type Item, type Message, type MessagePattern } from '@rehearsal/core';
 import { checkCompression, checkHeaders, type Compression } from '@rehearsal/http';
 import {
@@ -10,6 +10,7 @@ import {
   formatValue,
   UsageError,
 } from '@rehearsal/support';
+import { checkQueue } from './mock-options';
 import type { RepliesIn, TOLD, Waiver } from './told';
 
 /** What a stub's function is given first. A SOAP request or an event is an item; a REST request has the four parts. */
@@ -41,9 +42,11 @@ export interface ReplyOptions extends FormatOptions {
 
 /** How a stub publishes an event. */
 export interface PublicationOptions extends EventOptions {
+  /** The values for an operation's address. Default: those of the event that is served. */
+  readonly parameters?: Readonly<Record<string, unknown>> | undefined;
   /** Waits this many milliseconds first. */
   readonly after?: number | undefined;
-  /** `false` sends a payload that breaks its schema. */
+  /** `false` sends a payload that breaks its contract. */
   readonly validate?: boolean | undefined;
 }
 
@@ -51,6 +54,9 @@ export interface PublicationOptions extends EventOptions {
 export interface Publication {
   /** Undefined for the one that the event asked to be answered on. */
   readonly topic: string | undefined;
+  /** For an answer: the operation whose reply it is. */
+  readonly operation?: Operation | undefined;
+  readonly isPartial?: boolean | undefined;
   /** Or a function of the request. */
   readonly payload: unknown;
   readonly options: PublicationOptions;
@@ -78,6 +84,7 @@ export interface StubSpec {
   readonly times: number;
   readonly isOptional: boolean;
   readonly followUps: readonly FollowUp[];
+  readonly source?: EventSource | undefined;
 }
 
 const REPLY_OPTION_NAMES = [
@@ -130,6 +137,20 @@ export class MockResponse<out Told = unknown> {
   /** More that the request must match, such as `{ headers }` or `{ from }`. */
   whenMessage(pattern: MessagePattern): this {
     return this.#set({ pattern: { ...this.spec.pattern, ...checkPattern(pattern) } });
+  }
+
+  /** For events on AMQP: takes only what the broker routes to this queue. */
+  fromQueue(name: string): this {
+    return this.#set({ source: { ...this.spec.source, queue: checkQueue('fromQueue takes', name) } });
+  }
+
+  /** For events on AMQP: takes only what a queue would get that is bound to this exchange, by default with the stub's name. */
+  fromExchange(name: string, bindingKey?: string): this {
+    if (typeof name !== 'string' || typeof (bindingKey ?? '') !== 'string') {
+      const given = formatValue(typeof name === 'string' ? bindingKey : name);
+      throw new UsageError(`fromExchange takes an exchange's name and perhaps a binding key, not ${given}.`);
+    }
+    return this.#set({ source: { ...this.spec.source, exchange: name, key: bindingKey } });
   }
 
   /** A value, or a function that gives one. The function may also give a `MockResponse`, to raise a fault. */
@@ -244,7 +265,10 @@ export class MockResponse<out Told = unknown> {
     return this.#set({ followUps: [...this.spec.followUps, followUp as RequestFunction<unknown>] });
   }
 
-  /** Publishes an event after the reply, as the mock and in the request's conversation. The mock needs a broker. */
+  /**
+   * Publishes an event after the reply, as the mock and in the request's conversation. The mock needs a broker.
+   * @param topic Or the name of an operation.
+   */
   andPublish<Value = unknown>(
     topic: string,
     payload: RequestFunction<unknown, Value>,

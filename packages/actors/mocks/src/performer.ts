@@ -3,7 +3,7 @@ import type { Exchange, WireReader } from '@rehearsal/exchange';
 import { holdsEvents, type WireResponse } from '@rehearsal/http';
 import { clock, messageOf } from '@rehearsal/support';
 import type { Action, MockCall } from './compile-reply';
-import { FollowUps } from './follow-ups';
+import type { FollowUps } from './follow-ups';
 import { headOnly } from './head-reply';
 import { describeRequest } from './mock-request';
 import type { MockSettings } from './mock-settings';
@@ -23,19 +23,16 @@ export interface OpenCall extends MockCall {
 export class Performer {
   /** Ends at each stop and reset. */
   period = new Period();
-  readonly #followUps: FollowUps;
 
   constructor(
     private readonly settings: MockSettings,
     private readonly reader: WireReader,
+    private readonly followUps: FollowUps,
     private readonly noteProblem: (problem: string, request: Message) => void,
-  ) {
-    this.#followUps = new FollowUps(settings.name, settings.options.broker);
-  }
+  ) {}
 
-  /** Hangs up on the callers that still wait, and starts no more follow-ups. */
+  /** Hangs up on the callers that still wait. */
   pause(): void {
-    this.#followUps.abandon();
     this.period = this.period.next();
   }
 
@@ -117,7 +114,7 @@ export class Performer {
   async #followUp({ followUps }: Action, { message, exchange }: OpenCall): Promise<void> {
     const land = exchange.linger();
     try {
-      await this.#followUps.run({ followUps, delay: 0 }, { message });
+      await this.followUps.run({ followUps, delay: 0 }, { message });
     } catch (error) {
       const cause = messageOf(message.redactor.error(error));
       this.noteProblem(`failed after answering ${describeRequest(message)}: ${cause}`, message);

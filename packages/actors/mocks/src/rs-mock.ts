@@ -1,12 +1,12 @@
 import type { ContractTypes, Untyped } from '@rehearsal/contract';
 import { checkContractSource, isContract, type ContractSource } from '@rehearsal/exchange';
 import { isPlainObject } from '@rehearsal/support';
-import { Mock } from './mock';
+import { HttpMock } from './http-mock';
 import type { MockOptions } from './mock-options';
 import type { StubsFor } from './stub-types';
 
 /** A REST service made from its OpenAPI document, or from its stubs alone. */
-export class RSMock<Types extends ContractTypes<Types> = Untyped> extends Mock {
+export class RSMock<Types extends ContractTypes<Types> = Untyped> extends HttpMock {
   /** With no contract, an operation is a method and a path: `GET /pets/{id}`. */
   constructor(name: string, options?: MockOptions);
   constructor(name: string, openapi: ContractSource | undefined, options?: MockOptions);

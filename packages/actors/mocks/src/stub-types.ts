@@ -101,3 +101,15 @@ export type StubFor<Told, Types extends OperationTypes> = unknown extends Types[
 export type StubsFor<Told extends unknown[], Types extends OperationTypes> = {
   [Index in keyof Told]: MockResponse<Told[Index]> & NoInfer<StubFor<Told[Index], Types>>;
 };
+
+type DataOf<Payload> = Payload extends { readonly specversion: unknown; readonly data?: infer Data }
+  ? Data
+  : Payload;
+
+/** An operation's types as a stub for events meets them: a CloudEvent's body is its data. */
+export interface EventTypes<Types extends OperationTypes> extends OperationTypes {
+  request: DataOf<Types['request']>;
+  args: [payload: DataOf<Types['request']>];
+  reply: Types['reply'] | DataOf<Types['reply']>;
+  faults: Types['faults'];
+}

@@ -1,11 +1,11 @@
 import type { ContractTypes, Untyped } from '@rehearsal/contract';
 import { checkContractSource, type ContractSource } from '@rehearsal/exchange';
-import { Mock } from './mock';
+import { HttpMock } from './http-mock';
 import type { MockOptions } from './mock-options';
 import type { StubsFor } from './stub-types';
 
 /** A SOAP service made from its WSDL alone. */
-export class WSMock<Types extends ContractTypes<Types> = Untyped> extends Mock {
+export class WSMock<Types extends ContractTypes<Types> = Untyped> extends HttpMock {
   constructor(name: string, wsdl: ContractSource, options: MockOptions = {}) {
     super(name, checkContractSource(`The WSMock "${name}"`, wsdl), 'soap', options);
   }

@@ -2,12 +2,13 @@ import { Choreography, Role } from '@rehearsal/choreography';
 import type { Client, WSClient } from '@rehearsal/clients';
 import type { Contract } from '@rehearsal/contract';
 import { compareContracts } from '@rehearsal/contracts';
-import { citedBy, Service, type Assertion } from '@rehearsal/core';
-import { openContract } from '@rehearsal/exchange';
+import { citedBy, Service, type Assertion, type Problem } from '@rehearsal/core';
 import { checkOptionNames, formatValue, isPlainObject, UsageError } from '@rehearsal/support';
-import { RoleError, type RoleFinding } from './finding';
-import { generatedFindings } from './generated-findings';
+import { EventCheck } from './events/event-check';
+import { findingOf, RoleError, type RoleFinding } from './finding';
+import { planGeneration } from './plan-generation';
 import { checkProtocol } from './protocol/check-protocol';
+import { loadRoleContracts, type RoleContracts } from './role-contracts';
 import { ROLE_CHECK_OPTION_NAMES, type RoleCheckOptions, type RoleTests } from './role-options';
 import { listRoleTests, runRoleTests } from './run-role-tests';
 import { loadOptionsOf, reachService, stageService, type Subject } from './subject';
@@ -23,10 +24,7 @@ function optionsOf(checks: Checks<never>): RoleCheckOptions<never> {
   return checks;
 }
 
-/** Or why there is nothing to compare. */
-async function interfaceFindings(role: Contract, subject: Subject): Promise<RoleFinding[] | string> {
-  const service = await subject.ownContract();
-  if (typeof service === 'string') return `The service publishes none: ${service}`;
+function differencesOf(role: Contract, service: Contract): RoleFinding[] {
   return compareContracts(role, service, { expected: 'the role', actual: 'the service' }).map(
     ({ operation, path, message }) => ({
       check: 'interface',
@@ -34,6 +32,24 @@ async function interfaceFindings(role: Contract, subject: Subject): Promise<Role
       message,
     }),
   );
+}
+
+/** Or why there is nothing to compare. */
+async function interfaceFindings(
+  { calls, events, statedEvents }: RoleContracts,
+  subject: Subject,
+): Promise<RoleFinding[] | string> {
+  // A service states one contract, and publishes no other that we could find.
+  if (statedEvents)
+    return events ? differencesOf(events, statedEvents) : 'The role has no contract of events.';
+  if (calls === undefined)
+    return `The role has no contract${events ? ' for calls, and receives no event' : ''}.`;
+  const own = await subject.ownContract();
+  return typeof own === 'string' ? `The service publishes none: ${own}` : differencesOf(calls, own);
+}
+
+function needsStarting({ options }: Service): boolean {
+  return (options.command ?? options.start) !== undefined;
 }
 
 function startSubject(
@@ -44,40 +60,74 @@ function startSubject(
 ): Promise<Subject> {
   const { choreography } = options;
   const client = { ...options.client, http2: options.client?.http2 ?? service.options.http2 };
-  const needsStarting = (service.options.command ?? service.options.start) !== undefined;
-  if (choreography === undefined && !needsStarting) return reachService(service, contract, client);
-  return stageService(choreography ?? new Choreography({ roles: [role] }), role, service, client);
+  if (choreography === undefined && !needsStarting(service)) return reachService(service, contract, client);
+  const brokers = role.eventContract === undefined ? {} : { [role.options.broker ?? 'events']: {} };
+  return stageService(choreography ?? new Choreography({ roles: [role], brokers }), role, service, client);
 }
 
-async function findingsOf(role: Role, service: Service, checks: Checks<never>): Promise<RoleFinding[]> {
+function eventCheckOf(
+  role: Role,
+  service: Service,
+  contract: Contract | undefined,
+  { events }: RoleCheckOptions<never>,
+): EventCheck | undefined {
+  if (events === false) return undefined;
+  if (contract === undefined) {
+    if (events) throw new UsageError(`The role "${role.name}" has no contract of events to check.`);
+    return undefined;
+  }
+  if (needsStarting(service)) return new EventCheck(role, contract, events ?? {});
+  // A service that is only a document has nothing to send events to.
+  if (service.endpoint === undefined && events === undefined) return undefined;
+  throw new UsageError(
+    "The service runs already, so it cannot be given the broker's address, and its events would not be seen. " +
+      'Give it a command or a function that starts it, or pass events: false.',
+  );
+}
+
+async function findingsOf(role: Role, given: Service, checks: Checks<never>): Promise<RoleFinding[]> {
   const options = optionsOf(checks);
   const { generate = false, protocol = {}, choreography } = options;
   const hasModel = choreography?.hasModel === true;
   if (options.protocol && !hasModel)
     throw new UsageError('To check the protocol, give a choreography that names a model.');
-  const contract =
-    role.contract === undefined
-      ? undefined
-      : await openContract(role.contract, loadOptionsOf(options.client ?? {}));
-  if (generate && contract === undefined)
-    throw new UsageError(`The role "${role.name}" has no contract to generate requests from.`);
-  const generated = generate && contract && generatedFindings(contract, generate === true ? {} : generate);
+  const contracts = await loadRoleContracts(role, given, loadOptionsOf(options.client ?? {}));
+  // A run takes a contract of events from the role alone.
+  const service = contracts.statedEvents ? new Service(given.options) : given;
+  const eventCheck = eventCheckOf(role, service, contracts.events, options);
+  const plan = generate
+    ? planGeneration(role, contracts, eventCheck, generate === true ? {} : generate)
+    : undefined;
 
-  const subject = await startSubject(role, service, contract, options);
+  const subject = await startSubject(role, service, contracts.calls, options);
   try {
+    const { run } = subject;
+    const published = async (): Promise<Problem[]> => (run && eventCheck?.published(run)) ?? [];
+    const atStart = await published();
     const tests = options.tests === undefined ? [] : listRoleTests(options.tests, subject.given);
-    const compared = contract ? await interfaceFindings(contract, subject) : 'The role has no contract.';
+    const compared = await interfaceFindings(contracts, subject);
     const followsModel = hasModel && protocol !== false;
-    if (typeof compared === 'string' && tests.length === 0 && !generated && !followsModel) {
+    const isTried = tests.length > 0 || plan || followsModel || eventCheck?.operations.length;
+    if (typeof compared === 'string' && !isTried) {
       throw new UsageError(
         `There is nothing to check of "${role.name}". Give both a contract, or add tests or a model.\n${compared}`,
       );
     }
-    const tested = await runRoleTests(tests, subject);
-    const played = followsModel && subject.run ? await checkProtocol(subject.run, role, protocol) : [];
+    const tested = await runRoleTests(tests, subject, published);
+    const received = (run && (await eventCheck?.sendSamples(run))) ?? [];
+    const played = followsModel && run ? await checkProtocol(run, role, protocol) : [];
     // Last, since what the service has carried out by then need not be shown again.
-    const tried = generated ? await generated(subject) : [];
-    return [...(typeof compared === 'string' ? [] : compared), ...tested, ...tried, ...played];
+    const called = (await plan?.calls?.(subject, published)) ?? [];
+    const sent = (run && (await plan?.events?.(run))) ?? [];
+    return [
+      ...(typeof compared === 'string' ? [] : compared),
+      ...tested,
+      ...called,
+      ...(atStart.length > 0 ? [findingOf('events', 'at the start', atStart)] : []),
+      ...received,
+      ...sent,
+      ...played,
+    ];
   } finally {
     await subject.stop();
   }

@@ -3,7 +3,7 @@ import { indent, plural, VerificationError } from '@rehearsal/support';
 
 /** One way in which a service fails its role. */
 export interface RoleFinding {
-  readonly check: 'interface' | 'behaviour' | 'protocol';
+  readonly check: 'interface' | 'behaviour' | 'events' | 'protocol';
   /** An operation with a field's path, a test's name, or a branch of the model. */
   readonly subject: string;
   readonly message: string;
@@ -17,7 +17,12 @@ export function findingOf(
   return citing({ check, subject, message: problems.map(String).join('\n\n') }, problems.flatMap(citedBy));
 }
 
-const HEADINGS = { interface: 'Interface', behaviour: 'Behaviour', protocol: 'Protocol' } as const;
+const HEADINGS = {
+  interface: 'Interface',
+  behaviour: 'Behaviour',
+  events: 'Events',
+  protocol: 'Protocol',
+} as const;
 
 function formatFindings(findings: readonly RoleFinding[]): string[] {
   return Object.entries(HEADINGS).flatMap(([check, heading]) => {

@@ -2,7 +2,7 @@ import type { Client } from '@rehearsal/clients';
 import type { Contract, Operation } from '@rehearsal/contract';
 import { citedBy, Message, problemWith, type Problem } from '@rehearsal/core';
 import { OperationTests, type Relation } from '@rehearsal/metamorphic';
-import { checkCount, checkOptionNames, formatValue, messageOf, plural, UsageError } from '@rehearsal/support';
+import { checkCount, formatValue, messageOf, plural, UsageError } from '@rehearsal/support';
 import { findingOf, type RoleFinding } from './finding';
 import { KnownValues } from './known-values';
 import type { GenerateOptions } from './role-options';
@@ -65,14 +65,13 @@ function describeRefusals({ operation, refusals }: Trial, canBeAllowed: boolean)
 export function generatedFindings(
   contract: Contract,
   options: GenerateOptions,
-): (subject: Subject) => Promise<RoleFinding[]> {
-  checkOptionNames('generate', options, ['operations', 'runs', 'seed', 'allowRefused']);
+): (subject: Subject, published: () => Promise<Problem[]>) => Promise<RoleFinding[]> {
   const runs = checkCount('runs', options.runs ?? 30);
   const named = (names: readonly string[]): Operation[] => names.map((name) => contract.operation(name));
   const operations = options.operations ? named(options.operations) : contract.operations;
   const excused = named(options.allowRefused ?? []).map(({ name }) => name);
   if (operations.length === 0) throw new UsageError('generate has no operation to call.');
-  return async (subject) => {
+  return async (subject, published) => {
     const proven = new Set(subject.carriedOut);
     const trials = operations.map(
       (operation) => new Trial(subject.given.client, operation, options.seed ?? 1),
@@ -80,6 +79,7 @@ export function generatedFindings(
     for (const trial of trials) {
       await subject.reset();
       await trial.generate(runs);
+      trial.problem ??= (await published())[0];
     }
     const isUnproven = ({ operation, accepted }: Trial): boolean => !accepted && !proven.has(operation.name);
     for (const trial of trials.filter(isUnproven)) await trial.follow(trials);

@@ -5,7 +5,8 @@ export function invalidReplies(messages: readonly Message[]): Problem[] {
   const byText = new Map<string, Message[]>();
   for (const reply of messages) {
     const { answers, injected, violations, redactor } = reply;
-    if (answers === undefined || violations.length === 0) continue;
+    // The broker tells of the events that break theirs.
+    if (answers === undefined || reply.kind === 'event' || violations.length === 0) continue;
     if (answers.violations.length + answers.injected.length + injected.length > 0) continue;
     const text = `Its reply to ${answers.operation} breaks the role's contract:\n${formatViolations(violations, redactor)}`;
     byText.set(text, [...(byText.get(text) ?? []), reply]);

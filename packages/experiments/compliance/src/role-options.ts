@@ -46,18 +46,33 @@ export interface ProtocolOptions {
   readonly allowUnreached?: boolean | undefined;
 }
 
+export interface EventCheckOptions {
+  /** Of the operations that the role receives, those to send. Default: all. */
+  readonly operations?: readonly string[] | undefined;
+  /** Partial payloads by operation, in place of samples. A function may first set up what the event needs. */
+  readonly payloads?: Readonly<Record<string, MessageData>> | undefined;
+  /** The operations whose samples the service may reject. Default: none. */
+  readonly allowRejected?: readonly string[] | undefined;
+  /** How long the service may take to acknowledge an event, and to answer it. Default: 2,000 ms. */
+  readonly timeout?: number | undefined;
+  /** How long to listen for what it publishes, once nothing is in flight. Default: 50 ms. */
+  readonly quietFor?: number | undefined;
+}
+
 export interface RoleCheckOptions<Kind extends Client = WSClient> {
   readonly tests?: RoleTests<Kind> | undefined;
-  /** Also sends valid and boundary requests made from the contract. They may have side effects. */
+  /** Also sends valid and boundary requests and events made from the contracts. They may have side effects. */
   readonly generate?: boolean | GenerateOptions | undefined;
   /** Starts the service in this choreography, with every other role mocked. Its model, if any, is the protocol. */
   readonly choreography?: Choreography | undefined;
   /** `false` leaves the model out. */
   readonly protocol?: false | ProtocolOptions | undefined;
+  /** For a role with a contract of events. `false` sends it none. */
+  readonly events?: false | EventCheckOptions | undefined;
   /** For calling the service and fetching its contract: credentials, TLS, timeout. */
   readonly client?: ClientOptions | undefined;
 }
 
 export const ROLE_CHECK_OPTION_NAMES = [
-  ...(['tests', 'generate', 'choreography', 'protocol', 'client'] as const),
+  ...(['tests', 'generate', 'choreography', 'protocol', 'events', 'client'] as const),
 ] satisfies (keyof RoleCheckOptions)[];

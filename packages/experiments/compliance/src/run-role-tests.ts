@@ -57,6 +57,7 @@ export function listRoleTests(tests: RoleTests<never>, given: RoleUnderTest): [s
 export async function runRoleTests(
   tests: readonly [string, Test][],
   subject: Subject,
+  untilQuiet: () => Promise<unknown>,
 ): Promise<RoleFinding[]> {
   const findings: RoleFinding[] = [];
   for (const [name, test] of tests) {
@@ -67,6 +68,7 @@ export async function runRoleTests(
     } catch (error) {
       problems.push(problemWith(citedBy(error), messageOf(error)));
     }
+    await untilQuiet();
     problems.push(...subject.problems());
     if (problems.length > 0) findings.push(findingOf('behaviour', name, problems));
   }

@@ -3,7 +3,7 @@ import { callOptionsOf, clientFor, type ClientOptions, type WSClient } from '@re
 import type { Contract, ContractOptions } from '@rehearsal/contract';
 import type { Message, Problem, Service, Trace } from '@rehearsal/core';
 import { loadContract, loadPublishedContract, serviceEndpoint } from '@rehearsal/exchange';
-import { isSuccess } from '@rehearsal/metamorphic';
+import { isReply, isSuccess } from '@rehearsal/metamorphic';
 import { UsageError } from '@rehearsal/support';
 import { invalidReplies } from './invalid-replies';
 import type { RoleUnderTest } from './role-options';
@@ -48,7 +48,8 @@ async function publishedAt(
 
 function noteSuccesses(trace: Trace, isOwn: (message: Message) => boolean, carriedOut: Set<string>): void {
   trace.feed.subscribe((message) => {
-    if (message?.answers && isOwn(message) && isSuccess(message)) carriedOut.add(message.operation ?? '');
+    if (message && isReply(message) && isOwn(message) && isSuccess(message))
+      carriedOut.add(message.operation ?? '');
   });
 }
 
@@ -105,9 +106,9 @@ export async function stageService(
   const partners = recast.roles.filter((other) => other !== role);
   const loading = loadOptionsOf(options);
   const mock = Object.fromEntries(
-    partners.map(({ name, contract }) => [
+    partners.map(({ name, contract, eventContract }) => [
       name,
-      contract === undefined ? {} : { fallback: 'sample' as const },
+      (contract ?? eventContract) === undefined ? {} : { fallback: 'sample' as const },
     ]),
   );
   // Only the service is known to speak this version of HTTP, and not the servers of its partners' contracts.

@@ -2,6 +2,7 @@ import { matchesPattern, type MessagePattern, type Trace } from '@rehearsal/core
 import type { Injection } from '@rehearsal/faults';
 import {
   describeSort,
+  isReply,
   patternOf,
   sortOf,
   testerOf,
@@ -26,7 +27,7 @@ export function describeFault({ fault, message, nth }: ExploredFault): string {
 function meansOwn(pattern: MessagePattern, trace: Trace, tester: string): boolean {
   if (pattern.from !== undefined || pattern.operation !== undefined) return true;
   return !trace.messages.some(
-    (one) => one.from !== tester && one.opener === one && matchesPattern(pattern, one),
+    (one) => one.from !== tester && !isReply(one) && !one.stream && matchesPattern(pattern, one),
   );
 }
 

@@ -3,6 +3,7 @@ import {
   chooserOf,
   isHeartbeat,
   isLost,
+  isReply,
   patternOf,
   Silences,
   StepTemplates,
@@ -35,8 +36,8 @@ export interface Findings {
 function arrivalsIn({ trace }: Played): Map<string, number> {
   const counts = new Map<string, number>();
   for (const message of trace) {
-    if (message.opener !== message || isLost(message) || isHeartbeat(message)) continue;
-    const way = JSON.stringify([message.from, message.to, message.template]);
+    if (isReply(message) || message.stream || isLost(message) || isHeartbeat(message)) continue;
+    const way = JSON.stringify([message.from, message.to, message.template, !message.answers]);
     counts.set(way, (counts.get(way) ?? 0) + 1);
   }
   return counts;

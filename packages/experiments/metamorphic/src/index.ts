@@ -30,6 +30,7 @@ export type { AttachedRelation, GeneratedTestOptions } from './generated/generat
 export { generatedTests, GeneratedTests, type GeneratedTestsResult } from './generated/generated-tests';
 export { OperationTests } from './generated/operation-tests';
 export { isSuccess, replyProblem } from './generated/reply-problem';
+export { isReply } from './messages/is-reply';
 export { isLost } from './messages/is-lost';
 export {
   describeSort,

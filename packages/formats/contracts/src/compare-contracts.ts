@@ -48,17 +48,25 @@ export function compareContracts(
   }
   const format = formatNamed(expected.format);
   const variants = expected.operations.flatMap(({ name }) => expected.variants(name));
+  const added = new Set(actual.operations);
   const differences = variants.flatMap((operation) => {
     const [closest] = format
       .counterpartsOf(operation, actual)
       .map((counterpart) => {
         const findings = new Findings(operation.name, sides);
         format.compare(findings, operation, counterpart);
-        return findings.differences;
+        return { counterpart, found: findings.differences };
       })
-      .sort((left, right) => left.length - right.length);
-    return closest ?? absenceOf(operation, expected, actual, sides);
+      .sort((left, right) => left.found.length - right.found.length);
+    if (closest === undefined) return absenceOf(operation, expected, actual, sides);
+    added.delete(closest.counterpart);
+    return closest.found;
   });
+  for (const operation of added) {
+    const findings = new Findings(operation.name, sides);
+    format.compareAdded?.(findings, operation, expected);
+    differences.push(...findings.differences);
+  }
   // Ports mostly share their messages, and so their differences.
   return [...new Map(differences.map((one) => [JSON.stringify(one), one])).values()];
 }

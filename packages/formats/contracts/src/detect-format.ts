@@ -3,9 +3,10 @@ import { FORMATS } from './formats';
 
 const READABLE = FORMATS.filter(({ loader }) => loader !== undefined);
 
-/** `WSDL or OpenAPI`. */
+/** `WSDL, AsyncAPI or OpenAPI`. */
 export function readableFormats(): string {
-  return READABLE.map(({ name }) => name).join(' or ');
+  const names = READABLE.map(({ name }) => name);
+  return `${names.slice(0, -1).join(', ')} or ${names.at(-1)}`;
 }
 
 /** The loader of the format that the document certainly is, or possibly. */

@@ -1,3 +1,4 @@
+export { schemasContract } from '@rehearsal/asyncapi';
 export { plainHttpContract } from '@rehearsal/openapi';
 export {
   checkProtocol,

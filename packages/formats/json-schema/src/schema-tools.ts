@@ -34,10 +34,13 @@ export class SchemaTools {
   }
 
   /** A schema that is the same both ways has one shape, and so one generated type. */
-  shapeOf(schema: Schema, { direction: way, carriesBytes = false, isClosed = false }: ShapeView): Shape {
+  shapeOf(
+    schema: Schema,
+    { direction: way, carriesBytes = false, isClosed = false, isStrict = false }: ShapeView,
+  ): Shape {
     const direction = way && this.#dependsOnDirection(schema) ? way : undefined;
-    const make = (): ShapeBuilder => new ShapeBuilder(this, { direction, carriesBytes, isClosed });
-    return memo(this.#builders, [direction, carriesBytes, isClosed].join(), make).shapeOf(schema);
+    const make = (): ShapeBuilder => new ShapeBuilder(this, { direction, carriesBytes, isClosed, isStrict });
+    return memo(this.#builders, [direction, carriesBytes, isClosed, isStrict].join(), make).shapeOf(schema);
   }
 
   #dependsOnDirection(schema: Schema): boolean {

@@ -2,12 +2,13 @@ import type { Contract, RequestReading } from '@rehearsal/contract';
 import type { Limits } from '@rehearsal/core';
 import type { WireRequest } from '@rehearsal/http';
 import { memo, References, SchemaSet, SchemaTools } from '@rehearsal/json-schema';
-import { formatValue, UsageError } from '@rehearsal/support';
+import { formatValue, lazy, UsageError } from '@rehearsal/support';
 import { PLAIN_HTTP_NAME } from './format-names';
 import { RestContractWire } from './http-binding/rest-contract-wire';
 import { readAs, Router, splitTarget } from './http-binding/router';
+import { looksLikeEventType } from './messages/event-types';
 import { variablesIn } from './parameters/path-template';
-import { RestOperation } from './rest-operation';
+import { ANY_PATH, RestOperation } from './rest-operation';
 
 function openOperation(method: string, path: string, tools: SchemaTools, isListed = false): RestOperation {
   const variable = {
@@ -62,6 +63,7 @@ export function plainHttpContract(limits: Limits, routes: readonly string[] = []
     };
     return readAs(route, request, search);
   };
+  const anyCall = lazy(() => openOperation('POST', ANY_PATH, tools));
   return {
     name: '',
     protocol: 'rest',
@@ -71,7 +73,7 @@ export function plainHttpContract(limits: Limits, routes: readonly string[] = []
       return [...named.values()];
     },
     operation,
-    variants: (name) => [operation(name)],
+    variants: (name) => [looksLikeEventType(name) ? anyCall().carrying(name) : operation(name)],
     wire: new RestContractWire({ router, tools, readOther, publish: () => undefined }),
   };
 }

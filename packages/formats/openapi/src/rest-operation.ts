@@ -1,5 +1,5 @@
 import { BaseOperation, type Operation } from '@rehearsal/contract';
-import type { SchemaTools } from '@rehearsal/json-schema';
+import { memo, type SchemaTools } from '@rehearsal/json-schema';
 import { lazy } from '@rehearsal/support';
 import { RestOperationWire } from './http-binding/rest-operation-wire';
 import { Replies } from './messages/replies';
@@ -8,13 +8,18 @@ import { RestRequestCodec, RestResponseCodec, type RestCodecs } from './messages
 import type { OperationModel } from './model/operation-model';
 import { PathTemplate } from './parameters/path-template';
 
+/** The path of an operation that no route picks. */
+export const ANY_PATH = '';
+
 export class RestOperation extends BaseOperation implements Operation {
   readonly documentation: string | undefined;
   readonly method: string;
   readonly path: string;
   readonly port = undefined;
   readonly faults: readonly string[];
-  readonly #route: string;
+  readonly #route: string | undefined;
+  readonly #tools: SchemaTools;
+  readonly #byEventType = new Map<string, RestOperation>();
   readonly #isListed: boolean;
   readonly #model: OperationModel;
   readonly #template: PathTemplate;
@@ -27,7 +32,8 @@ export class RestOperation extends BaseOperation implements Operation {
     this.method = model.method;
     this.path = model.path;
     this.faults = model.replies.map(({ status }) => status).filter((status) => status >= '4');
-    this.#route = `${model.method} ${model.path}`;
+    this.#route = model.path === ANY_PATH ? undefined : `${model.method} ${model.path}`;
+    this.#tools = tools;
     this.#isListed = isListed;
     this.#model = model;
     this.#template = new PathTemplate(model.path);
@@ -38,13 +44,20 @@ export class RestOperation extends BaseOperation implements Operation {
     this.#wire = lazy(() => new RestOperationWire(model, this.codecs, tools.limits));
   }
 
-  get route(): string {
+  get route(): string | undefined {
     return this.#route;
   }
 
   /** Its route, unless that is only what a request or a stub happened to name. */
   get listedRoute(): string | undefined {
     return this.#isListed ? this.#route : undefined;
+  }
+
+  /** The same operation, for those of its requests that are CloudEvents of one type. */
+  carrying(type: string): RestOperation {
+    const make = (): RestOperation =>
+      new RestOperation({ ...this.#model, name: type, eventType: type }, this.#tools, this.#isListed);
+    return memo(this.#byEventType, type, make);
   }
 
   get model(): OperationModel {

@@ -39,6 +39,8 @@ export interface ContractFormat {
   counterpartsOf(operation: Operation, other: Contract): readonly Operation[];
   /** Adds every reason why `actual` cannot stand in for `expected`. */
   compare(findings: Findings, expected: Operation, actual: Operation): void;
+  /** For a format in which an operation that `expected` does not have can disturb those who rely on it. */
+  compareAdded?(findings: Findings, added: Operation, expected: Contract): void;
   typesOf(operation: Operation, writer: TypeWriter): TypeSources;
   /** What a client takes to send a request again, if the message looks like its own. A stored trace has no contracts. */
   inputOf(request: Message): { readonly input: unknown } | undefined;

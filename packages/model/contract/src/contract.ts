@@ -1,10 +1,11 @@
+import type { ContractEvents } from './event-binding/contract-events';
 import type { ContractWire } from './http-binding/contract-wire';
 import type { Operation } from './operation';
 
 /** What a contract's service speaks. */
-export type Protocol = 'soap' | 'rest';
+export type Protocol = 'soap' | 'rest' | 'events';
 
-/** A WSDL or OpenAPI document, compiled. */
+/** A WSDL, OpenAPI or AsyncAPI document, compiled. */
 export interface Contract {
   /** The service's name or title. */
   readonly name: string;
@@ -19,6 +20,8 @@ export interface Contract {
   variants(name: string): readonly Operation[];
   /** @internal The name of the `ContractFormat` that made it. */
   readonly format: string;
-  /** @internal */
+  /** @internal Its binding to HTTP. Throws `UsageError` for a contract of events. */
   readonly wire: ContractWire;
+  /** @internal Its binding to a broker, if its protocol is `events`. */
+  readonly events?: ContractEvents | undefined;
 }

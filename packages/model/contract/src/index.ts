@@ -1,11 +1,25 @@
 export { BaseOperation } from './base-operation';
-export type { Codecs, RequestCodec, RequestParts, ResponseCodec } from './codecs';
+export type { Codecs, MessageCodec, RequestCodec, RequestParts, ResponseCodec } from './codecs';
 export { Findings, type ContractDifference, type Sides } from './compatibility/findings';
 export { formatContractDifferences } from './compatibility/format-contract-differences';
 export type { Contract, Protocol } from './contract';
 export type { ContractFormat, DocumentLoader, TypeSources } from './contract-format';
 export { checkContractOptions, CONTRACT_OPTION_NAMES, type ContractOptions } from './contract-options';
 export type { ContractTypes, OperationTypes, Untyped } from './contract-types';
+export type {
+  ChannelBinding,
+  ChannelParameters,
+  DeclaredMessage,
+  EventPlace,
+  EventReading,
+  EventWriteOptions,
+  ProtocolFacts,
+  WireEvent,
+  WrittenEvent,
+} from './event-binding/channel-binding';
+export { combineEvents, verdictOf } from './event-binding/combine-events';
+export type { ContractEvents, EventMatch, EventVerdict } from './event-binding/contract-events';
+export type { OperationEvents } from './event-binding/operation-events';
 export type { Fault } from './fault';
 export {
   FORMAT_OPTION_NAMES,
@@ -22,3 +36,5 @@ export type { Direction, Operation } from './operation';
 export type { ImportReader, SourceDocument } from './source-document';
 export { below } from './violations/below';
 export { bodyMisfits } from './violations/body-misfits';
+export { isLikelier, isRuledOut, type Likeness } from './event-binding/likeness';
+export { isSlip } from './is-slip';

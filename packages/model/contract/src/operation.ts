@@ -1,6 +1,7 @@
 import type { Arbitrary } from 'fast-check';
 import type { Violation } from '@rehearsal/core';
 import type { Codecs } from './codecs';
+import type { OperationEvents } from './event-binding/operation-events';
 import type { OperationWire } from './http-binding/operation-wire';
 
 export type Direction = 'request' | 'response';
@@ -18,7 +19,8 @@ export interface SampleOptions {
 
 /**
  * One operation of a contract. A SOAP message's plain value is that of its body. A REST request's is
- * `{ path, query, headers, body }`, and a REST response's is the body of its first successful status.
+ * `{ path, query, headers, body }`, and a REST response's is the body of its first successful status. An event's is
+ * its payload, which is the operation's request whoever sends it.
  */
 export interface Operation {
   /** For OpenAPI, the `operationId`, or else `GET /pets`. */
@@ -47,6 +49,8 @@ export interface Operation {
   readonly names: readonly string[];
   /** @internal */
   readonly codecs: Codecs;
-  /** @internal */
+  /** @internal Its binding to HTTP. Throws `UsageError` for an operation of events. */
   readonly wire: OperationWire;
+  /** @internal Its binding to a broker, if its contract's protocol is `events`. */
+  readonly events?: OperationEvents | undefined;
 }

@@ -23,6 +23,7 @@ export { resolveLimits, type Limits } from './limits';
 export { hasArrived, reachedBy } from './messages/arrival';
 export { citedBy, citing, problemWith, verifyNone, type Problem } from './messages/citations';
 export { receiversOf } from './messages/describe-message';
+export { CLOUD_EVENT_HEADERS } from './messages/cloud-event-headers';
 export { codingNameOf } from './messages/coding-name';
 export { isFailureStatus } from './messages/failure-status';
 export { HEADER_ITEMS_FIELD } from './messages/header-items-field';
@@ -74,6 +75,7 @@ export {
   isLooseName,
   matchesOperation,
   withBracedHoles,
+  withoutHoleNames,
   withUpperCaseMethod,
 } from './patterns/path-template';
 export { predicateAnswer } from './patterns/predicate-answer';

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import zlib from 'node:zlib';
 import { codingNameOf } from '@rehearsal/core';
 import { codeOf, LimitError, messageOf, ProtocolError, suggest, UsageError } from '@rehearsal/support';
@@ -18,6 +19,15 @@ const INFLATERS = new Map<string, Inflate>([
   ['br', zlib.brotliDecompressSync],
   ['identity', (bytes) => bytes],
 ]);
+
+/** What follows `x` in zlib's header, by the level of compression. */
+const ZLIB_LEVELS = [0x01, 0x5e, 0x9c, 0xda];
+
+/** The compression that bytes begin as. A text may begin with `x^` too. */
+export function compressionIn(bytes: Buffer): Compression | undefined {
+  if (bytes[0] === 0x1f && bytes[1] === 0x8b && bytes[2] === 8) return 'gzip';
+  return bytes[0] === 0x78 && ZLIB_LEVELS.includes(bytes[1] ?? 0) && !isUtf8(bytes) ? 'deflate' : undefined;
+}
 
 export function bodyTooLarge(maxBodyBytes: number, when = ''): LimitError {
   return new LimitError(`The body is larger than ${maxBodyBytes} bytes${when}. Raise limits.maxBodyBytes.`);

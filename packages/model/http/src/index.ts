@@ -1,7 +1,9 @@
+export { isStructuredCloudEvent, readCloudEvent, withCloudEventData, type CloudEvent } from './cloud-event';
 export {
   bodyTooLarge,
   checkCompression,
   compressed,
+  compressionIn,
   decompressedBody,
   type Compression,
 } from './compression';

@@ -5,7 +5,7 @@ import type { Role } from './role';
 
 export interface BrokerDescription extends Pick<
   BrokerOptions,
-  'schemas' | 'operationField' | 'isolate' | 'exchange' | 'timeout' | 'tls'
+  'contract' | 'schemas' | 'operationField' | 'isolate' | 'exchange' | 'timeout' | 'turnTimeout' | 'tls'
 > {
   /** Your own broker. It may use `${env.NAME}`. Left out or empty, an MQTT broker runs in the test's process. */
   readonly url?: string | undefined;

@@ -1,6 +1,7 @@
 import type { Broker } from '@rehearsal/brokers';
 import type { Client, WSClient } from '@rehearsal/clients';
 import type { Model } from '@rehearsal/conformance';
+import type { Contract, ContractTypes, Untyped } from '@rehearsal/contract';
 import { verifyNone, type Problem, type SettleOptions, type Trace } from '@rehearsal/core';
 import type { Target } from '@rehearsal/interceptor';
 import type { EventMock, Mock, RSMock, WSMock } from '@rehearsal/mocks';
@@ -48,13 +49,13 @@ export class Run {
   }
 
   /** The mock that stands in for a role. For a role that has only events, it is that of `eventMock`. */
-  mock<Kind extends Mock | EventMock = WSMock | RSMock>(role: string): Kind {
+  mock<Kind extends Mock = WSMock | RSMock>(role: string): Kind {
     return this.#stage.mocks.named(role) as Kind;
   }
 
   /** The mock that consumes and publishes a mocked role's events. */
-  eventMock(role: string): EventMock {
-    return this.#stage.mocks.forEvents(role);
+  eventMock<Types extends ContractTypes<Types> = Untyped>(role: string): EventMock<Types> {
+    return this.#stage.mocks.forEvents(role) as Mock as EventMock<Types>;
   }
 
   /** The broker of this name, or the only one: to publish, or to cut a service off. */
@@ -128,6 +129,11 @@ export class Run {
   /** @internal */
   get hasBroker(): boolean {
     return this.#stage.brokers.all.length > 0;
+  }
+
+  /** @internal The role's own AsyncAPI document, loaded. `declarationsOf(event)` gives an event's operations. */
+  eventContractOf(role: string): Contract | undefined {
+    return this.#stage.brokers.contractOf(role);
   }
 
   /** @internal Whoever can be called, under its name in the trace. A role comes once for each of its services. */

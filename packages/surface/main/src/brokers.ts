@@ -1,2 +1,2 @@
 export { Broker, type BrokerOptions, type PublishOptions } from '@rehearsal/brokers';
-export { EventMock } from '@rehearsal/mocks';
+export { EventMock, type EventMockOptions } from '@rehearsal/mocks';

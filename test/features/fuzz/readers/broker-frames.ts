@@ -88,7 +88,7 @@ export async function amqpTap(): Promise<Reader> {
   const server = net.createServer({ noDelay: true }, (socket) => serve(socket.on('error', () => {})));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const url = `amqp://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  const broker = await new Broker(url, { timeout: 30_000 }).start();
+  const broker = await new Broker(url, { timeout: 30_000, isolate: false }).start();
   return {
     draw(random) {
       const spoilt = random.pick([amqp.FROM_SERVICE, amqp.FROM_BROKER]);

@@ -36,6 +36,11 @@ test('a mock replies on the response topic, with the correlation data as it came
   await stage.settled();
   expect(shop.packets).toMatchObject([{ payload: Buffer.from('8'), properties: { correlationData } }]);
   expect(stage.broker.trace.messages.map(({ conversation }) => conversation)).toEqual(['ff00fe', 'ff00fe']);
+  expect(stage.broker.trace.messages[1]).toMatchObject({
+    operation: 'double',
+    url: 'answers',
+    answers: { id: 1 },
+  });
 });
 
 test('a shared subscription gives each event to one member', async () => {
@@ -56,7 +61,7 @@ test('a topic alias still works when the event that set it is dropped', async ()
 });
 
 test('stop() leaves no retained event at the broker', async () => {
-  const outsider = await joinAt(TEST_BROKER_URL!, { '+/left-behind': 1 });
+  const outsider = await joinAt(TEST_BROKER_URL!, { 'left-behind': 1 });
   await stage.broker.publish('left-behind', 'kept', { retain: true });
   await stage.broker.stop();
   await outsider.untilReceived(2);
@@ -72,4 +77,37 @@ test("without isolation, it joins the broker's other clients", async () => {
   await broker.publish('outside', 'hello');
   await outsider.untilReceived(1);
   expect([outsider.texts, broker.trace.length]).toEqual([['hello'], 3]);
+});
+
+describe('a will with a delay', () => {
+  const leaving = (sessionExpiryInterval: number, willDelayInterval: number) => ({
+    ...{ clientId: 'device', clean: false, properties: { sessionExpiryInterval } },
+    will: { topic: 'gone', payload: 'x', qos: 1 as const, properties: { willDelayInterval } },
+  });
+
+  test('comes when the session ends, from its service, though only a mock listens', async () => {
+    await using watcher = await new EventMock('watcher', stage.broker).start();
+    watcher.returnFor('gone', new MockResponse());
+    await join('device', {}, leaving(1, 3600));
+    stage.broker.cut('device');
+    await stage.broker.trace.waitFor({ from: 'device', to: 'watcher' }, PATIENTLY);
+    expect(stage.broker.trace.length).toBe(1);
+  });
+
+  test('is one event, which a fault can alter', async () => {
+    const watcher = await join('watcher', { gone: 1 });
+    stage.broker.on({ from: 'device' }).alter(() => 'y');
+    await join('device', {}, leaving(3600, 1));
+    stage.broker.cut('device');
+    await watcher.untilReceived(1);
+    await stage.broker.trace.settled(PATIENTLY);
+    expect([watcher.texts, stage.broker.trace.length]).toEqual([['y'], 1]);
+  });
+});
+
+test('an event that is too large for its only consumer is not waited for', async () => {
+  const small = await join('small', { news: 1 }, { properties: { maximumPacketSize: 300 } });
+  for (const size of [1000, 290, 10]) await stage.broker.publish('news', 'x'.repeat(size));
+  await stage.settled();
+  expect(small.texts).toEqual(['x'.repeat(10)]);
 });

@@ -1,21 +1,36 @@
-import { execFileSync } from 'node:child_process';
-import path from 'node:path';
-import { startMosquitto, startRabbitMq, type RealBroker } from './real-broker';
+import type { Config } from 'jest';
+import buildBeforeTests from '../../../../scripts/build-before-tests.cjs';
+import { startRabbitMq, type RabbitMq, type RealBroker } from './real-broker';
+import stopBrokers, { STARTED } from './stop-brokers';
 
-export interface Started {
-  realBrokers?: RealBroker[];
+/** What one jest worker has to itself. Workers that shared it would wait for each other's turn. */
+export interface Place {
+  readonly url: string;
+  readonly control?: RabbitMq['control'];
 }
 
-export default async function startBrokers(): Promise<void> {
-  execFileSync(process.execPath, [path.join(__dirname, '../../../../scripts/build.mjs')], {
-    stdio: 'inherit',
-  });
-  const mosquitto = await startMosquitto();
-  const rabbitMq = await startRabbitMq().catch(async (error: unknown) => {
-    await mosquitto.kill();
-    throw error;
-  });
-  (globalThis as Started).realBrokers = [mosquitto, rabbitMq];
-  process.env.REHEARSAL_TEST_MOSQUITTO = mosquitto.url;
-  process.env.REHEARSAL_TEST_RABBITMQ = rabbitMq.url;
+type Start = (workers: number[], keep: <T extends RealBroker>(broker: T) => T) => Promise<Place[]>;
+
+/** The global set-up of one project. jest runs it only if some test of that project is to run. */
+export function setUp(project: string, start: Start): (config: Config) => Promise<void> {
+  return async ({ maxWorkers }) => {
+    if (STARTED.length === 0) buildBeforeTests();
+    const workers = Array.from({ length: Number(maxWorkers) }, (_, place) => place + 1);
+    try {
+      const places = await start(workers, (broker) => (STARTED.push(broker), broker));
+      process.env[`REHEARSAL_TEST_PLACES_${project}`] = JSON.stringify(places);
+    } catch (error) {
+      // jest runs no teardown after a set-up that failed.
+      await stopBrokers();
+      throw error;
+    }
+  };
+}
+
+export function virtualHostsOn(version: 3 | 4): Start {
+  return async (workers, keep) => {
+    const hosts = workers.map((worker) => `worker-${worker}`);
+    const { url, control } = keep(await startRabbitMq(version, hosts));
+    return hosts.map((host) => ({ url: `${url}/${host}`, control }));
+  };
 }

@@ -1,49 +1,52 @@
-import { clock, formatValue, loadOutsideSandbox, messageOf, UsageError } from '@rehearsal/support';
-import type { Channel, ChannelModel, ConfirmChannel } from 'amqplib';
-import type { Adapter, AdapterHost, AdapterSettings } from '../adapter';
+import { formatValue, messageOf, UsageError } from '@rehearsal/support';
+import type { ConfirmChannel } from 'amqplib';
+import type { Adapter, AdapterHost, AdapterSettings, Bypass, MockSubscription } from '../adapter';
 import type { EventOptions, Party } from '../broker-event';
+import type { Fingerprint } from '../recording/fingerprint';
 import type { Inbox } from '../recording/inbox';
 import type { Link, Tap } from '../taps/link';
-import { amqpEvent, type AmqpEvent } from './amqp-event';
-import { AmqpTap, type AmqpContext } from './amqp-tap';
-import { keyMatches } from './binding';
-import { BUILT_IN_EXCHANGES, NameSpace } from './name-space';
-import { Topology } from './topology';
+import { amqpEvent, keysOf, type AmqpEvent } from './amqp-event';
+import { Estate } from './estate/estate';
+import { lineUp } from './estate/line-up';
+import { keyMatches } from './model/binding';
+import { MockQueues } from './model/mock-queues';
+import { Topology } from './model/topology';
+import { complaintIn, OwnConnection } from './own-connection';
+import { StandIns } from './stand-ins';
+import { AmqpTap } from './tap/amqp-tap';
+import type { AmqpContext } from './tap/channel-ends';
 
-function ignore(): void {}
+type Context = AmqpContext & { readonly mockQueues: MockQueues; readonly standIns: StandIns };
 
 export class AmqpAdapter implements Adapter<AmqpEvent> {
   readonly carriesHeaders = true;
+  readonly hasExchanges = true;
   readonly matches = keyMatches;
-  #context: AmqpContext;
-  #connection: ChannelModel | undefined;
+  #context: Context;
+  #connection: OwnConnection | undefined;
   #publisher: Promise<ConfirmChannel> | undefined;
   /** Why the broker last closed the channel that we publish on. */
   #complaint: string | undefined;
-  #hangUp = new AbortController();
+  #turn = Promise.resolve();
 
   constructor(host: AdapterHost<AmqpEvent>, settings: AdapterSettings) {
-    const topology = new Topology(settings.hasOutsiders);
-    this.#context = { host, settings, topology, names: new NameSpace(settings.prefix) };
+    this.#context = this.#newContext(host, settings);
   }
 
   async connect(url: URL, onLoss: (cause: unknown) => void): Promise<void> {
-    const { settings, names } = this.#context;
-    this.#hangUp = new AbortController();
-    const socketOptions = { ...settings.tls, noDelay: true, signal: this.#hangUp.signal };
-    const connection = await loadOutsideSandbox<typeof import('amqplib')>('amqplib').connect(
-      url.href,
-      socketOptions,
-    );
-    this.#connection = connection;
-    connection.on('error', ignore);
-    connection.on('close', (cause: unknown) => this.#connection === connection && onLoss(cause));
-    if (settings.prefix === '') return;
-    await this.#withChannel(async (channel) => {
-      for (const [name, type] of Object.entries(BUILT_IN_EXCHANGES)) {
-        await channel.assertExchange(names.name(name), type, { durable: true });
-      }
-    });
+    const { settings } = this.#context;
+    const connection = (this.#connection = new OwnConnection(url, settings));
+    await connection.open(onLoss);
+    if (settings.takesTurns) this.#turn = (await lineUp(connection)).turn;
+  }
+
+  turn(): Promise<void> {
+    return this.#turn;
+  }
+
+  async moveIn(): Promise<void> {
+    await this.#context.estate?.moveIn(this.#connected());
+    this.reviewMocks();
   }
 
   tap(link: Link, party: Party): Tap {
@@ -67,96 +70,119 @@ export class AmqpAdapter implements Adapter<AmqpEvent> {
     return amqpEvent(exchange, topic, payload, { headers, correlationId, replyTo, contentType });
   }
 
-  replyRoute({ properties: { replyTo } }: AmqpEvent): { topic: string; options: EventOptions } | undefined {
-    return typeof replyTo === 'string' ? { topic: replyTo, options: { exchange: '' } } : undefined;
+  replyRoute({
+    answerAt,
+    properties: { replyTo },
+  }: AmqpEvent): { topic: string; options: EventOptions } | undefined {
+    return typeof replyTo === 'string'
+      ? { topic: answerAt ?? replyTo, options: { exchange: '' } }
+      : undefined;
   }
 
-  async send({ exchange, topic, payload, properties }: AmqpEvent): Promise<void> {
-    const { names } = this.#context;
+  async send(event: AmqpEvent): Promise<void> {
+    const { exchange, topic, payload, properties } = event;
+    const { topology } = this.#context;
+    const deliver = exchange === '' ? topology.queues.get(topic)?.deliver : undefined;
+    if (deliver) return deliver(event);
     const channel = await (this.#publisher ??= this.#openPublisher());
-    const failure = await new Promise((resolve) => {
-      channel.publish(names.name(exchange), names.routingKey(exchange, topic), payload, properties, resolve);
-    });
-    if (failure) throw new Error(names.plain(this.#complaint ?? messageOf(failure)));
+    const failure = await new Promise((resolve) =>
+      channel.publish(exchange, topic, payload, properties, resolve),
+    );
+    if (failure) throw new Error(this.#complaint ?? messageOf(failure));
+  }
+
+  vet(event: AmqpEvent): Promise<unknown> | undefined {
+    return this.#context.estate?.vetPublish(event.exchange, keysOf(event));
+  }
+
+  sent(event: AmqpEvent, fingerprint: Fingerprint, isAwaited: boolean): void {
+    const { estate, topology } = this.#context;
+    estate?.sent(fingerprint, isAwaited);
+    topology.countInStreams(event);
+  }
+
+  reviewMocks(): void {
+    if (this.#connection) this.#context.standIns.review();
+  }
+
+  isLeftOver(event: AmqpEvent): boolean {
+    return this.#context.estate?.isLeftOver(event) ?? false;
   }
 
   route(event: AmqpEvent): Inbox[] {
-    const inboxes = this.#context.topology.route(event);
-    for (const inbox of inboxes) inbox.isLeaky ||= event.properties.expiration !== undefined;
-    return inboxes;
+    return event.routed?.topic === event.topic ? event.routed.inboxes : this.#context.topology.route(event);
+  }
+
+  bypass(event: AmqpEvent, subscription: MockSubscription): Bypass | undefined {
+    const { estate, mockQueues } = this.#context;
+    if (!estate?.isMissing(event.exchange)) return mockQueues.bypass(event, subscription);
+    return {
+      reason: `It was sent to the exchange "${event.exchange}", which nobody has declared.`,
+      isAmbiguous: false,
+    };
+  }
+
+  alias(given: string, answerAt: string): void {
+    this.#context.topology.aliases.set(given, answerAt);
   }
 
   inboxes(): Inbox[] {
-    return [...this.#context.topology.queues.values()].map(({ inbox }) => inbox);
+    return [...this.#context.topology.queues.values()].flatMap(({ inboxes }) => inboxes);
   }
 
   subscriptions(): string[] {
     return this.#context.topology.keys();
   }
 
+  endPeriod(): void {
+    this.#context.mockQueues.forget();
+    this.#context.topology.aliases.clear();
+  }
+
   async purge(): Promise<void> {
-    await this.#forEach(this.#reachableQueues(), (channel, name) => channel.purgeQueue(name));
+    await this.#context.estate?.purge();
   }
 
   async cleanUp(): Promise<void> {
-    await this.#forEach(this.#reachableQueues(), (channel, name) => channel.deleteQueue(name));
-    const exchanges = [...this.#context.topology.exchanges.keys()];
-    await this.#forEach(exchanges, (channel, name) => channel.deleteExchange(name));
+    await this.#context.standIns.leave();
+    await this.#context.estate?.moveOut();
   }
 
   async disconnect(): Promise<void> {
     const connection = this.#connection;
-    const hangUp = this.#hangUp;
     this.#connection = this.#publisher = undefined;
-    const cancel = clock.after(this.#context.settings.timeout, () => hangUp.abort());
-    await new Promise((resolve) => {
-      hangUp.signal.addEventListener('abort', resolve);
-      Promise.resolve(connection?.close()).then(resolve, resolve);
-    });
-    cancel();
-    hangUp.abort();
+    this.#context.standIns.forget();
+    // The turn is given up last.
+    await this.#context.estate?.release();
+    await connection?.close();
   }
 
   forget(): void {
-    this.#context = { ...this.#context, topology: new Topology(this.#context.settings.hasOutsiders) };
+    this.#context = this.#newContext(this.#context.host, this.#context.settings);
   }
 
-  /** An exclusive queue is closed to us, and goes with its connection. */
-  #reachableQueues(): string[] {
-    const queues = [...this.#context.topology.queues.values()];
-    return queues.filter(({ owner }) => !owner).map(({ name }) => name);
-  }
-
-  /** Each on a channel of its own, as the broker closes one over a name that has expired or been deleted. */
-  async #forEach(
-    names: string[],
-    action: (channel: Channel, name: string) => Promise<unknown>,
-  ): Promise<void> {
-    for (const name of names) {
-      await this.#withChannel((channel) => action(channel, this.#context.names.name(name))).catch(
-        (error: unknown) => {
-          if (!messageOf(error).includes('NOT_FOUND')) throw error;
-        },
-      );
-    }
-  }
-
-  async #withChannel(action: (channel: Channel) => Promise<unknown>): Promise<void> {
-    const channel = await this.#connected().createChannel();
-    channel.on('error', ignore);
-    await action(channel);
-    await channel.close();
+  #newContext(host: AdapterHost<AmqpEvent>, settings: AdapterSettings): Context {
+    const ping = async (): Promise<unknown> =>
+      this.#connected().ask((channel) => channel.checkExchange('amq.direct'));
+    const topology = new Topology(settings.hasOutsiders, ping);
+    const estate = settings.takesTurns ? new Estate({ host, settings, topology }) : undefined;
+    const context = { host, settings, topology, estate, queuesChanged: () => this.reviewMocks() };
+    return {
+      ...context,
+      mockQueues: new MockQueues(topology, settings),
+      standIns: new StandIns(context, () => this.#connected()),
+    };
   }
 
   async #openPublisher(): Promise<ConfirmChannel> {
-    const channel = await this.#connected().createConfirmChannel();
+    const channel = await this.#connected().confirmChannel();
     this.#complaint = undefined;
-    channel.on('error', (error) => (this.#complaint = /message "(.*)"$/.exec(messageOf(error))?.[1]));
+    channel.on('error', (error) => (this.#complaint = complaintIn(error)));
     channel.on('close', () => (this.#publisher = undefined));
     return channel;
   }
 
-  #connected(): ChannelModel {
+  #connected(): OwnConnection {
     if (this.#connection) return this.#connection;
     throw new Error('the connection is closed');
   }

@@ -1,45 +1,31 @@
-import type { PlainObject } from '@rehearsal/support';
-import type { BrokerEvent } from '../broker-event';
-import { blockBytes, ByteReader } from './byte-reader';
-import { readTable } from './field-table';
-
-/** In the order of their flags, from the highest bit. The names are amqplib's. */
-const PROPERTY_NAMES = [
-  ...['contentType', 'contentEncoding', 'headers', 'deliveryMode', 'priority', 'correlationId', 'replyTo'],
-  ...['expiration', 'messageId', 'timestamp', 'type', 'userId', 'appId'],
-];
-const NUMBER_WIDTHS: Readonly<Record<string, number>> = { deliveryMode: 1, priority: 1, timestamp: 8 };
-const FIRST_FLAG = 0x8000;
-
-export type Properties = PlainObject & { readonly headers?: PlainObject | undefined };
+import { isPlainObject } from '@rehearsal/support';
+import type { BrokerEvent, Death } from '../broker-event';
+import type { Inbox } from '../recording/inbox';
+import type { Properties } from './wire/properties';
 
 export interface AmqpEvent extends BrokerEvent {
   readonly exchange: string;
   readonly properties: Properties;
+  /** In a transaction: where the broker has routed it, by the bindings of that moment. */
+  readonly routed?: { readonly topic: string; readonly inboxes: Inbox[] } | undefined;
 }
 
-export function readProperties(bytes: Buffer): Properties {
-  const reader = new ByteReader(bytes);
-  const flags = reader.integer(2);
-  const properties: PlainObject = {};
-  for (const [index, name] of PROPERTY_NAMES.entries()) {
-    if ((flags & (FIRST_FLAG >> index)) === 0) continue;
-    const width = NUMBER_WIDTHS[name];
-    if (width) properties[name] = reader.integer(width);
-    else properties[name] = name === 'headers' ? readTable(reader.block()) : reader.shortString();
-  }
-  return properties;
+function deathsIn(history: unknown): Death[] | undefined {
+  if (!Array.isArray(history)) return undefined;
+  return history.filter(isPlainObject).flatMap((death) => {
+    const [queue, reason, exchange] = [String(death.queue), String(death.reason), String(death.exchange)];
+    const listed: unknown[] = Array.isArray(death['routing-keys']) ? death['routing-keys'] : [];
+    // RabbitMQ 4 leaves out a key that BCC has too.
+    const keys = new Set([...listed.map(String), ...(exchange === '' || listed.length === 0 ? [queue] : [])]);
+    return [...keys].map((topic) => ({ queue, reason, exchange, topic }));
+  });
 }
 
-export function withHeaderTable(bytes: Buffer, change: (table: Buffer) => Buffer): Buffer {
-  const reader = new ByteReader(bytes);
-  const flags = reader.integer(2);
-  const position = PROPERTY_NAMES.indexOf('headers');
-  if ((flags & (FIRST_FLAG >> position)) === 0) return bytes;
-  for (let index = 0; index < position; index++) if (flags & (FIRST_FLAG >> index)) reader.shortString();
-  const before = bytes.subarray(0, reader.offset);
-  const table = blockBytes(change(reader.block()));
-  return Buffer.concat([before, table, bytes.subarray(reader.offset)]);
+/** The routing keys of an event: its own, and those of RabbitMQ's `CC` and `BCC` headers. */
+export function keysOf({ topic, properties: { headers } }: AmqpEvent): string[] {
+  if (headers?.CC === undefined && headers?.BCC === undefined) return [topic];
+  const others = [headers.CC, headers.BCC].flatMap((keys): unknown[] => (Array.isArray(keys) ? keys : []));
+  return [...new Set([topic, ...others.filter((key) => typeof key === 'string')])];
 }
 
 function headerText(value: unknown): string {
@@ -66,5 +52,5 @@ export function amqpEvent(
       .filter(([, value]) => value !== undefined)
       .map(([name, value]) => [name.toLowerCase(), headerText(value)]),
   );
-  return { topic, payload, headers, exchange, properties };
+  return { topic, payload, headers, exchange, properties, deaths: deathsIn(table['x-death']) };
 }

@@ -1,35 +1,30 @@
-import { randomUUID } from 'node:crypto';
-import { codeOf, formatValue, loadOutsideSandbox, UsageError } from '@rehearsal/support';
-import type { IClientOptions, MqttClient } from 'mqtt';
+import { codeOf, formatValue, UsageError } from '@rehearsal/support';
+import type { MqttClient } from 'mqtt';
 import type { Adapter, AdapterHost, AdapterSettings } from '../adapter';
 import type { EventOptions, Party } from '../broker-event';
 import type { Inbox } from '../recording/inbox';
 import type { Link, Tap } from '../taps/link';
+import { MqttEstate } from './estate/estate';
+import { lineUp } from './estate/line-up';
 import type { MqttContext } from './mqtt-connection';
 import { mqttEvent, propertiesOf, type MqttEvent } from './mqtt-event';
 import { MqttSessions } from './mqtt-sessions';
 import { MqttTap } from './mqtt-tap';
-import { topicMatches, TopicSpace } from './topics';
-
-const GIVEN_UP = new Error('we stopped waiting for it');
+import { GIVEN_UP, OwnClients, roundTrip } from './own-clients';
+import { isTopic, topicMatches } from './topics';
+import { Wills } from './wills';
 
 export class MqttAdapter implements Adapter<MqttEvent> {
+  readonly hasExchanges = false;
   readonly matches = topicMatches;
-  readonly #context: MqttContext;
+  readonly #clients: OwnClients;
+  #context: MqttContext;
   #client: MqttClient | undefined;
-  /** Those still waiting for the broker's answer. */
-  readonly #opening = new Set<MqttClient>();
-  #url = '';
+  #place: Awaited<ReturnType<typeof lineUp>> | undefined;
 
   constructor(host: AdapterHost<MqttEvent>, settings: AdapterSettings) {
-    const sessions = new MqttSessions(settings.hasOutsiders);
-    this.#context = {
-      host,
-      settings,
-      sessions,
-      topics: new TopicSpace(settings.prefix),
-      retained: new Set(),
-    };
+    this.#clients = new OwnClients(settings);
+    this.#context = this.#newContext(host, settings);
   }
 
   get carriesHeaders(): boolean {
@@ -37,16 +32,30 @@ export class MqttAdapter implements Adapter<MqttEvent> {
   }
 
   async connect(url: URL, onLoss: (cause: unknown) => void): Promise<void> {
-    this.#url = url.href;
-    const clientId = `rehearsal${randomUUID().slice(0, 8)}`;
-    const protocolVersion = this.#context.settings.isEmbedded ? 4 : 5;
-    const client = await this.#open({ clientId, protocolVersion }).catch((error: unknown) => {
+    const { settings, wills } = this.#context;
+    const clients = this.#clients;
+    clients.url = url.href;
+    clients.protocolVersion = settings.isEmbedded ? 4 : 5;
+    const client = await clients.open().catch((error: unknown) => {
       const isUnreachable = /ECONNREFUSED|ENOTFOUND/.test(codeOf(error) ?? '');
-      if (protocolVersion === 4 || isUnreachable || error === GIVEN_UP) throw error;
-      return this.#open({ clientId, protocolVersion: 4 });
+      if (clients.protocolVersion === 4 || isUnreachable || error === GIVEN_UP) throw error;
+      clients.protocolVersion = 4;
+      return clients.open();
     });
     this.#client = client;
-    client.on('close', () => this.#client === client && onLoss(undefined));
+    wills.watchWith(client);
+    const lose = (): unknown => this.#client === client && onLoss(undefined);
+    client.on('close', lose);
+    this.#place = settings.takesTurns ? await lineUp(clients, settings.timeout * 0.75) : undefined;
+    this.#place?.client.on('close', lose);
+  }
+
+  async turn(): Promise<void> {
+    await this.#place?.turn;
+  }
+
+  async moveIn(): Promise<void> {
+    if (this.#place) await this.#context.estate.moveIn(this.#place.client);
   }
 
   tap(link: Link, party: Party): Tap {
@@ -56,7 +65,7 @@ export class MqttAdapter implements Adapter<MqttEvent> {
   compose(topic: string, payload: Buffer, options: EventOptions): MqttEvent {
     const { qos = 1, retain = false } = options;
     const properties = propertiesOf(options);
-    if (topic === '' || /[+#\0]/.test(topic)) {
+    if (!isTopic(topic)) {
       throw new UsageError(`An event's topic cannot be empty or hold + or #, unlike ${formatValue(topic)}.`);
     }
     if (![0, 1, 2].includes(qos)) throw new UsageError(`qos is 0, 1 or 2, not ${formatValue(qos)}.`);
@@ -74,14 +83,18 @@ export class MqttAdapter implements Adapter<MqttEvent> {
     return topic ? { topic, options: { correlationData } } : undefined;
   }
 
+  vet({ topic, retain }: MqttEvent): Promise<unknown> | undefined {
+    return retain ? this.#context.estate.vetRetained(topic) : undefined;
+  }
+
   async send({ topic, payload, qos, retain, properties }: MqttEvent): Promise<void> {
     if (!this.#client?.connected) throw new Error('the connection is closed');
-    if (retain) this.#context.retained.add(topic);
-    await this.#client.publishAsync(this.#context.topics.outward(topic), payload, {
-      qos,
-      retain,
-      properties,
-    });
+    await this.#client.publishAsync(topic, payload, { qos, retain, properties });
+  }
+
+  sent(event: MqttEvent): void {
+    if (event.retain) this.#context.estate.noteRetained(event.topic, event.payload);
+    this.#context.wills.sent(event);
   }
 
   route(event: MqttEvent): Inbox[] {
@@ -96,71 +109,32 @@ export class MqttAdapter implements Adapter<MqttEvent> {
     return this.#context.sessions.filters();
   }
 
-  /** What waits in a session cannot be removed; it is withheld when it comes. */
-  async purge(): Promise<void> {
-    const { retained } = this.#context;
-    // The mqtt package would neither send this one nor say so.
-    retained.delete('');
-    if (retained.size > 0) await this.#erase([...retained]);
-    retained.clear();
+  purge(): Promise<void> {
+    return this.#context.estate.purge();
   }
 
-  async cleanUp(): Promise<void> {
-    const { sessions, topics } = this.#context;
-    await this.purge();
-    for (const { clientId } of sessions.all.filter((session) => session.clientId !== '')) {
-      const client = await this.#open({ clientId: topics.clientId(clientId), clean: true });
-      await client.endAsync();
-    }
+  cleanUp(): Promise<void> {
+    return this.#context.estate.moveOut();
   }
 
   async disconnect(): Promise<void> {
-    const client = this.#client;
-    this.#client = undefined;
-    for (const opening of this.#opening) opening.emit('error', GIVEN_UP);
-    await client?.endAsync(true);
+    this.#client = this.#place = undefined;
+    await this.#clients.close();
   }
 
   forget(): void {
-    this.#context.sessions.clear();
-    this.#context.retained.clear();
+    this.#context = this.#newContext(this.#context.host, this.#context.settings);
   }
 
-  /**
-   * A broker hangs up on a topic that it does not allow, and a service may have tried to retain one. So this uses a
-   * connection of its own, and halves the list until that topic is alone.
-   */
-  async #erase(retained: readonly string[]): Promise<void> {
-    const { host, topics } = this.#context;
-    const { protocolVersion } = this.#client?.options ?? {};
-    const client = await this.#open({ clientId: `rehearsal${randomUUID().slice(0, 8)}`, protocolVersion });
-    const hungUp = new Promise<false>((resolve) => client.once('close', () => resolve(false)));
-    const erasures = retained.map((topic) => {
-      host.disown(mqttEvent(topic, { payload: '', qos: 1, retain: true }));
-      return client.publishAsync(topics.outward(topic), '', { qos: 1, retain: true });
-    });
-    const isErased = await Promise.race([Promise.all(erasures), hungUp]).finally(() => client.end(true));
-    if (isErased || retained.length === 1) return;
-    await this.#erase(retained.slice(0, retained.length >> 1));
-    await this.#erase(retained.slice(retained.length >> 1));
-  }
-
-  #open(options: IClientOptions): Promise<MqttClient> {
-    const { tls, timeout } = this.#context.settings;
-    // Our own deadline comes first, and says more.
-    const connectTimeout = Math.min(2 * timeout + 1000, 2 ** 31 - 1);
-    const settings = { ...(tls as IClientOptions), ...options, reconnectPeriod: 0, connectTimeout };
-    const client = loadOutsideSandbox<typeof import('mqtt')>('mqtt').connect(this.#url, settings);
-    this.#opening.add(client);
-    return new Promise<MqttClient>((resolve, reject) => {
-      client.on('connect', () => resolve(client));
-      client.on('error', reject);
-      client.on('close', () => reject(new Error('it closed the connection without a word of MQTT')));
-    })
-      .catch((error: unknown) => {
-        client.end(true);
-        throw error;
-      })
-      .finally(() => this.#opening.delete(client));
+  #newContext(host: AdapterHost<MqttEvent>, settings: AdapterSettings): MqttContext {
+    const ping = async (): Promise<void> => this.#client && roundTrip(this.#client);
+    const sessions = new MqttSessions(settings.hasOutsiders, settings.isEmbedded ? undefined : ping);
+    return {
+      host,
+      settings,
+      sessions,
+      estate: new MqttEstate(host, settings, this.#clients),
+      wills: new Wills(host),
+    };
   }
 }

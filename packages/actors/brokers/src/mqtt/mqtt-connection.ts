@@ -1,23 +1,23 @@
-import { clock } from '@rehearsal/support';
-import type { IConnectPacket, IPublishPacket, ISubscription, Packet } from 'mqtt-packet';
+import { RehearsalError } from '@rehearsal/support';
+import type { IConnackPacket, IConnectPacket, IPublishPacket, ISubscription, Packet } from 'mqtt-packet';
 import type { AdapterHost, AdapterSettings, Receipt } from '../adapter';
 import type { Party, Passage } from '../broker-event';
 import { checkSize } from '../taps/check-size';
 import type { Link } from '../taps/link';
+import { isOwnTopic, type MqttEstate } from './estate/estate';
 import type { MqttCodec } from './mqtt-codec';
 import { mqttEvent, type MqttEvent } from './mqtt-event';
 import { FIRST_FAILURE_CODE, MqttLeg, type OnAnswer } from './mqtt-leg';
 import type { MqttSession, MqttSessions } from './mqtt-sessions';
-import type { TopicSpace } from './topics';
+import type { Will, Wills } from './wills';
 
 /** What all the connections to one broker share. */
 export interface MqttContext {
   readonly host: AdapterHost<MqttEvent>;
   readonly settings: AdapterSettings;
   readonly sessions: MqttSessions;
-  readonly topics: TopicSpace;
-  /** The topics that have a retained event. */
-  readonly retained: Set<string>;
+  readonly estate: MqttEstate;
+  readonly wills: Wills;
 }
 
 interface Ends {
@@ -26,54 +26,76 @@ interface Ends {
   readonly codec: MqttCodec;
 }
 
+const NOT_AUTHORIZED = { returnCode: 5, reasonCode: 0x87 };
+const DISCONNECT_WITH_WILL = 0x04;
+
 /** One service's MQTT connection, from its CONNECT on. */
 export class MqttConnection {
-  readonly #session: MqttSession;
-  readonly #publishes: MqttLeg;
-  readonly #deliveries: MqttLeg;
+  #session: MqttSession;
+  #publishes!: MqttLeg;
+  #deliveries!: MqttLeg;
   readonly #requested = new Map<number | undefined, ISubscription[]>();
   readonly #aliases = new Map<number, string>();
-  readonly #isPersistent: boolean;
-  #will: IConnectPacket['will'];
+  #isPersistent: boolean;
+  readonly #will: Will | undefined;
   #isAccepted = false;
+  #reasonForLeaving: number | undefined;
 
   constructor(
     private readonly ends: Ends,
     private readonly context: MqttContext,
-    connect: IConnectPacket,
+    private readonly connect: IConnectPacket,
   ) {
-    const { clientId, clean, protocolVersion, properties } = connect;
-    this.#session = context.sessions.find(clientId);
+    const { clientId, clean, protocolVersion, properties, will } = connect;
+    this.#session = this.#takeUp(clientId);
     this.#isPersistent = protocolVersion === 5 ? Boolean(properties?.sessionExpiryInterval) : clean === false;
-    this.#publishes = new MqttLeg(this.#toBroker, this.#toService, this.#session.publishing);
-    this.#deliveries = new MqttLeg(this.#toService, this.#toBroker, this.#session.receiving);
-    // We publish the will ourselves, so that it has its sender and faults apply to it.
-    this.#will = connect.will;
-    // An alias would stand for a topic that we may have withheld.
-    delete properties?.topicAliasMaximum;
-    this.#toBroker({ ...connect, clientId: context.topics.clientId(clientId), will: undefined });
+    if (will) {
+      const carried = { ...will.properties };
+      delete carried.willDelayInterval;
+      this.#will = { sender: ends.party, event: mqttEvent(will.topic, { ...will, properties: carried }) };
+    }
+  }
+
+  /** Sends the CONNECT on. */
+  open(frame: Buffer): void {
+    const { wills, estate } = this.context;
+    const { will, properties } = this.connect;
+    const inquiries = [
+      will && wills.watch(will.topic),
+      will?.retain ? estate.vetRetainedWill(will.topic, will.payload) : undefined,
+      estate.vetSession(this.connect, this.#isPersistent)?.catch((error: unknown) => this.#refuse(error)),
+    ].filter((one) => one !== undefined);
+    this.#after(inquiries.length > 0 ? Promise.all(inquiries) : undefined, () => {
+      if (!properties?.topicAliasMaximum) return this.ends.link.toBroker(frame);
+      // An alias would stand for a topic that we may have withheld.
+      delete properties.topicAliasMaximum;
+      this.#toBroker(this.connect);
+    });
   }
 
   fromService(packet: Packet, frame: Buffer): void {
-    const { sessions, topics } = this.context;
+    const { sessions, estate, wills } = this.context;
     switch (packet.cmd) {
-      case 'publish':
-        return this.#published(packet);
-      case 'subscribe': {
+      case 'publish': {
+        const topic = this.#resolveAlias(packet);
+        // Our look subscribes for a moment, which the broker must not count in its answers to earlier publishes.
+        const isNew = packet.retain && estate.needsVetting(topic);
+        const vetting = isNew
+          ? this.#publishes.allAnswered().then(() => estate.vetRetained(topic))
+          : undefined;
+        return this.#after(vetting, () => this.#published(packet, topic));
+      }
+      case 'subscribe':
         this.#requested.set(packet.messageId, packet.subscriptions);
-        const subscriptions = packet.subscriptions.map((one) => ({
-          ...one,
-          topic: topics.outward(one.topic),
-        }));
-        return this.#toBroker({ ...packet, subscriptions });
-      }
-      case 'unsubscribe': {
+        break;
+      case 'unsubscribe':
         for (const filter of packet.unsubscriptions) sessions.unsubscribed(this.#session, filter);
-        const unsubscriptions = packet.unsubscriptions.map((filter) => topics.outward(filter));
-        return this.#toBroker({ ...packet, unsubscriptions });
-      }
+        break;
       case 'disconnect':
-        if (!packet.reasonCode) this.#will = undefined;
+        if (packet.properties?.sessionExpiryInterval === 0)
+          this.#session.isPersistent = this.#isPersistent = false;
+        this.#reasonForLeaving = packet.reasonCode ?? 0;
+        if (this.#will && !packet.reasonCode) wills.cancel(this.#will);
     }
     if (goesOn(packet, this.#publishes, this.#deliveries)) this.ends.link.toBroker(frame);
   }
@@ -82,10 +104,9 @@ export class MqttConnection {
     const { sessions } = this.context;
     if (packet.cmd === 'publish') return this.#delivered(packet);
     if (packet.cmd === 'connack' && !packet.returnCode && !packet.reasonCode) {
-      this.#isAccepted = true;
-      this.#session.isPersistent = this.#isPersistent;
-      this.#session.inbox.consumers = [this.ends.party];
-      sessions.connected(this.#session, this, packet.sessionPresent);
+      const assigned = packet.properties?.assignedClientIdentifier;
+      if (assigned !== undefined) this.#session = this.#takeUp(assigned);
+      this.#accept(packet);
     }
     if (packet.cmd === 'suback') {
       for (const [index, subscription] of this.#requested.get(packet.messageId)?.entries() ?? []) {
@@ -98,23 +119,28 @@ export class MqttConnection {
   }
 
   closed(): void {
-    if (this.#isAccepted) this.context.sessions.disconnected(this.#session, this);
+    const { sessions, wills } = this.context;
+    const will = this.#will;
+    const isOwner = this.#session.owner === this;
+    if (this.#isAccepted) sessions.disconnected(this.#session, this);
     this.#deliveries.closed();
-    if (this.#isAccepted && this.#will) this.#publishWill(this.#will);
+    this.#publishes.closed();
+    if (!this.#isAccepted || will === undefined) return;
+    const isDelayed = Boolean(this.connect.will?.properties?.willDelayInterval);
+    const isWanted = (this.#reasonForLeaving ?? DISCONNECT_WITH_WILL) === DISCONNECT_WITH_WILL;
+    if (!isDelayed && isWanted && isOwner && this.ends.link.hasServiceEnded) wills.record(will);
+    else if (isDelayed) this.#session.cancelWill = () => wills.cancel(will);
   }
 
   readonly #toBroker = (packet: Packet): void => this.ends.link.toBroker(this.ends.codec.encode(packet));
   readonly #toService = (packet: Packet): void => this.ends.link.toService(this.ends.codec.encode(packet));
 
-  #published(packet: IPublishPacket): void {
-    const { host, topics, retained, settings } = this.context;
+  #published(packet: IPublishPacket, resolved: string): void {
+    const { host, settings } = this.context;
     const { link, party } = this.ends;
     checkSize(packet.payload.length, settings.maxBodyBytes);
-    const event = mqttEvent(this.#resolveAlias(packet), packet, this.#session);
-    const outward = ({ topic, payload }: MqttEvent): IPublishPacket => {
-      if (packet.retain) retained.add(topic);
-      return { ...packet, topic: topics.outward(topic), payload };
-    };
+    const event = mqttEvent(resolved, packet, this.#session);
+    const outward = ({ topic, payload }: MqttEvent): IPublishPacket => ({ ...packet, topic, payload });
     if (packet.dup && this.#publishes.repeats(outward(event))) return;
 
     const sender = (how: 'pass' | 'inject') => (sent: MqttEvent, passage: Passage) => {
@@ -138,12 +164,14 @@ export class MqttConnection {
   }
 
   #delivered(packet: IPublishPacket): void {
-    const { host, topics, sessions } = this.context;
+    const { host, sessions, wills, settings } = this.context;
     const { link, party } = this.ends;
+    if (!settings.isEmbedded && isOwnTopic(packet.topic)) return this.#deliveries.withhold(packet);
+    const event = mqttEvent(packet.topic, packet);
     const sender = (how: 'pass' | 'inject') => (sent: MqttEvent, receipt: Receipt) => {
       if (!link.isOpen) return false;
       const onAnswer: OnAnswer = (code) => {
-        if (code === undefined) receipt('failed', how === 'pass' && this.#isPersistent);
+        if (code === undefined) receipt('failed', this.#isPersistent);
         else receipt(code < FIRST_FAILURE_CODE ? 'acknowledged' : 'rejected');
       };
       this.#deliveries[how]({ ...packet, topic: sent.topic, payload: sent.payload }, onAnswer);
@@ -151,23 +179,48 @@ export class MqttConnection {
       return true;
     };
     const arrival = {
-      event: mqttEvent(topics.inward(packet.topic), packet),
+      event,
       receiver: party,
       inboxes: sessions.inboxes(this.#session),
       isReplay: packet.retain || packet.dup,
+      // A reset has erased what the run had retained, unless the broker is shared.
+      mayBeOld: settings.hasOutsiders ? packet.retain || packet.dup : !packet.retain,
+      explain: packet.retain ? undefined : () => void wills.explain(event),
     };
     const withhold = (): void => this.#deliveries.withhold(packet);
     host.delivered(arrival, { pass: sender('pass'), inject: sender('inject'), withhold });
   }
 
-  #publishWill(will: NonNullable<IConnectPacket['will']>): void {
-    const { willDelayInterval = 0, ...properties } = will.properties ?? {};
-    const event = mqttEvent(will.topic, { ...will, properties });
-    const publish = (): void => this.context.host.published(this.ends.party, event);
-    // The end of the session ends the delay.
-    if (willDelayInterval === 0 || !this.#isPersistent) return publish();
-    if (this.#session.owner) return;
-    this.#session.cancelWill = clock.after(willDelayInterval * 1000, publish, { keepAlive: false });
+  #takeUp(clientId: string): MqttSession {
+    const session = this.context.sessions.find(clientId);
+    this.#publishes = new MqttLeg(this.#toBroker, this.#toService, session.publishing);
+    this.#deliveries = new MqttLeg(this.#toService, this.#toBroker, session.receiving);
+    return session;
+  }
+
+  #after(inquiry: Promise<unknown> | undefined, goOn: () => void): void {
+    if (inquiry) this.context.host.holdUp(this.ends.link.holdUp(inquiry, goOn));
+    else goOn();
+  }
+
+  #accept({ sessionPresent }: IConnackPacket): void {
+    const { sessions, estate, wills } = this.context;
+    const session = this.#session;
+    this.#isAccepted = true;
+    session.isPersistent = this.#isPersistent;
+    session.maximumPacketSize = this.connect.properties?.maximumPacketSize ?? Infinity;
+    session.inbox.consumers = [this.ends.party];
+    if (!sessionPresent) estate.sessionBegun(session.clientId, this.#isPersistent);
+    session.inbox.hasUnseenWays = estate.foreignSessions.has(session.clientId);
+    sessions.connected(session, this, sessionPresent);
+    if (this.#will) wills.add(this.#will);
+  }
+
+  #refuse(error: unknown): void {
+    if (!(error instanceof RehearsalError)) throw error;
+    this.context.host.refuse(error);
+    this.#toService({ cmd: 'connack', sessionPresent: false, ...NOT_AUTHORIZED });
+    this.ends.link.close();
   }
 }
 

@@ -14,6 +14,7 @@ export class MqttLeg {
   readonly #unanswered = new Map<number, OnAnswer>();
   readonly #injected = new Map<number, OnAnswer | undefined>();
   #sendersLatestId = 0;
+  #onAllAnswered: (() => void) | undefined;
 
   constructor(
     private readonly toReceiver: (packet: Packet) => void,
@@ -63,6 +64,7 @@ export class MqttLeg {
       this.toReceiver({ cmd: 'pubrel', messageId });
     }
     onAnswer?.(reasonCode);
+    if (this.#unanswered.size === 0) this.#onAllAnswered?.();
     return !isOurs;
   }
 
@@ -74,7 +76,13 @@ export class MqttLeg {
     return !wasWithheld;
   }
 
+  /** For one caller at a time. */
+  async allAnswered(): Promise<void> {
+    if (this.#unanswered.size > 0) await new Promise<void>((resolve) => (this.#onAllAnswered = resolve));
+  }
+
   closed(): void {
+    this.#onAllAnswered?.();
     for (const onAnswer of [...this.#unanswered.values(), ...this.#injected.values()]) onAnswer?.(undefined);
   }
 

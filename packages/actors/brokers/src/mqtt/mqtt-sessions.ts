@@ -4,6 +4,8 @@ import type { MqttEvent } from './mqtt-event';
 import type { Handshakes } from './mqtt-leg';
 import { splitShared, topicMatches } from './topics';
 
+type Ping = (() => Promise<unknown>) | undefined;
+
 /** What the broker remembers of one client id. */
 export class MqttSession {
   readonly inbox: Inbox;
@@ -13,13 +15,20 @@ export class MqttSession {
   /** The connection that has it now. */
   owner: object | undefined;
   isPersistent = false;
+  /** The broker discards what is larger. */
+  maximumPacketSize = Infinity;
+  /** Keeps the will of its last connection from being recorded, as the broker will not publish it now. */
   cancelWill: (() => void) | undefined;
 
-  constructor(readonly clientId: string) {
-    this.inbox = new Inbox(clientId);
+  constructor(
+    readonly clientId: string,
+    ping: Ping,
+  ) {
+    this.inbox = new Inbox(clientId, ping);
   }
 
   takes(event: MqttEvent): boolean {
+    if (event.payload.length + event.topic.length >= this.maximumPacketSize) return false;
     for (const { topic, qos, nl } of this.subscriptions.values()) {
       const isKept = this.owner !== undefined || (qos > 0 && event.qos > 0);
       if (isKept && !(nl && event.session === this) && topicMatches(topic, event.topic)) return true;
@@ -39,7 +48,10 @@ export class MqttSessions {
   readonly #sessions = new Set<MqttSession>();
   readonly #groups = new Map<string, Group>();
 
-  constructor(private readonly hasOutsiders: boolean) {}
+  constructor(
+    private readonly hasOutsiders: boolean,
+    private readonly ping: Ping,
+  ) {}
 
   get all(): MqttSession[] {
     return [...this.#sessions];
@@ -48,11 +60,11 @@ export class MqttSessions {
   /** The session that a client would take up. It counts only once the broker has let the client in. */
   find(clientId: string): MqttSession {
     const known = clientId === '' ? undefined : this.all.find((session) => session.clientId === clientId);
-    return known ?? new MqttSession(clientId);
+    return known ?? new MqttSession(clientId, this.ping);
   }
 
   connected(session: MqttSession, owner: object, isResumed: boolean): void {
-    session.cancelWill?.();
+    if (isResumed) session.cancelWill?.();
     if (!isResumed) this.#empty(session);
     this.#sessions.add(session);
     session.owner = owner;
@@ -76,7 +88,7 @@ export class MqttSessions {
     if (share === '') return void session.subscriptions.set(filter, subscription);
     const group = this.#groups.get(subscription.topic) ?? {
       filter,
-      inbox: new Inbox(subscription.topic),
+      inbox: new Inbox(subscription.topic, this.ping),
       members: new Set(),
     };
     this.#groups.set(subscription.topic, group);
@@ -108,13 +120,10 @@ export class MqttSessions {
 
   filters(): string[] {
     const shared = [...this.#groups.values()].map(({ filter }) => filter);
-    return [...this.all.flatMap(({ subscriptions }) => [...subscriptions.keys()]), ...shared];
-  }
-
-  clear(): void {
-    for (const session of this.#sessions) session.cancelWill?.();
-    this.#sessions.clear();
-    this.#groups.clear();
+    const own = this.all.flatMap(({ subscriptions, inbox }) =>
+      inbox.hasUnseenWays ? '#' : [...subscriptions.keys()],
+    );
+    return [...own, ...shared];
   }
 
   #empty(session: MqttSession): void {

@@ -49,5 +49,6 @@ export class MqttTap implements Tap {
       throw new ProtocolError(NO_MQTT_5);
     }
     this.#connection = new MqttConnection({ link, party, codec }, context, packet);
+    this.#connection.open(frame);
   }
 }

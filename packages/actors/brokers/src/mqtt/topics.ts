@@ -18,23 +18,7 @@ export function topicMatches(filter: string, topic: string): boolean {
   return wanted.length === levels.length;
 }
 
-/** Moves topics and client ids into a corner of the broker that is ours alone, and back. */
-export class TopicSpace {
-  constructor(private readonly prefix: string) {}
-
-  /** Takes a topic or a filter. An empty one is a mistake, and stays one. */
-  outward(name: string): string {
-    const [share, topic] = splitShared(name);
-    if (this.prefix === '' || topic === '' || topic.startsWith('$SYS/')) return name;
-    // Wildcards do not take topics that start with $, so those get a first level of their own.
-    return `${share}${this.prefix}${topic.startsWith('$') ? '-' : '/'}${topic}`;
-  }
-
-  inward(topic: string): string {
-    return this.prefix !== '' && topic.startsWith(this.prefix) ? topic.slice(this.prefix.length + 1) : topic;
-  }
-
-  clientId(id: string): string {
-    return this.prefix === '' || id === '' ? id : `${this.prefix}-${id}`;
-  }
+/** Whether an event can be published under this name. A broker hangs up on any other. */
+export function isTopic(name: string): boolean {
+  return name !== '' && !/[+#\0]/.test(name);
 }

@@ -20,6 +20,8 @@ export interface DecodedPayload {
   readonly problem?: string | undefined;
   /** Set if it holds text, or may, that could not be read. */
   readonly unread?: true;
+  /** Set if it is still compressed. */
+  readonly isOpaque?: true;
   /** Writes another text in its encoding, where that may be other than UTF-8. */
   readonly encode?: (text: string) => Buffer;
 }
@@ -61,11 +63,7 @@ function parse(text: string, limits: Limits): DecodedPayload {
 }
 
 function asBytes(payload: Buffer): DecodedPayload {
-  const body = Item.fromValue(Buffer.from(payload));
-  const isGzip = payload[0] === 0x1f && payload[1] === 0x8b;
-  return isGzip
-    ? { body, problem: 'The payload is compressed.', unread: true }
-    : { body, problem: 'The payload is not text.' };
+  return { body: Item.fromValue(Buffer.from(payload)), problem: 'The payload is not text.' };
 }
 
 /** JSON where it parses, and else XML, text or bytes. Text is read in the encoding that it states. Never throws. */

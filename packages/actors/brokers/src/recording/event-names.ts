@@ -1,10 +1,35 @@
-import { isUndeclaredField, type EventTerms, type Message, type Violation } from '@rehearsal/core';
-import { compileJsonSchemaForPatterns } from '@rehearsal/json-schema';
+import type { Operation } from '@rehearsal/contract';
+import {
+  withoutHoleNames,
+  type EventTerms,
+  type Message,
+  type MessagePattern,
+  type Violation,
+} from '@rehearsal/core';
 import type { Adapter } from '../adapter';
-import type { BrokerOptions } from '../broker-options';
+import { bindingOf, namesOf } from '../contracts/channel-names';
+import { declarationsOf, isOfDocument } from '../contracts/declarations';
+import { fixedTypesOf, hasEnvelopeSchema } from '../contracts/declared-messages';
+import { isEnvelope } from '../contracts/envelopes';
+import { patternMisfits } from '../contracts/pattern-misfits';
+import type { Payloads } from './payloads';
 
 /** Topics may hold ids, and then there is no end to them. */
 const MOST_REMEMBERED = 10_000;
+
+/** The names of its messages, and the CloudEvent types that their schemas fix. */
+function messageNamesOf(operation: Operation): string[] {
+  return bindingOf(operation).request.messages.flatMap((message) => [
+    ...message.aliases,
+    ...(hasEnvelopeSchema(message) ? fixedTypesOf(message).map(String) : []),
+  ]);
+}
+
+/** Whether a template is its address, whatever each calls the parameters. */
+function hasAddress(operation: Operation, template: string): boolean {
+  const { address = '' } = bindingOf(operation).request;
+  return template.includes('{') && withoutHoleNames(address) === withoutHoleNames(template);
+}
 
 /** The names of a broker's events, by which its trace checks patterns. They outlast a reset. */
 export class EventNames implements EventTerms {
@@ -16,7 +41,7 @@ export class EventNames implements EventTerms {
 
   constructor(
     private readonly adapter: Adapter,
-    private readonly options: BrokerOptions,
+    private readonly payloads: Payloads,
     private readonly hasOutsiders: boolean,
   ) {}
 
@@ -36,15 +61,28 @@ export class EventNames implements EventTerms {
   }
 
   names(): string[] {
-    const { schemas = {}, operationField } = this.options;
+    const { operationField } = this.payloads;
+    const operations = this.payloads.contracts.all?.operations ?? [];
     const topics = operationField === undefined ? [...this.#published, ...this.adapter.subscriptions()] : [];
     const all = [
       ...topics,
       ...[...this.#ofMocks.values()].flatMap((names) => [...names]),
-      ...Object.keys(schemas),
+      ...operations.flatMap((operation) => [
+        ...namesOf(operation),
+        ...(isOfDocument({ operation }) ? messageNamesOf(operation) : []),
+      ]),
     ];
     // A filter takes a misspelt topic as readily as any.
     return all.filter((name) => !/(^|[./])[#+*]($|[./])/.test(name));
+  }
+
+  mayHave(name: string): boolean {
+    const { contracts, channels, operationField, hasSeenCloudEvent } = this.payloads;
+    const { own, documents } = contracts;
+    const namesItself = operationField !== undefined || hasSeenCloudEvent;
+    if (own === undefined || documents === undefined || namesItself) return true;
+    if (documents.operations.some((operation) => hasAddress(operation, name))) return true;
+    return [...channels.operationsCalled(name, documents), ...channels.repliesOn(name, documents)].length > 0;
   }
 
   mayPublish(role: string): boolean {
@@ -58,26 +96,39 @@ export class EventNames implements EventTerms {
       ...(this.#ofMocks.get(role) ?? []),
     ];
     if (isConnected && this.hasOutsiders) return true;
-    if (name === undefined || this.options.operationField !== undefined) return filters.length > 0;
+    const { operationField, contracts, hasSeenCloudEvent } = this.payloads;
+    const namesAreTopics = operationField === undefined && !contracts.documents && !hasSeenCloudEvent;
+    if (name === undefined || !namesAreTopics) return filters.length > 0;
     return filters.some((filter) => this.adapter.matches(filter, name));
   }
 
-  hasSchemaFor({ operation, url = '' }: Message): boolean {
-    return Object.keys(this.options.schemas ?? {}).some(
-      (name) => name === operation || this.adapter.matches(name, url),
-    );
+  hasSchemaFor(event: Message): boolean {
+    return declarationsOf(event).length > 0;
   }
 
-  /** Several schemas may each describe a part, and one for a filter is most often only the envelope. */
-  misfits(name: string, body: unknown): Violation[] {
-    const schemas = Object.entries(this.options.schemas ?? {}).filter(
-      ([named]) => named === name || this.adapter.matches(named, name),
-    );
-    const hasOwn = schemas.some(([named]) => named === name);
-    const found = schemas.map(([, schema]) => compileJsonSchemaForPatterns(schema)(body));
-    const isKnownToNone = ({ path, message }: Violation): boolean =>
-      found.every((misfits) => misfits.some((other) => path.startsWith(other.path))) &&
-      (hasOwn || message.includes('Did you mean'));
-    return found.flat().filter((misfit) => !isUndeclaredField(misfit) || isKnownToNone(misfit));
+  misfits(name: string, pattern: MessagePattern): readonly Violation[] {
+    const { contracts, hasSeenCloudEvent } = this.payloads;
+    const { all } = contracts;
+    if (all === undefined) return [];
+    const named = all.operations.filter(({ names }) => names.includes(name));
+    const meant =
+      named.length > 0
+        ? []
+        : (contracts.documents?.operations ?? []).filter(
+            (operation) => hasAddress(operation, name) || messageNamesOf(operation).includes(name),
+          );
+    if (meant.length > 0) {
+      const found = meant.map((operation) => {
+        // Under other names than the contract's, the parameters are the pattern's own.
+        const isRenamed = name.includes('{') && bindingOf(operation).request.address !== name;
+        return this.misfits(operation.name, isRenamed ? { ...pattern, path: undefined } : pattern);
+      });
+      return found.sort((one, other) => one.length - other.length)[0] ?? [];
+    }
+    const operations = named.length > 0 ? named : all.operationsAt({ topic: name });
+    const envelopes = operations.filter((operation) => isEnvelope(operation, 'request'));
+    const isAlways = envelopes.length > 0 && envelopes.length === operations.length;
+    const mayBe = envelopes.length > 0 || hasSeenCloudEvent;
+    return patternMisfits(all, name, pattern, isAlways ? 'always' : mayBe ? 'perhaps' : 'never');
   }
 }

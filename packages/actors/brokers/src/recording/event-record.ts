@@ -38,7 +38,7 @@ export function eventRecord(
     from: sender.role,
     fromService: sender.service,
     mocked: sender.mocked,
-    operation: payloads.operationField === undefined ? event.topic : undefined,
+    operation: payloads.plainNameOf(event),
     url: event.topic,
     headers: headersOf(event),
     raw: event.payload,

@@ -1,10 +1,23 @@
 import { clock } from '@rehearsal/support';
-import type { Party } from '../broker-event';
-import type { Fingerprint } from './fingerprint';
+import type { BrokerEvent, Party } from '../broker-event';
+import { EventShelf } from './event-shelf';
 import type { RecordedEvent } from './recorded-event';
 
-/** How long an inbox that may have lost its events must be still before we stop waiting for them. */
-const PATIENCE = 1000;
+/** How long an inbox must be still before we stop waiting for its events: with a reason to miss them, and without. */
+const PATIENCE = { inDoubt: 1000, otherwise: 2000 };
+
+/** What a queue does with the events that it does not deliver, as far as we know. */
+export interface QueueRules<Event extends BrokerEvent = BrokerEvent> {
+  expires(event: Event): boolean;
+  /** In how many milliseconds an event that comes now will expire. Ask once for each. */
+  lifetimeOf(event: Event): number | undefined;
+  /** The event as the broker sends it on when the queue gives it up. */
+  deadLetterOf(event: Event): Event | undefined;
+  /** Whether a dead letter may take ways that we do not know. */
+  readonly hasUnseenExit: boolean;
+  /** An event has expired here within this time, though we knew of no such rule. */
+  learnLifetime(lifetime: number): void;
+}
 
 /**
  * Our picture of a place where the broker keeps events for consumers: a queue, a session or a shared subscription.
@@ -13,14 +26,27 @@ const PATIENCE = 1000;
 export class Inbox {
   /** Whether events may leave it by other ways than a tap: they expire, overflow or go to a consumer we do not see. */
   isLeaky = false;
+  /** Whether events may come to it by ways that we do not know. */
+  hasUnseenWays = false;
   /** Who consumes from it, or last did. */
   consumers: readonly Party[] = [];
-  readonly #waiting = new Map<string, RecordedEvent[]>();
+  rules: QueueRules | undefined;
+  readonly waiting = new EventShelf();
+  /** Those that we stopped waiting for. One may come after all. */
+  readonly lapsed = new EventShelf();
+  /** Those that were rejected or have expired. One may turn up as a dead letter. */
+  readonly givenUp = new EventShelf();
+  readonly #onLeaving = new Map<RecordedEvent, (() => void)[]>();
   #isAttended = false;
-  #cancelDoubt: (() => void) | undefined;
-  #movements = 0;
+  #isInDoubt = false;
+  #movedAt = 0;
+  #cancelWatch: (() => void) | undefined;
 
-  constructor(readonly name: string) {}
+  /** @param ping Resolves when the broker has answered us. Left out for a broker that discards nothing unasked. */
+  constructor(
+    readonly name: string,
+    private readonly ping?: () => Promise<unknown>,
+  ) {}
 
   get isAttended(): boolean {
     return this.#isAttended;
@@ -28,78 +54,95 @@ export class Inbox {
 
   /** Whether the event will stay here until a consumer comes. */
   strands(event: RecordedEvent): boolean {
-    if (this.#isAttended || this.isLeaky) return false;
-    return (this.#waiting.get(event.fingerprint.content)?.lastIndexOf(event) ?? -1) >= 0;
+    return !this.#isAttended && !this.isLeaky && this.waiting.has(event);
   }
 
-  expect(event: RecordedEvent): void {
-    const { content } = event.fingerprint;
-    const alike = this.#waiting.get(content);
-    if (alike) alike.push(event);
-    else this.#waiting.set(content, [event]);
+  /** @param onLeaving Called when this copy of the event is no longer here, for whatever reason. */
+  expect(event: RecordedEvent, onLeaving?: () => void): void {
+    if (this.waiting.isEmpty) this.#isInDoubt = false;
+    this.waiting.add(event);
+    if (onLeaving) this.#onLeaving.set(event, [...(this.#onLeaving.get(event) ?? []), onLeaving]);
     if (!event.inboxes.includes(this)) event.inboxes.push(this);
     if (this.#isAttended) event.depart();
-    this.#movements++;
+    this.#movedAt = clock.now();
     if (this.isLeaky) this.doubt();
+    else if (this.ping) this.#watch();
   }
 
-  /** The expected event that a delivery is. One from before a reset may have been purged, so it is the last choice. */
-  find({ content, ids }: Fingerprint): RecordedEvent | undefined {
-    const alike = this.#waiting.get(content);
-    const fits = (event: RecordedEvent): boolean => ids === '' || event.fingerprint.ids === ids;
-    return alike?.find((event) => !event.period.isOver && fits(event)) ?? alike?.find(fits);
-  }
-
-  /** One copy of the event has left. */
-  withdraw(event: RecordedEvent): void {
-    const { content } = event.fingerprint;
-    const alike = this.#waiting.get(content) ?? [];
-    const index = alike.indexOf(event);
-    if (index < 0) return;
-    alike.splice(index, 1);
-    if (alike.length === 0) this.#waiting.delete(content);
-    if (this.#waiting.size === 0) this.#stopDoubting();
-    this.#movements++;
-    if (this.#isAttended) event.arrive();
+  /** One copy of the event has left. False if none was here. */
+  withdraw(event: RecordedEvent): boolean {
+    if (!this.waiting.remove(event)) return false;
+    this.#movedAt = clock.now();
+    this.#left(event);
+    return true;
   }
 
   attend(isAttended: boolean): void {
     if (isAttended === this.#isAttended) return;
     this.#isAttended = isAttended;
-    for (const event of [...this.#waiting.values()].flat()) {
+    for (const event of this.waiting.all) {
       if (isAttended) event.depart();
       else event.arrive();
     }
     // The broker may have let some go while nobody was there.
-    if (isAttended) this.doubt();
-    else this.#stopDoubting();
+    this.#movedAt = clock.now();
+    this.doubt();
   }
 
   clear(): void {
-    const events = [...this.#waiting.values()].flat();
-    this.#waiting.clear();
-    this.#stopDoubting();
-    if (this.#isAttended) for (const event of events) event.arrive();
+    const events = this.waiting.all;
+    for (const shelf of [this.waiting, this.lapsed, this.givenUp]) shelf.clear();
+    for (const event of events) this.#left(event);
   }
 
   /** Something happened after which the events may never come. If one comes after all, it is still recorded. */
   doubt(): void {
-    if (this.#cancelDoubt || !this.#isAttended || this.#waiting.size === 0) return;
-    const seen = this.#movements;
-    const decide = async (): Promise<void> => {
-      // After a stall the timer fires before the sockets that are already readable get their turn.
-      await clock.nextTurn();
-      if (this.#cancelDoubt !== cancel) return;
-      this.#cancelDoubt = undefined;
-      if (this.#movements === seen) this.clear();
-      else this.doubt();
-    };
-    const cancel = clock.after(PATIENCE, () => void decide(), { keepAlive: false });
-    this.#cancelDoubt = cancel;
+    if (this.waiting.isEmpty || !this.#isAttended) return;
+    if (!this.#isInDoubt) {
+      this.#isInDoubt = true;
+      this.#movedAt = clock.now();
+      this.#cancelWatch?.();
+      this.#cancelWatch = undefined;
+    }
+    this.#watch();
   }
 
-  #stopDoubting(): void {
-    this.#cancelDoubt?.();
-    this.#cancelDoubt = undefined;
+  #left(event: RecordedEvent): void {
+    const listeners = this.#onLeaving.get(event);
+    const listener = listeners?.shift();
+    if (listeners?.length === 0) this.#onLeaving.delete(event);
+    listener?.();
+    if (this.#isAttended) event.arrive();
+  }
+
+  get #patienceLeft(): number {
+    return this.#movedAt + (this.#isInDoubt ? PATIENCE.inDoubt : PATIENCE.otherwise) - clock.now();
+  }
+
+  /** A broker may discard an event for reasons that no client is told: a policy, an access rule, a full queue. */
+  #watch(): void {
+    if (this.#cancelWatch || !this.#isAttended || this.waiting.isEmpty) return;
+    const decide = async (): Promise<void> => {
+      // A broker that has stalled has lost nothing, and after a stall of ours the sockets must first get their turn.
+      if (this.#patienceLeft <= 0 && !this.waiting.isEmpty) await this.ping?.().catch(() => undefined);
+      await clock.nextTurn();
+      if (this.#cancelWatch !== cancel) return;
+      this.#cancelWatch = undefined;
+      if (this.#patienceLeft <= 0 && this.#isAttended) this.#giveUpWaiting();
+      if (this.#isInDoubt || this.ping) this.#watch();
+    };
+    const cancel = clock.after(Math.max(0, this.#patienceLeft), () => void decide(), { keepAlive: false });
+    this.#cancelWatch = cancel;
+  }
+
+  #giveUpWaiting(): void {
+    const events = this.waiting.all;
+    this.#movedAt = clock.now();
+    // A consumer that is still at work may have asked for one event at a time.
+    if (!this.#isInDoubt && (events.at(-1)?.period.unansweredDeliveries ?? 0) > 0) return;
+    for (const event of events) {
+      if (!event.period.isOver) this.lapsed.add(event);
+      this.withdraw(event);
+    }
   }
 }

@@ -1,103 +1,160 @@
-import {
-  Item,
-  resolveLimits,
-  type Content,
-  type ContentReader,
-  type Headers,
-  type Limits,
-  type Message,
-  type Violation,
-} from '@rehearsal/core';
-import { compileJsonSchema, writeJson } from '@rehearsal/json-schema';
-import { messageOf, UsageError, valueAt } from '@rehearsal/support';
+import type { ContractEvents, EventMatch, EventVerdict } from '@rehearsal/contract';
+import { resolveLimits, type Content, type ContentReader, type Limits, type Message } from '@rehearsal/core';
+import { withData } from '@rehearsal/exchange';
+import { withCloudEventData } from '@rehearsal/http';
+import { writeJson } from '@rehearsal/json-schema';
+import { UsageError } from '@rehearsal/support';
 import type { BrokerEvent } from '../broker-event';
 import type { BrokerOptions } from '../broker-options';
-import { decodePayload } from './decode-payload';
+import { bindingOf, ChannelNames, namesOf } from '../contracts/channel-names';
+import { declarationsIn, isOfDocument } from '../contracts/declarations';
+import type { Dialect } from '../contracts/dialect';
+import { EventContracts } from '../contracts/event-contracts';
+import { judgeEvent } from '../contracts/event-judge';
+import { heldToOwn } from '../contracts/held-to-own';
+import { correlationIdOf, Replies, type ExpectedAnswer } from '../contracts/replies';
+import { compressedLike } from './compression';
+import { eventBody, isInEnvelope } from './event-body';
+import { eventOf, exchangeOf, mayBeCloudEvent, openEvent, placeNameOf, type OpenedEvent } from './open-event';
+import { toPayload } from './to-payload';
 
-type Check = (value: unknown) => Violation[];
-
-/** Bytes and text go as they are, an XML item as XML, and anything else as JSON. */
-export function toPayload(value: unknown): Buffer {
-  if (value === undefined) return Buffer.alloc(0);
-  if (typeof value === 'string') return Buffer.from(value);
-  if (ArrayBuffer.isView(value))
-    return Buffer.from(new Uint8Array(value.buffer, value.byteOffset, value.byteLength));
-  return Buffer.from(value instanceof Item && value.element ? value.toXml() : writeJson(value));
+/** The contract's first. A reply does not go by the name of its operation, which means the request. */
+function namesIn(verdict: EventVerdict | undefined): string[] {
+  const requests = verdict?.matches.filter((one) => one.direction === 'request' && isOfDocument(one)) ?? [];
+  return requests.flatMap(({ operation }) => namesOf(operation));
 }
 
-/** A request that has no correlation id is answered with its message id as one. */
-export function correlationIdOf(headers: Headers): string | undefined {
-  const id = headers['correlation-id'] ?? (headers['reply-to'] && headers['message-id']);
-  return typeof id === 'string' && id !== '' ? id : undefined;
-}
-
-function compile(name: string, schema: unknown): Check {
-  try {
-    return compileJsonSchema(schema);
-  } catch (error) {
-    throw new UsageError(`The schema for "${name}" cannot be used. ${messageOf(error)}`, { cause: error });
-  }
-}
-
-/** Gives payloads their meaning: a body, an operation, and what their schemas say of them. */
+/** Gives payloads their meaning: a body, an operation, and what their contracts say of them. */
 export class Payloads {
   readonly operationField: string | undefined;
-  readonly #checks: readonly (readonly [string, Check])[];
-  readonly #limits: Limits;
+  readonly matches: Dialect['matches'];
+  readonly limits: Limits;
+  readonly contracts: EventContracts;
+  readonly channels: ChannelNames;
+  readonly replies: Replies;
+  /** From then on, a name may be a type, and a `body` only a part of its payload. */
+  hasSeenCloudEvent = false;
 
   constructor(
-    { schemas = {}, operationField, limits }: BrokerOptions,
-    private readonly matches: (filter: string, topic: string) => boolean,
+    options: BrokerOptions,
+    readonly dialect: Dialect,
   ) {
-    this.operationField = operationField;
-    this.#limits = resolveLimits(limits);
-    this.#checks = Object.entries(schemas).map(([name, schema]) => [name, compile(name, schema)]);
+    this.matches = dialect.matches;
+    this.operationField = options.operationField;
+    this.limits = resolveLimits(options.limits);
+    this.contracts = new EventContracts(options, dialect.matches);
+    this.channels = new ChannelNames(dialect.matches, dialect, this.operationField);
+    this.replies = new Replies(this);
   }
 
-  readonly read: ContentReader = ({ raw, url: topic = '', headers }): Content => {
-    const { body, text, problem, unread } = decodePayload(raw, headers, this.#limits);
-    const named = this.operationField === undefined ? undefined : valueAt(body?.value, this.operationField);
-    const operation = typeof named === 'string' ? named : topic;
-    const checks = this.#checks.filter(([name]) => this.isNamed(name, { operation, url: topic }));
-    const violations =
-      checks.length > 0 && problem !== undefined
-        ? [{ path: '', message: problem }]
-        : checks.flatMap(([, check]) => check(body?.value));
-    const id = correlationIdOf(headers);
-    const part = this.operationField === undefined ? 'body' : 'operation';
+  readonly read: ContentReader = (message): Content => {
+    const event = eventOf(message);
+    const opened = openEvent(event, this);
+    const { decoded, cloudEvent, wire } = opened;
+    const { all, documents } = this.contracts;
+    const judge = (by: ContractEvents): EventVerdict | undefined =>
+      judgeEvent(by, wire, cloudEvent, message.answers);
+    const senders = message.answers ? undefined : this.contracts.ofRole(message.from);
+    const verdict = heldToOwn(all && judge(all), senders, judge);
+    const declared = namesIn(verdict);
+    const place = placeNameOf(event, this.dialect);
+    const named = verdict?.name !== undefined && declared.includes(verdict.name) ? verdict.name : declared[0];
+    const operation = named ?? wire.name ?? place;
+    const others = [...declared, verdict?.name && verdict.message, wire.name, place];
+    const isEnvelope = cloudEvent?.mode === 'structured';
+    this.hasSeenCloudEvent ||= cloudEvent !== undefined;
+    const isNamedByPayload = this.operationField !== undefined || (documents !== undefined && !named);
+    const body = eventBody(opened, verdict);
     return {
-      ...(unread && { unread: part, problem }),
       operation,
-      body,
-      text,
-      violations,
-      correlationIds: id === undefined ? [] : [id],
+      otherNames: others.filter((name): name is string => Boolean(name) && name !== operation),
+      ...body,
+      unread: body.unread && isNamedByPayload && !cloudEvent ? 'operation' : body.unread,
+      envelope: isEnvelope && decoded.body ? { whole: decoded.body } : undefined,
+      matched: verdict && declarationsIn(verdict),
+      path: verdict?.parameters,
+      violations: verdict?.violations ?? [],
+      correlationIds: [correlationIdOf(event.headers), verdict?.correlationId].filter(
+        (id) => id !== undefined,
+      ),
     };
   };
 
-  get hasSchemas(): boolean {
-    return this.#checks.length > 0;
+  /** The event's name, if that is known without reading its payload. */
+  plainNameOf(event: BrokerEvent): string | undefined {
+    const isPlain = this.operationField === undefined && !this.contracts.documents && !mayBeCloudEvent(event);
+    return isPlain ? placeNameOf(event, this.dialect) : undefined;
   }
 
-  /** Users name events by their operation, their topic or a topic filter. */
-  isNamed(name: string, { operation, url: topic = '' }: Pick<Message, 'operation' | 'url'>): boolean {
-    return name === operation || this.matches(name, topic);
+  /** All that the event goes by, but for the operation of a request that it answers. */
+  namesOf(message: Message): readonly string[] {
+    const name = this.plainNameOf(eventOf(message));
+    return name === undefined ? message.otherNames : [name];
   }
 
-  /** The events read here that break their schemas, unless a fault made them so. */
-  invalidEvents(messages: readonly Message[]): Message[] {
-    if (!this.hasSchemas) return [];
-    const ours = messages.filter((one) => one.kind === 'event' && one.toRecord().content === this.read);
-    const isTamperedWith = (fault: string): boolean => fault === 'alter' || fault === 'misroute';
-    return ours.filter(({ violations, injected }) => violations.length > 0 && !injected.some(isTamperedWith));
+  /** What one contract makes of an event, whatever the others say. */
+  judge(contract: ContractEvents, event: BrokerEvent, request?: Message): EventVerdict | undefined {
+    const { wire, cloudEvent } = openEvent(event, this);
+    return judgeEvent(contract, wire, cloudEvent, request);
   }
 
-  /** An event's payload with its value changed, in the form and the encoding that it had. */
-  rewrite({ payload, headers }: BrokerEvent, change: (value: unknown) => unknown): Buffer {
-    const { body, text, problem, unread, encode = toPayload } = decodePayload(payload, headers, this.#limits);
-    if (unread && body === undefined) throw new UsageError(problem);
-    if (problem === undefined) return encode(writeJson(change(body?.value), text));
-    const changed = change(text ?? body?.value);
+  /** The same for a message, which is read only if the contract has an operation where it was published. */
+  judgeAgain(contract: ContractEvents, message: Message): EventVerdict | undefined {
+    const event = eventOf(message);
+    const place = { topic: event.topic, exchange: exchangeOf(event, this.dialect) };
+    return contract.operationsAt(place).length > 0 ? this.judge(contract, event) : undefined;
+  }
+
+  /** Where a request wants its answer, and the id that the answer will carry. */
+  expectedAnswer(event: BrokerEvent): ExpectedAnswer | undefined {
+    return this.replies.expectedBy(event);
+  }
+
+  /** The id by which an event names the request that it answers, if it is an answer. */
+  answerIdOf(event: BrokerEvent): string | undefined {
+    return this.replies.idIn(event);
+  }
+
+  /**
+   * An event's payload with its body changed, in the form, the encoding and the compression that it had.
+   * @param request The event that it answers.
+   */
+  rewrite(event: BrokerEvent, change: (value: unknown) => unknown, request?: Message): Buffer {
+    const opened = openEvent(event, this);
+    const { all } = this.contracts;
+    const matches = all && judgeEvent(all, opened.wire, opened.cloudEvent, request)?.matches;
+    const decoding = matches?.find(({ isDecoded }) => isDecoded);
+    const bytes = decoding ? encodeAgain(decoding, opened, change) : writeAgain(opened, change);
+    // Bytes may only begin as if they were compressed.
+    return opened.decoded.isOpaque ? bytes : compressedLike(event, bytes);
+  }
+}
+
+function encodeAgain(match: EventMatch, opened: OpenedEvent, change: (value: unknown) => unknown): Buffer {
+  const { operation, direction, value, message } = match;
+  const { cloudEvent, wire, decoded } = opened;
+  const { request, response = request } = bindingOf(operation);
+  const channel = direction === 'request' ? request : response;
+  const encode = (original: Buffer | undefined): Buffer =>
+    channel.write(change(value), { message, validate: false, original }).payload;
+  if (!cloudEvent || !isInEnvelope(opened, value)) return encode(wire.payload);
+  const { bytes, data } = cloudEvent;
+  if (bytes === undefined && typeof data !== 'string') return writeAgain(opened, () => change(value));
+  const whole = withCloudEventData(
+    cloudEvent,
+    wire.value,
+    bytes ? encode(bytes) : encode(undefined).toString(),
+  );
+  return (decoded.encode ?? toPayload)(writeJson(whole, decoded.text));
+}
+
+function writeAgain({ decoded, cloudEvent, wire }: OpenedEvent, change: (value: unknown) => unknown): Buffer {
+  const { text, problem, unread, encode = toPayload } = decoded;
+  if (unread && (text === undefined || decoded.body === undefined)) throw new UsageError(problem);
+  if (problem !== undefined) {
+    const changed = change(text ?? wire.value);
     return typeof changed === 'string' ? encode(changed) : toPayload(changed);
   }
+  const whole = cloudEvent ? withData(cloudEvent, wire.value, change(cloudEvent.data)) : change(wire.value);
+  return encode(writeJson(whole, text));
 }

@@ -7,6 +7,7 @@ import type { Fingerprint } from './fingerprint';
 /** The time between two resets of a broker. It is over from when a reset begins. */
 export class BrokerPeriod extends Period {
   eventsInFlight = 0;
+  unansweredDeliveries = 0;
 
   constructor(
     readonly trace: Trace,
@@ -19,6 +20,8 @@ export class BrokerPeriod extends Period {
 /** What an event needs of an inbox that it is in. */
 interface Keeper {
   readonly name: string;
+  readonly consumers: readonly Party[];
+  readonly isAttended: boolean;
   strands(event: RecordedEvent): boolean;
   withdraw(event: RecordedEvent): void;
   doubt(): void;
@@ -39,17 +42,32 @@ function outcomeOf(deliveries: readonly Delivery[]): Outcome {
 export class RecordedEvent implements Passage {
   /** Those that expect it or have had it. */
   readonly inboxes: Keeper[] = [];
+  /** For its note once it has landed: where it went out of our sight. */
+  lastSeen: string | undefined;
   #deliveries: readonly Delivery[] = [];
   #verdict: Outcome | undefined;
   #journeys = 0;
   #unanswered = 0;
   #isInFlight = false;
+  #remarks: string | undefined;
+  #whereabouts: string | undefined;
 
   constructor(
     readonly message: Message,
     readonly fingerprint: Fingerprint,
     readonly period: BrokerPeriod,
-  ) {}
+  ) {
+    this.#remarks = message.note;
+  }
+
+  /** Whether every inbox that it has gone to has a consumer. */
+  get isAwaited(): boolean {
+    return this.inboxes.every(({ isAttended }) => isAttended);
+  }
+
+  get hasReachedMock(): boolean {
+    return this.#deliveries.some(({ mocked }) => mocked);
+  }
 
   /** It is on its way to somebody, until `arrive`. */
   depart(): void {
@@ -78,27 +96,49 @@ export class RecordedEvent implements Passage {
 
   annotate(injected: readonly string[], remark: string): void {
     const { message } = this;
-    const note = message.note === undefined ? remark : `${message.note}; ${remark}`;
-    this.period.trace.recorder.update(message, { note, injected: [...message.injected, ...injected] });
+    this.#remarks = this.#remarks === undefined ? remark : `${this.#remarks}; ${remark}`;
+    this.period.trace.recorder.update(message, {
+      note: this.#note,
+      injected: [...message.injected, ...injected],
+    });
+  }
+
+  /** Says in its note where it waits, until this is called without a place. */
+  locate(whereabouts?: string): void {
+    if (whereabouts === this.#whereabouts) return;
+    this.#whereabouts = whereabouts;
+    this.period.trace.recorder.update(this.message, { note: this.#note });
+  }
+
+  get #note(): string {
+    return [this.#remarks, this.#whereabouts].filter((part) => part !== undefined).join('; ');
   }
 
   /** Lists a delivery, which is in flight until the function that is returned has its outcome. */
-  handTo({ role, service, mocked }: Party, releasedAt?: number): (outcome: Outcome) => void {
+  handTo(
+    { role, service, mocked }: Party,
+    way: Pick<Delivery, 'deadLettered'> & { readonly releasedAt?: number | undefined } = {},
+  ): (outcome: Outcome) => void {
+    const { releasedAt, deadLettered } = way;
     const index = this.#deliveries.length;
+    this.lastSeen = undefined;
     const delivery: Delivery = {
       to: role,
       toService: service,
       ...(mocked && { mocked }),
       outcome: 'pending',
       time: clock.now(),
+      ...(deadLettered && { deadLettered }),
       ...(releasedAt !== undefined && { releasedAt }),
     };
     this.#deliveries = [...this.#deliveries, delivery];
     this.#unanswered++;
+    this.period.unansweredDeliveries++;
     this.#refresh();
     return (outcome) => {
       this.#deliveries = this.#deliveries.with(index, { ...delivery, outcome });
       this.#unanswered--;
+      this.period.unansweredDeliveries--;
       this.#refresh();
     };
   }
@@ -109,13 +149,21 @@ export class RecordedEvent implements Passage {
     const deliveries = this.#deliveries;
     this.#isInFlight = this.#journeys + this.#unanswered > 0;
     period.eventsInFlight += Number(this.#isInFlight) - Number(wasInFlight);
-    if (this.#isInFlight && !wasInFlight) period.trace.recorder.launch(message);
+    if (this.#isInFlight && !wasInFlight) {
+      period.trace.recorder.launch(message);
+      this.locate();
+    }
     const outcome = this.#verdict ?? (this.#isInFlight ? 'pending' : outcomeOf(deliveries));
     const isNews =
       outcome !== message.outcome || (deliveries.length > 0 && deliveries !== message.deliveries);
     if (isNews) period.trace.recorder.update(message, { outcome, deliveries });
     if (!wasInFlight || this.#isInFlight) return;
-    message.changeFate({ strandedIn: this.inboxes.find((inbox) => inbox.strands(this))?.name ?? null });
+    const keeper = this.inboxes.find((inbox) => inbox.strands(this));
+    message.changeFate({ strandedIn: keeper?.name ?? null });
+    // A policy, which we cannot see, may make it a delay queue.
+    this.locate(
+      keeper?.consumers.length === 0 ? `it waits in "${keeper.name}", which nobody consumes` : this.lastSeen,
+    );
     period.trace.recorder.land(message);
   }
 }

@@ -20,6 +20,10 @@ export class Link {
   readonly #broker: Socket;
   #onClose: (() => void) | undefined;
   #isOpen = true;
+  #run: { tap: Tap; failed: (error: unknown) => void } | undefined;
+  /** While the service is held up: the frames that it has sent meanwhile. */
+  #backlog: Buffer[] | undefined;
+  #hasServiceEnded = false;
 
   constructor(service: Socket, broker: Socket) {
     this.#service = service;
@@ -30,13 +34,45 @@ export class Link {
     return this.#isOpen;
   }
 
+  /** Whether it was the service that hung up, or was cut off. */
+  get hasServiceEnded(): boolean {
+    return this.#hasServiceEnded;
+  }
+
   run(tap: Tap, events: { closed: () => void; failed: (error: unknown) => void }): void {
     this.#onClose = () => {
       tap.closed();
       events.closed();
     };
-    this.#pump(this.#service, this.#broker, tap.fromService, events.failed);
+    this.#run = { tap, failed: events.failed };
+    const { sizeOf, read } = tap.fromService;
+    const fromService = {
+      sizeOf,
+      read: (frame: Buffer) => (this.#backlog ? void this.#backlog.push(frame) : read(frame)),
+    };
+    this.#pump(this.#service, this.#broker, fromService, events.failed);
     this.#pump(this.#broker, this.#service, tap.fromBroker, events.failed);
+  }
+
+  /** Reads nothing more of the service until `work` is done and `goOn` has run. Never rejects. */
+  async holdUp<Result>(work: Promise<Result>, goOn: (result: Result) => void): Promise<void> {
+    this.#backlog ??= [];
+    this.#service.pause();
+    try {
+      const result = await work;
+      const backlog = this.#backlog;
+      this.#backlog = undefined;
+      if (this.#isOpen) goOn(result);
+      let count = 0;
+      while (count < backlog.length && this.#isOpen && !this.#backlog)
+        this.#run?.tap.fromService.read(backlog[count++] as Buffer);
+      if (this.#backlog) return void (this.#backlog = backlog.slice(count));
+      if (this.#hasServiceEnded) this.close();
+      else this.#service.resume();
+    } catch (error) {
+      if (this.#isOpen) this.#run?.failed(error);
+      this.close();
+    }
   }
 
   toService(bytes: Buffer): void {
@@ -57,6 +93,7 @@ export class Link {
 
   /** The service sees its connection break. */
   cut(): void {
+    this.#hasServiceEnded ||= this.#isOpen;
     this.close();
     this.#service.destroy();
   }
@@ -77,6 +114,12 @@ export class Link {
       if (sink.writableNeedDrain && this.#isOpen) source.pause();
     });
     sink.on('drain', () => source.resume());
-    for (const ending of ['end', 'error', 'close']) source.on(ending, () => this.close());
+    for (const ending of ['end', 'error', 'close']) source.on(ending, () => this.#ended(source));
+  }
+
+  #ended(source: Socket): void {
+    this.#hasServiceEnded ||= source === this.#service && this.#isOpen;
+    // What the service sent before it left must still reach the broker.
+    if (source === this.#broker || !this.#backlog) this.close();
   }
 }

@@ -1,25 +1,18 @@
-import { connect, createServer, isIP, type Socket } from 'node:net';
-import { connect as connectTls } from 'node:tls';
-import { hostToDial, type ClientTls } from '@rehearsal/http';
+import { createServer, type Socket } from 'node:net';
+import { clock } from '@rehearsal/support';
 import { Listener, type ListenOptions } from '@rehearsal/transport';
 import type { Party } from '../broker-event';
-import { schemeOf } from '../schemes';
 import { Link, type Tap } from './link';
+
+const HANG_UP_LIMIT = 500;
 
 export interface TapSettings {
   readonly broker: URL;
-  readonly tls: ClientTls | undefined;
+  readonly dial: () => Socket;
   readonly listen: ListenOptions;
   readonly tap: (link: Link, party: Party) => Tap;
   readonly closed: () => void;
   readonly failed: (party: Party, error: unknown) => void;
-}
-
-function dial({ broker, tls }: TapSettings): Socket {
-  const { port, usesTls } = schemeOf(broker);
-  const address = { host: hostToDial(broker), port: Number(broker.port || port) };
-  if (!usesTls) return connect(address);
-  return connectTls({ ...address, servername: isIP(address.host) ? undefined : address.host, ...tls });
 }
 
 /** The broker's address as one service knows it: whoever connects here is that service. */
@@ -58,14 +51,20 @@ export class TapServer {
   async close(): Promise<void> {
     this.isBlocked = true;
     this.cut();
-    for (const socket of this.#upstream) socket.destroy();
+    // Once the broker has hung up too, it has taken back what the service held, and published its will.
+    const closings = [...this.#upstream].map(
+      (socket) => new Promise((resolve) => socket.once('close', resolve)),
+    );
+    const cancel = clock.after(HANG_UP_LIMIT, () => this.#upstream.forEach((socket) => socket.destroy()));
+    await Promise.all(closings);
+    cancel();
     const listener = await this.#listener.catch(() => undefined);
     await listener?.close();
   }
 
   #accept(socket: Socket): void {
     if (this.isBlocked) return void socket.destroy();
-    const upstream = dial(this.#settings);
+    const upstream = this.#settings.dial();
     const link = new Link(socket, upstream);
     this.#upstream.add(upstream);
     upstream.on('close', () => this.#upstream.delete(upstream));

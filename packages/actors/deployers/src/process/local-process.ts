@@ -134,7 +134,9 @@ export class LocalProcess implements AsyncDisposable {
     });
     while (lacking !== undefined && !life.hasExited) {
       const last: string = lacking;
-      lacking = await Promise.race([this.#probe(), life.ended.then(() => last)]);
+      const found = await Promise.race([this.#probe(), life.ended.then(() => last)]);
+      // A probe of a process that we are ending says nothing of why it was late.
+      lacking = isOverdue && found !== undefined ? last : found;
       if (lacking !== undefined) await clock.sleep(POLL);
     }
     cancel();

@@ -1,6 +1,6 @@
 import type { Fault, RequestReading } from '@rehearsal/contract';
 import type { Message, MessageFate } from '@rehearsal/core';
-import { operationOf } from '@rehearsal/exchange';
+import { inEnvelopeOf, operationOf } from '@rehearsal/exchange';
 import type { Treatment } from '@rehearsal/faults';
 import type { WireMessage, WireResponse } from '@rehearsal/http';
 import type { Route } from '../route';
@@ -20,7 +20,7 @@ export function altered<Wire extends WireMessage>(
 ): Wire | undefined {
   try {
     if (typeof whole === 'string') throw new Error(whole);
-    const value = treatment.altered(draft.body?.value);
+    const value = inEnvelopeOf(draft, treatment.altered(draft.body?.value));
     return route.target.contract.wire.withBody(whole, operationOf(draft.answers ?? draft), value);
   } catch (error) {
     route.plan.noteError(draft, error);

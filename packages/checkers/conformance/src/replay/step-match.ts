@@ -15,5 +15,6 @@ export function meetsPattern({ pattern, expected }: Step, message: Message): boo
   if (pattern === undefined) return true;
   const interaction = madeUp.get(message);
   if (interaction) return interaction === expected.interaction;
+  if (message.kind === 'event' && matchesPattern(pattern, message)) return true;
   return matchesPattern(pattern, isForReplies(pattern) ? message : (message.answers ?? message));
 }

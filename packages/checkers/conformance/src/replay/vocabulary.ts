@@ -20,10 +20,11 @@ export interface Reading {
   readonly plainReply: boolean;
 }
 
-/** A reply that has no request in the conversation is `stray`. */
-type Manner = 'request' | 'stray' | 'response' | 'fault';
+/** A reply that has no request in the conversation is `stray`. An `answer` is an event that answers another. */
+type Manner = 'request' | 'answer' | 'stray' | 'response' | 'fault';
 
 function mannerOf(message: Message, answersKnownRequest: boolean): Manner {
+  if (message.kind === 'event' && message.answers) return 'answer';
   if (message.kind === 'request' || message.kind === 'event') return 'request';
   if (!answersKnownRequest) return 'stray';
   return message.failed ? 'fault' : 'response';
@@ -67,12 +68,13 @@ export class Vocabulary {
   }
 
   #namedByOperation(message: Message): readonly Step[] {
-    const { operation = '', route } = message;
+    const { operation = '', route, otherNames } = message;
     // With a contract, a task may also be named by a path with the ids filled in.
-    const key = route === undefined ? operation : `${operation} ${route} ${message.opener.url}`;
+    const called = route === undefined ? operation : `${operation} ${route} ${message.opener.url}`;
+    const key = otherNames.length === 0 ? called : [called, ...otherNames].join('\n');
     let steps = this.#named.get(key);
     if (steps === undefined) {
-      const own = [operation, route ?? message.template ?? ''].map(nameKey);
+      const own = [operation, route ?? message.template ?? '', ...otherNames].map(nameKey);
       steps = this.model.steps.filter(
         (step) =>
           own.some((name) => this.#isCalled(step, name)) ||
@@ -145,6 +147,13 @@ export class Vocabulary {
     fits: (step: Step) => boolean,
     alias: string | undefined,
   ): Pick<Reading, 'steps' | 'drawn' | 'returns'> {
+    if (manner === 'answer') {
+      // It has its request's name, and may be drawn as the return of that task or as a task of its own.
+      const calls = this.model.steps.filter((step) => step.half === 'call' && fits(step));
+      const isReturn = ({ half, expected }: Step): boolean =>
+        half === 'return' && calls.some((call) => call.expected.interaction === expected.interaction);
+      return { steps: between.filter((step) => fits(step) || isReturn(step)), drawn: [], returns: [] };
+    }
     if (manner === 'request' || manner === 'stray') {
       const steps = between.filter((step) => fits(step) && (manner === 'request' || step.half !== 'call'));
       return { steps, drawn: [], returns: [] };

@@ -14,6 +14,8 @@ export class TraceIndex {
   #disorder = 0;
   /** Read once, so that a label can pass over the messages of other operations without touching them. */
   readonly #operations: (string | undefined)[] = [];
+  /** The positions of the messages that go by other names too. */
+  readonly #withOtherNames = new Set<number>();
   /** The requests whose exchange is not over. A service's reply is recorded before an interceptor may lose it. */
   unfinished: ReadonlySet<Message | undefined> = new Set();
 
@@ -140,13 +142,20 @@ export class TraceIndex {
     }
     while (occurrences.read < this.length) {
       const position = ++occurrences.read;
-      if (position > this.#operations.length) this.#operations.push(this.messageAt(position).operation);
-      if (label.operation !== undefined && label.operation !== this.#operations[position - 1]) continue;
+      if (position > this.#operations.length) this.#readNames(position);
+      const isNamed = label.operation === undefined || label.operation === this.#operations[position - 1];
+      if (!isNamed && !this.#withOtherNames.has(position)) continue;
       if (this.#isUnconfirmed(label, position)) continue;
       for (const binding of label.bindings(this.messageAt(position), this.executionAt(position))) {
         occurrences.all.push({ position, binding });
       }
     }
     return occurrences;
+  }
+
+  #readNames(position: number): void {
+    const { operation, otherNames } = this.messageAt(position);
+    this.#operations.push(operation);
+    if (otherNames.some((name) => name !== operation)) this.#withOtherNames.add(position);
   }
 }

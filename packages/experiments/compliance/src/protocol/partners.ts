@@ -1,9 +1,12 @@
+import { namesOf } from '@rehearsal/brokers';
 import type { Run } from '@rehearsal/choreography';
 import { describeExpected, statedValues } from '@rehearsal/conformance';
+import type { Operation } from '@rehearsal/contract';
 import { isForFrames, newTraceparent } from '@rehearsal/core';
 import { MockResponse } from '@rehearsal/mocks';
 import { completeValue } from '@rehearsal/shapes';
 import { getField, isPlainObject, mapFields, UsageError } from '@rehearsal/support';
+import { EventSender, isReceived } from '../events/event-sender';
 import type { ProtocolOptions } from '../role-options';
 import type { Line, Wording } from './wording';
 
@@ -60,6 +63,8 @@ export class Partners {
     for (const expected of all) {
       if (expected.from !== role || expected.kind !== 'request' || this.wording.operationOf(expected))
         continue;
+      // An answer goes by its request's name, and a mock that subscribed to that would answer too.
+      if (expected.isCallback && this.#receivedAs(expected)) continue;
       run
         .eventMock(this.wording.roleOf(expected.to))
         .returnFor(expected.operation, new MockResponse().optional());
@@ -85,7 +90,10 @@ export class Partners {
     if (operation === undefined) {
       if (this.run.hasBroker) {
         const broker = this.run.broker(this.run.roles.find(({ name }) => name === to)?.options.broker);
-        return void (await broker.publish(expected.operation, given ?? {}, { from }));
+        const received = this.#receivedAs(expected);
+        if (received) return void (await new EventSender(broker, received, from).send(given, true));
+        const outline = { topic: expected.operation, payload: given ?? {}, isPartial: true, options: {} };
+        return void (await broker.publishAs({ role: from, service: from }, outline));
       }
       throw new UsageError(
         `The model has ${describeExpected(expected)}, but the contract of "${to}" has no such operation. Map it with the model's operations.`,
@@ -106,6 +114,12 @@ export class Partners {
 
   hangUp(): void {
     this.#calls.abort();
+  }
+
+  /** The operation of this name that the service's role receives as events. */
+  #receivedAs({ operation }: Line): Operation | undefined {
+    const { operations = [] } = this.run.eventContractOf(this.wording.roleOf(this.role)) ?? {};
+    return operations.find((one) => isReceived(one) && namesOf(one).includes(operation));
   }
 
   #given(table: ProtocolOptions['requests'], role: string, operation: string): unknown {

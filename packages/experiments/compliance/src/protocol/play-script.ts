@@ -13,6 +13,13 @@ function listOf(messages: readonly ExpectedMessage[]): string {
   return [...new Set(messages.map(describeExpected))].join('; ') || 'nothing';
 }
 
+/** We ask in a partner's name, and read the answer from the trace with no subscription. */
+function asReceived(message: Message): Message {
+  const { kind, answers, deliveries, time } = message;
+  if (kind !== 'event' || answers === undefined || deliveries.length > 0) return message;
+  return message.withDeliveries([{ to: answers.from, outcome: 'delivered', time }]);
+}
+
 export interface PlaySetting {
   /** The service's, as the model spells it. */
   readonly role: string;
@@ -130,9 +137,10 @@ export class ScriptPlay {
 
   #readOn(): Problem | undefined {
     const { inFlight } = this.run.trace;
-    for (const message of this.#messages.slice(this.#read)) {
+    for (const recorded of this.#messages.slice(this.#read)) {
       // An event's receivers are known only once it is delivered.
-      if (message.kind === 'event' && inFlight.includes(message)) break;
+      if (recorded.kind === 'event' && inFlight.includes(recorded)) break;
+      const message = asReceived(recorded);
       this.#read++;
       const allowed = this.#view.enabled;
       const { role, wording } = this.setting;
@@ -154,7 +162,7 @@ export class ScriptPlay {
   #takeAsReturn(event: Message): boolean {
     if (event.kind !== 'event') return false;
     const { model } = this.run;
-    const seen = this.#messages.slice(0, this.#read);
+    const seen = this.#messages.slice(0, this.#read).map(asReceived);
     const events = seen.filter(({ kind }) => kind === 'event');
     const view = new LocalView(model, this.setting.role, [...this.setting.callbacks, ...events]);
     if (!seen.every((message) => view.advance(message))) return false;
@@ -165,7 +173,7 @@ export class ScriptPlay {
   #is(expected: ExpectedMessage, message: Message): boolean {
     const kind = message.kind === 'event' ? 'request' : message.failed ? 'fault' : message.kind;
     return (
-      (expected.kind === kind || (expected.kind === 'reply' && kind !== 'request')) &&
+      (expected.kind === kind || (expected.kind === 'reply' && message.answers !== undefined)) &&
       (message.from === undefined || message.from === this.setting.wording.roleOf(expected.from)) &&
       (message.to === undefined || receiversOf(message).includes(this.setting.wording.roleOf(expected.to))) &&
       (this.run.model.describes(expected, message) || this.#isNamedFrame(expected, message))

@@ -10,10 +10,17 @@ export interface RecordedPair extends LabelledPair {
   readonly changed?: readonly string[] | undefined;
 }
 
+export interface NamedCall {
+  readonly role: string;
+  readonly operation: string;
+  /** Set for an event: the broker's name, or null for the only one. */
+  readonly broker?: string | null | undefined;
+}
+
 /** What it takes to run the recorded cases again. Its paths are absolute. */
 export interface Setup {
   readonly descriptor: string;
-  readonly call?: { readonly role: string; readonly operation: string } | undefined;
+  readonly call?: NamedCall | undefined;
   readonly scenario?: ScenarioOutline | undefined;
   readonly seed: number;
   /** How many of the cases, from the first, were also run under each fault. */

@@ -20,17 +20,30 @@ export function checkTestFile(file: string, mayReplace: boolean): void {
     });
 }
 
-function systemLines({ call, scenario, quietFor }: Setup): string[] {
-  const client = `run.client(${literal(call?.role)})`;
-  const operation = literal(call?.operation);
+/** The code that gives the operation's contract, and the function that calls it or publishes its event. */
+function callCode({ call, scenario }: Setup, imported: Set<string>): { contract: string; run: string } {
+  const [role, operation] = [literal(call?.role), literal(call?.operation)];
+  if (call?.broker === undefined) {
+    const client = `run.client(${role})`;
+    return { contract: `${client}.contract()`, run: `(input) => ${client}.exchange(${operation}, input)` };
+  }
+  if (!scenario?.has.includes('inputs')) imported.add('Choreography').add('loadContract');
+  const broker = `run.broker(${call.broker === null ? '' : literal(call.broker)})`;
+  return {
+    contract: `loadContract(String((await Choreography.load(DESCRIPTOR)).role(${role}).eventContract))`,
+    run: `async (input) => void (await ${broker}.publish(${operation}, input))`,
+  };
+}
+
+function systemLines(setup: Setup, imported: Set<string>): string[] {
+  const { call, scenario, quietFor } = setup;
+  const { contract, run } = callCode(setup, imported);
   return [
     scenario?.has.includes('inputs')
       ? 'source: scenario.inputs,'
-      : `source: async () => (await ${client}.contract()).operation(${operation}),`,
+      : `source: async () => (await ${contract}).operation(${literal(call?.operation)}),`,
     'reset: () => run.reset(),',
-    scenario?.has.includes('run')
-      ? 'run: (input) => scenario.run(input, run),'
-      : `run: (input) => ${client}.exchange(${operation}, input),`,
+    scenario?.has.includes('run') ? 'run: (input) => scenario.run(input, run),' : `run: ${run},`,
     'observe: run,',
     `settle: { quietFor: ${literal(quietFor)} },`,
   ];
@@ -59,7 +72,7 @@ function testLines(
     `test(${name}, async () => {`,
     '  const inferred = relation({',
     `    name: ${name},`,
-    ...systemLines(setup).map((line) => `    ${line}`),
+    ...systemLines(setup, imported).map((line) => `    ${line}`),
     `    followUp: ${followUp},`,
     `    expect: formula(${literal(expression)}${features}),`,
     '  });',
@@ -90,7 +103,8 @@ export async function writeTestFile(
     load('{ useChoreography }', 'choreo-rehearsal/jest'),
     ...(setup.scenario ? [load('scenario', relativePath(file, setup.scenario.file))] : []),
     '',
-    `const run = useChoreography(path.resolve(__dirname, ${literal(relativePath(file, setup.descriptor))}));`,
+    `const DESCRIPTOR = path.resolve(__dirname, ${literal(relativePath(file, setup.descriptor))});`,
+    'const run = useChoreography(DESCRIPTOR);',
     '// The cases that were run under each fault. Another seed tries new inputs.',
     `const CASES = { runs: ${literal(setup.faultyCases)}, seed: ${literal(setup.seed)} };`,
     'const TIMEOUT = 300_000;',

@@ -5,13 +5,22 @@ import { suggest, UsageError } from '@rehearsal/support';
 export interface Call {
   readonly role: string;
   readonly operation: Operation;
+  /** Set for an event that the role receives: the broker's name, or null for the only one. */
+  readonly broker?: string | null;
 }
 
-/** Takes `operation`, or `role.operation` where several roles have it. */
+/** Takes `operation`, or `role.operation` where several roles have it. It may be an event that the role receives. */
 export function findCall(run: Run, name: string): Call {
-  const calls = run.roles.flatMap(({ name: role }) => {
+  const calls = run.roles.flatMap(({ name: role, options: { broker = null } }): Call[] => {
     const target = run.callees.find((callee) => callee.name === role);
-    return target?.hasContract ? target.contract.operations.map((operation) => ({ role, operation })) : [];
+    const served = target?.hasContract ? target.contract.operations : [];
+    const received = run
+      .eventContractOf(role)
+      ?.operations.filter(({ events }) => events?.action === 'receive');
+    return [
+      ...served.map((operation) => ({ role, operation })),
+      ...(received ?? []).map((operation) => ({ role, operation, broker })),
+    ];
   });
   const fullName = ({ role, operation }: Call): string => `${role}.${operation.name}`;
   const [call, ...others] = calls.filter((one) => fullName(one) === name || one.operation.name === name);

@@ -83,14 +83,17 @@ export async function recordChoreography(options: RecordOptions): Promise<Record
 
   await using run = await choreography.enact();
   const found = options.operation === undefined ? undefined : findCall(run, options.operation);
-  const call = found && { role: found.role, operation: found.operation.name };
+  const call = found && { role: found.role, operation: found.operation.name, broker: found.broker };
   const inputs = scenario.inputs ?? found?.operation;
   // A fault often leaves a call hanging. The system as it is gets all the time that it needs.
   let limits = {};
   const execute =
     scenario.run ??
     (call &&
-      ((input: unknown, on: Run) => on.client(call.role).with(limits).exchange(call.operation, input)));
+      (async (input: unknown, on: Run) =>
+        call.broker === undefined
+          ? on.client(call.role).with(limits).exchange(call.operation, input)
+          : void (await on.broker(call.broker ?? undefined).publish(call.operation, input))));
   if (!inputs || !execute)
     throw new UsageError('Name an operation, or give a scenario that has both "inputs" and "run".');
   const transformations = await chooseTransformations(options, scenario, inputs);

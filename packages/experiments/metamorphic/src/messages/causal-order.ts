@@ -1,4 +1,5 @@
 import type { Message } from '@rehearsal/core';
+import { isReply } from './is-reply';
 import { labelOf } from './message-content';
 
 function senderOf({ fromService, from }: Message): string | undefined {
@@ -31,7 +32,7 @@ function couldCause(
 export function findReversal(pairs: ReadonlyMap<Message, Message>): [Message, Message] | undefined {
   const replies = new Map([...pairs].flat().map((message) => [message.answers, message]));
   const sent = [...pairs]
-    .filter(([message]) => message.answers === undefined)
+    .filter(([message]) => !isReply(message))
     .map(([source, followUp]) => ({ source, followUp, label: labelOf(source) }));
   for (const [place, first] of sent.entries()) {
     const second = sent.find(

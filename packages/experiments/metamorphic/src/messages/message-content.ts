@@ -21,7 +21,9 @@ export function labelOf(message: Message): string {
 export function payloadOf(message: Message): object {
   const { query, body, opener } = message;
   const id = opener === message ? idsInPath(message) : [];
-  return plainValue({ path: id.length > 0 ? { id } : message.path, query, body }) as object;
+  // An answer goes to an address of its asker's choosing.
+  const path = message.answers ? {} : message.path;
+  return plainValue({ path: id.length > 0 ? { id } : path, query, body }) as object;
 }
 
 /** All of a message that should recur from one execution to the next. Headers, with their dates, do not. */

@@ -1,5 +1,6 @@
 import { COPY_NOTE, inferTemplate, type Message, type MessagePattern } from '@rehearsal/core';
 import { isHeartbeat } from '../silences/heartbeats';
+import { requestOrSelf } from './is-reply';
 import { fitsLearnt, learntTemplateOf } from './step-templates';
 
 /** Who sends what to whom, whatever the payload. */
@@ -11,6 +12,8 @@ export interface MessageSort {
   readonly to?: string | undefined;
   /** Without the ids in its path or topic: `PUT /charges/{id}`. */
   readonly operation: string;
+  /** Set for an event that answers another. Its operation is then its request's, since its own topic may be random. */
+  readonly isAnswer?: true | undefined;
   /** Present if its ids look like words. The operations that fit it too, but are the same in every run. */
   readonly except?: readonly string[] | undefined;
 }
@@ -23,7 +26,7 @@ function lasting(name: string | undefined): string | undefined {
 /** Undefined for a failed reply, for a stream's frame, for a heartbeat, and for a copy that we made. */
 export function sortOf(message: Message): MessageSort | undefined {
   const { kind, from, to, template: operation, answers } = message;
-  const isCopy = (answers ?? message).note === COPY_NOTE;
+  const isCopy = requestOrSelf(message).note === COPY_NOTE;
   if (kind === 'fault' || message.failed || message.stream || isHeartbeat(message)) return undefined;
   if (operation === undefined || isCopy) return undefined;
   return {
@@ -31,6 +34,7 @@ export function sortOf(message: Message): MessageSort | undefined {
     from: lasting(from),
     ...(kind !== 'event' && { to: lasting(to) }),
     operation,
+    ...(kind === 'event' && answers && { isAnswer: true }),
     ...learntTemplateOf(message),
   };
 }
@@ -61,12 +65,17 @@ export function patternOf(sort: MessageSort): MessagePattern {
   const operation = operationTest(sort);
   const isUnnamed = (name: string | undefined): boolean => lasting(name) === undefined;
   const ends = { from: from ?? isUnnamed, ...(kind !== 'event' && { to: to ?? isUnnamed }) };
-  const only = { request: {}, response: { failed: false }, event: { stream: undefined } }[kind];
+  const only = {
+    request: {},
+    response: { failed: false },
+    event: { stream: undefined, answers: sort.isAnswer && {} },
+  }[kind];
   return { kind, ...ends, operation, ...only };
 }
 
-/** `shop -> bank pay`, `bank -> shop pay response`, `bank Paid event`. */
-export function describeSort({ kind, from = '(unknown)', to = '(unknown)', operation }: MessageSort): string {
-  if (kind === 'event') return `${from} ${operation} event`;
+/** `shop -> bank pay`, `bank -> shop pay response`, `bank Paid event`, `bank pay answer`. */
+export function describeSort(sort: MessageSort): string {
+  const { kind, from = '(unknown)', to = '(unknown)', operation, isAnswer } = sort;
+  if (kind === 'event') return `${from} ${operation} ${isAnswer ? 'answer' : 'event'}`;
   return `${from} -> ${to} ${operation}${kind === 'response' ? ' response' : ''}`;
 }

@@ -8,6 +8,7 @@ import {
   type Trace,
 } from '@rehearsal/core';
 import { clock, TimeoutError } from '@rehearsal/support';
+import { isReply, requestOrSelf } from '../messages/is-reply';
 import { labelOf } from '../messages/message-content';
 import type { Heartbeats } from './heartbeats';
 
@@ -30,7 +31,7 @@ export interface Utterance {
 
 /** A reply is of its request's sort. */
 export function sortKeyOf(message: Message): string {
-  return labelOf(message.answers ?? message);
+  return labelOf(requestOrSelf(message));
 }
 
 /** Follows who is busy in a live trace, and waits for quiet. Heartbeats break no quiet. */
@@ -100,7 +101,7 @@ export class Listener {
 
   #hear(message: Message, isLate: boolean): void {
     const [sort, now] = [sortKeyOf(message), clock.now()];
-    if (message.answers === undefined && !this.#heard.has(message)) {
+    if (!isReply(message) && !this.#heard.has(message)) {
       this.#heard.add(message);
       const way = JSON.stringify([message.from, isBrokerEvent(message) || message.to]);
       this.onUtterance({ message, sort, way, isLate, ...this.#senderOf(message, now) });
@@ -110,7 +111,7 @@ export class Listener {
     this.#lastBySort.set(sort, now);
     const receivers = receiversOf(message);
     for (const party of [message.from, ...receivers]) this.#lastByParty.set(party, now);
-    if (message.answers === undefined) for (const party of receivers) this.#receivers.add(party);
+    if (!isReply(message)) for (const party of receivers) this.#receivers.add(party);
   }
 
   /** Each sender's own silence counts, since the traffic of others may cover it in one run and not in the next. */

@@ -1,4 +1,5 @@
 import { isBrokerEvent, OUR_MARK, receiversOf, traceIdOf, type Message } from '@rehearsal/core';
+import { isReply, requestOrSelf } from '../messages/is-reply';
 import { groupBy } from '../values/group-by';
 import { sortKeyOf } from './listener';
 
@@ -7,8 +8,8 @@ const LOSSES = ['fail', 'drop', 'drop-reply'];
 /** The messages that a fault has lost, and that have not been sent again. */
 export function unretriedIn(messages: readonly Message[]): Message[] {
   return [...groupBy(messages, sortKeyOf).values()].flatMap((ofSort) => {
-    const last = ofSort.findLast(({ answers }) => answers === undefined);
-    const exchange = ofSort.filter((message) => (message.answers ?? message) === last);
+    const last = ofSort.findLast((message) => !isReply(message));
+    const exchange = ofSort.filter((message) => requestOrSelf(message) === last);
     const isLost = exchange.some(({ injected }) => injected.some((fault) => LOSSES.includes(fault)));
     return last && isLost ? [last] : [];
   });
@@ -41,7 +42,7 @@ export function handsOver({ kind, status }: Message): boolean {
 export function mayBeWork(message: Message, run: readonly Message[]): boolean {
   const sorts = groupBy(run, sortKeyOf);
   const alike = sorts.get(sortKeyOf(message)) ?? [];
-  const sent = alike.filter(({ answers }) => answers === undefined);
+  const sent = alike.filter((one) => !isReply(one));
   const isTask = (other: Message): boolean =>
     isBrokerEvent(other) &&
     other.id < (sent[1]?.id ?? 0) &&

@@ -1,12 +1,13 @@
 import { COPY_NOTE, receiversOf, type Message } from '@rehearsal/core';
+import { isReply } from '../messages/is-reply';
 import { sortKeyOf } from './listener';
 
 function sentOf(sort: string, run: readonly Message[]): Message[] {
-  return run.filter((one) => !one.answers && one.note !== COPY_NOTE && sortKeyOf(one) === sort);
+  return run.filter((one) => !isReply(one) && one.note !== COPY_NOTE && sortKeyOf(one) === sort);
 }
 
 function tasksOf(party: string | undefined, run: readonly Message[]): number {
-  return run.filter((one) => !one.answers && receiversOf(one).some((to) => to === party)).length;
+  return run.filter((one) => !isReply(one) && receiversOf(one).some((to) => to === party)).length;
 }
 
 /**

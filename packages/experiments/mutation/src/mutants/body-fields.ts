@@ -9,7 +9,7 @@ export interface BodyField {
 }
 
 /** They steer the message or its reading, and say nothing to its receiver. */
-const PLUMBING = ['traceparent', 'tracestate', '@xsi:type'];
+const PLUMBING = ['traceparent', 'tracestate', 'specversion', '@xsi:type'];
 
 function fieldsIn(
   value: unknown,

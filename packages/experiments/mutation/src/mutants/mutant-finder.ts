@@ -75,7 +75,7 @@ export class MutantFinder {
       return sort.to === (this.options.tester ?? 'test') ? [] : [mutantOf(sort, 'fault')];
     const both = [mutantOf(sort, 'omit'), mutantOf(sort, 'duplicate')];
     if (sort.kind === 'request') return both;
-    const topic = `misrouted-${message.redactor.data(message.url ?? sort.operation)}`;
+    const topic = `misrouted-${message.redactor.data((sort.isAnswer ? undefined : message.url) ?? sort.operation)}`;
     return [...both, mutantOf(sort, 'misroute', { topic })];
   }
 

@@ -1,8 +1,10 @@
-import type { Operation } from '@rehearsal/contract';
+import { isDeepStrictEqual } from 'node:util';
+import { declarationsOf } from '@rehearsal/brokers';
+import type { Direction, Operation } from '@rehearsal/contract';
 import { Recording, type Message } from '@rehearsal/core';
-import { operationOf } from '@rehearsal/exchange';
+import { inEnvelopeOf, operationOf } from '@rehearsal/exchange';
 import { writeJson } from '@rehearsal/json-schema';
-import { RehearsalError, valueAt } from '@rehearsal/support';
+import { getField, RehearsalError, valueAt } from '@rehearsal/support';
 
 const SAMPLE_SEEDS = [1, 2, 3, 4, 5, 6, 7, 8];
 
@@ -28,15 +30,30 @@ export function isAlterable(message: Message): boolean {
   return typeof body.value === 'object' ? !Buffer.isBuffer(body.value) : kind !== 'event';
 }
 
+/** The message as it would be read, had its sender written this body as JSON. */
+function asJson(message: Message, body: unknown): Message {
+  const raw = Buffer.from(writeJson(inEnvelopeOf(message, body), message.content.text));
+  const headers = { ...message.headers, 'content-encoding': undefined };
+  return Recording.draft({ ...message.toRecord(), headers, raw });
+}
+
+/** An event need not state its media type, and its contract may read its bytes in another way, as with Avro. */
+function isJson(message: Message): boolean {
+  const { kind, headers, body } = message;
+  if (kind !== 'event') return /json/i.test(String(headers['content-type']));
+  const again = asJson(message, body?.value);
+  return (
+    again.violations.length <= message.violations.length && isDeepStrictEqual(again.body?.value, body?.value)
+  );
+}
+
 function violationsWith(message: Message, body: unknown): number {
-  const operation = operationFor(message);
+  if (isJson(message)) return asJson(message, body).violations.length;
   const { headers, content, kind } = message;
-  const isJson = kind === 'event' || /json/i.test(String(headers['content-type']));
-  if (isJson) {
-    const raw = Buffer.from(writeJson(body, content.text));
-    const plain = { ...headers, 'content-encoding': undefined };
-    return Recording.draft({ ...message.toRecord(), headers: plain, raw }).violations.length;
-  }
+  if (kind === 'event')
+    return declarationsOf(message).flatMap(({ operation, direction }) => operation.validate(direction, body))
+      .length;
+  const operation = operationFor(message);
   if (operation === undefined) return 0;
   if (kind !== 'request') return operation.validate('response', body).length;
   const { request } = operation.codecs;
@@ -49,13 +66,21 @@ export function isWithinContract(message: Message, body: unknown): boolean {
   return orElse(false, () => violationsWith(message, body) <= message.violations.length);
 }
 
-/** What the contract's samples have in a field. */
-export function sampledValues(message: Message, field: string): unknown[] {
-  const operation = operationFor(message);
-  if (operation === undefined) return [];
-  const isRequest = message.kind === 'request';
+function sampledBodies(operation: Operation, direction: Direction): unknown[] {
   return SAMPLE_SEEDS.map((seed) => {
-    const sample = orElse(undefined, () => operation.sample(isRequest ? 'request' : 'response', { seed }));
-    return valueAt(isRequest ? operation.codecs.request.partsOf(sample).body : sample, field);
+    const sample = orElse(undefined, () => operation.sample(direction, { seed }));
+    return direction === 'request' ? operation.codecs.request.partsOf(sample).body : sample;
   });
+}
+
+/** What the samples of its contracts and schemas have in a field. */
+export function sampledValues(message: Message, field: string): unknown[] {
+  const called = operationFor(message);
+  const bodies = called
+    ? sampledBodies(called, message.kind === 'request' ? 'request' : 'response')
+    : declarationsOf(message).flatMap(({ operation, direction }) => sampledBodies(operation, direction));
+  // A contract may describe a CloudEvent's envelope, of which the body is only the data.
+  return bodies.map((body) =>
+    valueAt(getField(body, 'specversion') === undefined ? body : getField(body, 'data'), field),
+  );
 }

@@ -16,6 +16,7 @@ const MESSAGE = {
     from: TEXT,
     to: TEXT,
     operation: TEXT,
+    isAnswer: { const: true },
     except: { type: 'array', items: TEXT },
   },
 };

@@ -29,7 +29,9 @@ export interface Flow {
 }
 
 function sortOf(message: Message): string {
-  const { kind, from, to } = message;
+  const { kind, from, to, answers } = message;
+  // An answer's own topic may be another each time.
+  if (kind === 'event' && answers) return `${from} answer ${roughOperation(answers)}`;
   return `${from} ${kind === 'event' ? kind : to} ${roughOperation(message)}`;
 }
 

@@ -25,6 +25,8 @@ export interface Surroundings {
   readonly nameMaps: ReadonlySet<string>;
   /** Whether data lies under `key` of the node at `steps`. */
   isData(key: string, steps: Steps): boolean;
+  /** Whether a whole map of names may be a reference, and a pointer may pass through one. */
+  readonly refersAnywhere?: boolean;
 }
 
 /** Under these, keys are the author's own names and not keywords. */
@@ -56,7 +58,9 @@ export class ReferenceIndex {
   ): void {
     if (typeof node !== 'object' || node === null || this.#seen.has(node)) return;
     this.#seen.add(node);
-    const hasKeywords = isPlainObject(node) && !holdsNames;
+    const isReference =
+      this.surroundings?.refersAnywhere === true && typeof getField(node, '$ref') === 'string';
+    const hasKeywords = isPlainObject(node) && (!holdsNames || isReference);
     const anchors = hasKeywords ? withAnchorsOf(node, outer) : outer;
     const inner = hasKeywords ? this.#note(node, steps, scope, anchors) : scope;
     for (const [key, child] of Object.entries(node) as [string, unknown][]) {

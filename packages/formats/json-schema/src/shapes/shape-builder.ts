@@ -13,6 +13,7 @@ import { NOTHING } from '../schema/schema-set';
 import { isHidden } from '../validation/ajv-keywords';
 import type { Check } from '../validation/validator';
 import { lengthsOf, numberShape, stringShape } from './scalar-shapes';
+import { setApart } from './set-apart';
 
 export interface ShapeView {
   readonly direction?: Direction | undefined;
@@ -20,6 +21,8 @@ export interface ShapeView {
   readonly carriesBytes?: boolean | undefined;
   /** Whether an object has other fields only if its schema says so outright. It catches slips in stubs. */
   readonly isClosed?: boolean | undefined;
+  /** Whether a generated value fits just one option of a `oneOf`, even where only an odd field can see to that. */
+  readonly isStrict?: boolean | undefined;
 }
 
 const ANY: Shape = { kind: 'any' };
@@ -68,12 +71,16 @@ export class ShapeBuilder {
     const options = this.#optionsOf(schema);
     const [only] = options;
     const shape: Shape = only && options.length === 1 && !schema.choice() ? only : { kind: 'union', options };
+    const choice = view.isStrict ? schema.choice() : undefined;
+    const fits = (option: Schema, value: unknown): boolean =>
+      tools.checkOf(option, view.direction)(wireValue(value, outline())).length === 0;
     // Assigned, since a spread would run the getters that end cycles.
     return Object.assign(shape, {
       name: schema.name && (view.direction === 'request' ? `${schema.name}Request` : schema.name),
       description: textIn(schema.first('description')),
       examples: examplesOf(schema).map((example) => exampleFor(view.direction, example, outline())),
       accepts: (value: unknown) => check(wireValue(value, outline())).length === 0,
+      ...(choice?.isExclusive && { mend: (value: unknown) => setApart(value, choice.options, fits) }),
     });
   }
 

@@ -1,5 +1,7 @@
-import { loadDependency, UsageError, type PlainObject } from '@rehearsal/support';
+import type { ValidateFunction } from 'ajv';
+import { isDecimalString, lazy, loadDependency, UsageError, type PlainObject } from '@rehearsal/support';
 import { patternOf } from '../patterns/pattern';
+import { pointerSteps } from '../references/json-pointer';
 
 const SCHEMA = { $ref: '#' };
 const SCHEMAS_BY_NAME = { type: 'object', additionalProperties: SCHEMA };
@@ -17,17 +19,45 @@ const OTHER_DRAFTS = {
   unevaluatedProperties: SCHEMA,
 };
 
-/** Catches slips such as `type: 'strng'`, which would otherwise let everything pass. */
-export function checkAgainstMetaSchema(schema: PlainObject): void {
+/** These constrain no value. */
+const REMARKS = /^(title|description|examples|readOnly|\$comment|\$schema)$/;
+
+function compileMetaSchema(isForDocuments: boolean): ValidateFunction {
   const { Ajv } = loadDependency<typeof import('ajv')>('ajv');
   const { type, definitions, properties } = loadDependency<{
     type: string[];
     definitions: PlainObject;
     properties: PlainObject;
   }>('ajv/dist/refs/json-schema-draft-07.json');
-  const formats = { regex: (source: string) => patternOf(source) !== undefined };
+  const formats = { regex: (source: string) => patternOf(source) !== undefined, decimal: isDecimalString };
   const ajv = new Ajv({ meta: false, validateSchema: false, strict: false, logger: false, formats });
-  ajv.validate({ type, definitions, properties: { ...properties, ...OTHER_DRAFTS } }, schema);
-  const [error] = ajv.errors ?? [];
+  const keywords = Object.entries({ ...properties, ...OTHER_DRAFTS }).flatMap(([name, rule]) => {
+    if (isForDocuments && REMARKS.test(name)) return [];
+    // A document's own big numbers are decimal strings.
+    const isBound = isForDocuments && /imum$|^multipleOf$/.test(name);
+    return [[name, isBound ? { anyOf: [rule, { type: 'string', format: 'decimal' }] } : rule] as const];
+  });
+  return ajv.compile({ type, definitions, properties: Object.fromEntries(keywords) });
+}
+
+const loneCheck = lazy(() => compileMetaSchema(false));
+const documentCheck = lazy(() => compileMetaSchema(true));
+
+/** Catches slips such as `type: 'strng'`, which would otherwise let everything pass. */
+export function checkAgainstMetaSchema(schema: PlainObject): void {
+  const check = loneCheck();
+  const [error] = check(schema) ? [] : (check.errors ?? []);
   if (error) throw new UsageError(`The JSON Schema is not valid: #${error.instancePath} ${error.message}.`);
+}
+
+/** The same for a schema in a document. It does not follow references. */
+export function schemaProblem(schema: PlainObject): { steps: string[]; message: string } | undefined {
+  const check = documentCheck();
+  const [error] = check(schema) ? [] : (check.errors ?? []);
+  if (error === undefined) return undefined;
+  const { allowedValues } = error.params as { allowedValues?: string[] };
+  return {
+    steps: pointerSteps(error.instancePath),
+    message: allowedValues ? `must be one of ${allowedValues.join(', ')}` : (error.message ?? 'is wrong'),
+  };
 }

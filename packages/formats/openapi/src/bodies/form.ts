@@ -1,8 +1,7 @@
-import { Outline } from '@rehearsal/json-schema';
-import { getField, isPlainObject, setField, type PlainObject } from '@rehearsal/support';
+import { Outline, textOfValue, typedText, withEmptyArrays } from '@rehearsal/json-schema';
+import { isPlainObject, setField, type PlainObject } from '@rehearsal/support';
 import type { Media } from '../model/operation-model';
 import { EXPLODED, Pairs, writePairs } from '../parameters/pairs';
-import { textOfValue, typedText } from '../parameters/typed-text';
 
 /** A field with no style of its own repeats if it is an array, and is JSON if it is an object. */
 export function writeForm(value: PlainObject, encoding: Media['encoding']): string {
@@ -12,15 +11,6 @@ export function writeForm(value: PlainObject, encoding: Media['encoding']): stri
     return writePairs(name, isJson ? textOfValue(field) : field, serialization ?? EXPLODED);
   });
   return pairs.join('&');
-}
-
-/** A required array that has no entries leaves no trace in a form or in XML. */
-export function withEmptyArrays(fields: PlainObject, outline: Outline): PlainObject {
-  for (const name of outline.required) {
-    const isLost = getField(fields, name) === undefined && outline.field(name).types.has('array');
-    if (isLost) setField(fields, name, []);
-  }
-  return fields;
 }
 
 export function readForm(

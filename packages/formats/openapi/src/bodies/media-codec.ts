@@ -3,10 +3,15 @@ import type { Direction } from '@rehearsal/contract';
 import { Item, type Violation } from '@rehearsal/core';
 import { parseMediaType } from '@rehearsal/http';
 import {
+  allowsScalar,
   parseExactJson,
+  readXmlBody,
+  textOfValue,
+  typedText,
   wireValue,
   withDecimalStrings,
   writeExactJson,
+  writeXmlBody,
   type Check,
   type Outline,
   type Schema,
@@ -15,14 +20,11 @@ import {
 import { formatValue, isPlainObject, messageOf, UsageError } from '@rehearsal/support';
 import { parseXml } from '@rehearsal/xml';
 import type { Media } from '../model/operation-model';
-import { allowsScalar, textOfValue, typedText } from '../parameters/typed-text';
 import { readForm, writeForm } from './form';
 import { formFromCharset, formInCharset } from './form-charset';
 import { charsetOf, concreteType, decodeBody, encodeBody, formatOf, type Format } from './media-types';
 import { readMultipartForm } from './read-multipart-form';
-import { readXmlBody } from './read-xml-body';
 import { withBareFiles, writeMultipartForm, type FileNames } from './write-multipart-form';
-import { writeXmlBody } from './write-xml-body';
 
 export interface WrittenBody {
   readonly contentType: string;

@@ -1,10 +1,8 @@
 import { headerOf, parseMediaType, readMultipart, type WireMessage } from '@rehearsal/http';
-import { memo, parseExactJson, type Outline } from '@rehearsal/json-schema';
+import { memo, parseExactJson, typedText, withEmptyArrays, type Outline } from '@rehearsal/json-schema';
 import { EncodingError, ProtocolError, setField, type PlainObject } from '@rehearsal/support';
 import type { Media } from '../model/operation-model';
 import { EXPLODED, Pairs, writePairs } from '../parameters/pairs';
-import { typedText } from '../parameters/typed-text';
-import { withEmptyArrays } from './form';
 import { decodeBody, formatOf } from './media-types';
 import { styleOf } from './write-multipart-form';
 

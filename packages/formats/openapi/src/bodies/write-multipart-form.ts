@@ -1,11 +1,10 @@
 import { parseMediaType, writeMultipart, type WireMessage } from '@rehearsal/http';
-import { writeExactJson, type Outline } from '@rehearsal/json-schema';
+import { textOfValue, writeExactJson, type Outline } from '@rehearsal/json-schema';
 import { isPlainObject, mapFields, type PlainObject } from '@rehearsal/support';
 import type { Media, Serialization } from '../model/operation-model';
 import { splitPair } from '../parameters/delimited';
 import { IN_QUERY } from '../parameters/escaping';
 import { writePairs } from '../parameters/pairs';
-import { textOfValue } from '../parameters/typed-text';
 import { concreteType, formatOf, isNamedFile, type NamedFile } from './media-types';
 
 export type FileNames = Map<unknown, NamedFile>;

@@ -1,7 +1,13 @@
 import { textResponse, type WireResponse } from '@rehearsal/http';
-import { ExactNumber, memo, splitReference, writeExactJson } from '@rehearsal/json-schema';
+import {
+  ExactNumber,
+  memo,
+  splitReference,
+  writeExactJson,
+  type LinkedDocument,
+} from '@rehearsal/json-schema';
 import { isDecimalString, isPlainObject, mapFields, type PlainObject } from '@rehearsal/support';
-import type { OpenApiDocument, OpenApiDocuments } from './openapi-documents';
+import type { OpenApiDocuments } from './openapi-documents';
 
 const ASKED = /^\/openapi(?:-([1-9]\d*))?\.json(\?|$)/;
 const BOUND = /^((exclusiveM|m)(in|ax)imum|multipleOf)$/;
@@ -11,7 +17,7 @@ function fileName(number: number): string {
 }
 
 /** A copy whose references lead to the published documents, and whose operations have no servers of their own. */
-function rewritten(document: OpenApiDocument, all: readonly OpenApiDocument[]): unknown {
+function rewritten(document: LinkedDocument, all: readonly LinkedDocument[]): unknown {
   const changes = new Map<unknown, PlainObject>();
   for (const [{ holder, key, text }, target] of document.imports) {
     const fragment = splitReference(text)[1];

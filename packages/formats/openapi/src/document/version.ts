@@ -7,10 +7,10 @@ const SUPPORTED = 'Swagger 2.0, OpenAPI 3.0 and OpenAPI 3.1 are.';
 
 /** Unquoted in YAML, `2.0` and `3.0` are the numbers 2 and 3. */
 export function versionOf(root: PlainObject, placeOf: (steps: Steps) => Place): Version {
-  const key = ['openapi', 'swagger', 'swaggerVersion', 'asyncapi'].find((name) => name in root);
+  const key = ['openapi', 'swagger', 'swaggerVersion'].find((name) => name in root);
   if (key === undefined) {
     throw new ContractError(
-      'is neither a WSDL nor an OpenAPI document: it is not XML, and has no "openapi" or "swagger" field.',
+      'is no contract: it is not XML, as a WSDL is, and has no "openapi" or "swagger" field, nor one named "asyncapi".',
       { file: placeOf([]).file },
     );
   }

@@ -1,6 +1,12 @@
 import type { Reading } from '@rehearsal/contract';
 import { Item, storedAs, type Headers, type Limits, type Message } from '@rehearsal/core';
-import { decompressedBody, headerOf, parseMediaType, type WireResponse } from '@rehearsal/http';
+import {
+  decompressedBody,
+  headerOf,
+  isStructuredCloudEvent,
+  parseMediaType,
+  type WireResponse,
+} from '@rehearsal/http';
 import { holdsRedacted, standInText, withStandIns } from '@rehearsal/shapes';
 import { REDACTED } from '@rehearsal/support';
 import { decodeBody, encodeBody } from '../bodies/media-types';
@@ -50,8 +56,13 @@ function recordedBytes(reply: Message, { maxBodyBytes }: Limits): Buffer | undef
 
 /** A recorded reply with its own bytes, or else as near to them as its stand-ins allow. */
 export function replay(replies: Replies, reply: Message, request: Reading, limits: Limits): WireResponse {
-  const { body, status, content } = reply;
+  const { status, content } = reply;
   const declared = replies.messageFor(status ?? replies.usualStatus);
+  // The message shows only a CloudEvent's data.
+  const envelope =
+    isStructuredCloudEvent(reply.headers) &&
+    declared.body.read({ headers: { 'content-type': 'application/json' }, body: reply.raw });
+  const body = (envelope && envelope.problem === undefined && envelope.body) || reply.body;
   const headers = headersOf(declared, reply);
   const write = (value: unknown): WireResponse =>
     replies.prepare(value, { validate: false, status, headers })(request);

@@ -6,6 +6,7 @@ import { sampleShape, type Shape } from '@rehearsal/shapes';
 import { UsageError } from '@rehearsal/support';
 import { qualityOf } from '../bodies/media-types';
 import type { OperationModel, ReplyModel } from '../model/operation-model';
+import { formsOf, shapeOfForms } from './cloud-event-shapes';
 import { problemReply, statusOfFault } from './problem-reply';
 import { ANY_REPLY, ReplyMessage } from './reply-message';
 
@@ -46,11 +47,11 @@ export class Replies {
 
   /** The bodies of the replies that a pattern may be about. A failure that is not declared may have any. */
   shapesFor({ status, kind, failed = kind === 'fault' || undefined }: MessagePattern): Shape[] {
-    if (typeof status === 'number') return [this.messageFor(status).body.closedShape()];
+    if (typeof status === 'number') return [this.#recordedShape(status)];
     const declared = this.model.replies
       .map((reply) => reply.status)
       .filter((one) => failed === undefined || one === 'default' || one >= '4' === failed);
-    const shapes = declared.map((one) => this.messageFor(one).body.closedShape());
+    const shapes = declared.map((one) => this.#recordedShape(one));
     // An error whose body is not described must not let every misspelt field of the usual reply pass.
     const described = shapes.filter((shape) => shape.kind !== 'any');
     return described.some((shape) => shape.kind !== 'union' || shape.options.length > 0)
@@ -115,6 +116,10 @@ export class Replies {
     }
     const body = detail === undefined && shape ? sampleShape(shape) : detail;
     return this.prepare(body, { ...options, status, validate: name !== undefined && options.validate });
+  }
+
+  #recordedShape(status: number | string): Shape {
+    return shapeOfForms(formsOf(this.messageFor(status).body, true));
   }
 
   #statusNamed(name: string | number, fault: Fault, { validate }: WriteOptions): number {

@@ -11,6 +11,7 @@ import {
 } from '@rehearsal/support';
 import { LOCATIONS } from '../model/operation-model';
 import type { ParameterCodec } from '../parameters/parameter-codec';
+import { recordedBodyShape } from './event-types';
 import type { RequestMessage } from './request-message';
 
 const PARTS: readonly string[] = [...LOCATIONS, 'body'];
@@ -95,7 +96,7 @@ export function patternFrom(request: RequestMessage, args: readonly unknown[]): 
     pattern[location] = decides ? given : Object.fromEntries([...absent, ...fields]);
   }
   if ('body' in input) {
-    violations.push(...checkPartial(request.body.closedShape(), input.body, 'body'));
+    violations.push(...checkPartial(recordedBodyShape(request), input.body, 'body'));
     pattern.body = input.body;
   }
   if (violations.length > 0) throw new ValidationError(`The stub for ${request.model.name}`, violations);

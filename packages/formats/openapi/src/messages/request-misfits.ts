@@ -2,11 +2,12 @@ import { bodyMisfits } from '@rehearsal/contract';
 import type { MessagePattern, Violation } from '@rehearsal/core';
 import { checkPartial } from '@rehearsal/shapes';
 import { isAsymmetricMatcher, isPlainObject } from '@rehearsal/support';
+import { recordedBodyShape } from './event-types';
 import type { RequestMessage } from './request-message';
 
 /** Why no request could match a pattern for messages. */
 export function requestMisfits(request: RequestMessage, pattern: MessagePattern): Violation[] {
-  const misfits = bodyMisfits([request.body.closedShape()], pattern.body);
+  const misfits = bodyMisfits([recordedBodyShape(request)], pattern.body);
   for (const location of ['path', 'query'] as const) {
     const given = pattern[location];
     if (!isPlainObject(given) || isAsymmetricMatcher(given)) continue;

@@ -70,6 +70,8 @@ export interface OperationModel extends RequestModel {
   readonly keyNames?: readonly string[] | undefined;
   /** The sets of credentials, of which a caller must send one. */
   readonly security?: readonly (readonly string[])[] | undefined;
+  /** Set if it stands only for the requests that are CloudEvents of this type. */
+  readonly eventType?: string | undefined;
   /** With no contract, any parameter and any body will do. */
   readonly isOpen?: boolean | undefined;
 }

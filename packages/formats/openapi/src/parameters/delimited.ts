@@ -1,8 +1,7 @@
-import type { Outline } from '@rehearsal/json-schema';
+import { allowsScalar, textOfValue, type Outline } from '@rehearsal/json-schema';
 import { isPlainObject, setField, type PlainObject } from '@rehearsal/support';
 import type { Serialization } from '../model/operation-model';
 import { IN_HEADER, type Escaping } from './escaping';
-import { allowsScalar, textOfValue } from './typed-text';
 
 // The styles that make one piece of text of a value: all those of paths and headers, and the unexploded ones.
 

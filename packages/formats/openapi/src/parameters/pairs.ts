@@ -1,9 +1,8 @@
-import type { Outline } from '@rehearsal/json-schema';
+import { allowsScalar, textOfValue, type Outline } from '@rehearsal/json-schema';
 import { getField, isPlainObject, setField, type PlainObject } from '@rehearsal/support';
 import type { Serialization } from '../model/operation-model';
 import { joinValue, splitPair, splitValue } from './delimited';
 import { IN_QUERY, IN_QUERY_WITH_RESERVED, type Escaping } from './escaping';
-import { allowsScalar, textOfValue } from './typed-text';
 
 // The `name=value` pairs of a query, a form or a Cookie header.
 

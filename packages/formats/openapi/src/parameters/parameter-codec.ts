@@ -2,7 +2,10 @@ import { below, type Direction } from '@rehearsal/contract';
 import type { Violation } from '@rehearsal/core';
 import {
   examplesOf,
+  jsonOrText,
   Outline,
+  textOfValue,
+  typedText,
   wireValue,
   withDecimalStrings,
   writeExactJson,
@@ -17,7 +20,6 @@ import { joinValue, splitValue } from './delimited';
 import { IN_HEADER } from './escaping';
 import { Pairs, writePairs } from './pairs';
 import { readPathValue, writePathValue } from './path-styles';
-import { jsonOrText, textOfValue, typedText } from './typed-text';
 
 /** What survives every server and proxy in a header, and in a path. */
 const TRAVELS_WELL = { headers: /^[!-~]([ -~]*[!-~])?$/, path: /^(?!\.\.?$)./ };

@@ -1,5 +1,12 @@
 import type { Violation } from '@rehearsal/core';
-import { fieldOf, groupOf, Outline, wireValue, withDecimalStrings } from '@rehearsal/json-schema';
+import {
+  fieldOf,
+  groupOf,
+  Outline,
+  textOfValue,
+  wireValue,
+  withDecimalStrings,
+} from '@rehearsal/json-schema';
 import type { Shape } from '@rehearsal/shapes';
 import {
   formatValue,
@@ -13,7 +20,6 @@ import {
 import type { Location } from '../model/operation-model';
 import { EXPLODED, Pairs, writePairs } from './pairs';
 import type { ParameterCodec } from './parameter-codec';
-import { textOfValue } from './typed-text';
 
 /** The parameters in one part of a message. Its methods add what they find wrong to `violations`. */
 export class ParameterSet {

@@ -2,7 +2,12 @@ import { isPlainObject } from '@rehearsal/support';
 import { receiversOf } from '../messages/describe-message';
 import type { Message } from '../messages/message';
 import { isBrokerEvent } from '../messages/message-facts';
-import { isForFrames, matchesPattern, type MessagePattern } from '../patterns/message-pattern';
+import {
+  isForAnswerEvents,
+  isForFrames,
+  matchesPattern,
+  type MessagePattern,
+} from '../patterns/message-pattern';
 import { isHttpName } from '../patterns/path-template';
 import { reachOf, textOf } from '../vocabulary/inquiry';
 import { mayBe, mayCarry, openerIn } from '../vocabulary/streams';
@@ -77,8 +82,13 @@ function mayTake(link: Link, pattern: MessagePattern, vocabulary: Vocabulary): b
     return terms.operations.some((operation) => answersTo(name, operation));
   });
   if (link.to === undefined)
-    return reach.events && mayBe(from, link.from) && (name === undefined || owners.length === 0);
-  if (!owners.some(({ role }) => role === link.to)) return false;
+    return (
+      (reach.events || isForAnswerEvents(pattern)) &&
+      mayBe(from, link.from) &&
+      (name === undefined || owners.length === 0)
+    );
+  const carriers = callees.filter((callee) => name !== undefined && callee.terms()?.takesEvent?.(name));
+  if (![...owners, ...carriers].some(({ role }) => role === link.to)) return false;
   return (
     (reach.requests && mayBe(from, link.from) && mayBe(to, link.to)) ||
     (reach.replies && mayBe(from, link.to) && mayBe(to, link.from))

@@ -8,6 +8,7 @@ import { formatMessages } from '../patterns/explain';
 import { matchesPattern, type MessagePattern } from '../patterns/message-pattern';
 import { reachOf } from '../vocabulary/inquiry';
 import { refuseIfInALine } from './refuse-if-in-a-line';
+import { refuseIfInAnEnvelope } from './refuse-if-in-an-envelope';
 
 const CONTENT_FIELDS = ['body', HEADER_ITEMS_FIELD];
 
@@ -49,6 +50,7 @@ function knowablePart(pattern: MessagePattern, message: Message): MessagePattern
 /** Throws if a message may match the pattern by a body that was not kept whole, or that could not be read. */
 export function refuseIfUnread(messages: readonly Message[], pattern: MessagePattern): void {
   refuseIfInALine(messages, pattern);
+  refuseIfInAnEnvelope(messages, pattern);
   const rests = messages.filter((message) => isRestOfStream(message) && restMayMatch(pattern, message));
   if (rests.length > 0) {
     const problem = `Any number of frames may match, since these streams could not be read:\n${formatMessages(rests)}`;

@@ -13,6 +13,7 @@ export interface MessageFacts {
   readonly fromService: string | undefined;
   readonly toService: string | undefined;
   readonly operation: string | undefined;
+  readonly otherNames: readonly string[];
   readonly route: string | undefined;
   readonly answers: MessageFacts | undefined;
   readonly stream: MessageFacts | undefined;

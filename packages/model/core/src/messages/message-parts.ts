@@ -33,6 +33,8 @@ export interface Delivery {
   readonly mocked?: boolean | undefined;
   readonly outcome: Outcome;
   readonly time: number;
+  /** Set if the event came as a dead letter: the queue that gave it up last, and why, such as `rejected` or `expired`. */
+  readonly deadLettered?: { readonly from: string; readonly reason: string } | undefined;
   /** @internal When a fault that held it up for this consumer let it go on. */
   readonly releasedAt?: number | undefined;
 }
@@ -44,11 +46,15 @@ export interface Content {
   /** Whether the contract takes the reply for a failure. */
   readonly failed?: boolean | undefined;
   readonly operation?: string | undefined;
+  /** What else a pattern may call its operation. */
+  readonly otherNames?: readonly string[] | undefined;
   /** A REST operation's method and path, such as `DELETE /pets/{id}`. */
   readonly route?: string | undefined;
   /** The contract's operation that a request is for, by which its reply is read. */
   readonly matched?: unknown;
   readonly body?: Item | undefined;
+  /** The whole payload of a structured CloudEvent, whose `body` is its data. */
+  readonly envelope?: { readonly whole: Item } | undefined;
   /** The items that travel beside the body, such as an envelope's header blocks. */
   readonly headerItems?: readonly Item[] | undefined;
   /** A REST request's typed parameters. */
@@ -59,6 +65,8 @@ export interface Content {
   readonly problem?: string | undefined;
   /** Set if its bytes could not be read: `operation` if that could not be told either. */
   readonly unread?: 'body' | 'operation' | undefined;
+  /** Set if its bytes may hold a secret where none can be found, so that they are never stored. */
+  readonly isOpaque?: boolean | undefined;
   /** Ids that tie it to other messages, such as WS-Addressing's. */
   readonly correlationIds?: readonly string[] | undefined;
   /** The bytes as text, with compression and charset undone; redaction searches it. */

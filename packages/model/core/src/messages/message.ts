@@ -26,7 +26,15 @@ const NO_BYTES = Buffer.alloc(0);
 /** The small part of the content, which is kept once known. */
 type Summary = Pick<
   Content,
-  'kind' | 'failed' | 'operation' | 'route' | 'matched' | 'violations' | 'correlationIds' | 'unread'
+  | 'kind'
+  | 'failed'
+  | 'operation'
+  | 'otherNames'
+  | 'route'
+  | 'matched'
+  | 'violations'
+  | 'correlationIds'
+  | 'unread'
 >;
 
 export type MessageRecord = RecordOf<Message>;
@@ -100,7 +108,7 @@ export class Message {
     return this.#record.toService ?? this.deliveries[0]?.toService;
   }
 
-  /** For an event, its topic or routing key, unless a payload field was named for this. */
+  /** For an event, its topic or routing key, unless a contract, a CloudEvent or `operationField` names it. An answer has its request's. */
   get operation(): string | undefined {
     return this.#record.operation ?? (this.answers ?? this.stream)?.operation ?? this.#summarised().operation;
   }
@@ -116,7 +124,7 @@ export class Message {
     return this.#record.conversation ?? this.#recording.conversations.nameOf(this);
   }
 
-  /** The request that this reply answers. */
+  /** The request that this reply answers, or the event that this event answers. */
   get answers(): Message | undefined {
     return this.#record.answers;
   }
@@ -294,6 +302,15 @@ export class Message {
     return this.opener.#summarised().route;
   }
 
+  /** @internal What it goes by apart from a request that it answers: an event's topic, and the name that its content gives. */
+  get otherNames(): readonly string[] {
+    const { kind, url, content } = this.#record;
+    if (kind !== 'event' || url === undefined)
+      return content ? (this.#summarised().otherNames ?? NONE) : NONE;
+    const { operation = url, otherNames = NONE } = this.#summarised();
+    return [url, operation, ...otherNames];
+  }
+
   /** @internal */
   get matched(): unknown {
     return this.#summarised().matched;
@@ -372,8 +389,19 @@ export class Message {
 
   #summarised(): Summary {
     if (this.#summary === undefined) {
-      const { kind, failed, operation, route, matched, violations, correlationIds, unread } = this.peek();
-      this.#summary = { kind, failed, operation, route, matched, violations, correlationIds, unread };
+      const { kind, failed, operation, otherNames, route, matched, violations, correlationIds, unread } =
+        this.peek();
+      this.#summary = {
+        kind,
+        failed,
+        operation,
+        otherNames,
+        route,
+        matched,
+        violations,
+        correlationIds,
+        unread,
+      };
     }
     return this.#summary;
   }

@@ -15,7 +15,7 @@ import { HEADER_ITEMS_FIELD } from '../messages/header-items-field';
 import { Message } from '../messages/message';
 import { lowerCaseNames, type MessageKind, type Outcome } from '../messages/message-parts';
 import { compareValues, type Difference } from './compare-values';
-import { fitTemplate, matchesOperation } from './path-template';
+import { callNameOf, fitTemplate, fitTopic, matchesOperation } from './path-template';
 
 /** The value itself, or something that tests for it. */
 export type Expected<Value> = Value | RegExp | AsymmetricMatcher | ((actual: Value) => boolean);
@@ -144,6 +144,23 @@ export function isForReplies({ kind, failed, status, answers }: MessagePattern):
   return typeof kind === 'string' || (failed ?? status ?? answers) !== undefined;
 }
 
+/** Whether it asks for answers in a way that an event can be one. */
+export function isForAnswerEvents({ kind = 'event', failed, status, answers }: MessagePattern): boolean {
+  return (
+    answers !== undefined && (kind === 'event' || typeof kind !== 'string') && !failed && status === undefined
+  );
+}
+
+/** An operation alone means the request, though an event that answers it has that operation too. */
+function meansRequestOf(
+  { operation, from, to, fromService, toService }: MessagePattern,
+  answer: Message,
+): boolean {
+  if (operation === undefined || (from ?? to ?? fromService ?? toService) !== undefined) return false;
+  if (typeof operation === 'string' && fitTopic(operation, answer)) return false;
+  return !answer.otherNames.some((name) => compareValues(operation, name));
+}
+
 /** The other values under which a field also matches. */
 function alternativesOf(message: Message, field: keyof MessagePattern): readonly unknown[] {
   if (field === 'conversation') return message.recording.conversations.idsOf(message);
@@ -167,7 +184,9 @@ function matchesOtherwise(expected: unknown, message: Message, field: keyof Mess
     (typeof expected === 'string' || types.isRegExp(expected) || isPositiveMatcher) &&
     compareValues(expected, name);
   if (field === 'operation')
-    return typeof expected === 'string' ? matchesOperation(expected, message) : isNamed(message.route);
+    return typeof expected === 'string'
+      ? matchesOperation(expected, message)
+      : isNamed(message.route) || message.otherNames.some(isNamed);
   if (field === 'headers') return matchesByDefaultName(expected, message);
   if (field === 'method') return typeof expected === 'string' && expected.toUpperCase() === message.method;
   if (field === 'kind') return isNamed('fault') && message.failed;
@@ -177,7 +196,9 @@ function matchesOtherwise(expected: unknown, message: Message, field: keyof Mess
 /** With no contract, a path has the parameters that the pattern's template names. */
 function pathOf({ operation }: MessagePattern, message: Message): unknown {
   const isPlain = typeof operation === 'string' && message.route === undefined;
-  const holes = isPlain ? fitTemplate(operation, message.operation ?? '') : undefined;
+  const inTopic = isPlain && fitTopic(operation, message);
+  if (inTopic && message.operation !== message.url) return { ...inTopic, ...message.path };
+  const holes = isPlain ? fitTemplate(operation, callNameOf(message)) : undefined;
   if (holes === undefined || Object.keys(message.path).length > 0) return message.path;
   return mapFields(holes, (text) => unescape(text as string));
 }
@@ -213,8 +234,13 @@ function compareKindByDefault(
   }
   // Trailers are mostly a reply's.
   if (pattern.trailers !== undefined && message.kind !== 'event') return true;
-  if (message.answers === undefined && (message.kind === 'request' || message.kind === 'event')) return true;
-  const hint = 'without a kind, a pattern matches requests and events';
+  const { kind, answers } = message;
+  if (kind === 'event' ? !answers || !meansRequestOf(pattern, message) : kind === 'request' && !answers)
+    return true;
+  const hint =
+    kind === 'event'
+      ? 'for the answer to an operation, name its sender or write answers: { operation }'
+      : 'without a kind, a pattern matches requests and events';
   found?.push({ path: joinPath(path, 'kind'), expected: 'request', received: message.kind, hint });
   return false;
 }

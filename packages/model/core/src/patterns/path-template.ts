@@ -100,13 +100,26 @@ function calledAs(template: string, message: MessageFacts): string {
   return `${method} /${steps.slice(1 - template.split('/').length).join('/')}`;
 }
 
+/** Its operation, or for a CloudEvent that of the call which carries it. */
+export function callNameOf({ operation = '', otherNames, opener }: MessageFacts): string {
+  return (opener.kind === 'request' ? otherNames.find(isHttpName) : undefined) ?? operation;
+}
+
+/** The values that an event's topic has in the holes of a template, whatever its contract calls them. */
+export function fitTopic(template: string, { kind, url }: MessageFacts): Record<string, string> | undefined {
+  return kind === 'event' && url !== undefined && template.includes('{')
+    ? fitTemplate(template, url)
+    : undefined;
+}
+
 /** Whether `name` is one of the message's: its operation, its method and path, or a template that these fit. */
 export function matchesOperation(name: string, message: MessageFacts): boolean {
   const { operation } = message;
-  if (name === operation) return true;
+  if (name === operation || message.otherNames.includes(name)) return true;
   if (operation === undefined || !isLooseName(name)) return false;
+  if (fitTopic(name, message)) return true;
   const { route } = message;
-  const own = route ?? operation;
+  const own = route ?? callNameOf(message);
   if (withoutHoleNames(name) === withoutHoleNames(own)) return true;
   // Where the routes are known, `/pets/{id}` does not mean `/pets/mine`.
   const steps = route?.split('/');

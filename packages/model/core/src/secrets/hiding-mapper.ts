@@ -29,6 +29,9 @@ export function hidingMapper(fields: SecretFields, search: Search, hidden?: Set<
       return lead + hide(leaf) + redact(attributes);
     },
     other(leaf, place) {
+      // A CloudEvent keeps its envelope in a batch, and as another's data.
+      const isEncoded = place.name === 'data_base64' && typeof leaf === 'string';
+      if (isEncoded && redactBytes(Buffer.from(leaf, 'base64'), search) !== undefined) return hide(leaf);
       // A field can hold a whole document or a URL, with secrets of its own.
       if (typeof leaf === 'string') return redact(leaf, fieldOf(place));
       if (Buffer.isBuffer(leaf)) return redactBytes(leaf, search) === undefined ? leaf : hide(leaf);

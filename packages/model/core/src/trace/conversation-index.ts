@@ -60,7 +60,8 @@ export class ConversationIndex {
     const request = message.answers;
     // A reply's own headers are left out: a server may answer from a trace context of its own.
     // A frame with no id goes by its stream. One with an id does not, since one stream may serve many conversations.
-    const carried = request ? [this.#idOf.get(request)] : [traceIdOf(message.headers)];
+    const isReply = request !== undefined && message.kind !== 'event';
+    const carried = [request && this.#idOf.get(request), isReply ? undefined : traceIdOf(message.headers)];
     const ids = [...named, ...carried, ...message.correlationIds].filter((id) => id !== undefined);
     const [first] = ids;
     if (first === undefined) return;
@@ -104,6 +105,9 @@ export class ConversationIndex {
 function idAt(message: Message, path: string): string | undefined {
   const body = message.body?.value;
   const { headers, query } = message;
-  const id = valueAt(body, path) ?? valueAt({ body, headers, query, path: message.path }, path);
+  const id =
+    valueAt(body, path) ??
+    valueAt({ body, headers, query, path: message.path }, path) ??
+    valueAt(message.content.envelope?.whole.value, path);
   return (typeof id === 'string' && id !== '') || typeof id === 'number' ? String(id) : undefined;
 }

@@ -32,6 +32,8 @@ function listen<Listener>(listeners: Set<Listener>, listener: Listener): () => v
 export class FeedSource implements Feed {
   readonly flights = new Flights();
   revision = 0;
+  /** How many actors hold up traffic that they have not yet read. */
+  holdUps = 0;
   interruption: Error | undefined;
   /** The limit that the trace has passed, if it has. */
   overflow: number | undefined;
@@ -41,7 +43,7 @@ export class FeedSource implements Feed {
 
   get inFlightCount(): number {
     this.refuseIfOverflowed();
-    return this.flights.size;
+    return this.flights.size + this.holdUps;
   }
 
   subscribe(listener: (changed?: Message) => void): () => void {

@@ -17,7 +17,7 @@ const holds = new Set<{ readonly message: Message; readonly until: HeldUntil }>(
 
 /** Says that the test keeps a message from going on, until the result is called. */
 export function holdBack(message: Message, until: HeldUntil = Infinity): () => void {
-  const hold = { message: message.answers ?? message, until };
+  const hold = { message: message.kind === 'event' ? message : (message.answers ?? message), until };
   holds.add(hold);
   return () => void holds.delete(hold);
 }

@@ -64,6 +64,7 @@ const FIELD_CHECKS: readonly (readonly [string, Check])[] = Object.entries<Check
   body: optional(isItem),
   [HEADER_ITEMS_FIELD]: optional(listOf(isItem)),
   injected: optional(listOf(isText)),
+  otherNames: optional(listOf(isText)),
   correlationIds: optional(listOf(isText)),
   deliveries: optional(listOf(having({ to: optional(isText), outcome: isText }))),
   meantFor: optional(listOf(having({ to: optional(isText) }))),

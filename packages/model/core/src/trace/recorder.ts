@@ -108,6 +108,14 @@ export class Recorder {
     if (this.#feed.flights.land(message)) this.#feed.tell(message);
   }
 
+  /** Keeps the trace from settling while an actor holds up traffic that it has not yet read. */
+  async whileHeldUp(work: Promise<unknown>): Promise<void> {
+    this.#feed.holdUps++;
+    await work.catch(() => undefined);
+    this.#feed.holdUps--;
+    this.#feed.tell();
+  }
+
   /** Whether the trace lists this message: it is no draft, and its era is not over. */
   holds(message: Message): boolean {
     return message.recording === this.recording;

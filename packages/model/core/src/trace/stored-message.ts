@@ -44,6 +44,7 @@ export interface StoredMessage extends Omit<MessageRecord, 'answers' | 'stream' 
   readonly failed?: boolean | undefined;
   readonly unread?: Content['unread'];
   readonly route?: string | undefined;
+  readonly otherNames?: readonly string[] | undefined;
   readonly body?: StoredItem | undefined;
   readonly [HEADER_ITEMS_FIELD]?: readonly StoredItem[] | undefined;
   readonly path?: unknown;
@@ -74,8 +75,8 @@ function unlessEmpty<Value extends object>(value: Value | undefined): Value | un
   return value === undefined || Object.keys(value).length === 0 ? undefined : value;
 }
 
-/** SOAP encoding can put a value in an element of another name, and a list of settings in a field called `value`. */
-const WHOLE_VALUE = /(?<=>)[^<>]+(?=<)|(?<="value" ?: ?"| value=")[^"]+(?=")/gi;
+/** SOAP encoding can put a value in an element of another name, a list of settings in `value`, and a CloudEvent in base64. */
+const WHOLE_VALUE = /(?<=>)[^<>]+(?=<)|(?<="(?:value|data_base64)" ?: ?"| value=")[^"]+(?=")/gi;
 
 function withoutValues(text: string, hidden: ReadonlySet<string>): string {
   if (hidden.size === 0) return text;
@@ -117,7 +118,8 @@ function storeBytes(
 }
 
 /** Compressed bytes that could not be undone, as when they were cut off, may hold a secret where none can be found. */
-function isUnsearchable({ headers, raw, content: { text, body } }: Message): boolean {
+function isUnsearchable({ headers, raw, content: { text, body, isOpaque } }: Message): boolean {
+  if (isOpaque) return true;
   const isUndone = body !== undefined && !(Buffer.isBuffer(body.value) && body.value.equals(raw));
   return codingNameOf(headers) !== undefined && text === undefined && !isUndone && !isUtf8(raw);
 }
@@ -151,6 +153,9 @@ export function storeThrough(redactor: Redactor, message: Message): StoredMessag
   const headerItems = message.headerItems.map((item) =>
     storeItem(item, redactor.below(HEADER_ITEMS_FIELD), hidden),
   );
+  const otherNames = [...new Set(message.otherNames)].filter(
+    (name) => name !== url && name !== message.operation,
+  );
   const pathSecrets = new Set<string>();
   const path = toStorable(redactor.value(unlessEmpty(content.path), 'path', pathSecrets));
   return {
@@ -162,6 +167,7 @@ export function storeThrough(redactor: Redactor, message: Message): StoredMessag
     failed: message.failed || undefined,
     unread: unreadPartOf(message) ?? (isWithheld ? 'body' : undefined),
     route: content.route && redactor.data(content.route),
+    otherNames: unlessEmpty(otherNames.map((name) => redactor.data(name))),
     injected: unlessEmpty(message.injected),
     deliveries: unlessEmpty(message.deliveries),
     meantFor: unlessEmpty(message.meantFor),
@@ -195,6 +201,7 @@ export function fromStoredMessage(stored: StoredMessage): MessageRecord {
     raw,
     failed,
     route,
+    otherNames,
     unread,
     digests,
     ...fields
@@ -203,6 +210,7 @@ export function fromStoredMessage(stored: StoredMessage): MessageRecord {
     redaction: { isBodyRedacted: raw === undefined || raw.redacted === true, digests },
     failed,
     route,
+    otherNames,
     unread,
     body: body && restoreItem(body),
     headerItems: headerItems?.map(restoreItem),

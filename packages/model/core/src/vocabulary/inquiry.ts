@@ -9,6 +9,8 @@ export interface Knowledge {
   readonly seen: readonly Message[];
   /** The test is still to come, and may yet subscribe a mock or send in a name of its own. */
   readonly isEarly: boolean;
+  /** The pattern stands for the request that opened a stream, which is no CloudEvent. */
+  readonly isOfStream?: boolean;
 }
 
 /** Which kinds of message a pattern may be about. */

@@ -16,6 +16,8 @@ export interface CallTerms {
   /** Without a contract any method and path may be called, and the operations are those that somebody named. */
   readonly isOpen: boolean;
   readonly operations: readonly OperationTerms[];
+  /** Whether a call may carry a CloudEvent of this type, and so go by it. */
+  takesEvent?(type: string): boolean;
 }
 
 /** A role whose calls are recorded. */
@@ -31,13 +33,15 @@ export interface Callee {
 export interface EventTerms {
   /** Those that somebody has published, bound or declared. */
   names(): Iterable<string>;
+  /** False if a contract describes all its events, and has none of this name. */
+  mayHave(name: string): boolean;
   /** Whether this role might get an event of this name, or without one, any event. */
   mayDeliver(role: string, name?: string): boolean;
   /** Whether this role has an address at the broker, or has published. */
   mayPublish(role: string): boolean;
   hasSchemaFor(event: Message): boolean;
-  /** Why no event of this name could have this body. */
-  misfits(name: string, body: unknown): readonly Violation[];
+  /** Why no event of this name could have the pattern's body and parameters. */
+  misfits(name: string, pattern: MessagePattern): readonly Violation[];
 }
 
 /** A way that messages can take. */

@@ -48,8 +48,12 @@ const FITS: Misfit = { found: [] };
 function* misfitsOf(pattern: MessagePattern, reach: Reach, knowledge: Knowledge): Generator<Misfit> {
   const answers = isPlainObject(pattern.answers) ? pattern.answers : {};
   const name = textOf(pattern.operation) ?? textOf(answers.operation);
+  const url = name === undefined ? textOf(pattern.url) : undefined;
+  const isEvent = name === undefined && mayBeEvent(pattern, reach, knowledge);
+  // A call's url is a path.
+  const isTopic = isEvent && url !== undefined && !/^(\/|https?:)/.test(url);
   let isCall = false;
-  for (const callee of calleesFor(pattern, reach, knowledge)) {
+  for (const callee of isTopic ? [] : calleesFor(pattern, reach, knowledge)) {
     const terms = callee.terms();
     if (terms === undefined || (terms.isOpen && (name === undefined || isHttpName(name)))) yield FITS;
     for (const operation of terms?.operations ?? []) {
@@ -59,11 +63,12 @@ function* misfitsOf(pattern: MessagePattern, reach: Reach, knowledge: Knowledge)
       if (reach.replies) yield { name: operation.name, found: operation.misfits(pattern, true) };
     }
   }
-  if (name === undefined && mayBeEvent(pattern, reach, knowledge)) yield FITS;
+  if (isEvent)
+    for (const broker of knowledge.vocabulary.brokers)
+      yield url === undefined ? FITS : { name: url, found: broker.misfits(url, pattern) };
   if (name === undefined) return;
   for (const broker of reach.events ? knowledge.vocabulary.brokers : []) {
-    if (!isCall || [...broker.names()].includes(name))
-      yield { name, found: broker.misfits(name, pattern.body) };
+    if (!isCall || [...broker.names()].includes(name)) yield { name, found: broker.misfits(name, pattern) };
   }
 }
 
@@ -89,7 +94,9 @@ function breachOfContracts(
   }
   if (nearest === undefined) return undefined;
   const headline =
-    pattern.operation === undefined ? 'it fits no operation. The nearest is' : 'it does not fit';
+    pattern.operation === undefined && nearest.name !== pattern.url
+      ? 'it fits no operation. The nearest is'
+      : 'it does not fit';
   const advice = 'To look for what the contract does not allow, use toBeValid, or a function in that place.';
   return `${headline} "${nearest.name}":\n${formatViolations(nearest.found, alike[0]?.redactor)}\n${advice}`;
 }
@@ -124,6 +131,11 @@ function redactedMatch(pattern: MessagePattern, alike: readonly Message[]): stri
   return undefined;
 }
 
+/** For the answers to events, which only the messages seen can tell about. */
+export function lookAlikeField(given: MessagePattern, knowledge: Knowledge): string | undefined {
+  return unknownFields(given, { requests: false, replies: false, events: false }, knowledge);
+}
+
 /** Tells of a field or a type that the pattern's messages cannot have. */
 export function unknownFields(given: MessagePattern, reach: Reach, knowledge: Knowledge): string | undefined {
   if (CARRIED.every((part) => given[part] === undefined)) return undefined;
@@ -136,5 +148,8 @@ export function unknownFields(given: MessagePattern, reach: Reach, knowledge: Kn
   const alike = knowledge.seen.filter((message) => matchesPattern(rest, message));
   const latest = alike.slice(-MOST_READ);
   const redacted = knowledge.vocabulary.isFromFile ? redactedMatch(given, alike) : undefined;
-  return redacted ?? breachOfContracts(pattern, reach, knowledge, latest) ?? lookAlike(pattern, latest);
+  // A broker's terms are for the event that asks, not for its answer.
+  const isAnswer = latest.some(({ kind, answers }) => kind === 'event' && answers !== undefined);
+  const breach = redacted ?? (isAnswer ? undefined : breachOfContracts(pattern, reach, knowledge, latest));
+  return breach ?? lookAlike(pattern, latest);
 }

@@ -78,7 +78,8 @@ export function mayBeEvent(pattern: MessagePattern, reach: Reach, knowledge: Kno
     [...vocabulary.brokers].some(
       (broker) =>
         isEarly ||
-        ((!isService || broker.mayPublish(from)) &&
+        ((name === undefined || broker.mayHave(name)) &&
+          (!isService || broker.mayPublish(from)) &&
           (to === undefined || !hasContract || broker.mayDeliver(to, name))),
     )
   );
@@ -119,16 +120,28 @@ export function unknownOperation(
     return `"${name}" is an operation of "${elsewhere.role}", not of "${party}".`;
 
   const listed = namesOf(callees, isHttp);
-  if (isOpen || (!isHttp && mayBeEvent(pattern, reach, knowledge)) || vocabulary.isFromFile || isUnloaded) {
+  const isCarried = !knowledge.isOfStream && callees.some((callee) => callee.terms()?.takesEvent?.(name));
+  if (
+    isOpen ||
+    isCarried ||
+    (!isHttp && mayBeEvent(pattern, reach, knowledge)) ||
+    vocabulary.isFromFile ||
+    isUnloaded
+  ) {
     const templates = new Set(seen.map((message) => message.route ?? message.template ?? ''));
     const operations = new Set(seen.map((message) => (message.route && message.operation) ?? ''));
-    const near = (isHttp ? nearRoute : slipFor)(name, [...listed, ...events, ...templates, ...operations]);
+    // A contract's name for an event hides its type.
+    const others = new Set(isHttp ? [] : seen.flatMap(({ otherNames }) => otherNames));
+    const known = [...listed, ...events, ...templates, ...operations, ...others];
+    const near = (isHttp ? nearRoute : slipFor)(name, known);
     if (near === undefined) return undefined;
     const subject = isHttp || brokers.length === 0 ? 'nobody calls' : 'nobody publishes, binds or declares';
     return `${subject} "${name}". Did you mean "${near}"? ${AS_MEANT}`;
   }
   if (listed.length === 0 && callees.length > 0)
     return `no contract has an operation "${name}". With no contract, a call goes by its method and path, as in "GET /pets".`;
-  const asEvent = brokers.length > 0 ? " If it is an event, say kind: 'event'." : '';
+  const asEvent = brokers.some((broker) => broker.mayHave(name))
+    ? " If it is an event, say kind: 'event'."
+    : '';
   return `no contract has an operation "${name}". ${suggest(withUpperCaseMethod(name), [...listed, ...events])}${asEvent}`;
 }

@@ -1,3 +1,4 @@
+import { ENVELOPE_ADVICE, matchedAsEnvelopes } from '../patterns/envelope-match';
 import { isForFrames, matchesPattern, type MessagePattern } from '../patterns/message-pattern';
 import { reachOf, type Knowledge } from './inquiry';
 import { mistakenForHead } from './mistaken-for-head';
@@ -23,6 +24,11 @@ function whyNeither(pattern: MessagePattern, knowledge: Knowledge): string | und
   return asFrame === undefined || isOnlyFrame ? asFrame : problem;
 }
 
+function meansEnvelope(pattern: MessagePattern, { seen, isEarly }: Knowledge): string | undefined {
+  const [event] = isEarly ? [] : matchedAsEnvelopes(pattern, seen);
+  return event && `it describes the envelope of the CloudEvent #${event.id}. ${ENVELOPE_ADVICE}`;
+}
+
 /** Why no message can ever match the pattern, or why it is most likely a slip. Undefined if one could. */
 export function whyNever(pattern: MessagePattern, knowledge: Knowledge): string | undefined {
   const { vocabulary, seen } = knowledge;
@@ -33,7 +39,9 @@ export function whyNever(pattern: MessagePattern, knowledge: Knowledge): string 
     !vocabulary.isComplete
   )
     return undefined;
-  const problem = (isForFrames(pattern) ? whyNoFrame : whyNeither)(pattern, knowledge);
+  const problem = isForFrames(pattern)
+    ? whyNoFrame(pattern, knowledge)
+    : (meansEnvelope(pattern, knowledge) ?? whyNeither(pattern, knowledge));
   return problem === undefined || seen.some((message) => matchesPattern(pattern, message))
     ? undefined
     : problem;

@@ -1,12 +1,14 @@
 import { isPlainObject } from '@rehearsal/support';
 import type { Message } from '../messages/message';
-import { matchesPattern, type MessagePattern } from '../patterns/message-pattern';
-import { methodIn } from '../patterns/path-template';
+import { isBrokerEvent } from '../messages/message-facts';
+import { isForAnswerEvents, matchesPattern, type MessagePattern } from '../patterns/message-pattern';
+import { isHttpName, methodIn } from '../patterns/path-template';
 import { reachOf, textOf, type Knowledge, type Reach } from './inquiry';
 import { mistakenUrl } from './mistaken-url';
-import { unknownFields } from './unknown-fields';
+import type { OperationTerms } from './terms';
+import { lookAlikeField, unknownFields } from './unknown-fields';
 import { unknownMethod } from './unknown-method';
-import { calleesFor, unknownOperation } from './unknown-operation';
+import { answersTo, calleesFor, unknownOperation } from './unknown-operation';
 import { unknownParty } from './unknown-party';
 
 /** Tells of fields that no message of one kind has together. */
@@ -33,6 +35,28 @@ function unrecorded(pattern: MessagePattern, reach: Reach, knowledge: Knowledge)
   return `only the calls to ${roles.join(', ')} and their replies are recorded here.`;
 }
 
+/** Whether it is about the answer to an event rather than to a call. */
+function isAboutAnswerEvent(pattern: MessagePattern, { vocabulary, seen }: Knowledge): boolean {
+  if (!isForAnswerEvents(pattern)) return false;
+  const { brokers, callees, isFromFile } = vocabulary;
+  if (brokers.size === 0 && !(isFromFile && seen.some(isBrokerEvent))) return false;
+  const request: MessagePattern = isPlainObject(pattern.answers) ? pattern.answers : {};
+  const name = textOf(pattern.operation) ?? textOf(request.operation);
+  if (pattern.kind === 'event' || request.kind === 'event') return true;
+  if (request.kind === 'request' || textOf(request.method)) return false;
+  const isCall = (operation: OperationTerms): boolean => name !== undefined && answersTo(name, operation);
+  return !isHttpName(name ?? '') && !callees.some((callee) => callee.terms()?.operations.some(isCall));
+}
+
+function whyNoAnswerEvent(pattern: MessagePattern, knowledge: Knowledge): string | undefined {
+  const { from, to, fromService, toService, operation, answers } = pattern;
+  return (
+    whyNoCallOrEvent({ from, to, fromService, toService, operation, kind: () => true }, knowledge) ??
+    (isPlainObject(answers) ? whyNoCallOrEvent(answers, knowledge) : undefined) ??
+    lookAlikeField(pattern, knowledge)
+  );
+}
+
 /**
  * Why the pattern can match no request, reply or broker's event.
  * @param isNested Whether it stands under `answers` or `stream`, and so is for a request.
@@ -42,6 +66,7 @@ export function whyNoCallOrEvent(
   knowledge: Knowledge,
   isNested = false,
 ): string | undefined {
+  if (!isNested && isAboutAnswerEvent(pattern, knowledge)) return whyNoAnswerEvent(pattern, knowledge);
   const reach = reachOf(pattern, isNested);
   const problem =
     unknownParty(pattern, reach, knowledge) ??

@@ -86,7 +86,11 @@ export function mistakenEventName({ headers }: MessagePattern, { seen }: Knowled
 /** Why the pattern can match no frame. */
 export function whyNoFrame(pattern: MessagePattern, knowledge: Knowledge): string | undefined {
   // The request of a stream from before a reset is no longer among the messages, but its name is still good.
-  const withOpeners = { ...knowledge, seen: [...knownStreams(knowledge), ...knowledge.seen] };
+  const withOpeners = {
+    ...knowledge,
+    seen: [...knownStreams(knowledge), ...knowledge.seen],
+    isOfStream: true,
+  };
   return (
     unknownParty(pattern, ANY_WAY, withOpeners) ??
     contradiction(pattern) ??

@@ -35,6 +35,10 @@ const RULES: readonly (readonly [ending: string, write: Writer])[] = [
   ['(zip|postal|post) ?code|zip', (choices) => `${choices.integer(10_000, 99_999)}`],
   ['street( name)?|address( line)?', (choices) => `${choices.integer(1, 200)} Example Street`],
   ['time ?zone', oneOf('UTC', 'Europe/Lisbon', 'Asia/Tokyo')],
+  // CloudEvents SDKs refuse anything else.
+  ['specversion', oneOf('1.0')],
+  ['datacontenttype', oneOf('application/json')],
+  ['dataschema', oneOf('https://example.com/schema')],
   ['(content|mime|media) type', oneOf('text/plain')],
   ['card( number)?', oneOf('4111111111111111')],
   ['date ?time|time ?stamp|(created|updated|modified|expires)( at| on)?', inFormat('dateTime')],

@@ -88,7 +88,14 @@ export function readCast({ roles, services = [], brokers = {} }: ChoreographyOpt
   const taken = cast.brokers.find((name) => cast.names.includes(name));
   if (taken !== undefined) throw site.at('brokers', taken).error('a role or a service has this name too.');
   for (const role of roles) checkRoutes(role, site.at('roles', role.name, 'routes'));
-  for (const { name, options } of roles) {
+  for (const { name, options, eventContract } of roles) {
+    if (eventContract !== undefined && options.broker === undefined && cast.brokers.length !== 1) {
+      const remedy =
+        cast.brokers.length === 0
+          ? 'Add one under "brokers"'
+          : `Name one as its "broker": ${cast.brokers.join(', ')}`;
+      throw site.at('roles', name, 'contract').error(`a contract of events needs a broker. ${remedy}.`);
+    }
     if (options.broker === undefined || cast.brokers.includes(options.broker)) continue;
     const problem = `there is no broker "${options.broker}". ${suggest(options.broker, cast.brokers)}`;
     throw site.at('roles', name, 'broker').error(problem);

@@ -19,14 +19,15 @@ import schema from '../../../../../schemas/choreography.schema.json';
 const FORMAT = { schema, kind: 'descriptor', version: 1 };
 
 type StoredService = ServiceOptions & { contract?: string; module?: string };
-type StoredBroker = Omit<BrokerDescription, 'schemas'> & {
+type StoredBroker = Omit<BrokerDescription, 'contract' | 'schemas'> & {
+  contract?: string | string[];
   schemas?: Record<string, string | object | boolean>;
 };
 
 interface StoredDescriptor extends Omit<ChoreographyOptions, 'roles' | 'services' | 'brokers'> {
   readonly version?: number;
   readonly $schema?: string;
-  readonly roles: Record<string, (RoleOptions & { contract?: string }) | null>;
+  readonly roles: Record<string, (RoleOptions & { contract?: string | string[] }) | null>;
   readonly services?: Record<string, StoredService> | null;
   readonly brokers?: Record<string, StoredBroker | null> | null;
 }
@@ -58,7 +59,8 @@ function toService(name: string, stored: StoredService, locate: Locate, site: Si
   });
 }
 
-async function toBroker(stored: StoredBroker, locate: Locate, site: Site): Promise<BrokerDescription> {
+async function toBroker(given: StoredBroker, locate: Locate, site: Site): Promise<BrokerDescription> {
+  const stored = { ...given, contract: given.contract && [given.contract].flat().map(locate) };
   if (stored.schemas === undefined) return { ...stored, schemas: undefined };
   const schemas = Object.entries(stored.schemas).map(async ([topic, given]) => {
     if (typeof given !== 'string') return [topic, given] as const;
@@ -90,7 +92,11 @@ export async function readDescriptor(file: string): Promise<{ options: Choreogra
   const { name, tester, setUp, trace, network } = value;
   const roles = Object.entries(value.roles).map(([role, stored]) => {
     const { contract, ...options } = stored ?? {};
-    return new Role(role, contract && locate(contract), options);
+    try {
+      return new Role(role, [contract ?? []].flat().map(locate), options);
+    } catch (error) {
+      throw site.at('roles', role).error(messageOf(error), { cause: error });
+    }
   });
   const services = Object.entries(value.services ?? {}).map(([service, stored]) => {
     const launch = launchOf(stored, (...steps) => textOf(['services', service, ...steps]));

@@ -1,4 +1,5 @@
 import { Broker } from '@rehearsal/brokers';
+import type { Contract } from '@rehearsal/contract';
 import type { Problem, Trace } from '@rehearsal/core';
 import type { FaultPlan } from '@rehearsal/faults';
 import { messageOf, suggest, UsageError } from '@rehearsal/support';
@@ -9,6 +10,7 @@ import type { ServicePlan } from '../definition/service-plan';
 import { fillTemplate, parseAddress, valueOfVariable } from '../definition/template';
 import type { Role } from '../role';
 import { allDone } from './all-done';
+import type { ContractShelf } from './contract-shelf';
 import type { Part } from './part';
 
 function keyOf(broker: string, { role, service }: Caller): string {
@@ -19,12 +21,15 @@ function keyOf(broker: string, { role, service }: Caller): string {
 export class Brokers implements Part {
   readonly #brokers = new Map<string, Broker>();
   readonly #urls = new Map<string, string>();
+  readonly #roles: readonly Role[];
+  readonly #roleContracts = new Map<string, Contract>();
 
   constructor(
-    { options, site }: Definition,
+    { options, site, cast }: Definition,
     private readonly users: readonly ServicePlan[],
     shared: Network & { trace: Trace; faults: FaultPlan },
   ) {
+    this.#roles = cast.roles;
     for (const [name, { url = '', ...own }] of Object.entries(options.brokers ?? {})) {
       const here = site.at('brokers', name);
       const address = fillTemplate(parseAddress(url, here.at('url')), valueOfVariable);
@@ -33,6 +38,17 @@ export class Brokers implements Part {
       } catch (error) {
         throw here.error(messageOf(error), { cause: error });
       }
+      const { line } = this.named(name);
+      const [twin] =
+        [...this.#brokers].find(
+          ([other, one]) => other !== name && line !== undefined && one.line === line,
+        ) ?? [];
+      if (twin !== undefined)
+        throw here
+          .at('url')
+          .error(
+            `"${name}" is the same broker as "${twin}", and each would wait for the other's turn. Make them one, or give each a virtual host.`,
+          );
     }
   }
 
@@ -40,8 +56,17 @@ export class Brokers implements Part {
     return [...this.#brokers.values()];
   }
 
-  async open(): Promise<void> {
-    await allDone(this.all.map((broker) => broker.start()));
+  async open(contracts: ContractShelf): Promise<void> {
+    for (const [name, broker] of this.#brokers) broker.contracts.adopt(contracts.eventsOf(name));
+    for (const role of this.#roles) {
+      const [contract] = contracts.eventsOf(role);
+      if (contract === undefined) continue;
+      this.#roleContracts.set(role.name, contract);
+      this.of(role)?.contracts.addRole(role.name, contract);
+    }
+    // In one order for all runs, or two could each hold a broker that the other waits for.
+    const inOrder = this.all.sort(({ line: one = '' }, { line: other = '' }) => one.localeCompare(other));
+    for (const broker of inOrder) await broker.start();
     for (const reference of this.users.flatMap(({ references }) => references)) {
       if (reference.kind !== 'broker') continue;
       const { broker, caller } = reference;
@@ -74,6 +99,10 @@ export class Brokers implements Part {
     if (names.length === 0) throw new UsageError('This choreography has no broker.');
     if (name === undefined) throw new UsageError(`Name one of the brokers: ${names.join(', ')}.`);
     throw new UsageError(`There is no broker "${name}". ${suggest(name, names)}`);
+  }
+
+  contractOf(role: string): Contract | undefined {
+    return this.#roleContracts.get(role);
   }
 
   of(role: Role): Broker | undefined {

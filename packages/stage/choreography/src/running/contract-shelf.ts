@@ -1,17 +1,33 @@
 import type { Contract, ContractOptions } from '@rehearsal/contract';
 import { resolveLimits } from '@rehearsal/core';
-import { openContract, type ContractSource } from '@rehearsal/exchange';
-import { plainHttpContract } from '@rehearsal/contracts';
-import { messageOf } from '@rehearsal/support';
+import { checkContractSource, openContract, type ContractSource } from '@rehearsal/exchange';
+import { checkProtocol, plainHttpContract } from '@rehearsal/contracts';
+import { printableUrl } from '@rehearsal/http';
+import { messageOf, UsageError } from '@rehearsal/support';
 import type { Callee, Player } from '../definition/cast';
 import type { Definition } from '../definition/definition';
 import type { Site } from '../definition/site';
 import type { Role } from '../role';
 
+type Sources = ContractSource | readonly ContractSource[] | undefined;
+
+function forCalls(contract: Contract): Contract {
+  if (contract.events === undefined) return contract;
+  throw new UsageError(
+    `${printableUrl(contract.source)} describes events. Give it to a role: as a file, as a loaded contract, or at a URL with "asyncapi" in it.`,
+  );
+}
+
+function forEvents(contract: Contract): Contract {
+  return checkProtocol(contract, 'events');
+}
+
 /** The contracts of one run, each read once. */
 export class ContractShelf {
   readonly plain: Contract;
   readonly #contracts = new Map<Role | Player, Contract>();
+  /** By role, or by the name of a broker. */
+  readonly #ofEvents = new Map<Role | string, readonly Contract[]>();
   readonly #routed = new Map<Role, Contract>();
 
   private constructor(options: ContractOptions) {
@@ -29,25 +45,34 @@ export class ContractShelf {
       if (routes) shelf.#routed.set(role, plainHttpContract(resolveLimits(options.limits), routes));
     }
     const loading = new Map<ContractSource, Promise<Contract>>();
-    const load = async (
-      owner: Role | Player,
-      source: ContractSource | undefined,
-      site: Site,
-    ): Promise<void> => {
-      if (source === undefined) return;
-      const contract = loading.get(source) ?? openContract(source, options);
-      loading.set(source, contract);
-      try {
-        shelf.#contracts.set(owner, await contract);
-      } catch (error) {
-        throw site.at('contract').error(messageOf(error), { cause: error });
-      }
+    const load = (given: Sources, site: Site, check: typeof forCalls): Promise<Contract[]> =>
+      Promise.all(
+        [given ?? []].flat().map(async (source) => {
+          try {
+            const contract = loading.get(source) ?? openContract(checkContractSource('It', source), options);
+            loading.set(source, contract);
+            return check(await contract);
+          } catch (error) {
+            throw site.at('contract').error(messageOf(error), { cause: error });
+          }
+        }),
+      );
+    const loadCalls = async (owner: Role | Player, source: Sources, site: Site): Promise<void> => {
+      for (const contract of await load(source, site, forCalls)) shelf.#contracts.set(owner, contract);
     };
+    const loadEvents = async (owner: Role | string, sources: Sources, site: Site): Promise<void> => {
+      shelf.#ofEvents.set(owner, await load(sources, site, forEvents));
+    };
+    const { cast, site } = definition;
     await Promise.all([
-      ...definition.cast.roles.map((role) =>
-        load(role, role.contract, definition.site.at('roles', role.name)),
+      ...cast.roles.flatMap((role) => [
+        loadCalls(role, role.contract, site.at('roles', role.name)),
+        loadEvents(role, role.eventContract, site.at('roles', role.name)),
+      ]),
+      ...players.map((player) => loadCalls(player, player.service.contract, player.site)),
+      ...Object.entries(definition.options.brokers ?? {}).map(([name, { contract }]) =>
+        loadEvents(name, contract, site.at('brokers', name)),
       ),
-      ...players.map((player) => load(player, player.service.contract, player.site)),
     ]);
     return shelf;
   }
@@ -59,6 +84,11 @@ export class ContractShelf {
 
   of(owner: Role | Player | undefined): Contract | undefined {
     return owner && this.#contracts.get(owner);
+  }
+
+  /** The AsyncAPI documents of a role, or of the broker of this name. */
+  eventsOf(owner: Role | string): readonly Contract[] {
+    return this.#ofEvents.get(owner) ?? [];
   }
 
   /** Calls are read by the role's contract, since that is what the caller relies on. */

@@ -1,5 +1,5 @@
 import type { Limits, Problem, Trace } from '@rehearsal/core';
-import { EventMock, mockFor, type Mock } from '@rehearsal/mocks';
+import { EventMock, mockFor, type HttpMock, type Mock } from '@rehearsal/mocks';
 import { checkOptionNames, UsageError } from '@rehearsal/support';
 import { misnamed } from '../definition/cast';
 import type { Definition } from '../definition/definition';
@@ -12,7 +12,7 @@ import type { Part } from './part';
 
 /** The mocks that stand in for roles. Each keeps a trace of its own; the interceptors record for the run. */
 export class RoleMocks implements Part {
-  readonly #mocks = new Map<Role, Mock>();
+  readonly #mocks = new Map<Role, HttpMock>();
   readonly #eventMocks = new Map<Role, EventMock>();
 
   constructor(
@@ -23,7 +23,7 @@ export class RoleMocks implements Part {
     private readonly limits: Partial<Limits> | undefined,
   ) {}
 
-  get all(): (Mock | EventMock)[] {
+  get all(): Mock[] {
     return [...this.#mocks.values(), ...this.#eventMocks.values()];
   }
 
@@ -32,19 +32,29 @@ export class RoleMocks implements Part {
     for (const [role, wishes] of this.mocked) {
       checkOptionNames(`The mock of "${role.name}"`, wishes, ['fallback', 'invalidRequests']);
       const broker = this.brokers.of(role);
-      if (broker) this.#eventMocks.set(role, new EventMock(role.name, broker));
       const callee = definition.cast.callees.find((one) => one.role === role && definition.servesHttp(one));
+      const { fallback = role.options.fallback, invalidRequests } = wishes;
+      if (broker) {
+        // A broker's contract does not say which role receives what, so there a role's fallback is first that of its calls.
+        const isDescribed =
+          role.eventContract !== undefined || (broker.contracts.own !== undefined && !callee);
+        const options = {
+          fallback: isDescribed && fallback === 'sample' ? fallback : undefined,
+          invalidRequests,
+        };
+        this.#eventMocks.set(role, new EventMock(role.name, broker, options));
+      }
       if (callee === undefined) continue;
       const contract = contracts.of(role);
       const path = contracts.pathOf(callee).replace(/\?.*/, '');
-      const options = { fallback: role.options.fallback, ...wishes, path, limits, broker };
+      const options = { fallback, invalidRequests, path, limits, broker };
       const mock = mockFor(role.name, contract, options);
       mock.trace.recorder.unreported();
       mock.trace.redact(...(definition.options.trace?.redact ?? []));
       mock.trace.redactor.known.learnFrom(this.trace.redactor.known);
       this.#mocks.set(role, mock);
     }
-    await allDone<unknown>(this.all.map((mock) => mock.start()));
+    await allDone(this.all.map((mock) => mock.start()));
     for (const { trace } of this.all) if (trace !== this.trace) trace.vocabulary.standIn(this.trace);
   }
 
@@ -65,12 +75,12 @@ export class RoleMocks implements Part {
     return role !== undefined && this.mocked.has(role);
   }
 
-  of(role: Role | undefined): Mock | undefined {
+  of(role: Role | undefined): HttpMock | undefined {
     return role && this.#mocks.get(role);
   }
 
   /** The role's HTTP mock; for a role that has only events, its event mock. */
-  named(name: string): Mock | EventMock {
+  named(name: string): Mock {
     return this.of(this.#mockedRole(name)) ?? this.forEvents(name);
   }
 

@@ -8,7 +8,9 @@ export const diff = defineCommand({
   name: 'diff',
   summary: 'Check that a new contract can stand in for an old one',
   arguments: ['<old>', '<new>'],
-  details: 'It must accept every request that the old one allows, and return only what the old one allows.',
+  details:
+    'It must accept every request that the old one allows, and return only what the old one allows.\n' +
+    'Of events, it must receive all that the old one receives, and send only what the old one allows.',
   flags: CONTRACT_FLAGS,
   examples: [
     'diff store-v1.wsdl store-v2.wsdl',

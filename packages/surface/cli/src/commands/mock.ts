@@ -7,6 +7,7 @@ import { defineCommand } from '../command';
 import { CALLER_FLAGS, contractFrom, loadOptionsOf } from '../flags/contract-flags';
 import { isSameFile } from '../flags/out-file';
 import { SERVER_FLAGS, serverOptionsOf } from '../flags/server-flags';
+import { mockEvents } from '../mock-events';
 import { serve } from '../serve';
 
 function fallbackOf(
@@ -19,11 +20,13 @@ function fallbackOf(
   throw new UsageError('Give --pass-to or --replay, not both.');
 }
 
+const HTTP_FLAGS = ['path', 'replay', 'pass-to', 'server-cert', 'server-key', 'client-ca'] as const;
+
 export const mock = defineCommand({
   name: 'mock',
   summary: 'Serve sample replies for a contract',
   arguments: ['<contract>'],
-  details: 'It prints its URL, and then each message.',
+  details: 'It prints its URL, and then each message. For AsyncAPI, the URL is that of a broker.',
   flags: {
     ...SERVER_FLAGS,
     name: { type: 'string', value: 'NAME', help: "Its role in messages (default: the contract's name)" },
@@ -35,6 +38,11 @@ export const mock = defineCommand({
     strict: { type: 'boolean', help: 'Answer a request that breaks the contract with a fault' },
     replay: { type: 'string', value: 'FILE', help: 'Answer as in this trace file instead' },
     'pass-to': { type: 'string', value: 'URL', help: 'Pass requests on to this service instead' },
+    broker: {
+      type: 'string',
+      value: 'URL',
+      help: 'For AsyncAPI: stand before this broker (default: an embedded MQTT one)',
+    },
     ...CALLER_FLAGS,
   },
   examples: ['mock store.wsdl --port 8080', 'mock bank.openapi.yaml --replay bank.trace.jsonl'],
@@ -45,16 +53,27 @@ export const mock = defineCommand({
     }
     const { limits, tls, http2 } = loadOptionsOf(flags);
     const contract = await contractFrom(source, flags);
-    const server = mockFor(flags.name ?? (contract.name.trim() || 'mock'), contract, {
+    const name = flags.name ?? (contract.name.trim() || 'mock');
+    const activity = `Mocking ${plural(contract.operations.length, 'operation')} of ${name}.`;
+    const trace = new Trace({ maxMessages: Number.MAX_SAFE_INTEGER });
+    const shared = { invalidRequests: flags.strict ? 'refuse' : 'allow', limits, trace } as const;
+    if (contract.events) {
+      const unfit = HTTP_FLAGS.find((flag) => flags[flag] !== undefined);
+      if (unfit) throw new UsageError(`--${unfit} is for HTTP, but ${source} describes events.`);
+      const { port, host, advertisedHost } = serverOptionsOf(flags);
+      const options = { ...shared, port, host, advertisedHost, broker: flags.broker };
+      const broker = await asBadInput(mockEvents(name, contract, options));
+      return await serve(broker, { activity, contractUrl: undefined }, flags, terminal);
+    }
+    if (flags.broker !== undefined)
+      throw new UsageError(`--broker is for events, but ${source} describes calls.`);
+    const server = mockFor(name, contract, {
       ...serverOptionsOf(flags),
       path: flags.path ?? (contract.wire.routesByPath ? '/' : undefined),
       fallback: fallbackOf(flags['pass-to'], flags.replay, { tls, http2 }),
-      invalidRequests: flags.strict ? 'refuse' : 'allow',
-      limits,
-      trace: new Trace({ maxMessages: Number.MAX_SAFE_INTEGER }),
+      ...shared,
     });
     await asBadInput(server.start());
-    const activity = `Mocking ${plural(contract.operations.length, 'operation')} of ${server.name}.`;
     return await serve(server, { activity, contractUrl: server.contractUrl }, flags, terminal);
   },
 });

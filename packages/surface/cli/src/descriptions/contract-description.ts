@@ -9,7 +9,18 @@ interface Samples {
   readonly problem?: string;
 }
 
+/** For an operation of events. */
+interface Channels {
+  readonly action?: string | undefined;
+  readonly channel?: string | undefined;
+  readonly messages?: readonly string[];
+  readonly replyChannel?: string | undefined;
+  readonly exchange?: string | undefined;
+  readonly queue?: string | undefined;
+}
+
 type OperationDescription = Samples &
+  Channels &
   Pick<Operation, 'name' | 'documentation' | 'method' | 'path' | 'port' | 'oneWay' | 'faults'>;
 
 export interface ContractDescription extends Pick<Contract, 'name' | 'protocol'> {
@@ -35,6 +46,19 @@ function samplesOf(operation: Operation, seed: number | undefined): Samples {
   }
 }
 
+function channelsOf({ events }: Operation): Channels {
+  if (events === undefined) return {};
+  const { action, request, response } = events;
+  return {
+    action,
+    channel: request.kafka?.topic ?? request.address,
+    messages: request.messageNames,
+    replyChannel: response?.address,
+    exchange: request.amqp?.exchange || undefined,
+    queue: request.amqp?.queue,
+  };
+}
+
 export function describeContract(contract: Contract, options: DescribeOptions): ContractDescription {
   const chosen =
     options.operation === undefined ? contract.operations : [contract.operation(options.operation)];
@@ -48,6 +72,7 @@ export function describeContract(contract: Contract, options: DescribeOptions): 
       port,
       oneWay,
       faults,
+      ...channelsOf(operation),
       ...(options.brief ? {} : samplesOf(operation, options.seed)),
     };
   });
@@ -62,19 +87,23 @@ function formatSample(label: string, value: unknown): string[] {
 
 function formatOperation(operation: OperationDescription): string {
   const { name, method, path, oneWay, faults, documentation, problem } = operation;
-  const route = [method, path].join(' ').trim() || name;
+  const { action, channel, messages = [], replyChannel, exchange, queue } = operation;
+  const route = [method ?? action, path ?? channel].join(' ').trim() || name;
+  const places = Object.entries({ exchange, queue, 'replies on': replyChannel });
   const summary = documentation
     ?.trim()
     .split(/\n\s*\n/)[0]
     ?.replace(/\s+/g, ' ');
   const lines = [
     ...(summary ? [summary] : []),
+    ...places.flatMap(([label, place]) => (place === undefined ? [] : [`${label}: ${place}`])),
+    ...(messages.length > 1 ? [`messages: ${messages.join(', ')}`] : []),
     ...formatSample('request', operation.request),
     ...formatSample('response', operation.response),
     ...(faults.length > 0 ? [`faults: ${faults.join(', ')}`] : []),
     ...(problem === undefined ? [] : [`no samples: ${problem}`]),
   ];
-  const heading = `${name}${route === name ? '' : `  ${route}`}${oneWay ? '  (one-way)' : ''}`;
+  const heading = `${name}${route === name ? '' : `  ${route}`}${oneWay && action === undefined ? '  (one-way)' : ''}`;
   return [heading, ...lines.map((line) => indent(line))].join('\n');
 }
 

@@ -4,7 +4,8 @@ import type { Model } from '@rehearsal/conformance';
 import type { Contract } from '@rehearsal/contract';
 import { UsageError } from '@rehearsal/support';
 
-const GENERIC_NAME = /^(openapi|swagger|api|api-docs|service|contract|index|spec|wsdl|v?[\d-]*)$/;
+const GENERIC_NAME =
+  /^(openapi|asyncapi|events|swagger|api|api-docs|service|contract|index|spec|wsdl|v?[\d-]*)$/;
 const TAKEN_NAMES = ['env', 'intercepted', 'test'];
 
 export interface GivenContract {
@@ -12,11 +13,14 @@ export interface GivenContract {
   readonly source: string;
 }
 
+export interface LoadedContract extends GivenContract {
+  readonly contract: Contract;
+}
+
 export interface NewRole {
   readonly name: string;
-  /** A participant of the model may have none. */
-  readonly contract?: Contract | undefined;
-  readonly source?: string | undefined;
+  /** One for calls and one for events at most. A participant of the model may have none. */
+  readonly contracts: readonly LoadedContract[];
 }
 
 /** `bank=contracts/pay.yaml`, or only the path or URL. */
@@ -34,7 +38,9 @@ function toName(text: string): string {
 }
 
 function nameFor({ source, name }: Contract, model: Model | undefined): string {
-  const file = path.basename(source.replace(/\?.*/, '')).replace(/(\.(openapi|swagger))?\.\w+$/i, '');
+  const file = path
+    .basename(source.replace(/\?.*/, ''))
+    .replace(/(\.(openapi|swagger)|[._-](asyncapi|events))?\.\w+$/i, '');
   const candidates = [file, name].map(toName);
   const shorter = candidates.map((one) => one.replace(/-?(service|api)$/, ''));
   return (
@@ -44,14 +50,13 @@ function nameFor({ source, name }: Contract, model: Model | undefined): string {
   );
 }
 
-/** A role for each contract, and for each participant that is left. */
-export function castRoles(
-  contracts: readonly (GivenContract & { readonly contract: Contract })[],
-  model: Model | undefined,
-): NewRole[] {
+function hasRoomFor({ contracts }: NewRole, { events }: Contract): boolean {
+  return contracts.every(({ contract }) => (contract.events === undefined) !== (events === undefined));
+}
+
+/** A role for each contract, and for each participant that is left. Calls and events of one name share a role. */
+export function castRoles(contracts: readonly LoadedContract[], model: Model | undefined): NewRole[] {
   const chosen = contracts.flatMap(({ role }) => role ?? []);
-  const repeated = chosen.find((name, place) => chosen.indexOf(name) < place);
-  if (repeated !== undefined) throw new UsageError(`The role "${repeated}" is given two contracts.`);
   const taken = new Set([...TAKEN_NAMES, ...chosen]);
   const unique = (wanted: string): string => {
     let name = wanted;
@@ -59,13 +64,39 @@ export function castRoles(
     taken.add(name);
     return name;
   };
-  const roles = contracts.map(({ role, source, contract }) => ({
-    name: role ?? unique(nameFor(contract, model)),
-    source,
-    contract,
-  }));
+  const roles: { name: string; contracts: LoadedContract[] }[] = [];
+  for (const given of contracts) {
+    const wanted = given.role ?? nameFor(given.contract, model);
+    const mayShare = given.role !== undefined || !chosen.includes(wanted);
+    const namesake = mayShare ? roles.find(({ name }) => name === wanted) : undefined;
+    if (namesake && hasRoomFor(namesake, given.contract)) namesake.contracts.push(given);
+    else if (namesake && given.role !== undefined)
+      throw new UsageError(
+        `The role "${wanted}" is given two contracts. It may have one for calls and one for events.`,
+      );
+    else roles.push({ name: given.role ?? unique(wanted), contracts: [given] });
+  }
   const vacant = (model?.roles ?? []).filter((participant) =>
     roles.every(({ name }) => model?.roleNamed(name) !== participant),
   );
-  return [...roles, ...vacant.map((participant) => ({ name: unique(toName(participant) || 'participant') }))];
+  return [
+    ...roles,
+    ...vacant.map((participant) => ({ name: unique(toName(participant) || 'participant'), contracts: [] })),
+  ];
+}
+
+export function callContractOf({ contracts }: NewRole): Contract | undefined {
+  return contracts.find(({ contract }) => contract.events === undefined)?.contract;
+}
+
+export function eventContractOf({ contracts }: NewRole): Contract | undefined {
+  return contracts.find(({ contract }) => contract.events !== undefined)?.contract;
+}
+
+/** The name of the broker that the roles need, if they do. No role may have it too. */
+export function brokerFor(roles: readonly NewRole[]): string | undefined {
+  if (!roles.some(eventContractOf)) return undefined;
+  let name = 'broker';
+  for (let number = 2; roles.some((role) => role.name === name); number++) name = `broker-${number}`;
+  return name;
 }

@@ -1,4 +1,4 @@
-import type { NewRole } from './cast-roles';
+import { brokerFor, callContractOf, type NewRole } from './cast-roles';
 
 const PLAIN_SCALAR = /^(?!(true|false|null)$)(\.{1,2}\/|\p{L})[\p{L}\p{N}_./-]*$/iu;
 
@@ -15,18 +15,38 @@ function scalar(text: string): string {
 }
 
 function servicesHint(roles: readonly NewRole[]): string[] {
-  const [own, ...partners] = roles.filter(({ contract }) => contract).map(({ name }) => name);
+  const own = roles.find(({ contracts }) => contracts.length > 0);
+  const called = roles.filter((role) => role !== own && callContractOf(role)).map(({ name }) => name);
+  const partners = called.concat(brokerFor(roles) ?? []);
+  const duty =
+    own && !callContractOf(own) ? 'It must reach its broker and' : 'It must listen on $PORT, and call';
   const variable = (role: string): string => `${role.toUpperCase().replace(/\W+/g, '_')}_URL`;
   return [
-    'To test a service of yours, let it play its role. It must listen on $PORT, and call its partners at',
+    `To test a service of yours, let it play its role. ${duty} its partners at`,
     'the addresses that it is given, so that those messages are seen too.',
     '',
     'services:',
-    `  ${scalar(own ?? 'shop')}:`,
+    `  ${scalar(own?.name ?? 'shop')}:`,
     '    command: node server.js',
     ...(partners.length > 0 ? ['    env:'] : []),
     ...partners.map((role) => `      ${variable(role)}: ${JSON.stringify(`\${${role}.url}`)}`),
   ].map((line) => `# ${line}`.trimEnd());
+}
+
+function roleLine({ name, contracts }: NewRole): string {
+  const sources = contracts.map(({ source }) => scalar(source)).join(', ');
+  const contract = contracts.length > 1 ? `[${sources}]` : sources;
+  return `  ${scalar(name)}:${contract && ` { contract: ${contract}, fallback: sample }`}`;
+}
+
+function brokerLines(name: string | undefined): string[] {
+  if (name === undefined) return [];
+  return [
+    "# With no url, an MQTT broker runs in the test's process. For your own, give one such as amqp://localhost.",
+    'brokers:',
+    `  ${name}: {}`,
+    '',
+  ];
 }
 
 export function descriptorText({ name, roles, model, tester }: DescriptorContent): string {
@@ -44,11 +64,9 @@ export function descriptorText({ name, roles, model, tester }: DescriptorContent
     '',
     '# A role that no service plays is mocked. With "fallback: sample", its mock answers any request.',
     'roles:',
-    ...roles.map(
-      ({ name, source }) =>
-        `  ${scalar(name)}:${source ? ` { contract: ${scalar(source)}, fallback: sample }` : ''}`,
-    ),
+    ...roles.map(roleLine),
     '',
+    ...brokerLines(brokerFor(roles)),
     ...servicesHint(roles),
     '',
   ].join('\n');

@@ -4,7 +4,8 @@ import type { Operation } from '@rehearsal/contract';
 import { isValid, matchesItem } from '@rehearsal/core';
 import { MockResponse, type WSMock } from '@rehearsal/mocks';
 import { getField, messageOf } from '@rehearsal/support';
-import type { NewRole } from './cast-roles';
+import { brokerFor, callContractOf, eventContractOf, type NewRole } from './cast-roles';
+import { firstEvent, type FirstEvent } from './first-events';
 
 const MOST_CONSIDERED = 40;
 /** A longer reply is left to the mock's own sample. */
@@ -16,9 +17,9 @@ export interface FirstCall {
   readonly reply?: unknown;
 }
 
-/** A call that was seen to work, or why none did. */
+/** A call or an event that was seen to work, or why none did. */
 export type Trial = { readonly role: NewRole } & (
-  { readonly call: FirstCall } | { readonly problem: string }
+  { readonly call: FirstCall } | { readonly event: FirstEvent } | { readonly problem: string }
 );
 
 function sizeOf(value: unknown): number {
@@ -67,7 +68,7 @@ function candidatesOf(operations: readonly Operation[]): FirstCall[] {
 
 async function tryRole(run: Run, role: NewRole): Promise<Trial> {
   let problem = 'no request could be sampled from its contract';
-  for (const call of candidatesOf(role.contract?.operations ?? [])) {
+  for (const call of candidatesOf(callContractOf(role)?.operations ?? [])) {
     try {
       await run.reset();
       if (call.reply !== undefined)
@@ -84,13 +85,28 @@ async function tryRole(run: Run, role: NewRole): Promise<Trial> {
   return { role, problem };
 }
 
-/** Enacts the roles, all mocked, to find a call for each that its first test can make. */
+/** Enacts the roles, all mocked, to find for each contract a call or an event for its first test. */
 export async function firstCalls(roles: readonly NewRole[]): Promise<Trial[]> {
-  const cast = roles.map(({ name, contract }) => new Role(name, contract, { fallback: 'sample' }));
-  const run = await new Choreography({ roles: cast }).enact();
+  const cast = roles.map(
+    ({ name, contracts }) =>
+      new Role(
+        name,
+        contracts.map(({ contract }) => contract),
+        { fallback: 'sample' },
+      ),
+  );
+  const broker = brokerFor(roles);
+  const run = await new Choreography({
+    roles: cast,
+    brokers: broker === undefined ? {} : { [broker]: {} },
+  }).enact();
   try {
     const trials: Trial[] = [];
-    for (const role of roles) if (role.contract) trials.push(await tryRole(run, role));
+    for (const role of roles) {
+      const events = eventContractOf(role);
+      if (callContractOf(role)) trials.push(await tryRole(run, role));
+      if (events) trials.push({ role, ...(await firstEvent(run, role.name, events)) });
+    }
     return trials;
   } finally {
     await run.stop();

@@ -39,7 +39,8 @@ function modelAmong(sources: readonly string[], flags: Flags): string | undefine
 function testerAmong(roles: readonly NewRole[], model: Model | undefined): string | undefined {
   const first = model?.stepper().enabled[0]?.from;
   return roles.find(
-    ({ name, contract }) => first !== undefined && !contract && model?.roleNamed(name) === first,
+    ({ name, contracts }) =>
+      first !== undefined && contracts.length === 0 && model?.roleNamed(name) === first,
   )?.name;
 }
 
@@ -109,7 +110,7 @@ export async function startProject(given: readonly string[], flags: Flags): Prom
   for (const [file, text] of files) await project.add(file, text);
 
   const strangers = roles.filter(
-    (role) => model && role.contract && model.roleNamed(role.name) === undefined,
+    (role) => model && role.contracts.length > 0 && model.roleNamed(role.name) === undefined,
   );
   const packages = [
     'choreo-rehearsal',

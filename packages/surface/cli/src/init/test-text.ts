@@ -1,7 +1,9 @@
 import { inspect } from 'node:util';
 import { wordingOf } from '@rehearsal/contracts';
 import { indent } from '@rehearsal/support';
+import { callContractOf } from './cast-roles';
 import type { Trial } from './first-calls';
+import type { FirstEvent } from './first-events';
 
 export interface TestContent {
   /** From the test's folder. */
@@ -19,14 +21,38 @@ function literal(value: unknown): string {
 }
 
 /** The type that `run.client()` must be given for a role, unless it is the default. */
-function clientTypeOf({ contract }: Trial['role']): string | undefined {
+function clientTypeOf(role: Trial['role']): string | undefined {
+  const contract = callContractOf(role);
   const type = contract && wordingOf(contract).client;
   return type === 'WSClient' ? undefined : type;
+}
+
+function testWith(title: string, steps: readonly string[]): string {
+  return `test(${literal(title)}, async () => {\n${steps.map((step) => step && indent(step)).join('\n')}\n});`;
+}
+
+function eventTestOf(name: string, { operation, isReceived, payload }: FirstEvent): string {
+  const [role, event] = [literal(name), literal(operation)];
+  const publish = `publish(${event}${payload === undefined ? '' : `, ${literal(payload)}`});`;
+  return testWith(`${name} ${isReceived ? 'receives' : 'sends'} ${operation}`, [
+    ...(isReceived
+      ? [
+          `run.eventMock(${role}).returnFor(${event}, new MockResponse());`,
+          '',
+          `await run.broker().${publish}`,
+        ]
+      : [`await run.eventMock(${role}).${publish}`]),
+    'await run.settled();',
+    '',
+    `expect(run).toHaveMessage({ ${isReceived ? 'to' : 'from'}: ${role}, operation: ${event} });`,
+    'expect(run).toBeValid();',
+  ]);
 }
 
 function testOf(trial: Trial, isTypeScript: boolean): string {
   if ('problem' in trial) return `test.todo(${literal(`${trial.role.name} answers`)});`;
   const { name } = trial.role;
+  if ('event' in trial) return eventTestOf(name, trial.event);
   const { operation, input, reply } = trial.call;
   const [role, called] = [literal(name), literal(operation)];
   const type = isTypeScript ? clientTypeOf(trial.role) : undefined;
@@ -47,15 +73,16 @@ function testOf(trial: Trial, isTypeScript: boolean): string {
     `expect(run).toHaveMessage({ to: ${role}, operation: ${called} });`,
     'expect(run).toBeValid();',
   ];
-  const body = [...steps, ...checks].map((step) => step && indent(step)).join('\n');
-  return `test(${literal(`${name} answers ${operation}`)}, async () => {\n${body}\n});`;
+  return testWith(`${name} answers ${operation}`, [...steps, ...checks]);
 }
 
 function importsOf({ trials, isTypeScript }: TestContent): string {
   const called = trials.filter((trial) => 'call' in trial);
   const types = new Set(isTypeScript ? called.flatMap(({ role }) => clientTypeOf(role) ?? []) : []);
+  const hasStub = (trial: Trial): boolean =>
+    'call' in trial ? trial.call.reply !== undefined : 'event' in trial && trial.event.isReceived;
   const names = [
-    ...(called.some(({ call }) => call.reply !== undefined) ? ['MockResponse'] : []),
+    ...(trials.some(hasStub) ? ['MockResponse'] : []),
     ...[...types].map((type) => `type ${type}`),
   ];
   const line = (what: string, from: string): string =>

@@ -1,0 +1,177 @@
+import type { Contract, Protocol } from '@rehearsal/contract';
+import { checkProtocol, plainHttpContract } from '@rehearsal/contracts';
+import { resolveLimits, Trace, type CallTerms } from '@rehearsal/core';
+import { claim, ExchangeServer, openContract, termsOf, type ContractSource } from '@rehearsal/exchange';
+import { UsageError } from '@rehearsal/support';
+import { checkPort } from '@rehearsal/transport';
+import { Cors } from './cors';
+import { openFallback, type FallbackResponder } from './fallback-responder';
+import { checkFollowUps } from './follow-ups';
+import { HttpService } from './http-service';
+import { checkMockName, Mock } from './mock';
+import { checkMockOptions, type MockOptions } from './mock-options';
+import type { StubSpec } from './mock-response';
+import type { MockObserver, MockSettings } from './mock-settings';
+import { mountFastify, type MockArrival } from './mount-fastify';
+
+interface Running {
+  readonly server: ExchangeServer;
+  readonly fallback: FallbackResponder;
+}
+
+/** What `WSMock` and `RSMock` have in common. */
+export abstract class HttpMock extends Mock {
+  /** @internal */
+  declare service: HttpService | undefined;
+  readonly #source: ContractSource | undefined;
+  readonly #protocol: Protocol;
+  readonly #settings: MockSettings;
+  readonly #observers = new Set<MockObserver>();
+  #port: number | undefined;
+  #formerPort: number | undefined;
+  #running: Running | undefined;
+
+  /** @internal */
+  protected constructor(
+    name: string,
+    source: ContractSource | undefined,
+    protocol: Protocol,
+    options: MockOptions,
+  ) {
+    checkMockName(name);
+    const { path = `/${encodeURIComponent(name)}`, trace = new Trace(), port } = checkMockOptions(options);
+    const limits = resolveLimits(options.limits);
+    super(name, trace);
+    this.#source = source;
+    this.#protocol = protocol;
+    this.#port = port;
+    const cors = new Cors(options.cors);
+    const { hasContract } = this;
+    this.#settings = { name, path, hasContract, trace, limits, cors, options, observers: this.#observers };
+    if (typeof source !== 'string') this.#adopt(source ?? plainHttpContract(limits));
+    const terms = (): CallTerms | undefined =>
+      this.service && termsOf(this.service.contract, this.hasContract);
+    trace.vocabulary.addCallee(
+      { role: name, terms, isDeaf: () => this.#formerPort === undefined },
+      typeof source === 'string' ? source : source?.source,
+    );
+    trace.vocabulary.addLink({ from: undefined, to: name });
+    options.broker?.trace.vocabulary.addLink({ from: name, to: undefined });
+  }
+
+  /** Where it serves every operation. */
+  get url(): string {
+    return this.#server.url;
+  }
+
+  get port(): number {
+    return this.#server.port;
+  }
+
+  get contractUrl(): string {
+    if (this.#source === undefined) throw new UsageError(`The ${this.name} mock has no contract to publish.`);
+    return this.#server.contractUrl;
+  }
+
+  setPort(port: number | string): this {
+    if (this.isStarted) throw new UsageError(`The ${this.name} mock has started; call setPort before start.`);
+    this.#port = checkPort(port);
+    return this;
+  }
+
+  /** @internal */
+  get hasContract(): boolean {
+    return this.#source !== undefined;
+  }
+
+  /** @internal */
+  get isRunning(): boolean {
+    return this.#running !== undefined;
+  }
+
+  /** @internal Without a contract, the operations that its stubs have named. */
+  get contract(): Contract {
+    if (this.service) return this.service.contract;
+    throw new UsageError(`The ${this.name} mock has not loaded its contract: await start() first.`);
+  }
+
+  /** @internal As this process reaches it. */
+  get localUrl(): string {
+    return this.#server.localUrl;
+  }
+
+  /** @internal */
+  observe(observer: MockObserver): () => void {
+    this.#observers.add(observer);
+    return () => void this.#observers.delete(observer);
+  }
+
+  /** @internal */
+  protected get hasEverStarted(): boolean {
+    return this.#formerPort !== undefined;
+  }
+
+  /** @internal */
+  protected prepareFor({ followUps, source }: StubSpec): void {
+    if (source) throw new UsageError('fromQueue and fromExchange are for the stubs of an EventMock.');
+    checkFollowUps(followUps, this.name, this.#settings.options.broker);
+  }
+
+  /** @internal */
+  protected async open(): Promise<void> {
+    const { name, path, trace, limits, cors, options } = this.#settings;
+    const { allowImportsFrom, importMap, host, advertisedHost, tls } = options;
+    const service =
+      this.service ??
+      this.#adopt(await openContract(this.#source ?? '', { limits, allowImportsFrom, importMap }));
+    const { contract } = service;
+    this.checkWaitingStubs(service);
+    const fallback = await openFallback(options.fallback ?? 'fail', name, limits);
+    const server = await ExchangeServer.open({
+      owner: `The ${name} mock`,
+      listen: { port: this.#port, host, advertisedHost },
+      formerPort: this.#formerPort,
+      parties: { to: name, mocked: true },
+      ...{ tls, limits, trace, contract, path },
+      dress: (request, response) => cors.dress(request, response),
+      mount: (requests, serve) => mountFastify(requests, serve, (arrival) => this.#serve(arrival, fallback)),
+      onRefused: (request, problem) =>
+        this.service?.noteProblem(`refused #${request.id}: ${problem}`, request),
+    });
+    this.#formerPort = server.port;
+    this.#running = { server, fallback };
+  }
+
+  /** @internal */
+  protected close(): Promise<unknown> {
+    const running = this.#running;
+    this.#running = undefined;
+    return Promise.all([running?.server.close(), running?.fallback.close?.()]);
+  }
+
+  /** @internal */
+  protected renew(): void {
+    this.#running?.fallback.reset?.();
+    this.trace.reset();
+    // With no contract, the operations are those that the stubs named.
+    if (this.#source === undefined) this.#adopt(plainHttpContract(this.#settings.limits));
+    else if (this.service) this.#adopt(this.service.contract);
+  }
+
+  get #server(): ExchangeServer {
+    if (this.#running) return this.#running.server;
+    throw new UsageError(`The ${this.name} mock has no address until it runs: await start() first.`);
+  }
+
+  #serve(arrival: MockArrival, fallback: FallbackResponder): void {
+    const { request, call } = arrival;
+    const earlier = claim(this.trace, request, call.connection);
+    const era = this.trace.eras.of(request, arrival.era, earlier?.request);
+    const service = this.serviceOf(era) ?? this.service;
+    service?.serve(arrival, era, earlier, fallback);
+  }
+
+  #adopt(contract: Contract): HttpService {
+    return (this.service = new HttpService(this.#settings, checkProtocol(contract, this.#protocol)));
+  }
+}

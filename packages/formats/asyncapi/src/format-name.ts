@@ -1,0 +1,1 @@
+export const ASYNCAPI_NAME = 'AsyncAPI';

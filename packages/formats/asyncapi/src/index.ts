@@ -1,0 +1,2 @@
+export { ASYNCAPI } from './asyncapi-format';
+export { schemasContract } from './schemas-contract';

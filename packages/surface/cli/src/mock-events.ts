@@ -1,0 +1,23 @@
+import { Broker } from '@rehearsal/brokers';
+import type { Contract } from '@rehearsal/contract';
+import type { Trace } from '@rehearsal/core';
+import { EventMock, type MockOptions } from '@rehearsal/mocks';
+import type { ListenOptions } from '@rehearsal/transport';
+
+export interface EventMocking extends ListenOptions, Pick<MockOptions, 'invalidRequests' | 'limits'> {
+  /** The user's own broker. Default: the embedded one. */
+  readonly broker: string | undefined;
+  readonly trace: Trace;
+}
+
+/** Starts a broker's tap with a sampling mock behind it. The tap is what clients connect to. */
+export async function mockEvents(
+  name: string,
+  contract: Contract,
+  { broker: url, invalidRequests, ...options }: EventMocking,
+): Promise<Broker> {
+  // It runs beside the user's own work, so it neither waits for a turn nor removes anything.
+  const broker = new Broker(url, { ...options, contract, ...(url !== undefined && { isolate: false }) });
+  await new EventMock(name, broker, { fallback: 'sample', invalidRequests }).start();
+  return broker.start();
+}

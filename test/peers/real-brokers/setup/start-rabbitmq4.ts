@@ -1,0 +1,3 @@
+import { setUp, virtualHostsOn } from './start-brokers';
+
+export default setUp('rabbitmq4', virtualHostsOn(4));
