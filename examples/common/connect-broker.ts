@@ -1,4 +1,7 @@
 import type { Socket } from 'node:net';
+import type { Channel, Message } from 'amqplib';
+
+const MOST_RETRIES = 3;
 
 /** Gives whether the event was dealt with. What it publishes goes out before the event is acknowledged. */
 export type Consumer = (payload: string) => boolean;
@@ -25,18 +28,31 @@ async function connectMqtt(url: string, name: string): Promise<Connection> {
   };
 }
 
-async function connectAmqp(url: string, name: string): Promise<Connection> {
+/** What the queue rejects waits in another, which nobody consumes, and returns when its time there has run out. */
+async function declareWithRetries(channel: Channel, queue: string, retryAfter: number): Promise<void> {
+  const passingTo = (next: string) => ({ deadLetterExchange: '', deadLetterRoutingKey: next });
+  await channel.assertQueue(`${queue}.wait`, { ...passingTo(queue), messageTtl: retryAfter });
+  await channel.assertQueue(queue, passingTo(`${queue}.wait`));
+}
+
+function retriesOf({ properties }: Message): number {
+  return properties.headers?.['x-death']?.find(({ reason }) => reason === 'rejected')?.count ?? 0;
+}
+
+async function connectAmqp(url: string, name: string, retryAfter: number | undefined): Promise<Connection> {
   const { connect } = await import('amqplib');
   const connection = await connect(url, { noDelay: true });
   connection.on('error', (error) => console.error(`${name} lost its broker:`, error));
   const channel = await connection.createConfirmChannel();
   return {
     async consume(topics, consumer) {
-      await channel.assertQueue(name);
+      if (retryAfter === undefined) await channel.assertQueue(name);
+      else await declareWithRetries(channel, name, retryAfter);
       for (const topic of topics) await channel.bindQueue(name, 'amq.topic', topic);
       await channel.consume(name, (message) => {
         if (message === null) return;
-        if (consumer(message.content.toString())) channel.ack(message);
+        // After its last try, a rejection would only send it round again.
+        if (consumer(message.content.toString()) || retriesOf(message) >= MOST_RETRIES) channel.ack(message);
         else channel.reject(message, false);
       });
     },
@@ -52,7 +68,10 @@ async function connectAmqp(url: string, name: string): Promise<Connection> {
   };
 }
 
-/** An ordinary MQTT or AMQP client, whichever the URL asks for. */
-export function connectBroker(url: string, name: string): Promise<Connection> {
-  return url.startsWith('amqp') ? connectAmqp(url, name) : connectMqtt(url, name);
+/**
+ * An ordinary MQTT or AMQP client, whichever the URL asks for.
+ * @param retryAfter With AMQP, how many ms after a failure an event comes again. MQTT cannot reject one.
+ */
+export function connectBroker(url: string, name: string, retryAfter?: number): Promise<Connection> {
+  return url.startsWith('amqp') ? connectAmqp(url, name, retryAfter) : connectMqtt(url, name);
 }

@@ -5,7 +5,8 @@ import { connectBroker, type Connection } from './connect-broker';
 import { readRoutes, type Route } from './read-routes';
 
 /**
- * `PORT` and `BROKER_URL`. Two more seed faults: `IGNORE_EVENTS`, the types to leave unhandled, with commas between;
+ * `PORT` and `BROKER_URL`; and `RETRY_AFTER`, in ms, to have an event again on which the service has failed.
+ * Two more seed faults: `IGNORE_EVENTS`, the types to leave unhandled, with commas between;
  * and `DEDUPLICATE=no`, to act again on an event that comes twice.
  */
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -89,9 +90,10 @@ export class EventService {
 
   /** @param stores What a reset empties. */
   async start(...stores: { clear(): void }[]): Promise<Started> {
-    const { PORT, BROKER_URL } = this.#env;
+    const { PORT, BROKER_URL, RETRY_AFTER } = this.#env;
     if (!PORT || !BROKER_URL) throw new Error(`${this.#name} needs PORT and BROKER_URL.`);
-    const broker = (this.#broker = await connectBroker(BROKER_URL, this.#name));
+    const retryAfter = RETRY_AFTER ? Number(RETRY_AFTER) : undefined;
+    const broker = (this.#broker = await connectBroker(BROKER_URL, this.#name, retryAfter));
     const stop = async (): Promise<void> => void (await Promise.all([this.#app.close(), broker.close()]));
     try {
       await broker.consume([...this.#handlers.keys()], (payload) => this.#consume(payload));
@@ -107,11 +109,11 @@ export class EventService {
     const complain = (error: unknown): void => console.error(`${this.#name} failed on ${payload}:`, error);
     try {
       const event = JSON.parse(payload) as Envelope<never>;
-      if (event.id !== undefined && this.#env.DEDUPLICATE !== 'no') {
-        if (this.#seen.has(event.id)) return true;
-        this.#seen.add(event.id);
-      }
+      const id = this.#env.DEDUPLICATE === 'no' ? undefined : event.id;
+      if (id !== undefined && this.#seen.has(id)) return true;
       const answer = this.#handlers.get(event.type)?.(event);
+      // Only now, so that a retry is not taken for a duplicate.
+      if (id !== undefined) this.#seen.add(id);
       if (answer) this.#publish(answer, event.correlationId, event.traceparent).catch(complain);
       return true;
     } catch (error) {

@@ -3,9 +3,9 @@ version: 1
 name: Money transfer
 
 roles:
-  accounts: { contract: contracts/accounts.yaml }
-  transfers: { contract: contracts/transfers.yaml }
-  view: { contract: contracts/view.yaml }
+  accounts: { contract: [contracts/accounts.yaml, contracts/accounts.asyncapi.yaml] }
+  transfers: { contract: [contracts/transfers.yaml, contracts/transfers.asyncapi.yaml] }
+  view: { contract: [contracts/view.yaml, contracts/view.asyncapi.yaml] }
 
 services:
   accounts:
@@ -22,50 +22,3 @@ brokers:
   events:
     # An mqtt:// or amqp:// URL. Without one, the embedded broker.
     url: ${env.REHEARSAL_TEST_BROKER:-}
-    schemas:
-      '#': ../common/envelope.schema.json
-      AccountOpened:
-        required: [data]
-        properties:
-          data:
-            type: object
-            required: [accountId, title, balance]
-            properties:
-              accountId: { type: string }
-              title: { type: string }
-              balance: { type: number, minimum: 0, maximum: 1000000000 }
-      AccountDeleted:
-        required: [data]
-        properties:
-          data:
-            type: object
-            required: [accountId]
-            properties:
-              accountId: { type: string }
-      MoneyTransferCreated: &transfer
-        required: [data]
-        properties:
-          data:
-            type: object
-            required: [fromAccountId, toAccountId, amount]
-            properties:
-              fromAccountId: { type: string }
-              toAccountId: { type: string }
-              amount: { type: number, minimum: 0.01, maximum: 1000000000 }
-      DebitRecorded: *transfer
-      FailedDebitRecorded: *transfer
-      CreditRecorded: *transfer
-      FailedCreditRecorded: *transfer
-      AccountDebited: &movement
-        required: [data]
-        properties:
-          data:
-            type: object
-            required: [accountId, amount]
-            properties:
-              accountId: { type: string }
-              amount: { type: number, minimum: 0.01, maximum: 1000000000 }
-      AccountDebitFailed: *movement
-      AccountCredited: *movement
-      AccountCreditFailed: *movement
-      AccountRefunded: *movement

@@ -3,13 +3,13 @@ version: 1
 name: Customers and orders
 
 roles:
-  customers: { contract: contracts/customers.yaml }
-  orders: { contract: contracts/orders.yaml }
+  customers: { contract: [contracts/customers.yaml, contracts/customers.asyncapi.yaml] }
+  orders: { contract: [contracts/orders.yaml, contracts/orders.asyncapi.yaml] }
 
 services:
   customers:
     module: dist/customers.js
-    env: { BROKER_URL: '${events.url}' }
+    env: { BROKER_URL: '${events.url}', RETRY_AFTER: '200' }
   orders:
     module: dist/orders.js
     env: { BROKER_URL: '${events.url}' }
@@ -18,14 +18,3 @@ brokers:
   events:
     # An mqtt:// or amqp:// URL. Without one, the embedded broker.
     url: ${env.REHEARSAL_TEST_BROKER:-}
-    schemas:
-      '#': ../common/envelope.schema.json
-      ReserveCredit:
-        required: [data]
-        properties:
-          data:
-            type: object
-            required: [customerId, total]
-            properties:
-              customerId: { type: string }
-              total: { type: number, minimum: 0, maximum: 1000000000 }

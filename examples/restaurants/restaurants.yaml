@@ -3,8 +3,8 @@ version: 1
 name: Restaurants
 
 roles:
-  command: { contract: contracts/command.yaml }
-  view: { contract: contracts/view.yaml }
+  command: { contract: [contracts/command.yaml, contracts/command.asyncapi.yaml] }
+  view: { contract: [contracts/view.yaml, contracts/view.asyncapi.yaml] }
 
 services:
   command:
@@ -18,16 +18,3 @@ brokers:
   events:
     # An mqtt:// or amqp:// URL. Without one, the embedded broker.
     url: ${env.REHEARSAL_TEST_BROKER:-}
-    schemas:
-      '#': ../common/envelope.schema.json
-      RestaurantCreated: &restaurant
-        required: [data]
-        properties:
-          data:
-            type: object
-            required: [name, zipCodes, openingHours]
-            properties:
-              name: { type: string }
-              zipCodes: { type: array }
-              openingHours: { type: array }
-      RestaurantUpdated: *restaurant
