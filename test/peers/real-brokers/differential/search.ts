@@ -1,0 +1,78 @@
+import { directly, throughBroker, type OpenRoute } from './route';
+
+const { DIFFERENTIAL_SEED, DIFFERENTIAL_RUNS, DIFFERENTIAL_SHRINK, DIFFERENTIAL_CONTROL } = process.env;
+
+/** The control runs each program directly twice, to show that programs do not differ from themselves. */
+const TESTED = DIFFERENTIAL_CONTROL === 'yes' ? directly : throughBroker();
+
+/** Shrinking runs a program hundreds of times. */
+export const TIME_LIMIT = DIFFERENTIAL_SHRINK === 'yes' ? 900_000 : 120_000;
+
+export interface Subject<Action> {
+  generate(seed: number): Action[];
+  /**
+   * Notes in `seen` what the clients saw at each step, and throws if the program cannot go on. The second run gets what
+   * the first saw, to know what to wait for.
+   */
+  run(program: readonly Action[], route: OpenRoute, seen: unknown[], first?: unknown[]): Promise<void>;
+}
+
+export function seeds(runs: number): number[] {
+  const length = Number(DIFFERENTIAL_RUNS ?? runs);
+  return Array.from({ length }, (_, place) => Number(DIFFERENTIAL_SEED ?? 1) + place);
+}
+
+async function observe<Action>(
+  subject: Subject<Action>,
+  program: readonly Action[],
+  route: OpenRoute,
+  first?: unknown[],
+) {
+  const seen: unknown[] = [];
+  const failure = await subject.run(program, route, seen, first).then(
+    () => undefined,
+    (error: Error) => `After ${seen.length} steps: ${error.message}`,
+  );
+  return { seen, failure };
+}
+
+/** The first way in which the program goes otherwise by `route` than it does directly. */
+export async function differenceIn<Action>(
+  subject: Subject<Action>,
+  program: readonly Action[],
+  route: OpenRoute = TESTED,
+): Promise<string | undefined> {
+  const direct = await observe(subject, program, directly);
+  if (direct.failure) return `The test's model is wrong, for the direct run failed. ${direct.failure}`;
+  const tested = await observe(subject, program, route, direct.seen);
+  try {
+    for (const [step, seen] of tested.seen.entries()) expect(seen).toEqual(direct.seen[step]);
+  } catch (error) {
+    return `The clients saw something else than they do directly. ${(error as Error).message}`;
+  }
+  return tested.failure;
+}
+
+/** Leaves out ever smaller stretches, for as long as some difference remains. */
+async function shrink<Action>(subject: Subject<Action>, program: Action[], difference: string) {
+  for (let stretch = program.length >> 1; stretch > 0; stretch >>= 1) {
+    for (let end = program.length; end > 0; end -= stretch) {
+      const shorter = [...program.slice(0, Math.max(0, end - stretch)), ...program.slice(end)];
+      const found = await differenceIn(subject, shorter);
+      if (found) [program, difference] = [shorter, found];
+    }
+  }
+  return { program, difference };
+}
+
+export async function expectNoDifference<Action>(subject: Subject<Action>, seed: number): Promise<void> {
+  let program = subject.generate(seed);
+  let difference = await differenceIn(subject, program);
+  if (difference === undefined) return;
+  if (DIFFERENTIAL_SHRINK === 'yes') ({ program, difference } = await shrink(subject, program, difference));
+  const listing = program.map((action, place) => `${place} ${JSON.stringify(action)}`).join('\n');
+  throw new Error(
+    `${difference}\n\nRepeat it with DIFFERENTIAL_SEED=${seed} DIFFERENTIAL_RUNS=1, and shorten it with ` +
+      `DIFFERENTIAL_SHRINK=yes. The program:\n${listing}`,
+  );
+}
