@@ -220,9 +220,8 @@ export class Broker {
   #problemsWith(messages: readonly Message[]): Problem[] {
     const { payloads } = this.#board;
     if (payloads.contracts.all === undefined) return [];
-    // The trace may be shared with other brokers.
-    return messages
-      .filter((one) => one.kind === 'event' && one.toRecord().content === payloads.read)
+    return payloads
+      .eventsAmong(messages)
       .filter((event) => this.#ours.get(event) !== false)
       .flatMap((event) => problemsWith(event, payloads, this.#ours.has(event)));
   }

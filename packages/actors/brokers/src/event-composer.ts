@@ -1,5 +1,6 @@
 import type { Operation } from '@rehearsal/contract';
 import { newTraceparent, ValidationError, type Message, type Trace, type Violation } from '@rehearsal/core';
+import { toPayload } from '@rehearsal/json-schema';
 import { formatValue, getField, UsageError } from '@rehearsal/support';
 import type { BrokerEvent, EventOptions, Party } from './broker-event';
 import {
@@ -11,9 +12,15 @@ import {
   type Outlet,
 } from './contracts/outlets';
 import { correlationIdOf, replyToOf } from './contracts/replies';
-import { isWritten, optionsOf, wholeValue, writeEvent, type Contents } from './contracts/write-event';
+import {
+  defined,
+  isWritten,
+  optionsOf,
+  wholeValue,
+  writeEvent,
+  type Contents,
+} from './contracts/write-event';
 import { eventRecord } from './recording/event-record';
-import { toPayload } from './recording/to-payload';
 import type { Switchboard } from './switchboard';
 import { checkSize } from './taps/check-size';
 
@@ -39,10 +46,6 @@ interface Route {
 }
 
 const NOBODY = { role: undefined, service: undefined };
-
-function defined<Options extends object>(options: Options): Options {
-  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)) as Options;
-}
 
 /** Makes the events that tests and mocks publish. */
 export class EventComposer {

@@ -41,22 +41,18 @@ export class WireReader {
     if (operation === undefined) return this.#replyToAny;
     let reader = this.#replyReaders.get(operation);
     if (reader === undefined) {
-      reader = (reply) =>
-        asCloudEventReply(operation.wire.readResponse(responseOf(reply)), reply, operation.name, this.limits);
+      reader = (reply) => this.#readReply(reply, operation);
       this.#replyReaders.set(operation, reader);
     }
     return reader;
   }
 
-  readonly #replyToAny = (reply: Message): Reading => {
-    const operation = operationOf(reply.answers);
-    return asCloudEventReply(
-      (operation ?? this.contract).wire.readResponse(responseOf(reply)),
-      reply,
-      operation?.name,
-      this.limits,
-    );
-  };
+  readonly #replyToAny = (reply: Message): Reading => this.#readReply(reply, operationOf(reply.answers));
+
+  #readReply(reply: Message, operation: Operation | undefined): Reading {
+    const reading = (operation ?? this.contract).wire.readResponse(responseOf(reply));
+    return asCloudEventReply(reading, reply, operation?.name, this.limits);
+  }
 }
 
 /** The operation that a request recorded through a `WireReader` is for. */

@@ -2,7 +2,7 @@ import type { Client } from '@rehearsal/clients';
 import type { Contract, Operation } from '@rehearsal/contract';
 import { citedBy, Message, problemWith, type Problem } from '@rehearsal/core';
 import { OperationTests, type Relation } from '@rehearsal/metamorphic';
-import { checkCount, formatValue, messageOf, plural, UsageError } from '@rehearsal/support';
+import { formatValue, messageOf, plural, UsageError } from '@rehearsal/support';
 import { findingOf, type RoleFinding } from './finding';
 import { KnownValues } from './known-values';
 import type { GenerateOptions } from './role-options';
@@ -65,8 +65,8 @@ function describeRefusals({ operation, refusals }: Trial, canBeAllowed: boolean)
 export function generatedFindings(
   contract: Contract,
   options: GenerateOptions,
+  runs: number,
 ): (subject: Subject, published: () => Promise<Problem[]>) => Promise<RoleFinding[]> {
-  const runs = checkCount('runs', options.runs ?? 30);
   const named = (names: readonly string[]): Operation[] => names.map((name) => contract.operation(name));
   const operations = options.operations ? named(options.operations) : contract.operations;
   const excused = named(options.allowRefused ?? []).map(({ name }) => name);

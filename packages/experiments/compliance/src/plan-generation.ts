@@ -24,7 +24,7 @@ export function planGeneration(
   options: GenerateOptions,
 ): GenerationPlan {
   checkOptionNames('generate', options, ['operations', 'runs', 'seed', 'allowRefused']);
-  checkCount('runs', options.runs ?? 30);
+  const runs = checkCount('runs', options.runs ?? 30);
   if (calls === undefined && check === undefined)
     throw new UsageError(`The role "${role.name}" has no contract to generate requests from.`);
   const isEvent = (name: string): boolean =>
@@ -37,7 +37,7 @@ export function planGeneration(
   if (calls === undefined && sent.length === 0) throw new UsageError('generate has no operation to call.');
   const makesCalls = calls !== undefined && (sent.length === 0 || (called ?? calls.operations).length > 0);
   return {
-    calls: makesCalls ? generatedFindings(calls, { ...options, operations: called }) : undefined,
-    events: check && ((run) => check.generate(run, sent, options)),
+    calls: makesCalls ? generatedFindings(calls, { ...options, operations: called }, runs) : undefined,
+    events: check && ((run) => check.generate(run, sent, runs, options.seed)),
   };
 }

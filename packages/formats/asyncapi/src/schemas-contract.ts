@@ -3,6 +3,7 @@ import { isUndeclaredField, resolveLimits, type Violation } from '@rehearsal/cor
 import { pointerTo, readLoneSchema, SchemaTools } from '@rehearsal/json-schema';
 import { messageOf, UsageError } from '@rehearsal/support';
 import { Address } from './channels/address';
+import { ANY_MESSAGE } from './channels/channel';
 import type { Arrival } from './channels/channel-address';
 import { EventContract } from './event-contract';
 import { EventOperation } from './event-operation';
@@ -27,17 +28,7 @@ function payloadOf(name: string, schema: unknown): JsonSchemaPayload {
 }
 
 function operationOf(name: string, schema: unknown): EventOperation {
-  const payload = payloadOf(name, schema);
-  const message = {
-    name: undefined,
-    aliases: [],
-    contentType,
-    payload,
-    headers: undefined,
-    correlationId: undefined,
-    examples: [],
-    key: undefined,
-  };
+  const message = { ...ANY_MESSAGE, contentType, payload: payloadOf(name, schema) };
   const request = { address: name, parameters: new Map(), messages: [message], bindings: {} };
   return new EventOperation({ name, documentation: undefined, action: undefined, request }, SOURCE);
 }

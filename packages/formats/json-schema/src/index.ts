@@ -5,6 +5,7 @@ export { wireValue } from './json/wire-value';
 export { writeExactJson, writeJson } from './json/write-json';
 export { withEmptyArrays } from './notations/empty-arrays';
 export { readXmlBody } from './notations/read-xml-body';
+export { toPayload } from './notations/to-payload';
 export { allowsScalar, jsonOrText, textOfValue, typedText } from './notations/typed-text';
 export { writeXmlBody } from './notations/write-xml-body';
 export { pointerSteps, pointerTo } from './references/json-pointer';

@@ -36,5 +36,6 @@ export type { Direction, Operation } from './operation';
 export type { ImportReader, SourceDocument } from './source-document';
 export { below } from './violations/below';
 export { bodyMisfits } from './violations/body-misfits';
+export { distinctViolations } from './violations/distinct-violations';
 export { isLikelier, isRuledOut, type Likeness } from './event-binding/likeness';
 export { isSlip } from './is-slip';

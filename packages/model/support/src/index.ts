@@ -39,6 +39,7 @@ export { isRemark, looksLikeValue, looksSecret } from './secrets/value-looks';
 export { reachOf } from './secrets/value-reach';
 export { decodeText, EncodingError } from './text/decode-text';
 export { encodeText } from './text/encode-text';
+export { escapeRegExp } from './text/escape-regexp';
 export { checkFormatVersion } from './text/format-version';
 export { indent } from './text/indent';
 export { parseYaml, type ParsedYaml } from './text/parse-yaml';

@@ -30,7 +30,6 @@ function typesOf(operation: Operation, field: string): unknown[] {
 /** Finds operations by the names that users give to events. */
 export class ChannelNames {
   constructor(
-    private readonly matches: (filter: string, topic: string) => boolean,
     private readonly dialect: Dialect,
     private readonly operationField: string | undefined,
   ) {}
@@ -52,7 +51,7 @@ export class ChannelNames {
       const filled = filter
         .split(separator)
         .map((level, at) => (level === hole ? (levels[at] ?? hole) : level));
-      return /[#+*]/.test(name) && this.matches(name, filled.join(separator));
+      return /[#+*]/.test(name) && this.dialect.matches(name, filled.join(separator));
     });
   }
 

@@ -1,6 +1,6 @@
 import { isLikelier, isRuledOut, type ContractEvents, type EventMatch } from '@rehearsal/contract';
 import type { Message } from '@rehearsal/core';
-import { eventOf, exchangeOf, openEvent } from '../recording/open-event';
+import { eventOf, openEvent, placeOf } from '../recording/open-event';
 import type { Payloads } from '../recording/payloads';
 import { bindingOf } from './channel-names';
 import { declarationsOf, isIn, isOfDocument, isSent, type Declaration } from './declarations';
@@ -28,20 +28,15 @@ export function foreignMessageOf(
   const likeness = payloads.judge(own, eventOf(event))?.likeness();
   if (likeness === undefined || likeness.isNamed) return undefined;
   if (isLeft) return name;
-  return documentsOf(payloads)
+  return payloads.contracts.singleDocuments
     .filter((document) => rivals.some((one) => isIn(document, one)))
     .map((document) => payloads.judge(document, eventOf(event)))
     .find((verdict) => verdict?.violations.length === 0 && isLikelier(verdict.likeness(), likeness))?.message;
 }
 
-function documentsOf({ contracts: { documents } }: Payloads): readonly ContractEvents[] {
-  return documents === undefined ? [] : (documents.parts ?? [documents]);
-}
-
 /** The names of all the messages that some application is said to send where the event was published. */
 function messagesSentAt(event: Message, { contracts, dialect }: Payloads): Set<string> {
-  const published = eventOf(event);
-  const place = { topic: published.topic, exchange: exchangeOf(published, dialect) };
+  const place = placeOf(eventOf(event), dialect);
   const bindings = contracts.documents?.operationsAt(place).map(bindingOf) ?? [];
   return new Set(bindings.flatMap(({ action, request }) => (action === 'send' ? request.messageNames : [])));
 }
@@ -52,7 +47,7 @@ function messagesSentAt(event: Message, { contracts, dialect }: Payloads): Set<s
  * message is sent, since among several it may be waiting for another.
  */
 export function objectionsTo(event: Message, payloads: Payloads): EventMatch[] {
-  const documents = documentsOf(payloads);
+  const documents = payloads.contracts.singleDocuments;
   if (documents.length < 2 || event.answers !== undefined) return [];
   const declarations = declarationsOf(event).filter(isOfDocument);
   const [taken] = declarations;

@@ -37,6 +37,11 @@ export class EventContracts {
     else this.#combine();
   }
 
+  /** Each of `documents` by itself. */
+  get singleDocuments(): readonly ContractEvents[] {
+    return this.documents === undefined ? [] : (this.documents.parts ?? [this.documents]);
+  }
+
   get isLoaded(): boolean {
     return this.#unloaded.length === 0;
   }

@@ -1,4 +1,4 @@
-import type { ContractEvents, EventVerdict } from '@rehearsal/contract';
+import { distinctViolations, type ContractEvents, type EventVerdict } from '@rehearsal/contract';
 import { isIn, isSent } from './declarations';
 
 /** The verdict of all contracts, with that of the sender's own first, however well another's message fits. */
@@ -17,8 +17,5 @@ export function heldToOwn(
     (one) => !isIn(own, one) && (!isSent(one) || one.violations.length === 0),
   );
   const matches = [...owns.matches, ...others];
-  const violations = new Map(
-    matches.flatMap((one) => one.violations).map((one) => [one.path + one.message, one]),
-  );
-  return { ...owns, matches, violations: [...violations.values()] };
+  return { ...owns, matches, violations: distinctViolations(matches.flatMap((one) => one.violations)) };
 }

@@ -1,7 +1,7 @@
 import type { ChannelBinding, Operation } from '@rehearsal/contract';
 import type { Headers } from '@rehearsal/core';
 import type { BrokerEvent } from '../broker-event';
-import { exchangeOf, openEvent, type OpeningRules } from '../recording/open-event';
+import { openEvent, placeOf, type OpeningRules } from '../recording/open-event';
 import { bindingOf } from './channel-names';
 import type { EventContracts } from './event-contracts';
 import { judgeEvent } from './event-judge';
@@ -48,9 +48,9 @@ export class Replies {
   isRequest(event: BrokerEvent): boolean {
     const { documents } = this.rules.contracts;
     if (documents === undefined || this.#asking.length === 0) return false;
-    const place = { topic: event.topic, exchange: exchangeOf(event, this.rules.dialect) };
+    const place = placeOf(event, this.rules.dialect);
     if (documents.operationsAt(place).length === 0) return false;
-    const replying = (documents.parts ?? [documents]).filter(({ operations }) =>
+    const replying = this.rules.contracts.singleDocuments.filter(({ operations }) =>
       operations.some((one) => bindingOf(one).response?.match(place)),
     );
     if (replying.length === 0) return false;
@@ -66,7 +66,7 @@ export class Replies {
   }
 
   idIn(answer: BrokerEvent): string | undefined {
-    const place = { topic: answer.topic, exchange: exchangeOf(answer, this.rules.dialect) };
+    const place = placeOf(answer, this.rules.dialect);
     const channels = this.#asking.flatMap((operation) => bindingOf(operation).response ?? []);
     const own = channels.filter((channel) => channel.match(place));
     // A request may name any address for its answer.
@@ -83,7 +83,7 @@ export class Replies {
   declaredFor(request: BrokerEvent): DeclaredAnswer | undefined {
     const { documents } = this.rules.contracts;
     if (documents === undefined || this.#asking.length === 0) return undefined;
-    const place = { topic: request.topic, exchange: exchangeOf(request, this.rules.dialect) };
+    const place = placeOf(request, this.rules.dialect);
     if (!documents.operationsAt(place).some((one) => bindingOf(one).response)) return undefined;
     const { wire, cloudEvent } = openEvent(request, this.rules);
     const verdict = judgeEvent(documents, wire, cloudEvent);

@@ -22,13 +22,11 @@ function mended(key: string, name: string): string | undefined {
 }
 
 /** A key of `schemas` may go unused, but one that is a slip for an event's name has left that event unchecked. */
-export function schemaSlips(messages: readonly Message[], { contracts, read }: Payloads): string[] {
-  const keys = contracts.all?.operations.filter((operation) => !isOfDocument({ operation })) ?? [];
+export function schemaSlips(messages: readonly Message[], payloads: Payloads): string[] {
+  const keys = payloads.contracts.all?.operations.filter((operation) => !isOfDocument({ operation })) ?? [];
   if (keys.every((key) => USED.has(key))) return [];
-  // The trace may be shared with other brokers.
-  const events = messages.filter((one) => one.kind === 'event' && one.toRecord().content === read);
   const names = new Set<string>();
-  for (const event of events.map(originalOf)) {
+  for (const event of payloads.eventsAmong(messages).map(originalOf)) {
     for (const { operation } of declarationsOf(event)) USED.add(operation);
     for (const name of [event.url, event.operation]) if (name) names.add(name);
   }

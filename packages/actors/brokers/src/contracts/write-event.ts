@@ -1,11 +1,10 @@
 import type { DeclaredMessage, WrittenEvent } from '@rehearsal/contract';
 import { Item } from '@rehearsal/core';
 import { readCloudEvent, type CloudEvent } from '@rehearsal/http';
-import { writeJson } from '@rehearsal/json-schema';
+import { toPayload, writeJson } from '@rehearsal/json-schema';
 import { getField, isPlainObject } from '@rehearsal/support';
 import type { EventOptions } from '../broker-event';
 import type { PublishOptions } from '../broker-options';
-import { toPayload } from '../recording/to-payload';
 import { hasEnvelopeSchema, hasEnvelopeType } from './declared-messages';
 import type { Dialect } from './dialect';
 import { isEnvelope } from './envelopes';
@@ -67,10 +66,14 @@ function without(value: unknown, [step, ...rest]: readonly string[]): unknown {
   return rest.length === 0 || inner === undefined ? others : { ...others, [step]: without(inner, rest) };
 }
 
+/** Without those that are undefined, which a spread would let override others. */
+export function defined<Options extends object>(options: Options): Options {
+  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)) as Options;
+}
+
 /** What the channel's bindings ask of the protocol at hand. */
 export function optionsOf({ channel: { amqp, mqtt } }: Outlet, { hasExchanges }: Dialect): EventOptions {
-  const facts = hasExchanges ? { exchange: amqp?.exchange } : { qos: mqtt?.qos, retain: mqtt?.retain };
-  return Object.fromEntries(Object.entries(facts).filter(([, fact]) => fact !== undefined));
+  return defined(hasExchanges ? { exchange: amqp?.exchange } : { qos: mqtt?.qos, retain: mqtt?.retain });
 }
 
 /** @param correlationId Goes where the contract keeps it, unless the test has put one there. */

@@ -1,4 +1,4 @@
-import type { WireEvent } from '@rehearsal/contract';
+import type { EventPlace, WireEvent } from '@rehearsal/contract';
 import { CLOUD_EVENT_HEADERS, Item, type Limits, type Message } from '@rehearsal/core';
 import { withJsonData } from '@rehearsal/exchange';
 import { readCloudEvent, type CloudEvent } from '@rehearsal/http';
@@ -27,8 +27,12 @@ export function eventOf({ url: topic = '', raw: payload, headers }: Message): Br
   return { topic, payload, headers };
 }
 
-export function exchangeOf({ headers: { exchange } }: BrokerEvent, dialect: Dialect): string | undefined {
+function exchangeOf({ headers: { exchange } }: BrokerEvent, dialect: Dialect): string | undefined {
   return dialect.hasExchanges && typeof exchange === 'string' ? exchange : undefined;
+}
+
+export function placeOf(event: BrokerEvent, dialect: Dialect): EventPlace {
+  return { topic: event.topic, exchange: exchangeOf(event, dialect) };
 }
 
 /** Its topic or routing key, and where that is empty, its exchange. */

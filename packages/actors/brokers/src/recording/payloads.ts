@@ -2,7 +2,7 @@ import type { ContractEvents, EventMatch, EventVerdict } from '@rehearsal/contra
 import { resolveLimits, type Content, type ContentReader, type Limits, type Message } from '@rehearsal/core';
 import { withData } from '@rehearsal/exchange';
 import { withCloudEventData } from '@rehearsal/http';
-import { writeJson } from '@rehearsal/json-schema';
+import { toPayload, writeJson } from '@rehearsal/json-schema';
 import { UsageError } from '@rehearsal/support';
 import type { BrokerEvent } from '../broker-event';
 import type { BrokerOptions } from '../broker-options';
@@ -12,11 +12,10 @@ import type { Dialect } from '../contracts/dialect';
 import { EventContracts } from '../contracts/event-contracts';
 import { judgeEvent } from '../contracts/event-judge';
 import { heldToOwn } from '../contracts/held-to-own';
-import { correlationIdOf, Replies, type ExpectedAnswer } from '../contracts/replies';
+import { correlationIdOf, Replies } from '../contracts/replies';
 import { compressedLike } from './compression';
 import { eventBody, isInEnvelope } from './event-body';
-import { eventOf, exchangeOf, mayBeCloudEvent, openEvent, placeNameOf, type OpenedEvent } from './open-event';
-import { toPayload } from './to-payload';
+import { eventOf, mayBeCloudEvent, openEvent, placeNameOf, placeOf, type OpenedEvent } from './open-event';
 
 /** The contract's first. A reply does not go by the name of its operation, which means the request. */
 function namesIn(verdict: EventVerdict | undefined): string[] {
@@ -27,7 +26,6 @@ function namesIn(verdict: EventVerdict | undefined): string[] {
 /** Gives payloads their meaning: a body, an operation, and what their contracts say of them. */
 export class Payloads {
   readonly operationField: string | undefined;
-  readonly matches: Dialect['matches'];
   readonly limits: Limits;
   readonly contracts: EventContracts;
   readonly channels: ChannelNames;
@@ -39,11 +37,10 @@ export class Payloads {
     options: BrokerOptions,
     readonly dialect: Dialect,
   ) {
-    this.matches = dialect.matches;
     this.operationField = options.operationField;
     this.limits = resolveLimits(options.limits);
     this.contracts = new EventContracts(options, dialect.matches);
-    this.channels = new ChannelNames(dialect.matches, dialect, this.operationField);
+    this.channels = new ChannelNames(dialect, this.operationField);
     this.replies = new Replies(this);
   }
 
@@ -101,18 +98,13 @@ export class Payloads {
   /** The same for a message, which is read only if the contract has an operation where it was published. */
   judgeAgain(contract: ContractEvents, message: Message): EventVerdict | undefined {
     const event = eventOf(message);
-    const place = { topic: event.topic, exchange: exchangeOf(event, this.dialect) };
+    const place = placeOf(event, this.dialect);
     return contract.operationsAt(place).length > 0 ? this.judge(contract, event) : undefined;
   }
 
-  /** Where a request wants its answer, and the id that the answer will carry. */
-  expectedAnswer(event: BrokerEvent): ExpectedAnswer | undefined {
-    return this.replies.expectedBy(event);
-  }
-
-  /** The id by which an event names the request that it answers, if it is an answer. */
-  answerIdOf(event: BrokerEvent): string | undefined {
-    return this.replies.idIn(event);
+  /** The events that were recorded here. A trace may be shared with other brokers. */
+  eventsAmong(messages: readonly Message[]): Message[] {
+    return messages.filter((one) => one.kind === 'event' && one.toRecord().content === this.read);
   }
 
   /**

@@ -21,7 +21,7 @@ export class Questions {
 
   /** Takes any event, and keeps it if it asks for an answer. */
   add(message: Message, event: BrokerEvent): void {
-    const expected = this.payloads.expectedAnswer(event);
+    const expected = this.payloads.replies.expectedBy(event);
     // An answer often repeats all the properties of its request.
     if (expected === undefined || message.answers !== undefined) return;
     const { id } = expected;
@@ -64,7 +64,7 @@ export class Questions {
     const asked = this.#byAddress.get(address) ?? this.#byAddress.get(`${event.exchange}/${address}`);
     if (asked === undefined || this.payloads.replies.isRequest(event)) return undefined;
     const isCause = cause && this.#byAddress.get(this.#wishes.get(cause)?.address ?? '') === asked;
-    const request = isCause ? cause : this.#choose(asked, this.payloads.answerIdOf(event), sender);
+    const request = isCause ? cause : this.#choose(asked, this.payloads.replies.idIn(event), sender);
     if (request === undefined) return undefined;
     // A reply address is a queue's name, which another exchange than the default need not know.
     const isAstray = event.exchange && !isCause && request.headers['reply-to'] === address && !isRouted();

@@ -1,7 +1,7 @@
 import { Transform } from 'node:stream';
 import { codingNameOf } from '@rehearsal/core';
 import { compressed, decompressedBody, headerOf, isLoopback, type WireResponse } from '@rehearsal/http';
-import { clock } from '@rehearsal/support';
+import { clock, escapeRegExp } from '@rehearsal/support';
 import {
   mapHeaders,
   withHeader,
@@ -22,10 +22,6 @@ const HOLD = 50;
 /** The end of a piece of text that may be the beginning of an address. */
 const UNFINISHED = /[\w.:%/\\[\]-]{1,300}$/;
 
-function escaped(text: string): string {
-  return text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
-}
-
 interface Origin {
   readonly isSecure: boolean;
   readonly host: string;
@@ -33,7 +29,7 @@ interface Origin {
 
 /** Replaces addresses at these hosts, as plain text, JSON and a query write them. */
 function replacer(isSecure: boolean, hosts: readonly string[], to: Origin): (text: string) => string {
-  const any = hosts.flatMap((host) => [host, encodeURIComponent(host)]).map(escaped);
+  const any = hosts.flatMap((host) => [host, encodeURIComponent(host)]).map(escapeRegExp);
   const start = `(?:(http|ws)${isSecure ? 's' : ''}(:|%3A)|(?<![:\\w/]))(//|\\\\/\\\\/|%2F%2F)`;
   const pattern = new RegExp(`${start}(?:${any.join('|')})(?![\\w-]|\\.\\w|:\\d|%3A\\d)`, 'gi');
   return (text) =>

@@ -95,7 +95,7 @@ export class EventService extends MockService<EventSettings> {
 
     const { payloads } = this.settings.options.broker.board;
     const isAsking = heard.operations.some((operation) => operation.events?.response);
-    const wantsReply = isAsking && event !== undefined && payloads.expectedAnswer(event) !== undefined;
+    const wantsReply = isAsking && event !== undefined && payloads.replies.expectedBy(event) !== undefined;
     const fitting = stubbed.filter((one) => heard.isOfOperationOf(one));
     for (const subscription of fitting) {
       const action = this.#stubs.answer(subscription, { ...cause, wantsReply });

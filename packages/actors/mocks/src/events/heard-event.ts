@@ -52,6 +52,6 @@ export class HeardEvent {
     if (name === topic) return 1;
     if (isByOperation) return operation && this.operations.includes(operation) ? 0 : undefined;
     if (this.#names.includes(name)) return 0;
-    return this.payloads.matches(name, topic) ? 2 : undefined;
+    return this.payloads.dialect.matches(name, topic) ? 2 : undefined;
   }
 }

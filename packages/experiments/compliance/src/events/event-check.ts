@@ -4,7 +4,6 @@ import type { Contract, Operation } from '@rehearsal/contract';
 import { citedBy, citing, problemWith, type Problem } from '@rehearsal/core';
 import { Expectation, HOLDS, relation } from '@rehearsal/metamorphic';
 import {
-  checkCount,
   checkDuration,
   checkOptionNames,
   formatValue,
@@ -13,7 +12,7 @@ import {
   VerificationError,
 } from '@rehearsal/support';
 import { findingOf, type RoleFinding } from '../finding';
-import type { EventCheckOptions, GenerateOptions, MessageData } from '../role-options';
+import type { EventCheckOptions, MessageData } from '../role-options';
 import { EventSender, isReceived } from './event-sender';
 import { comeToRest, receptionOf, type Reception, type TrialSetting } from './event-trial';
 
@@ -100,8 +99,7 @@ export class EventCheck {
   }
 
   /** Sends generated events, with boundary values, to the operations whose samples fared well. */
-  async generate(run: Run, names: readonly string[], options: GenerateOptions): Promise<RoleFinding[]> {
-    const { runs = 30, seed = 1 } = options;
+  async generate(run: Run, names: readonly string[], runs: number, seed = 1): Promise<RoleFinding[]> {
     const findings: RoleFinding[] = [];
     for (const name of names.filter((one) => !this.#failed.has(one))) {
       const sender = this.#senderOf(run, name);
@@ -115,7 +113,7 @@ export class EventCheck {
           throw citing(new VerificationError(problems.map(String).join('\n\n')), problems.flatMap(citedBy));
         },
         expect: NO_ERROR,
-      }).check({ runs: checkCount('runs', runs), seed, maxShrinks: MOST_SHRINKS });
+      }).check({ runs, seed, maxShrinks: MOST_SHRINKS });
       if (counterexample === undefined) continue;
       const { source, reason, error = reason } = counterexample;
       const payload = formatValue(run.trace.redactor.value(source.input, 'body'), 1000);

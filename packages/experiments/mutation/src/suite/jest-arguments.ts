@@ -1,4 +1,4 @@
-import { UsageError } from '@rehearsal/support';
+import { escapeRegExp, UsageError } from '@rehearsal/support';
 
 const NAME_PATTERN = /^(-t|--testNamePattern|--test-name-pattern)(=|$)/;
 const UNSUITABLE =
@@ -15,9 +15,7 @@ export function checkJestArguments(words: readonly string[]): void {
 
 /** The user's arguments, narrowed to the tests of these names. */
 export function narrowedTo(words: readonly string[], names: readonly string[]): readonly string[] {
-  const escaped = [...new Set(names)].map((name) =>
-    name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll('\0', '\\0'),
-  );
+  const escaped = [...new Set(names)].map((name) => escapeRegExp(name).replaceAll('\0', '\\0'));
   const pattern = `^(${escaped.join('|')})$`;
   if (pattern.length > LONGEST_PATTERN) return words;
   const isValue = (index: number): boolean => NAME_PATTERN.exec(words[index - 1] ?? '')?.[2] === '';

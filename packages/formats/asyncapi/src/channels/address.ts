@@ -1,10 +1,8 @@
+import { escapeRegExp } from '@rehearsal/support';
+
 const PARAMETER = /\{([^{}]+)\}/g;
 /** A parameter, or a broker's wildcard that is a whole level. Documents use both. */
 const VARIABLE = /\{([^{}]+)\}|(?<=^|[./])[+*#](?=$|[./])/g;
-
-function escaped(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-}
 
 /** A template such as `orders/{id}`. A parameter stays within its level. */
 export class Address {
@@ -25,11 +23,12 @@ export class Address {
       const before = template.slice(end, index);
       // To a broker, `orders/#` takes `orders` too.
       if (text === '#' && before !== '')
-        source += `${escaped(before.slice(0, -1))}(?:${escaped(before.slice(-1))}[^]*)?`;
-      else source += escaped(before) + (name ? `(${level}+)` : text === '#' ? '[^]*' : `${level}*`);
+        source += `${escapeRegExp(before.slice(0, -1))}(?:${escapeRegExp(before.slice(-1))}[^]*)?`;
+      else source += escapeRegExp(before) + (name ? `(${level}+)` : text === '#' ? '[^]*' : `${level}*`);
       end = index + text.length;
     }
-    this.#pattern = fixed === template ? undefined : new RegExp(`^${source}${escaped(template.slice(end))}$`);
+    this.#pattern =
+      fixed === template ? undefined : new RegExp(`^${source}${escapeRegExp(template.slice(end))}$`);
   }
 
   /** The names of parameters never reach the wire. */

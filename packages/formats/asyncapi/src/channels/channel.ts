@@ -12,14 +12,13 @@ import { ValidationError, type Violation } from '@rehearsal/core';
 import { suggest, UsageError } from '@rehearsal/support';
 import type { ChannelModel, MessageModel } from '../model/models';
 import { openPayload } from '../payloads/other-payloads';
-import { Address } from './address';
 import { ChannelAddress, type Arrival } from './channel-address';
 import { headerViolations, readMessage, withCorrelationId, writeMessage } from './event-message';
 import { textAt } from './headers';
 import { nearestOf, trialOf, type Trial } from './trials';
 
 /** For a channel that lists none. */
-const ANY_MESSAGE: MessageModel = {
+export const ANY_MESSAGE: MessageModel = {
   name: undefined,
   aliases: [],
   contentType: undefined,
@@ -61,7 +60,6 @@ export class Channel implements ChannelBinding {
       exchangeType: amqp.exchangeType,
       queue: amqp.queue,
       routingKeys: amqp.routingKeys,
-      bindingKeys: amqp.routingKeys.map((key) => new Address(key).filter('.')),
     };
     this.vhost = amqp && (amqp.vhost ?? '/');
     [this.mqtt, this.kafka, this.ws] = [mqtt, kafka, ws];

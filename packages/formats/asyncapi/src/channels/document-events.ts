@@ -13,6 +13,10 @@ interface Way {
 /** Topics may hold ids, and then there is no end to them. */
 const MOST_REMEMBERED = 1000;
 
+function goesBy({ operation, channel }: Way, name: string): boolean {
+  return operation.name === name || channel.messages.some(({ aliases }) => aliases.includes(name));
+}
+
 /** Finds the operations of a document that an event belongs to. */
 export function documentEvents(operations: readonly EventOperation[]): ContractEvents {
   const ways = operations.flatMap((operation) =>
@@ -52,21 +56,15 @@ export function documentEvents(operations: readonly EventOperation[]): ContractE
     read(event) {
       const { name } = event;
       const all = waysAt(event);
-      const isNamed = ({ operation, channel }: Way): boolean =>
-        name !== undefined &&
-        (operation.name === name || channel.messages.some(({ aliases }) => aliases.includes(name)));
-      const readings = (all.some(isNamed) ? all.filter(isNamed) : all).map(
-        ({ operation, direction, channel, arrival }) =>
-          Object.assign(channel.readAt(event, arrival), { operation, direction }),
+      const named = name === undefined ? [] : all.filter((way) => goesBy(way, name));
+      const readings = (named.length > 0 ? named : all).map(({ operation, direction, channel, arrival }) =>
+        Object.assign(channel.readAt(event, arrival), { operation, direction }),
       );
       return verdictOf(nearestOf(readings));
     },
 
     misfits(name, pattern) {
-      const named = ways.filter(
-        ({ operation, channel }) =>
-          operation.name === name || channel.messages.some(({ aliases }) => aliases.includes(name)),
-      );
+      const named = ways.filter((way) => goesBy(way, name));
       const found = (named.length > 0 ? named : waysAt({ topic: name })).map(({ operation, direction }) =>
         operation.codecs[direction].misfits(pattern),
       );

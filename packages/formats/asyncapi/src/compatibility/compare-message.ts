@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Direction, Findings } from '@rehearsal/contract';
+import { groupOf } from '@rehearsal/json-schema';
 import type { Shape } from '@rehearsal/shapes';
 import { joinPath } from '@rehearsal/support';
 import { meaningGaps } from '../avro/meaning-gaps';
@@ -8,11 +9,7 @@ import { mediaTypeOf } from '../payloads/content-types';
 import type { Payload } from '../payloads/payload';
 
 const ANYTHING: Shape = { kind: 'any' };
-const ANY_HEADERS: Shape = {
-  kind: 'object',
-  content: { kind: 'all', minOccurs: 1, maxOccurs: 1, members: [] },
-  additional: ANYTHING,
-};
+const ANY_HEADERS: Shape = { kind: 'object', content: groupOf([]), additional: ANYTHING };
 
 /** Of a schema that we do not read, we can tell only whether it is the same. */
 function compareUnread(findings: Findings, path: string, expected: Payload, actual: Payload): void {

@@ -1,6 +1,8 @@
 import {
   placeIn,
+  pointerSteps,
   pointerTo,
+  splitReference,
   textIn,
   type LinkedDocuments,
   type References,
@@ -83,6 +85,12 @@ export class Nodes {
     const node = this.field(holder, key) as Value | undefined;
     if (node === undefined || allowed.includes(node)) return node;
     throw this.#mismatch(holder, key, allowed.map((value) => JSON.stringify(value)).join(' or '));
+  }
+
+  /** The last step of its `$ref`, if it is one. */
+  referredName(holder: object, key: string): string | undefined {
+    const reference = textIn(getField(getField(holder, key), '$ref')) ?? '';
+    return pointerSteps(splitReference(reference)[1]).at(-1);
   }
 
   /** Notes what a merged node was made of, the strongest first, so that its parts still have their places. */

@@ -35,7 +35,7 @@ export interface ParameterModel {
 }
 
 export interface Bindings extends Omit<ProtocolFacts, 'amqp'> {
-  readonly amqp?: Omit<NonNullable<ProtocolFacts['amqp']>, 'bindingKeys'> & {
+  readonly amqp?: NonNullable<ProtocolFacts['amqp']> & {
     /** The keys by which a queue is bound to an exchange that the document does not name. */
     readonly boundKeys: readonly string[];
     readonly vhost: string | undefined;

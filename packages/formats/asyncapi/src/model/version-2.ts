@@ -1,5 +1,4 @@
-import { pointerSteps, splitReference, textIn } from '@rehearsal/json-schema';
-import { getField, type PlainObject } from '@rehearsal/support';
+import type { PlainObject } from '@rehearsal/support';
 import type { AsyncApiDocuments } from '../document/asyncapi-documents';
 import { checkKeys } from '../document/check-keys';
 import { withTraits } from '../document/traits';
@@ -29,8 +28,7 @@ function messagesAt(
     return list.flatMap((_, index) => messagesAt(documents, list, String(index), [...around, node]));
   }
   const whole = withTraits(nodes, node, 2);
-  const reference = textIn(getField(getField(holder, key), '$ref')) ?? '';
-  const referred = pointerSteps(splitReference(reference)[1]).at(-1);
+  const referred = nodes.referredName(holder, key);
   return [[nodes.text(whole, 'messageId') ?? nodes.text(whole, 'name') ?? referred, node]];
 }
 

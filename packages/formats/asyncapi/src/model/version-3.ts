@@ -1,5 +1,5 @@
-import { pointerSteps, splitReference, textIn } from '@rehearsal/json-schema';
-import { getField, type PlainObject } from '@rehearsal/support';
+import { textIn } from '@rehearsal/json-schema';
+import type { PlainObject } from '@rehearsal/support';
 import type { AsyncApiDocuments } from '../document/asyncapi-documents';
 import { checkKeys } from '../document/check-keys';
 import type { Nodes } from '../document/nodes';
@@ -19,8 +19,7 @@ function messagesOf(
   const list = nodes.list(holder, 'messages');
   if (list.length === 0) return all;
   return nodes.objects(holder, 'messages').map((node, index) => {
-    const reference = textIn(getField(list[index], '$ref')) ?? '';
-    const referred = pointerSteps(splitReference(reference)[1]).at(-1);
+    const referred = nodes.referredName(list, String(index));
     const same = all.filter(([, other]) => other === node);
     const found = same.find(([name]) => name === referred) ?? same[0];
     if (found || channel === undefined) return found ?? [referred ?? `message.${index + 1}`, node];

@@ -1,16 +1,6 @@
-import { Item } from '@rehearsal/core';
-import { writeJson } from '@rehearsal/json-schema';
+import { toPayload } from '@rehearsal/json-schema';
 import { lazy, type ContractError } from '@rehearsal/support';
 import { unreadable, type Payload } from './payload';
-
-/** Bytes and text go as they are, an XML item as XML, and anything else as JSON. */
-export function plainBytes(value: unknown): Buffer {
-  if (value === undefined) return Buffer.alloc(0);
-  if (typeof value === 'string') return Buffer.from(value);
-  if (ArrayBuffer.isView(value))
-    return Buffer.from(new Uint8Array(value.buffer, value.byteOffset, value.byteLength));
-  return Buffer.from(value instanceof Item && value.element ? value.toXml() : writeJson(value));
-}
 
 /** Of a message that has no schema. */
 export function openPayload(): Payload {
@@ -20,7 +10,7 @@ export function openPayload(): Payload {
     bodyShapes: () => [{ kind: 'any' }],
     validate: () => [],
     read: ({ value }) => ({ value, isDecoded: false, violations: [] }),
-    write: plainBytes,
+    write: toPayload,
   };
 }
 

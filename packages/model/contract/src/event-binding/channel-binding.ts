@@ -82,8 +82,6 @@ export interface ProtocolFacts {
     readonly queue: string | undefined;
     /** The routing keys, which may have parameters in braces. Empty if the channel has no address. */
     readonly routingKeys: readonly string[];
-    /** The same, with `*` for each word that has a parameter. */
-    readonly bindingKeys: readonly string[];
   };
   readonly mqtt?: { readonly qos: 0 | 1 | 2 | undefined; readonly retain: boolean | undefined };
   readonly kafka?: { readonly topic: string | undefined; readonly partitions: number | undefined };

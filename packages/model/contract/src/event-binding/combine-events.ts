@@ -1,4 +1,4 @@
-import type { Violation } from '@rehearsal/core';
+import { distinctViolations } from '../violations/distinct-violations';
 import type { ContractEvents, EventMatch, EventVerdict } from './contract-events';
 import { isLikelier } from './likeness';
 
@@ -6,11 +6,6 @@ function rankOf({ operation, direction }: EventMatch): number {
   const action = operation.events?.action;
   if (action === undefined) return 4;
   return (direction === 'request' ? 0 : 2) + (action === 'send' ? 0 : 1);
-}
-
-function distinct(violations: readonly Violation[]): readonly Violation[] {
-  if (violations.length < 2) return violations;
-  return [...new Map(violations.map((one) => [`${one.path} ${one.message}`, one])).values()];
 }
 
 /** @param best Is of the same rank or a better one. */
@@ -47,7 +42,7 @@ export function verdictOf(candidates: readonly EventMatch[]): EventVerdict | und
     parameters: nearest.parameters,
     likeness: nearest.likeness,
     correlationId: matches.find(({ correlationId }) => correlationId !== undefined)?.correlationId,
-    violations: distinct(matches.flatMap(({ violations }) => violations)),
+    violations: distinctViolations(matches.flatMap(({ violations }) => violations)),
   };
 }
 
@@ -80,7 +75,7 @@ export function combineEvents(all: readonly ContractEvents[]): ContractEvents {
         part.operationsAt({ topic: name }).length > 0;
       const found = documents.filter(knows).map((part) => part.misfits(name, pattern));
       const [nearest = []] = found.sort((a, b) => a.length - b.length);
-      return distinct([...nearest, ...schemas.flatMap((part) => part.misfits(name, pattern))]);
+      return distinctViolations([...nearest, ...schemas.flatMap((part) => part.misfits(name, pattern))]);
     },
   };
 }

@@ -1,3 +1,4 @@
+import { escapeRegExp } from '@rehearsal/support';
 import type { MessageFacts } from '../messages/message-facts';
 
 const HTTP_NAME = /^([A-Za-z]+) (\/.*)$/s;
@@ -73,7 +74,7 @@ function formOf(template: string): RegExp {
   if (form === undefined) {
     const hole = isHttpName(template) || template.includes('/') ? '([^/]+)' : '([^.]+)';
     const parts = withUpperCaseMethod(template).split(HOLE);
-    form = new RegExp(`^${parts.map((part) => part.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join(hole)}$`);
+    form = new RegExp(`^${parts.map(escapeRegExp).join(hole)}$`);
     if (compiled.size >= MOST_REMEMBERED) compiled.clear();
     compiled.set(template, form);
   }

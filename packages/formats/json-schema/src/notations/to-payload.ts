@@ -1,5 +1,5 @@
 import { Item } from '@rehearsal/core';
-import { writeJson } from '@rehearsal/json-schema';
+import { writeJson } from '../json/write-json';
 
 /** Bytes and text go as they are, an XML item as XML, and anything else as JSON. */
 export function toPayload(value: unknown): Buffer {
