@@ -1,7 +1,7 @@
 /** The layers and their packages, lowest first. A package may import only from those before it. */
 export const LAYERS = {
   model: ['support', 'xml', 'drawing', 'core', 'http', 'shapes', 'contract'],
-  formats: ['documents', 'xsd', 'json-schema', 'wsdl', 'openapi', 'asyncapi', 'contracts'],
+  formats: ['documents', 'xsd', 'json-schema', 'wsdl', 'openapi', 'asyncapi', 'contracts', 'compose', 'otlp'],
   checkers: ['conformance', 'rules'],
   actors: [
     'transport',
@@ -13,7 +13,10 @@ export const LAYERS = {
     'clients',
     'mocks',
     'interceptor',
+    'telemetry',
     'deployers',
+    'redirects',
+    'containers',
   ],
   stage: ['choreography'],
   experiments: ['metamorphic', 'compliance', 'mutation', 'exploration', 'scalability', 'inference'],

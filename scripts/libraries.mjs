@@ -5,9 +5,11 @@ import { PACKAGES } from './layers.mjs';
 /** What users load or run. Each other package is in one of two libraries. */
 export const DOORS = ['main', 'jest', 'cli'];
 
+const FOR_SYSTEMS = ['compose', 'otlp', 'telemetry', 'deployers', 'redirects', 'containers'];
+
 /** Reading code is much of a cold start, so what a client, a mock or an interceptor needs is a file of its own. */
 function libraryOf({ name, layer }) {
-  return ['model', 'formats', 'actors'].includes(layer) && name !== 'deployers' ? 'actors' : 'systems';
+  return ['model', 'formats', 'actors'].includes(layer) && !FOR_SYSTEMS.includes(name) ? 'actors' : 'systems';
 }
 
 const MEMBERS = PACKAGES.filter(({ name }) => !DOORS.includes(name));

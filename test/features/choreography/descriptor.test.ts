@@ -60,7 +60,7 @@ const START = 'version: 1\nroles:\n  shop:\n  bank:\nservices:\n  shop:\n';
 
 test.each([
   ['    comand: node shop.js', 7, 'unknown key "comand". Did you mean "command"?'],
-  ['    plays: shop', 6, 'it needs a command, a function that starts it, or an endpoint'],
+  ['    plays: shop', 6, 'it needs a command, a function that starts it, a container, or an endpoint'],
   ['    command: x\n    endpoint: http://127.0.0.1:1', 8, 'it has both "command" and "endpoint"'],
   ['    command: x\n    plays: [shop, bnk]', 8, 'there is no role "bnk". Did you mean "bank"?'],
   ['    command: x\n    plays: bank', 6, 'the name of a role that it does not play'],

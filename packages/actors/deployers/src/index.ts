@@ -6,3 +6,4 @@ export { LOOPBACKS } from './loopback';
 export { LocalProcess, type LocalProcessOptions } from './process/local-process';
 export { findListener, probe, type Readiness } from './process/readiness';
 export { Watchdog } from './process/watchdog';
+export { runToEnd } from './process/run-to-end';

@@ -12,9 +12,12 @@ export type StartService = (
   env: Readonly<Record<string, string>>,
 ) => StartedService | (() => unknown) | Promise<StartedService | (() => unknown)>;
 
-/** Its port accepts connections; it has been started; a GET of a path succeeds; or it has printed a line. */
+/**
+ * Its port accepts connections; it has been started; its container's health check passes; a GET of a path succeeds; or
+ * it has printed a line.
+ */
 export type ServiceReadiness =
-  'port' | 'started' | { readonly path: string } | { readonly output: string | RegExp };
+  'port' | 'started' | 'healthy' | { readonly path: string } | { readonly output: string | RegExp };
 
 export interface ServiceOptions {
   /** What traces and failures call it. Default: the name in its contract. */
@@ -29,6 +32,10 @@ export interface ServiceOptions {
   readonly command?: string | readonly string[] | undefined;
   /** The function that starts it, in this process or in a container. */
   readonly start?: StartService | undefined;
+  /** Its service in the choreography's Compose files. A command or a function runs in that container's place, with its environment. */
+  readonly container?: string | undefined;
+  /** The port that it listens on whatever it is told. */
+  readonly port?: number | undefined;
   /** The command's working folder. */
   readonly cwd?: string | undefined;
   /** Its environment, with templates such as `${bank.url}`. `PORT` is its port unless it is set here. */
@@ -47,5 +54,5 @@ export interface ServiceOptions {
 
 export const SERVICE_OPTION_NAMES = [
   ...(['name', 'endpoint', 'plays', 'helps', 'command', 'start', 'cwd', 'env', 'path'] as const),
-  ...(['ready', 'readyTimeout', 'http2', 'needs'] as const),
+  ...(['ready', 'readyTimeout', 'http2', 'needs', 'container', 'port'] as const),
 ] satisfies (keyof ServiceOptions)[];

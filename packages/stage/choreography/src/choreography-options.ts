@@ -3,11 +3,66 @@ import type { ModelOptions } from '@rehearsal/conformance';
 import type { Service, TraceOptions } from '@rehearsal/core';
 import type { Role } from './role';
 
-export interface BrokerDescription extends Pick<
-  BrokerOptions,
-  'contract' | 'schemas' | 'operationField' | 'isolate' | 'exchange' | 'timeout' | 'turnTimeout' | 'tls'
-> {
-  /** Your own broker. It may use `${env.NAME}`. Left out or empty, an MQTT broker runs in the test's process. */
+/** Its port accepts connections; its container's health check passes; it has printed a line; or a command succeeds. */
+export type ServerReadiness =
+  | 'port'
+  | 'healthy'
+  | { readonly output: string | RegExp }
+  | { readonly command: string | readonly string[] };
+
+/** How a run starts a server that plays no role. */
+export interface ServerDescription {
+  /** No shell reads it. It may use `${port}`, `${host}`, `${folder}` and `${env.NAME}`, as may `env` and its other commands. */
+  readonly command?: string | readonly string[] | undefined;
+  /** Its service in the choreography's Compose files. A command runs in that container's place. */
+  readonly container?: string | undefined;
+  /** The image of a container that is in no Compose file. */
+  readonly image?: string | undefined;
+  /** The port inside its container. Default: that of its address. */
+  readonly port?: number | undefined;
+  readonly cwd?: string | undefined;
+  readonly env?: Readonly<Record<string, string | number | boolean>> | undefined;
+  /** Default: `port`. */
+  readonly ready?: ServerReadiness | undefined;
+  /** Default: 30,000 ms. Each of its commands has as long. */
+  readonly readyTimeout?: number | undefined;
+  /** A command that is run whenever it has started and is ready, such as to create tables. */
+  readonly init?: string | readonly string[] | undefined;
+  /** The `host:port` that services dial, or several. */
+  readonly address?: string | readonly string[] | undefined;
+}
+
+/** A plain TCP server, such as a database. */
+export interface DependencyDescription extends ServerDescription {
+  /** `host:port` of a server that runs already. It may use `${env.NAME}`. */
+  readonly endpoint?: string | undefined;
+  /** The command that `run.reset()` runs, inside the container if it has one. */
+  readonly reset?: string | readonly string[] | undefined;
+  /** `true` lets `init` and `reset` run on a server that the run did not start. */
+  readonly disposable?: boolean | undefined;
+}
+
+export interface ComposeDescription {
+  /** In the order in which they override each other. */
+  readonly files: readonly string[];
+  readonly profiles?: readonly string[] | undefined;
+  /** Default: the `.env` beside the first file. */
+  readonly envFile?: string | undefined;
+  /** The program that runs them, such as `podman-compose`. Default: the first that is installed. */
+  readonly command?: string | readonly string[] | undefined;
+}
+
+export interface BrokerDescription
+  extends
+    ServerDescription,
+    Pick<
+      BrokerOptions,
+      'contract' | 'schemas' | 'operationField' | 'isolate' | 'exchange' | 'timeout' | 'turnTimeout' | 'tls'
+    > {
+  /**
+   * Your own broker. It may use `${env.NAME}`, and `${host}` and `${port}` if the run starts it. Left out or empty, an
+   * MQTT broker runs in the test's process.
+   */
   readonly url?: string | undefined;
 }
 
@@ -22,6 +77,8 @@ export interface Network {
   readonly host?: string | undefined;
   /** The host by which services reach this machine, such as `host.docker.internal`. */
   readonly advertisedHost?: string | undefined;
+  /** With fixed addresses: the other hosts that services may reach, unrecorded, as `host` or `host:port`. */
+  readonly allow?: readonly string[] | undefined;
 }
 
 /** A call that puts the system into its starting state. */
@@ -39,6 +96,9 @@ export interface ChoreographyOptions {
   /** Each needs a name. A role that none of them plays is mocked. */
   readonly services?: readonly Service[] | undefined;
   readonly brokers?: Readonly<Record<string, BrokerDescription>> | undefined;
+  readonly dependencies?: Readonly<Record<string, DependencyDescription>> | undefined;
+  /** The Compose file that has the containers. A single one is joined by its override file, as Compose does. */
+  readonly compose?: string | ComposeDescription | undefined;
   readonly model?: string | ModelDescription | undefined;
   /** The role in whose name the test's clients call. Default: `test`, which is no role. */
   readonly tester?: string | undefined;
@@ -50,4 +110,5 @@ export interface ChoreographyOptions {
 
 export const CHOREOGRAPHY_OPTION_NAMES = [
   ...(['name', 'roles', 'services', 'brokers', 'model', 'tester', 'setUp', 'trace', 'network'] as const),
+  ...(['dependencies', 'compose'] as const),
 ] satisfies (keyof ChoreographyOptions)[];

@@ -91,7 +91,8 @@ export class Choreography {
   /** @internal Not started yet. */
   stageFor(run: Run, options: EnactOptions): Stage {
     checkOptionNames('enact', options, ENACT_OPTION_NAMES);
-    const definition = options.services ? this.#definition.with(options.services) : this.#definition;
+    const definition =
+      (options.services ?? options.dependencies) ? this.#definition.with(options) : this.#definition;
     return new Stage(definition, options, () => options.beforeStart?.(run));
   }
 }

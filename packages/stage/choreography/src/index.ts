@@ -4,6 +4,7 @@ export { Edge } from './edge';
 export type { EnactOptions } from './enact-options';
 export { Role, type RoleOptions } from './role';
 export { Run } from './run';
+export { RunningDependency } from './running-dependency';
 export { RunningService } from './running-service';
 export type { ServiceNoted } from './running/journal';
 export { SuiteRun } from './suite-run';

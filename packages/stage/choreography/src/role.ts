@@ -4,6 +4,8 @@ import { checkOptionNames, formatValue, UsageError } from '@rehearsal/support';
 import { roleContracts } from './definition/role-contracts';
 
 export interface RoleOptions {
+  /** What its callers dial, such as `catalogue:8080` or `https://pay.example`, or several. */
+  readonly address?: string | readonly string[] | undefined;
   /** The broker on which it exchanges events. Default: the choreography's only one. */
   readonly broker?: string | undefined;
   /** What its mock does with a request or an event that no stub takes. Default: `fail`. */
@@ -31,7 +33,7 @@ export class Role {
     if (typeof name !== 'string' || name.trim() === '') {
       throw new UsageError(`A Role's first argument is its name, such as "bank", not ${formatValue(name)}.`);
     }
-    checkOptionNames(`The role "${name}"`, options, ['broker', 'fallback', 'routes']);
+    checkOptionNames(`The role "${name}"`, options, ['address', 'broker', 'fallback', 'routes']);
     this.name = name;
     ({ calls: this.contract, events: this.eventContract } = roleContracts(name, contract));
     this.options = options;

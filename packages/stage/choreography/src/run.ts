@@ -9,6 +9,7 @@ import type { Rule, RuleMonitor } from '@rehearsal/rules';
 import { UsageError } from '@rehearsal/support';
 import { Edge } from './edge';
 import type { Role } from './role';
+import type { RunningDependency } from './running-dependency';
 import type { RunningService } from './running-service';
 import { addressesOf, type Address } from './running/addresses';
 import type { Stage } from './running/stage';
@@ -70,6 +71,11 @@ export class Run {
 
   service(name: string): RunningService {
     return this.#stage.services.named(name);
+  }
+
+  /** A database or another plain TCP server: its address, and the faults of a service's connections to it. */
+  dependency(name: string): RunningDependency {
+    return this.#stage.dependencies.named(name);
   }
 
   /** Resolves when nothing has been in flight for a while. */

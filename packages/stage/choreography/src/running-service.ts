@@ -1,5 +1,5 @@
 import { UsageError } from '@rehearsal/support';
-import type { ServicePlan } from './definition/service-plan';
+import { isStartedByRun, type ServicePlan } from './definition/service-plan';
 import type { NodeStarter } from './nodes/node-starter';
 import type { ServiceNode } from './nodes/service-node';
 import { allDone } from './running/all-done';
@@ -79,7 +79,7 @@ export class RunningService {
 
   /** @internal */
   get isOurs(): boolean {
-    return (this.plan.command ?? this.plan.player.service.options.start) !== undefined;
+    return isStartedByRun(this.plan.player.service);
   }
 
   #note(event: string): void {

@@ -2,16 +2,14 @@ import type { ContractOptions } from '@rehearsal/contract';
 import type { Deployer } from '@rehearsal/deployers';
 import type { MockOptions } from '@rehearsal/mocks';
 import type { Network } from './choreography-options';
-import type { ServiceChanges } from './definition/definition';
+import type { Changes } from './definition/changes';
 
 export type RoleMockOptions = Pick<MockOptions, 'fallback' | 'invalidRequests'>;
 
 /** How one run differs from its choreography. */
-export interface StageOptions {
+export interface StageOptions extends Changes {
   /** The roles to mock in place of their services: a list, or options for each. */
   readonly mock?: readonly string[] | Readonly<Record<string, RoleMockOptions>> | undefined;
-  /** Changes to services, by name: more environment, or another command, function or endpoint. */
-  readonly services?: ServiceChanges | undefined;
   /** `false` leaves out the choreography's set-up calls. */
   readonly setUp?: boolean | undefined;
   /** For `run.scale`. Default: more local processes, behind a balancer. */

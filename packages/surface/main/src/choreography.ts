@@ -14,6 +14,7 @@ export {
   type EnactOptions,
   type RoleOptions,
   type Run,
+  type RunningDependency,
   type RunningService,
 } from '@rehearsal/choreography';
 export type { StartedService, StartService } from '@rehearsal/core';

@@ -30,6 +30,8 @@ function listenFailure(owner: string, address: string, error: unknown): Connecti
   return new ConnectionError(`${owner} cannot listen on ${address}: ${cause}`, { cause: error });
 }
 
+const listening = new Map<string, Listener>();
+
 /** The life of any TCP server of ours: loopback by default, and a close that leaves no connection behind. */
 export class Listener {
   readonly port: number;
@@ -48,6 +50,12 @@ export class Listener {
     this.port = (server.address() as AddressInfo).port;
     this.localAuthority = `${hostInUrl(reachable)}:${this.port}`;
     this.authority = `${hostInUrl(advertisedHost ?? reachable)}:${this.port}`;
+    listening.set(this.localAuthority, this).set(this.authority, this);
+  }
+
+  /** The server of this process that listens at `host:port`. */
+  static at(authority: string): Listener | undefined {
+    return listening.get(authority);
   }
 
   /**
@@ -76,7 +84,15 @@ export class Listener {
     return new Listener(server, sockets, options);
   }
 
+  /** Serves a connection that another server has accepted. It must be paused, and allow a half-close. */
+  adopt(socket: Socket): void {
+    this.server.emit('connection', socket);
+    if (socket.listenerCount('data') > 0) socket.resume();
+  }
+
   async close(): Promise<void> {
+    for (const authority of [this.authority, this.localAuthority])
+      if (listening.get(authority) === this) listening.delete(authority);
     this.#closed ??= new Promise((resolve) => {
       this.server.close(() => resolve());
       for (const socket of this.sockets) socket.destroy();

@@ -35,6 +35,7 @@ export class Cast {
     readonly roles: readonly Role[],
     readonly players: readonly Player[],
     readonly brokers: readonly string[],
+    readonly dependencies: readonly string[],
   ) {
     const played = players.flatMap((player): Callee[] =>
       player.roles.length === 0
@@ -78,7 +79,7 @@ export class Cast {
     const own = this.callees.filter(({ player }) => player?.name === name);
     if (found.length > 0 || own.length > 0) return found.length > 0 ? found : own;
     throw complain(
-      `there is no role or service "${name}". ${suggest(name, [...this.names, ...this.brokers])}`,
+      `there is no role or service "${name}". ${suggest(name, [...this.names, ...this.brokers, ...this.dependencies])}`,
     );
   }
 

@@ -1,35 +1,21 @@
-import { Service, type ServiceOptions } from '@rehearsal/core';
 import { checkOptionNames, suggest } from '@rehearsal/support';
 import { CHOREOGRAPHY_OPTION_NAMES, type ChoreographyOptions } from '../choreography-options';
 import type { Callee, Cast, Player } from './cast';
+import { changedDependency, changedService, type Changes } from './changes';
+import { checkCompose } from './check-compose';
+import { readFixedAddresses, type FixedAddress } from './fixed-address';
 import { readCast } from './read-cast';
+import { brokerUrl, planServers, type ServerPlan } from './server-plan';
 import { checkIsToldItsPort, planService, readinessOf, type ServicePlan } from './service-plan';
 import type { Site } from './site';
-import { parseAddress } from './template';
-
-/** Options that replace a service's own, for one run. `env` is added to its own. */
-export type ServiceChanges = Readonly<Record<string, Omit<ServiceOptions, 'name' | 'plays' | 'helps'>>>;
-
-function changed(service: Service, change: ServiceChanges[string]): Service {
-  const { command, start, endpoint, env, ready, ...kept } = service.options;
-  const runsOtherwise = (change.command ?? change.start ?? change.endpoint) !== undefined;
-  const way = runsOtherwise ? {} : { command, start, endpoint };
-  const keepsReadiness = (change.start ?? change.endpoint) === undefined;
-  const allEnv =
-    change.endpoint === undefined && (env ?? change.env) ? { ...env, ...change.env } : change.env;
-  return new Service(service.contract, {
-    ...kept,
-    ...way,
-    ...(keepsReadiness && { ready }),
-    ...change,
-    env: allEnv,
-  });
-}
 
 /** A choreography's options, with every name resolved and everything checked that can be without starting it. */
 export class Definition {
   readonly cast: Cast;
   readonly plans: readonly ServicePlan[];
+  /** The dependencies, and the brokers that the run starts. */
+  readonly servers: readonly ServerPlan[];
+  readonly addresses: readonly FixedAddress[];
 
   constructor(
     readonly options: ChoreographyOptions,
@@ -37,22 +23,24 @@ export class Definition {
   ) {
     checkOptionNames('Choreography', options ?? {}, CHOREOGRAPHY_OPTION_NAMES);
     const cast = (this.cast = readCast(options ?? {}, site));
+    this.addresses = readFixedAddresses(options, cast, site);
+    this.servers = planServers(options, this.addresses, site);
     this.plans = cast.players.map((player) => planService(player, cast));
     for (const plan of this.plans) {
       readinessOf(plan, this.isCalled(plan.player));
       if (this.isCalled(plan.player)) checkIsToldItsPort(plan);
       this.#refuseCycle([plan.player]);
     }
-    for (const [name, { url = '' }] of Object.entries(options.brokers ?? {})) {
-      parseAddress(url, site.at('brokers', name, 'url'));
-    }
+    for (const [name, broker] of Object.entries(options.brokers ?? {}))
+      brokerUrl(broker, site.at('brokers', name));
+    checkCompose(options, cast, this.servers, site);
     const { setUp = [], tester, network = {} } = options;
     if (!Array.isArray(setUp satisfies object)) throw site.at('setUp').error('expected a list of calls.');
     for (const [index, step] of setUp.entries()) {
       checkOptionNames('A set-up call', step, ['call', 'operation', 'input']);
       cast.calleesNamed(step.call, (problem) => site.at('setUp', index, 'call').error(problem));
     }
-    checkOptionNames('network', network, ['host', 'advertisedHost']);
+    checkOptionNames('network', network, ['host', 'advertisedHost', 'allow']);
     if (tester !== undefined && !cast.role(tester)) {
       const roles = cast.roles.map(({ name }) => name);
       throw site.at('tester').error(`there is no role "${tester}". ${suggest(tester, roles)}`);
@@ -68,7 +56,8 @@ export class Definition {
   servesHttp(callee: Callee): boolean {
     const { contract, options } = callee.player?.service ?? {};
     if ((callee.role?.contract ?? contract ?? options?.path ?? options?.endpoint) !== undefined) return true;
-    if (callee.role?.options.routes !== undefined) return true;
+    if ((callee.role?.options.routes ?? callee.role?.options.address ?? options?.port) !== undefined)
+      return true;
     return this.plans.some(({ references }) =>
       references.some((to) => to.kind === 'partner' && to.callee === callee),
     );
@@ -78,14 +67,21 @@ export class Definition {
     return this.cast.callees.some((callee) => callee.player === player && this.servesHttp(callee));
   }
 
-  with(changes: ServiceChanges): Definition {
+  with({ services: changes = {}, dependencies: serverChanges = {} }: Changes): Definition {
+    checkOptionNames('dependencies', serverChanges, this.cast.dependencies);
+    const dependencies = Object.fromEntries(
+      Object.entries(this.options.dependencies ?? {}).map(([name, own]) => [
+        name,
+        changedDependency(own, Object.hasOwn(serverChanges, name) ? serverChanges[name] : undefined),
+      ]),
+    );
     const names = this.cast.players.map(({ name }) => name);
     checkOptionNames('services', changes, names);
     const services = this.cast.players.map(({ name, service }) => {
       const change = Object.hasOwn(changes, name) ? changes[name] : undefined;
-      return change ? changed(service, change) : service;
+      return change ? changedService(service, change) : service;
     });
-    return new Definition({ ...this.options, services }, this.site);
+    return new Definition({ ...this.options, services, dependencies }, this.site);
   }
 
   #refuseCycle(chain: readonly Player[]): void {

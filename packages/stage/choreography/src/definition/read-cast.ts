@@ -64,7 +64,10 @@ function checkRoutes({ contract, options: { routes } }: Role, site: Site): void 
   }
 }
 
-export function readCast({ roles, services = [], brokers = {} }: ChoreographyOptions, site: Site): Cast {
+export function readCast(
+  { roles, services = [], brokers = {}, dependencies = {} }: ChoreographyOptions,
+  site: Site,
+): Cast {
   const given: unknown = roles;
   if (!Array.isArray(given) || given.length === 0 || !given.every((role) => role instanceof Role)) {
     throw site.at('roles').error(`expected a list of one or more Roles, not ${formatValue(roles, 80)}.`);
@@ -72,7 +75,7 @@ export function readCast({ roles, services = [], brokers = {} }: ChoreographyOpt
   if (!Array.isArray(services satisfies object))
     throw site.at('services').error('expected a list of Services.');
   const players = services.map((service, index) => readPlayer(service, index, roles, site.at('services')));
-  const cast = new Cast(roles, players, Object.keys(brokers));
+  const cast = new Cast(roles, players, Object.keys(brokers), Object.keys(dependencies));
   checkNames(
     roles.map(({ name }) => name),
     'role',
@@ -84,9 +87,13 @@ export function readCast({ roles, services = [], brokers = {} }: ChoreographyOpt
     site.at('services'),
   );
   checkNames(cast.brokers, 'broker', site.at('brokers'));
+  checkNames(cast.dependencies, 'dependency', site.at('dependencies'));
 
   const taken = cast.brokers.find((name) => cast.names.includes(name));
   if (taken !== undefined) throw site.at('brokers', taken).error('a role or a service has this name too.');
+  const twin = cast.dependencies.find((name) => [...cast.names, ...cast.brokers].includes(name));
+  if (twin !== undefined)
+    throw site.at('dependencies', twin).error('a role, a service or a broker has this name too.');
   for (const role of roles) checkRoutes(role, site.at('roles', role.name, 'routes'));
   for (const { name, options, eventContract } of roles) {
     if (eventContract !== undefined && options.broker === undefined && cast.brokers.length !== 1) {

@@ -19,6 +19,7 @@ export type Reference =
   | Variable
   | { readonly kind: 'own'; readonly part: 'port' | 'host' }
   | { readonly kind: 'broker'; readonly broker: string; readonly caller: Caller; readonly part: AddressPart }
+  | { readonly kind: 'dependency'; readonly dependency: string; readonly part: 'port' | 'host' }
   /** Without a caller, the address is one that anybody may be told. */
   | {
       readonly kind: 'partner';
@@ -27,15 +28,23 @@ export type Reference =
       readonly part: AddressPart;
     };
 
-function callerOf(player: Player, as: string | undefined, callee: Callee | undefined, site: Site): Caller {
-  const { name: service, roles, helps } = player;
-  const names = roles.map(({ name }) => name);
-  if (as !== undefined && !names.includes(as)) {
-    throw site.error(`"${service}" does not play "${as}". ${suggest(as, names)}`);
-  }
-  if (roles.length > 0) return { role: as ?? (roles.length === 1 ? names[0] : undefined), service };
+/** In whose name a service calls, where it does not say. A broker is no callee. */
+export function callerOf({ name: service, roles, helps }: Player, callee?: Callee): Caller {
+  if (roles.length > 0) return { role: roles.length === 1 ? roles[0]?.name : undefined, service };
   const staysInside = callee !== undefined && (callee.role ?? callee.player?.helps) === helps;
   return { role: helps && !staysInside ? helps.name : service, service };
+}
+
+function statedCaller(
+  player: Player,
+  as: string | undefined,
+  callee: Callee | undefined,
+  site: Site,
+): Caller {
+  if (as === undefined) return callerOf(player, callee);
+  const names = player.roles.map(({ name }) => name);
+  if (names.includes(as)) return { role: as, service: player.name };
+  throw site.error(`"${player.name}" does not play "${as}". ${suggest(as, names)}`);
 }
 
 export function readReference(inside: string, player: Player, cast: Cast, site: Site): Reference {
@@ -47,9 +56,16 @@ export function readReference(inside: string, player: Player, cast: Cast, site: 
   const [, name, last, as] = /^(.+)\.(\w+)(?:\s+as\s+(.+))?$/.exec(inside) ?? [];
   if (name === undefined || last === undefined) {
     const isPartner = [...cast.names, ...cast.brokers].includes(inside);
-    const meant = isPartner ? `${inside}.url` : `env.${inside}`;
+    const otherwise = cast.dependencies.includes(inside) ? `${inside}.port` : `env.${inside}`;
+    const meant = isPartner ? `${inside}.url` : otherwise;
     throw complain(
       `expected a partner and a part of its address, port, host, or env.NAME. Did you mean \${${meant}}?`,
+    );
+  }
+  if (cast.dependencies.includes(name)) {
+    if (last === 'host' || last === 'port') return { kind: 'dependency', dependency: name, part: last };
+    throw complain(
+      `a dependency has only a host and a port. Write the rest yourself, as in redis://\${${name}.host}:\${${name}.port}.`,
     );
   }
   const part = ADDRESS_PARTS.find((known) => known === last);
@@ -57,7 +73,7 @@ export function readReference(inside: string, player: Player, cast: Cast, site: 
 
   if (cast.brokers.includes(name)) {
     if (part === 'contractUrl') throw complain('a broker has no contract.');
-    const caller = callerOf(player, as, undefined, site);
+    const caller = statedCaller(player, as, undefined, site);
     if (caller.role !== undefined) return { kind: 'broker', broker: name, caller, part };
     throw complain(
       `"${player.name}" plays several roles. Say which connects: \${${inside} as ${player.roles[0]?.name}}.`,
@@ -70,7 +86,7 @@ export function readReference(inside: string, player: Player, cast: Cast, site: 
   if (part === 'contractUrl' && (callee.role?.contract ?? callee.player?.service.contract) === undefined) {
     throw complain(`"${callee.name}" has no contract.`);
   }
-  return { kind: 'partner', callee, part, ...(!isOwn && { caller: callerOf(player, as, callee, site) }) };
+  return { kind: 'partner', callee, part, ...(!isOwn && { caller: statedCaller(player, as, callee, site) }) };
 }
 
 function ownCallee(role: string, player: Player, cast: Cast, complain: (problem: string) => Error): Callee {

@@ -1,6 +1,7 @@
-import type { ServiceReadiness } from '@rehearsal/core';
+import type { Service, ServiceReadiness } from '@rehearsal/core';
 import { formatValue, isPlainObject, suggest } from '@rehearsal/support';
 import type { Cast, Player } from './cast';
+import { checkFixedPort } from './fixed-address';
 import { readReference, type Reference } from './reference';
 import { splitCommand } from './split-command';
 import { holesOf, parseAddress, parseTemplate, type Template, type Variable } from './template';
@@ -11,8 +12,14 @@ export interface ServicePlan {
   readonly command: readonly Template<Reference>[] | undefined;
   readonly endpoint: Template<Variable> | undefined;
   readonly env: ReadonlyMap<string, Template<Reference>>;
+  /** Whether it runs in its container, and not from source in that container's place. */
+  readonly isContainer: boolean;
   readonly references: readonly Reference[];
   readonly needs: readonly Player[];
+}
+
+export function isStartedByRun({ options }: Service): boolean {
+  return (options.command ?? options.start ?? options.container) !== undefined;
 }
 
 function checkOneWayToRun({ service, site }: Player): void {
@@ -23,26 +30,35 @@ function checkOneWayToRun({ service, site }: Player): void {
   const spoken = (way: string): string => (way === 'start' ? 'a function' : `"${way}"`);
   if (first && second)
     throw site.at(second).error(`it has both ${spoken(first)} and ${spoken(second)}. Keep one.`);
-  if (!first && contract === undefined)
-    throw site.error('it needs a command, a function that starts it, or an endpoint.');
+  if (first === 'endpoint' && options.container !== undefined)
+    throw site.at('endpoint').error('it has both "container" and "endpoint". Keep one.');
+  if (!first && (contract ?? options.container) === undefined)
+    throw site.error('it needs a command, a function that starts it, a container, or an endpoint.');
   if (first === 'start' && typeof options.start !== 'function') {
     throw site.at('start').error(`expected a function, not ${formatValue(options.start)}.`);
   }
-  if (first !== 'command' && first !== 'start' && options.env !== undefined) {
+  if (!isStartedByRun(service) && options.env !== undefined) {
     throw site.at('env').error('a service that runs already cannot be given an environment.');
   }
+  if (options.port === undefined) return;
+  if (!isStartedByRun(service))
+    throw site.at('port').error('a service that runs already has its port in its endpoint.');
+  checkFixedPort(options.port, site.at('port'));
 }
 
 function checkReadiness({ service: { options }, site }: Player): void {
-  const { ready = 'started', command } = options;
-  if (ready === 'started' || ready === 'port') return;
+  const { ready = 'started', command, container } = options;
+  if (ready === 'healthy' && container === undefined)
+    throw site.at('ready').error('only a container has a health check.');
+  if (ready === 'started' || ready === 'port' || ready === 'healthy') return;
   const [form, other] = isPlainObject(ready) ? Object.keys(ready) : [];
   if (other !== undefined || (form !== 'path' && form !== 'output')) {
     throw site
       .at('ready')
-      .error(`expected port, started, { path } or { output }, not ${formatValue(ready)}.`);
+      .error(`expected port, started, healthy, { path } or { output }, not ${formatValue(ready)}.`);
   }
-  if (form === 'output' && command === undefined) throw site.at('ready').error('only a command has output.');
+  if (form === 'output' && (command ?? container) === undefined)
+    throw site.at('ready').error('only a command has output.');
 }
 
 function checkPaths({ service, roles, site }: Player): void {
@@ -77,25 +93,31 @@ export function planService(player: Player, cast: Cast): ServicePlan {
   const words = typeof line === 'string' ? splitCommand(line, site.at('command')) : line;
   if (words?.length === 0) throw site.at('command').error('it is empty.');
   const command = words?.map((word) => read(String(word), 'command'));
+  const { container, start, port } = service.options;
+  const isContainer = container !== undefined && (line ?? start) === undefined;
+  // One with a port of its own may read PORT for another purpose.
+  const told = port === undefined && !isContainer ? { PORT: '${port}' } : {};
   const env = new Map(
-    Object.entries({ PORT: '${port}', ...settings }).map(([name, value]) => [
-      name,
-      read(String(value), 'env', name),
-    ]),
+    Object.entries({ ...told, ...settings }).map(([name, value]) => [name, read(String(value), 'env', name)]),
   );
   return {
     player,
     command,
     env,
+    isContainer,
     endpoint: endpoint === undefined ? undefined : parseAddress(endpoint, site.at('endpoint')),
     references: holesOf([...(command ?? []), ...env.values()]),
+    // Brokers and dependencies are ready before any service starts.
     needs: needs.flatMap((name, index) =>
-      cast.playersNamed(name, (problem) => site.at('needs', index).error(problem)),
+      [...cast.brokers, ...cast.dependencies].includes(name)
+        ? []
+        : cast.playersNamed(name, (problem) => site.at('needs', index).error(problem)),
     ),
   };
 }
 
-export function knowsItsPort({ command, references }: ServicePlan): boolean {
+export function knowsItsPort({ player, command, references }: ServicePlan): boolean {
+  if (player.service.options.port !== undefined) return true;
   return command === undefined || references.some((to) => to.kind === 'own' && to.part === 'port');
 }
 
@@ -105,18 +127,18 @@ export function checkIsToldItsPort(plan: ServicePlan): void {
   throw plan.player.site
     .at('env', 'PORT')
     .error(
-      'the run chooses a free port, so a service cannot have its own. Leave PORT out, or pass ${port} otherwise.',
+      'the run chooses a free port. Leave PORT out, or pass ${port} otherwise. If the service cannot be told, give its own as "port".',
     );
 }
 
 /** What counts as ready where the service does not say. */
 export function readinessOf(
-  { player, command, references }: ServicePlan,
+  { player, command, isContainer, references }: ServicePlan,
   isCalled: boolean,
 ): ServiceReadiness {
   const { ready } = player.service.options;
-  if (ready !== undefined) return ready;
-  if (command === undefined) return 'started';
+  if (ready !== undefined && (ready !== 'healthy' || isContainer)) return ready;
+  if (command === undefined && !isContainer) return 'started';
   if (isCalled) return 'port';
   if (!references.some(({ kind }) => kind === 'broker')) return 'started';
   throw player.site.error(

@@ -10,7 +10,13 @@ import {
   readYamlFile,
   UsageError,
 } from '@rehearsal/support';
-import type { BrokerDescription, ChoreographyOptions } from '../choreography-options';
+import type {
+  BrokerDescription,
+  ChoreographyOptions,
+  ComposeDescription,
+  DependencyDescription,
+  ServerDescription,
+} from '../choreography-options';
 import { nameOfPath, Site, type Step } from '../definition/site';
 import { Role, type RoleOptions } from '../role';
 import { startFromModule } from './start-from-module';
@@ -24,12 +30,16 @@ type StoredBroker = Omit<BrokerDescription, 'contract' | 'schemas'> & {
   schemas?: Record<string, string | object | boolean>;
 };
 
-interface StoredDescriptor extends Omit<ChoreographyOptions, 'roles' | 'services' | 'brokers'> {
+interface StoredDescriptor extends Omit<
+  ChoreographyOptions,
+  'roles' | 'services' | 'brokers' | 'dependencies'
+> {
   readonly version?: number;
   readonly $schema?: string;
   readonly roles: Record<string, (RoleOptions & { contract?: string | string[] }) | null>;
   readonly services?: Record<string, StoredService> | null;
   readonly brokers?: Record<string, StoredBroker | null> | null;
+  readonly dependencies?: Record<string, DependencyDescription> | null;
 }
 
 type Locate = (source: string) => string;
@@ -37,7 +47,10 @@ type Locate = (source: string) => string;
 type TextOf = (...steps: Step[]) => string | undefined;
 
 /** A program is given text, so `1.10` and `007` reach it as they are written. */
-function launchOf({ command, env }: StoredService, textOf: TextOf): Pick<ServiceOptions, 'command' | 'env'> {
+function launchOf(
+  { command, env }: Pick<ServiceOptions, 'command' | 'env'>,
+  textOf: TextOf,
+): Pick<ServiceOptions, 'command' | 'env'> {
   const written = (value: unknown, ...steps: Step[]): string =>
     typeof value === 'string' ? value : value === null ? '' : (textOf(...steps) ?? JSON.stringify(value));
   const variables = Object.entries(env ?? {}).map(
@@ -47,6 +60,15 @@ function launchOf({ command, env }: StoredService, textOf: TextOf): Pick<Service
     command: typeof command === 'object' ? command.map((word, at) => written(word, 'command', at)) : command,
     env: env && Object.fromEntries(variables),
   };
+}
+
+function toServer<Stored extends ServerDescription>(stored: Stored, locate: Locate, textOf: TextOf): Stored {
+  return { ...stored, ...launchOf(stored, textOf), cwd: locate(stored.cwd ?? '.') };
+}
+
+function toCompose(stored: string | ComposeDescription, locate: Locate): string | ComposeDescription {
+  if (typeof stored === 'string') return locate(stored);
+  return { ...stored, files: stored.files.map(locate), envFile: stored.envFile && locate(stored.envFile) };
 }
 
 function toService(name: string, stored: StoredService, locate: Locate, site: Site): Service {
@@ -104,10 +126,24 @@ export async function readDescriptor(file: string): Promise<{ options: Choreogra
   });
   const brokers = Object.entries(value.brokers ?? {}).map(
     async ([broker, stored]) =>
-      [broker, await toBroker(stored ?? {}, locate, site.at('brokers', broker))] as const,
+      [
+        broker,
+        await toBroker(
+          toServer(stored ?? {}, locate, (...steps) => textOf(['brokers', broker, ...steps])),
+          locate,
+          site.at('brokers', broker),
+        ),
+      ] as const,
   );
+  const dependencies = Object.fromEntries(
+    Object.entries(value.dependencies ?? {}).map(([dependency, stored]) => [
+      dependency,
+      toServer(stored, locate, (...steps) => textOf(['dependencies', dependency, ...steps])),
+    ]),
+  );
+  const compose = value.compose && toCompose(value.compose, locate);
   const stated = typeof value.model === 'string' ? { file: value.model } : value.model;
   const model = stated && { ...stated, file: locate(stated.file) };
-  const options = { name, roles, services, model, tester, setUp, trace, network };
+  const options = { name, roles, services, dependencies, compose, model, tester, setUp, trace, network };
   return { options: { ...options, brokers: Object.fromEntries(await Promise.all(brokers)) }, site };
 }

@@ -16,7 +16,7 @@ export function portAt(address: URL, { ownPort }: NodeSettings): { port: number;
 
 export function readinessAt(address: URL, settings: NodeSettings): Readiness | undefined {
   const { ready, http2 } = settings;
-  if (ready === 'started') return undefined;
+  if (ready === 'started' || ready === 'healthy') return undefined;
   const { port, host } = portAt(address, settings);
   if (ready === 'port') return { port, host };
   if ('output' in ready) return ready;

@@ -7,6 +7,7 @@ import { checkDuration, messageOf } from '@rehearsal/support';
 import type { Definition } from '../definition/definition';
 import { knowsItsPort, readinessOf, type ServicePlan } from '../definition/service-plan';
 import { fillTemplate, valueOfVariable } from '../definition/template';
+import type { Containers } from '../running/containers';
 import type { Journal } from '../running/journal';
 import { AddressNode } from './address-node';
 import { readinessAt } from './await-ready';
@@ -20,6 +21,7 @@ export interface NodeSurroundings {
   readonly definition: Definition;
   readonly trace: Trace;
   readonly journal: Journal;
+  readonly containers: Containers;
   readonly launch: (plan: ServicePlan, port: number) => Launch;
 }
 
@@ -45,7 +47,7 @@ export class NodeFactory {
     contract: Contract | undefined,
     name = plan.player.name,
   ): Promise<ServiceNode> {
-    const { definition, trace, journal, launch } = this.surroundings;
+    const { definition, trace, journal, launch, containers } = this.surroundings;
     const { start, cwd, http2, readyTimeout = DEFAULT_READY_TIMEOUT } = plan.player.service.options;
     const isOurs = (start ?? plan.command) !== undefined;
     const port = isOurs ? await this.#reservePort() : undefined;
@@ -57,6 +59,7 @@ export class NodeFactory {
       ownPort: port,
       knowsItsPort: knowsItsPort(plan),
     };
+    if (plan.isContainer) return containers.serviceNode(plan, name, settings, (own) => launch(plan, own));
     if (port === undefined) return new AddressNode(givenAddress(plan, contract), settings);
 
     const address = new URL(`http://${LOOPBACK}:${port}`);

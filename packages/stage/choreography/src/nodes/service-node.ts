@@ -1,3 +1,4 @@
+import type { LocalProcessOptions } from '@rehearsal/deployers';
 import type { PortWatch } from './port-watch';
 
 /** One copy of a service: a process, a started function, or something that runs already. */
@@ -18,6 +19,8 @@ export interface ServiceNode {
   readonly port?: PortWatch;
   readonly pid?: number | undefined;
   output?(): string[];
+  /** Of a container: the command that runs this one inside it. */
+  inside?(command: readonly string[]): Pick<LocalProcessOptions, 'command' | 'env' | 'cwd'>;
   /** After a call to it has failed: resolves when its death has been reported, or it seems to live on. */
   awaitDeath?(): Promise<void>;
 }

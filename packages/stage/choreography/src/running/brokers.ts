@@ -3,15 +3,16 @@ import type { Contract } from '@rehearsal/contract';
 import type { Problem, Trace } from '@rehearsal/core';
 import type { FaultPlan } from '@rehearsal/faults';
 import { messageOf, suggest, UsageError } from '@rehearsal/support';
-import type { Network } from '../choreography-options';
+import type { ListenOptions } from '@rehearsal/transport';
 import type { Definition } from '../definition/definition';
 import type { Caller } from '../definition/reference';
 import type { ServicePlan } from '../definition/service-plan';
-import { fillTemplate, parseAddress, valueOfVariable } from '../definition/template';
+import { brokerUrl, SERVER_KEYS } from '../definition/server-plan';
 import type { Role } from '../role';
 import { allDone } from './all-done';
 import type { ContractShelf } from './contract-shelf';
 import type { Part } from './part';
+import type { Servers } from './servers';
 
 function keyOf(broker: string, { role, service }: Caller): string {
   return JSON.stringify([broker, role, service]);
@@ -25,31 +26,12 @@ export class Brokers implements Part {
   readonly #roleContracts = new Map<string, Contract>();
 
   constructor(
-    { options, site, cast }: Definition,
+    private readonly definition: Definition,
     private readonly users: readonly ServicePlan[],
-    shared: Network & { trace: Trace; faults: FaultPlan },
+    private readonly servers: Servers,
+    private readonly shared: ListenOptions & { trace: Trace; faults: FaultPlan },
   ) {
-    this.#roles = cast.roles;
-    for (const [name, { url = '', ...own }] of Object.entries(options.brokers ?? {})) {
-      const here = site.at('brokers', name);
-      const address = fillTemplate(parseAddress(url, here.at('url')), valueOfVariable);
-      try {
-        this.#brokers.set(name, new Broker(address || undefined, { ...own, ...shared }));
-      } catch (error) {
-        throw here.error(messageOf(error), { cause: error });
-      }
-      const { line } = this.named(name);
-      const [twin] =
-        [...this.#brokers].find(
-          ([other, one]) => other !== name && line !== undefined && one.line === line,
-        ) ?? [];
-      if (twin !== undefined)
-        throw here
-          .at('url')
-          .error(
-            `"${name}" is the same broker as "${twin}", and each would wait for the other's turn. Make them one, or give each a virtual host.`,
-          );
-    }
+    this.#roles = definition.cast.roles;
   }
 
   get all(): Broker[] {
@@ -57,6 +39,7 @@ export class Brokers implements Part {
   }
 
   async open(contracts: ContractShelf): Promise<void> {
+    this.#create();
     for (const [name, broker] of this.#brokers) broker.contracts.adopt(contracts.eventsOf(name));
     for (const role of this.#roles) {
       const [contract] = contracts.eventsOf(role);
@@ -68,11 +51,15 @@ export class Brokers implements Part {
     const inOrder = this.all.sort(({ line: one = '' }, { line: other = '' }) => one.localeCompare(other));
     for (const broker of inOrder) await broker.start();
     for (const reference of this.users.flatMap(({ references }) => references)) {
-      if (reference.kind !== 'broker') continue;
-      const { broker, caller } = reference;
-      const url = await this.named(broker).urlFor(caller.role ?? caller.service, { service: caller.service });
-      this.#urls.set(keyOf(broker, caller), url);
+      if (reference.kind === 'broker') await this.tap(reference.broker, reference.caller);
     }
+  }
+
+  /** Opens a caller's own way to a broker, and gives its URL. */
+  async tap(broker: string, caller: Caller): Promise<string> {
+    const url = await this.named(broker).urlFor(caller.role ?? caller.service, { service: caller.service });
+    this.#urls.set(keyOf(broker, caller), url);
+    return url;
   }
 
   async reset(): Promise<void> {
@@ -108,5 +95,33 @@ export class Brokers implements Part {
   of(role: Role): Broker | undefined {
     const { broker } = role.options;
     return broker !== undefined || this.#brokers.size === 1 ? this.named(broker) : undefined;
+  }
+
+  #create(): void {
+    const { options, site } = this.definition;
+    for (const [name, description] of Object.entries(options.brokers ?? {})) {
+      const here = site.at('brokers', name);
+      const address = this.servers.urlOfBroker(name, brokerUrl(description, here));
+      const own = Object.entries(description).filter(([key]) => !['url', ...SERVER_KEYS].includes(key));
+      try {
+        this.#brokers.set(
+          name,
+          new Broker(address || undefined, { ...Object.fromEntries(own), ...this.shared }),
+        );
+      } catch (error) {
+        throw here.error(messageOf(error), { cause: error });
+      }
+      const { line } = this.named(name);
+      const [twin] =
+        [...this.#brokers].find(
+          ([other, one]) => other !== name && line !== undefined && one.line === line,
+        ) ?? [];
+      if (twin !== undefined)
+        throw here
+          .at('url')
+          .error(
+            `"${name}" is the same broker as "${twin}", and each would wait for the other's turn. Make them one, or give each a virtual host.`,
+          );
+    }
   }
 }

@@ -4,6 +4,7 @@ import { fillTemplate, valueOfVariable, type Template } from '../definition/temp
 import { LOOPBACK, type Launch } from '../nodes/launch';
 import { proxyExemption } from '../nodes/proxy-exemption';
 import type { Brokers } from './brokers';
+import type { Dependencies } from './dependencies';
 import type { Routes } from './routes';
 
 function partOf(address: string, part: Exclude<AddressPart, 'contractUrl'>): string {
@@ -18,11 +19,23 @@ function hostsOf(routes: Routes): string[] {
   return [...new Set([LOOPBACK, 'localhost', ...urls.map((url) => new URL(url).hostname)])];
 }
 
+interface Partners {
+  readonly routes: Routes;
+  readonly brokers: Brokers;
+  readonly dependencies: Dependencies;
+}
+
 /** A service's environment and command, with every partner's address pointing at an interceptor or a tap. */
-export function fillLaunch(plan: ServicePlan, port: number, routes: Routes, brokers: Brokers): Launch {
+export function fillLaunch(
+  plan: ServicePlan,
+  port: number,
+  { routes, brokers, dependencies }: Partners,
+): Launch {
   const valueOf = (reference: Reference): string => {
     if (reference.kind === 'variable') return valueOfVariable(reference);
     if (reference.kind === 'own') return reference.part === 'port' ? String(port) : LOOPBACK;
+    if (reference.kind === 'dependency')
+      return partOf(dependencies.urlFor(reference.dependency, plan.player.name), reference.part);
     const { part } = reference;
     const entry =
       reference.kind === 'broker'

@@ -1,15 +1,24 @@
 import type { Vocabulary } from '@rehearsal/core';
 import type { Definition } from '../definition/definition';
+import { callerOf } from '../definition/reference';
+import { isStartedByRun } from '../definition/service-plan';
 import type { Casting } from './casting';
 
 /** Tells a run's trace who is there and who can call whom. The interceptors and brokers add their contracts. */
-export function introduceCast(vocabulary: Vocabulary, { cast, tester }: Definition, casting: Casting): void {
+export function introduceCast(
+  vocabulary: Vocabulary,
+  { cast, tester, addresses }: Definition,
+  casting: Casting,
+): void {
   vocabulary.isComplete = true;
   vocabulary.tester = tester;
   vocabulary.addParty(tester);
   for (const { name, player } of cast.callees) vocabulary.addParty(name, player?.name);
   for (const { player, references } of casting.started) {
-    for (const to of references.filter((reference) => reference.kind === 'partner')) {
+    const dialled = (isStartedByRun(player.service) ? addresses : []).flatMap(({ owner }) =>
+      owner.kind === 'partner' ? [{ callee: owner.callee, caller: callerOf(player, owner.callee) }] : [],
+    );
+    for (const to of [...references.filter((reference) => reference.kind === 'partner'), ...dialled]) {
       // A service with several roles may call for any of them.
       const senders = to.caller && (to.caller.role ? [to.caller.role] : player.roles.map(({ name }) => name));
       for (const from of senders ?? [undefined]) vocabulary.addLink({ from, to: to.callee.name });
@@ -17,7 +26,7 @@ export function introduceCast(vocabulary: Vocabulary, { cast, tester }: Definiti
   }
   const outside = casting.started
     .map(({ player }) => player)
-    .filter(({ service: { options: own } }) => (own.command ?? own.start) === undefined);
+    .filter(({ service }) => !isStartedByRun(service));
   for (const role of cast.roles) {
     const players = casting.mocked.has(role) || role.name === tester ? [] : cast.playersOf(role);
     if (players.length > 0 && players.every((player) => outside.includes(player)))

@@ -6,12 +6,14 @@ import type { ContractShelf } from './contract-shelf';
  * parts before the next step: `open`, `start` and `reset` in the order of the parts, `stop` and `close` in reverse.
  */
 export interface Part {
-  /** Gets its addresses, and listens if it is a server of ours. No program of the user's runs yet. */
+  /** Gets its addresses, and listens if it is a server of ours. No service runs yet. */
   open?(contracts: ContractShelf): Promise<void>;
   /** Starts those of its programs that are down, and resolves when they are ready. */
   start?(): Promise<void>;
   /** Whether a program of its is down or has been started anew, so that the run must be set up again. */
   readonly hasLostState?: boolean;
+  /** The set-up calls have given its programs their state. */
+  noteSetUp?(): void;
   /** Forgets what a test has done to it. */
   reset?(): Promise<void> | void;
   /** What has gone wrong since the last reset, one paragraph each. */

@@ -1,9 +1,9 @@
 import type { Limits, Problem, Trace } from '@rehearsal/core';
 import type { FaultPlan } from '@rehearsal/faults';
-import type { ClientTls } from '@rehearsal/http';
+import type { ClientTls, ServerTls } from '@rehearsal/http';
 import { Interceptor, type Target } from '@rehearsal/interceptor';
 import { UsageError } from '@rehearsal/support';
-import type { Network } from '../choreography-options';
+import type { ListenOptions } from '@rehearsal/transport';
 import { misnamed, type Callee } from '../definition/cast';
 import type { Definition } from '../definition/definition';
 import type { Caller } from '../definition/reference';
@@ -16,19 +16,25 @@ import type { Part } from './part';
 export interface Route {
   readonly callee: Callee;
   readonly caller: Caller | undefined;
+  readonly isSecure: boolean;
   readonly target: Target;
   readonly interceptor: Interceptor;
 }
 
-export interface RouteSettings extends Network {
+export interface RouteSettings extends ListenOptions {
   readonly trace: Trace;
   readonly targetTls: ClientTls | undefined;
   readonly limits: Partial<Limits> | undefined;
 }
 
+function keyOf({ name, player }: Callee, caller: Caller | undefined, isSecure: boolean): string {
+  return JSON.stringify([name, player?.name, caller?.role, caller?.service, isSecure]);
+}
+
 /** The interceptors of a run. Each caller has its own for each callee, which is how senders are known. */
 export class Routes implements Part {
   readonly all: Route[] = [];
+  readonly #byEnds = new Map<string, { route: Route; opened: Promise<unknown> }>();
 
   constructor(
     private readonly definition: Definition,
@@ -43,12 +49,13 @@ export class Routes implements Part {
   }
 
   find(callee: Callee, caller?: Caller): Route | undefined {
-    return this.all.find(
-      (route) =>
-        route.callee === callee &&
-        route.caller?.service === caller?.service &&
-        route.caller?.role === caller?.role,
-    );
+    return this.#byEnds.get(keyOf(callee, caller, false))?.route;
+  }
+
+  /** Opens a caller's own way to a callee, unless it has one. Undefined if nobody takes the callee's calls. */
+  async edge(callee: Callee, caller: Caller, tls?: ServerTls): Promise<Route | undefined> {
+    const entrance = this.find(callee);
+    return entrance && this.#add(callee, caller, entrance.target, tls);
   }
 
   /** The way in for a test. Of a role's several services, that of the first. */
@@ -80,11 +87,19 @@ export class Routes implements Part {
     await allDone(this.all.map(({ interceptor }) => interceptor.stop()));
   }
 
-  async #add(callee: Callee, caller: Caller | undefined, target: Target): Promise<void> {
-    if (this.find(callee, caller)) return;
-    const interceptor = new Interceptor(this.settings);
-    this.all.push({ callee, caller, target, interceptor });
-    const parties = { from: caller?.role, fromService: caller?.service, toService: callee.player?.name };
-    await interceptor.open(target, parties, this.faults);
+  async #add(callee: Callee, caller: Caller | undefined, target: Target, tls?: ServerTls): Promise<Route> {
+    const isSecure = tls !== undefined;
+    const key = keyOf(callee, caller, isSecure);
+    let known = this.#byEnds.get(key);
+    if (known === undefined) {
+      const interceptor = new Interceptor({ ...this.settings, tls });
+      const parties = { from: caller?.role, fromService: caller?.service, toService: callee.player?.name };
+      const route = { callee, caller, isSecure, target, interceptor };
+      known = { route, opened: interceptor.open(target, parties, this.faults) };
+      this.#byEnds.set(key, known);
+      this.all.push(route);
+    }
+    await known.opened;
+    return known.route;
   }
 }

@@ -50,7 +50,6 @@ export class Services implements Part {
     await this.#startInOrder(due);
   }
 
-  /** The set-up calls have given them their state. */
   noteSetUp(): void {
     for (const service of this.all) service.isFresh = false;
   }

@@ -8,8 +8,11 @@ import type { StageOptions } from '../stage-options';
 import { allDone } from './all-done';
 import { Brokers } from './brokers';
 import { castRun, type Casting } from './casting';
+import { Containers } from './containers';
 import { ContractShelf } from './contract-shelf';
+import { Dependencies } from './dependencies';
 import { fillLaunch } from './fill-launch';
+import { FixedAddresses } from './fixed-addresses';
 import { introduceCast } from './introduce-cast';
 import { Journal } from './journal';
 import { Monitors } from './monitors';
@@ -17,6 +20,8 @@ import type { Part } from './part';
 import { RoleMocks } from './role-mocks';
 import { Routes } from './routes';
 import { Scaling } from './scaling';
+import { Senders } from './senders';
+import { Servers } from './servers';
 import { Services } from './services';
 import { targetOf } from './target-of';
 import { TestClients } from './test-clients';
@@ -27,6 +32,7 @@ export class Stage {
   readonly trace: Trace;
   readonly faults = new FaultPlan();
   readonly journal: Journal;
+  readonly dependencies: Dependencies;
   readonly brokers: Brokers;
   readonly mocks: RoleMocks;
   readonly scaling: Scaling;
@@ -37,6 +43,7 @@ export class Stage {
   /** The choreography's BPMN model, once the stage has started. */
   model: Model | undefined;
   readonly #casting: Casting;
+  readonly #servers: Servers;
   readonly #parts: readonly Part[];
   readonly #resets = new TaskQueue();
   #opening: Promise<void> | undefined;
@@ -49,7 +56,7 @@ export class Stage {
     private readonly beforeStart: () => unknown,
   ) {
     const { faults } = this;
-    const network = { ...definition.options.network, ...options.network };
+    const { allow = [], ...network } = { ...definition.options.network, ...options.network };
     const { tls: targetTls, limits } = options.contracts ?? {};
     const trace = (this.trace = new Trace(definition.options.trace));
     const journal = (this.journal = new Journal(trace, options.onOutput));
@@ -57,11 +64,18 @@ export class Stage {
     introduceCast(trace.vocabulary, definition, casting);
     enlist({ plan: faults, trace, tester: definition.tester });
 
-    const factory = new NodeFactory({
-      ...{ definition, trace, journal },
-      launch: (plan, port) => fillLaunch(plan, port, this.routes, this.brokers),
+    const containers = new Containers({
+      ...{ definition, casting, trace, journal, network },
+      redirectsOf: (player) => fixedAddresses.redirectsOf(player),
     });
-    this.brokers = new Brokers(definition, casting.started, { ...network, trace, faults });
+    const factory = new NodeFactory({
+      ...{ definition, trace, journal, containers },
+      launch: (plan, port) =>
+        fixedAddresses.redirect(plan, port, containers.inherit(plan, port, fillLaunch(plan, port, this))),
+    });
+    const servers = (this.#servers = new Servers({ definition, trace, journal, containers }));
+    this.dependencies = new Dependencies(definition, casting.started, servers, journal, network);
+    this.brokers = new Brokers(definition, casting.started, servers, { ...network, trace, faults });
     this.mocks = new RoleMocks(definition, casting.mocked, this.brokers, trace, limits);
     this.services = new Services(definition.cast, casting.started, factory, journal, trace);
     this.scaling = new Scaling(this.services, options.deployer);
@@ -72,14 +86,25 @@ export class Stage {
       { ...network, trace, targetTls, limits },
       faults,
     );
+    const { routes, brokers, dependencies, services } = this;
+    const fixedAddresses: FixedAddresses = new FixedAddresses({
+      ...{ definition, casting, trace, journal, allow },
+      ...{ routes, brokers, dependencies },
+    });
     this.clients = new TestClients(definition, this.routes, this.services, { trace, limits });
     this.monitors = new Monitors(trace);
     this.#parts = [
+      containers,
+      // Before the servers, so that what was held back has arrived when they are reset.
+      this.dependencies,
+      servers,
       this.brokers,
       this.mocks,
       this.scaling,
       this.services,
       this.routes,
+      fixedAddresses,
+      new Senders(casting.started, routes, services),
       this.clients,
       this.monitors,
     ];
@@ -166,7 +191,7 @@ export class Stage {
       await this.journal.unlessOneDies(this.scaling.bypassed(() => asSetUp(() => this.clients.setUp())));
       await this.windDown();
     }
-    this.services.noteSetUp();
+    for (const part of this.#parts) part.noteSetUp?.();
     if (isAgain) this.mocks.reset();
     if (hasCalls || isAgain) this.trace.reset();
   }
@@ -185,7 +210,7 @@ export class Stage {
   /** Every step is taken, whatever became of those before it. */
   async #takeDown(): Promise<void> {
     // Servers that are still being opened could not be closed.
-    await Promise.allSettled([this.#opening]);
+    await Promise.allSettled([this.#servers.abandonStarts(), this.#opening]);
     this.faults.abandonWaiting();
     const failures: unknown[] = [];
     for (const step of ['stop', 'close'] as const) {

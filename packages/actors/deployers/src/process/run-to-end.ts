@@ -1,0 +1,31 @@
+import { redactOutput, type Redactor } from '@rehearsal/core';
+import { clock, indent } from '@rehearsal/support';
+import { OutputTail } from './output-tail';
+import { ProcessLife, type Command } from './process-life';
+import type { Watchdog } from './watchdog';
+
+const LINES_SHOWN = 20;
+
+export interface ErrandOptions extends Command {
+  readonly timeout: number;
+  readonly watchdog: Watchdog;
+  readonly redactor: Redactor;
+}
+
+/** Runs a command that is meant to end. Resolves to how it failed, with the end of its output, or to undefined. */
+export async function runToEnd(options: ErrandOptions): Promise<string | undefined> {
+  const { command, env, timeout, watchdog } = options;
+  const redactor = options.redactor.learnLaunch(command, { ...process.env, ...env });
+  const output = new OutputTail(() => undefined);
+  const life = new ProcessLife(options, output, watchdog);
+  const cancel = clock.after(timeout, () => void life.end(0));
+  const how = await life.ended;
+  cancel();
+  if (how === 'exited with code 0') return undefined;
+  const lines = redactOutput(output.lines, redactor).slice(-LINES_SHOWN);
+  const tail =
+    lines.length === 0
+      ? ''
+      : `\n\nThe end of its output:\n${indent(lines.map(({ text }) => text).join('\n'))}`;
+  return `${life.isDismissed ? `did not end within ${timeout} ms` : how}.${tail}`;
+}
