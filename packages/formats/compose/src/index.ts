@@ -1,1 +1,11 @@
-export {};
+export { composeFilesAt } from './compose-files';
+export { loadCompose, type ComposeOptions } from './load-compose';
+export type {
+  ComposeBuild,
+  ComposeHealthcheck,
+  ComposePort,
+  ComposeProject,
+  ComposeService,
+  ComposeVolume,
+} from './project';
+export { splitWords } from './split-words';

@@ -99,12 +99,32 @@ function keepExactNumbers(document: Document): void {
   });
 }
 
+function keepTags(document: Document, tags: readonly string[]): void {
+  const { Pair, Scalar, visit, YAMLMap } = yaml();
+  visit(document, {
+    Value(_key, node) {
+      if (node.tag === undefined || !tags.includes(node.tag)) return undefined;
+      const wrapper = Object.assign(new YAMLMap(), { anchor: node.anchor, range: node.range });
+      wrapper.add(new Pair(new Scalar(node.tag), node));
+      Object.assign(node, { tag: undefined, anchor: undefined });
+      return wrapper;
+    },
+  });
+}
+
+interface YamlOptions {
+  /** Whether a number that would be rounded is kept as its decimal string. */
+  readonly exactNumbers?: boolean;
+  /** A value with one of these tags is given as a mapping of the tag to it, such as `{ '!reset': [] }`. */
+  readonly tags?: readonly string[];
+}
+
 /** Parses YAML, and so JSON too. Fails with a `Failure` that names the file and the line. */
 export function parseYaml(
   text: string,
   file: string,
   Failure: typeof FileError = FileError,
-  { exactNumbers = false } = {},
+  { exactNumbers, tags }: YamlOptions = {},
 ): ParsedYaml {
   const source = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
   const lineCounter: LineCounter = new (yaml().LineCounter)();
@@ -118,6 +138,7 @@ export function parseYaml(
   if (badAlias) throw new Failure(badAlias.problem, { file, line: lineAt(badAlias.offset) });
 
   if (exactNumbers) keepExactNumbers(document);
+  if (tags) keepTags(document, tags);
 
   try {
     const value: unknown = document.toJS({ maxAliasCount: MOST_ALIAS_USES });
