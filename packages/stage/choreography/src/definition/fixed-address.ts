@@ -1,5 +1,5 @@
 import { formatValue } from '@rehearsal/support';
-import type { ChoreographyOptions } from '../choreography-options';
+import type { ChoreographyOptions, ServerDescription } from '../choreography-options';
 import type { Callee, Cast } from './cast';
 import type { Site } from './site';
 
@@ -69,7 +69,7 @@ export function readFixedAddresses(options: ChoreographyOptions, cast: Cast, sit
     ['brokers', 'broker'],
     ['dependencies', 'dependency'],
   ] as const) {
-    for (const [name, server] of Object.entries(options[key] ?? {}))
+    for (const [name, server] of Object.entries<ServerDescription>(options[key] ?? {}))
       add(server?.address, { kind, name }, site.at(key, name, 'address'));
   }
   return [...found.values()];

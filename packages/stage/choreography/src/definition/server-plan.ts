@@ -55,8 +55,8 @@ function readCommand(line: string | readonly string[] | undefined, site: Site): 
   return words?.map((word) => readText(String(word), site));
 }
 
-function usesPort(templates: readonly Template<ServerHole>[]): boolean {
-  return holesOf(templates).some((hole) => hole.kind === 'own' && hole.part === 'port');
+function uses(part: 'port' | 'folder', templates: readonly Template<ServerHole>[]): boolean {
+  return holesOf(templates).some((hole) => hole.kind === 'own' && hole.part === part);
 }
 
 function checkOneWayToRun(description: DependencyDescription, site: Site): void {
@@ -97,9 +97,7 @@ function checkAim(plan: ServerPlan, key: 'init' | 'reset'): void {
         `the run does not start this server, so its data may be somebody's. If it is not, add disposable: true.`,
       );
   }
-  const isAimed = holesOf([...command, ...plan.env.values()]).some(
-    (hole) => hole.kind === 'own' && hole.part !== 'host',
-  );
+  const isAimed = uses('port', [...command, ...plan.env.values()]) || uses('folder', command);
   if (plan.command === undefined || isAimed) return;
   throw site
     .at(key)
@@ -133,7 +131,7 @@ function planServer(
     init: readCommand(description.init, site.at('init')),
     reset: readCommand(description.reset, site.at('reset')),
   };
-  if (plan.command && !usesPort([...plan.command, ...plan.env.values()])) {
+  if (plan.command && !uses('port', [...plan.command, ...plan.env.values()])) {
     throw site
       .at('command')
       .error(
@@ -153,7 +151,7 @@ export function brokerUrl(broker: BrokerDescription, site: Site): Template<Serve
   const { url = '' } = broker;
   if (!isStarted(broker)) return parseAddress(url, site.at('url'));
   const template = readText(url, site.at('url'));
-  if (usesPort([template])) return template;
+  if (uses('port', [template])) return template;
   throw site.at('url').error('the run starts this broker, so give it a url such as amqp://${host}:${port}.');
 }
 

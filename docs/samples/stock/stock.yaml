@@ -1,0 +1,10 @@
+version: 1
+roles:
+  stock: { routes: ['GET /count'] }
+services:
+  stock:
+    command: node stock.mjs
+    env: { DB_HOST: '${db.host}', DB_PORT: '${db.port}' }
+dependencies:
+  db:
+    command: node db.mjs ${port}
