@@ -2,6 +2,7 @@ import { randomInt } from 'node:crypto';
 import { createSocket } from 'node:dgram';
 import { createServer } from 'node:net';
 import { clock, codeOf, ConnectionError } from '@rehearsal/support';
+import { LOOPBACKS } from './loopback';
 
 // Below the range from which Linux, macOS and Windows take the ports of outgoing connections and of listen(0).
 const FIRST_PORT = 20_000;
@@ -15,7 +16,7 @@ export interface PortReservation {
 }
 
 /** The lock on a TCP port is a UDP port: every process sees it, and it goes when its owner dies. */
-function lock(port: number): Promise<(() => void) | undefined> {
+export function lockByUdp(udpPort: number): Promise<(() => void) | undefined> {
   const socket = createSocket('udp4').unref();
   let isHeld = true;
   const unlock = (): void => {
@@ -27,7 +28,7 @@ function lock(port: number): Promise<(() => void) | undefined> {
       unlock();
       resolve(undefined);
     });
-    socket.bind({ port: port + PORT_COUNT, address: '127.0.0.1', exclusive: true }, () => resolve(unlock));
+    socket.bind({ port: udpPort, address: '127.0.0.1', exclusive: true }, () => resolve(unlock));
   });
 }
 
@@ -40,6 +41,13 @@ function tryToListen(port: number, host: string): Promise<string | undefined> {
   });
 }
 
+/** The loopback addresses at which a program has this port. Nothing is sent to it. */
+export async function takenLoopbacks(port: number): Promise<string[]> {
+  const taken: string[] = [];
+  for (const host of LOOPBACKS) if ((await tryToListen(port, host)) === 'EADDRINUSE') taken.push(host);
+  return taken;
+}
+
 /** A stranger on ::1 would be taken for the service. A machine with no IPv6 has none. */
 async function canListen(port: number): Promise<boolean> {
   if ((await tryToListen(port, '127.0.0.1')) !== undefined) return false;
@@ -50,7 +58,7 @@ async function canListen(port: number): Promise<boolean> {
 export async function reservePort(): Promise<PortReservation> {
   for (let tried = 0; tried < TRIES; tried++) {
     const port = FIRST_PORT + randomInt(PORT_COUNT);
-    const release = await lock(port);
+    const release = await lockByUdp(port + PORT_COUNT);
     if (release && (await canListen(port))) return { port, release };
     release?.();
   }

@@ -1,35 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-
-interface Kinship {
-  readonly pid: number;
-  readonly parent: number;
-  readonly group: number;
-}
-
-function fromProc(pid: string): Kinship[] {
-  try {
-    const status = readFileSync(`/proc/${pid}/stat`, 'latin1');
-    const [state, parent, group] = status.slice(status.lastIndexOf(')') + 2).split(' ');
-    return state === 'Z' ? [] : [{ pid: Number(pid), parent: Number(parent), group: Number(group) }];
-  } catch {
-    return []; // It ended since the folder was listed.
-  }
-}
-
-function livingProcesses(): Kinship[] {
-  if (existsSync('/proc/self/stat')) {
-    return readdirSync('/proc').flatMap((name) => (/^\d+$/.test(name) ? fromProc(name) : []));
-  }
-  const { stdout } = spawnSync('ps', ['-A', '-o', 'pid=,ppid=,pgid=,stat='], { encoding: 'utf8' });
-  return [...(stdout ?? '').matchAll(/^\s*(\d+)\s+(\d+)\s+(\d+)\s+[^Z\s]/gm)].map(
-    ([, pid, parent, group]) => ({
-      pid: Number(pid),
-      parent: Number(parent),
-      group: Number(group),
-    }),
-  );
-}
+import { livingProcesses, withDescendants } from './process-table';
 
 function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
   try {
@@ -65,11 +35,11 @@ export class ProcessTree {
   #refresh(): boolean {
     const all = livingProcesses();
     if (all.length === 0) return true;
-    const members = new Set(all.filter(({ group }) => this.#groups.has(group)));
-    for (const member of members) {
-      for (const other of all) if (other.parent === member.pid) members.add(other);
-    }
-    this.#groups = new Set([...members].map(({ group }) => group));
-    return members.size > 0;
+    const members = withDescendants(
+      all.filter(({ group = 0 }) => this.#groups.has(group)),
+      all,
+    );
+    this.#groups = new Set(members.flatMap(({ group }) => group ?? []));
+    return members.length > 0;
   }
 }
