@@ -193,6 +193,11 @@ export class Interceptor {
     return this.#start(() => Promise.resolve(target), parties, false);
   }
 
+  /** @internal Callers that dial this `host:port` are led here. */
+  answerTo(authority: string): void {
+    this.#started.route.fixedAddresses.add(authority);
+  }
+
   /** @internal Its own, apart from those of its faults. */
   problems(): Problem[] {
     return this.#refusals.report();

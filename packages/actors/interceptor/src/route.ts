@@ -9,6 +9,8 @@ import type { Target } from './target';
 export class Route {
   /** The one that the interceptor listens on. */
   port = 0;
+  /** Each other `host:port` by which callers are led here, in lower case. */
+  readonly fixedAddresses = new Set<string>();
   #reader: WireReader | undefined;
 
   constructor(

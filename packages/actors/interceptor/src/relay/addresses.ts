@@ -10,6 +10,7 @@ import {
   type ReceivedHead,
   type ServedCall,
 } from '@rehearsal/transport';
+import type { Route } from '../route';
 
 const TEXT = /^\s*(text\/|[^;]*(json|xml|javascript|yaml|x-www-form-urlencoded)\s*(;|$))/i;
 const ADDRESS_HEADERS = ['location', 'content-location', 'link', 'refresh'];
@@ -58,12 +59,17 @@ export class Addresses {
   constructor(
     private readonly endpoint: URL,
     { head, connection }: ServedCall,
-    port: number,
+    { port, fixedAddresses }: Pick<Route, 'port' | 'fixedAddresses'>,
     private readonly nodes?: () => readonly URL[],
   ) {
     const { isSecure } = connection;
     const host = headerOf(head.headers, 'host') ?? '';
-    this.#isOurs = host.endsWith(`:${port}`) || (port === (isSecure ? 443 : 80) && !/:\d+$/.test(host));
+    const authority = /:\d+$/.test(host) ? host : `${host}:${isSecure ? 443 : 80}`;
+    // Another server of ours may have accepted the connection, and handed it over.
+    this.#isOurs =
+      authority.endsWith(`:${port}`) ||
+      authority.endsWith(`:${connection.socket.localPort}`) ||
+      fixedAddresses.has(authority.toLowerCase());
     this.#dialled = { isSecure, host };
     const isNamed = !IP_ADDRESS.test(endpoint.hostname);
     this.#seen = {

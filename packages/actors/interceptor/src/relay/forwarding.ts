@@ -153,7 +153,7 @@ export class Forwarding implements UpstreamListener {
 
   #addressed(head: RequestHead): RequestHead {
     const { route, call } = this.request;
-    this.#addresses = new Addresses(this.#destination.endpoint, call, route.port, route.target.nodes);
+    this.#addresses = new Addresses(this.#destination.endpoint, call, route, route.target.nodes);
     const url = route.targetOf(head.url, () => this.request.exchange.request);
     const rawHeaders = this.#addresses.forTarget(counterpartHeaders(head.headers, head.rawHeaders));
     return url === head.url && rawHeaders === head.rawHeaders ? head : { ...head, url, rawHeaders };
