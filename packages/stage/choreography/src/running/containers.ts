@@ -1,6 +1,9 @@
+import type { ComposeProject } from '@rehearsal/compose';
 import type { Trace } from '@rehearsal/core';
 import { UsageError } from '@rehearsal/support';
 import type { ListenOptions } from '@rehearsal/transport';
+import { inheritEnvironment } from '../containers/inherit-environment';
+import { readProject, serviceIn } from '../containers/read-project';
 import type { Player } from '../definition/cast';
 import type { Definition } from '../definition/definition';
 import type { ServerPlan } from '../definition/server-plan';
@@ -25,9 +28,16 @@ export interface ContainerSurroundings {
 
 /** The run's Compose project. */
 export class Containers implements Part {
+  #project: ComposeProject | undefined;
+
   constructor(readonly surroundings: ContainerSurroundings) {}
 
-  close(): void {}
+  async open(): Promise<void> {
+    const { definition, casting } = this.surroundings;
+    const { compose } = definition.options;
+    const users = casting.started.filter(({ player }) => player.service.options.container !== undefined);
+    if (compose !== undefined && users.length > 0) this.#project = await readProject(compose);
+  }
 
   /** @param launch Fills in its own `env`, given the port inside its container. */
   serviceNode(
@@ -49,8 +59,10 @@ export class Containers implements Part {
   }
 
   /** Gives a service that runs from source the environment of the container whose place it takes. */
-  inherit(_plan: ServicePlan, _port: number, launch: Launch): Launch {
-    return launch;
+  inherit(plan: ServicePlan, _port: number, launch: Launch): Launch {
+    const { container } = plan.player.service.options;
+    if (container === undefined || plan.isContainer || this.#project === undefined) return launch;
+    return inheritEnvironment(serviceIn(this.#project, container, plan.player.site), plan, launch);
   }
 
   /** Adds the login that a broker's container was given, if the URL has none. */
