@@ -13,7 +13,7 @@ interface HeldSocket extends TcpSocket {
   readonly pid: number;
 }
 
-function heldSocket(pid: number, [host = '', port, peerHost = '', peerPort = 0]: string[]): HeldSocket {
+function heldSocket(pid: number, [host = '', port, peerHost = '', peerPort = '0']: string[]): HeldSocket {
   return { pid, host, port: Number(port), peerHost, peerPort: Number(peerPort) };
 }
 
