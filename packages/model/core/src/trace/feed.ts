@@ -10,6 +10,8 @@ export interface Feed {
   /** Grows with every change. */
   readonly revision: number;
   readonly inFlightCount: number;
+  /** Whether an actor holds up traffic that it has not yet read. */
+  readonly isHeldUp: boolean;
   readonly interruption: Error | undefined;
   /** `listener` hears of each new or changed message, and without one of a reset, an interruption or an overflow. */
   subscribe(listener: (changed?: Message) => void): () => void;
@@ -44,6 +46,10 @@ export class FeedSource implements Feed {
   get inFlightCount(): number {
     this.refuseIfOverflowed();
     return this.flights.size + this.holdUps;
+  }
+
+  get isHeldUp(): boolean {
+    return this.holdUps > 0;
   }
 
   subscribe(listener: (changed?: Message) => void): () => void {

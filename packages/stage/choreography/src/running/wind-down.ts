@@ -23,7 +23,8 @@ export async function windDown(trace: Trace, quietFor: number): Promise<void> {
     const isPatient = quietFor > 0 && clock.now() < start + LONGEST_DELAY;
     return freeInFlight(trace, LONGEST_DELAY, !isPatient).filter((message) => !background?.has(message));
   };
-  const pause = (): number => (busy().length > 0 ? POLL : lastMove + quietFor - clock.now());
+  const pause = (): number =>
+    trace.feed.isHeldUp || busy().length > 0 ? POLL : lastMove + quietFor - clock.now();
   while (!trace.feed.interruption && pause() > 0 && clock.now() < start + DEFAULT_WAIT) {
     await clock.sleep(pause());
     // After a stall the timer fires before the sockets that are already readable get their turn.
