@@ -79,10 +79,10 @@ describe('an enacted choreography', () => {
     expect(run.edge('shop', 'bank').trace.messages.map(({ id }) => id)).toEqual([2, 3]);
   });
 
-  test('does not guess the sender at an address that anybody may be told', async () => {
+  test('names the sender at an address that anybody may be told', async () => {
     await ask(run, 'shop', '/call/ME/count');
 
-    expect(String(run.trace.messages[1])).toMatch('(unknown) -> shop GET /count');
+    expect(String(run.trace.messages[1])).toMatch('shop -> shop GET /count');
   });
 
   test('a service with two roles sends as the one that its template names, or as an unknown one', async () => {

@@ -25,6 +25,7 @@ test('a shopper buys, and follows the delivery', async () => {
     { from: 'shopper', to: 'customer', operation: 'purchase' },
     { from: 'customer', to: 'registry', operation: 'getList' },
     { toService: 'north', operation: 'purchase' },
+    { from: 'customer', to: 'supermarket', operation: 'purchase' },
     { from: 'supermarket', to: 'bank', body: { amount: 2.4 } },
     { from: 'supermarket', to: 'shipper', operation: 'setDeliveryData' },
     { from: 'customer', to: 'shipper', operation: 'getDeliveryData' },

@@ -5,7 +5,7 @@ export { LocalDeployer, type DeployedNode, type LocalDeployerOptions } from './l
 export { LOOPBACKS } from './loopback';
 export { PortTurn } from './port-turn';
 export { LocalProcess, type LocalProcessOptions } from './process/local-process';
-export { findListener, probe, type Readiness } from './process/readiness';
+export { findListener, probe, type Readiness, type ReadinessCheck } from './process/readiness';
 export { Watchdog } from './process/watchdog';
 export { runToEnd } from './process/run-to-end';
 export { SocketOwners } from './sockets/socket-owners';

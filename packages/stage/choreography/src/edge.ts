@@ -46,7 +46,7 @@ export class Edge {
     if (route || isMocked || stage.brokers.all.length > 0) return;
     throw new UsageError(
       `No service of "${from}" is given the address of "${to}", so no message is known to go this way. ` +
-        `If it learns the address from another service, its calls have no sender: use edge('*', '${to}').`,
+        `At an advertised address, only a command is known as the sender. For other callers, use edge('*', '${to}').`,
     );
   }
 

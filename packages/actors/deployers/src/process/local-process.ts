@@ -10,7 +10,7 @@ import {
 } from '@rehearsal/support';
 import { OutputTail, type OutputLine } from './output-tail';
 import { ProcessLife, type Command } from './process-life';
-import { isWantedLine, probe, type Readiness } from './readiness';
+import { isWantedLine, probe, type Readiness, type ReadinessCheck } from './readiness';
 import { Watchdog } from './watchdog';
 
 const POLL = 10;
@@ -20,7 +20,7 @@ export interface LocalProcessOptions extends Command {
   /** How errors refer to it, such as `The service "bank"`. */
   readonly name: string;
   /** Left out, it is ready as soon as it runs. */
-  readonly ready?: Readiness | undefined;
+  readonly ready?: Readiness | ReadinessCheck | undefined;
   /** Default: 30,000 ms. */
   readonly readyTimeout?: number | undefined;
   /** The time between SIGTERM and SIGKILL. Default: 2,000 ms. */
@@ -83,6 +83,11 @@ export class LocalProcess implements AsyncDisposable {
 
   get pid(): number | undefined {
     return this.isRunning ? this.#life?.pid : undefined;
+  }
+
+  /** The id that its processes are known by, for as long as any is left. */
+  get leader(): number | undefined {
+    return this.#life?.isOver ? undefined : this.#life?.pid;
   }
 
   /** The last 500 lines, over all its starts, not redacted. */
@@ -150,6 +155,7 @@ export class LocalProcess implements AsyncDisposable {
   async #probe(): Promise<string | undefined> {
     const { ready } = this.#options;
     if (ready === undefined) return undefined;
+    if ('check' in ready) return ready.check();
     if (!('output' in ready)) return probe(ready);
     const isSeen =
       this.#sawReadyLine || this.#linesOfThisStart().some(({ text }) => isWantedLine(ready.output, text));

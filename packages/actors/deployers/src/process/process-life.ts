@@ -31,6 +31,8 @@ export class ProcessLife {
   /** Whether we asked it to end. */
   isDismissed = false;
   hasExited = false;
+  /** Whether its descendants have gone too. */
+  isOver = false;
   readonly #child: ChildProcess;
   readonly #tree: ProcessTree | undefined;
 
@@ -56,6 +58,7 @@ export class ProcessLife {
     }).then(async (how) => {
       this.hasExited = true;
       await this.#clearUp(closed);
+      this.isOver = true;
       release?.();
       return how;
     });

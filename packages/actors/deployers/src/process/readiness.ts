@@ -23,6 +23,10 @@ export type Readiness = NetworkReadiness | { readonly output: string | RegExp };
 /** Resolves to what is still lacking, or to undefined when ready. */
 type Probe = Promise<string | undefined>;
 
+export interface ReadinessCheck {
+  check(): Probe;
+}
+
 function accepts(port: number, host: string): Promise<boolean> {
   return new Promise((resolve) => {
     const socket = connect({ port, host });

@@ -30,6 +30,11 @@ function listenFailure(owner: string, address: string, error: unknown): Connecti
   return new ConnectionError(`${owner} cannot listen on ${address}: ${cause}`, { cause: error });
 }
 
+function keepWhileOpen(sockets: Set<Socket>, socket: Socket): void {
+  if (!sockets.has(socket)) socket.once('close', () => sockets.delete(socket));
+  sockets.add(socket);
+}
+
 const listening = new Map<string, Listener>();
 
 /** The life of any TCP server of ours: loopback by default, and a close that leaves no connection behind. */
@@ -71,10 +76,7 @@ export class Listener {
     const { host = LOOPBACK } = options;
     const port = checkPort(options.port ?? 0);
     const sockets = new Set<Socket>();
-    server.on('connection', (socket) => {
-      sockets.add(socket);
-      socket.once('close', () => sockets.delete(socket));
-    });
+    server.on('connection', (socket) => keepWhileOpen(sockets, socket));
     const listen = (at: number): Promise<void> =>
       new Promise((resolve, reject) => {
         server.on('error', (error) => reject(listenFailure(owner, `${hostInUrl(host)}:${at}`, error)));
@@ -88,6 +90,23 @@ export class Listener {
   adopt(socket: Socket): void {
     this.server.emit('connection', socket);
     if (socket.listenerCount('data') > 0) socket.resume();
+  }
+
+  /** From now on, each connection waits until `choose` has said who is to serve it. With no answer, this one does. */
+  divert(choose: (socket: Socket) => Promise<Listener | undefined>): void {
+    const { server } = this;
+    const handlers = server.listeners('connection');
+    server.removeAllListeners('connection').on('connection', (socket) => {
+      keepWhileOpen(this.sockets, socket);
+      const hangUp = (): void => void socket.destroy();
+      socket.on('error', hangUp).on('end', hangUp);
+      void choose(socket).then((other) => {
+        if (socket.destroyed) return;
+        socket.off('error', hangUp).off('end', hangUp);
+        if (other) return other.adopt(socket);
+        for (const handler of handlers) handler.call(server, socket);
+      }, hangUp);
+    });
   }
 
   async close(): Promise<void> {

@@ -1,4 +1,4 @@
-import { LOOPBACKS, probe, type Readiness } from '@rehearsal/deployers';
+import { LOOPBACKS, probe, type Readiness, type ReadinessCheck } from '@rehearsal/deployers';
 import { hostToDial } from '@rehearsal/http';
 import { clock, ProcessError } from '@rehearsal/support';
 import type { NodeSettings } from './node-settings';
@@ -31,13 +31,14 @@ export async function awaitReady(
   address: URL,
   settings: NodeSettings,
   isWanted: () => boolean,
+  instead?: ReadinessCheck,
 ): Promise<void> {
   const { title, readyTimeout } = settings;
   const readiness = readinessAt(address, settings);
   if (readiness === undefined || 'output' in readiness) return;
   const deadline = clock.now() + readyTimeout;
   for (;;) {
-    const lacking = await probe(readiness);
+    const lacking = await (instead ? instead.check() : probe(readiness));
     if (lacking === undefined) return;
     if (!isWanted()) throw new ProcessError(`${title} was stopped before it was ready.`);
     if (clock.now() >= deadline)

@@ -25,6 +25,7 @@ export class FunctionNode implements ServiceNode {
   ) {
     this.address = address;
     this.port = new PortWatch(this, settings);
+    if (settings.fixedPort) settings.fixedPort.leader = () => process.pid;
   }
 
   get isRunning(): boolean {
@@ -61,8 +62,11 @@ export class FunctionNode implements ServiceNode {
     try {
       this.#started = await this.#inTime(this.#call(env), 'was not ready', (late) => late.stop());
       const { url } = this.#started;
-      if (url !== undefined) this.address = new URL(parseHttpUrl(url, `The url of ${title}`).origin);
-      await awaitReady(this.address, this.settings, () => this.#stopping === undefined);
+      if (url !== undefined) {
+        this.address = new URL(parseHttpUrl(url, `The url of ${title}`).origin);
+        this.port.fixed = undefined;
+      }
+      await awaitReady(this.address, this.settings, () => this.#stopping === undefined, this.port.readiness);
     } catch (error) {
       await this.#end();
       throw error;

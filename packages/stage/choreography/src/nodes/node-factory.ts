@@ -11,6 +11,7 @@ import type { Containers } from '../running/containers';
 import type { Journal } from '../running/journal';
 import { AddressNode } from './address-node';
 import { readinessAt } from './await-ready';
+import { FixedPorts } from './fixed-ports';
 import { FunctionNode } from './function-node';
 import { LOOPBACK, type Launch } from './launch';
 import { DEFAULT_READY_TIMEOUT, type NodeSettings } from './node-settings';
@@ -36,10 +37,13 @@ function givenAddress({ player, endpoint }: ServicePlan, contract: Contract | un
 
 /** Makes the nodes of one run, and keeps their ports until it is closed. */
 export class NodeFactory {
+  readonly fixedPorts: FixedPorts;
   readonly #watchdog = new Watchdog();
   readonly #reservations: PortReservation[] = [];
 
-  constructor(private readonly surroundings: NodeSurroundings) {}
+  constructor(private readonly surroundings: NodeSurroundings) {
+    this.fixedPorts = new FixedPorts(surroundings.trace, surroundings.journal);
+  }
 
   /** @param contract The service's own, if it has one. */
   async create(
@@ -51,12 +55,17 @@ export class NodeFactory {
     const { start, cwd, http2, readyTimeout = DEFAULT_READY_TIMEOUT } = plan.player.service.options;
     const isOurs = (start ?? plan.command) !== undefined;
     const port = isOurs ? await this.#reservePort() : undefined;
+    const { port: stated } = plan.player.service.options;
+    // A service is copied only if its port was moved.
+    const mayBind =
+      stated !== undefined && port !== undefined && !plan.isContainer && name === plan.player.name;
     const settings: NodeSettings = {
       title: `The service "${name}"`,
       ready: readinessOf(plan, definition.isCalled(plan.player)),
       readyTimeout: checkDuration('readyTimeout', readyTimeout),
       http2,
       ownPort: port,
+      fixedPort: mayBind ? this.fixedPorts.add(name, stated, port) : undefined,
       knowsItsPort: knowsItsPort(plan),
     };
     if (plan.isContainer) return containers.serviceNode(plan, name, settings, (own) => launch(plan, own));
@@ -86,6 +95,7 @@ export class NodeFactory {
   }
 
   close(): void {
+    this.fixedPorts.close();
     for (const reservation of this.#reservations.splice(0)) reservation.release();
   }
 

@@ -1,4 +1,5 @@
 import type { ServiceReadiness } from '@rehearsal/core';
+import type { FixedPort } from './fixed-port';
 
 export const DEFAULT_READY_TIMEOUT = 30_000;
 
@@ -10,6 +11,8 @@ export interface NodeSettings {
   readonly http2: boolean | undefined;
   /** The port that the run has reserved for it. A service that runs already has none. */
   readonly ownPort: number | undefined;
+  /** The one that it may listen on instead. */
+  readonly fixedPort?: FixedPort | undefined;
   /** If not, it cannot be expected to listen there. */
   readonly knowsItsPort: boolean;
 }

@@ -1,5 +1,5 @@
 import { LocalProcess, type LocalProcessOptions } from '@rehearsal/deployers';
-import { clock } from '@rehearsal/support';
+import { clock, type ProcessError } from '@rehearsal/support';
 import type { NodeSettings } from './node-settings';
 import { PortWatch } from './port-watch';
 import type { ServiceNode } from './service-node';
@@ -21,6 +21,7 @@ export class ProcessNode implements ServiceNode {
     settings: NodeSettings,
   ) {
     this.port = new PortWatch(this, settings);
+    if (settings.fixedPort) settings.fixedPort.leader = () => this.leader;
   }
 
   get isRunning(): boolean {
@@ -31,8 +32,12 @@ export class ProcessNode implements ServiceNode {
     return this.#process?.pid;
   }
 
+  get leader(): number | undefined {
+    return this.#process?.leader;
+  }
+
   async start(): Promise<void> {
-    const process = (this.#process ??= new LocalProcess(this.options()));
+    const process = (this.#process ??= this.#create());
     this.#isWanted = true;
     await (process.isRunning ? process.start() : this.port.follow(() => process.start()));
   }
@@ -59,5 +64,15 @@ export class ProcessNode implements ServiceNode {
 
   output(): string[] {
     return this.#process?.output.map(({ text }) => text) ?? [];
+  }
+
+  #create(): LocalProcess {
+    const options = this.options();
+    const { fixed, readiness = options.ready } = this.port;
+    const onDeath = (error: ProcessError): void => {
+      if (fixed === undefined || fixed.use !== undefined) options.onDeath?.(error);
+      else void fixed.explain(error).then(options.onDeath);
+    };
+    return new LocalProcess({ ...options, ready: readiness, onDeath });
   }
 }

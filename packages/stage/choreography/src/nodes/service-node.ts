@@ -18,6 +18,8 @@ export interface ServiceNode {
   /** Of a node that we start. */
   readonly port?: PortWatch;
   readonly pid?: number | undefined;
+  /** Of a command: the id that its processes are known by, also while they shut down. */
+  readonly leader?: number | undefined;
   output?(): string[];
   /** Of a container: the command that runs this one inside it. */
   inside?(command: readonly string[]): Pick<LocalProcessOptions, 'command' | 'env' | 'cwd'>;

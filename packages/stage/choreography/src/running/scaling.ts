@@ -1,16 +1,10 @@
 import { LocalDeployer, type Deployer } from '@rehearsal/deployers';
 import { parseHttpUrl } from '@rehearsal/http';
-import { clock, UsageError } from '@rehearsal/support';
+import { UsageError } from '@rehearsal/support';
 import type { Player } from '../definition/cast';
 import type { ServiceNode } from '../nodes/service-node';
 import type { Part } from './part';
 import type { Services } from './services';
-
-const POLL = 10;
-
-async function untilListening({ port }: ServiceNode): Promise<void> {
-  while (port?.isDue && !(await port.probe())) await clock.sleep(POLL);
-}
 
 function originOf({ port, address }: ServiceNode): string {
   return port?.lastingOrigin ?? address.origin;
@@ -35,7 +29,7 @@ export class Scaling implements Part {
           const { node: first, addedNodes } = service;
           const node = await services.startNode(service, number);
           // If the first node serves calls, so will this one. Otherwise it may be a worker, and a call waits for both.
-          if (await first.port?.probe()) await untilListening(node);
+          if (await first.port?.probe()) await node.port?.untilListening();
           addedNodes.add(node);
           return { url: originOf(node), stop: () => node.stop().finally(() => addedNodes.delete(node)) };
         },

@@ -14,11 +14,22 @@ import { HeldCalls } from './held-calls';
 import type { Journal } from './journal';
 import type { Part } from './part';
 
+async function refuseIfBound({ name, node: { port } }: RunningService): Promise<void> {
+  if (port?.fixed === undefined) return;
+  await port.untilListening();
+  if (port.fixed.use !== 'bound') return;
+  throw new UsageError(
+    `The service "${name}" listens on its fixed port ${port.fixed.port}, which only one node can have. To scale it, tell it \${port}.`,
+  );
+}
+
 /** The services of a run that are not mocked. */
 export class Services implements Part {
   readonly all: RunningService[] = [];
   readonly #held: HeldCalls;
   readonly #starter = new NodeStarter();
+  /** Every copy that scaling has made, also while it starts. */
+  readonly #copies = new Map<ServiceNode, RunningService>();
   #hasStarted = false;
 
   constructor(
@@ -47,6 +58,7 @@ export class Services implements Part {
   async start(): Promise<void> {
     const due = this.all.filter(({ isRunning }) => !this.#hasStarted || !isRunning);
     this.#hasStarted = true;
+    await this.factory.fixedPorts.takeTurn();
     await this.#startInOrder(due);
   }
 
@@ -60,7 +72,7 @@ export class Services implements Part {
   }
 
   async stop(): Promise<void> {
-    await this.#starter.end();
+    await allDone([this.#starter.end(), this.factory.fixedPorts.stopWaiting()]);
     await allDone(this.all.flatMap(({ nodes }) => nodes).map((node) => node.stop()));
   }
 
@@ -73,8 +85,11 @@ export class Services implements Part {
   }
 
   /** Starts another copy of a service, which the caller adds to it. */
-  async startNode({ name, plan }: RunningService, number: number): Promise<ServiceNode> {
+  async startNode(service: RunningService, number: number): Promise<ServiceNode> {
+    const { name, plan } = service;
+    await refuseIfBound(service);
     const node = await this.factory.create(plan, undefined, `${name}#${number}`);
+    this.#copies.set(node, service);
     await this.#starter.start(node);
     return node;
   }
@@ -83,6 +98,14 @@ export class Services implements Part {
   async startAddedNodes(): Promise<void> {
     const nodes = this.all.flatMap(({ addedNodes }) => [...addedNodes]);
     await allDone(nodes.map((node) => this.#starter.start(node)));
+  }
+
+  /** The services that commands run, by the leader of each of their nodes. */
+  byLeader(): Map<number, RunningService> {
+    const nodes = [...this.all.map((service) => [service.node, service] as const), ...this.#copies];
+    return new Map(
+      nodes.flatMap(([{ leader }, service]) => (leader === undefined ? [] : [[leader, service]])),
+    );
   }
 
   of(player: Player | undefined): RunningService | undefined {
