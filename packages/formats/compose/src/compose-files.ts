@@ -33,6 +33,11 @@ export function composeFilesAt(file: string): string[] {
   return [file, ...(isStandard ? firstIn(path.dirname(file), OVERRIDE_NAMES) : [])];
 }
 
+/** The file of a folder that has one of the standard names. */
+export function composeFileIn(folder: string): string | undefined {
+  return firstIn(folder, STANDARD_NAMES)[0];
+}
+
 /** The files that Compose reads in a folder when it is given none. */
 export function composeFilesIn(folder: string, variables: Variables): string[] {
   const listed = variables.get('COMPOSE_FILE');

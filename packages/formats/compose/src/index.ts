@@ -1,4 +1,5 @@
-export { composeFilesAt } from './compose-files';
+export { composeFileIn, composeFilesAt } from './compose-files';
+export { readDockerfile, type Dockerfile } from './dockerfile';
 export { loadCompose, type ComposeOptions } from './load-compose';
 export type {
   ComposeBuild,

@@ -65,10 +65,10 @@ function valuesOf(entries: ReadonlyMap<string, Entry>): Map<string, PlainObject>
 /** Reads Compose files as `docker compose config` does, with no engine. An error names the file and the line. */
 export async function loadCompose(options: ComposeOptions): Promise<ComposeProject> {
   const { environment = process.env, onMissing = refuse } = options;
-  const gaps = { unset: new Set<string>(), onMissing };
+  const usage = { filled: new Map<string, string>(), unset: new Set<string>(), onMissing };
   const outer = new Variables(
     (name) => (Object.hasOwn(environment, name) ? environment[name] : undefined),
-    gaps,
+    usage,
   );
   const envFiles = options.envFile === undefined ? [] : [options.envFile];
   const start = path.resolve(
@@ -102,5 +102,16 @@ export async function loadCompose(options: ComposeOptions): Promise<ComposeProje
     if (read.networks.has('default') && !networks.has('default')) networks.set('default', {});
   }
   const volumes = valuesOf(model.volumes);
-  return { files, folder, name, profiles, services, disabled, networks, volumes, unset: [...gaps.unset] };
+  return {
+    files,
+    folder,
+    name,
+    profiles,
+    services,
+    disabled,
+    networks,
+    volumes,
+    variables: usage.filled,
+    unset: [...usage.unset],
+  };
 }

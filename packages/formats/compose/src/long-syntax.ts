@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { isPlainObject, mapFields, type PlainObject } from '@rehearsal/support';
+import { millisecondsOf } from './duration';
 import { longPorts, portRange } from './ports';
 import { splitWords } from './split-words';
 import type { Spot } from './spot';
@@ -94,6 +95,10 @@ const text: Spell = (value, spot) => spot.text(value);
 const texts: Spell = (value, spot) => spot.texts(value);
 const flag: Spell = (value, spot) => spot.flag(value);
 const count: Spell = (value, spot) => spot.count(value);
+const duration: Spell = (value, spot) => {
+  if (millisecondsOf(spot.text(value)) === undefined) throw spot.error('this must be a time such as 1m30s.');
+  return spot.text(value);
+};
 
 const BUILD: Record<string, Spell> = {
   context: (value, spot, folder) =>
@@ -131,6 +136,9 @@ const SERVICE: Record<string, Spell> = {
     spell(value, spot, folder, {
       test: (test, at) => (typeof test === 'string' ? ['CMD-SHELL', test] : at.texts(test)),
       disable: flag,
+      retries: count,
+      interval: duration,
+      start_period: duration,
     }),
   networks: (value, spot, folder) =>
     mapFields(named(value, spot, {}), (field, name) =>

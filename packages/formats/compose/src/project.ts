@@ -31,6 +31,10 @@ export interface ComposeVolume {
 export interface ComposeHealthcheck {
   /** Starts with `CMD`, `CMD-SHELL` or `NONE`, which `disable` gives too. Empty if the image's own test applies. */
   readonly test: readonly string[];
+  /** In milliseconds, as is `startPeriod`. */
+  readonly interval?: number;
+  readonly startPeriod?: number;
+  readonly retries?: number;
 }
 
 /** A service, with its files merged, its variables filled in and each short syntax spelled out. */
@@ -77,6 +81,8 @@ export interface ComposeProject {
   /** As they are declared, and `default` if a service is on it. */
   readonly networks: ReadonlyMap<string, PlainObject>;
   readonly volumes: ReadonlyMap<string, PlainObject>;
+  /** The values that were filled in, by their variables. They may be secrets. */
+  readonly variables: ReadonlyMap<string, string>;
   /** The variables that were used without a value or a default, and so read as empty. */
   readonly unset: readonly string[];
 }

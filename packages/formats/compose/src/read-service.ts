@@ -1,5 +1,6 @@
 import type { PlainObject } from '@rehearsal/support';
 import { isFile } from './compose-files';
+import { millisecondsOf } from './duration';
 import { readEnvFile, readRawEnvFile } from './env-file';
 import { spotOf, type Entry } from './model';
 import { portRange } from './ports';
@@ -26,7 +27,13 @@ interface LongService {
   ports?: { target: number; published?: string; host_ip?: string; protocol: string }[];
   expose?: string[];
   depends_on?: Record<string, { condition?: string; required?: boolean }>;
-  healthcheck?: { test?: string[]; disable?: boolean };
+  healthcheck?: {
+    test?: string[];
+    disable?: boolean;
+    interval?: string;
+    start_period?: string;
+    retries?: number;
+  };
   networks?: Record<string, { aliases?: string[] }>;
   network_mode?: string;
   container_name?: string;
@@ -54,7 +61,7 @@ async function environmentOf(entry: Entry, long: LongService): Promise<Record<st
   const values = new Map<string, string>();
   for (const { path, required, format } of long.env_file ?? []) {
     if (!isFile(path)) {
-      if (required) variables.gaps.onMissing(spotOf(entry, 'env_file').error(`there is no file ${path}.`));
+      if (required) variables.usage.onMissing(spotOf(entry, 'env_file').error(`there is no file ${path}.`));
       continue;
     }
     const read = format === 'raw' ? readRawEnvFile : readEnvFile;
@@ -126,7 +133,12 @@ export async function readService(name: string, entry: Entry): Promise<ComposeSe
       .filter((port) => !/\/(udp|sctp)$/i.test(port))
       .flatMap((port) => portRange(port.replace(/^.*:|\/.*$/g, ''), spotOf(entry, 'expose'))),
     dependsOn: dependenciesOf(long),
-    healthcheck: healthcheck && { test: healthcheck.disable ? ['NONE'] : (healthcheck.test ?? []) },
+    healthcheck: healthcheck && {
+      test: healthcheck.disable ? ['NONE'] : (healthcheck.test ?? []),
+      interval: millisecondsOf(healthcheck.interval),
+      startPeriod: millisecondsOf(healthcheck.start_period),
+      retries: healthcheck.retries,
+    },
     networks: networksOf(long),
     networkMode: long.network_mode,
     containerName: long.container_name,

@@ -1,8 +1,9 @@
 /** Makes the error for a problem at the place that is being read. */
 export type Fail = (problem: string) => Error;
 
-/** What the reading of one project could not fill in. */
-export interface Gaps {
+/** What the reading of one project has filled in, and what it could not. */
+export interface Usage {
+  readonly filled: Map<string, string>;
   readonly unset: Set<string>;
   /** Is told of a required variable or an env file that is not there. It may throw. */
   readonly onMissing: (error: Error) => void;
@@ -24,17 +25,17 @@ function closingBrace(text: string, opening: number): number {
 export class Variables {
   constructor(
     readonly get: (name: string) => string | undefined,
-    readonly gaps: Gaps,
+    readonly usage: Usage,
   ) {}
 
   /** These variables, and for a name that they lack, those of `fallback`. */
   orElse(fallback: ReadonlyMap<string, string>): Variables {
-    return new Variables((name) => this.get(name) ?? fallback.get(name), this.gaps);
+    return new Variables((name) => this.get(name) ?? fallback.get(name), this.usage);
   }
 
   /** These variables, but for those that `first` has. */
   after(first: ReadonlyMap<string, string>): Variables {
-    return new Variables((name) => first.get(name) ?? this.get(name), this.gaps);
+    return new Variables((name) => first.get(name) ?? this.get(name), this.usage);
   }
 
   fill(text: string, fail: Fail): string {
@@ -56,9 +57,15 @@ export class Variables {
     return filled + text.slice(from);
   }
 
-  private plain(name: string): string {
+  private use(name: string): string | undefined {
     const value = this.get(name);
-    if (value === undefined) this.gaps.unset.add(name);
+    if (value !== undefined) this.usage.filled.set(name, value);
+    return value;
+  }
+
+  private plain(name: string): string {
+    const value = this.use(name);
+    if (value === undefined) this.usage.unset.add(name);
     return value ?? '';
   }
 
@@ -69,11 +76,11 @@ export class Variables {
         'a "${" must start ${NAME}, ${NAME:-default} or the like. Write $$ for a plain dollar sign.',
       );
     if (operator === undefined) return this.plain(name);
-    const value = colon && this.get(name) === '' ? undefined : this.get(name);
+    const value = colon && this.get(name) === '' ? undefined : this.use(name);
     if (operator === '+') return value === undefined ? '' : this.fill(rest, fail);
     if (value !== undefined) return value;
     if (operator === '-') return this.fill(rest, fail);
-    this.gaps.onMissing(fail(`the required variable ${name} has no value${rest ? `: ${rest}` : '.'}`));
+    this.usage.onMissing(fail(`the required variable ${name} has no value${rest ? `: ${rest}` : '.'}`));
     return '';
   }
 }

@@ -1,7 +1,7 @@
 import { CONTRACT_OPTION_NAMES, type Contract, type ContractOptions } from '@rehearsal/contract';
 import { DocumentReader } from '@rehearsal/documents';
 import type { OpenHttp } from '@rehearsal/http';
-import { checkOptionNames, ContractError } from '@rehearsal/support';
+import { checkOptionNames, composeAdvice, ContractError, isComposeText } from '@rehearsal/support';
 import { loaderFor, readableFormats } from './detect-format';
 
 /** Reads a document of any format, with its imports, from a file path or a URL. */
@@ -15,7 +15,10 @@ export async function readContract(
   try {
     const entry = await reader.readEntry();
     const isEmpty = !/\S/.test(entry.glance);
-    const loader = isEmpty ? undefined : (loaderFor(entry, 'certain') ?? loaderFor(entry, 'possible'));
+    const certain = isEmpty ? undefined : loaderFor(entry, 'certain');
+    if (!certain && isComposeText(entry.glance))
+      throw new ContractError(composeAdvice(source, 'contract'), { file: entry.location });
+    const loader = certain ?? (isEmpty ? undefined : loaderFor(entry, 'possible'));
     if (loader) return await loader.load(entry, reader);
     const problem = `is ${isEmpty ? 'empty' : 'of no known format'}; expected a ${readableFormats()} document.`;
     throw new ContractError(problem, { file: entry.location });

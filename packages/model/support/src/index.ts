@@ -37,6 +37,7 @@ export { unescape } from './secrets/unescape';
 export { ValueIndex } from './secrets/value-index';
 export { isRemark, looksLikeValue, looksSecret } from './secrets/value-looks';
 export { reachOf } from './secrets/value-reach';
+export { composeAdvice, isComposeContent, isComposeText } from './text/compose-advice';
 export { decodeText, EncodingError } from './text/decode-text';
 export { encodeText } from './text/encode-text';
 export { escapeRegExp } from './text/escape-regexp';

@@ -1,6 +1,7 @@
 import { FileError } from '../errors/errors';
 import { lazy } from '../runtime/lazy';
 import { isPlainObject } from '../values/plain-object';
+import { composeAdvice, isComposeContent } from './compose-advice';
 import { checkFormatVersion } from './format-version';
 import { parseYaml, type ParsedYaml } from './parse-yaml';
 import { readTextFile } from './read-text-file';
@@ -39,6 +40,7 @@ export async function readYamlFile<Value = unknown>(
 ): Promise<ParsedYaml<Value>> {
   const { value, lineOf, textOf } = parse(await readTextFile(file, 'yaml'), file, format);
   if (value === null || value === undefined) throw new FileError(`this ${format.kind} is empty.`, { file });
+  if (isComposeContent(value)) throw new FileError(composeAdvice(file, format.kind), { file });
   if (isPlainObject(value) && 'version' in value) {
     if (typeof value.version === 'string' && /^\d+(\.0+)?$/.test(value.version))
       Object.assign(value, { version: Number(value.version) });

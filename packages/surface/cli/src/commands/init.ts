@@ -5,13 +5,19 @@ import { startProject } from '../init/start-project';
 
 export const init = defineCommand({
   name: 'init',
-  summary: 'Write a descriptor, the jest set-up and a first passing test',
-  arguments: ['[contract...]'],
+  summary: 'Write a descriptor, the jest set-up and a first test, from contracts or Compose files',
+  arguments: ['[file...]'],
   flags: INIT_FLAGS,
   details:
-    'Each contract becomes a mocked role, named after its file or as in ROLE=CONTRACT. With none, it looks for\n' +
-    'contracts and a model in this folder, and failing that writes a small contract. It overwrites nothing.',
-  examples: ['init', 'init store.wsdl bank=payments.yaml --model shop.bpmn'],
+    'Compose files give the roles, dependencies and brokers of a whole system. Each contract becomes a role, named\n' +
+    'after its file or as in ROLE=CONTRACT, which is mocked unless a Compose service has that name. With no file, it\n' +
+    'looks in this folder for contracts and a model, then for a Compose file, and failing that writes a small\n' +
+    'contract. It overwrites nothing.',
+  examples: [
+    'init',
+    'init compose.yaml --profile dev',
+    'init store.wsdl bank=payments.yaml --model shop.bpmn',
+  ],
 
   async run(sources, flags, terminal) {
     const started = await startProject(sources, flags);

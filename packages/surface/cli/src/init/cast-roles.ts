@@ -6,7 +6,7 @@ import { UsageError } from '@rehearsal/support';
 
 const GENERIC_NAME =
   /^(openapi|asyncapi|events|swagger|api|api-docs|service|contract|index|spec|wsdl|v?[\d-]*)$/;
-const TAKEN_NAMES = ['env', 'intercepted', 'test'];
+export const TAKEN_NAMES = ['env', 'intercepted', 'test'];
 
 export interface GivenContract {
   readonly role: string | undefined;
@@ -30,7 +30,7 @@ export function readArgument(argument: string): GivenContract {
 }
 
 /** A model ignores case and punctuation in names, so this is still its participant's name. */
-function toName(text: string): string {
+export function toName(text: string): string {
   return text
     .toLowerCase()
     .replace(/[^\p{L}\p{M}\p{N}]+/gu, '-')

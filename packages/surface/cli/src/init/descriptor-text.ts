@@ -1,6 +1,5 @@
 import { brokerFor, callContractOf, type NewRole } from './cast-roles';
-
-const PLAIN_SCALAR = /^(?!(true|false|null)$)(\.{1,2}\/|\p{L})[\p{L}\p{N}_./-]*$/iu;
+import { scalar } from './yaml-scalar';
 
 export interface DescriptorContent {
   readonly name: string;
@@ -8,10 +7,8 @@ export interface DescriptorContent {
   readonly roles: readonly NewRole[];
   readonly model: { readonly file: string; readonly diagram: string | undefined } | undefined;
   readonly tester: string | undefined;
-}
-
-function scalar(text: string): string {
-  return PLAIN_SCALAR.test(text) ? text : JSON.stringify(text);
+  /** What Compose files give, in place of the mocked roles. */
+  readonly system: readonly string[] | undefined;
 }
 
 function servicesHint(roles: readonly NewRole[]): string[] {
@@ -49,7 +46,19 @@ function brokerLines(name: string | undefined): string[] {
   ];
 }
 
-export function descriptorText({ name, roles, model, tester }: DescriptorContent): string {
+function mockedLines(roles: readonly NewRole[]): string[] {
+  return [
+    '# A role that no service plays is mocked. With "fallback: sample", its mock answers any request.',
+    'roles:',
+    ...roles.map(roleLine),
+    '',
+    ...brokerLines(brokerFor(roles)),
+    ...servicesHint(roles),
+    '',
+  ];
+}
+
+export function descriptorText({ name, roles, model, tester, system }: DescriptorContent): string {
   const modelText =
     model &&
     (model.diagram === undefined
@@ -62,12 +71,6 @@ export function descriptorText({ name, roles, model, tester }: DescriptorContent
     ...(modelText ? [`model: ${modelText}`] : []),
     ...(tester ? ["# The tests call in this role's name.", `tester: ${scalar(tester)}`] : []),
     '',
-    '# A role that no service plays is mocked. With "fallback: sample", its mock answers any request.',
-    'roles:',
-    ...roles.map(roleLine),
-    '',
-    ...brokerLines(brokerFor(roles)),
-    ...servicesHint(roles),
-    '',
+    ...(system ?? mockedLines(roles)),
   ].join('\n');
 }

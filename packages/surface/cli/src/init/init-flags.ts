@@ -7,6 +7,8 @@ export const INIT_FLAGS = {
   diagram: MODEL_FLAGS.diagram,
   name: { type: 'string', value: 'NAME', help: 'For the descriptor and the test (default: choreography)' },
   typescript: { type: 'boolean', help: 'Write the test in TypeScript (default: if ts-jest is a dependency)' },
+  profile: { type: 'string', multiple: true, value: 'NAME', help: 'A Compose profile to enable' },
+  'env-file': { type: 'string', value: 'FILE', help: "In place of the Compose file's .env" },
   'allow-imports-from': CONTRACT_FLAGS['allow-imports-from'],
   'import-map': CONTRACT_FLAGS['import-map'],
 } as const satisfies Flags;

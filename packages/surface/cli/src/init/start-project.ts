@@ -1,17 +1,20 @@
-import path from 'node:path';
 import type { Model } from '@rehearsal/conformance';
-import { isHttpUrl } from '@rehearsal/http';
 import { UsageError } from '@rehearsal/support';
 import type { FlagValues } from '../command';
 import { contractFrom, loadOptionsOf } from '../flags/contract-flags';
 import { hasModelEnding, modelFrom } from '../flags/model-flags';
 import { castRoles, readArgument, type NewRole } from './cast-roles';
+import { draftSystem } from './compose/draft-system';
+import { partsOf } from './compose/system';
+import { systemTests } from './compose/system-tests';
+import { systemLines, systemNotes } from './compose/system-text';
 import { descriptorText } from './descriptor-text';
-import { findSources } from './find-sources';
 import { firstCalls } from './first-calls';
+import { fromHere } from './from-here';
 import type { INIT_FLAGS } from './init-flags';
 import { Project } from './project';
 import { REPORTERS, setUpFiles } from './set-up-files';
+import { sortSources } from './sort-sources';
 import { STARTER_CONTRACT, STARTER_FILE } from './starter-contract';
 import { testText } from './test-text';
 
@@ -23,10 +26,6 @@ export interface StartedProject {
   readonly notes: readonly string[];
   /** The commands that lead to a green test. */
   readonly next: readonly string[];
-}
-
-function fromHere(source: string): string {
-  return isHttpUrl(source) ? source : path.relative('.', source).replaceAll(path.sep, '/');
 }
 
 function modelAmong(sources: readonly string[], flags: Flags): string | undefined {
@@ -72,11 +71,11 @@ export async function startProject(given: readonly string[], flags: Flags): Prom
   if (taken)
     throw new UsageError(`${taken} is there already, so nothing was written. Choose another --name.`);
 
-  const sources = given.length > 0 ? given : await findSources('.');
+  const { others: sources, compose, passedOver } = await sortSources(given, flags);
   const modelFile = modelAmong(sources, flags);
   const model = modelFile === undefined ? undefined : await modelFrom(modelFile, { diagram: flags.diagram });
   const wanted = sources.filter((source) => !hasModelEnding(source)).map(readArgument);
-  const needsStarter = wanted.length === 0;
+  const needsStarter = wanted.length === 0 && !compose;
   if (needsStarter && model)
     throw new UsageError(
       `Name a contract for at least one of the model's participants: ${model.participants.join(', ')}.`,
@@ -87,7 +86,9 @@ export async function startProject(given: readonly string[], flags: Flags): Prom
   for (const { role, source } of needsStarter ? [readArgument(STARTER_FILE)] : wanted)
     contracts.push({ role, source: fromHere(source), contract: await contractFrom(source, flags) });
   const roles = castRoles(contracts, model);
-  const trials = await firstCalls(roles);
+  const system = compose && (await draftSystem(compose.project, roles));
+  const mocked = system ? system.partners.flatMap(({ role }) => role ?? []) : roles;
+  const trials = mocked.length > 0 ? await firstCalls(mocked) : [];
 
   const modelPlace =
     modelFile === undefined ? undefined : { file: fromHere(modelFile), diagram: flags.diagram };
@@ -100,11 +101,21 @@ export async function startProject(given: readonly string[], flags: Flags): Prom
         descriptor: `../${descriptor}`,
         options,
         trials,
+        system: system && systemTests(system, isTypeScript),
         hasModel: model !== undefined,
         isTypeScript,
       }),
     ],
-    [descriptor, descriptorText({ name, roles, model: modelPlace, tester: testerAmong(roles, model) })],
+    [
+      descriptor,
+      descriptorText({
+        name,
+        roles,
+        model: modelPlace,
+        tester: testerAmong(mocked, model),
+        system: system && systemLines(system, compose),
+      }),
+    ],
     ...setUpFiles(project, isTypeScript),
   ];
   for (const [file, text] of files) await project.add(file, text);
@@ -122,8 +133,12 @@ export async function startProject(given: readonly string[], flags: Flags): Prom
     .map((one) => (one === 'typescript' ? 'typescript@6' : one));
   return {
     written: [...(needsStarter ? [STARTER_FILE] : []), ...files.map(([file]) => file)],
-    roles: roles.map((role) => role.name),
+    roles: (system ? [...partsOf(system, 'service'), ...system.partners] : roles).map((role) => role.name),
     notes: [
+      ...(system ? systemNotes(system, compose) : []),
+      ...(passedOver
+        ? [`To run the system in ${passedOver} as well: npx rehearsal init ${passedOver} --name system`]
+        : []),
       ...(needsStarter ? [`No contract was named or found, so ${STARTER_FILE} stands in for yours.`] : []),
       ...(jestConfig ? [`${jestConfig} is as you had it. For the report, add: ${REPORTERS}`] : []),
       ...strangers.map(

@@ -1,9 +1,9 @@
-import { inspect } from 'node:util';
 import { wordingOf } from '@rehearsal/contracts';
-import { indent } from '@rehearsal/support';
 import { callContractOf } from './cast-roles';
+import type { SystemTests } from './compose/system-tests';
 import type { Trial } from './first-calls';
 import type { FirstEvent } from './first-events';
+import { literal, testWith } from './test-code';
 
 export interface TestContent {
   /** From the test's folder. */
@@ -11,13 +11,10 @@ export interface TestContent {
   /** For `useChoreography`. */
   readonly options: object | undefined;
   readonly trials: readonly Trial[];
+  /** For what Compose files describe. */
+  readonly system: SystemTests | undefined;
   readonly hasModel: boolean;
   readonly isTypeScript: boolean;
-}
-
-/** Whatever a contract calls things, it stays data in the code. */
-function literal(value: unknown): string {
-  return inspect(value, { depth: null, maxArrayLength: null, maxStringLength: null, breakLength: 70 });
 }
 
 /** The type that `run.client()` must be given for a role, unless it is the default. */
@@ -25,10 +22,6 @@ function clientTypeOf(role: Trial['role']): string | undefined {
   const contract = callContractOf(role);
   const type = contract && wordingOf(contract).client;
   return type === 'WSClient' ? undefined : type;
-}
-
-function testWith(title: string, steps: readonly string[]): string {
-  return `test(${literal(title)}, async () => {\n${steps.map((step) => step && indent(step)).join('\n')}\n});`;
 }
 
 function eventTestOf(name: string, { operation, isReceived, payload }: FirstEvent): string {
@@ -76,9 +69,10 @@ function testOf(trial: Trial, isTypeScript: boolean): string {
   return testWith(`${name} answers ${operation}`, [...steps, ...checks]);
 }
 
-function importsOf({ trials, isTypeScript }: TestContent): string {
+function importsOf({ trials, system, isTypeScript }: TestContent): string {
   const called = trials.filter((trial) => 'call' in trial);
   const types = new Set(isTypeScript ? called.flatMap(({ role }) => clientTypeOf(role) ?? []) : []);
+  if (isTypeScript && system?.usesClient) types.add('RSClient');
   const hasStub = (trial: Trial): boolean =>
     'call' in trial ? trial.call.reply !== undefined : 'event' in trial && trial.event.isReceived;
   const names = [
@@ -95,12 +89,15 @@ function importsOf({ trials, isTypeScript }: TestContent): string {
 }
 
 export function testText(content: TestContent): string {
-  const { descriptor, options, trials, hasModel, isTypeScript } = content;
+  const { descriptor, options, trials, system, hasModel, isTypeScript } = content;
+  const advice = system
+    ? "To mock a role in place of its\n// container, pass { mock: ['its name'] } as well."
+    : "Every role is still mocked. Once a\n// service of yours plays one, drop that role's stub, and expect the messages that it sends to its partners.";
   const paragraphs = [
     importsOf(content),
-    '// Started before these tests, reset before each, and stopped after them. Every role is still mocked. Once a\n' +
-      "// service of yours plays one, drop that role's stub, and expect the messages that it sends to its partners.\n" +
+    `// Started before these tests, reset before each, and stopped after them. ${advice}\n` +
       `const run = useChoreography(join(__dirname, ${literal(descriptor)})${options ? `, ${literal(options)}` : ''});`,
+    ...(system?.paragraphs ?? []),
     ...trials.map((trial) => testOf(trial, isTypeScript)),
     ...(hasModel
       ? [

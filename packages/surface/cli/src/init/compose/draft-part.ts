@@ -1,0 +1,141 @@
+import { callContractOf, type NewRole } from '../cast-roles';
+import { knownAs, seemsToEnd } from './classify';
+import type { Container } from './container';
+import { isHttpDial } from './dials';
+import type { Discretion } from './discretion';
+import { patienceOf, probeOf } from './health-check';
+import type { KnownImage } from './known-images';
+import type { Link, Links } from './links';
+import { listeningPort } from './listening-port';
+import { sourceCommandOf } from './source-command';
+import type { Part } from './system';
+
+const USUAL_READY_TIMEOUT = 30_000;
+const WEB_PORTS = [80, 3000, 4000, 4200, 5000, 5173, 8000, 8080];
+
+export interface Surroundings {
+  readonly links: Links;
+  readonly discretion: Discretion;
+  /** The services whose end others wait for. */
+  readonly awaited: ReadonlySet<string>;
+  /** The addresses that earlier parts have. */
+  readonly takenAddresses: Set<string>;
+}
+
+export function kindOf(
+  container: Container,
+  role: NewRole | undefined,
+  { links, awaited }: Surroundings,
+): Part['kind'] {
+  const incoming = links.to(container);
+  const known = knownAs(container, incoming);
+  if (awaited.has(container.name)) return 'job';
+  if (role && callContractOf(role)) return 'service';
+  if (seemsToEnd(container, known, incoming)) return 'job';
+  if (!known || known.kind === 'web') return 'service';
+  return known.kind === 'tcp' || known.kind === 'kafka' ? 'dependency' : known.kind;
+}
+
+function addressesOf(
+  container: Container,
+  port: number,
+  { links, takenAddresses }: Surroundings,
+  doubts: string[],
+): string[] {
+  const hosts =
+    container.service.networkMode === 'host'
+      ? ['localhost']
+      : [container.name, ...links.aliasesOf(container), ...links.to(container).map(({ host }) => host)];
+  return [...new Set(hosts.map((host) => host.toLowerCase()))]
+    .filter((host) => /^[\w-]+(\.[\w-]+)*$/.test(host) && URL.parse(`http://${host}`)?.hostname === host)
+    .map((host) => `${host}:${port}`)
+    .filter((address) => {
+      const isFree = !takenAddresses.has(address);
+      if (!isFree) doubts.push(`It answers to ${address} too, which another service has here.`);
+      takenAddresses.add(address);
+      return isFree;
+    });
+}
+
+function speaksHttp(
+  container: Container,
+  port: number,
+  known: KnownImage | undefined,
+  incoming: readonly Link[],
+): boolean {
+  const probe = probeOf(container);
+  if (port % 1000 === 443 || /grpc/i.test(container.healthTest.join(' '))) return false;
+  if ((probe?.isHttp && probe.port === port) || known?.kind === 'web') return true;
+  if (incoming.length > 0)
+    return incoming.some(({ scheme, source }) => scheme === 'http' && !/grpc|otlp/i.test(source));
+  return WEB_PORTS.includes(port);
+}
+
+function portDoubts(
+  container: Container,
+  part: Pick<Part, 'kind' | 'port'>,
+  incoming: readonly Link[],
+): string[] {
+  const { port, kind } = part;
+  if (kind === 'job') return [];
+  if (port === undefined)
+    return [
+      'No port was found, so nobody can call it. If it listens, give it a "port", and its role an "address".',
+    ];
+  const others = new Set(
+    incoming.flatMap((link) => (link.port === undefined || link.port === port ? [] : link.port)),
+  );
+  const isSecure = incoming.some(
+    (link) => isHttpDial(link) && link.scheme?.endsWith('s') && (link.port ?? 443) === port,
+  );
+  return [
+    ...(others.size > 0
+      ? [`It is also dialled at ${[...others].join(' and ')}, but only port ${port} is carried.`]
+      : []),
+    ...(kind === 'service' && (isSecure || port % 1000 === 443)
+      ? ['It seems to serve HTTPS. If it has a plain port too, give that.']
+      : []),
+    ...(container.service.networkMode ? ['It has a network_mode, so check its address.'] : []),
+  ];
+}
+
+export function draftPart(
+  container: Container,
+  cast: Pick<Part, 'name' | 'kind' | 'role'>,
+  around: Surroundings,
+): Part {
+  const { service, healthTest, declaredPorts } = container;
+  const { kind } = cast;
+  const incoming = around.links.to(container);
+  const known = knownAs(container, incoming);
+  const found = kind === 'job' ? undefined : listeningPort(container, known, incoming);
+  const port = found?.port;
+  const doubts = portDoubts(container, { kind, port }, incoming);
+  if (found?.isGuess) doubts.push(`Of its ports ${declaredPorts.join(', ')}, the draft takes ${port}.`);
+  if (known?.kind === 'kafka' && kind === 'dependency')
+    doubts.push('Kafka is carried as plain TCP, so its events are not in the trace.');
+  if (kind === 'job' && !around.awaited.has(container.name))
+    doubts.push('It seems to run once and end. If it keeps running, give it a role.');
+  if (service.replicas > 1) doubts.push(`Compose runs ${service.replicas} of it, and the draft one.`);
+  const isHttp = kind === 'service' && port !== undefined && speaksHttp(container, port, known, incoming);
+  if (kind === 'service' && port !== undefined && !isHttp && !service.build)
+    doubts.push('It is taken to speak HTTP or gRPC. If it speaks something else, make it a dependency.');
+
+  const probe = probeOf(container);
+  const path = kind === 'service' && probe?.port === port ? probe?.path : undefined;
+  const isChecked = healthTest.length > 0 && kind !== 'job';
+  const patience = isChecked ? patienceOf(container) : 0;
+  return {
+    ...cast,
+    container: container.name,
+    port,
+    addresses: port === undefined ? [] : addressesOf(container, port, around, doubts),
+    ready:
+      path !== undefined && around.discretion.allows(path) ? { path } : isChecked ? 'healthy' : undefined,
+    readyTimeout: patience > USUAL_READY_TIMEOUT ? patience : undefined,
+    isHttp,
+    source: kind === 'service' ? sourceCommandOf(container, port, around.discretion) : undefined,
+    needs: [],
+    doubts,
+  };
+}

@@ -1,0 +1,102 @@
+import { callContractOf } from '../cast-roles';
+import { literal, testWith } from '../test-code';
+import { comment } from '../yaml-scalar';
+import { partsOf, type Edge, type Part, type System } from './system';
+
+export interface SystemTests {
+  readonly paragraphs: readonly string[];
+  /** Whether they call a role by plain HTTP. */
+  readonly usesClient: boolean;
+}
+
+function startTest(system: System): string[] {
+  const checks = [
+    ...partsOf(system, 'dependency').map(({ name }) => `dependency(${literal(name)})`),
+    ...partsOf(system, 'service').map(({ name }) => `service(${literal(name)})`),
+  ].map((part) => `expect(run.${part}.isRunning).toBe(true);`);
+  if (checks.length === 0) return ["test.todo('an event passes the broker');"];
+  return [testWith('every part starts, and stays up', ['await run.settled();', '', ...checks])];
+}
+
+function callTest({ name, ready }: Part, isTypeScript: boolean): string {
+  const role = literal(name);
+  const path = typeof ready === 'object' ? ready.path : undefined;
+  return testWith(path === undefined ? `${name} answers` : `${name} is healthy`, [
+    `const { status } = await run.client${isTypeScript ? '<RSClient>' : ''}(${role}).get(${literal(path ?? '/')});`,
+    '',
+    ...(path === undefined
+      ? [
+          '// Its routes are not known, so any answer of its own will do. Ask for one that matters.',
+          'expect(status).not.toBe(502);',
+        ]
+      : ['expect(status).toBeLessThan(400);']),
+    `expect(run).toHaveMessage({ to: ${role}, kind: 'request' });`,
+  ]);
+}
+
+function edgeTests(system: System): string[] {
+  const kinds = new Map(system.parts.map(({ name, kind }) => [name, kind]));
+  const mocked = new Set(system.partners.map(({ name }) => name));
+  const toDo = (
+    edges: readonly Edge[],
+    title: (edge: Edge) => string,
+    advice: (first: Edge) => string[],
+  ): string[] => {
+    const [first] = edges;
+    if (!first) return [];
+    const lines = advice(first).map((line) => comment('//', line));
+    return [[...lines, ...edges.map((edge) => `test.todo(${literal(title(edge))});`)].join('\n')];
+  };
+  const leadingTo = (...wanted: Part['kind'][]): Edge[] =>
+    system.edges.filter(({ to }) => wanted.some((kind) => kinds.get(to) === kind));
+  return [
+    ...toDo(
+      leadingTo('service'),
+      ({ from, to }) => `${from} calls ${to}`,
+      ({ from, to }) => [
+        'For each edge, make a request that leads to the call, and end as in:',
+        `expect(run).toHaveMessage({ from: ${literal(from)}, to: ${literal(to)} });`,
+      ],
+    ),
+    ...toDo(
+      system.edges.filter(({ to }) => mocked.has(to)),
+      ({ from, to }) => `${from} calls ${to}`,
+      ({ to }) => [
+        'These partners are mocked. Stub the answer first, as in:',
+        `run.mock(${literal(to)}).returnFor('POST /path', new MockResponse().replyWith({}));`,
+      ],
+    ),
+    ...toDo(
+      leadingTo('amqp', 'mqtt'),
+      ({ from, to }) => `${from} exchanges events through ${to}`,
+      ({ from }) => [
+        'Make a request that leads to the event, and end as in:',
+        `await run.trace.waitFor({ kind: 'event', from: ${literal(from)} });`,
+      ],
+    ),
+    ...toDo(
+      leadingTo('dependency'),
+      ({ from, to }) => `${from} copes without ${to}`,
+      ({ from, to }) => [
+        'Cut a service off before the request, as in:',
+        `run.dependency(${literal(to)}).cut(${literal(from)}, { reconnect: false });`,
+      ],
+    ),
+  ];
+}
+
+/** A test is written only for what the Compose files promise. What they only suggest is left to do. */
+export function systemTests(system: System, isTypeScript: boolean): SystemTests {
+  const services = partsOf(system, 'service');
+  const contracted = services.filter(({ role }) => role && callContractOf(role));
+  const called = services.filter((part) => part.isHttp && !contracted.includes(part));
+  return {
+    paragraphs: [
+      ...startTest(system),
+      ...called.map((part) => callTest(part, isTypeScript)),
+      ...contracted.map(({ name }) => `test.todo(${literal(`${name} keeps its contract`)});`),
+      ...edgeTests(system),
+    ],
+    usesClient: called.length > 0,
+  };
+}
