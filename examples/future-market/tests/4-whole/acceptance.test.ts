@@ -24,8 +24,7 @@ test('a shopper buys, and follows the delivery', async () => {
   expect(run).toHaveMessagesInOrder(
     { from: 'shopper', to: 'customer', operation: 'purchase' },
     { from: 'customer', to: 'registry', operation: 'getList' },
-    { toService: 'north', operation: 'purchase' },
-    { from: 'customer', to: 'supermarket', operation: 'purchase' },
+    { from: 'customer', toService: 'north', operation: 'purchase' },
     { from: 'supermarket', to: 'bank', body: { amount: 2.4 } },
     { from: 'supermarket', to: 'shipper', operation: 'setDeliveryData' },
     { from: 'customer', to: 'shipper', operation: 'getDeliveryData' },
