@@ -39,7 +39,15 @@ async function emit(options) {
 }
 
 export function bundlePackages() {
+  copyPython();
   return Promise.all([...LIBRARIES.map(bundleLibrary), bundleEntryPoints(), bundleReportPage()]);
+}
+
+/** What a service's Python loads, to be led from the fixed addresses to its edges. */
+function copyPython() {
+  const folder = 'packages/actors/redirects/python';
+  for (const name of namesIn(folder).filter((file) => file.endsWith('.py')))
+    replaceFile(path.join(root, 'dist/python', name), readFileSync(path.join(root, folder, name), 'utf8'));
 }
 
 function bundleLibrary({ name: library, members }) {

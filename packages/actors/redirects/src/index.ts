@@ -1,1 +1,8 @@
-export {};
+export { listenToHandOver } from './aliases';
+export { readAllowList, readPlace } from './allow-list';
+export { javaProperty, type Environment, type Program } from './environment/program';
+export { RunFiles } from './environment/run-files';
+export { Switchboard } from './switchboard';
+export { ANY_PORT, authorityOf, isLoopbackHost, plainHost, type Place } from './table';
+export { certify, type RunCertificates } from './trust/authority';
+export { Trust, type TrustFiles } from './trust/trust';

@@ -1,6 +1,5 @@
 import { isIPv6 } from 'node:net';
-
-type Environment = Readonly<Record<string, string | undefined>>;
+import { javaProperty, type Environment } from '@rehearsal/redirects';
 
 /** Such as `http_proxy`, `ALL_PROXY`, `grpc_proxy` and `npm_config_https_proxy`. */
 const PROXY = /(^|_)(https?|all|wss?|grpc|socks|config)_proxy$/i;
@@ -15,8 +14,6 @@ const LISTS_FOR = [
 const JAVA_PROXY = /-D(https?\.proxyHost|proxyHost|socksProxyHost|java\.net\.useSystemProxies)=/;
 /** For HTTP and HTTPS, and for the plain sockets of brokers' clients. */
 const JAVA_LISTS = ['http.nonProxyHosts', 'socksNonProxyHosts'];
-/** The JVM reads these before its command line, and `_JAVA_OPTIONS` after it. The last value holds. */
-const JAVA_EARLY = ['JAVA_TOOL_OPTIONS', 'JDK_JAVA_OPTIONS'];
 
 /** Programs disagree on whether an IPv6 address is listed with brackets. */
 function spellingsOf(host: string): string[] {
@@ -48,16 +45,12 @@ function forJava(
   command: readonly string[],
   hosts: readonly string[],
 ): Record<string, string> {
-  const { _JAVA_OPTIONS: last = '', ...others } = env;
-  const scripts = Object.keys(others).filter((name) => !JAVA_EARLY.includes(name));
-  const options = [...[...JAVA_EARLY, ...scripts].map((name) => env[name]), ...command, last].join(' ');
-  if (!JAVA_PROXY.test(options)) return {};
+  if (!JAVA_PROXY.test([...Object.values(env), ...command].join(' '))) return {};
   const added = JAVA_LISTS.map((property) => {
-    const stated = options.split(`-D${property}=`).slice(1).at(-1) ?? '';
-    const [value = ''] = /^("[^"]*"|'[^']*'|\S*)/.exec(stated) ?? [];
-    return `-D${property}=${extended(value.replace(/["'\\\s]/g, ''), hosts, '|')}`;
+    const stated = javaProperty({ env, command }, property) ?? '';
+    return `-D${property}=${extended(stated.replace(/["'\\\s]/g, ''), hosts, '|')}`;
   });
-  return { _JAVA_OPTIONS: [last, ...added].join(' ').trim() };
+  return { _JAVA_OPTIONS: [env._JAVA_OPTIONS ?? '', ...added].join(' ').trim() };
 }
 
 /**

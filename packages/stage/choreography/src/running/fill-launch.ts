@@ -14,7 +14,7 @@ function partOf(address: string, part: Exclude<AddressPart, 'contractUrl'>): str
 }
 
 /** Of every route, since a service may learn an address from another. Taps listen on the same hosts. */
-function hostsOf(routes: Routes): string[] {
+export function hostsOf(routes: Routes): string[] {
   const urls = routes.all.flatMap(({ interceptor }) => [interceptor.url, interceptor.localUrl]);
   return [...new Set([LOOPBACK, 'localhost', ...urls.map((url) => new URL(url).hostname)])];
 }

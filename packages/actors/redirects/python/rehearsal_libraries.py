@@ -1,0 +1,111 @@
+"""Redirects the libraries that dial in C, each once it has been imported."""
+import os
+import sys
+
+from rehearsal_redirects import is_address, lead, name_to_look_up, note_found
+
+
+def lead_postgres(settings, failure):
+    """The changes to libpq's settings. The host stays, since TLS and the password file go by it."""
+
+    def listed(key):
+        return str(settings.get(key) or os.environ.get("PG" + key.upper(), "")).split(",")
+
+    hosts, addresses, ports = listed("host"), listed("hostaddr"), listed("port")
+    count = max(len(hosts), len(addresses))
+    hosts, addresses, ports = [(one * count)[:count] for one in (hosts, addresses, ports)]
+    is_changed = False
+    for index in range(count):
+        host, port = addresses[index] or hosts[index], ports[index] or "5432"
+        if host[:1] in ("", "/", "@") or not port.isdigit():
+            continue
+        try:
+            new_host, new_port = lead(host, int(port))
+        except ConnectionRefusedError as refusal:
+            raise failure(refusal.strerror) from None
+        if (new_host, new_port) != (host, int(port)):
+            addresses[index], ports[index] = new_host if is_address(new_host) else "", str(new_port)
+            is_changed = True
+    return {"hostaddr": ",".join(addresses), "port": ",".join(ports)} if is_changed else {}
+
+
+def patch_psycopg2(psycopg2):
+    connect, extensions = psycopg2._connect, psycopg2.extensions
+
+    def connect_led(dsn, *args, **options):
+        changes = lead_postgres(extensions.parse_dsn(dsn), psycopg2.OperationalError)
+        return connect(extensions.make_dsn(dsn, **changes), *args, **options)
+
+    psycopg2._connect = connect_led
+
+
+def patch_psycopg(psycopg):
+    base, conninfo = psycopg.BaseConnection, psycopg.conninfo
+    connect = base._connect_gen.__func__
+
+    def connect_led(cls, dsn="", *args, **options):
+        changes = lead_postgres(conninfo.conninfo_to_dict(dsn), psycopg.OperationalError)
+        return connect(cls, conninfo.make_conninfo(dsn, **changes), *args, **options)
+
+    base._connect_gen = classmethod(connect_led)
+
+
+def patch_uvloop(uvloop):
+    create_connection, getaddrinfo = uvloop.Loop.create_connection, uvloop.Loop.getaddrinfo
+
+    async def create_connection_led(self, protocol_factory, host=None, port=None, **options):
+        if host is not None and str(port).isdigit():
+            if options.get("ssl") and options.get("server_hostname") is None:
+                options["server_hostname"] = host
+            host, port = lead(host, int(port))
+        return await create_connection(self, protocol_factory, host, port, **options)
+
+    async def getaddrinfo_led(self, host, port, **options):
+        found = await getaddrinfo(self, name_to_look_up(host, port), port, **options)
+        note_found(host, [entry[4][0] for entry in found])
+        return found
+
+    uvloop.Loop.create_connection = create_connection_led
+    uvloop.Loop.getaddrinfo = getaddrinfo_led
+
+
+PATCHES = {"psycopg2": patch_psycopg2, "psycopg": patch_psycopg, "uvloop": patch_uvloop}
+
+
+class PatchingLoader:
+    def __init__(self, loader):
+        self.loader = loader
+
+    def __getattr__(self, name):
+        return getattr(self.loader, name)
+
+    def exec_module(self, module):
+        module.__loader__ = module.__spec__.loader = self.loader
+        self.loader.exec_module(module)
+        try:
+            PATCHES[module.__name__](module)
+        except AttributeError as error:
+            sys.stderr.write("Rehearsal cannot redirect this version of %s: %s\n" % (module.__name__, error))
+
+
+class PatchingFinder:
+    is_searching = False
+
+    def find_spec(self, name, path=None, target=None):
+        # Another hook may ask all the finders in its turn.
+        if name not in PATCHES or self.is_searching:
+            return None
+        from importlib.util import find_spec
+
+        self.is_searching = True
+        try:
+            spec = find_spec(name)
+        finally:
+            self.is_searching = False
+        if spec is not None and spec.loader is not None:
+            spec.loader = PatchingLoader(spec.loader)
+        return spec
+
+
+def install():
+    sys.meta_path.insert(0, PatchingFinder())
