@@ -1,6 +1,20 @@
-// The watchdog runs this when its owner has died. The arguments are the leaders of the groups that it left.
+// The watchdog runs this when its owner has died. The arguments are the leaders that it left, each as `id@began`.
+// Windows has no shell to wait for that, so there this is the watchdog: each line of its input is the whole list.
+import { createInterface } from 'node:readline';
 import { ProcessTree } from './process/process-tree';
+import { endRemains } from './process/windows-tree';
 
-for (const leader of process.argv.slice(2).map(Number)) {
-  if (Number.isInteger(leader) && leader > 1) new ProcessTree(leader).signal('SIGKILL');
+function end(words: readonly string[]): void {
+  const leaders = words
+    .map((word) => word.split('@').map(Number))
+    .flatMap(([pid = 0, began = 0]) => (Number.isInteger(pid) && pid > 1 ? [{ pid, began }] : []));
+  if (process.platform === 'win32') void endRemains(leaders);
+  else for (const { pid } of leaders) new ProcessTree(pid).signal('SIGKILL');
+}
+
+if (process.argv.length > 2) end(process.argv.slice(2));
+else {
+  let left = '';
+  createInterface({ input: process.stdin }).on('line', (line) => (left = line));
+  process.stdin.on('error', () => undefined).on('close', () => end(left.split(' ')));
 }

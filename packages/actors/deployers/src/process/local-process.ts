@@ -9,8 +9,9 @@ import {
   UsageError,
 } from '@rehearsal/support';
 import { OutputTail, type OutputLine } from './output-tail';
-import { ProcessLife, type Command } from './process-life';
+import { ProcessLife } from './process-life';
 import { isWantedLine, probe, type Readiness, type ReadinessCheck } from './readiness';
+import type { Command } from './start-program';
 import { Watchdog } from './watchdog';
 
 const POLL = 10;

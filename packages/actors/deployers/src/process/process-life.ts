@@ -1,22 +1,16 @@
-import { spawn, type ChildProcess } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { clock, codeOf, messageOf } from '@rehearsal/support';
 import type { OutputTail } from './output-tail';
 import { ProcessTree } from './process-tree';
+import { IS_WINDOWS, startProgram, type Command } from './start-program';
 import type { Watchdog } from './watchdog';
+import { endRemains, killOnWindows, type Leader } from './windows-tree';
 
 const POLL = 10;
 const LAST_WORDS = 250;
 
-export interface Command {
-  /** The program and its arguments. */
-  readonly command: readonly string[];
-  /** Added to this process's environment; `undefined` removes a variable. */
-  readonly env?: Readonly<Record<string, string | undefined>> | undefined;
-  readonly cwd?: string | undefined;
-}
-
-function whyNotStarted(error: unknown, program: string, cwd: string | undefined): string {
+function whyNotStarted(error: unknown, { command: [program], cwd }: Command): string {
   if (cwd !== undefined && !existsSync(cwd)) return `its working folder ${cwd} does not exist`;
   if (codeOf(error) === 'ENOENT')
     return `there is no program "${program}". Install it, or give its full path`;
@@ -33,25 +27,29 @@ export class ProcessLife {
   hasExited = false;
   /** Whether its descendants have gone too. */
   isOver = false;
-  readonly #child: ChildProcess;
+  readonly #child: ChildProcess | undefined;
+  readonly #leader: Leader | undefined;
   readonly #tree: ProcessTree | undefined;
 
-  constructor({ command, env, cwd }: Command, output: OutputTail, watchdog: Watchdog) {
-    const [program = '', ...args] = command;
-    const child = spawn(program, args, {
-      cwd,
-      env: { ...process.env, ...env },
-      detached: process.platform !== 'win32',
-      stdio: ['ignore', 'pipe', 'pipe'],
-    });
-    this.#child = child;
-    this.#tree = child.pid === undefined ? undefined : new ProcessTree(child.pid);
-    const release = child.pid === undefined ? undefined : watchdog.guard(child.pid);
+  constructor(launch: Command, output: OutputTail, watchdog: Watchdog) {
+    const failure = (error: unknown): string => `could not be started: ${whyNotStarted(error, launch)}`;
+    let child: ReturnType<typeof startProgram>;
+    try {
+      child = this.#child = startProgram(launch);
+    } catch (error) {
+      this.hasExited = this.isOver = true;
+      this.ended = Promise.resolve(failure(error));
+      return;
+    }
+    const leader = (this.#leader =
+      child.pid === undefined ? undefined : { pid: child.pid, began: clock.now() });
+    this.#tree = leader && !IS_WINDOWS ? new ProcessTree(leader.pid) : undefined;
+    const release = leader && watchdog.guard(leader);
     output.follow(child.stdout, 'stdout');
     output.follow(child.stderr, 'stderr');
     const closed = new Promise((resolve) => child.once('close', resolve));
     this.ended = new Promise<string>((resolve) => {
-      child.on('error', (error) => resolve(`could not be started: ${whyNotStarted(error, program, cwd)}`));
+      child.on('error', (error) => resolve(failure(error)));
       child.once('exit', (code, signal) =>
         resolve(signal ? `was ended by ${signal}` : `exited with code ${code}`),
       );
@@ -65,13 +63,14 @@ export class ProcessLife {
   }
 
   get pid(): number | undefined {
-    return this.#child.pid;
+    return this.#leader?.pid;
   }
 
-  /** Sends SIGTERM, and SIGKILL after `grace` ms; with no grace, only that. */
+  /** Sends SIGTERM, and SIGKILL after `grace` ms; with no grace, only that. Windows gives no grace. */
   async end(grace: number): Promise<void> {
     if (!this.hasExited) {
       this.isDismissed = true;
+      if (IS_WINDOWS && this.#leader) killOnWindows([this.#leader.pid]);
       this.#tree?.signal(grace > 0 ? 'SIGTERM' : 'SIGKILL');
     }
     const cancel = clock.after(grace, () => this.#tree?.signal('SIGKILL'));
@@ -80,13 +79,14 @@ export class ProcessLife {
   }
 
   async #clearUp(closed: Promise<unknown>): Promise<void> {
+    if (IS_WINDOWS && this.#leader && !this.isDismissed) await endRemains([this.#leader]);
     // Under a wrapper such as npm, the real service may still be using its time of grace.
     if (!this.isDismissed && this.#tree?.isAlive()) this.#tree.signal('SIGKILL');
     while (this.#tree?.isAlive()) await clock.sleep(POLL);
     // A daemon that cut all ties could hold the pipes open for ever.
     const cancel = clock.after(LAST_WORDS, () => {
-      this.#child.stdout?.destroy();
-      this.#child.stderr?.destroy();
+      this.#child?.stdout?.destroy();
+      this.#child?.stderr?.destroy();
     });
     await closed;
     cancel();

@@ -1,6 +1,5 @@
 import { execFile, spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { lazy } from '@rehearsal/support';
 
 export interface Kinship {
   readonly pid: number;
@@ -17,7 +16,9 @@ const CIM =
   'Get-CimInstance Win32_Process -Property ProcessId,ParentProcessId,CreationDate | Where-Object CreationDate | ' +
   "ForEach-Object { $_.ProcessId, $_.ParentProcessId, ([DateTimeOffset]$_.CreationDate).ToUnixTimeMilliseconds() -join ' ' }";
 
-export const hasProc = lazy(() => process.platform === 'linux' && existsSync('/proc/self/stat'));
+export function hasProc(): boolean {
+  return process.platform === 'linux' && existsSync('/proc/self/stat');
+}
 
 /** What one of the system's own programs prints. Nothing, if it is missing. */
 export function askSystem(program: string, args: readonly string[]): Promise<string> {

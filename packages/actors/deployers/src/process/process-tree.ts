@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { livingProcesses, withDescendants } from './process-table';
 
 function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
@@ -9,25 +8,20 @@ function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
   }
 }
 
-/** A process that leads its own group, with its descendants, even those that began groups of their own. */
+/** A process that leads its own group, with its descendants, even those that began groups of their own. Not for Windows. */
 export class ProcessTree {
   #groups: Set<number>;
 
-  constructor(private readonly leader: number) {
+  constructor(leader: number) {
     this.#groups = new Set([leader]);
   }
 
   signal(signal: NodeJS.Signals): void {
-    if (process.platform === 'win32') {
-      spawnSync('taskkill', ['/pid', String(this.leader), '/t', '/f']);
-      return;
-    }
     this.#refresh();
     for (const group of this.#groups) signalGroup(group, signal);
   }
 
   isAlive(): boolean {
-    if (process.platform === 'win32') return false;
     return [...this.#groups].some((group) => signalGroup(group, 0)) && this.#refresh();
   }
 

@@ -1,7 +1,8 @@
 import { redactOutput, type Redactor } from '@rehearsal/core';
 import { clock, indent } from '@rehearsal/support';
 import { OutputTail } from './output-tail';
-import { ProcessLife, type Command } from './process-life';
+import { ProcessLife } from './process-life';
+import type { Command } from './start-program';
 import type { Watchdog } from './watchdog';
 
 const LINES_SHOWN = 20;
