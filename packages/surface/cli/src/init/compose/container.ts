@@ -1,4 +1,6 @@
 import { readDockerfile, splitWords, type ComposeService, type Dockerfile } from '@rehearsal/compose';
+import { forwardingsOf } from './proxy-settings';
+import { knownImage } from './known-images';
 
 /** A Compose service, together with what its Dockerfile adds. */
 export interface Container {
@@ -12,6 +14,8 @@ export interface Container {
   readonly healthTest: readonly string[];
   /** The TCP ports under `ports` and `expose`, and then those of its Dockerfile. */
   readonly declaredPorts: readonly number[];
+  /** For a proxy: each file of its settings, with a place to which that sends requests. */
+  readonly forwardings: readonly (readonly [string, string])[];
 }
 
 export function isPort(port: number | undefined): port is number {
@@ -23,14 +27,17 @@ export async function readContainer(service: ComposeService): Promise<Container>
   const entrypoint = service.entrypoint ?? dockerfile?.entrypoint ?? [];
   const command = service.command ?? (service.entrypoint ? [] : dockerfile?.command) ?? [];
   const test = service.healthcheck?.test.length ? service.healthcheck.test : (dockerfile?.healthcheck ?? []);
-  const published = service.ports.filter(({ protocol }) => protocol === 'tcp').map(({ target }) => target);
+  const image = dockerfile?.from ?? service.image ?? '';
+ const mayBeProxy = knownImage(image)?.kind === 'web' || /nginx|haproxy/.test(image);
+ const published = service.ports.filter(({ protocol }) => protocol === 'tcp').map(({ target }) => target);
   return {
     name: service.name,
     service,
     dockerfile,
     environment: { ...dockerfile?.environment, ...service.environment },
     command: [...entrypoint, ...command],
-    healthTest: test[0] === 'NONE' ? [] : test,
+    forwardings: mayBeProxy ? await forwardingsOf(service) : [],
+ healthTest: test[0] === 'NONE' ? [] : test,
     declaredPorts: [...new Set([...published, ...service.expose, ...(dockerfile?.expose ?? [])])].filter(
       isPort,
     ),

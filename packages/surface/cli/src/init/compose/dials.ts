@@ -6,7 +6,7 @@ export interface Dial {
   readonly host: string;
   readonly port?: number | undefined;
   readonly scheme?: string | undefined;
-  /** The variable that holds it, or `its command`. */
+  /** The variable or the file that holds it, or `its command`. */
   readonly source: string;
 }
 
@@ -55,13 +55,15 @@ function inVariable(name: string, value: string, environment: Container['environ
   return value.split(/,\s*/).map((host) => ({ host, port: port ? Number(port) : undefined }));
 }
 
-/** Whatever looks like an address in a container's environment and command. */
-export function dialsOf({ environment, command }: Container): Dial[] {
+/** Whatever looks like an address in a container's environment, its command and a proxy's settings. */
+export function dialsOf({ environment, command, forwardings }: Container): Dial[] {
   const found = [
     ...Object.entries(environment).flatMap(([source, value]) =>
       inVariable(source, value, environment).map((dial) => ({ ...dial, source })),
     ),
     ...inText(command.join(' ')).map((dial) => ({ ...dial, source: 'its command' })),
+ // A URL with no port may name a group of servers, and not a host.
+ ...forwardings.flatMap(([source, target]) => inText(target).filter(({ port }) => port !== undefined).map((dial) => ({ ...dial, source }))),
   ];
   return found
     .filter(({ host }) => host !== '')

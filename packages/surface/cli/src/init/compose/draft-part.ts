@@ -4,14 +4,14 @@ import type { Container } from './container';
 import { isHttpDial } from './dials';
 import type { Discretion } from './discretion';
 import { patienceOf, probeOf } from './health-check';
-import type { KnownImage } from './known-images';
+import { isWebPort, type KnownImage } from './known-images';
 import type { Link, Links } from './links';
 import { listeningPort } from './listening-port';
 import { sourceCommandOf } from './source-command';
 import type { Part } from './system';
 
 const USUAL_READY_TIMEOUT = 30_000;
-const WEB_PORTS = [80, 3000, 4000, 4200, 5000, 5173, 8000, 8080];
+const SLOW_READY_TIMEOUT = 120_000;
 
 export interface Surroundings {
   readonly links: Links;
@@ -66,9 +66,8 @@ function speaksHttp(
   const probe = probeOf(container);
   if (port % 1000 === 443 || /grpc/i.test(container.healthTest.join(' '))) return false;
   if ((probe?.isHttp && probe.port === port) || known?.kind === 'web') return true;
-  if (incoming.length > 0)
-    return incoming.some(({ scheme, source }) => scheme === 'http' && !/grpc|otlp/i.test(source));
-  return WEB_PORTS.includes(port);
+  if (incoming.length > 0 && port !== 80) return incoming.some(({ scheme, source }) => scheme === 'http' && !/grpc|otlp/i.test(source));
+  return isWebPort(port);
 }
 
 function portDoubts(
@@ -114,27 +113,28 @@ export function draftPart(
   if (found?.isGuess) doubts.push(`Of its ports ${declaredPorts.join(', ')}, the draft takes ${port}.`);
   if (known?.kind === 'kafka' && kind === 'dependency')
     doubts.push('Kafka is carried as plain TCP, so its events are not in the trace.');
-  if (kind === 'job' && !around.awaited.has(container.name))
-    doubts.push('It seems to run once and end. If it keeps running, give it a role.');
+  if (kind === 'job' && !around.awaited.has(container.name)) doubts.push('It seems to run once and end. A run waits for that only if a service depends on it with service_completed_successfully.');
   if (service.replicas > 1) doubts.push(`Compose runs ${service.replicas} of it, and the draft one.`);
   const isHttp = kind === 'service' && port !== undefined && speaksHttp(container, port, known, incoming);
-  if (kind === 'service' && port !== undefined && !isHttp && !service.build)
+  if (kind === 'service' && port !== undefined && !isHttp && !isWebPort(port) && !service.build)
     doubts.push('It is taken to speak HTTP or gRPC. If it speaks something else, make it a dependency.');
 
   const probe = probeOf(container);
-  const path = kind === 'service' && probe?.port === port ? probe?.path : undefined;
+  const probed = kind === 'service' && probe?.port === port ? probe?.path : undefined;
+ const path = probed !== undefined && around.discretion.allows(probed) ? probed : undefined;
   const isChecked = healthTest.length > 0 && kind !== 'job';
-  const patience = isChecked ? patienceOf(container) : 0;
+  const patience = Math.max(isChecked ? patienceOf(container) : 0, known?.isSlow ? SLOW_READY_TIMEOUT : 0);
   return {
     ...cast,
     container: container.name,
     port,
     addresses: port === undefined ? [] : addressesOf(container, port, around, doubts),
     ready:
-      path !== undefined && around.discretion.allows(path) ? { path } : isChecked ? 'healthy' : undefined,
+      path !== undefined && probe?.isPlainGet ? { path } : isChecked ? 'healthy' : undefined,
     readyTimeout: patience > USUAL_READY_TIMEOUT ? patience : undefined,
     isHttp,
-    source: kind === 'service' ? sourceCommandOf(container, port, around.discretion) : undefined,
+ healthPath: path,
+ source: kind === 'service' ? sourceCommandOf(container, port, around.discretion) : undefined,
     needs: [],
     doubts,
   };

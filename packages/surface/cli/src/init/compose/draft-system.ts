@@ -45,7 +45,7 @@ function addNeeds(
     state.set(container.name, 'open');
     for (const [name, { condition }] of container.service.dependsOn) {
       const [other, needed] = [containers.get(name), parts.get(name)];
-      if (!other || !needed) continue;
+      if (!other || !needed || needed.kind === 'job') continue;
       // Compose would wait only for its start, and it may not become ready without this one.
       const callsBack = needed.kind === 'service' && links.from(other).some(({ to }) => to === container);
       if (state.get(name) === 'open' || (callsBack && condition === 'service_started')) continue;

@@ -13,8 +13,10 @@ const HARMLESS = {
 export interface Probe {
   readonly port: number;
   readonly isHttp: boolean;
-  /** Only if the check is a plain GET, with no header, login or query, that fails on an error status. */
-  readonly path: string | undefined;
+  /** Unless it has a query or unusual characters. */
+ readonly path: string | undefined;
+ /** Whether it is a GET with no header or login, which fails on an error status. */
+ readonly isPlainGet: boolean;
 }
 
 function isPlainGet(line: string): boolean {
@@ -44,7 +46,7 @@ export function probeOf({ name, healthTest: [form, ...words], environment }: Con
     return {
       port,
       isHttp,
-      path: isHttp && /^(\/[\w.~-]+)*\/?$/.test(path) && isPlainGet(line) ? path : undefined,
+      path: isHttp && /^(\/[\w.~-]+)*\/?$/.test(path) ? path : undefined, isPlainGet: isPlainGet(line),
     };
   }
   return undefined;

@@ -2,6 +2,8 @@ export interface KnownImage {
   /** `web` serves HTTP and plays a role. `tcp` and `kafka` are dependencies. The others are brokers' schemes. */
   readonly kind: 'web' | 'tcp' | 'kafka' | 'amqp' | 'mqtt';
   readonly port: number;
+ /** Whether its first start often takes more than half a minute. */
+ readonly isSlow: boolean;
 }
 
 /** Each image is named by the end of its repository. Those that collect telemetry are no part of a trace. */
@@ -57,8 +59,10 @@ const IMAGES: readonly (readonly [KnownImage['kind'], number, string])[] = [
   ['web', 5601, 'kibana opensearch-dashboards'],
 ];
 
+const SLOW = /mysql|maria|percona|mssql|azure-sql|oracle|database|cassandra|scylla|search|solr|neo4j|kafka|cp-|pulsar|logstash|kibana|keycloak/;
+
 const BY_NAME = new Map(
-  IMAGES.flatMap(([kind, port, names]) => names.split(' ').map((name) => [name, { kind, port }] as const)),
+  IMAGES.flatMap(([kind, port, names]) => names.split(' ').map((name) => [name, { kind, port, isSlow: SLOW.test(name) }] as const)),
 );
 
 const BY_SCHEME: Readonly<Record<string, string>> = {
@@ -72,6 +76,10 @@ const BY_SCHEME: Readonly<Record<string, string>> = {
 
 /** Other programs use the ports of web servers and of HTTP stores too. */
 const TELLING_PORTS = [5672, 1883, 9092, 5432, 3306, 1433, 1521, 27017, 6379, 11211, 9042, 2181, 4222];
+
+export function isWebPort(port: number): boolean {
+  return [80, 4000, 4200, 5173].includes(port) || /^(300|500|800|808)\d$/.test(String(port));
+}
 
 export function knownImage(image: string): KnownImage | undefined {
   const steps = image

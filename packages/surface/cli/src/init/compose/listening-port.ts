@@ -2,7 +2,7 @@ import { getField } from '@rehearsal/support';
 import { isPort, mainCommandOf, type Container } from './container';
 import { isHttpDial, portOf } from './dials';
 import { probeOf } from './health-check';
-import type { KnownImage } from './known-images';
+import { isWebPort, type KnownImage } from './known-images';
 import type { Link } from './links';
 
 /** Debuggers, live reload, JMX, SSH, and TLS beside a plain port. */
@@ -14,7 +14,7 @@ const APP_VARIABLE = /^((HTTP|APP|(\w+_)?SERVER|LISTEN|FLASK_RUN)[_.])?PORT$|^AS
 
 export interface ListeningPort {
   readonly port: number;
-  /** Whether nothing but their order set it apart from its other ports. */
+  /** Whether it has other ports, and nothing in the files sets this one apart. */
   readonly isGuess: boolean;
 }
 
@@ -67,7 +67,7 @@ function ofApp(
     stated.find((port) => declaredPorts.includes(port)),
     probed !== undefined && (main.length === 0 || main.includes(probed)) ? probed : undefined,
   ].find(isPort);
-  const port = sure ?? main[0] ?? stated[0] ?? dialled[0] ?? declaredPorts.find((one) => one % 1000 === 443);
+  const port = sure ?? main.find(isWebPort) ?? main[0] ?? stated[0] ?? dialled[0] ?? declaredPorts.find((one) => one % 1000 === 443);
   return port === undefined ? undefined : { port, isGuess: sure === undefined && main.length > 1 };
 }
 

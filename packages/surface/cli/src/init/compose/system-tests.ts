@@ -18,19 +18,19 @@ function startTest(system: System): string[] {
   return [testWith('every part starts, and stays up', ['await run.settled();', '', ...checks])];
 }
 
-function callTest({ name, ready }: Part, isTypeScript: boolean): string {
+function callTest({ name, ready, healthPath = '/' }: Part, isTypeScript: boolean): string {
   const role = literal(name);
-  const path = typeof ready === 'object' ? ready.path : undefined;
-  return testWith(path === undefined ? `${name} answers` : `${name} is healthy`, [
-    `const { status } = await run.client${isTypeScript ? '<RSClient>' : ''}(${role}).get(${literal(path ?? '/')});`,
+  const isPromised = typeof ready === 'object';
+  return testWith(isPromised ? `${name} is healthy` : `${name} answers`, [
+    `const { status } = await run.client${isTypeScript ? '<RSClient>' : ''}(${role}).get(${literal(healthPath)});`,
     '',
-    ...(path === undefined
+    ...(!isPromised
       ? [
           '// Its routes are not known, so any answer of its own will do. Ask for one that matters.',
           'expect(status).not.toBe(502);',
         ]
       : ['expect(status).toBeLessThan(400);']),
-    `expect(run).toHaveMessage({ to: ${role}, kind: 'request' });`,
+    `expect(run).toHaveMessage({ from: ${role}, kind: 'response', status });`,
   ]);
 }
 

@@ -14,6 +14,8 @@ export interface Part {
   readonly readyTimeout: number | undefined;
   /** Whether the files show that its port speaks plain HTTP. */
   readonly isHttp: boolean;
+  /** What its health check asks for, though perhaps with headers of its own. */
+  readonly healthPath: string | undefined;
   readonly source: SourceCommand | undefined;
   /** The contracts that were given for its role. */
   readonly role: NewRole | undefined;
