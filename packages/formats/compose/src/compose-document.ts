@@ -23,9 +23,20 @@ export interface ComposeDocument extends WrittenFile {
   readonly cleared: readonly (readonly Step[])[];
 }
 
+/** Compose's YAML parser reads `010` as 8 and `1_000` as 1000, and keeps all the digits of a long id. */
+function wholeNumber(source: string): number | string | undefined {
+  if (!/^-?\d[\d_]*$/.test(source)) return undefined;
+  const size = BigInt(source.replace(/[-_]/g, '').replace(/^0(?=[0-7]+$)/, '0o'));
+  const whole = source.startsWith('-') ? -size : size;
+  return size > Number.MAX_SAFE_INTEGER ? String(whole) : Number(whole);
+}
+
 export async function readComposeFile(file: string): Promise<WrittenFile> {
   const text = await readTextFile(file, 'yaml');
-  const { value, lineOf } = parseYaml(text, file, FileError, { tags: ['!reset', '!override'] });
+  const { value, lineOf } = parseYaml(text, file, FileError, {
+    tags: ['!reset', '!override'],
+    readPlain: wholeNumber,
+  });
   const spot = new Spot(file, lineOf);
   if (value !== null && !isPlainObject(value))
     throw spot.error('a Compose file must be a mapping with "services".');

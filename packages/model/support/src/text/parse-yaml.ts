@@ -112,11 +112,22 @@ function keepTags(document: Document, tags: readonly string[]): void {
   });
 }
 
+function rereadPlainValues(document: Document, read: (source: string) => unknown): void {
+  yaml().visit(document, {
+    Scalar(key, node) {
+      if (key !== 'key' && node.type === 'PLAIN' && node.tag === undefined)
+        node.value = read(node.source ?? '') ?? node.value;
+    },
+  });
+}
+
 interface YamlOptions {
   /** Whether a number that would be rounded is kept as its decimal string. */
   readonly exactNumbers?: boolean;
   /** A value with one of these tags is given as a mapping of the tag to it, such as `{ '!reset': [] }`. */
   readonly tags?: readonly string[];
+  /** For a dialect: the meaning of a value with no quotes and no tag, where it is not YAML 1.2's. */
+  readonly readPlain?: (source: string) => unknown;
 }
 
 /** Parses YAML, and so JSON too. Fails with a `Failure` that names the file and the line. */
@@ -124,7 +135,7 @@ export function parseYaml(
   text: string,
   file: string,
   Failure: typeof FileError = FileError,
-  { exactNumbers, tags }: YamlOptions = {},
+  { exactNumbers, tags, readPlain }: YamlOptions = {},
 ): ParsedYaml {
   const source = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
   const lineCounter: LineCounter = new (yaml().LineCounter)();
@@ -139,6 +150,7 @@ export function parseYaml(
 
   if (exactNumbers) keepExactNumbers(document);
   if (tags) keepTags(document, tags);
+  if (readPlain) rereadPlainValues(document, readPlain);
 
   try {
     const value: unknown = document.toJS({ maxAliasCount: MOST_ALIAS_USES });

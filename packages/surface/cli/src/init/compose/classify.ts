@@ -11,7 +11,9 @@ const JOB_WORD = /(^|[^a-z])(migrat(e|or|ions?)|seed(er|s)?|init|setup|flyway|li
 
 /** An image of one's own may be a database's with data added. */
 function databaseBySettings({ name, environment }: Container): KnownImage | undefined {
-  const product = Object.keys(environment).map((variable) => /^(MYSQL|MARIADB|POSTGRES|MONGO)_/.exec(variable)?.[1]).find(Boolean);
+  const product = Object.keys(environment)
+    .map((variable) => /^(MYSQL|MARIADB|POSTGRES|MONGO)_/.exec(variable)?.[1])
+    .find(Boolean);
   return product !== undefined && /(^|[_.-])(db|database)$/i.test(name) ? knownImage(product) : undefined;
 }
 
@@ -26,7 +28,11 @@ export function knownAs(container: Container, links: readonly Link[]): KnownImag
     ...links.flatMap(({ port }) => port ?? []),
     ...(declaredPorts.length === 1 ? declaredPorts : []),
   ];
-  return byScheme ?? ports.map(knownPort).find(Boolean) ?? (dockerfile ? undefined : knownImage(name) ?? databaseBySettings(container));
+  return (
+    byScheme ??
+    ports.map(knownPort).find(Boolean) ??
+    (dockerfile ? undefined : (knownImage(name) ?? databaseBySettings(container)))
+  );
 }
 
 /** Whether a container that nobody waits for seems to do one piece of work, and then to end. */
@@ -38,7 +44,7 @@ export function seemsToEnd(
   const { name, service } = container;
   const isKeptUp = service.raw.restart === 'always' || service.raw.restart === 'unless-stopped';
   if (!isKeptUp && /^(playwright|cypress)$/.test(name)) return true;
- if (isKeptUp || links.length > 0 || service.ports.length + service.expose.length > 0) return false;
+  if (isKeptUp || links.length > 0 || service.ports.length + service.expose.length > 0) return false;
   const [program = '', ...words] = mainCommandOf(container);
   if (CLIENT.test(path.posix.basename(program))) return true;
   if (known) return service.dependsOn.size > 0 && JOB_WORD.test(name);

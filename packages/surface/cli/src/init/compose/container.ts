@@ -28,8 +28,8 @@ export async function readContainer(service: ComposeService): Promise<Container>
   const command = service.command ?? (service.entrypoint ? [] : dockerfile?.command) ?? [];
   const test = service.healthcheck?.test.length ? service.healthcheck.test : (dockerfile?.healthcheck ?? []);
   const image = dockerfile?.from ?? service.image ?? '';
- const mayBeProxy = knownImage(image)?.kind === 'web' || /nginx|haproxy/.test(image);
- const published = service.ports.filter(({ protocol }) => protocol === 'tcp').map(({ target }) => target);
+  const mayBeProxy = knownImage(image)?.kind === 'web' || /nginx|haproxy/.test(image);
+  const published = service.ports.filter(({ protocol }) => protocol === 'tcp').map(({ target }) => target);
   return {
     name: service.name,
     service,
@@ -37,7 +37,7 @@ export async function readContainer(service: ComposeService): Promise<Container>
     environment: { ...dockerfile?.environment, ...service.environment },
     command: [...entrypoint, ...command],
     forwardings: mayBeProxy ? await forwardingsOf(service) : [],
- healthTest: test[0] === 'NONE' ? [] : test,
+    healthTest: test[0] === 'NONE' ? [] : test,
     declaredPorts: [...new Set([...published, ...service.expose, ...(dockerfile?.expose ?? [])])].filter(
       isPort,
     ),

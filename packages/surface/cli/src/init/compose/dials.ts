@@ -62,8 +62,12 @@ export function dialsOf({ environment, command, forwardings }: Container): Dial[
       inVariable(source, value, environment).map((dial) => ({ ...dial, source })),
     ),
     ...inText(command.join(' ')).map((dial) => ({ ...dial, source: 'its command' })),
- // A URL with no port may name a group of servers, and not a host.
- ...forwardings.flatMap(([source, target]) => inText(target).filter(({ port }) => port !== undefined).map((dial) => ({ ...dial, source }))),
+    // A URL with no port may name a group of servers, and not a host.
+    ...forwardings.flatMap(([source, target]) =>
+      inText(target)
+        .filter(({ port }) => port !== undefined)
+        .map((dial) => ({ ...dial, source })),
+    ),
   ];
   return found
     .filter(({ host }) => host !== '')

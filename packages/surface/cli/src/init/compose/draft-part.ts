@@ -66,7 +66,8 @@ function speaksHttp(
   const probe = probeOf(container);
   if (port % 1000 === 443 || /grpc/i.test(container.healthTest.join(' '))) return false;
   if ((probe?.isHttp && probe.port === port) || known?.kind === 'web') return true;
-  if (incoming.length > 0 && port !== 80) return incoming.some(({ scheme, source }) => scheme === 'http' && !/grpc|otlp/i.test(source));
+  if (incoming.length > 0 && port !== 80)
+    return incoming.some(({ scheme, source }) => scheme === 'http' && !/grpc|otlp/i.test(source));
   return isWebPort(port);
 }
 
@@ -113,7 +114,10 @@ export function draftPart(
   if (found?.isGuess) doubts.push(`Of its ports ${declaredPorts.join(', ')}, the draft takes ${port}.`);
   if (known?.kind === 'kafka' && kind === 'dependency')
     doubts.push('Kafka is carried as plain TCP, so its events are not in the trace.');
-  if (kind === 'job' && !around.awaited.has(container.name)) doubts.push('It seems to run once and end. A run waits for that only if a service depends on it with service_completed_successfully.');
+  if (kind === 'job' && !around.awaited.has(container.name))
+    doubts.push(
+      'It seems to run once and end. A run waits for that only if a service depends on it with service_completed_successfully.',
+    );
   if (service.replicas > 1) doubts.push(`Compose runs ${service.replicas} of it, and the draft one.`);
   const isHttp = kind === 'service' && port !== undefined && speaksHttp(container, port, known, incoming);
   if (kind === 'service' && port !== undefined && !isHttp && !isWebPort(port) && !service.build)
@@ -121,7 +125,7 @@ export function draftPart(
 
   const probe = probeOf(container);
   const probed = kind === 'service' && probe?.port === port ? probe?.path : undefined;
- const path = probed !== undefined && around.discretion.allows(probed) ? probed : undefined;
+  const path = probed !== undefined && around.discretion.allows(probed) ? probed : undefined;
   const isChecked = healthTest.length > 0 && kind !== 'job';
   const patience = Math.max(isChecked ? patienceOf(container) : 0, known?.isSlow ? SLOW_READY_TIMEOUT : 0);
   return {
@@ -129,12 +133,11 @@ export function draftPart(
     container: container.name,
     port,
     addresses: port === undefined ? [] : addressesOf(container, port, around, doubts),
-    ready:
-      path !== undefined && probe?.isPlainGet ? { path } : isChecked ? 'healthy' : undefined,
+    ready: path !== undefined && probe?.isPlainGet ? { path } : isChecked ? 'healthy' : undefined,
     readyTimeout: patience > USUAL_READY_TIMEOUT ? patience : undefined,
     isHttp,
- healthPath: path,
- source: kind === 'service' ? sourceCommandOf(container, port, around.discretion) : undefined,
+    healthPath: path,
+    source: kind === 'service' ? sourceCommandOf(container, port, around.discretion) : undefined,
     needs: [],
     doubts,
   };

@@ -14,9 +14,9 @@ export interface Probe {
   readonly port: number;
   readonly isHttp: boolean;
   /** Unless it has a query or unusual characters. */
- readonly path: string | undefined;
- /** Whether it is a GET with no header or login, which fails on an error status. */
- readonly isPlainGet: boolean;
+  readonly path: string | undefined;
+  /** Whether it is a GET with no header or login, which fails on an error status. */
+  readonly isPlainGet: boolean;
 }
 
 function isPlainGet(line: string): boolean {
@@ -46,7 +46,8 @@ export function probeOf({ name, healthTest: [form, ...words], environment }: Con
     return {
       port,
       isHttp,
-      path: isHttp && /^(\/[\w.~-]+)*\/?$/.test(path) ? path : undefined, isPlainGet: isPlainGet(line),
+      path: isHttp && /^(\/[\w.~-]+)*\/?$/.test(path) ? path : undefined,
+      isPlainGet: isPlainGet(line),
     };
   }
   return undefined;

@@ -2,8 +2,8 @@ export interface KnownImage {
   /** `web` serves HTTP and plays a role. `tcp` and `kafka` are dependencies. The others are brokers' schemes. */
   readonly kind: 'web' | 'tcp' | 'kafka' | 'amqp' | 'mqtt';
   readonly port: number;
- /** Whether its first start often takes more than half a minute. */
- readonly isSlow: boolean;
+  /** Whether its first start often takes more than half a minute. */
+  readonly isSlow: boolean;
 }
 
 /** Each image is named by the end of its repository. Those that collect telemetry are no part of a trace. */
@@ -59,10 +59,13 @@ const IMAGES: readonly (readonly [KnownImage['kind'], number, string])[] = [
   ['web', 5601, 'kibana opensearch-dashboards'],
 ];
 
-const SLOW = /mysql|maria|percona|mssql|azure-sql|oracle|database|cassandra|scylla|search|solr|neo4j|kafka|cp-|pulsar|logstash|kibana|keycloak/;
+const SLOW =
+  /mysql|maria|percona|mssql|azure-sql|oracle|database|cassandra|scylla|search|solr|neo4j|kafka|cp-|pulsar|logstash|kibana|keycloak/;
 
 const BY_NAME = new Map(
-  IMAGES.flatMap(([kind, port, names]) => names.split(' ').map((name) => [name, { kind, port, isSlow: SLOW.test(name) }] as const)),
+  IMAGES.flatMap(([kind, port, names]) =>
+    names.split(' ').map((name) => [name, { kind, port, isSlow: SLOW.test(name) }] as const),
+  ),
 );
 
 const BY_SCHEME: Readonly<Record<string, string>> = {

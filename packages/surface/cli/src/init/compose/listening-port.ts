@@ -67,7 +67,13 @@ function ofApp(
     stated.find((port) => declaredPorts.includes(port)),
     probed !== undefined && (main.length === 0 || main.includes(probed)) ? probed : undefined,
   ].find(isPort);
-  const port = sure ?? main.find(isWebPort) ?? main[0] ?? stated[0] ?? dialled[0] ?? declaredPorts.find((one) => one % 1000 === 443);
+  const port =
+    sure ??
+    main.find(isWebPort) ??
+    main[0] ??
+    stated[0] ??
+    dialled[0] ??
+    declaredPorts.find((one) => one % 1000 === 443);
   return port === undefined ? undefined : { port, isGuess: sure === undefined && main.length > 1 };
 }
 

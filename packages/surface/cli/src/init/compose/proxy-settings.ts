@@ -19,7 +19,10 @@ async function textOf(file: string): Promise<string> {
 
 /** By file name, where the settings of a proxy such as nginx send requests. They are mounted, or lie in its build context. */
 export async function forwardingsOf({ volumes, build }: ComposeService): Promise<[string, string][]> {
-  const places = [...volumes.flatMap(({ type, source }) => (type === 'bind' && source) || []), ...(build ? [build.context] : [])];
+  const places = [
+    ...volumes.flatMap(({ type, source }) => (type === 'bind' && source) || []),
+    ...(build ? [build.context] : []),
+  ];
   const found: [string, string][] = [];
   for (const file of new Set((await Promise.all(places.map(filesAt))).flat()))
     for (const [, target = ''] of (await textOf(file).catch(() => '')).matchAll(FORWARDING))

@@ -24,7 +24,8 @@ function isPlain(word: string, index: number, words: readonly string[], port: nu
   const before = flag ?? words[index - 1] ?? '';
   if (index === 0 || FLAG.test(word) || FILE.test(value) || PLACE.test(value)) return true;
   if (/^\d{1,3}$|^\.$/.test(value) || value === String(port)) return true;
-  if (/^[a-z_.]+:(app|application|server|api)$|^(runserver|run|serve|server|start|worker)$/.test(value)) return true;
+  if (/^[a-z_.]+:(app|application|server|api)$|^(runserver|run|serve|server|start|worker)$/.test(value))
+    return true;
   return (
     NAME.test(value) &&
     (FLAG.test(before) ? NAMING_FLAGS.includes(before) : index < LEADING_WORDS && !FILE.test(before))

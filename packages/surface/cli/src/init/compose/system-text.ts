@@ -102,7 +102,9 @@ export function systemLines(system: System, sources: ComposeSources): string[] {
     ...composeLines(sources),
     ...doubtLines(system),
     ...partsOf(system, 'job').flatMap((job) => [
-      remark(`${job.container} runs once, so it has no role. A run starts it before the containers that depend on it.`),
+      remark(
+        `${job.container} runs once, so it has no role. A run starts it before the containers that depend on it.`,
+      ),
       ...doubtLines(job),
     ]),
     '',
