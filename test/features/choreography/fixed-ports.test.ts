@@ -81,6 +81,14 @@ test('services that were moved share the port with each other, and with a run th
   expect(await Promise.all(asked)).toEqual(['a', 'b', 'c', 'd']);
 });
 
+test('two Node services that listen on one port are both moved', async () => {
+  const source = `require('http').createServer((_, reply) => reply.end(process.env.NAME)).listen(${port}, '127.0.0.1')`;
+  const command = [process.execPath, '-e', source];
+  await using run = await enact(bound('a', { command }), bound('b', { command }));
+
+  expect([await answerOf(run, 'a'), await answerOf(run, 'b')]).toEqual(['a', 'b']);
+});
+
 test('a stranger on the port is never taken for the service, nor called', async () => {
   using stranger = await serve('stranger');
   await using run = await enact(moved('shop'));

@@ -30,3 +30,16 @@ test('Java on a fixed port, and Python under a shell, are named at an advertised
   expect(run.service('java').origin).toBe(`http://127.0.0.1:${port}`);
   expect(run.trace.filter({ to: 'market' }).messages.map(({ from }) => from)).toEqual(['java', 'python']);
 });
+
+test('two services that the system lets listen on one port are refused', async () => {
+  const port = await freePort();
+  const source = `import socket, time; held = socket.create_server(('127.0.0.1', ${port}), reuse_port=True); time.sleep(60)`;
+  // Isolated, Python reads no preload.
+  const services = ['a', 'b'].map(
+    (name) => new Service({ name, port, command: ['python3', '-I', '-c', source] }),
+  );
+
+  await expect(choreographyOf(['a', 'b'], services).enact()).rejects.toThrow(
+    `cannot be told from another listener. Its port ${port} is taken by the service`,
+  );
+});
