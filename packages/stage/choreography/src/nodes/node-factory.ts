@@ -68,7 +68,7 @@ export class NodeFactory {
       fixedPort: mayBind ? this.fixedPorts.add(name, stated, port) : undefined,
       knowsItsPort: knowsItsPort(plan),
     };
-    if (plan.isContainer) return containers.serviceNode(plan, name, settings, (own) => launch(plan, own));
+    if (plan.isContainer) return containers.serviceNode(plan, name, settings, launch);
     if (port === undefined) return new AddressNode(givenAddress(plan, contract), settings);
 
     const address = new URL(`http://${LOOPBACK}:${port}`);
