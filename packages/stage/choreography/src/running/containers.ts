@@ -1,13 +1,18 @@
 import type { ComposeProject } from '@rehearsal/compose';
+import { findTools, Project } from '@rehearsal/containers';
 import type { Trace } from '@rehearsal/core';
-import { UsageError } from '@rehearsal/support';
 import type { ListenOptions } from '@rehearsal/transport';
+import { withBrokerLogin } from '../containers/broker-login';
+import { Fleet } from '../containers/fleet';
 import { inheritEnvironment } from '../containers/inherit-environment';
-import { readProject, serviceIn } from '../containers/read-project';
+import { Lineup } from '../containers/lineup';
+import { describeCompose, readProject, serviceIn } from '../containers/read-project';
 import type { Player } from '../definition/cast';
 import type { Definition } from '../definition/definition';
+import type { FixedAddress } from '../definition/fixed-address';
 import type { ServerPlan } from '../definition/server-plan';
 import type { ServicePlan } from '../definition/service-plan';
+import { splitCommand } from '../definition/split-command';
 import type { Launch } from '../nodes/launch';
 import type { NodeSettings } from '../nodes/node-settings';
 import type { ServiceNode } from '../nodes/service-node';
@@ -24,38 +29,77 @@ export interface ContainerSurroundings {
   readonly network: ListenOptions;
   /** Known once the stage is open. */
   readonly redirectsOf: (player: Player) => readonly Redirect[];
+  /** `host:port` at which a container that is no service reaches the owner of an address. */
+  readonly entranceOf?: (address: FixedAddress) => string | undefined;
 }
 
-/** The run's Compose project. */
+/** The run's Compose project. It needs an engine only if something runs in a container. */
 export class Containers implements Part {
   #project: ComposeProject | undefined;
+  #fleet: Fleet | undefined;
+  readonly #serverEnvironments = new Map<ServerPlan, Readonly<Record<string, string>>>();
 
-  constructor(readonly surroundings: ContainerSurroundings) {}
+  constructor(private readonly surroundings: ContainerSurroundings) {}
 
   async open(): Promise<void> {
-    const { definition, casting } = this.surroundings;
+    const { definition, casting, trace } = this.surroundings;
     const { compose } = definition.options;
-    const users = casting.started.filter(({ player }) => player.service.options.container !== undefined);
-    if (compose !== undefined && users.length > 0) this.#project = await readProject(compose);
+    const servers = definition.servers.filter(({ containerPort }) => containerPort !== undefined);
+    const users = [
+      ...casting.started.map(({ player: { service, site } }) => ({ site, ...service.options })),
+      ...servers.map(({ description, site }) => ({ site, ...description })),
+    ];
+    for (const { container, site } of users) {
+      if (container !== undefined && compose !== undefined)
+        serviceIn((this.#project ??= await readProject(compose)), container, site);
+    }
+    if (servers.length === 0 && !casting.started.some(({ isContainer }) => isContainer)) return;
+
+    const { command, envFile } = compose === undefined ? {} : describeCompose(compose);
+    const tools = await findTools(
+      typeof command === 'string' ? splitCommand(command, definition.site.at('compose', 'command')) : command,
+    );
+    const lineup = new Lineup(definition, this.#project);
+    const project = new Project({
+      ...{ tools, envFile, compose: this.#project, redactor: trace.redactor },
+      relayedHosts: new Set(lineup.hosts.keys()),
+    });
+    await (this.#fleet = new Fleet(this.surroundings, lineup, project)).open();
   }
 
-  /** @param launch Fills in its own `env`, given the port inside its container. */
+  async start(): Promise<void> {
+    await this.#fleet?.start();
+  }
+
+  async stop(): Promise<void> {
+    await this.#fleet?.stop();
+  }
+
+  async close(): Promise<void> {
+    await this.#fleet?.close();
+  }
+
+  /** @param launch Fills in an `env`, given the port inside the container. */
   serviceNode(
     plan: ServicePlan,
-    _name: string,
-    _settings: NodeSettings,
-    _launch: (port: number) => Launch,
+    name: string,
+    settings: NodeSettings,
+    launch: (plan: ServicePlan, port: number) => Launch,
   ): Promise<ServiceNode> {
-    throw new UsageError(`"${plan.player.name}" is a container, which cannot be started yet.`);
+    return (this.#fleet as Fleet).serviceNode(plan, name, settings, launch);
   }
 
   /** For a dependency or a broker. It is started before any edge is open. */
   serverNode(
     plan: ServerPlan,
-    _settings: NodeSettings,
-    _env: Readonly<Record<string, string>>,
+    settings: NodeSettings,
+    env: Readonly<Record<string, string>>,
   ): Promise<ServiceNode> {
-    throw new UsageError(`"${plan.name}" is a container, which cannot be started yet.`);
+    const { container } = plan.description;
+    const inherited =
+      container === undefined ? undefined : this.#project?.services.get(container)?.environment;
+    this.#serverEnvironments.set(plan, { ...inherited, ...env });
+    return Promise.resolve((this.#fleet as Fleet).serverNode(plan, settings, env));
   }
 
   /** Gives a service that runs from source the environment of the container whose place it takes. */
@@ -66,7 +110,8 @@ export class Containers implements Part {
   }
 
   /** Adds the login that a broker's container was given, if the URL has none. */
-  withLogin(_plan: ServerPlan, url: string): string {
-    return url;
+  withLogin(plan: ServerPlan, url: string): string {
+    const env = this.#serverEnvironments.get(plan);
+    return env === undefined ? url : withBrokerLogin(url, env);
   }
 }
