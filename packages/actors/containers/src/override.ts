@@ -85,7 +85,7 @@ function copyOf(service: ComposeService, plan: ContainerPlan, settings: Override
     ...(hostname !== undefined && !isRelayed(hostname) && { hostname }),
     ...(resources !== undefined && { deploy: { resources } }),
     environment: service.environment,
-    labels: mapFields((raw.labels ?? {}) as PlainObject, (value) => value ?? ''),
+    labels: mapFields(raw.labels ?? {}, (value) => value ?? ''),
     extra_hosts: extraHosts
       .filter(({ host }) => !isRelayed(host))
       .map(({ host, address }) => `${host}:${address}`),

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import type { Watchdog } from '@rehearsal/deployers';
-import { codeOf, messageOf } from '@rehearsal/support';
+import { clock, codeOf, messageOf } from '@rehearsal/support';
 
 const KEPT = 20_000;
 
@@ -32,10 +32,11 @@ export function runProgram(
   const child = spawn(program, args, {
     env: { ...process.env, ...env },
     detached,
+    windowsHide: true,
     stdio: ['ignore', 'pipe', 'pipe'],
   });
   const { pid } = child;
-  const release = pid === undefined ? undefined : watchdog?.guard(pid);
+  const release = pid === undefined ? undefined : watchdog?.guard({ pid, began: clock.now() });
   const hear = (text: string): void => void (output = (output + text).slice(-KEPT));
   child.stdout.setEncoding('utf8').on('data', (text: string) => hear(((stdout += text), text)));
   child.stderr.setEncoding('utf8').on('data', hear);

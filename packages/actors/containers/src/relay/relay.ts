@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { connect } from 'node:net';
-import { entryFile, type ProcessError } from '@rehearsal/support';
+import { clock, entryFile, type ProcessError } from '@rehearsal/support';
 import type { Project } from '../project';
 import { findRuntime, type Runtime } from './runtimes';
 import { Tunnel, type Message } from './tunnel';
@@ -50,9 +50,11 @@ export class Relay {
     ];
     const child = (this.#child = spawn(program, args, {
       env: process.env,
+      windowsHide: true,
       detached: process.platform !== 'win32',
     }));
-    const release = child.pid === undefined ? undefined : project.watchdog.guard(child.pid);
+    const release =
+      child.pid === undefined ? undefined : project.watchdog.guard({ pid: child.pid, began: clock.now() });
     child.on('error', () => undefined);
     child.stdin.on('error', () => undefined);
     child.stderr

@@ -98,7 +98,7 @@ export class Lineup {
       ({ owner }) => owner.kind === 'partner' && owner.callee.player === player,
     );
     const dialled = own.find(({ host, isSecure }) => isLookedUp(host) && !isSecure)?.port;
-    const ports = service.ports.filter(({ protocol }) => protocol === 'tcp');
+    const ports = service.ports.filter(({ protocol }) => !['udp', 'sctp'].includes(protocol));
     const mapped = ports.find(({ published }) => own.some(({ port }) => String(port) === published));
     return player.service.options.port ?? dialled ?? (mapped ?? ports[0])?.target ?? service.expose[0];
   }
