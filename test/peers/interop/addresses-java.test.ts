@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import type { Run } from 'choreo-rehearsal';
+import { freePort } from '@rehearsal/deployers';
 import {
   dial,
   expectRefusal,
@@ -37,6 +38,13 @@ describe.each(['HttpURLConnection', 'HttpClient', 'Socket', 'InetAddress'])('%s'
   });
 
   test('is refused another port', () => expectRefusal(run, way, `http://catalogue.test:${shadowed.port}/`));
+});
+
+test('SocketChannel is served at a loopback address by the run itself', async () => {
+  const address = `localhost:${await freePort()}`;
+  await using other = await shopWith({ command: java() }, { local: address }).enact();
+
+  await expectToReach(other, 'SocketChannel', `http://${address}`, 'local');
 });
 
 test('SocketChannel reaches a named host', () =>

@@ -108,10 +108,11 @@ def getaddrinfo(host, port, family=0, type=0, proto=0, flags=0):
     return found
 
 
-def gethostbyname_ex(host):
-    found = getaddrinfo(host, None, _socket.AF_INET, _socket.SOCK_STREAM, 0, _socket.AI_CANONNAME)
-    name = host if plain_host(host) in ALIASES else found[0][3] or host
-    return name, [], [entry[4][0] for entry in found]
+def gethostbyname_ex(host, real=_socket.gethostbyname_ex):
+    name = name_to_look_up(host)
+    found = real(host) if name is host else (host, [], [name])
+    note_found(host, found[2])
+    return found
 
 
 def gethostbyname(host, real=_socket.gethostbyname):

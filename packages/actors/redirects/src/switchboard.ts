@@ -37,7 +37,7 @@ export interface SwitchboardSettings extends Pick<RedirectTable, 'edges' | 'allo
   /** Notes a refusal, and gives its reason. */
   readonly refuse: (place: Place) => string;
   /** The service's own way to a server on this machine, if it has one. */
-  readonly ownWayTo: (port: number) => Promise<Place | undefined>;
+  readonly ownWayTo: (port: number) => Place | undefined;
 }
 
 function namesOfThisMachine(): string[] {
@@ -105,16 +105,19 @@ export class Switchboard implements Operator {
 
   /** Takes a paused connection that was made to a named or an allowed place. */
   connect(caller: Socket, place: Place): void {
-    reach(this, decide(this.#table, place), 'tcp').then(
+    const verdict = this.decide(place);
+    // Passed on, a connection to a real port would come back here.
+    if (verdict.kind === 'local') return void caller.destroy();
+    reach(this, verdict, 'tcp').then(
       (join) => join(caller),
       () => caller.destroy(),
     );
   }
 
-  async decide(place: Place): Promise<Verdict> {
+  decide(place: Place): Verdict {
     const verdict = decide(this.#table, place);
     const isHere = verdict.kind === 'local' && plainHost(verdict.host) === 'localhost';
-    const edge = isHere ? await this.settings.ownWayTo(verdict.port) : undefined;
+    const edge = isHere ? this.settings.ownWayTo(verdict.port) : undefined;
     return edge ? { kind: 'edge', ...edge } : verdict;
   }
 

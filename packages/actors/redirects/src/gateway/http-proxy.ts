@@ -1,8 +1,8 @@
 import type { Socket } from 'node:net';
-import { breakOff, passBreak } from '@rehearsal/transport';
+import { breakOff } from '@rehearsal/transport';
 import { readPlace } from '../allow-list';
 import { authorityOf, type Place, type Verdict } from '../table';
-import { flow, reach, type Onward, type Operator } from './operator';
+import { flow, passClose, reach, type Onward, type Operator } from './operator';
 import type { Reader } from './reader';
 
 const REQUEST_LINE = /^(\S+) (\S+) (HTTP\/1\.\d)$/;
@@ -28,7 +28,7 @@ export class ProxyConnection {
     private readonly reader: Reader,
     private readonly operator: Operator,
   ) {
-    caller.once('close', () => this.#onward.forEach(({ socket }) => passBreak(caller, socket)));
+    caller.once('close', () => this.#onward.forEach(({ socket }) => passClose(caller, socket)));
   }
 
   async serve(): Promise<void> {
@@ -50,7 +50,7 @@ export class ProxyConnection {
     const place = method === 'CONNECT' ? readPlace(target) : readPlace(authority, secure ? 443 : 80);
     if (place === undefined)
       return this.#turnAway('400 Bad Request', 'A proxy needs the whole URL of a request.');
-    const verdict = await this.operator.decide(place);
+    const verdict = this.operator.decide(place);
     if (verdict.kind === 'refused') return this.#turnAway('502 Bad Gateway', this.operator.refuse(verdict));
     if (method === 'CONNECT') return this.#tunnel(verdict);
 
@@ -105,7 +105,7 @@ export class ProxyConnection {
       if (this.caller.destroyed) socket.destroy();
       this.#onward.set(key, onward);
       socket.once('end', () => socket === this.#current || socket.destroy());
-      socket.once('close', () => socket === this.#current && passBreak(socket, this.caller));
+      socket.once('close', () => socket === this.#current && passClose(socket, this.caller));
     }
     this.#switchTo(onward.socket);
     return onward;

@@ -13,7 +13,7 @@ export interface Onward {
 
 /** What the gateway's protocols need of the run. */
 export interface Operator {
-  decide(place: Place): Promise<Verdict>;
+  decide(place: Place): Verdict;
   /** Notes the refusal, and gives its reason. */
   refuse(place: Place): string;
   dial(verdict: Verdict, way: Way): Promise<Onward>;
@@ -21,10 +21,16 @@ export interface Operator {
   secure(socket: Socket, host: string): Socket;
 }
 
+/** Once `from` has closed. After an orderly end, what `to` still holds is sent first. */
+export function passClose(from: Socket, to: Socket): void {
+  if (from.readableEnded && !from.errored) to.end();
+  else passBreak(from, to);
+}
+
 /** Passes on all that `from` sends, and how it ends. */
 export function flow(from: Socket, to: Socket): void {
   from.pipe(to);
-  from.once('close', () => (from.readableEnded && !from.errored ? to.end() : passBreak(from, to)));
+  from.once('close', () => passClose(from, to));
   to.once('close', () => from.resume());
 }
 

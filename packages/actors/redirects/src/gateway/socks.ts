@@ -34,7 +34,7 @@ export async function serveSocks(caller: Socket, reader: Reader, operator: Opera
   const port = (await reader.exactly(2)).readUInt16BE();
   const turnAway = (why: keyof typeof REPLIES): void => void caller.end(reply(why)).resume();
   if (command !== CONNECT) return turnAway('unknownCommand');
-  const verdict = await operator.decide({ host, port });
+  const verdict = operator.decide({ host, port });
   if (verdict.kind === 'refused') {
     operator.refuse(verdict);
     return turnAway('notAllowed');

@@ -1,19 +1,21 @@
-import type { Problem, Trace } from '@rehearsal/core';
+import type { Problem } from '@rehearsal/core';
 import {
   authorityOf,
   certify,
+  isLoopbackHost,
   plainHost,
   readAllowList,
   readPlace,
   RunFiles,
+  runtimeOf,
   Switchboard,
   Trust,
   type Place,
+  type Program,
   type RunCertificates,
   type TrustFiles,
 } from '@rehearsal/redirects';
 import type { Player } from '../definition/cast';
-import type { Definition } from '../definition/definition';
 import { callerOf } from '../definition/reference';
 import type { FixedAddress } from '../definition/fixed-address';
 import { isStartedByRun, type ServicePlan } from '../definition/service-plan';
@@ -22,11 +24,12 @@ import { allDone } from './all-done';
 import type { Brokers } from './brokers';
 import type { Casting } from './casting';
 import type { Dependencies } from './dependencies';
-import { hostsOf } from './fill-launch';
-import type { Journal } from './journal';
+import { fillLaunch, hostsOf } from './fill-launch';
 import type { Part } from './part';
+import { RealPorts, type RealPortSurroundings } from './real-ports';
 import { RefusedCalls } from './refused-calls';
 import type { Routes } from './routes';
+import { advertisedIn } from './senders';
 
 /** Where one service's dialling of a fixed address must lead. */
 export interface Redirect {
@@ -36,11 +39,8 @@ export interface Redirect {
   readonly edge: string;
 }
 
-export interface AddressSurroundings {
-  readonly definition: Definition;
+export interface AddressSurroundings extends RealPortSurroundings {
   readonly casting: Casting;
-  readonly trace: Trace;
-  readonly journal: Journal;
   readonly allow: readonly string[];
   readonly routes: Routes;
   readonly brokers: Brokers;
@@ -53,12 +53,17 @@ function placeAt(url: string): Place {
   return readPlace(new URL(url).host, 80) as Place;
 }
 
+function programOf({ service }: Player, { env, command }: Launch): Program {
+  return { env: { ...process.env, ...env }, command, cwd: service.options.cwd };
+}
+
 /** Leads each service from the fixed addresses to its own edges, and refuses its calls to other hosts. */
 export class FixedAddresses implements Part {
   readonly #redirects = new Map<Player, Redirect[]>();
   readonly #switchboards = new Map<Player, Switchboard>();
   readonly #files = new RunFiles();
   readonly #refused: RefusedCalls;
+  readonly #realPorts: RealPorts;
   readonly #allowed: Place[];
   #certificates: RunCertificates | undefined;
   #trust: Trust | undefined;
@@ -66,6 +71,9 @@ export class FixedAddresses implements Part {
   constructor(private readonly surroundings: AddressSurroundings) {
     const { definition, journal, allow } = surroundings;
     this.#refused = new RefusedCalls(journal);
+    this.#realPorts = new RealPorts(surroundings, (caller, socket, address) =>
+      this.#switchboards.get(caller)?.connect(socket, address),
+    );
     this.#allowed = readAllowList(allow, (problem) => definition.site.at('network', 'allow').error(problem));
   }
 
@@ -93,6 +101,11 @@ export class FixedAddresses implements Part {
       this.#redirects.set(player, redirects);
       if (command !== undefined) await this.#openSwitchboard(player);
     }
+    await this.#openRealPorts();
+  }
+
+  noteSetUp(): void {
+    this.#realPorts.noteStarted();
   }
 
   redirectsOf(player: Player): readonly Redirect[] {
@@ -103,9 +116,9 @@ export class FixedAddresses implements Part {
   redirect({ player }: ServicePlan, reserved: number, launch: Launch): Launch {
     const switchboard = this.#switchboards.get(player);
     if (switchboard === undefined) return launch;
-    const { port: fixed, cwd } = player.service.options;
-    const program = { env: { ...process.env, ...launch.env }, command: launch.command, cwd };
-    const added = switchboard.variablesFor(program, fixed === undefined ? undefined : { fixed, reserved });
+    const fixed = player.service.options.port;
+    const own = fixed === undefined ? undefined : { fixed, reserved };
+    const added = switchboard.variablesFor(programOf(player, launch), own);
     return { ...launch, env: { ...launch.env, ...added } };
   }
 
@@ -118,8 +131,19 @@ export class FixedAddresses implements Part {
   }
 
   async close(): Promise<void> {
-    await allDone([...this.#switchboards.values()].map((switchboard) => switchboard.close()));
+    await allDone([this.#realPorts, ...this.#switchboards.values()].map((one) => one.close()));
     this.#files.remove();
+  }
+
+  async #openRealPorts(): Promise<void> {
+    const { surroundings } = this;
+    if (!surroundings.definition.addresses.some(({ host }) => isLoopbackHost(plainHost(host)))) return;
+    const commands = surroundings.casting.started.filter(({ command }) => command !== undefined);
+    const runtimes = commands.map(async (plan) => {
+      const program = programOf(plan.player, fillLaunch(plan, 0, surroundings));
+      return [plan.player, await runtimeOf(program)] as const;
+    });
+    await this.#realPorts.open(new Map(await Promise.all(runtimes)));
   }
 
   async #openSwitchboard(player: Player): Promise<void> {
@@ -145,11 +169,15 @@ export class FixedAddresses implements Part {
   }
 
   /** A call that the gateway passed to an entrance would seem to come from the test's process. */
-  async #ownWayTo(player: Player, port: number): Promise<Place | undefined> {
-    const { routes } = this.surroundings;
-    const callee = routes.entrances.find(({ interceptor }) => interceptor.port === port)?.callee;
-    const route = callee && (await routes.edge(callee, callerOf(player, callee)));
-    return route && placeAt(route.interceptor.localUrl);
+  #ownWayTo(player: Player, port: number): Place | undefined {
+    const { routes, casting, trace } = this.surroundings;
+    const callee = advertisedIn(casting.started).find((one) => routes.find(one)?.interceptor.port === port);
+    const route = callee && routes.find(callee, callerOf(player, callee));
+    if (route === undefined) return undefined;
+    const from = route.caller?.role;
+    // That a service calls itself is not expected until it is seen.
+    if (from !== undefined) trace.vocabulary.addLink({ from, to: route.callee.name });
+    return placeAt(route.interceptor.localUrl);
   }
 
   async #edge(player: Player, { owner, host, port, isSecure }: FixedAddress): Promise<string | undefined> {
