@@ -89,7 +89,7 @@ export class Stage {
     const { routes, brokers, dependencies, services } = this;
     const fixedAddresses: FixedAddresses = new FixedAddresses({
       ...{ definition, casting, trace, journal, allow },
-      ...{ routes, brokers, dependencies },
+      ...{ routes, brokers, dependencies, services, signal: options.signal },
     });
     this.clients = new TestClients(definition, this.routes, this.services, { trace, limits });
     this.monitors = new Monitors(trace);
