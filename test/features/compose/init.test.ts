@@ -24,12 +24,12 @@ describe('a whole system', () => {
   shop:
     build: shop
     environment:
-      STOCK_URL: http://the-stock:\${STOCK_PORT}/v1
+      STOCK_URL: http://the-stock:\${STOCK_PORT}/users/@me
       DATABASE: Host=db;Port=5432;Username=cache
       DB_USER: cache
       BUS: amqp://bus
       PAY_URL: https://api.pay.test/v2
-      REFUND_URL: https://api.pay.test/refunds
+      REFUND_URL: https://api.pay.test/refunds?tell=a@shop.test
       CORS_ORIGIN: https://www.shop.test
       SMTP_HOST: mail.post.test
       SMTP_PORT: 587

@@ -8,7 +8,8 @@ import {
 } from '@rehearsal/compose';
 import { Choreography, loadContract } from 'choreo-rehearsal';
 import { rehearsal } from '../cli/rehearsal';
-import { CASES, REFUSED, useProjects, withValues, type Files } from './read-cases';
+import { CASES, useProjects, withValues, type Files } from './read-cases';
+import { REFUSED } from './read-refusals';
 
 const write = useProjects();
 

@@ -2,7 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { loadCompose, type ComposeService } from '@rehearsal/compose';
-import { CASES, REFUSED, useProjects, type Case } from '../../features/compose/read-cases';
+import { CASES, useProjects, type Case } from '../../features/compose/read-cases';
+import { REFUSED } from '../../features/compose/read-refusals';
 import { inCorpus } from './manifest';
 
 const COMPOSE = path.resolve(process.env.COMPOSE_TOOLS ?? '.rehearsal/compose', 'bin/docker-compose');

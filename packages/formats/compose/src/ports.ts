@@ -1,4 +1,5 @@
 import { isPlainObject, type PlainObject } from '@rehearsal/support';
+import type { ComposePort, ComposeService } from './project';
 import type { Spot } from './spot';
 
 const SHORT = /^(?:(?:\[(.*)\]|(.*)):(?=[^:]*:))?(?:([\d-]*):)?([\d-]+)(?:\/(tcp|udp|sctp)?)?$/i;
@@ -36,4 +37,8 @@ export function longPorts(item: unknown, spot: Spot): PlainObject[] {
     host_ip: (bracketed ?? bare) || undefined,
     protocol: protocol.toLowerCase(),
   }));
+}
+
+export function tcpPortsOf({ ports }: ComposeService): ComposePort[] {
+  return ports.filter(({ protocol }) => protocol === 'tcp');
 }

@@ -1,4 +1,10 @@
-import { readDockerfile, splitWords, type ComposeService, type Dockerfile } from '@rehearsal/compose';
+import {
+  readDockerfile,
+  splitWords,
+  tcpPortsOf,
+  type ComposeService,
+  type Dockerfile,
+} from '@rehearsal/compose';
 import { forwardingsOf } from './proxy-settings';
 import { knownImage } from './known-images';
 
@@ -29,7 +35,7 @@ export async function readContainer(service: ComposeService): Promise<Container>
   const test = service.healthcheck?.test.length ? service.healthcheck.test : (dockerfile?.healthcheck ?? []);
   const image = dockerfile?.from ?? service.image ?? '';
   const mayBeProxy = knownImage(image)?.kind === 'web' || /nginx|haproxy/.test(image);
-  const published = service.ports.filter(({ protocol }) => protocol === 'tcp').map(({ target }) => target);
+  const published = tcpPortsOf(service).map(({ target }) => target);
   return {
     name: service.name,
     service,

@@ -12,9 +12,15 @@ export interface Dial {
 
 type Found = Omit<Dial, 'source'>;
 
-/** Takes all up to the last `@` as the login, since people leave `/` and `#` in passwords unescaped. */
-const URL_IN_TEXT =
-  /(?<![\w+.-])([a-z][\w+.-]*):\/\/(?:(?:(?!:\/\/)\S)*@)?((?:[\w.-]+(?::\d+)?(?:,(?![\w+.-]+:\/\/))?)*)[^\s,;'"]*/gi;
+/** An `@` after this is in the path or the query. */
+const HOST_AND_PATH = String.raw`[\w.-]+[/?#]|(?<=(?:http|ws)s?://)[\w.-]+:\d+[/?#]`;
+/** All up to the last `@`, since people leave `/` and `#` in passwords unescaped. */
+const LOGIN = String.raw`(?!${HOST_AND_PATH})(?:(?!://)\S)*@`;
+const HOSTS = String.raw`(?:[\w.-]+(?::\d+)?(?:,(?![\w+.-]+://))?)*`;
+const URL_IN_TEXT = new RegExp(
+  String.raw`(?<![\w+.-])([a-z][\w+.-]*)://(?:${LOGIN})?(${HOSTS})[^\s,;'"]*`,
+  'gi',
+);
 const HOST_AND_PORT = /(?<![\w.-])([\w.-]+):(\d{2,5})(?![\w.-]|[^\s,;]*@)/g;
 /** As in a connection string or a flag: `Host=db;Port=5432`, `Server=db,1433`, `--host db`. */
 const HOST_SETTING =
