@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { parse } from 'yaml';
 import { ROOT, runNode } from '../report/reported-run';
 import { draft, each, init, type Draft } from './init-draft';
 import { useProjects } from './read-cases';
@@ -307,4 +308,23 @@ test('the drafted tests pass from source, and fail for a service that is not wel
 
   writeFileSync(path.join(folder, 'stock/main.js'), server('(request) => request.destroy()'));
   expect(await jest()).toMatch(/● stock answers[^]*Tests: +1 failed, 1 todo, 2 passed/);
+});
+
+test("the manual's Compose file gives the manual's draft", async () => {
+  const manual = readFileSync(path.join(ROOT, 'docs/first-project.md'), 'utf8').replace(
+    /[^]*## From a Compose file/,
+    '',
+  );
+  const [compose = '', shown = ''] = [...manual.matchAll(/```yaml\r?\n([^`]*)/g)].map(([, text]) => text);
+  const folder = write({
+    'compose.yaml': compose,
+    'shop/Dockerfile': 'FROM node\nEXPOSE 3000\nCMD ["node", "shop.js"]',
+    'shop/shop.js': '',
+  });
+
+  expect((await draft(folder, 'compose.yaml')).descriptor).toEqual({
+    version: 1,
+    name: 'choreography',
+    ...(parse(shown) as object),
+  });
 });
