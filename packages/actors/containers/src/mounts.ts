@@ -1,14 +1,10 @@
 import { statSync } from 'node:fs';
-import type { ComposeProject, ComposeService } from '@rehearsal/compose';
+import type { ComposeProject, ComposeService, ComposeVolume } from '@rehearsal/compose';
 import type { PlainObject } from '@rehearsal/support';
 
 /** Where databases and brokers keep their state. */
 const DATA_FOLDER = /^\/(var\/(lib|opt|log)|bitnami)(\/|$)|\/(data|pgdata|db|configdb|storage|logs?)\/?$/;
 const SCRIPTS = /initdb/;
-
-export function ownVolume(name: string): string {
-  return `rehearsal-${name}`;
-}
 
 function isFile(path: string): boolean {
   try {
@@ -20,18 +16,43 @@ function isFile(path: string): boolean {
 
 /**
  * A named volume becomes the run's own. What belongs to the user, a bound folder or an external volume, is never
- * writable for a server, which tests fill and `reset` wipes: it gets an empty volume where it keeps its data.
+ * writable for a server, which tests fill and `reset` wipes. Where it keeps its data, an empty volume stands in.
  */
-export function mountsOf(service: ComposeService, project: ComposeProject, isServer: boolean): PlainObject[] {
-  return ((service.raw.volumes ?? []) as PlainObject[]).map((written, index) => {
-    const { type = 'volume', source, target = '', readOnly } = service.volumes[index] ?? {};
-    const mount = { ...written, type };
-    if (source === undefined) return mount;
-    if (type === 'volume' && !project.volumes.get(source)?.external)
-      return { ...mount, source: ownVolume(source) };
-    if (!isServer || readOnly || (type !== 'bind' && type !== 'volume')) return mount;
-    const holdsData =
-      DATA_FOLDER.test(target) && !SCRIPTS.test(target) && !(type === 'bind' && isFile(source));
-    return holdsData ? { type: 'volume', target } : { ...mount, read_only: true };
-  });
+export class Mounts {
+  /** The run's own volumes, by the names and paths whose places they take. */
+  readonly #own = new Map<string, string>();
+
+  constructor(project: ComposeProject | undefined, servers: readonly ComposeService[]) {
+    for (const [name, { external }] of project?.volumes ?? [])
+      if (!external) this.#own.set(name, `rehearsal-${name}`);
+    for (const volume of servers.flatMap(({ volumes }) => volumes)) {
+      const { source, target, type } = volume;
+      if (source === undefined || !this.#isUsersAndWritable(volume) || (type === 'bind' && isFile(source)))
+        continue;
+      if (DATA_FOLDER.test(target) && !SCRIPTS.test(target))
+        this.#own.set(source, `rehearsal_${this.#own.size}`);
+    }
+  }
+
+  get ownVolumes(): string[] {
+    return [...this.#own.values()];
+  }
+
+  of({ volumes, raw }: ComposeService, isServer: boolean): PlainObject[] {
+    return volumes.map((volume, index) => {
+      const { type, source = '', target, readOnly } = volume;
+      const written = { ...(raw.volumes as PlainObject[])[index], type };
+      const own = this.#own.get(source);
+      if (own !== undefined && type === 'bind')
+        return { type: 'volume', source: own, target, read_only: readOnly };
+      if (own !== undefined && type === 'volume') return { ...written, source: own };
+      return isServer && this.#isUsersAndWritable(volume) ? { ...written, read_only: true } : written;
+    });
+  }
+
+  #isUsersAndWritable({ type, source, readOnly }: ComposeVolume): boolean {
+    return (
+      (type === 'bind' || type === 'volume') && source !== undefined && !this.#own.has(source) && !readOnly
+    );
+  }
 }

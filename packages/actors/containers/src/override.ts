@@ -1,6 +1,6 @@
 import type { ComposeProject, ComposeService } from '@rehearsal/compose';
 import { isPlainObject, mapFields, UsageError, type PlainObject } from '@rehearsal/support';
-import { mountsOf, ownVolume } from './mounts';
+import { Mounts } from './mounts';
 import { RUN_LABEL } from './sweep';
 
 /** One container of a run. */
@@ -70,7 +70,12 @@ function buildOf(service: ComposeService, compose: ComposeProject): PlainObject 
   return { ...(builder.raw.build as PlainObject), context, args, tags: undefined, cache_to: undefined };
 }
 
-function copyOf(service: ComposeService, plan: ContainerPlan, settings: OverrideSettings): PlainObject {
+function copyOf(
+  service: ComposeService,
+  plan: ContainerPlan,
+  settings: OverrideSettings,
+  mounts: Mounts,
+): PlainObject {
   const { project, relayedHosts } = settings;
   const compose = settings.compose as ComposeProject;
   const { raw, hostname, extraHosts } = service;
@@ -89,13 +94,13 @@ function copyOf(service: ComposeService, plan: ContainerPlan, settings: Override
     extra_hosts: extraHosts
       .filter(({ host }) => !isRelayed(host))
       .map(({ host, address }) => `${host}:${address}`),
-    volumes: mountsOf(service, compose, plan.isServer),
+    volumes: mounts.of(service, plan.isServer),
   };
 }
 
-function entryOf(plan: ContainerPlan, settings: OverrideSettings): PlainObject {
+function entryOf(plan: ContainerPlan, settings: OverrideSettings, mounts: Mounts): PlainObject {
   const { from, published, aliases, ownHosts, env, files = {} } = plan;
-  const base = typeof from === 'string' ? { image: from } : copyOf(from, plan, settings);
+  const base = typeof from === 'string' ? { image: from } : copyOf(from, plan, settings, mounts);
   const bound = Object.entries(files).map(([target, source]) => ({
     type: 'bind',
     source,
@@ -133,11 +138,12 @@ function renamed(
 export function writeOverride(plans: readonly ContainerPlan[], settings: OverrideSettings): string {
   const { project, compose } = settings;
   const theirs = [...(compose?.services.keys() ?? [])];
-  const ownVolumes = [...(compose?.volumes ?? [])].filter(([, { external }]) => !external);
+  const servers = plans.flatMap(({ from, isServer }) => (isServer && typeof from !== 'string' ? from : []));
+  const mounts = new Mounts(compose, servers);
   const override = {
     services: Object.fromEntries<PlainObject>([
       ...theirs.map((name) => [name, { profiles: ['not-in-this-run'] }] as const),
-      ...plans.map((plan) => [serviceName(plan), entryOf(plan, settings)] as const),
+      ...plans.map((plan) => [serviceName(plan), entryOf(plan, settings, mounts)] as const),
     ]),
     networks: {
       ...Object.fromEntries(renamed(compose?.networks, project)),
@@ -145,7 +151,7 @@ export function writeOverride(plans: readonly ContainerPlan[], settings: Overrid
     },
     volumes: Object.fromEntries<PlainObject>([
       ...renamed(compose?.volumes, project),
-      ...ownVolumes.map(([key]) => [ownVolume(key), {}] as const),
+      ...mounts.ownVolumes.map((key) => [key, {}] as const),
     ]),
   };
   const literal = (_key: string, value: unknown): unknown =>
