@@ -94,8 +94,7 @@ describe.each([false, true])('under a fault: %s', (isDelayed) => {
     if (how === 'close') service.socket.end();
     else service.socket.resetAndDestroy();
 
-    // A reset that comes together with held bytes is one that Node, as the caller here, takes for a close.
-    expect(isDelayed && sent ? [how, 'close'] : [how]).toContain(await caller.ended);
+    expect(await caller.ended).toBe(how);
     expect(caller.text).toBe(sent);
   });
 

@@ -15,6 +15,8 @@ export class Passage {
   /** What has come and waits for `passTo`. */
   #backlog: Buffer[] | undefined = [];
   #size = 0;
+  /** The size past which `#onKnown` is not kept waiting. */
+  #patience = Infinity;
   #sink: Outflow | undefined;
   #isPaused = false;
   #onKnown: (() => void) | undefined;
@@ -66,6 +68,17 @@ export class Passage {
     if (!hasLength) this.#watchPace();
   }
 
+  /** `listener` hears once, at the end, unless more than `bytes` come or `wait` ms pass before that. */
+  onPromptEnd(
+    { bytes, wait }: { readonly bytes: number; readonly wait: number },
+    listener: () => void,
+  ): void {
+    if (this.end !== undefined || this.length > bytes) return listener();
+    this.#patience = bytes;
+    this.#onKnown = listener;
+    this.#cancelTimer = clock.after(wait, () => this.#tellKnown(), { keepAlive: false });
+  }
+
   onEnd(listener: () => void): void {
     if (this.end === undefined) this.#endListeners.push(listener);
     else listener();
@@ -73,10 +86,11 @@ export class Passage {
 
   /** Writes what has come and what is still to come, and ends `sink` if the body ends whole. */
   passTo(sink: Outflow): void {
+    const last = this.end === 'whole' && this.#size === this.length ? this.#backlog?.pop() : undefined;
     for (const chunk of this.#backlog ?? []) sink.write(chunk);
     this.#sink = sink;
     this.letFlow();
-    if (this.end === 'whole') sink.end(undefined, this.source.trailers);
+    if (this.end === 'whole') sink.end(last, this.source.trailers);
   }
 
   /** Stops holding it back: it has a sink, or somebody else passes it on, or nobody will. */
@@ -98,14 +112,14 @@ export class Passage {
     this.onPiece?.(chunk);
     // Ending apart from the last piece would cost one more system call.
     if (this.#size === this.length) return this.#finish('whole', chunk);
-    if (this.isTooLarge) {
-      if (this.#backlog) this.source.body.pause();
-      this.#tellKnown();
-    }
-    if (this.#sink?.write(chunk) !== false || this.#isPaused) return;
+    // The listener may give it a sink, which then has this piece from the backlog.
+    const sink = this.#sink;
+    if (this.isTooLarge && this.#backlog) this.source.body.pause();
+    if (this.isTooLarge || this.#size > this.#patience) this.#tellKnown();
+    if (sink?.write(chunk) !== false || this.#isPaused) return;
     this.#isPaused = true;
     this.source.body.pause();
-    this.#sink.onDrain(() => this.#resume());
+    sink.onDrain(() => this.#resume());
   }
 
   #finish(end: 'whole' | 'cut-off', lastChunk?: Buffer): void {
@@ -119,6 +133,7 @@ export class Passage {
   #tellKnown(): void {
     const listener = this.#onKnown;
     this.#onKnown = undefined;
+    this.#patience = Infinity;
     this.#cancelTimer?.();
     listener?.();
   }

@@ -12,7 +12,7 @@ import { altered, answerWith, faultReply, hangUp, treatReply } from './reply-fau
 
 const STOPPED = 'the interceptor was reset or stopped';
 
-/** One call through an interceptor. Nothing is held back or decoded unless a fault has to be chosen. */
+/** One call through an interceptor. Nothing is gathered or decoded unless a fault has to be chosen. */
 export class Relay implements ForwardingListener {
   readonly #request: RelayedRequest;
   #outbound: Outbound | undefined;
@@ -54,12 +54,14 @@ export class Relay implements ForwardingListener {
     const { copies = 0, dropsReply = false } = this.#treatment ?? {};
     if (copies > 0 || dropsReply || reply.needsGathering || this.route.plan.awaitsReplyTo(exchange.request))
       return this.#guard(this.#holdReply(reply, copies, dropsReply));
-    try {
-      reply.pass();
-    } catch (error) {
-      reply.discard();
-      this.failed(`its reply cannot be written again: ${messageOf(error)}`, undefined);
-    }
+    reply.onPassable(() => {
+      try {
+        reply.pass();
+      } catch (error) {
+        reply.discard();
+        this.failed(`its reply cannot be written again: ${messageOf(error)}`, undefined);
+      }
+    });
   }
 
   failed(problem: string, how: Break | undefined): void {

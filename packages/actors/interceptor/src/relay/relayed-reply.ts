@@ -10,12 +10,18 @@ import {
 } from '@rehearsal/exchange';
 import { isWebSocket } from '@rehearsal/frames';
 import { headerOf, isEventStream, NO_BODY, textResponse, type WireResponse } from '@rehearsal/http';
+import { clock } from '@rehearsal/support';
 import { headersOf, reframed, withoutHeaders, type Inflow, type ReceivedHead } from '@rehearsal/transport';
 import { mayChangeFrames, relayEvents, relayWebSocket } from '../streams';
 import { CALLER_LEFT, type Answer } from './forwarding';
 import { isStreamingType } from './open-body';
 import { Passage } from './passage';
 import type { RelayedRequest } from './relayed-request';
+
+/** How long a head waits for a small body. A head that states a length has promised an end. */
+const PROMPT = { withLength: { bytes: 65_536, wait: 250 }, without: { bytes: 65_536, wait: 100 } };
+/** Some callers, Node among them, take a reset for a close if it comes together with the bytes that were held. */
+const RESET_LAG = 20;
 
 function withoutLength(head: ReceivedHead): ReceivedHead {
   return { ...head, rawHeaders: withoutHeaders(head.rawHeaders, 'content-length') };
@@ -80,6 +86,19 @@ export class RelayedReply {
       this.replaceBy(this.answer.addresses.inWhole(whole, this.request.route.limits.maxBodyBytes));
   }
 
+  /**
+   * A reply is recorded when it is whole, but a caller may act on its head alone. So that the trace does not have the effect
+   * before the cause, a head waits for a body that is just behind it.
+   */
+  onPassable(listener: () => void): void {
+    const download = this.#download;
+    if (download === undefined || this.#mayStayOpen) return listener();
+    download.onPromptEnd(
+      'content-length' in this.#head.headers ? PROMPT.withLength : PROMPT.without,
+      listener,
+    );
+  }
+
   replaceBy({ headers, body }: WireResponse): void {
     if (body === (this.#body ?? this.#download?.joined)) return;
     const head = this.#head;
@@ -111,6 +130,7 @@ export class RelayedReply {
     this.#fate = this.request.hasCallerLeft ? { outcome: 'aborted', note: CALLER_LEFT } : fate;
     if (this.answer.socket) return this.#upgrade(this.answer.socket);
     if (download === undefined) return this.#openEvents();
+    const wasCutOff = this.isCutOff;
     call.respond(this.#head);
     this.#isPassing = true;
     if (this.#body) call.end(this.#body, this.#inflow.trailers);
@@ -120,7 +140,13 @@ export class RelayedReply {
       if (download.end === 'whole')
         return void this.#settle(this.#fate ?? (this.request.isStream ? {} : undefined));
       const fate = this.request.hasCallerLeft ? CALLER_HUNG_UP : SERVICE_HUNG_UP;
-      call.abort(this.answer.upstream.break);
+      const { break: how } = this.answer.upstream;
+      if (wasCutOff && how === 'reset')
+        void clock
+          .sleep(RESET_LAG)
+          .then(() => clock.nextTurn())
+          .then(() => call.abort(how));
+      else call.abort(how);
       this.#settle(fate);
     });
     if (call.isAborted) this.discard();
@@ -137,6 +163,12 @@ export class RelayedReply {
   discard(): void {
     this.answer.socket?.destroy();
     if (this.#download?.end === undefined) this.answer.upstream.abort('close');
+  }
+
+  get #mayStayOpen(): boolean {
+    const { call, upload } = this.request;
+    const isDuplex = call.head.hasBody && upload.end === undefined;
+    return isDuplex || isStreamingType(this.#head.headers);
   }
 
   get #response(): ReceivedResponse {
@@ -159,8 +191,7 @@ export class RelayedReply {
   /** A body that is meant to stay open becomes a stream once it has, and is then settled while it is idle. */
   #watchOpen(download: Passage): void {
     const { request } = this;
-    const isDuplex = request.call.head.hasBody && request.upload.end === undefined;
-    const mayStayOpen = isDuplex || isStreamingType(this.#head.headers);
+    const mayStayOpen = this.#mayStayOpen;
     // An ordinary reply that begins after a reset is merely late.
     if (mayStayOpen || !request.era.isOver) request.follow(download, this.#head.headers);
     if (!mayStayOpen) return;
