@@ -7,6 +7,7 @@ const SEPARATE_SUITES = [
     (name) => `test/peers/${name}`,
   ),
   ...['package', 'stress', 'mutate'].map((name) => `test/features/${name}`),
+  'examples/library',
 ];
 
 const suite = SEPARATE_SUITES.find((folder) => folder.endsWith(`/${process.env.SUITE}`));
