@@ -1,8 +1,13 @@
 import type { Socket } from 'node:net';
+import { clock } from '@rehearsal/support';
 import { hasProc } from '../process/process-table';
 import { lsofSockets, netstatSockets } from './listed-sockets';
 import { procSockets } from './proc-sockets';
 import { keyOf, plainHost, type OwnedSocket, type Ports, type SocketTable } from './socket-table';
+
+/** After a look at the system, the next waits this many times as long as it took, up to a limit. */
+const REST = 3;
+const LONGEST_REST = 50;
 
 function systemTable(): SocketTable {
   if (hasProc()) return procSockets;
@@ -13,6 +18,7 @@ function systemTable(): SocketTable {
 export class SocketOwners {
   #next: { readonly wanted: Ports[]; readonly found: Promise<Map<string, OwnedSocket>> } | undefined;
   #last: Promise<unknown> = Promise.resolve();
+  #restUntil = 0;
 
   /** @param leaders Those of the commands that run now. */
   constructor(
@@ -39,13 +45,20 @@ export class SocketOwners {
     return (await this.#read([{ port, peerPort: 0 }])).map(({ host }) => host);
   }
 
-  /** The connections that come during one look at the system share the next. */
+  /**
+   * The connections that come during one look at the system, or the rest after it, share the next. Node accepts one
+   * in each turn, so with no rest each would have a look of its own, and a burst would never be caught up with.
+   */
   #lookUp(ports: Ports): Promise<Map<string, OwnedSocket>> {
     if (this.#next === undefined) {
       const wanted: Ports[] = [];
       const found = this.#last.then(async () => {
+        if (clock.now() < this.#restUntil) await clock.sleep(this.#restUntil - clock.now());
         this.#next = undefined;
-        return new Map((await this.#read(wanted)).map((socket) => [keyOf(socket), socket]));
+        const began = clock.now();
+        const sockets = await this.#read(wanted);
+        this.#restUntil = clock.now() + Math.min(REST * (clock.now() - began), LONGEST_REST);
+        return new Map(sockets.map((socket) => [keyOf(socket), socket]));
       });
       this.#next = { wanted, found };
       this.#last = found;
