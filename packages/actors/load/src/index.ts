@@ -1,4 +1,4 @@
-export { beforeLoadOn } from './before-load';
+export { beforeLoadOn, leadLoadOn } from './before-load';
 export type { ConversationContext } from './conversation-module';
 export { offerGauge, watchGauges, type Utilisation } from './gauges';
 export { LoadResult, type LoadError } from './load-result';

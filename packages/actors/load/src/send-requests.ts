@@ -2,7 +2,7 @@ import type { ReplyCheck } from '@rehearsal/contract';
 import { Redactor } from '@rehearsal/core';
 import { targetAt, type ConnectionOptions, type WireRequest } from '@rehearsal/http';
 import { checkChoice, checkCount, checkOptionNames, replaceFile, UsageError } from '@rehearsal/support';
-import { untilListening } from './before-load';
+import { doorFor, untilListening } from './before-load';
 import type { RequestWork } from './generator/load-job';
 import { k6Script } from './k6/k6-script';
 import { planLoad, type LoadOptions } from './load-options';
@@ -60,7 +60,7 @@ export async function sendRequests(
   const { endpoint, replyCheck, connection, entry } = target;
   const work: RequestWork = {
     kind: 'requests',
-    origin: endpoint.origin,
+    origin: doorFor(entry, endpoint.origin),
     requests: target.requests.map(({ method, url, headers, body }) => ({
       method,
       path: targetAt(endpoint, url),
