@@ -67,6 +67,14 @@ test('a caller that is no command stays unknown', async () => {
   expect(() => run.edge('clerk', 'market')).toThrow("use edge('*', 'market')");
 });
 
+test("the test's load reaches an advertised service, and is recorded", async () => {
+  const options = { duration: 100, warmUp: 0 };
+  const load = await run.client<RSClient>('market').multipleRequest('GET /count', {}, 50, options);
+
+  expect(load.errors).toEqual([]);
+  expect(senders()).toEqual(Array(5).fill('undefined undefined'));
+});
+
 test('a caller that resets its connection at once does no harm', async () => {
   const socket = connect(Number(new URL(run.url('market')).port), '127.0.0.1');
   await once(socket, 'connect');

@@ -92,10 +92,16 @@ export class Listener {
     if (socket.listenerCount('data') > 0) socket.resume();
   }
 
-  /** From now on, each connection waits until `choose` has said who is to serve it. With no answer, this one does. */
-  divert(choose: (socket: Socket) => Promise<Listener | undefined>): void {
+  /**
+   * From now on, each connection waits until `choose` has said who is to serve it. With no answer, this one does.
+   * The result has it serve a connection with no questions asked.
+   */
+  divert(choose: (socket: Socket) => Promise<Listener | undefined>): (socket: Socket) => void {
     const { server } = this;
     const handlers = server.listeners('connection');
+    const serve = (socket: Socket): void => {
+      for (const handler of handlers) handler.call(server, socket);
+    };
     server.removeAllListeners('connection').on('connection', (socket) => {
       keepWhileOpen(this.sockets, socket);
       const hangUp = (): void => void socket.destroy();
@@ -103,10 +109,11 @@ export class Listener {
       void choose(socket).then((other) => {
         if (socket.destroyed) return;
         socket.off('error', hangUp).off('end', hangUp);
-        if (other) return other.adopt(socket);
-        for (const handler of handlers) handler.call(server, socket);
+        if (other) other.adopt(socket);
+        else serve(socket);
       }, hangUp);
     });
+    return serve;
   }
 
   async close(): Promise<void> {

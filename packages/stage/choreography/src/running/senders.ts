@@ -1,5 +1,6 @@
-import type { Socket } from 'node:net';
+import { createServer, type Socket } from 'node:net';
 import { SocketOwners } from '@rehearsal/deployers';
+import { leadLoadOn } from '@rehearsal/load';
 import { clock } from '@rehearsal/support';
 import { Listener } from '@rehearsal/transport';
 import type { Callee, Player } from '../definition/cast';
@@ -29,6 +30,7 @@ function listenerOf(route: Route | undefined): Listener | undefined {
 /** Finds out which service has called at an entrance, and leads it to its own edge. */
 export class Senders implements Part {
   readonly #owners = new SocketOwners(() => [...this.services.byLeader().keys()]);
+  readonly #loadDoors: Listener[] = [];
   #own: OwnConnections | undefined;
 
   constructor(
@@ -44,12 +46,22 @@ export class Senders implements Part {
       if (entrance === undefined) continue;
       await allDone(players.map((player) => this.routes.edge(callee, callerOf(player, callee))));
       this.#own ??= new OwnConnections();
-      listenerOf(entrance)?.divert((socket) => this.#edgeFor(socket, entrance));
+      const serve = listenerOf(entrance)?.divert((socket) => this.#edgeFor(socket, entrance));
+      if (serve) await this.#openLoadDoor(entrance, serve);
     }
   }
 
-  close(): void {
+  async close(): Promise<void> {
     this.#own?.close();
+    await allDone(this.#loadDoors.map((door) => door.close()));
+  }
+
+  /** A load comes from another thread or from k6, and the time to learn that would be measured as latency. */
+  async #openLoadDoor({ callee, interceptor }: Route, serve: (socket: Socket) => void): Promise<void> {
+    const server = createServer({ allowHalfOpen: true, noDelay: true }, serve);
+    const door = await Listener.open(server, `The way for load on ${callee.name}`);
+    this.#loadDoors.push(door);
+    leadLoadOn(interceptor.trace, new URL(interceptor.localUrl).origin, `http://${door.localAuthority}`);
   }
 
   async #edgeFor(socket: Socket, { callee, interceptor: { trace } }: Route): Promise<Listener | undefined> {
