@@ -40,14 +40,18 @@ def patch_psycopg2(psycopg2):
 
 
 def patch_psycopg(psycopg):
-    base, conninfo = psycopg.BaseConnection, psycopg.conninfo
-    connect = base._connect_gen.__func__
+    def led(connect):
+        def connect_led(cls, conninfo="", **options):
+            settings = psycopg.conninfo.conninfo_to_dict(conninfo)
+            settings.update((key, value) for key, value in options.items() if value is not None)
+            options.update(lead_postgres(settings, psycopg.OperationalError))
+            return connect(cls, conninfo, **options)
 
-    def connect_led(cls, dsn="", *args, **options):
-        changes = lead_postgres(conninfo.conninfo_to_dict(dsn), psycopg.OperationalError)
-        return connect(cls, conninfo.make_conninfo(dsn, **changes), *args, **options)
+        return classmethod(connect_led)
 
-    base._connect_gen = classmethod(connect_led)
+    for kind in (psycopg.Connection, psycopg.AsyncConnection):
+        kind.connect = led(kind.connect.__func__)
+    psycopg.connect = psycopg.Connection.connect
 
 
 def patch_uvloop(uvloop):
