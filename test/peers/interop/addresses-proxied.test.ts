@@ -90,3 +90,11 @@ test('an address from a registry has a known sender, also by way of the gateway'
   await dial(run, 'curl', `${await dial(run, 'env', 'env:SELF', 'stock')}/`);
   expect(run.trace.filter({ from: 'shop', to: 'stock' }).length).toBe(1);
 });
+
+test('a Go program may dial a dependency that runs at its own address', async () => {
+  const address = `127.0.0.1:${stranger.port}`;
+  const dependencies = { db: { endpoint: address, address } };
+  await using run = await shopWith({ command: [binary] }, {}, { dependencies }).enact();
+
+  expect(await dial(run, 'go', `http://${address}/`)).toBe('bystander');
+});

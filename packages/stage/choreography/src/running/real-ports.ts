@@ -22,6 +22,8 @@ export interface RealPortSurroundings {
 /** The started commands, each with its runtime if that may dial a loopback address past the gateway. */
 export type Runtimes = ReadonlyMap<Player, 'Go' | 'Java' | undefined>;
 
+const TAKEN = 'another program has that port';
+
 function portOf({ service }: Player): number | undefined {
   return service.options.port;
 }
@@ -52,14 +54,9 @@ export class RealPorts {
       .filter((port) => !ports.includes(port));
     this.#turn = await PortTurn.take(trace, [...ports, ...this.#lent], { signal });
     for (const address of addresses) {
-      await this.#listen(address).catch((error: unknown) => {
-        const isTaken = codeOf((error as Error).cause) === 'EADDRINUSE';
-        this.#refuseGo(
-          address,
-          runtimes,
-          isTaken ? 'another program has that port' : messageOf((error as Error).cause),
-        );
-      });
+      await this.#listen(address).catch(({ cause }: Error) =>
+        this.#refuseGo(address, runtimes, codeOf(cause) === 'EADDRINUSE' ? TAKEN : messageOf(cause)),
+      );
     }
   }
 
@@ -75,6 +72,11 @@ export class RealPorts {
 
   #isNeeded(address: FixedAddress, runtimes: Runtimes): boolean {
     if (!isLoopbackHost(plainHost(address.host))) return false;
+    // macOS would let us listen in front of it, and our own way to it would then lead back here.
+    if (this.#runsThere(address)) {
+      if (address.owner.kind !== 'dependency') this.#refuseGo(address, runtimes, TAKEN);
+      return false;
+    }
     const holders = [...runtimes.keys()].filter((player) => portOf(player) === address.port);
     const callers = [...runtimes].flatMap(([player, runtime]) =>
       holders.includes(player) ? [] : (runtime ?? []),
@@ -87,29 +89,38 @@ export class RealPorts {
   /** Most Java clients do take the gateway, so a run with those goes on. */
   #refuseGo({ host, port, owner, site }: FixedAddress, runtimes: Runtimes, cause: string): void {
     const [caller] = [...runtimes].find(([one, runtime]) => runtime === 'Go' && portOf(one) !== port) ?? [];
-    const isMeant = owner.kind === 'dependency' && this.#endpointOf(owner.name).endsWith(`:${port}`);
-    if (caller === undefined || isMeant) return;
+    if (caller === undefined) return;
     throw site.error(
       `"${caller.name}" is a Go program, which dials ${host}:${port} past any proxy, and the run cannot listen there: ${cause}. ` +
         `Free the port, or take this address out and give callers \${${owner.name}.port} or a host name.`,
     );
   }
 
-  #endpointOf(dependency: string): string {
-    return this.surroundings.definition.options.dependencies?.[dependency]?.endpoint ?? '';
+  /** Whether its owner is a server that runs already, at this very address. */
+  #runsThere({ owner, port }: FixedAddress): boolean {
+    const { dependencies, brokers } = this.surroundings.definition.options;
+    const stated =
+      owner.kind === 'partner'
+        ? owner.callee.player?.service.options.endpoint
+        : (dependencies?.[owner.name]?.endpoint ?? brokers?.[owner.name]?.url);
+    return new RegExp(`(localhost|127\\.0\\.0\\.1|\\[::1\\]):${port}\\b`).test(stated ?? '');
   }
 
   async #listen(address: FixedAddress): Promise<void> {
     const plain = plainHost(address.host);
+    const accept = (socket: Socket): void => void this.#accept(socket, address);
+    const opened: Listener[] = [];
     for (const host of plain.endsWith('localhost') ? LOOPBACKS : [plain]) {
       try {
-        const accept = (socket: Socket): void => void this.#accept(socket, address);
-        this.#listeners.push(await listenToHandOver('The run', { host, port: address.port }, accept));
+        opened.push(await listenToHandOver('The run', { host, port: address.port }, accept));
       } catch (error) {
         // A machine may have no IPv6.
-        if (host !== '::1' || codeOf((error as Error).cause) === 'EADDRINUSE') throw error;
+        if (host === '::1' && codeOf((error as Error).cause) !== 'EADDRINUSE') continue;
+        await allDone(opened.map((listener) => listener.close()));
+        throw error;
       }
     }
+    this.#listeners.push(...opened);
   }
 
   async #accept(socket: Socket, address: FixedAddress): Promise<void> {
