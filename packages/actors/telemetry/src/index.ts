@@ -1,1 +1,1 @@
-export {};
+export { SpanReceiver, type SpanReceiverOptions } from './span-receiver';

@@ -42,7 +42,7 @@ export class ConformanceResult {
     const incomplete = judged.filter(({ verdict }) => verdict === 'incomplete');
     this.#findings = findings;
     this.#failures = [...deviating, ...incomplete];
-    this.verdict = this.#failures[0]?.verdict ?? (trace.truncated ? 'incomplete' : 'conforms');
+    this.verdict = this.#failures[0]?.verdict ?? (trace.incomplete ? 'incomplete' : 'conforms');
     this.conversations = conversations;
     this.deviation = deviating[0]?.deviation;
     this.owed = incomplete[0]?.owed ?? [];
@@ -63,6 +63,9 @@ export class ConformanceResult {
       const ignored = trace.length > messages ? `; ${trace.length - messages} ignored` : '';
       return `The trace conforms to ${file}: ${plural(messages, 'message')} in ${total}${ignored}.`;
     }
+    const { missingSpans } = trace;
+    if (missingSpans !== undefined && this.verdict === 'incomplete')
+      return `Whether the trace conforms to ${file} is not known. ${missingSpans}`;
     const failures = this.#failures;
     const heading =
       this.verdict === 'deviates' ? `The trace deviates from ${file}` : `The trace stops short of ${file}`;
@@ -72,6 +75,7 @@ export class ConformanceResult {
         ? `${heading}; ${failures.length} of ${total} failed.`
         : `${heading}.`,
       ...(trace.truncated ? ['The trace file was cut off, so its end is unknown.'] : []),
+      ...(missingSpans === undefined ? [] : [missingSpans]),
       ...failures.slice(0, MOST_EXPLAINED).map(explainConversation),
       ...(more > 0 ? [`${plural(more, 'more conversation')} failed.`] : []),
     ].join('\n\n');
@@ -93,6 +97,7 @@ export class ConformanceResult {
   #explainSilence(): string {
     const { file, roles, trace } = this.#findings;
     const heading = `No message of ${file} is in the trace`;
+    if (trace.missingSpans !== undefined) return `${heading}. ${trace.missingSpans}`;
     if (trace.length === 0) return `${heading}, which is empty.`;
     const seen = new Set(trace.messages.flatMap(({ from, to }) => [from ?? '(unknown)', to ?? '(unknown)']));
     return [

@@ -1,4 +1,5 @@
 import {
+  gapsByConversation,
   matchesOperation,
   observe,
   Trace,
@@ -58,14 +59,19 @@ export class Model {
   check(source: TraceSource): ConformanceResult {
     const trace = traceOf('model.check', source);
     const [vocabulary, positions] = [new Vocabulary(this.#compiled), new Positions(this.#compiled)];
+    for (const { pattern, expected } of this.#compiled.steps)
+      if (pattern) trace.checkAnswerable(pattern, `For the task "${expected.interaction.name}", a pattern`);
     this.#checkNames(this.#compiled.steps, vocabulary, trace);
+    const gapsIn = gapsByConversation(trace.gaps);
     const reached = new Set<string>();
     const conversations = trace.conversations().flatMap(({ messages }) => {
       const stepper = new Stepper(vocabulary, positions);
       const result = checkConversation(stepper, messages);
       if (result.accepted.length === 0 && !result.deviation) return [];
       stepper.collectReached(reached);
-      return [result];
+      // What looks like a deviation may be the doing of a missing span.
+      const isWhole = gapsIn(result.conversation).length === 0;
+      return [isWhole ? result : { ...result, verdict: 'incomplete' as const, deviation: undefined }];
     });
     for (const element of reached) this.#reached.add(element);
     const result = new ConformanceResult({

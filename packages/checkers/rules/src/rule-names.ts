@@ -30,6 +30,13 @@ export function misnamedIn(rule: CompiledRule, trace: Trace, isEarly = false): U
   return undefined;
 }
 
+/** Refuses a rule that reads bodies, on a trace that has none. */
+export function checkRuleAnswerable(rule: CompiledRule, name: string, trace: Trace): void {
+  for (const { source } of labelsOf(rule))
+    for (const pattern of patternsOf(source))
+      trace.checkAnswerable(pattern, `In the rule "${name}", a pattern`);
+}
+
 export function checkRuleNames(rule: CompiledRule, trace: Trace, isEarly = false): void {
   const error = misnamedIn(rule, trace, isEarly);
   if (error) throw error;

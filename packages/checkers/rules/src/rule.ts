@@ -20,7 +20,7 @@ import { explainJudgement } from './explaining/explain-judgement';
 import { judgeTrace } from './live/judge-trace';
 import { indexExecutions } from './matching/index-trace';
 import { judge } from './matching/judge';
-import { checkRuleNames, misnamedIn, refuseUnreadBreach } from './rule-names';
+import { checkRuleAnswerable, checkRuleNames, misnamedIn, refuseUnreadBreach } from './rule-names';
 import type { RuleResult } from './rule-result';
 
 const TRUNCATED = 'The trace file was cut off, so messages may be missing from its end.';
@@ -64,9 +64,11 @@ export class Rule {
 
   /** @internal The verdict, with the names taken on trust. */
   judge(trace: Trace): RuleResult {
+    checkRuleAnswerable(this.#compiled, this.name, trace);
     const result = explainJudgement(this.#compiled, judgeTrace(this.#compiled, trace), trace.redactor);
     observe<RuleChecked>({ kind: 'rule', rule: this, result, messages: trace.messages });
-    return trace.truncated ? { ...result, message: `${result.message}\n\n${TRUNCATED}` } : result;
+    const caveat = trace.truncated ? TRUNCATED : trace.missingSpans;
+    return caveat === undefined ? result : { ...result, message: `${result.message}\n\n${caveat}` };
   }
 
   /** The verdict on the source's messages followed by the follow-up's. A pattern picks one with `execution`. */
@@ -75,6 +77,7 @@ export class Rule {
     followUp: Trace | { readonly trace?: Trace | undefined },
   ): RuleResult {
     const [first, second] = [this.#traceOf(source), this.#traceOf(followUp)];
+    for (const trace of [first, second]) checkRuleAnswerable(this.#compiled, this.name, trace);
     const misnamed = misnamedIn(this.#compiled, first) && misnamedIn(this.#compiled, second);
     if (misnamed) throw misnamed;
     const redactor = new Redactor([...first.redactor.paths, ...second.redactor.paths]);

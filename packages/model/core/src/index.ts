@@ -21,6 +21,7 @@ export { matchesItem } from './assertions/matches-item';
 export { refuseIfUnread } from './assertions/refuse-if-unread';
 export { resolveLimits, type Limits } from './limits';
 export { hasArrived, reachedBy } from './messages/arrival';
+export { needsBodies } from './messages/beyond-spans';
 export { citedBy, citing, problemWith, verifyNone, type Problem } from './messages/citations';
 export { receiversOf } from './messages/describe-message';
 export { CLOUD_EVENT_HEADERS } from './messages/cloud-event-headers';
@@ -95,11 +96,20 @@ export { Period } from './trace/period';
 export type { Recorder } from './trace/recorder';
 export { Recording } from './trace/recording';
 export { digestsOf } from './trace/request-digests';
+export { gapsByConversation, type Gap, type SpanCoverage, type SpanSource } from './trace/span-source';
 export { storedAs, storeThrough, toStoredMessage, type StoredMessage } from './trace/stored-message';
-export { TRACE_FORMAT, TraceFileWriter } from './trace/trace-file-writer';
-export { DEFAULT_WAIT, untilTrace, type SettleOptions, type WaitOptions } from './trace/trace-waits';
+export { TRACE_FORMAT, TraceFileWriter, type TraceFacts } from './trace/trace-file-writer';
+export {
+  addTraceFormat,
+  isForeignTrace,
+  type LoadOptions,
+  type SaveOptions,
+  type TraceFormat,
+} from './trace/trace-formats';
+export { DEFAULT_WAIT, untilTrace } from './trace/trace-waits';
+export type { SettleOptions, WaitOptions } from './trace/wait-options';
 export { Trace, type TraceOptions } from './trace/trace';
-export { newTraceparent, OUR_MARK, startOfIdsNow, traceIdOf } from './trace/traceparent';
+export { beganBefore, newTraceparent, OUR_MARK, startOfIdsNow, traceIdOf } from './trace/traceparent';
 export { formatViolations, ValidationError } from './validation-error';
 export type { Violation } from './violation';
 export { slipFor } from './vocabulary/slip';

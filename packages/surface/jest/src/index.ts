@@ -6,6 +6,7 @@ export { Scale } from './decorators/scale';
 export { Suite } from './decorators/suite';
 export { matchers, type RehearsalMatchers } from './matchers';
 export { useChoreography } from './use-choreography';
+export { useSpanReceiver } from './use-span-receiver';
 
 /* eslint-disable @typescript-eslint/no-namespace, @typescript-eslint/no-empty-object-type -- jest's types are extended by merging */
 declare global {

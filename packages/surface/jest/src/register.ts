@@ -1,4 +1,5 @@
-import { Item } from '@rehearsal/core';
+import { addTraceFormat, Item } from '@rehearsal/core';
+import { OTLP } from '@rehearsal/otlp';
 import { jestGlobals } from './jest-globals';
 import { hostTests } from './jest-host';
 import { matchers } from './matchers';
@@ -11,6 +12,7 @@ function sameItems(one: unknown, other: unknown): boolean | undefined {
 export function register(): void {
   const expect = jestGlobals()?.expect;
   hostTests();
+  addTraceFormat('otlp', () => OTLP);
   expect?.extend(matchers);
   expect?.addEqualityTesters?.([sameItems]);
 }

@@ -10,3 +10,4 @@ export * from './metamorphic';
 export * from './mutation';
 export * from './inference';
 export * from './report';
+export * from './telemetry';

@@ -51,6 +51,7 @@ function traceDetail(trace: Trace, { model, rules, maxMessages }: ReportContent)
   const observations: Observation[] = messages.map((message) => ({ kind: 'message', message }));
   if (model) observations.push({ kind: 'model', model, result: model.check(trace), messages });
   const failures = trace.truncated ? ['The trace file was cut off, so its end is missing.'] : [];
+  if (trace.missingSpans !== undefined) failures.push(trace.missingSpans);
   for (const rule of rules === undefined ? [] : checkRules(rules)) {
     try {
       observations.push({ kind: 'rule', rule, result: rule.check(trace), messages });

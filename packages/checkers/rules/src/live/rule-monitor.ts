@@ -12,7 +12,7 @@ import {
   type Trace,
   type TraceSource,
 } from '@rehearsal/core';
-import { checkOptionNames, clock, messageOf, VerificationError } from '@rehearsal/support';
+import { checkOptionNames, clock, messageOf, UsageError, VerificationError } from '@rehearsal/support';
 import { checkRules, type Rule } from '../rule';
 import { checkRuleNames, misnamedIn, refuseUnreadBreach } from '../rule-names';
 import { culpritsOf, problemOf, type RuleResult } from '../rule-result';
@@ -49,6 +49,10 @@ export class RuleMonitor implements Disposable {
     checkOptionNames('RuleMonitor', options, ['onViolation', 'interrupt']);
     this.rules = checkRules(rules);
     this.#trace = traceOf('RuleMonitor', source);
+    if (this.#trace.spanSource)
+      throw new UsageError(
+        'A monitor cannot watch spans, since they come late and in any order. Use: await expect(...).toSatisfyRule(rules).',
+      );
     this.#options = options;
     if (this.#trace.vocabulary.isComplete)
       for (const { compiled } of this.rules) checkRuleNames(compiled, this.#trace, true);

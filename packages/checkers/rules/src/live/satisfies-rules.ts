@@ -2,6 +2,7 @@ import { requireWhole, type Assertion, type Trace } from '@rehearsal/core';
 import { checkRules, type Rule } from '../rule';
 import { checkRuleNames } from '../rule-names';
 import type { RuleResult } from '../rule-result';
+import { awaitSpans } from './await-spans';
 import { checkWaitOptions, describeFailures, isDecisive, type RuleWaitOptions } from './await-verdict';
 import { awaitDecision, isUndecided, vouchForRules } from './vouch-for-rules';
 
@@ -34,6 +35,7 @@ export function satisfiesRules(
   const verdicts = results.map(({ verdict }) => verdict);
   const isDecided =
     isDecisive(verdicts, options) && (verdicts.includes('violated') || !isUndecided(trace, rules));
+  if (trace.spanSource) return awaitSpans(rules, trace, options).then(conclude);
   if (trace.closed || options.timeout === 0 || isDecided) return conclude(results);
   return awaitDecision(rules, trace, options).then(conclude);
 }

@@ -42,8 +42,11 @@ export function traceOf(check: string, source: unknown): Trace {
   return trace;
 }
 
-/** For a conclusion that the missing end of a trace file could overturn. */
+/** For a conclusion that the missing end of a trace file, or a missing span, could overturn. */
 export function requireWhole(trace: Trace): void {
+  const { missingSpans } = trace;
+  if (missingSpans !== undefined)
+    throw new VerificationError(`${missingSpans}\nSo it cannot show that something did not happen.`);
   if (trace.truncated)
     throw new VerificationError(
       'The trace file was cut off, so it cannot show that something did not happen.',

@@ -45,7 +45,8 @@ export function hasMessage(
   wanted: number | MessageCount = {},
 ): PatternAssertion {
   const [least, most] = boundsOf(typeof wanted === 'number' ? { count: wanted } : wanted);
-  const messages = messagesMatching(checkPattern(pattern), trace.messages);
+  trace.checkAnswerable(checkPattern(pattern));
+  const messages = messagesMatching(pattern, trace.messages);
   const pass = messages.length >= least && messages.length <= most;
   if (messages.length < least || (pass && most !== Infinity)) requireWhole(trace);
   const message = (): string => {

@@ -33,7 +33,7 @@ function explainMissing(
 /** Each pattern needs a message of its own, later than the one before. Others may come between. */
 export function hasMessagesInOrder(trace: Trace, patterns: readonly MessagePattern[]): PatternAssertion {
   if (patterns.length === 0) throw new UsageError('toHaveMessagesInOrder needs at least one pattern.');
-  patterns.forEach(checkPattern);
+  for (const pattern of patterns) trace.checkAnswerable(checkPattern(pattern));
   const found: Message[] = [];
   for (const message of trace.messages) {
     const next = patterns[found.length];

@@ -1,4 +1,5 @@
 import { plural, UsageError, VerificationError } from '@rehearsal/support';
+import { needsBodies } from '../messages/beyond-spans';
 import { describeRoute } from '../messages/describe-message';
 import { Message } from '../messages/message';
 import { Recording } from '../trace/recording';
@@ -37,6 +38,8 @@ function messagesOf(subject: unknown): readonly Message[] {
 
 /** Whether a message, a reply's item or every message of a trace keeps to its contract. */
 export function isValid(subject: unknown): Assertion {
+  const given = findTrace(subject)?.messages ?? [subject];
+  if (given.some((one) => one instanceof Message && one.span !== undefined)) throw needsBodies('toBeValid');
   const messages = messagesOf(subject);
   const invalid = messages.filter(({ violations }) => violations.length > 0);
   if (invalid.length === 0 && !messages.some(mayHaveContract)) {

@@ -1,4 +1,5 @@
 import { UsageError } from '@rehearsal/support';
+import { needsBodies } from '../messages/beyond-spans';
 import { Item } from '../messages/item';
 import { Message } from '../messages/message';
 import { compareValues, valueDifferences } from '../patterns/compare-values';
@@ -34,6 +35,7 @@ function checkNames(message: Message, body: unknown, redactor: Redactor): void {
 
 /** `expected` is a partial value, as a pattern's `body` is, or another item. */
 export function matchesItem(subject: unknown, expected: unknown, isNegated = false): Assertion {
+  if (subject instanceof Message && subject.span !== undefined) throw needsBodies('toMatchItem');
   const item = findItem(subject);
   if (item === undefined) throw wrongSubject('toMatchItem', 'an Item, or a message with a body', subject);
   const pass = compareValues(expected, item);

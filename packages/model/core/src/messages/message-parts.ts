@@ -114,6 +114,8 @@ export interface RecordOf<Recorded> extends MessageFate {
   /** Whether one of our mocks sent or served it. */
   readonly mocked?: boolean | undefined;
   readonly time?: number | undefined;
+  /** Set if it was made from spans, and so has no body: the id of the span that sent its request or event. */
+  readonly span?: string | undefined;
   /** A reader runs only when the content is first needed, and again if memory was reclaimed since. */
   readonly content?: Content | ((message: Recorded) => Content) | undefined;
 }

@@ -4,6 +4,7 @@ import { inferTemplate } from '../patterns/path-template';
 import type { Redactor } from '../secrets/redactor';
 import type { Period } from '../trace/period';
 import type { Violation } from '../violation';
+import { refuseIfJudging } from './beyond-spans';
 import { describeMessage, printableMessage } from './describe-message';
 import { isFailureStatus } from './failure-status';
 import { HEADER_ITEMS_FIELD } from './header-items-field';
@@ -184,6 +185,7 @@ export class Message {
 
   /** The payload's bytes as they travelled. */
   get raw(): Buffer {
+    if (this.span !== undefined) refuseIfJudging();
     const { raw = NO_BYTES } = this.#record;
     if (!Array.isArray(raw)) return raw;
     // In place, so that the pieces are let go by all who share them.
@@ -192,6 +194,7 @@ export class Message {
   }
 
   get body(): Item | undefined {
+    if (this.span !== undefined) refuseIfJudging();
     return this.content.body?.bodyOf(this);
   }
 
@@ -221,6 +224,11 @@ export class Message {
   /** Every way in which it breaks its contract. */
   get violations(): readonly Violation[] {
     return this.#summarised().violations ?? NONE;
+  }
+
+  /** @internal Set if it was made from spans. */
+  get span(): string | undefined {
+    return this.#record.span;
   }
 
   /** @internal The request that it answers or is a frame of; otherwise itself. */

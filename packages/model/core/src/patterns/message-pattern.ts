@@ -16,6 +16,7 @@ import { Message } from '../messages/message';
 import { lowerCaseNames, type MessageKind, type Outcome } from '../messages/message-parts';
 import { compareValues, type Difference } from './compare-values';
 import { callNameOf, fitTemplate, fitTopic, matchesOperation } from './path-template';
+import { unknownToSpans } from './unknown-to-spans';
 
 /** The value itself, or something that tests for it. */
 export type Expected<Value> = Value | RegExp | AsymmetricMatcher | ((actual: Value) => boolean);
@@ -203,6 +204,11 @@ function pathOf({ operation }: MessagePattern, message: Message): unknown {
   return mapFields(holes, (text) => unescape(text as string));
 }
 
+/** Spans that come later can change a message's place and time. */
+function isSameMessage(one: Message, other: Message): boolean {
+  return one.span === undefined ? one.id === other.id && one.time === other.time : one.span === other.span;
+}
+
 /** A message's copy in a snapshot is that message too, and a reply or a frame stands for its request. */
 function compareRequest(
   expected: unknown,
@@ -213,8 +219,7 @@ function compareRequest(
   if (isAsymmetricMatcher(expected)) return compareValues(expected, request, path, found);
   if (isPlainObject(expected) && request !== undefined) return compareMessage(expected, request, path, found);
   const wanted = (expected as Message | undefined)?.opener;
-  if (expected === request || (request && wanted?.id === request.id && wanted.time === request.time))
-    return true;
+  if (expected === request || (request && wanted && isSameMessage(wanted, request))) return true;
   found?.push({ path, expected, received: request });
   return false;
 }
@@ -257,6 +262,7 @@ function compareMessage(
   found?: Difference[],
 ): boolean {
   let same = compareKindByDefault(pattern, message, path, found);
+  let doubt: (() => Error) | undefined;
   for (const field of fieldsOf(pattern)) {
     if (!same && found === undefined) return false;
     const expected: unknown =
@@ -264,7 +270,9 @@ function compareMessage(
     // `from: undefined` asks for an unknown sender; an undefined kind only leaves the default in place.
     if (expected === undefined && field === 'kind') continue;
     const place = found ? joinPath(path, field) : path;
-    if (field === 'answers' || field === 'stream')
+    const unknown = message.span === undefined ? undefined : unknownToSpans(field, expected, message);
+    if (unknown) doubt ??= unknown;
+    else if (field === 'answers' || field === 'stream')
       same = compareRequest(expected, message[field], place, found) && same;
     else if (matchesOtherwise(expected, message, field)) continue;
     else
@@ -272,6 +280,7 @@ function compareMessage(
         compareValues(expected, field === 'path' ? pathOf(pattern, message) : message[field], place, found) &&
         same;
   }
+  if (doubt && same && found === undefined) throw doubt();
   return same;
 }
 

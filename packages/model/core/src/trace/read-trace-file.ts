@@ -11,7 +11,7 @@ import type { ContentReader, Message, MessageRecord } from '../messages/message'
 import type { Content } from '../messages/message-parts';
 import { Recording } from './recording';
 import { fromStoredMessage, type StoredMessage } from './stored-message';
-import { TRACE_FORMAT, TRACE_VERSION } from './trace-file-writer';
+import { TRACE_FORMAT, TRACE_VERSION, type TraceFacts } from './trace-file-writer';
 
 type Check = (value: unknown) => boolean;
 
@@ -31,6 +31,11 @@ const having =
     isPlainObject(value) && Object.entries(fields).every(([name, check]) => check(value[name]));
 const isItem = having({ name: isText, namespace: optional(isText), xml: optional(isText) });
 
+const isCoverage = having({
+  heard: listOf(isText),
+  gaps: listOf(having({ reason: isText, conversation: optional(isText) })),
+});
+
 const TEXT_FIELDS = [
   'from',
   'to',
@@ -43,6 +48,7 @@ const TEXT_FIELDS = [
   'url',
   'outcome',
   'note',
+  'span',
 ];
 
 const FIELD_CHECKS: readonly (readonly [string, Check])[] = Object.entries<Check>({
@@ -118,14 +124,11 @@ function addLines(
 }
 
 /** Fills `recording` from a trace file. A file that was cut off opens up to its last whole message. */
-export async function readTraceFile(
-  file: string,
-  recording: Recording,
-): Promise<{ truncated: boolean; roles: string[] | undefined }> {
+export async function readTraceFile(file: string, recording: Recording): Promise<TraceFacts> {
   const stored = new Map<number, Line>();
   const outside = new Map<number | undefined, Message>();
   let size = 0;
-  let roles: string[] | undefined;
+  let header: Omit<TraceFacts, 'truncated'> = {};
   let seenHeader = false;
   let seenEnd = false;
   let brokenLine: number | undefined;
@@ -136,15 +139,20 @@ export async function readTraceFile(
     const parsed = parseLine(text);
     if (!seenHeader) {
       if (getField(parsed, 'format') !== TRACE_FORMAT) {
-        throw new FileError(`not a trace file: it does not start with {"format":"${TRACE_FORMAT}"}.`, {
-          file,
-          line,
-        });
+        throw new FileError(
+          `not a trace file: it does not start with {"format":"${TRACE_FORMAT}"}. Nor does it hold OTLP.`,
+          {
+            file,
+            line,
+          },
+        );
       }
       checkFormatVersion(parsed?.version, TRACE_VERSION, { file, line });
       if (!optional(listOf(isText))(parsed?.roles))
         throw new FileError('"roles" is not a list of names.', { file, line });
-      roles = parsed?.roles as string[] | undefined;
+      if (!optional(isCoverage)(parsed?.spans))
+        throw new FileError('"spans" does not list "heard" and "gaps".', { file, line });
+      header = parsed as typeof header;
       seenHeader = true;
     } else if (seenEnd) throw new FileError('there is more after the end of the trace.', { file, line });
     else if (parsed === undefined) brokenLine = line;
@@ -169,5 +177,5 @@ export async function readTraceFile(
   if (!seenHeader) throw new FileError('not a trace file: it is empty.', { file });
 
   addLines(file, stored, outside, recording);
-  return { truncated: !seenEnd, roles };
+  return { truncated: !seenEnd, roles: header.roles, spans: header.spans };
 }

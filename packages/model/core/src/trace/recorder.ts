@@ -8,6 +8,7 @@ import type { Era } from './era';
 import { Eras } from './eras';
 import { FeedSource, type Feed } from './feed';
 import { Recording } from './recording';
+import type { SpanSource } from './span-source';
 import { isOfOneTest, isUnsampled } from './traceparent';
 
 export interface RecorderSettings {
@@ -20,6 +21,8 @@ export interface RecorderSettings {
 export class Recorder {
   readonly eras: Eras;
   readonly vocabulary = new Vocabulary();
+  /** Set if spans fill the trace, in place of actors. */
+  spanSource: SpanSource | undefined;
   readonly #feed = new FeedSource();
   #notedStreams: WeakSet<Message> | undefined;
   #isReported = true;
@@ -97,6 +100,14 @@ export class Recorder {
   amend(message: Message, change: Partial<MessageRecord>): void {
     message.amend(change);
     this.update(message, change);
+  }
+
+  /** Replaces every message, since a span that comes late can belong anywhere. */
+  rewrite<Result>(fill: (recording: Recording) => Result): Result {
+    this.recording.clear();
+    const result = fill(this.recording);
+    this.#feed.tell();
+    return result;
   }
 
   /** Counts the message as in flight until `land` has been called as often. */

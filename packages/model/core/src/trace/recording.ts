@@ -28,7 +28,7 @@ function learnSecretsOf(message: Message, learner: SecretLearner): void {
 /** The messages of a trace between two resets. A message keeps its recording, so old ones still make sense. */
 export class Recording implements MessageHome {
   readonly messages: Message[] = [];
-  readonly conversations: ConversationIndex;
+  conversations: ConversationIndex;
   period: Period | undefined;
   latest: Message | undefined;
   latestContent: Content | undefined;
@@ -72,6 +72,12 @@ export class Recording implements MessageHome {
     // A draft's secrets matter only if it is printed.
     if (id !== 0) this.#announce();
     return message;
+  }
+
+  /** Makes room for a new telling of the same story, whose messages name their own conversations. */
+  clear(): void {
+    this.messages.length = this.#read = this.#unreadBytes = 0;
+    this.conversations = new ConversationIndex(this.messages, undefined);
   }
 
   /** What it has gained, such as trailers, may hold secrets that are not known yet. */

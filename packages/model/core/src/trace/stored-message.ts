@@ -173,6 +173,7 @@ export function storeThrough(redactor: Redactor, message: Message): StoredMessag
     meantFor: unlessEmpty(message.meantFor),
     releasedAt: message.releasedAt,
     mocked: message.mocked || undefined,
+    span: message.span,
     headers: redactor.value(unlessEmpty(message.headers), 'headers') as Headers | undefined,
     trailers: redactor.value(unlessEmpty(message.trailers), 'trailers') as Headers | undefined,
     path,

@@ -10,6 +10,7 @@ import {
 } from '@rehearsal/support';
 import type { Message } from '../messages/message';
 import { digestsOf } from './request-digests';
+import type { SpanCoverage } from './span-source';
 import { storeThrough, toStoredMessage, type OutsideStream } from './stored-message';
 
 export const TRACE_FORMAT = 'rehearsal-trace';
@@ -108,24 +109,22 @@ function append(draft: Draft, lines: readonly object[]): void {
   for (const line of jsonLines(lines)) draft.writeNow(line);
 }
 
-function* linesOf(
-  messages: readonly Message[],
-  isWhole: boolean,
-  roles?: readonly string[],
-): Generator<object> {
-  const listed = lazy(() => new Set(messages));
-  const lineOf = lineMaker((request) => listed().has(request));
-  yield { ...HEADER, roles };
-  for (const message of messages) yield lineOf(message);
-  if (isWhole) yield END;
+/** What a file says of its trace, apart from the messages. */
+export interface TraceFacts {
+  readonly truncated: boolean;
+  /** Those of the run, if there can be no others. */
+  readonly roles?: readonly string[] | undefined;
+  readonly spans?: SpanCoverage | undefined;
 }
 
-/** @param roles Those of the run, if there can be no others. */
-export function writeTraceFile(
-  file: string,
-  messages: readonly Message[],
-  isWhole: boolean,
-  roles?: readonly string[],
-): Promise<void> {
-  return replaceFile(file, jsonLines(linesOf(messages, isWhole, roles)));
+function* linesOf(messages: readonly Message[], { truncated, roles, spans }: TraceFacts): Generator<object> {
+  const listed = lazy(() => new Set(messages));
+  const lineOf = lineMaker((request) => listed().has(request));
+  yield { ...HEADER, roles, spans };
+  for (const message of messages) yield lineOf(message);
+  if (!truncated) yield END;
+}
+
+export function writeTraceFile(file: string, messages: readonly Message[], facts: TraceFacts): Promise<void> {
+  return replaceFile(file, jsonLines(linesOf(messages, facts)));
 }

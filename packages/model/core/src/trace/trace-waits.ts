@@ -17,23 +17,11 @@ import {
 } from '../patterns/message-pattern';
 import type { Redactor } from '../secrets/redactor';
 import type { Feed } from './feed';
+import type { SpanSource } from './span-source';
+import type { SettleOptions, WaitOptions } from './wait-options';
 
 /** Well inside jest's 5 s, so that the failure is ours and says what was missing. */
 export const DEFAULT_WAIT = 3000;
-
-export interface WaitOptions {
-  /** How many matching messages to wait for, those already recorded included. */
-  readonly count?: number | undefined;
-  /** Default: 3,000 ms. */
-  readonly timeout?: number | undefined;
-}
-
-export interface SettleOptions {
-  /** How long nothing must have been in flight. Default: 50 ms. */
-  readonly quietFor?: number | undefined;
-  /** Default: 3,000 ms more than `quietFor`. */
-  readonly timeout?: number | undefined;
-}
 
 /** What a wait needs of a trace. */
 export interface WatchedTrace {
@@ -42,6 +30,7 @@ export interface WatchedTrace {
   readonly closed: boolean;
   readonly redactor: Redactor;
   readonly feed: Feed;
+  readonly spanSource: SpanSource | undefined;
 }
 
 const awaitedListeners = new Set<(messages: readonly Message[]) => void>();
@@ -89,14 +78,23 @@ export async function waitForMessages(
   checkPattern(pattern);
   checkOptionNames('waitFor', options, ['count', 'timeout']);
   const count = checkCount('count', options.count ?? 1);
-  const timeout = checkDuration('timeout', options.timeout ?? DEFAULT_WAIT);
+  const lag = trace.spanSource?.lag ?? 0;
+  const timeout = checkDuration('timeout', options.timeout ?? DEFAULT_WAIT + lag);
+  const deadline = clock.now() + timeout;
   let matched = new Set<Message>();
-  const arrived = await untilTrace(trace, timeout, (changed) => {
+  const isDone = (changed?: Message): boolean => {
     if (changed === undefined) matched = new Set(messagesMatching(pattern, trace.messages));
     else if (matchesPattern(pattern, changed)) matched.add(changed);
     else matched.delete(changed);
     return matched.size >= count;
-  });
+  };
+  let arrived = await untilTrace(trace, timeout, isDone);
+  // The span of the message's other end, and those of earlier messages, may still be on their way.
+  while (arrived && lag > 0) {
+    await clock.sleep(lag);
+    if (isDone()) break;
+    arrived = await untilTrace(trace, Math.max(0, deadline - clock.now()), isDone);
+  }
   if (arrived) {
     const messages = [...matched].sort((one, other) => one.id - other.id).slice(0, count);
     for (const listener of awaitedListeners) listener(messages);
@@ -116,6 +114,7 @@ export async function waitForMessages(
 
 export async function waitUntilSettled(trace: WatchedTrace, options: SettleOptions): Promise<void> {
   checkOptionNames('settled', options, ['quietFor', 'timeout']);
+  if (trace.spanSource) return await trace.spanSource.settled(options);
   const quietFor = checkDuration('quietFor', options.quietFor ?? 50);
   const timeout = checkDuration('timeout', options.timeout ?? DEFAULT_WAIT + quietFor);
   const deadline = clock.now() + timeout;

@@ -1,9 +1,11 @@
 import { inspect } from 'node:util';
 import { checkCount, checkOptionNames, UsageError } from '@rehearsal/support';
+import { judgingBy, needsBodies } from '../messages/beyond-spans';
 import type { Message } from '../messages/message';
 import { formatPattern } from '../patterns/explain';
 import { checkPattern, matchesPattern, type MessagePattern } from '../patterns/message-pattern';
 import { predicateAnswer } from '../patterns/predicate-answer';
+import { refuseBodyPattern } from '../patterns/unknown-to-spans';
 import { checkPaths, Redactor } from '../secrets/redactor';
 import { castOf } from '../vocabulary/unknown-party';
 import type { Vocabulary } from '../vocabulary/vocabulary';
@@ -14,11 +16,12 @@ import type { Feed } from './feed';
 import { untilServed } from './held-messages';
 import { addOutlines, type MessageOutline } from './message-outline';
 import { whyNeverAmong, withHints, type Narrowing } from './narrowing';
-import { readTraceFile } from './read-trace-file';
 import { Recorder } from './recorder';
 import { Recording } from './recording';
-import { writeTraceFile } from './trace-file-writer';
-import { waitForMessages, waitUntilSettled, type SettleOptions, type WaitOptions } from './trace-waits';
+import { describeGaps, gapsByConversation, type Gap, type SpanSource } from './span-source';
+import { formatNamed, importTrace, type LoadOptions, type SaveOptions } from './trace-formats';
+import { waitForMessages, waitUntilSettled } from './trace-waits';
+import type { SettleOptions, WaitOptions } from './wait-options';
 
 export interface TraceOptions {
   /** Fields to hide in everything printed or saved, such as `card.number`. Credentials always are. */
@@ -46,6 +49,7 @@ export class Trace implements Iterable<Message> {
   #selected: { readonly recording: Recording; readonly messages: readonly Message[] } | undefined;
   #closed = false;
   #truncated = false;
+  #gaps: readonly Gap[] = [];
 
   constructor(options: TraceOptions = {}) {
     checkOptionNames('Trace', options, ['redact', 'correlate', 'maxMessages']);
@@ -63,15 +67,20 @@ export class Trace implements Iterable<Message> {
     addOutlines(trace.#recording, messages);
     trace.#closed = true;
     trace.#truncated = messages instanceof Trace && messages.truncated;
-    if (messages instanceof Trace) trace.#vocabulary = messages.#vocabulary;
+    if (messages instanceof Trace) [trace.#vocabulary, trace.#gaps] = [messages.#vocabulary, messages.gaps];
+    if (options?.correlate !== undefined && trace.messages.some(({ span }) => span !== undefined))
+      throw needsBodies('The option "correlate"');
     return trace;
   }
 
-  /** A closed trace from a file that `save` wrote. */
-  static async load(file: string): Promise<Trace> {
+  /** A closed trace from a file that `save` wrote, or from OpenTelemetry spans in an OTLP file. */
+  static async load(file: string, options: LoadOptions = {}): Promise<Trace> {
+    checkOptionNames('Trace.load', options, ['roles', 'tester']);
     const trace = Trace.from([]);
     trace.#vocabulary.isFromFile = true;
-    const { truncated, roles } = await readTraceFile(file, trace.#recording);
+    const { truncated, roles, spans } = await importTrace(file, trace.#recording, options);
+    trace.#gaps = spans?.gaps ?? [];
+    trace.#vocabulary.heardInSpans = spans && new Set(spans.heard);
     trace.#truncated = truncated;
     trace.#vocabulary.storedRoles = roles;
     return trace;
@@ -96,6 +105,11 @@ export class Trace implements Iterable<Message> {
     return this.#truncated;
   }
 
+  /** Whether messages may be missing: its file was cut off, or some of the spans that it was made from are not there. */
+  get incomplete(): boolean {
+    return this.#truncated || this.gaps.length > 0;
+  }
+
   /** The requests that await a reply and the events that await delivery. */
   get inFlight(): readonly Message[] {
     return this.#recorder.inFlight;
@@ -108,8 +122,10 @@ export class Trace implements Iterable<Message> {
   /** A closed trace of the messages that match a pattern or pass a test. A pattern that cannot match is refused. */
   filter(wanted: MessagePattern | ((message: Message) => boolean)): Trace {
     if (typeof wanted === 'function')
-      return this.narrow({ takes: (message) => predicateAnswer(wanted(message)) });
-    checkPattern(wanted);
+      return this.narrow({
+        takes: (message) => predicateAnswer(judgingBy('This filter', () => wanted(message))),
+      });
+    this.checkAnswerable(checkPattern(wanted));
     const selection = this.narrow({
       takes: (message) => matchesPattern(wanted, message),
       hint: () => wanted,
@@ -126,9 +142,12 @@ export class Trace implements Iterable<Message> {
       if (group) group.push(message);
       else groups.set(message.conversation, [message]);
     }
-    return [...groups.values()].map((messages) =>
-      this.narrow({ takes: ({ conversation }) => conversation === messages[0]?.conversation }, messages),
-    );
+    const gaps = gapsByConversation(this.gaps);
+    return [...groups].map(([name, messages]) => {
+      const selection = this.narrow({ takes: ({ conversation }) => conversation === name }, messages);
+      selection.#gaps = gaps(name);
+      return selection;
+    });
   }
 
   /** A closed copy, which later events do not change. */
@@ -148,6 +167,7 @@ export class Trace implements Iterable<Message> {
     pattern: MessagePattern,
     options: WaitOptions = {},
   ): Promise<Message | Message[] | undefined> {
+    this.checkAnswerable(checkPattern(pattern));
     const messages = await waitForMessages(this, pattern, options);
     await untilServed(this, messages);
     return options.count === undefined ? messages[0] : messages;
@@ -164,10 +184,16 @@ export class Trace implements Iterable<Message> {
     return this;
   }
 
-  /** Writes JSON Lines, with secrets redacted. */
-  async save(file: string): Promise<void> {
+  /** Writes JSON Lines, or with `format: 'otlp'` OpenTelemetry spans, with secrets redacted. */
+  async save(file: string, options: SaveOptions = {}): Promise<void> {
+    checkOptionNames('save', options, ['format']);
     const { names, isComplete } = this.roles;
-    await writeTraceFile(file, [...this.messages], !this.#truncated, isComplete ? names : undefined);
+    const heard = this.#vocabulary.heardInSpans;
+    await formatNamed(options.format).write(file, [...this.messages], {
+      truncated: this.#truncated,
+      roles: isComplete ? names : undefined,
+      spans: heard && { heard: [...heard], gaps: this.gaps },
+    });
   }
 
   /** Forgets every message. What still comes of the conversations so far is left out, unless they were set-up. */
@@ -221,6 +247,33 @@ export class Trace implements Iterable<Message> {
     return this.#vocabulary;
   }
 
+  /** @internal Set on a live trace that spans fill. */
+  get spanSource(): SpanSource | undefined {
+    return this.#recorder.spanSource;
+  }
+
+  /** @internal */
+  get gaps(): readonly Gap[] {
+    return this.spanSource?.gaps ?? this.#gaps;
+  }
+
+  /** @internal The sentences that tell of its gaps, if it has any. */
+  get missingSpans(): string | undefined {
+    return describeGaps(this.gaps);
+  }
+
+  /** @internal Whether it is made from spans alone, and so has no bodies. */
+  get isOfSpans(): boolean {
+    const { messages } = this.#recording;
+    const areOfSpans = (): boolean => messages.length > 0 && messages.every(({ span }) => span !== undefined);
+    return this.#vocabulary.heardInSpans !== undefined || areOfSpans();
+  }
+
+  /** @internal Refuses a pattern that needs a body where there are none, whatever the rest of it would match. */
+  checkAnswerable(pattern: object, owner?: string): void {
+    if (this.isOfSpans) refuseBodyPattern(pattern, owner);
+  }
+
   /** @internal The roles that it knows of, and whether there can be no others. */
   get roles(): { readonly names: string[]; readonly isComplete: boolean } {
     return castOf({ vocabulary: this.#vocabulary, seen: this.#recording.messages });
@@ -259,6 +312,7 @@ export class Trace implements Iterable<Message> {
     selection.#narrowings = this.#narrowings;
     selection.#closed = true;
     selection.#truncated = this.#truncated;
+    selection.#gaps = this.gaps;
     return selection;
   }
 
@@ -280,6 +334,7 @@ export class Trace implements Iterable<Message> {
   reopened(messages: readonly Message[]): Trace {
     const selection = this.select(messages);
     selection.#closed = false;
+    selection.#gaps = [];
     return selection;
   }
 

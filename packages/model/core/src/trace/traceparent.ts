@@ -5,7 +5,7 @@ import { isSettingUp, testHost } from '../testing/test-host';
 
 const TRACEPARENT = /^\s*[\da-f]{2}-(?!0{32})([\da-f]{32})-[\da-f]{16}-[\da-f]{2}/;
 
-/** Marks the ids that our clients make. Each is used once, which a test's own fixed id need not be. */
+/** Marks the ids that our clients make, of a trace and of the span that stands for the call. Each is used once, which a test's own fixed id need not be. */
 export const OUR_MARK = '4e4ea25a';
 
 // An id is the mark, the process, the microsecond, a random part and its purpose. Another process's clock may differ from ours.
@@ -24,7 +24,7 @@ export function newTraceparent(sampled = true): string {
   const random = randomUUID();
   // Asked first, since that is when a test learns where its ids begin.
   const purpose = isSettingUp() ? SET_UP : isBetweenTests() ? BETWEEN_TESTS : IN_TEST;
-  return `${startOfIdsNow()}${random.slice(0, 4)}${purpose}-${random.slice(9, 13)}${random.slice(24)}-${sampled ? '01' : '00'}`;
+  return `${startOfIdsNow()}${random.slice(0, 4)}${purpose}-${OUR_MARK}${random.slice(28)}-${sampled ? '01' : '00'}`;
 }
 
 /** What a `traceparent` made now begins with. Those made earlier sort before it. */

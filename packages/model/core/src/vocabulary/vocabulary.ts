@@ -27,6 +27,8 @@ export class Vocabulary {
   isFromFile = false;
   /** All the roles of the run that a loaded trace was saved from, also those that had no part in it. */
   storedRoles: readonly string[] | undefined;
+  /** Set if the trace is made from spans: the roles that sent some. */
+  heardInSpans: ReadonlySet<string> | undefined;
   /** For the trace of a run's mock: the run's, which knows what is on its way to the mock. */
   run: RunTraffic | undefined;
   /** In a run, the role in whose name the test calls. */

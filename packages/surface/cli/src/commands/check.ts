@@ -1,9 +1,10 @@
-import { Trace } from '@rehearsal/core';
+import type { Trace } from '@rehearsal/core';
 import { isAcceptable, summariseRuleResult } from '@rehearsal/rules';
 import { plural, UsageError } from '@rehearsal/support';
 import { defineCommand, EXIT, type FlagValues } from '../command';
 import { MODEL_FLAGS, modelFrom } from '../flags/model-flags';
 import { RULE_FLAGS, rulesFrom } from '../flags/rule-flags';
+import { loadTrace } from '../load-trace';
 
 /** One thing that the trace was checked against. `name` is its key in the JSON. */
 interface Outcome {
@@ -27,9 +28,10 @@ async function checkRules(trace: Trace, flags: FlagValues<typeof RULE_FLAGS>): P
       ? ['To let a vacuous rule pass, add --allow-vacuous.']
       : []),
     ...(trace.truncated ? ['The trace file was cut off, so the check fails.'] : []),
+    ...(trace.missingSpans === undefined ? [] : [`${trace.missingSpans} So the check fails.`]),
     ...(trace.length === 0 ? ['The trace has no messages, which proves nothing, so the check fails.'] : []),
   ];
-  const passed = failed.length === 0 && !trace.truncated && trace.length > 0;
+  const passed = failed.length === 0 && !trace.incomplete && trace.length > 0;
   return { name: 'rules', passed, data: results.map(summariseRuleResult), text: lines.join('\n') };
 }
 
@@ -49,16 +51,18 @@ export const check = defineCommand({
     coverage: { type: 'boolean', help: "List the model's tasks and branches that the trace does not reach" },
     ...RULE_FLAGS,
   },
+  details: 'The trace is a file of ours, or OpenTelemetry spans as OTLP.',
   examples: [
     'check run.jsonl --model market.bpmn',
     'check run.jsonl --model market.bpmn --role "Web Shop=store"',
     'check run.jsonl --rules market.rules.yaml',
+    'check spans.json --model market.bpmn',
   ],
 
   async run([file], flags, terminal) {
     refuseWithout('model', [...Object.keys(MODEL_FLAGS), 'coverage'], flags);
     refuseWithout('rules', Object.keys(RULE_FLAGS), flags);
-    const trace = await Trace.load(file);
+    const trace = await loadTrace(file);
     const outcomes: Outcome[] = [];
     if (flags.model !== undefined) {
       const result = (await modelFrom(flags.model, flags)).check(trace);

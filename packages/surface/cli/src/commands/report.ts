@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { text } from 'node:stream/consumers';
-import { Trace } from '@rehearsal/core';
+import { isForeignTrace, Trace } from '@rehearsal/core';
 import { MutationResult } from '@rehearsal/mutation';
 import { DEFAULT_REPORT_FILE, toMermaid, writeReport, type ReportContent } from '@rehearsal/report';
 import { ScalabilityResult } from '@rehearsal/scalability';
@@ -8,6 +8,7 @@ import { FileError, readFileBytes, searchableText, UsageError } from '@rehearsal
 import { defineCommand, EXIT } from '../command';
 import { MODEL_FLAGS, modelFrom } from '../flags/model-flags';
 import { RULE_FLAGS, rulesFrom } from '../flags/rule-flags';
+import { loadTrace } from '../load-trace';
 
 type Stored = Trace | NonNullable<ReportContent['results']>[number];
 
@@ -22,8 +23,8 @@ async function formatOf(file: string): Promise<string | undefined> {
 }
 
 async function load(file: string): Promise<Stored> {
-  const format = await formatOf(file);
-  if (format === 'trace') return await Trace.load(file);
+  const format = (await isForeignTrace(file)) ? 'trace' : await formatOf(file);
+  if (format === 'trace') return await loadTrace(file);
   if (format === 'scalability') return await ScalabilityResult.load(file);
   if (format === 'mutation') return await MutationResult.load(file);
   const advice = 'A BPMN model goes after --model, and rules after --rules.';
@@ -54,7 +55,7 @@ export const report = defineCommand({
     mermaid: { type: 'boolean', help: 'Print one trace as a Mermaid diagram instead' },
   },
   details:
-    'A file is a trace, a scalability result or a mutation result. It exits with 0 whatever the verdicts.',
+    'A file is a trace, OTLP spans, a scalability result or a mutation result. It exits with 0 whatever the verdicts.',
   examples: [
     'report run.jsonl --model market.bpmn --rules market.rules.yaml',
     'report scaling.json mutation.json --out report.html',

@@ -1,0 +1,187 @@
+import { parse } from 'node:querystring';
+import {
+  isFailureStatus,
+  withBracedHoles,
+  type Content,
+  type Delivery,
+  type Message,
+  type MessageRecord,
+  type Outcome,
+} from '@rehearsal/core';
+import { attribute, OURS, type Span } from '../span';
+import type { Cast } from './cast';
+import {
+  firstOf,
+  headersOf,
+  methodOf,
+  procedureOf,
+  rpcStatusOf,
+  statusOf,
+  targetOf,
+  topicInName,
+  topicOf,
+} from './conventions';
+import { isAnswered, type Call } from './find-calls';
+import type { Publication } from './find-events';
+import type { Moment, Timeline } from './timeline';
+
+const OUTCOMES: readonly Outcome[] = [
+  'pending',
+  'delivered',
+  'dropped',
+  'aborted',
+  'failed',
+  'acknowledged',
+  'rejected',
+];
+
+function ours(spans: readonly Span[], name: string): string | undefined {
+  return firstOf(spans, (span) => attribute(span, name));
+}
+
+function statedOutcome(spans: readonly Span[], name: string): Outcome | undefined {
+  const stated = ours(spans, name);
+  return OUTCOMES.find((outcome) => outcome === stated);
+}
+
+function errorIn(span: Span): string | undefined {
+  return span.error === undefined
+    ? undefined
+    : span.error || attribute(span, 'error.type') || 'its span has an error';
+}
+
+/** With no contract, an interceptor names a call by its method and path. */
+function namesOf(spans: readonly Span[], method?: string, url?: string): Content {
+  const stated = ours(spans, OURS.operation);
+  if (stated !== undefined) return { operation: stated, route: ours(spans, OURS.route) };
+  const [service, procedure] = firstOf(spans, procedureOf) ?? [];
+  if (service && procedure) {
+    const otherNames = [procedure, `${service}/${procedure}`, `POST /${service}/${procedure}`];
+    return { operation: `${service.slice(service.lastIndexOf('.') + 1)}/${procedure}`, otherNames };
+  }
+  if (procedure) return { operation: procedure };
+  if (method && url) return { operation: `${method} ${url.replace(/\?.*/s, '')}` };
+  const template = firstOf(spans, (span) => attribute(span, 'http.route', 'url.template'));
+  if (method && template) return { operation: `${method} ${withBracedHoles(template)}` };
+  return { operation: ours(spans, OURS.outcome) ? undefined : spans.at(-1)?.name };
+}
+
+/** The id of the span that sent it, which stays the same whichever end is heard of first. */
+function spanIdOf({ client, server, isRepeat }: Call): string | undefined {
+  return isRepeat
+    ? server?.span.id
+    : (client?.span.id ?? (server?.parent ? undefined : server?.span.parentId) ?? server?.span.id);
+}
+
+export function requestRecord(call: Call, { time, conversation }: Moment, cast: Cast): MessageRecord {
+  const { client, server, spans } = call;
+  const [from, to] = [cast.sender(client ?? server?.parent, server?.span.parentId), cast.callee(call)];
+  const [method, url] = [firstOf(spans, methodOf), firstOf(spans, targetOf)];
+  const { operation, otherNames, route } = namesOf(spans, method, url);
+  const search = url?.includes('?') ? url.slice(url.indexOf('?') + 1) : undefined;
+  const isLost = !isAnswered(call);
+  const hasGivenUp =
+    server !== undefined ||
+    /cancel|abort|time.?out|timed out|deadline/i.test(
+      firstOf(spans, rpcStatusOf) ?? firstOf(spans, errorIn) ?? '',
+    );
+  return {
+    kind: 'request',
+    from: from.role,
+    fromService: from.service,
+    to: to.role,
+    toService: to.service,
+    operation,
+    method,
+    url,
+    headers: headersOf(spans, 'request'),
+    outcome:
+      statedOutcome(spans, OURS.outcome) ?? (isLost ? (hasGivenUp ? 'aborted' : 'failed') : 'delivered'),
+    note: isLost ? firstOf(spans, errorIn) : undefined,
+    time: time / 1000,
+    conversation,
+    span: spanIdOf(call),
+    content: { otherNames, route, query: search === undefined ? undefined : { ...parse(search) } },
+  };
+}
+
+export function replyRecord(
+  { spans, server, client }: Call,
+  { time, conversation }: Moment,
+  answers: Message,
+): MessageRecord {
+  // The caller's word counts, unless its one span stands for several requests.
+  const hasRepeats = server !== undefined && client !== undefined && client.children.length > 1;
+  const status = (hasRepeats ? statusOf(server.span) : undefined) ?? firstOf(spans, statusOf);
+  const rpcStatus = firstOf(spans, rpcStatusOf);
+  const hasError = status === undefined ? firstOf(spans, errorIn) !== undefined : isFailureStatus(status);
+  return {
+    kind: ours(spans, OURS.reply) === 'fault' ? 'fault' : 'response',
+    from: answers.to,
+    fromService: answers.toService,
+    to: answers.from,
+    toService: answers.fromService,
+    answers,
+    status,
+    headers: headersOf(spans, 'response'),
+    outcome: statedOutcome(spans, OURS.replyOutcome),
+    time: time / 1000,
+    conversation,
+    span: `${String(answers.span)} reply`,
+    content: {
+      failed: rpcStatus === undefined ? hasError : rpcStatus !== 'OK',
+      otherNames: answers.otherNames,
+    },
+  };
+}
+
+/** @param earlier The messages so far, by the ids of their spans. */
+export function eventRecord(
+  { name, sender, isNamed, consumers }: Publication,
+  { time, conversation }: Moment,
+  {
+    cast,
+    timeline,
+    earlier,
+  }: { cast: Cast; timeline: Timeline; earlier: ReadonlyMap<string | undefined, Message> },
+): MessageRecord {
+  const own = sender?.part === 'producer' ? [sender.span] : [];
+  const spans = [...own, ...consumers.map(({ span }) => span)];
+  const from = cast.sender(sender, isNamed ? name.id : undefined);
+  const isOurs = ours(own, OURS.outcome) !== undefined;
+  const url = firstOf(spans, topicOf) ?? (isOurs ? undefined : firstOf(spans, topicInName));
+  const deliveries = consumers.map((consumer): Delivery => {
+    const { role, service } = cast.at(consumer);
+    const outcome =
+      statedOutcome([consumer.span], OURS.outcome) ??
+      (consumer.span.error === undefined ? 'delivered' : 'rejected');
+    return {
+      to: role,
+      toService: service,
+      outcome,
+      time: (timeline.placementOf(consumer)?.start ?? time) / 1000,
+    };
+  });
+  const error = firstOf(own, errorIn);
+  const linked = (link: string): Message | undefined => earlier.get(ours(own, link) ?? '');
+  const stream = linked(OURS.stream);
+  return {
+    kind: 'event',
+    from: from.role,
+    fromService: from.service,
+    to: ours(own, OURS.to),
+    operation: ours(own, OURS.operation) ?? url,
+    url,
+    answers: linked(OURS.answers),
+    stream: stream?.kind === 'request' ? stream : undefined,
+    deliveries: deliveries.sort((one, other) => one.time - other.time),
+    outcome:
+      statedOutcome(own, OURS.outcome) ??
+      (error !== undefined && consumers.length === 0 ? 'failed' : 'delivered'),
+    note: error,
+    time: time / 1000,
+    conversation,
+    span: own.length > 0 || !sender ? name.id : `${name.id} ${url}`,
+    content: {},
+  };
+}
