@@ -1,5 +1,5 @@
 import type { Operation, PreparedResponse } from '@rehearsal/contract';
-import { Trace, type Limits, type Message } from '@rehearsal/core';
+import { needsBodies, Trace, type Limits, type Message } from '@rehearsal/core';
 import { isWebSocket } from '@rehearsal/frames';
 import { DEFAULT_TIMEOUT, type WireRequest, type WireResponse } from '@rehearsal/http';
 import { UsageError } from '@rehearsal/support';
@@ -66,5 +66,6 @@ export async function openFallback(
   if (fallback === 'sample') return sampling();
   if ('passTo' in fallback) return passingOn(new URL(fallback.passTo), new HttpClient(fallback), limits);
   const trace = typeof fallback.replay === 'string' ? await Trace.load(fallback.replay) : fallback.replay;
+  if (trace.isOfSpans) throw needsBodies('A replay');
   return new Replay(trace, role, fallback.ignore ?? []);
 }
