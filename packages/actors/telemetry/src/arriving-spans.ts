@@ -3,12 +3,11 @@ import {
   DEFAULT_WAIT,
   onTestAction,
   type Gap,
-  type LoadOptions,
   type SettleOptions,
   type SpanSource,
   type Trace,
 } from '@rehearsal/core';
-import { recordSpans, type Span } from '@rehearsal/otlp';
+import { recordSpans, type CastSettings, type Span } from '@rehearsal/otlp';
 import { checkDuration, clock, TimeoutError } from '@rehearsal/support';
 import type { SpanSink } from './serve-otlp';
 
@@ -32,6 +31,7 @@ const NONE_HEARD: Gap = {
 export class ArrivingSpans implements SpanSource, SpanSink {
   /** How long the SDKs keep a span before they send it. */
   exportDelay: number;
+  #settings: CastSettings | undefined;
   #spans: Span[] = [];
   #gaps: readonly Gap[] = [];
   #losses: Gap[] = [];
@@ -48,7 +48,6 @@ export class ArrivingSpans implements SpanSource, SpanSink {
 
   constructor(
     private readonly trace: Trace,
-    private readonly options: LoadOptions,
     exportDelay: number,
   ) {
     this.exportDelay = exportDelay;
@@ -74,7 +73,8 @@ export class ArrivingSpans implements SpanSource, SpanSink {
     ];
   }
 
-  open(): void {
+  open(settings: CastSettings): void {
+    this.#settings = settings;
     this.#isOpen = true;
     this.#stopWatching = onTestAction(() => this.#noteActivity());
   }
@@ -150,12 +150,13 @@ export class ArrivingSpans implements SpanSource, SpanSink {
   }
 
   #flush(): void {
-    if (this.#cancelRewrite === undefined) return;
+    const settings = this.#settings;
+    if (this.#cancelRewrite === undefined || settings === undefined) return;
     this.#cancelRewrite();
     this.#cancelRewrite = undefined;
     const began = clock.now();
     this.trace.recorder.rewrite((recording) => {
-      const { heard, gaps } = recordSpans(this.#spans, recording, this.options);
+      const { heard, gaps } = recordSpans(this.#spans, recording, settings);
       this.#gaps = gaps;
       for (const role of heard) this.#heard.add(role);
       for (const role of heard) this.trace.vocabulary.addParty(role);

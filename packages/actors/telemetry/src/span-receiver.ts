@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import {
+  LOAD_OPTION_NAMES,
   needsBodies,
   resolveLimits,
   Trace,
@@ -7,7 +8,7 @@ import {
   type LoadOptions,
   type SettleOptions,
 } from '@rehearsal/core';
-import { checkCastOptions } from '@rehearsal/otlp';
+import { checkCastOptions, openCastSettings } from '@rehearsal/otlp';
 import { checkDuration, checkOptionNames, UsageError } from '@rehearsal/support';
 import { HttpServer, LISTEN_OPTION_NAMES, Listener, type ListenOptions } from '@rehearsal/transport';
 import { ArrivingSpans } from './arriving-spans';
@@ -21,7 +22,7 @@ export interface SpanReceiverOptions extends ListenOptions, LoadOptions {
   readonly limits?: Partial<Limits> | undefined;
 }
 
-const OPTION_NAMES = [...LISTEN_OPTION_NAMES, 'roles', 'tester', 'exportDelay', 'redact', 'limits'];
+const OPTION_NAMES = [...LISTEN_OPTION_NAMES, ...LOAD_OPTION_NAMES, 'exportDelay', 'redact', 'limits'];
 
 const [OUR_DELAY, SDK_DELAY] = [50, 5000];
 
@@ -38,11 +39,11 @@ export class SpanReceiver implements AsyncDisposable {
     if (Object.hasOwn(Object(options) as object, 'correlate')) throw needsBodies('The option "correlate"');
     checkOptionNames('SpanReceiver', options, OPTION_NAMES);
     checkCastOptions(options);
-    const { roles, tester = 'test', exportDelay = SDK_DELAY, redact, limits } = options;
+    const { exportDelay = SDK_DELAY, redact, limits } = options;
     this.#options = options;
     this.#maxBytes = resolveLimits(limits).maxBodyBytes;
     this.trace = new Trace({ redact });
-    this.#spans = new ArrivingSpans(this.trace, { roles, tester }, checkDuration('exportDelay', exportDelay));
+    this.#spans = new ArrivingSpans(this.trace, checkDuration('exportDelay', exportDelay));
   }
 
   /** The OTLP endpoint. Spans go to `/v1/traces` below it. */
@@ -105,17 +106,18 @@ export class SpanReceiver implements AsyncDisposable {
       serveOtlp(server.callOf(request, response), spans, this.#maxBytes),
     );
     try {
+      const settings = await openCastSettings({ ...this.#options, tester: this.#options.tester ?? 'test' });
       this.#listener = await Listener.open(
         server.front,
         'The span receiver',
         this.#options,
         this.#listener?.port,
       );
+      spans.open(settings);
+      return this.#listener;
     } catch (error) {
       this.#starting = undefined;
       throw error;
     }
-    spans.open();
-    return this.#listener;
   }
 }

@@ -1,5 +1,4 @@
 import {
-  gapsByConversation,
   matchesOperation,
   observe,
   Trace,
@@ -24,6 +23,7 @@ import { nameKey } from './names';
 import type { Step } from './net/net';
 import { checkConversation } from './replay/check-conversation';
 import { Positions } from './replay/positions';
+import { spanAllowance } from './replay/span-allowance';
 import { meetsPattern, standIn } from './replay/step-match';
 import { Stepper } from './replay/stepper';
 import { Vocabulary } from './replay/vocabulary';
@@ -62,16 +62,14 @@ export class Model {
     for (const { pattern, expected } of this.#compiled.steps)
       if (pattern) trace.checkAnswerable(pattern, `For the task "${expected.interaction.name}", a pattern`);
     this.#checkNames(this.#compiled.steps, vocabulary, trace);
-    const gapsIn = gapsByConversation(trace.gaps);
+    const allowForSpans = spanAllowance(trace, vocabulary);
     const reached = new Set<string>();
     const conversations = trace.conversations().flatMap(({ messages }) => {
       const stepper = new Stepper(vocabulary, positions);
       const result = checkConversation(stepper, messages);
       if (result.accepted.length === 0 && !result.deviation) return [];
       stepper.collectReached(reached);
-      // What looks like a deviation may be the doing of a missing span.
-      const isWhole = gapsIn(result.conversation).length === 0;
-      return [isWhole ? result : { ...result, verdict: 'incomplete' as const, deviation: undefined }];
+      return [allowForSpans(result)];
     });
     for (const element of reached) this.#reached.add(element);
     const result = new ConformanceResult({

@@ -1,4 +1,4 @@
-import { refuseIfUnread, type MessagePattern, type Trace } from '@rehearsal/core';
+import { refuseIfUnheard, refuseIfUnread, type MessagePattern, type Trace } from '@rehearsal/core';
 import type { UsageError } from '@rehearsal/support';
 import { corePattern } from './compiling/compile-pattern';
 import { END, labelsOf, watchesTheEnd, type CompiledRule } from './compiling/compiled-rule';
@@ -59,7 +59,10 @@ export function forbiddenBy({ antecedent, consequents }: CompiledRule): MessageP
   return (consequents.length === 0 ? last : bans).flatMap(({ label }) => boundsOf(label.source));
 }
 
-/** Throws if a message that could not be read may be one that the rule forbids. */
+/** Throws if a message that could not be read, or that spans tell too little of, may be one that the rule forbids. */
 export function refuseUnreadBreach(rule: CompiledRule, trace: Trace): void {
-  for (const pattern of forbiddenBy(rule)) refuseIfUnread(trace.messages, pattern);
+  for (const pattern of forbiddenBy(rule)) {
+    refuseIfUnheard(trace, pattern);
+    refuseIfUnread(trace.messages, pattern);
+  }
 }

@@ -1,4 +1,4 @@
-export { checkCastOptions } from './assembling/cast';
+export { checkCastOptions, openCastSettings, type CastSettings } from './assembling/cast-settings';
 export { recordSpans } from './assembling/record-spans';
 export { OTLP } from './otlp-format';
 export { decodeProtobufSpans } from './reading/decode-protobuf';

@@ -1,5 +1,5 @@
 import type { TraceFormat } from '@rehearsal/core';
-import { checkCastOptions } from './assembling/cast';
+import { openCastSettings } from './assembling/cast-settings';
 import { recordSpans } from './assembling/record-spans';
 import { notationOf, readOtlpFile } from './reading/read-otlp-file';
 import { writeOtlpFile } from './writing/write-otlp-file';
@@ -8,9 +8,9 @@ import { writeOtlpFile } from './writing/write-otlp-file';
 export const OTLP: TraceFormat = {
   detects: (head) => notationOf(head) !== undefined,
   async read({ file, head }, recording, options) {
-    checkCastOptions(options);
+    const settings = await openCastSettings(options);
     const { spans, truncated } = await readOtlpFile(file, head);
-    return { truncated, spans: recordSpans(spans, recording, options) };
+    return { truncated, spans: recordSpans(spans, recording, settings) };
   },
   write: writeOtlpFile,
 };

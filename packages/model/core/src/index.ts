@@ -18,6 +18,7 @@ export { hasMessage, type MessageCount } from './assertions/has-message';
 export { hasMessagesInOrder } from './assertions/has-messages-in-order';
 export { isValid } from './assertions/is-valid';
 export { matchesItem } from './assertions/matches-item';
+export { refuseIfUnheard } from './assertions/refuse-if-unheard';
 export { refuseIfUnread } from './assertions/refuse-if-unread';
 export { resolveLimits, type Limits } from './limits';
 export { hasArrived, reachedBy } from './messages/arrival';
@@ -102,6 +103,7 @@ export { TRACE_FORMAT, TraceFileWriter, type TraceFacts } from './trace/trace-fi
 export {
   addTraceFormat,
   isForeignTrace,
+  LOAD_OPTION_NAMES,
   type LoadOptions,
   type SaveOptions,
   type TraceFormat,

@@ -1,7 +1,6 @@
 import { isIP } from 'node:net';
-import type { LoadOptions } from '@rehearsal/core';
-import { formatValue, isPlainObject, UsageError } from '@rehearsal/support';
 import { NO_ROLE } from '../span';
+import type { CastSettings } from './cast-settings';
 import { addressOf, firstOf, peerOf } from './conventions';
 import type { Call } from './find-calls';
 import { isOurCall, type SpanForest, type SpanNode } from './span-forest';
@@ -11,26 +10,19 @@ export interface Party {
   readonly service: string | undefined;
 }
 
-export function checkCastOptions({ roles = {}, tester = '' }: LoadOptions): void {
-  if (!isPlainObject(roles) || !Object.values(roles).every((role) => typeof role === 'string' && role !== ''))
-    throw new UsageError(
-      `"roles" gives each service's role, as in { 'shop-api': 'shop' }, not ${formatValue(roles)}.`,
-    );
-  if (typeof tester !== 'string')
-    throw new UsageError(`"tester" is a role's name, not ${formatValue(tester)}.`);
-}
-
 /** Says who is at each end of a message. */
 export class Cast {
   /** The roles that sent spans. */
   readonly heard = new Set<string>();
-  readonly #roles: Map<string | undefined, string>;
+  readonly wires: CastSettings['wires'];
+  readonly #roles: CastSettings['roles'];
   readonly #tester: string | undefined;
   /** Who has answered at each address; undefined where several have, as behind a gateway. */
   readonly #atAddress = new Map<string | undefined, string | undefined>();
 
-  constructor({ nodes }: SpanForest, calls: Iterable<Call>, { roles = {}, tester }: LoadOptions) {
-    this.#roles = new Map(Object.entries(roles));
+  constructor({ nodes }: SpanForest, calls: Iterable<Call>, { roles, tester, wires }: CastSettings) {
+    this.#roles = roles;
+    this.wires = wires;
     this.#tester = tester;
     for (const node of nodes) {
       const { role } = this.at(node);

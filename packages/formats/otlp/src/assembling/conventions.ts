@@ -156,3 +156,8 @@ export function headersOf(spans: readonly Span[], side: 'request' | 'response'):
   }
   return headers;
 }
+
+/** An attribute that only our own export writes. */
+export function ours(spans: readonly Span[], name: string): string | undefined {
+  return firstOf(spans, (span) => attribute(span, name));
+}

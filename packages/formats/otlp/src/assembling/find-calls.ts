@@ -1,5 +1,5 @@
 import { attribute, OURS, type Span } from '../span';
-import { firstOf, isCall, isReceiving, rpcStatusOf, statusOf } from './conventions';
+import { firstOf, isCall, isReceiving, methodOf, rpcStatusOf, statusOf } from './conventions';
 import { inOneProcess, type SpanForest, type SpanNode } from './span-forest';
 
 /** A request, with its reply if it had one. It has a span at one end or at both. */
@@ -85,7 +85,11 @@ export function isAnswered({ client, server, spans }: Call): boolean {
   if (reply !== undefined) return reply !== 'none';
   if (client === undefined || statusOf(client.span) !== undefined) return true;
   const status = rpcStatusOf(client.span);
-  if (status === undefined) return client.span.error === undefined || server?.span.error !== undefined;
+  if (status === undefined) {
+    // An HTTP client that got a reply would have its status. Of others, only an error at both ends tells of one.
+    const isRelayed = server?.span.error !== undefined && firstOf(spans, methodOf) === undefined;
+    return client.span.error === undefined || isRelayed;
+  }
   // A gRPC client makes these up itself, though a server may send them too.
   const isMadeUp = ['CANCELLED', 'DEADLINE_EXCEEDED', 'UNAVAILABLE'].includes(status);
   return !isMadeUp || (status !== 'CANCELLED' && server !== undefined && rpcStatusOf(server.span) === status);

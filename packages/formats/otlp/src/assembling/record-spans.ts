@@ -1,6 +1,7 @@
-import type { LoadOptions, Message, Recording, SpanCoverage } from '@rehearsal/core';
+import type { Message, Recording, SpanCoverage } from '@rehearsal/core';
 import type { Span } from '../span';
 import { Cast } from './cast';
+import type { CastSettings } from './cast-settings';
 import { findCalls, type Call } from './find-calls';
 import { findEvents } from './find-events';
 import { findGaps } from './find-gaps';
@@ -9,12 +10,16 @@ import { Timeline } from './timeline';
 import { eventRecord, replyRecord, requestRecord } from './to-records';
 
 /** Adds the messages that the spans tell of. They may come in any order, and more than once. */
-export function recordSpans(spans: Iterable<Span>, recording: Recording, options: LoadOptions): SpanCoverage {
+export function recordSpans(
+  spans: Iterable<Span>,
+  recording: Recording,
+  settings: CastSettings,
+): SpanCoverage {
   const forest = new SpanForest(spans);
   const calls = findCalls(forest);
   const earlier = new Map<string | undefined, Message>();
   const scene = {
-    cast: new Cast(forest, calls.values(), options),
+    cast: new Cast(forest, calls.values(), settings),
     timeline: new Timeline(forest, calls, findEvents(forest)),
     earlier,
   };

@@ -1,8 +1,5 @@
-import { parse } from 'node:querystring';
 import {
   isFailureStatus,
-  withBracedHoles,
-  type Content,
   type Delivery,
   type Message,
   type MessageRecord,
@@ -14,7 +11,7 @@ import {
   firstOf,
   headersOf,
   methodOf,
-  procedureOf,
+  ours,
   rpcStatusOf,
   statusOf,
   targetOf,
@@ -23,6 +20,7 @@ import {
 } from './conventions';
 import { isAnswered, type Call } from './find-calls';
 import type { Publication } from './find-events';
+import { nameCall } from './name-call';
 import type { Moment, Timeline } from './timeline';
 
 const OUTCOMES: readonly Outcome[] = [
@@ -35,35 +33,13 @@ const OUTCOMES: readonly Outcome[] = [
   'rejected',
 ];
 
-function ours(spans: readonly Span[], name: string): string | undefined {
-  return firstOf(spans, (span) => attribute(span, name));
-}
-
 function statedOutcome(spans: readonly Span[], name: string): Outcome | undefined {
   const stated = ours(spans, name);
   return OUTCOMES.find((outcome) => outcome === stated);
 }
 
 function errorIn(span: Span): string | undefined {
-  return span.error === undefined
-    ? undefined
-    : span.error || attribute(span, 'error.type') || 'its span has an error';
-}
-
-/** With no contract, an interceptor names a call by its method and path. */
-function namesOf(spans: readonly Span[], method?: string, url?: string): Content {
-  const stated = ours(spans, OURS.operation);
-  if (stated !== undefined) return { operation: stated, route: ours(spans, OURS.route) };
-  const [service, procedure] = firstOf(spans, procedureOf) ?? [];
-  if (service && procedure) {
-    const otherNames = [procedure, `${service}/${procedure}`, `POST /${service}/${procedure}`];
-    return { operation: `${service.slice(service.lastIndexOf('.') + 1)}/${procedure}`, otherNames };
-  }
-  if (procedure) return { operation: procedure };
-  if (method && url) return { operation: `${method} ${url.replace(/\?.*/s, '')}` };
-  const template = firstOf(spans, (span) => attribute(span, 'http.route', 'url.template'));
-  if (method && template) return { operation: `${method} ${withBracedHoles(template)}` };
-  return { operation: ours(spans, OURS.outcome) ? undefined : spans.at(-1)?.name };
+  return span.error === undefined ? undefined : span.error || (attribute(span, 'error.type') ?? '');
 }
 
 /** The id of the span that sent it, which stays the same whichever end is heard of first. */
@@ -77,8 +53,7 @@ export function requestRecord(call: Call, { time, conversation }: Moment, cast: 
   const { client, server, spans } = call;
   const [from, to] = [cast.sender(client ?? server?.parent, server?.span.parentId), cast.callee(call)];
   const [method, url] = [firstOf(spans, methodOf), firstOf(spans, targetOf)];
-  const { operation, otherNames, route } = namesOf(spans, method, url);
-  const search = url?.includes('?') ? url.slice(url.indexOf('?') + 1) : undefined;
+  const content = nameCall(spans, method, url, cast.wires.get(to.role));
   const isLost = !isAnswered(call);
   const hasGivenUp =
     server !== undefined ||
@@ -91,7 +66,7 @@ export function requestRecord(call: Call, { time, conversation }: Moment, cast: 
     fromService: from.service,
     to: to.role,
     toService: to.service,
-    operation,
+    operation: content.operation,
     method,
     url,
     headers: headersOf(spans, 'request'),
@@ -101,7 +76,7 @@ export function requestRecord(call: Call, { time, conversation }: Moment, cast: 
     time: time / 1000,
     conversation,
     span: spanIdOf(call),
-    content: { otherNames, route, query: search === undefined ? undefined : { ...parse(search) } },
+    content,
   };
 }
 

@@ -140,7 +140,7 @@ export class SpanWriter {
       parentId: from !== undefined && work.length === 1 ? work[0]?.id : undefined,
       name: operation ?? message.kind,
       start,
-      error: ['dropped', 'aborted', 'failed'].includes(outcome) ? (note ?? outcome) : undefined,
+      error: ['dropped', 'aborted', 'failed'].includes(outcome) ? (note ?? '') : undefined,
       attributes: {
         ...attributes,
         [OURS.operation]: operation,

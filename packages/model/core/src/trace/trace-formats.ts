@@ -11,9 +11,15 @@ import { TRACE_FORMAT, writeTraceFile, type TraceFacts } from './trace-file-writ
 export interface LoadOptions {
   /** The role of a `service.name`, or of a host or `host:port` that sends no spans. Default: that name. */
   readonly roles?: Readonly<Record<string, string>> | undefined;
+  /** By role, the path of an OpenAPI file that names the calls to it. Default: they go by method and path. */
+  readonly contracts?: Readonly<Record<string, string>> | undefined;
+  /** By role with no contract, templates such as `GET /products/{sku}`. */
+  readonly routes?: Readonly<Record<string, readonly string[]>> | undefined;
   /** The role in whose name Rehearsal's own clients called, which send no spans. */
   readonly tester?: string | undefined;
 }
+
+export const LOAD_OPTION_NAMES = ['roles', 'contracts', 'routes', 'tester'] as const;
 
 export interface SaveOptions {
   /** Default: `rehearsal`. */
@@ -42,9 +48,10 @@ const HEAD_BYTES = 8192;
 
 const OURS: TraceFormat = {
   detects: (head) => searchableText(head).split('\n', 1)[0]?.includes(`"${TRACE_FORMAT}"`) ?? false,
-  read({ file }, recording, { roles, tester }) {
-    if ((roles ?? tester) === undefined) return readTraceFile(file, recording);
-    throw new UsageError(`The options "roles" and "tester" are for spans, and ${file} holds no OTLP.`);
+  read({ file }, recording, options) {
+    const given = LOAD_OPTION_NAMES.find((name) => options[name] !== undefined);
+    if (given === undefined) return readTraceFile(file, recording);
+    throw new UsageError(`The option "${given}" is for spans, and ${file} holds no OTLP.`);
   },
   write: writeTraceFile,
 };

@@ -19,7 +19,13 @@ import { whyNeverAmong, withHints, type Narrowing } from './narrowing';
 import { Recorder } from './recorder';
 import { Recording } from './recording';
 import { describeGaps, gapsByConversation, type Gap, type SpanSource } from './span-source';
-import { formatNamed, importTrace, type LoadOptions, type SaveOptions } from './trace-formats';
+import {
+  formatNamed,
+  importTrace,
+  LOAD_OPTION_NAMES,
+  type LoadOptions,
+  type SaveOptions,
+} from './trace-formats';
 import { waitForMessages, waitUntilSettled } from './trace-waits';
 import type { SettleOptions, WaitOptions } from './wait-options';
 
@@ -75,7 +81,7 @@ export class Trace implements Iterable<Message> {
 
   /** A closed trace from a file that `save` wrote, or from OpenTelemetry spans in an OTLP file. */
   static async load(file: string, options: LoadOptions = {}): Promise<Trace> {
-    checkOptionNames('Trace.load', options, ['roles', 'tester']);
+    checkOptionNames('Trace.load', options, LOAD_OPTION_NAMES);
     const trace = Trace.from([]);
     trace.#vocabulary.isFromFile = true;
     const { truncated, roles, spans } = await importTrace(file, trace.#recording, options);

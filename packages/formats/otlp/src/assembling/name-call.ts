@@ -1,0 +1,39 @@
+import { parse } from 'node:querystring';
+import type { ContractWire } from '@rehearsal/contract';
+import { withBracedHoles, type Content } from '@rehearsal/core';
+import { NO_BODY } from '@rehearsal/http';
+import { attribute, OURS, type Span } from '../span';
+import { firstOf, ours, procedureOf } from './conventions';
+
+/** With no contract, an interceptor names a call by its method and path. */
+function namesOf(spans: readonly Span[], method?: string, url?: string): Content {
+  const stated = ours(spans, OURS.operation);
+  if (stated !== undefined) return { operation: stated, route: ours(spans, OURS.route) };
+  const [service, procedure] = firstOf(spans, procedureOf) ?? [];
+  if (service && procedure) {
+    const otherNames = [procedure, `${service}/${procedure}`, `POST /${service}/${procedure}`];
+    return { operation: `${service.slice(service.lastIndexOf('.') + 1)}/${procedure}`, otherNames };
+  }
+  if (procedure) return { operation: procedure };
+  if (method && url) return { operation: `${method} ${url.replace(/\?.*/s, '')}` };
+  const template = firstOf(spans, (span) => attribute(span, 'http.route', 'url.template'));
+  if (method && template) return { operation: `${method} ${withBracedHoles(template)}` };
+  return { operation: ours(spans, OURS.outcome) ? undefined : spans.at(-1)?.name };
+}
+
+/** The call's operation and parameters, as an interceptor with the same contract or routes would have them. */
+export function nameCall(
+  spans: readonly Span[],
+  method?: string,
+  url?: string,
+  wire?: ContractWire,
+): Content {
+  const reading = method && url ? wire?.readRequest({ method, url, headers: {}, body: NO_BODY }) : undefined;
+  if (reading?.route !== undefined) {
+    const { operation, route, path, query } = reading;
+    return { operation, route, path, query };
+  }
+  const { operation, otherNames, route } = namesOf(spans, method, url);
+  const search = url?.includes('?') ? url.slice(url.indexOf('?') + 1) : undefined;
+  return { operation, otherNames, route, query: search === undefined ? undefined : { ...parse(search) } };
+}
