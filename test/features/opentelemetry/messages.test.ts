@@ -75,6 +75,11 @@ describe('calls', () => {
     expect([lines(trace), trace.incomplete]).toEqual([CHARGE, false]);
   });
 
+  test('are not doubled by a sidecar', async () => {
+    const spans = [{ ...client, id: 'own' }, { ...client, service: 'shop-proxy', parent: 'own' }, server];
+    expect(await load(spans, { roles: { 'shop-proxy': 'shop' } })).toHaveMessage({ from: 'shop' }, 1);
+  });
+
   test('whose two spans share an id, as in Zipkin, pair too', async () => {
     const shared = { ...server, id: client.id, parent: undefined };
     expect(lines(await load([shared, client, shared, client]))).toEqual(CHARGE);
@@ -209,6 +214,13 @@ describe('events', () => {
     expect([lines(trace), trace.incomplete]).toEqual([expected, false]);
     for (const { deliveries } of trace)
       expect(new Set(deliveries.map(({ to }) => to)).size).toBe(deliveries.length);
+  });
+
+  test('of a batch are delivered once, though the spans of the work on them have no links', async () => {
+    const batch = [send('s'), send('t'), take('r', { ...receive, links: ['s', 't'] })];
+    const trace = await load([...batch, take('p', { parent: 'r' }), take('q', { parent: 'r' })]);
+
+    expect(trace).toHaveMessage({ deliveries: [{ to: 'ledger' }] }, 2);
   });
 
   test('list each try of a consumer', async () => {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { never, precedes, RuleMonitor, SpanReceiver } from 'choreo-rehearsal';
 import 'choreo-rehearsal/jest';
-import { call, lines, otlp, PURCHASE, PURCHASE_LINES, without, type Sketch } from './spans';
+import { call, EPOCH, lines, otlp, PURCHASE, PURCHASE_LINES, without, type Sketch } from './spans';
 
 const JSON_TYPE = { 'content-type': 'application/json' };
 const REFUND = call('shop>bank POST /refunds', [200, 210], { trace: 'two' });
@@ -116,6 +116,16 @@ test.concurrent('a reset forgets the spans on their way, and the rest of their t
     'shop -> bank POST /refunds',
     'bank -> shop POST /refunds response',
   ]);
+});
+
+test.concurrent('a trace that outlasts a reset hides nothing that it does afterwards', async () => {
+  await using receiver = await open();
+  await send(receiver, PURCHASE);
+  await receiver.reset();
+  const now = Date.now() - EPOCH + 100;
+  await send(receiver, call('shop>bank POST /refunds', [now, now + 9]));
+
+  expect((await receiver.trace.waitFor({ to: 'bank' })).operation).toBe('POST /refunds');
 });
 
 test.concurrent('it takes gzip, and drops metrics and logs', async () => {

@@ -1,6 +1,7 @@
 import {
   beganBefore,
   DEFAULT_WAIT,
+  isOfOneTest,
   onTestAction,
   type Gap,
   type SettleOptions,
@@ -95,13 +96,12 @@ export class ArrivingSpans implements SpanSource, SpanSink {
   }
 
   add(spans: readonly Span[]): void {
-    const { began } = this.trace.era;
     const now = clock.now();
     for (const span of spans) {
       const late = now - span.end / 1000;
       if (late < LONGEST_LAG && late > this.exportDelay + MARGIN)
         this.#longestSeen = Math.max(this.#longestSeen, late);
-      if (this.#over.has(span.traceId) || beganBefore({ traceparent: `00-${span.traceId}` }, began)) continue;
+      if (this.#isFromBeforeReset(span)) continue;
       if (this.#spans.length >= MOST_SPANS)
         return this.noteLoss(`More than ${MOST_SPANS} spans came. Call reset() more often.`);
       this.#spans.push(span);
@@ -142,6 +142,14 @@ export class ArrivingSpans implements SpanSource, SpanSink {
   /** Waits for the spans of what has happened so far. Unlike `settled`, it needs no silence. */
   async drain(): Promise<void> {
     if (this.#isOpen && !this.#isSettled) await clock.sleep(this.lag);
+  }
+
+  /** A trace that no test of ours began may go on for ever, as a consumer's loop does, so its new spans count. */
+  #isFromBeforeReset({ traceId, start }: Span): boolean {
+    const { began, time } = this.trace.era;
+    const headers = { traceparent: `00-${traceId}` };
+    if (isOfOneTest(headers)) return beganBefore(headers, began);
+    return this.#over.has(traceId) && start / 1000 < time;
   }
 
   #noteActivity(time = clock.now()): void {

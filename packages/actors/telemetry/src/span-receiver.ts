@@ -76,7 +76,7 @@ export class SpanReceiver implements AsyncDisposable {
     return this.trace.settled(options);
   }
 
-  /** Waits for the spans of what has happened so far, and forgets them and the rest of their traces. */
+  /** Waits for the spans of what has happened so far, and forgets them. */
   async reset(): Promise<void> {
     await this.#spans.drain();
     this.trace.reset();

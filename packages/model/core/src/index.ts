@@ -111,7 +111,14 @@ export {
 export { DEFAULT_WAIT, untilTrace } from './trace/trace-waits';
 export type { SettleOptions, WaitOptions } from './trace/wait-options';
 export { Trace, type TraceOptions } from './trace/trace';
-export { beganBefore, newTraceparent, OUR_MARK, startOfIdsNow, traceIdOf } from './trace/traceparent';
+export {
+  beganBefore,
+  isOfOneTest,
+  newTraceparent,
+  OUR_MARK,
+  startOfIdsNow,
+  traceIdOf,
+} from './trace/traceparent';
 export { formatViolations, ValidationError } from './validation-error';
 export type { Violation } from './violation';
 export { slipFor } from './vocabulary/slip';

@@ -15,8 +15,9 @@ export interface Call {
 /** Libraries that are built on each other are not more than this many deep. */
 const MOST_WRAPPERS = 4;
 
-/** The span of its own process that was still at work on the same thing. */
-function wrapperOf({ enclosing, span }: SpanNode): SpanNode | undefined {
+/** The span that was still at work on the same thing: one of its own process, or for a sidecar's, its service's. */
+function wrapperOf({ enclosing, parent, span }: SpanNode): SpanNode | undefined {
+  if (enclosing === undefined && parent?.part === 'client') return parent;
   if (enclosing === undefined || enclosing.part === 'server') return undefined;
   if (enclosing.part === 'consumer' && !isReceiving(enclosing.span)) return undefined;
   return span.start < enclosing.span.end || span.end <= enclosing.span.end ? enclosing : undefined;

@@ -86,7 +86,8 @@ class EventFinder implements Events {
     if (ofParent.length > 0) return [...ofParent, ...linked.filter(({ sender }) => sender)];
     if (linked.length > 0) return linked;
     const inherited = enclosing && this.consumed.get(enclosing);
-    if (inherited?.length) return inherited;
+    // Of a batch, it is not known which this one is, and the span above stands for them all.
+    if (inherited?.length) return inherited.length === 1 ? inherited : [];
     if (span.parentId !== undefined && !inOneProcess(consumer, parent))
       return [this.#withoutProducer({ traceId: span.traceId, id: span.parentId }, consumer, true)];
     // A poll may have brought nothing, and what it did bring has spans of its own.

@@ -156,7 +156,7 @@ export function eventRecord(
     note: error,
     time: time / 1000,
     conversation,
-    span: own.length > 0 || !sender ? name.id : `${name.id} ${url}`,
+    span: own.length > 0 || !sender ? name.id : consumers[0]?.span.id,
     content: {},
   };
 }

@@ -26,28 +26,26 @@ export interface SaveOptions {
   readonly format?: 'rehearsal' | 'otlp' | undefined;
 }
 
-/** @internal */
 export interface TraceFile {
   readonly file: string;
   /** Its first bytes. */
   readonly head: Buffer;
 }
 
-/** @internal */
 export interface TraceImporter {
   detects(head: Buffer): boolean;
   read(source: TraceFile, recording: Recording, options: LoadOptions): Promise<TraceFacts>;
 }
 
-/** @internal */
 export interface TraceFormat extends TraceImporter {
   write(file: string, messages: readonly Message[], facts: TraceFacts): Promise<void>;
 }
 
 const HEAD_BYTES = 8192;
+const OUR_HEADER = new RegExp(`^\\s*\\{\\s*"format"\\s*:\\s*"${TRACE_FORMAT}"`);
 
 const OURS: TraceFormat = {
-  detects: (head) => searchableText(head).split('\n', 1)[0]?.includes(`"${TRACE_FORMAT}"`) ?? false,
+  detects: (head) => OUR_HEADER.test(searchableText(head)),
   read({ file }, recording, options) {
     const given = LOAD_OPTION_NAMES.find((name) => options[name] !== undefined);
     if (given === undefined) return readTraceFile(file, recording);
@@ -58,12 +56,11 @@ const OURS: TraceFormat = {
 
 const formats = new Map([['rehearsal', () => OURS]]);
 
-/** @internal `load` is called only for a file that is not ours, so that nobody else pays for the format's code. */
+/** `load` is called only for a file that is not ours, so that nobody else pays for the format's code. */
 export function addTraceFormat(name: string, load: () => TraceFormat): void {
   formats.set(name, load);
 }
 
-/** @internal */
 export function formatNamed(name = 'rehearsal'): TraceFormat {
   const load = formats.get(name);
   if (load) return load();
@@ -83,7 +80,6 @@ function importerFor(head: Buffer): TraceImporter {
   return OURS;
 }
 
-/** @internal */
 export async function importTrace(
   file: string,
   recording: Recording,
@@ -93,7 +89,7 @@ export async function importTrace(
   return await importerFor(head).read({ file, head }, recording, options);
 }
 
-/** @internal Whether the file is a trace in another format than ours. */
+/** Whether the file is a trace in another format than ours. */
 export async function isForeignTrace(file: string): Promise<boolean> {
   return importerFor(await headOf(file)) !== OURS;
 }
