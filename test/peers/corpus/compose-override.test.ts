@@ -49,13 +49,13 @@ test.each(readdirSync(inCorpus('compose')))(
     });
     const descriptor = path.join(cwd, 'choreography.yaml');
     const draft = parse(readFileSync(descriptor, 'utf8')) as Draft;
-    const command = [process.execPath, RECORDER, `${cwd}/noted`, JSON.stringify([COMPOSE]), 'compose'];
+    const command = [process.execPath, RECORDER, `${cwd}/noted`, COMPOSE, 'compose'];
     writeFileSync(descriptor, stringify({ ...draft, compose: { files: ['compose.yaml'], command } }));
 
     await expect((await Choreography.load(descriptor)).enact()).rejects.toThrow(/no such image/);
 
-    const { configs } = JSON.parse(readFileSync(`${cwd}/noted`, 'utf8')) as { configs: [string] };
-    const merged = parse(configs[0]) as Config;
+    const { config } = JSON.parse(readFileSync(`${cwd}/noted`, 'utf8')) as { config: string };
+    const merged = parse(config) as Config;
     const original = parse(String(execFileSync(COMPOSE, ['config'], { cwd }))) as Config;
     const players = Object.entries({ ...draft.dependencies, ...draft.services });
     expect(players.map(([, { container }]) => container).sort()).toEqual(

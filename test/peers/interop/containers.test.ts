@@ -98,6 +98,17 @@ describe('a system of containers, a mock and a process, by Compose v2', () => {
     expect(await ask(run, 'shop', 'redis', 'cache:6379 ping')).toBe('+PONG');
   });
 
+  test('the death of such a service is told too, and a reset starts it', async () => {
+    void ask(run, 'shop', 'redis', 'cache:6379 shutdown').catch(() => undefined);
+    while (!run.timeline().includes('died')) await sleep(20);
+    expect(() => run.verify()).toThrow(/The Compose service "cache" exited with code 0, unasked/);
+
+    await run.reset();
+
+    while ((await ask(run, 'shop', 'redis', 'cache:6379 ping')) !== '+PONG') await sleep(20);
+    expect(await ask(run, 'shop', 'redis', 'db:6379 get migrations')).toBe('1');
+  });
+
   test("a reset runs in the database's container, which has none of the user's data", async () => {
     expect(await ask(run, 'shop', 'redis', 'db:6379 incr basket')).toBe(':1');
     await run.reset();

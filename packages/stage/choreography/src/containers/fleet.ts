@@ -102,6 +102,11 @@ export class Fleet {
     return node;
   }
 
+  async reset(): Promise<void> {
+    this.#relays?.refuseIfBroken();
+    await allDone(this.#extras.map((node) => node.start()));
+  }
+
   /** The extras may be calling what is about to close. */
   async stop(): Promise<void> {
     await allDone(this.#extras.map((node) => node.kill()));

@@ -30,6 +30,7 @@ function groupsOf(hosts: ReadonlyMap<string, Ports>): { hosts: string[]; ports: 
 export class Relays {
   readonly #all: Relay[] = [];
   #own: Relay | undefined;
+  #death: Error | undefined;
   #starting: Promise<unknown> | undefined;
 
   constructor(
@@ -53,6 +54,11 @@ export class Relays {
     ]));
   }
 
+  /** Another could not take its place, since containers keep the addresses that they have looked up. */
+  refuseIfBroken(): void {
+    if (this.#death) throw this.#death;
+  }
+
   /** Opens the edges at these ports to the containers. */
   async tell(ports: readonly number[]): Promise<void> {
     await this.#own?.listen(ports);
@@ -73,7 +79,8 @@ export class Relays {
     ports: number[],
     route: (from: string, port: number) => Promise<Destination | undefined>,
   ): Promise<Relay> {
-    const relay = await Relay.start(this.project, { hosts, route, onDeath: this.routing.onDeath });
+    const onDeath = (error: Error): void => this.routing.onDeath((this.#death = error));
+    const relay = await Relay.start(this.project, { hosts, route, onDeath });
     this.#all.push(relay);
     await relay.listen(ports);
     return relay;

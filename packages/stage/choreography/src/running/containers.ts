@@ -71,6 +71,10 @@ export class Containers implements Part {
     await this.#fleet?.start();
   }
 
+  async reset(): Promise<void> {
+    await this.#fleet?.reset();
+  }
+
   async stop(): Promise<void> {
     await this.#fleet?.stop();
   }
