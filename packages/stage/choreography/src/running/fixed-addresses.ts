@@ -27,17 +27,12 @@ import type { Dependencies } from './dependencies';
 import { fillLaunch, hostsOf } from './fill-launch';
 import type { Part } from './part';
 import { RealPorts, type RealPortSurroundings } from './real-ports';
+import type { Redirect } from './redirect';
 import { RefusedCalls } from './refused-calls';
 import type { Routes } from './routes';
 import { advertisedIn } from './senders';
 
-/** Where one service's dialling of a fixed address must lead. */
-export interface Redirect {
-  readonly host: string;
-  readonly port: number;
-  /** `host:port` of that service's own edge, for `Listener.at`. */
-  readonly edge: string;
-}
+export type { Redirect };
 
 export interface AddressSurroundings extends RealPortSurroundings {
   readonly casting: Casting;
