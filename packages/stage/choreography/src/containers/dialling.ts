@@ -4,7 +4,7 @@ import { Listener } from '@rehearsal/transport';
 import type { Player } from '../definition/cast';
 import type { FixedAddress } from '../definition/fixed-address';
 import { LOOPBACK } from '../nodes/launch';
-import type { ContainerSurroundings } from '../running/containers';
+import type { ContainerSurroundings } from './surroundings';
 import type { ContainerNode } from './container-node';
 import type { Routing } from './relays';
 

@@ -8,7 +8,7 @@ import type { Launch } from '../nodes/launch';
 import type { NodeSettings } from '../nodes/node-settings';
 import { proxyExemption } from '../nodes/proxy-exemption';
 import { allDone } from '../running/all-done';
-import type { ContainerSurroundings } from '../running/containers';
+import type { ContainerSurroundings } from './surroundings';
 import { containerEnvironment, RUN_HOST } from './container-environment';
 import { ContainerNode, type ContainerNodeOptions } from './container-node';
 import { routing } from './dialling';

@@ -1,37 +1,18 @@
 import type { ComposeProject } from '@rehearsal/compose';
 import { findTools, Project } from '@rehearsal/containers';
-import type { Trace } from '@rehearsal/core';
-import type { ListenOptions } from '@rehearsal/transport';
 import { withBrokerLogin } from '../containers/broker-login';
 import { Fleet } from '../containers/fleet';
 import { inheritEnvironment } from '../containers/inherit-environment';
 import { Lineup } from '../containers/lineup';
 import { describeCompose, readProject, serviceIn } from '../containers/read-project';
-import type { Player } from '../definition/cast';
-import type { Definition } from '../definition/definition';
-import type { FixedAddress } from '../definition/fixed-address';
 import type { ServerPlan } from '../definition/server-plan';
 import type { ServicePlan } from '../definition/service-plan';
+import type { ContainerSurroundings } from '../containers/surroundings';
 import { splitCommand } from '../definition/split-command';
 import type { Launch } from '../nodes/launch';
 import type { NodeSettings } from '../nodes/node-settings';
 import type { ServiceNode } from '../nodes/service-node';
-import type { Casting } from './casting';
-import type { Redirect } from './fixed-addresses';
-import type { Journal } from './journal';
 import type { Part } from './part';
-
-export interface ContainerSurroundings {
-  readonly definition: Definition;
-  readonly casting: Casting;
-  readonly trace: Trace;
-  readonly journal: Journal;
-  readonly network: ListenOptions;
-  /** Known once the stage is open. */
-  readonly redirectsOf: (player: Player) => readonly Redirect[];
-  /** `host:port` at which a container that is no service reaches the owner of an address. */
-  readonly entranceOf?: (address: FixedAddress) => string | undefined;
-}
 
 /** The run's Compose project. It needs an engine only if something runs in a container. */
 export class Containers implements Part {

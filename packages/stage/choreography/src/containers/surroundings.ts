@@ -1,0 +1,20 @@
+import type { Trace } from '@rehearsal/core';
+import type { ListenOptions } from '@rehearsal/transport';
+import type { Player } from '../definition/cast';
+import type { Definition } from '../definition/definition';
+import type { FixedAddress } from '../definition/fixed-address';
+import type { Casting } from '../running/casting';
+import type { Redirect } from '../running/fixed-addresses';
+import type { Journal } from '../running/journal';
+
+export interface ContainerSurroundings {
+  readonly definition: Definition;
+  readonly casting: Casting;
+  readonly trace: Trace;
+  readonly journal: Journal;
+  readonly network: ListenOptions;
+  /** Known once the stage is open. */
+  readonly redirectsOf: (player: Player) => readonly Redirect[];
+  /** `host:port` at which a container that is no service reaches the owner of an address. */
+  readonly entranceOf?: (address: FixedAddress) => string | undefined;
+}
