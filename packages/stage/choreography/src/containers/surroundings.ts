@@ -4,7 +4,6 @@ import type { Player } from '../definition/cast';
 import type { Definition } from '../definition/definition';
 import type { FixedAddress } from '../definition/fixed-address';
 import type { Casting } from '../running/casting';
-import type { Redirect } from '../running/fixed-addresses';
 import type { Journal } from '../running/journal';
 
 export interface ContainerSurroundings {
@@ -13,8 +12,8 @@ export interface ContainerSurroundings {
   readonly trace: Trace;
   readonly journal: Journal;
   readonly network: ListenOptions;
-  /** Known once the stage is open. */
-  readonly redirectsOf: (player: Player) => readonly Redirect[];
+  /** Known once the stage is open. An edge is its `host:port` in this process. */
+  readonly redirectsOf: (player: Player) => readonly { host: string; port: number; edge: string }[];
   /** `host:port` at which a container that is no service reaches the owner of an address. */
   readonly entranceOf?: (address: FixedAddress) => string | undefined;
 }
