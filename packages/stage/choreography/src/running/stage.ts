@@ -1,7 +1,7 @@
 import { loadModel, type Model } from '@rehearsal/conformance';
 import { asSetUp, Trace, type Problem } from '@rehearsal/core';
 import { enlist, FaultPlan } from '@rehearsal/faults';
-import { messageOf, TaskQueue } from '@rehearsal/support';
+import { messageOf, ProcessError, TaskQueue } from '@rehearsal/support';
 import type { Definition } from '../definition/definition';
 import { NodeFactory } from '../nodes/node-factory';
 import type { StageOptions } from '../stage-options';
@@ -44,6 +44,7 @@ export class Stage {
   model: Model | undefined;
   readonly #casting: Casting;
   readonly #servers: Servers;
+  readonly #fixedAddresses: FixedAddresses;
   readonly #parts: readonly Part[];
   readonly #resets = new TaskQueue();
   #opening: Promise<void> | undefined;
@@ -66,12 +67,16 @@ export class Stage {
 
     const containers = new Containers({
       ...{ definition, casting, trace, journal, network },
-      redirectsOf: (player) => fixedAddresses.redirectsOf(player),
+      redirectsOf: (player) => this.#fixedAddresses.redirectsOf(player),
     });
     const factory = new NodeFactory({
       ...{ definition, trace, journal, containers },
       launch: (plan, port) =>
-        fixedAddresses.redirect(plan, port, containers.inherit(plan, port, fillLaunch(plan, port, this))),
+        this.#fixedAddresses.redirect(
+          plan,
+          port,
+          containers.inherit(plan, port, fillLaunch(plan, port, this)),
+        ),
     });
     const servers = (this.#servers = new Servers({ definition, trace, journal, containers }));
     this.dependencies = new Dependencies(definition, casting.started, servers, journal, network);
@@ -87,7 +92,7 @@ export class Stage {
       faults,
     );
     const { routes, brokers, dependencies, services } = this;
-    const fixedAddresses: FixedAddresses = new FixedAddresses({
+    this.#fixedAddresses = new FixedAddresses({
       ...{ definition, casting, trace, journal, allow },
       ...{ routes, brokers, dependencies, services, signal: options.signal },
     });
@@ -103,7 +108,7 @@ export class Stage {
       this.scaling,
       this.services,
       this.routes,
-      fixedAddresses,
+      this.#fixedAddresses,
       new Senders(casting.started, routes, services),
       this.clients,
       this.monitors,
@@ -130,7 +135,10 @@ export class Stage {
       if (death) throw death;
     } catch (error) {
       await giveUp();
-      throw error;
+      // A service may have died of a refused call without saying to which host.
+      const refusals = this.#fixedAddresses.problems();
+      if (!(error instanceof ProcessError) || refusals.length === 0) throw error;
+      throw new ProcessError([error.message, ...refusals].join('\n\n'), { cause: error.cause });
     } finally {
       signal?.removeEventListener('abort', onAbort);
     }
