@@ -77,7 +77,7 @@ describe('a system of containers, a mock and a process, by Compose v2', () => {
     expect(callsOf(run)).toContain('shop -> stock');
   });
 
-  test.each(['http://bank:8080', 'BANK'])('a mock answers at %s', async (url) => {
+  test.each(['http://bank:8080', 'https://pay.test', 'BANK'])('a mock answers at %s', async (url) => {
     run.mock('bank').returnFor('GET /', new MockResponse().replyWith('paid'));
 
     expect(await ask(run, 'shop', 'get', url)).toBe('paid');

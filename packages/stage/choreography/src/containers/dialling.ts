@@ -2,7 +2,6 @@ import type { Destination } from '@rehearsal/containers';
 import { hostToDial } from '@rehearsal/http';
 import { Listener } from '@rehearsal/transport';
 import type { Player } from '../definition/cast';
-import type { FixedAddress } from '../definition/fixed-address';
 import { LOOPBACK } from '../nodes/launch';
 import type { ContainerSurroundings } from './surroundings';
 import type { ContainerNode } from './container-node';
@@ -15,14 +14,8 @@ function destinationOf(authority: string): Destination {
 
 /** A service's dialling leads to its own edge. Other containers have none, and reach what a test would. */
 export function routing(
-  {
-    redirectsOf,
-    entranceOf,
-    network,
-    journal,
-  }: Pick<ContainerSurroundings, 'redirectsOf' | 'entranceOf' | 'network' | 'journal'>,
+  { redirectsOf, entranceOf, network, journal }: ContainerSurroundings,
   senders: ReadonlyMap<ContainerNode, Player | undefined>,
-  servers: ReadonlyMap<string, ContainerNode>,
 ): Routing {
   const senderAt = (from: string): Promise<Player | undefined> =>
     Promise.any(
@@ -31,16 +24,13 @@ export function routing(
         throw new RangeError('It is another.');
       }),
     ).catch(() => undefined);
-  const withoutEdge = (address: FixedAddress): string | undefined =>
-    (address.owner.kind === 'partner' ? undefined : servers.get(address.owner.name)?.address.host) ??
-    entranceOf?.(address);
   const { host = LOOPBACK } = network;
   return {
     async fixed(from, address) {
       const player = await senderAt(from);
       const authority = player
         ? redirectsOf(player).find((one) => one.host === address.host && one.port === address.port)?.edge
-        : withoutEdge(address);
+        : entranceOf(address);
       return authority === undefined ? undefined : destinationOf(authority);
     },
     told: (port) => ({ host: host === '0.0.0.0' || host === '::' ? LOOPBACK : host, port }),

@@ -11,6 +11,7 @@ import { allDone } from '../running/all-done';
 import type { ContainerSurroundings } from './surroundings';
 import { containerEnvironment, RUN_HOST } from './container-environment';
 import { ContainerNode, type ContainerNodeOptions } from './container-node';
+import { containerTrust } from './container-trust';
 import { routing } from './dialling';
 import type { Lineup } from './lineup';
 import { ContainerPlanner } from './plan-containers';
@@ -24,7 +25,6 @@ export class Fleet {
   readonly #planner: ContainerPlanner;
   readonly #plans = new Map<ServicePlan | ServerPlan, ContainerPlan>();
   readonly #senders = new Map<ContainerNode, Player | undefined>();
-  readonly #servers = new Map<string, ContainerNode>();
   /** The servers and the extras, by their Compose services. Each is started for others only once. */
   readonly #prerequisites = new Map<string, () => Promise<void>>();
   /** Those that need no edge, and so can be made at once. */
@@ -57,11 +57,7 @@ export class Fleet {
     const dialled = [...this.lineup.hosts].filter(([host]) =>
       all.some(({ ownHosts }) => !ownHosts.includes(host)),
     );
-    this.#relays = new Relays(
-      this.project,
-      new Map(dialled),
-      routing(this.surroundings, this.#senders, this.#servers),
-    );
+    this.#relays = new Relays(this.project, new Map(dialled), routing(this.surroundings, this.#senders));
   }
 
   /** Makes the services' containers, now that their edges are open, and runs what they depend on. */
@@ -97,9 +93,7 @@ export class Fleet {
   serverNode(plan: ServerPlan, settings: NodeSettings, env: Readonly<Record<string, string>>): ContainerNode {
     const made = this.#plans.get(plan) as ContainerPlan;
     this.#give(made, env);
-    const node = this.#earlyNode(made, plan.name, settings);
-    this.#servers.set(plan.name, node);
-    return node;
+    return this.#earlyNode(made, plan.name, settings);
   }
 
   async reset(): Promise<void> {
@@ -144,7 +138,10 @@ export class Fleet {
   #give(made: ContainerPlan, env: Readonly<Record<string, string>>): void {
     const inherited = typeof made.from === 'string' ? {} : made.from.environment;
     const exemption = proxyExemption({ ...inherited, ...env }, [], [RUN_HOST, ...this.lineup.hosts.keys()]);
-    made.env = { ...env, ...exemption };
+    const files = made.isServer ? undefined : this.surroundings.trustFiles();
+    const trust = files && containerTrust(files, { ...inherited, ...env });
+    made.env = { ...env, ...exemption, ...trust?.env };
+    made.files = trust?.files;
   }
 
   #addExtra(service: ComposeService): void {

@@ -1,4 +1,5 @@
 import type { Trace } from '@rehearsal/core';
+import type { TrustFiles } from '@rehearsal/redirects';
 import type { ListenOptions } from '@rehearsal/transport';
 import type { Player } from '../definition/cast';
 import type { Definition } from '../definition/definition';
@@ -14,6 +15,7 @@ export interface ContainerSurroundings {
   readonly network: ListenOptions;
   /** Known once the stage is open. An edge is its `host:port` in this process. */
   readonly redirectsOf: (player: Player) => readonly { host: string; port: number; edge: string }[];
+  readonly trustFiles: () => TrustFiles | undefined;
   /** `host:port` at which a container that is no service reaches the owner of an address. */
-  readonly entranceOf?: (address: FixedAddress) => string | undefined;
+  readonly entranceOf: (address: FixedAddress) => string | undefined;
 }

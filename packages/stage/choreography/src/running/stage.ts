@@ -2,6 +2,7 @@ import { loadModel, type Model } from '@rehearsal/conformance';
 import { asSetUp, Trace, type Problem } from '@rehearsal/core';
 import { enlist, FaultPlan } from '@rehearsal/faults';
 import { messageOf, ProcessError, TaskQueue } from '@rehearsal/support';
+import { entranceOf } from '../containers/entrance-of';
 import type { Definition } from '../definition/definition';
 import { NodeFactory } from '../nodes/node-factory';
 import type { StageOptions } from '../stage-options';
@@ -65,9 +66,11 @@ export class Stage {
     introduceCast(trace.vocabulary, definition, casting);
     enlist({ plan: faults, trace, tester: definition.tester });
 
-    const containers = new Containers({
+    const containers: Containers = new Containers({
       ...{ definition, casting, trace, journal, network },
       redirectsOf: (player) => this.#fixedAddresses.redirectsOf(player),
+      trustFiles: () => this.#fixedAddresses.trustFiles,
+      entranceOf: (address) => entranceOf(address, { routes, brokers, servers }),
     });
     const factory = new NodeFactory({
       ...{ definition, trace, journal, containers },
