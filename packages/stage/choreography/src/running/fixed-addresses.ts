@@ -32,8 +32,6 @@ import { RefusedCalls } from './refused-calls';
 import type { Routes } from './routes';
 import { advertisedIn } from './senders';
 
-export type { Redirect };
-
 export interface AddressSurroundings extends RealPortSurroundings {
   readonly casting: Casting;
   readonly allow: readonly string[];
