@@ -6,6 +6,7 @@ import type { Definition } from '../definition/definition';
 import type { FixedAddress } from '../definition/fixed-address';
 import type { Casting } from '../running/casting';
 import type { Journal } from '../running/journal';
+import type { Redirect } from '../running/redirect';
 
 export interface ContainerSurroundings {
   readonly definition: Definition;
@@ -13,8 +14,10 @@ export interface ContainerSurroundings {
   readonly trace: Trace;
   readonly journal: Journal;
   readonly network: ListenOptions;
+  /** The hosts that may be called although the descriptor gives them no address. */
+  readonly allow: readonly string[];
   /** Known once the stage is open. An edge is its `host:port` in this process. */
-  readonly redirectsOf: (player: Player) => readonly { host: string; port: number; edge: string }[];
+  readonly redirectsOf: (player: Player) => readonly Redirect[];
   readonly trustFiles: () => TrustFiles | undefined;
   /** `host:port` at which a container that is no service reaches the owner of an address. */
   readonly entranceOf: (address: FixedAddress) => string | undefined;

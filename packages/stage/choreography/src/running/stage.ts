@@ -67,7 +67,7 @@ export class Stage {
     enlist({ plan: faults, trace, tester: definition.tester });
 
     const containers: Containers = new Containers({
-      ...{ definition, casting, trace, journal, network },
+      ...{ definition, casting, trace, journal, network, allow },
       redirectsOf: (player) => this.#fixedAddresses.redirectsOf(player),
       trustFiles: () => this.#fixedAddresses.trustFiles,
       entranceOf: (address) => entranceOf(address, { routes, brokers, servers }),
