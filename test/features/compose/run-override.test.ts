@@ -19,6 +19,8 @@ beforeEach(() => void (folder = mkdtempSync(path.join(root, 'case-'))));
 const SHOP = `roles: { shop: { address: 'shop:80' }, bank: { address: 'bank:80' } }
 services: { shop: { container: shop }, bank: { container: bank } }`;
 
+const RESOLVER = expect.stringMatching(/:\/etc\/resolv\.conf:ro,z$/) as string;
+
 function load(compose: string, descriptor: string, mode = 'fail'): Promise<Choreography> {
   const command = [
     process.execPath,
@@ -92,11 +94,13 @@ volumes:
     { type: 'bind', read_only: true },
     { source: 'real2', read_only: true },
     own,
+    RESOLVER,
   ]);
   const [data, , , , shared] = db?.volumes as { source: string }[];
   expect(shop?.volumes).toMatchObject([
     { source: path.join(folder, 'src'), read_only: false },
     { source: data?.source },
+    RESOLVER,
   ]);
   expect(noted().override.volumes[shared?.source ?? '']).toEqual({});
 });
@@ -177,4 +181,30 @@ test('with no daemon, or no engine, the error says how to go on', async () => {
   process.env.PATH = folder;
   const enacting = (await load(compose, SHOP, 'none')).enact().finally(() => (process.env.PATH = PATH));
   await expect(enacting).rejects.toThrow(/docker is not installed\.\s+podman is not installed/);
+});
+
+test('a hosts entry that leads out is dropped unless it is allowed', async () => {
+  const hosts = "['legacy.test:192.0.2.1', 'repo.test:192.0.2.2', 'here.test:host-gateway']";
+  const compose = `services: { shop: { image: a, extra_hosts: ${hosts} }, bank: { image: b } }`;
+
+  const { shop } = await containersOf(compose, SHOP, { network: { allow: ['repo.test:443'] } });
+
+  expect(shop?.extra_hosts).toEqual(['repo.test:192.0.2.2', 'here.test:host-gateway', 'shop:0.0.0.0']);
+});
+
+test('with no address, a container keeps its own DNS', async () => {
+  const compose = "services: { shop: { image: a, expose: [80], extra_hosts: ['legacy.test:192.0.2.1'] } }";
+
+  const { shop } = await containersOf(compose, 'roles: { shop: }\nservices: { shop: { container: shop } }');
+
+  expect(shop).toMatchObject({ volumes: [], extra_hosts: ['legacy.test:192.0.2.1'] });
+});
+
+test.each([
+  "roles: { shop: { address: ['shop:80', 'shop:9090'] } }\nservices: { shop: { container: shop } }",
+  "roles: { app: }\ndependencies: { shop: { container: shop, address: ['shop:80', 'shop:9090'] } }",
+])("a container's second port is not led to its first: %s", async (descriptor) => {
+  const choreography = await load('services: { shop: { image: a, expose: [80, 9090] } }', descriptor);
+
+  await expect(choreography.enact()).rejects.toThrow(/ports 80 and 9090[^]*allow: \['shop:9090'\]/);
 });

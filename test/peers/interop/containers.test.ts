@@ -85,6 +85,39 @@ describe('a system of containers, a mock and a process, by Compose v2', () => {
     run.verify();
   });
 
+  test.each([
+    ['get', 'https://tracker.test', 'ENOTFOUND', 'tracker.test'],
+    ['redis', 'cloud.test:6379 ping', 'ENOTFOUND', 'cloud.test'],
+    ['resolve', 'direct.test', 'ENOTFOUND', 'direct.test'],
+    ['get', 'http://web', 'ENOTFOUND', 'web'],
+    ['redis', 'stock:9091 ping', 'ECONNRESET', 'stock:9091'],
+  ])('%s %s is refused, and fails verify()', async (action, argument, code, place) => {
+    expect(await ask(run, 'shop', action, argument)).toBe(`failed: ${code}`);
+
+    expect(() => run.verify()).toThrow(
+      `"shop" tried to reach ${place}, which the choreography does not name`,
+    );
+  });
+
+  test('an allowed host, and an allowed port of a container, are reached unrecorded', async () => {
+    const [cache = ''] = await podman(
+      'ps',
+      '--filter',
+      'name=^rehearsal-.*-cache$',
+      '--format',
+      '{{.Names}}',
+    );
+    const network = cache.replace(/-cache$/, '');
+    const binds = ['--volume=/usr:/usr:ro', `--network=${network}`, '--network-alias=repo.test'];
+    const redis = ['redis-server', '--protected-mode', 'no', '--save', ''];
+    await podman('run', '--detach', `--label=choreo-rehearsal.run=${network}`, ...binds, image, ...redis);
+
+    while ((await ask(run, 'shop', 'redis', 'repo.test:6379 ping')) !== '+PONG') await sleep(20);
+    expect(await ask(run, 'shop', 'get', 'http://stock:9090')).toBe('admin');
+    expect(callsOf(run)).not.toContain('shop -> stock');
+    run.verify();
+  });
+
   test('its environment stays text, and has its own way to a dependency', async () => {
     const [literal, address] = (await ask(run, 'shop', 'env', 'PARTS')).split(' ');
 

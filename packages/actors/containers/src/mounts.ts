@@ -1,6 +1,6 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import type { ComposeProject, ComposeService, ComposeVolume } from '@rehearsal/compose';
-import type { PlainObject } from '@rehearsal/support';
+import { isPlainObject, type PlainObject } from '@rehearsal/support';
 
 /** Where databases and brokers keep their state. */
 const DATA_FOLDER = /^\/(var\/(lib|opt|log)|bitnami)(\/|$)|\/(data|pgdata|db|configdb|storage|logs?)\/?$/;
@@ -12,6 +12,21 @@ function isFile(path: string): boolean {
   } catch {
     return false;
   }
+}
+
+/**
+ * Only the short form has every program relabel a bound path for SELinux, and make a folder that is missing. The label
+ * is always the shared one, since a private one would lock the user's own containers and parallel runs out.
+ */
+export function portable(mount: PlainObject): PlainObject | string {
+  const { type, source, target, read_only: isReadOnly, bind } = mount;
+  if (type !== 'bind' || !isPlainObject(bind) || typeof source !== 'string') return mount;
+  const { selinux, create_host_path: mayCreate, ...others } = bind;
+  const needsShortForm = selinux !== undefined || (mayCreate === true && !existsSync(source));
+  if (!needsShortForm || `${source.slice(2)}${String(target)}`.includes(':'))
+    return { ...mount, bind: Object.keys(others).length > 0 ? others : undefined };
+  const modes = [isReadOnly ? 'ro' : 'rw', selinux && 'z', others.propagation].filter(Boolean);
+  return `${source}:${String(target)}:${modes.join(',')}`;
 }
 
 /**

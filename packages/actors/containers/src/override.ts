@@ -1,6 +1,6 @@
 import type { ComposeProject, ComposeService } from '@rehearsal/compose';
 import { isPlainObject, mapFields, UsageError, type PlainObject } from '@rehearsal/support';
-import { Mounts } from './mounts';
+import { Mounts, portable } from './mounts';
 import { RUN_LABEL } from './sweep';
 
 /** One container of a run. */
@@ -28,6 +28,8 @@ export interface OverrideSettings {
   readonly compose: ComposeProject | undefined;
   /** In lower case. */
   readonly relayedHosts: ReadonlySet<string>;
+  /** Whether an entry of `extra_hosts` may stay. */
+  readonly keepsHost: (host: string, address: string) => boolean;
   /** If not, they must be given afterwards. */
   readonly hasAliases: boolean;
 }
@@ -92,7 +94,7 @@ function copyOf(
     environment: service.environment,
     labels: mapFields(raw.labels ?? {}, (value) => value ?? ''),
     extra_hosts: extraHosts
-      .filter(({ host }) => !isRelayed(host))
+      .filter(({ host, address }) => !isRelayed(host) && settings.keepsHost(host, address))
       .map(({ host, address }) => `${host}:${address}`),
     volumes: mounts.of(service, plan.isServer),
   };
@@ -106,7 +108,9 @@ function entryOf(plan: ContainerPlan, settings: OverrideSettings, mounts: Mounts
     source,
     target,
     read_only: true,
+    bind: { selinux: 'z' },
   }));
+  const theirs = ((base.volumes ?? []) as PlainObject[]).filter(({ target }) => !(String(target) in files));
   return {
     ...base,
     container_name: containerName(settings.project, plan),
@@ -117,7 +121,7 @@ function entryOf(plan: ContainerPlan, settings: OverrideSettings, mounts: Mounts
     // To bind this address is to listen on all, and to dial it is to reach oneself.
     extra_hosts: [...((base.extra_hosts ?? []) as string[]), ...ownHosts.map((host) => `${host}:0.0.0.0`)],
     ports: published ? [`127.0.0.1:${published.outside}:${published.inside}`] : [],
-    volumes: [...((base.volumes ?? []) as PlainObject[]), ...bound],
+    volumes: [...theirs, ...bound].map(portable),
   };
 }
 

@@ -20,6 +20,8 @@ export interface ProjectOptions {
   readonly envFile: string | undefined;
   /** The names that relays answer to, in lower case. */
   readonly relayedHosts: ReadonlySet<string>;
+  /** Whether an entry of `extra_hosts` may stay. */
+  readonly keepsHost: (host: string, address: string) => boolean;
   readonly redactor: Redactor;
 }
 
@@ -145,13 +147,19 @@ export class Project {
   }
 
   async #compose(plans: readonly ContainerPlan[]): Promise<Outcome> {
-    const { tools, compose, envFile, relayedHosts, redactor } = this.options;
+    const { tools, compose, envFile, relayedHosts, keepsHost, redactor } = this.options;
     for (const { from, env } of this.#plans)
       redactor.learn([env, typeof from === 'string' ? {} : from.environment]);
     const file = path.join(this.folder, 'override.yaml');
     await writeFile(
       file,
-      writeOverride(this.#plans, { project: this.name, compose, relayedHosts, hasAliases: !tools.isPodman }),
+      writeOverride(this.#plans, {
+        project: this.name,
+        compose,
+        relayedHosts,
+        keepsHost,
+        hasAliases: !tools.isPodman,
+      }),
       {
         mode: 0o600,
       },

@@ -11,6 +11,8 @@ const KEPT = 4000;
 export interface Destination {
   readonly host: string;
   readonly port: number;
+  /** Whether it is in the project's network, and not on this machine. */
+  readonly isInside?: boolean;
 }
 
 export interface RelayOptions {
@@ -32,6 +34,8 @@ export class Relay {
   readonly #questions = new Map<number, (isYes: boolean) => void>();
   readonly #child;
   readonly #ended: Promise<void>;
+  #mayLookUp: ((from: string, name: string) => Promise<boolean>) | undefined;
+  #address: string | undefined;
   #asked = 0;
   #complaints = '';
   #state: 'starting' | 'up' | 'over' = 'starting';
@@ -89,6 +93,13 @@ export class Relay {
     if (this.#state === 'starting') this.#state = 'up';
   }
 
+  /** Makes it a DNS server, and gives its IP address. `mayLookUp` is told that of the container that asks. */
+  async serveNames(mayLookUp: (from: string, name: string) => Promise<boolean>): Promise<string> {
+    this.#mayLookUp = mayLookUp;
+    if ((await this.#ask({ kind: 'serve-names' })) && this.#address) return this.#address;
+    throw this.#failure('could not listen for DNS queries');
+  }
+
   /** Tried from inside the network, since a published port accepts connections whether or not its container does. */
   accepts(host: string, port: number): Promise<boolean> {
     return this.#ask({ kind: 'probe', host, port });
@@ -112,14 +123,23 @@ export class Relay {
   }
 
   #hear(id: number, message: Message): void {
-    if (message.kind === 'answer') this.#questions.get(id)?.(message.isYes);
+    if (message.kind === 'answer') {
+      this.#address ??= message.address;
+      this.#questions.get(id)?.(message.isYes);
+    }
+    if (message.kind === 'look-up')
+      void this.#mayLookUp?.(message.from, message.name).then((isYes) =>
+        this.#tunnel.tell(id, { kind: 'answer', isYes }),
+      );
     if (message.kind === 'accepted') void this.#pass(id, message.from, message.port);
   }
 
   async #pass(id: number, from: string, port: number): Promise<void> {
     const destination = await this.options.route(from, port).catch(() => undefined);
     if (destination === undefined || this.#state === 'over') return this.#tunnel.refuse(id);
-    this.#tunnel.join(id, connect({ ...destination, allowHalfOpen: true, noDelay: true }));
+    const { host, port: to, isInside } = destination;
+    if (isInside) return this.#tunnel.tell(id, { kind: 'divert', host, port: to });
+    this.#tunnel.join(id, connect({ host, port: to, allowHalfOpen: true, noDelay: true }));
   }
 
   #failure(whatHappened: string): ProcessError {

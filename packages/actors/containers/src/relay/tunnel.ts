@@ -11,12 +11,19 @@ const HEAD = 9;
 const WINDOW = 256 * 1024;
 const NOTHING = Buffer.alloc(0);
 
-/** The relay is asked to listen, or to try a port. It answers, and tells of each connection that it accepts. */
+/**
+ * The relay is asked to listen, to try a port, or to serve names. It answers, tells of each connection that it accepts,
+ * and asks whether a name may be looked up.
+ */
 export type Message =
   | { readonly kind: 'listen'; readonly ports: readonly number[] }
   | { readonly kind: 'probe'; readonly host: string; readonly port: number }
-  | { readonly kind: 'answer'; readonly isYes: boolean }
-  | { readonly kind: 'accepted'; readonly from: string; readonly port: number };
+  | { readonly kind: 'serve-names' }
+  | { readonly kind: 'answer'; readonly isYes: boolean; readonly address?: string }
+  | { readonly kind: 'look-up'; readonly from: string; readonly name: string }
+  | { readonly kind: 'accepted'; readonly from: string; readonly port: number }
+  /** The connection is to go to this place in the relay's own network. */
+  | { readonly kind: 'divert'; readonly host: string; readonly port: number };
 
 /** Carries many TCP connections, with their half-closes and resets, over one pair of streams. */
 export class Tunnel {
@@ -52,6 +59,13 @@ export class Tunnel {
     this.#attach(id, socket, WINDOW);
     socket.resume();
     this.#grant(id, WINDOW);
+  }
+
+  /** Gives back a connection that was offered, and that nobody has joined. */
+  withdraw(id: number): Socket | undefined {
+    const socket = this.#ends.get(id)?.socket;
+    this.#ends.delete(id);
+    return socket?.removeAllListeners('data');
   }
 
   refuse(id: number): void {

@@ -3,9 +3,10 @@ import { hostToDial } from '@rehearsal/http';
 import { Listener } from '@rehearsal/transport';
 import type { Player } from '../definition/cast';
 import { LOOPBACK } from '../nodes/launch';
-import type { ContainerSurroundings } from './surroundings';
+import type { Border } from './border';
 import type { ContainerNode } from './container-node';
 import type { Routing } from './relays';
+import type { ContainerSurroundings } from './surroundings';
 
 function destinationOf(authority: string): Destination {
   const url = new URL(`tcp://${Listener.at(authority)?.localAuthority ?? authority}`);
@@ -16,23 +17,40 @@ function destinationOf(authority: string): Destination {
 export function routing(
   { redirectsOf, entranceOf, network, journal }: ContainerSurroundings,
   senders: ReadonlyMap<ContainerNode, Player | undefined>,
+  border: Border,
 ): Routing {
-  const senderAt = (from: string): Promise<Player | undefined> =>
+  const nodeAt = (from: string): Promise<ContainerNode | undefined> =>
     Promise.any(
-      [...senders].map(async ([{ container }, player]) => {
-        if ((await container.address()) === from) return player;
+      [...senders.keys()].map(async (node) => {
+        if ((await node.container.address()) === from) return node;
         throw new RangeError('It is another.');
       }),
     ).catch(() => undefined);
+  const nameAt = async (from: string): Promise<string> => {
+    const node = await nodeAt(from);
+    return node ? (senders.get(node)?.name ?? node.container.plan.name) : 'a container';
+  };
   const { host = LOOPBACK } = network;
   return {
     async fixed(from, address) {
-      const player = await senderAt(from);
+      const node = await nodeAt(from);
+      const player = node && senders.get(node);
       const authority = player
         ? redirectsOf(player).find((one) => one.host === address.host && one.port === address.port)?.edge
         : entranceOf(address);
       return authority === undefined ? undefined : destinationOf(authority);
     },
+    async stray(from, hosts, port) {
+      const [first = ''] = hosts;
+      if (!hosts.some((one) => border.allows(one, port)))
+        return void border.refused.add(await nameAt(from), { host: first, port });
+      const owner = [...senders.keys()].find(
+        ({ container, isRunning }) => isRunning && container.plan.ownHosts.includes(first),
+      );
+      const inside = await owner?.container.address();
+      return inside === undefined ? undefined : { host: inside, port, isInside: true };
+    },
+    mayLookUp: (from, name) => border.mayLookUp(name, () => nameAt(from)),
     told: (port) => ({ host: host === '0.0.0.0' || host === '::' ? LOOPBACK : host, port }),
     onDeath: (error) => journal.noteDeath('relay', error),
   };

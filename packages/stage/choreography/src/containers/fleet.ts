@@ -8,14 +8,16 @@ import type { Launch } from '../nodes/launch';
 import type { NodeSettings } from '../nodes/node-settings';
 import { proxyExemption } from '../nodes/proxy-exemption';
 import { allDone } from '../running/all-done';
-import type { ContainerSurroundings } from './surroundings';
+import type { Border } from './border';
 import { containerEnvironment, RUN_HOST } from './container-environment';
 import { ContainerNode, type ContainerNodeOptions } from './container-node';
 import { containerTrust } from './container-trust';
 import { routing } from './dialling';
+import { likelyPorts } from './likely-ports';
 import type { Lineup } from './lineup';
 import { ContainerPlanner } from './plan-containers';
 import { Relays } from './relays';
+import type { ContainerSurroundings } from './surroundings';
 
 /** The descriptor has no place to say how long a service that it leaves out may take. */
 const EXTRA_TIMEOUT = 300_000;
@@ -38,6 +40,7 @@ export class Fleet {
     private readonly surroundings: ContainerSurroundings,
     private readonly lineup: Lineup,
     private readonly project: Project,
+    private readonly border: Border,
   ) {
     this.#planner = new ContainerPlanner(lineup);
   }
@@ -57,7 +60,13 @@ export class Fleet {
     const dialled = [...this.lineup.hosts].filter(([host]) =>
       all.some(({ ownHosts }) => !ownHosts.includes(host)),
     );
-    this.#relays = new Relays(this.project, new Map(dialled), routing(this.surroundings, this.#senders));
+    const { project, border, lineup } = this;
+    border.open(project.folder, [RUN_HOST, ...lineup.hosts.keys(), ...all.flatMap(({ aliases }) => aliases)]);
+    for (const made of all) made.files = border.files;
+    const stated = [...definition.addresses, ...border.allowed].map(({ port }) => port);
+    const watched = likelyPorts(stated, [...(lineup.project?.services.values() ?? [])]);
+    const ways = routing(this.surroundings, this.#senders, border);
+    this.#relays = new Relays(project, new Map(dialled), ways, border, watched);
   }
 
   /** Makes the services' containers, now that their edges are open, and runs what they depend on. */
@@ -141,7 +150,7 @@ export class Fleet {
     const files = made.isServer ? undefined : this.surroundings.trustFiles();
     const trust = files && containerTrust(files, { ...inherited, ...env });
     made.env = { ...env, ...exemption, ...trust?.env };
-    made.files = trust?.files;
+    made.files = { ...this.border.files, ...trust?.files };
   }
 
   #addExtra(service: ComposeService): void {

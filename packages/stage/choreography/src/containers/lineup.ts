@@ -3,6 +3,7 @@ import type { ComposeProject, ComposeService } from '@rehearsal/compose';
 import type { Definition } from '../definition/definition';
 import type { AddressOwner, FixedAddress } from '../definition/fixed-address';
 import type { ServicePlan } from '../definition/service-plan';
+import type { Site } from '../definition/site';
 
 /** Whose each port of one host name is. */
 export type Ports = ReadonlyMap<number, FixedAddress>;
@@ -10,6 +11,12 @@ export type Ports = ReadonlyMap<number, FixedAddress>;
 /** In a container, `localhost` is the container itself, and an IP address is not looked up. */
 function isLookedUp(host: string): boolean {
   return !/^\[|(^|\.)localhost$/.test(host) && isIP(host) === 0;
+}
+
+function isSameOwner(one: AddressOwner, other: AddressOwner): boolean {
+  return one.kind === 'partner'
+    ? other.kind === 'partner' && one.callee === other.callee
+    : other.kind === one.kind && one.name === other.name;
 }
 
 /** How a descriptor and its Compose files fit together: who is who, and by which names they are dialled. */
@@ -101,6 +108,21 @@ export class Lineup {
     const ports = service.ports.filter(({ protocol }) => !['udp', 'sctp'].includes(protocol));
     const mapped = ports.find(({ published }) => own.some(({ port }) => String(port) === published));
     return player.service.options.port ?? dialled ?? (mapped ?? ports[0])?.target ?? service.expose[0];
+  }
+
+  /** Fails if a second port that the container has would be led to its first. */
+  refuseSecondPort({ name, ports, expose }: ComposeService, port: number | undefined, site: Site): void {
+    const dialled = this.hosts.get(name.toLowerCase());
+    const owner = port === undefined ? undefined : dialled?.get(port)?.owner;
+    const second = [...ports.map(({ target }) => target), ...expose].find((other) => {
+      const address = dialled?.get(other);
+      return other !== port && owner && address && !address.isSecure && isSameOwner(address.owner, owner);
+    });
+    if (second === undefined) return;
+    throw site.error(
+      `its container has the ports ${port} and ${second}, but each of its addresses leads to ${port}. ` +
+        `Take ${name}:${second} out of its addresses. To let containers reach that port unrecorded, add network: { allow: ['${name}:${second}'] }.`,
+    );
   }
 
   get #services(): ComposeService[] {

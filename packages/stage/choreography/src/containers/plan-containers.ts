@@ -22,6 +22,7 @@ export class ContainerPlanner {
     const port = this.lineup.portOf(plan, from) ?? (isTold ? 8080 : undefined);
     if (port === undefined && mustListen)
       throw player.site.error('say which "port" it listens on in its container.');
+    this.lineup.refuseSecondPort(from, port, player.site);
     return {
       ...{ name: this.#name(player.name), from, isServer: false, aliases: [], env: {} },
       published: await this.#publish(port),
@@ -31,9 +32,11 @@ export class ContainerPlanner {
 
   async forServer(plan: ServerPlan): Promise<ContainerPlan> {
     const { container, image = '' } = plan.description;
+    const service = this.composeServiceOf(container, plan);
+    if (service) this.lineup.refuseSecondPort(service, plan.containerPort, plan.site);
     return {
       ...{ name: this.#name(plan.name), isServer: true, aliases: [], env: {} },
-      from: this.composeServiceOf(container, plan) ?? image,
+      from: service ?? image,
       published: await this.#publish(plan.containerPort),
       ownHosts: this.lineup.hostsOf((owner) => owner.kind !== 'partner' && owner.name === plan.name),
     };

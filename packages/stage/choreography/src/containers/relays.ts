@@ -1,12 +1,16 @@
 import { Relay, type Destination, type Project } from '@rehearsal/containers';
 import type { FixedAddress } from '../definition/fixed-address';
 import { allDone } from '../running/all-done';
+import type { Border } from './border';
 import { RUN_HOST } from './container-environment';
 import type { Ports } from './lineup';
 
 export interface Routing {
   /** @param from The IP address of the container that dials. */
   readonly fixed: (from: string, address: FixedAddress) => Promise<Destination | undefined>;
+  /** For a port of these hosts that is no address. */
+  readonly stray: (from: string, hosts: readonly string[], port: number) => Promise<Destination | undefined>;
+  readonly mayLookUp: (from: string, name: string) => Promise<boolean>;
   /** For an edge that a container was told of. */
   readonly told: (port: number) => Destination;
   readonly onDeath: (error: Error) => void;
@@ -37,19 +41,24 @@ export class Relays {
     private readonly project: Project,
     private readonly hosts: ReadonlyMap<string, Ports>,
     private readonly routing: Routing,
+    private readonly border: Border,
+    /** Those at which a call is noticed although it is to no address. */
+    private readonly watchedPorts: readonly number[],
   ) {}
 
   /** Before any other container, since some look their partners up only once. */
   start(): Promise<unknown> {
-    const { fixed, told } = this.routing;
+    const { fixed, stray, told, mayLookUp } = this.routing;
     return (this.#starting ??= allDone([
-      this.#add([RUN_HOST], [], (_from, port) => Promise.resolve(told(port))).then(
-        (relay) => void (this.#own = relay),
-      ),
+      this.#add([RUN_HOST], [], (_from, port) => Promise.resolve(told(port))).then(async (relay) => {
+        this.#own = relay;
+        if (this.border.isClosed) this.border.useNameServer(await relay.serveNames(mayLookUp));
+      }),
       ...groupsOf(this.hosts).map(async ({ hosts, ports }) => {
-        await this.#add(hosts, [...ports.keys()], (from, port) =>
-          fixed(from, ports.get(port) as FixedAddress),
-        );
+        await this.#add(hosts, [...ports.keys(), ...this.watchedPorts], (from, port) => {
+          const address = ports.get(port);
+          return address ? fixed(from, address) : stray(from, hosts, port);
+        });
       }),
     ]));
   }

@@ -1,5 +1,7 @@
 import type { ComposeProject } from '@rehearsal/compose';
 import { findTools, Project } from '@rehearsal/containers';
+import type { Problem } from '@rehearsal/core';
+import { Border } from '../containers/border';
 import { withBrokerLogin } from '../containers/broker-login';
 import { Fleet } from '../containers/fleet';
 import { inheritEnvironment } from '../containers/inherit-environment';
@@ -18,6 +20,7 @@ import type { Part } from './part';
 export class Containers implements Part {
   #project: ComposeProject | undefined;
   #fleet: Fleet | undefined;
+  #border: Border | undefined;
   readonly #serverEnvironments = new Map<ServerPlan, Readonly<Record<string, string>>>();
 
   constructor(private readonly surroundings: ContainerSurroundings) {}
@@ -41,11 +44,13 @@ export class Containers implements Part {
       typeof command === 'string' ? splitCommand(command, definition.site.at('compose', 'command')) : command,
     );
     const lineup = new Lineup(definition, this.#project);
+    const border = (this.#border = new Border(this.surroundings));
     const project = new Project({
       ...{ tools, envFile, compose: this.#project, redactor: trace.redactor },
       relayedHosts: new Set(lineup.hosts.keys()),
+      keepsHost: (host, address) => border.keepsHost(host, address),
     });
-    await (this.#fleet = new Fleet(this.surroundings, lineup, project)).open();
+    await (this.#fleet = new Fleet(this.surroundings, lineup, project, border)).open();
   }
 
   async start(): Promise<void> {
@@ -53,7 +58,12 @@ export class Containers implements Part {
   }
 
   async reset(): Promise<void> {
+    this.#border?.refused.reset();
     await this.#fleet?.reset();
+  }
+
+  problems(): Problem[] {
+    return this.#border?.refused.report() ?? [];
   }
 
   async stop(): Promise<void> {

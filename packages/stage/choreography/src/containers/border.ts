@@ -1,0 +1,73 @@
+import { chmodSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { ANY_PORT, isLoopbackHost, plainHost, readAllowList, type Place } from '@rehearsal/redirects';
+import { RefusedCalls } from '../running/refused-calls';
+import type { ContainerSurroundings } from './surroundings';
+
+const THIS_MACHINE = /^(host|gateway)\.(docker|containers)\.internal$|^host-gateway$/;
+const REVERSE_LOOK_UP = /\.(in-addr|ip6)\.arpa$/;
+/** As in `_mongodb._tcp.db.example`. */
+const SERVICE_LABELS = /^(_[^.]*\.)+/;
+
+function isHere(host: string): boolean {
+  return THIS_MACHINE.test(host) || isLoopbackHost(plainHost(host));
+}
+
+/**
+ * Keeps containers from the hosts that a descriptor with addresses does not name. Each is given a relay as its only DNS
+ * server, which holds for any program and any protocol, as proxy settings would not.
+ */
+export class Border {
+  readonly refused: RefusedCalls;
+  readonly allowed: readonly Place[];
+  readonly isClosed: boolean;
+  readonly #known = new Set<string>();
+  #resolverFile: string | undefined;
+
+  constructor({ definition, journal, allow }: ContainerSurroundings) {
+    this.refused = new RefusedCalls(journal);
+    this.allowed = readAllowList(allow, (problem) => definition.site.at('network', 'allow').error(problem));
+    this.isClosed = definition.addresses.length > 0;
+  }
+
+  /** What each container must have bound, by its path there. */
+  get files(): Record<string, string> {
+    return this.#resolverFile === undefined ? {} : { '/etc/resolv.conf': this.#resolverFile };
+  }
+
+  /** @param names Those of the run's own network. */
+  open(folder: string, names: readonly string[]): void {
+    if (!this.isClosed) return;
+    for (const name of names) this.#known.add(name);
+    this.#resolverFile = path.join(folder, 'resolv.conf');
+    writeFileSync(this.#resolverFile, '');
+    // A container may run as any user.
+    chmodSync(this.#resolverFile, 0o644);
+  }
+
+  /** The containers are made before the relay has an address, and started after. */
+  useNameServer(address: string): void {
+    writeFileSync(this.#resolverFile as string, `nameserver ${address}\n`);
+  }
+
+  /** A name in a container's hosts file is never looked up. */
+  keepsHost(host: string, address: string): boolean {
+    return !this.isClosed || isHere(address) || this.allows(plainHost(host)) || this.allows(address);
+  }
+
+  allows(host: string, port = ANY_PORT): boolean {
+    return this.allowed.some(
+      (one) => one.host === host && (port === ANY_PORT || one.port === ANY_PORT || one.port === port),
+    );
+  }
+
+  /** Notes a refusal. */
+  async mayLookUp(name: string, caller: () => Promise<string>): Promise<boolean> {
+    const host = name.replace(SERVICE_LABELS, '');
+    if (this.#known.has(host) || THIS_MACHINE.test(host) || this.allows(host)) return true;
+    // Servers ask for their callers' names, which is no call.
+    if (!REVERSE_LOOK_UP.test(host) && !isHere(host))
+      this.refused.add(await caller(), { host, port: ANY_PORT });
+    return false;
+  }
+}
