@@ -98,7 +98,7 @@ volumes:
   ]);
   const [data, , , , shared] = db?.volumes as { source: string }[];
   expect(shop?.volumes).toMatchObject([
-    { source: path.join(folder, 'src'), read_only: false },
+    `${path.join(folder, 'src')}:/src:rw`,
     { source: data?.source },
     RESOLVER,
   ]);
@@ -207,4 +207,23 @@ test.each([
   const choreography = await load('services: { shop: { image: a, expose: [80, 9090] } }', descriptor);
 
   await expect(choreography.enact()).rejects.toThrow(/ports 80 and 9090[^]*allow: \['shop:9090'\]/);
+});
+
+test('a volume keeps its modes, but takes no private label from the user', async () => {
+  for (const name of ['a', 'b', 'c']) mkdirSync(`${folder}/${name}`);
+  const compose = `services:
+  shop: { image: a, volumes: ['./a:/a:ro,z', './b:/b:Z', './c:/c:rslave', './new:/new', 'kept:/kept:nocopy'] }
+  bank: { image: b }
+volumes: { kept: }`;
+
+  const { shop } = await containersOf(compose);
+
+  expect(shop?.volumes).toMatchObject([
+    `${path.join(folder, 'a')}:/a:ro,z`,
+    `${path.join(folder, 'b')}:/b:rw,z`,
+    { target: '/c', bind: { propagation: 'rslave' } },
+    `${path.join(folder, 'new')}:/new:rw`,
+    { target: '/kept', volume: { nocopy: true } },
+    RESOLVER,
+  ]);
 });

@@ -58,11 +58,18 @@ function volume(item: unknown, spot: Spot, folder: string): PlainObject {
   if (!source) throw spot.error('a volume must be like /data, name:/data or ./folder:/data:ro.');
   if (target === undefined) return { type: 'volume', target: path.posix.normalize(source) };
   const isBound = /^[./~]/.test(source) || WINDOWS_PATH.test(source);
+  const flags = modes.split(',');
+  const selinux = flags.find((mode) => /^z$/i.test(mode));
+  const propagation = flags.find((mode) => /^r?(shared|slave|private)$/.test(mode));
   return {
     type: isBound ? 'bind' : 'volume',
     source: isBound ? locate(source, folder) : source,
     target: path.posix.normalize(target).replace(/(?<=.)\/$/, ''),
-    read_only: modes.split(',').includes('ro'),
+    read_only: flags.includes('ro'),
+    ...(isBound && {
+      bind: { create_host_path: true, ...(selinux && { selinux }), ...(propagation && { propagation }) },
+    }),
+    ...(!isBound && flags.includes('nocopy') && { volume: { nocopy: true } }),
   };
 }
 
