@@ -33,4 +33,7 @@ test('the drafted tests pass from source, and fail for a service that is not wel
 
   writeFileSync(path.join(folder, 'stock/main.js'), server('(request) => request.destroy()'));
   expect(await jest()).toMatch(/● stock answers[^]*Tests: +1 failed, 1 todo, 2 passed/);
+
+  writeFileSync(path.join(folder, 'stock/main.js'), server('(_, reply) => reply.writeHead(500).end()'));
+  expect(await jest()).toMatch(/● stock answers[^]*Tests: +1 failed, 1 todo, 2 passed/);
 });

@@ -26,8 +26,8 @@ function callTest({ name, ready, healthPath = '/' }: Part, isTypeScript: boolean
     '',
     ...(!isPromised
       ? [
-          '// Its routes are not known, so any answer of its own will do. Ask for one that matters.',
-          'expect(status).not.toBe(502);',
+          '// Its routes are not known, so any answer but a server error will do. Ask for one that matters.',
+          'expect(status).toBeLessThan(500);',
         ]
       : ['expect(status).toBeLessThan(400);']),
     `expect(run).toHaveMessage({ from: ${role}, kind: 'response', status });`,
