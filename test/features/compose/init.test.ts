@@ -299,3 +299,18 @@ test("the manual's Compose file gives the manual's draft", async () => {
     ...(parse(shown) as object),
   });
 });
+
+test("nginx's blocks on one line are read, and a second port is told of", async () => {
+  const folder = write({
+    'compose.yaml': `services:
+  door: { image: nginx, volumes: ['./nginx.conf:/etc/nginx/nginx.conf:z'] }
+  api: { image: api, ports: [8080, 9090] }`,
+    'nginx.conf': `upstream main { server api:8080; } # old; server api:7070;
+server { listen 80; location /admin { proxy_pass http://api:9090; } }`,
+  });
+
+  const { descriptor, stdout } = await draft(folder);
+
+  expect(descriptor.roles.api).toEqual({ address: 'api:8080' });
+  expect(stdout).toMatch(/also dialled at 9090, but[^]*list api:9090 under network\.allow/);
+});

@@ -90,7 +90,9 @@ function portDoubts(
   );
   return [
     ...(others.size > 0
-      ? [`It is also dialled at ${[...others].join(' and ')}, but only port ${port} is carried.`]
+      ? [
+          `It is also dialled at ${[...others].join(' and ')}, but only port ${port} is carried. To let such calls pass unrecorded, list ${[...others].map((other) => `${container.name}:${other}`).join(' and ')} under network.allow.`,
+        ]
       : []),
     ...(kind === 'service' && (isSecure || port % 1000 === 443)
       ? ['It seems to serve HTTPS. If it has a plain port too, give that.']

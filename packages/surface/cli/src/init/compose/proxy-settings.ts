@@ -4,7 +4,8 @@ import type { ComposeService } from '@rehearsal/compose';
 import { readTextFile } from '@rehearsal/support';
 
 const SETTINGS_FILE = /(\.conf|\.conf\.template|haproxy\.cfg|Caddyfile)$/;
-const FORWARDING = /^[ \t]*(?:proxy_pass|grpc_pass|server|reverse_proxy|ProxyPass)[ \t]+([^#\n]*)/gm;
+const FORWARDING =
+  /(?:^|(?<=[{};]))[ \t]*(?:proxy_pass|grpc_pass|server|reverse_proxy|ProxyPass)[ \t]+(?!\{)([^;\n]*)/gm;
 const LARGEST_FILE = 100_000;
 
 async function filesAt(place: string): Promise<string[]> {
@@ -25,7 +26,9 @@ export async function forwardingsOf({ volumes, build }: ComposeService): Promise
   ];
   const found: [string, string][] = [];
   for (const file of new Set((await Promise.all(places.map(filesAt))).flat()))
-    for (const [, target = ''] of (await textOf(file).catch(() => '')).matchAll(FORWARDING))
+    for (const [, target = ''] of (await textOf(file).catch(() => ''))
+      .replace(/#.*/g, '')
+      .matchAll(FORWARDING))
       found.push([path.basename(file), target]);
   return found;
 }
