@@ -227,3 +227,19 @@ volumes: { kept: }`;
     RESOLVER,
   ]);
 });
+
+test.each([
+  "command: 'serve --with ${DB_PASSWORD}'",
+  "command: 'redis-server --requirepass open-sesame-42'",
+  "command: 'serve --password=open-sesame-42'",
+  "healthcheck: { test: 'check ${DB_PASSWORD}' }",
+  'build: { context: ., args: { NPM_TOKEN: open-sesame-42 } }',
+])('a failure shows no secret from %s', async (setting) => {
+  writeFileSync(`${folder}/.env`, 'DB_PASSWORD=open-sesame-42');
+  const compose = `services: { shop: { image: a, ${setting} }, bank: { image: b } }`;
+
+  const error = await (await load(compose, SHOP)).enact().catch(String);
+
+  expect(error).toMatch(/no such image.*(serve|check|NPM_TOKEN)/);
+  expect(error).not.toContain('open-sesame');
+});

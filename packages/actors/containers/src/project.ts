@@ -25,6 +25,15 @@ export interface ProjectOptions {
   readonly redactor: Redactor;
 }
 
+/** Of all services, since some programs print the whole of the files when they fail. */
+function learnSecrets({ variables, services }: ComposeProject, redactor: Redactor): void {
+  redactor.learn(Object.fromEntries(variables));
+  for (const { entrypoint, command, healthcheck, environment, build } of services.values()) {
+    redactor.learnLaunch([...(entrypoint ?? []), ...(command ?? [])], environment);
+    redactor.learnLaunch(healthcheck?.test ?? [], build?.args ?? {});
+  }
+}
+
 /** A run's own Compose project: its network, and the containers that it has made. */
 export class Project {
   /** Also the name of its network. */
@@ -40,6 +49,7 @@ export class Project {
   #network: Promise<string> | undefined;
 
   constructor(readonly options: ProjectOptions) {
+    if (options.compose) learnSecrets(options.compose, options.redactor);
     const { engine } = options.tools;
     const args = [entryFile('sweep-containers'), this.name, this.folder, ...engine];
     this.#sweeper = spawn(process.execPath, args, {
@@ -148,8 +158,7 @@ export class Project {
 
   async #compose(plans: readonly ContainerPlan[]): Promise<Outcome> {
     const { tools, compose, envFile, relayedHosts, keepsHost, redactor } = this.options;
-    for (const { from, env } of this.#plans)
-      redactor.learn([env, typeof from === 'string' ? {} : from.environment]);
+    for (const { env } of this.#plans) redactor.learn(env);
     const file = path.join(this.folder, 'override.yaml');
     await writeFile(
       file,
