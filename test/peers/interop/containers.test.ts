@@ -230,6 +230,7 @@ describe('by podman-compose', () => {
         only('stock', { port: 9, readyTimeout: 1500 }),
         only('stock', { env: { PORT: 'no/such/socket' } }),
         only('bank'),
+        only('fetcher'),
       ].map((choreography) => choreography.enact().then((run) => run.stop(), String)),
     );
 
@@ -239,6 +240,7 @@ describe('by podman-compose', () => {
       ),
       expect.stringMatching(/"stock" exited with code 1 before it was ready[^]*no\/such\/socket/),
       expect.stringMatching(/podman-compose did not make the containers of "bank"[^]*bank\.invalid/),
+      expect.stringMatching(/before it was ready[^]*"fetcher" tried to reach files\.test,/),
     ]);
     expect(await ofRuns()).toEqual(before);
   });

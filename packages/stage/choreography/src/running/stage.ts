@@ -46,6 +46,7 @@ export class Stage {
   readonly #casting: Casting;
   readonly #servers: Servers;
   readonly #fixedAddresses: FixedAddresses;
+  readonly #containers: Containers;
   readonly #parts: readonly Part[];
   readonly #resets = new TaskQueue();
   #opening: Promise<void> | undefined;
@@ -72,6 +73,7 @@ export class Stage {
       trustFiles: () => this.#fixedAddresses.trustFiles,
       entranceOf: (address) => entranceOf(address, { routes, brokers, servers }),
     });
+    this.#containers = containers;
     const factory = new NodeFactory({
       ...{ definition, trace, journal, containers },
       launch: (plan, port) =>
@@ -139,7 +141,7 @@ export class Stage {
     } catch (error) {
       await giveUp();
       // A service may have died of a refused call without saying to which host.
-      const refusals = this.#fixedAddresses.problems();
+      const refusals = [...this.#fixedAddresses.problems(), ...this.#containers.problems()];
       if (!(error instanceof ProcessError) || refusals.length === 0) throw error;
       throw new ProcessError([error.message, ...refusals].join('\n\n'), { cause: error.cause });
     } finally {
