@@ -8,6 +8,7 @@ import { redactOutput, type Redactor } from '@rehearsal/core';
 import { Watchdog } from '@rehearsal/deployers';
 import { entryFile, indent, makeTemporaryFolder, ProcessError, TaskQueue } from '@rehearsal/support';
 import type { Tools } from './find-tools';
+import { learnSecrets } from './learn-secrets';
 import { checkIsMovable, containerName, serviceName, writeOverride, type ContainerPlan } from './override';
 import { runProgram, type Outcome } from './run-program';
 import { RUN_LABEL, sweep } from './sweep';
@@ -23,15 +24,6 @@ export interface ProjectOptions {
   /** Whether an entry of `extra_hosts` may stay. */
   readonly keepsHost: (host: string, address: string) => boolean;
   readonly redactor: Redactor;
-}
-
-/** Of all services, since some programs print the whole of the files when they fail. */
-function learnSecrets({ variables, services }: ComposeProject, redactor: Redactor): void {
-  redactor.learn(Object.fromEntries(variables));
-  for (const { entrypoint, command, healthcheck, environment, build } of services.values()) {
-    redactor.learnLaunch([...(entrypoint ?? []), ...(command ?? [])], environment);
-    redactor.learnLaunch(healthcheck?.test ?? [], build?.args ?? {});
-  }
 }
 
 /** A run's own Compose project: its network, and the containers that it has made. */
