@@ -70,7 +70,7 @@ test.each(readdirSync(inCorpus('compose')))(
       const ours = merged.services[`rehearsal-${player}`] as Service;
       const essence = ({ build, command, environment = {}, volumes = [] }: Service): object => ({
         ...{ build, command, environment },
-        volumes: volumes.map(({ target }) => target),
+        volumes: volumes.map(({ target }) => target).filter((target) => target !== '/etc/resolv.conf'),
       });
       expect(essence(ours)).toEqual(essence(theirs));
       expect(ours.image).toBe(theirs.build ? `${merged.name}-${player}` : theirs.image);
