@@ -117,6 +117,14 @@ test.each<[Dependency, string]>([
     { ...db, env: { DATA: '${folder}' }, reset: 'redis-cli flushall' },
     'dependencies.db.reset: it is not told ${port}',
   ],
+  [
+    { ...db, env: { REDIS_PORT: '${port}' }, reset: 'redis-cli flushall' },
+    'so redis-cli would reach whatever listens on port 6379',
+  ],
+  [
+    { endpoint: 'localhost:15432', disposable: true, reset: 'psql -c "truncate orders"' },
+    'Pass it as an argument, or as PGPORT in "env"',
+  ],
   [{ ...db, endpoint: 'localhost:1' }, 'it has both "command" and "endpoint"'],
   [{ command: 'serve ${port} ${bank.url}' }, '${bank.url} cannot stand here'],
   [{ ...db, address: 'db' }, 'dependencies.db.address: expected only a host and a port, such as db:5432'],

@@ -8,7 +8,16 @@ import type {
 import { checkFixedPort, type FixedAddress } from './fixed-address';
 import type { Site } from './site';
 import { splitCommand } from './split-command';
-import { holesOf, parseAddress, parseTemplate, readVariable, type Template, type Variable } from './template';
+import { stockClientOf } from './stock-clients';
+import {
+  fillTemplate,
+  holesOf,
+  parseAddress,
+  parseTemplate,
+  readVariable,
+  type Template,
+  type Variable,
+} from './template';
 
 export const SERVER_KEYS: readonly string[] = [
   ...(['command', 'container', 'image', 'port', 'cwd', 'env'] as const),
@@ -86,6 +95,27 @@ function checkReadiness(
     throw site.error('a server that runs already has no output.');
 }
 
+/** With each variable's name in its place. */
+function textOf(template: Template<ServerHole>): string {
+  return fillTemplate(template, (hole) => `\${${hole.kind === 'own' ? hole.part : hole.name}}`);
+}
+
+/** That the port stands somewhere in `env` is not enough for a client that is known not to read it there. */
+function checkClientsAim({ env, endpoint }: ServerPlan, command: ServerCommand, site: Site): void {
+  const [program = '', ...words] = command.map(textOf);
+  const client = stockClientOf(program);
+  if (client === undefined) return;
+  const told = [...words, textOf(env.get(client.variable ?? '') ?? [])].join(' ');
+  const stated = textOf(endpoint ?? []);
+  const port = stated.slice(stated.lastIndexOf(':') + 1);
+  const isUsual = port === String(client.usualPort) && /^(localhost|127\.0\.0\.1|\[::1\]):/.test(stated);
+  if (isUsual || ['${port}', '${folder}', port].some((aim) => aim !== '' && told.includes(aim))) return;
+  const ways = client.variable ? `as an argument, or as ${client.variable} in "env"` : 'as an argument';
+  throw site.error(
+    `it is not told \${port}, so ${client.name} would reach whatever listens on port ${client.usualPort}. Pass it ${ways}.`,
+  );
+}
+
 /** A command that wipes a database must not reach the developer's own by mistake. */
 function checkAim(plan: ServerPlan, key: 'init' | 'reset'): void {
   const { [key]: command, description, site } = plan;
@@ -97,6 +127,7 @@ function checkAim(plan: ServerPlan, key: 'init' | 'reset'): void {
         `the run does not start this server, so its data may be somebody's. If it is not, add disposable: true.`,
       );
   }
+  if (plan.containerPort === undefined) checkClientsAim(plan, command, site.at(key));
   const isAimed = uses('port', [...command, ...plan.env.values()]) || uses('folder', command);
   if (plan.command === undefined || isAimed) return;
   throw site
