@@ -1,4 +1,4 @@
-// The watchdog runs this when its owner has died. The arguments are the leaders that it left, each as `id@began`.
+// The watchdog runs this when its owner has died. The arguments are the leaders that it left, each as `id@began@mark`.
 // Windows has no shell to wait for that, so there this is the watchdog: each line of its input is the whole list.
 import { createInterface } from 'node:readline';
 import { ProcessTree } from './process/process-tree';
@@ -6,10 +6,11 @@ import { endRemains } from './process/windows-tree';
 
 function end(words: readonly string[]): void {
   const leaders = words
-    .map((word) => word.split('@').map(Number))
-    .flatMap(([pid = 0, began = 0]) => (Number.isInteger(pid) && pid > 1 ? [{ pid, began }] : []));
+    .map((word) => word.split('@'))
+    .map(([pid, began = 0, mark]) => ({ pid: Number(pid), began: Number(began), mark: mark || undefined }))
+    .filter(({ pid }) => Number.isInteger(pid) && pid > 1);
   if (process.platform === 'win32') void endRemains(leaders);
-  else for (const { pid } of leaders) new ProcessTree(pid).signal('SIGKILL');
+  else for (const { pid, mark } of leaders) new ProcessTree(pid, mark).signal('SIGKILL');
 }
 
 if (process.argv.length > 2) end(process.argv.slice(2));

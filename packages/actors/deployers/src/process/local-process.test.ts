@@ -113,6 +113,25 @@ test('stops by force one that ignores SIGTERM, with all its descendants', async 
   expect(living(child.output[0]!.text)).toEqual([]);
 });
 
+/** Prints the id of a process that has lost its parent and has a session of its own. */
+const DAEMON = `
+  require('child_process').execFileSync(process.execPath, ['-e', \`
+    const daemon = require('child_process').spawn('sleep', ['120'], { detached: true, stdio: 'ignore' });
+    daemon.unref(); console.log('daemon ' + daemon.pid)\`], { stdio: 'inherit' }); console.log('up'); ${IDLE}`;
+
+test("ends its own daemon and not another command's, where the system tells whose it is", async () => {
+  const start = async (): Promise<[LocalProcess, string]> => {
+    const child = script(DAEMON, { ready: { output: 'up' }, endsDaemons: true });
+    await child.start();
+    return [child, child.output[0]!.text];
+  };
+  const [[child, own], [, other]] = await Promise.all([start(), start()]);
+  await child.stop();
+  const counts = [living(own).length, living(other).length];
+  for (const pid of [...living(own), ...living(other)]) process.kill(Number(pid));
+  expect(counts).toEqual([process.platform === 'linux' ? 0 : 1, 1]);
+});
+
 test('leaves nothing behind when its owner is killed', async () => {
   const source = `new (require(process.argv[1]).deployers.LocalProcess)({
     name: 'family', command: [process.execPath, '-e', process.argv[2]], onOutput: (line) => console.log(line.text) }).start()`;

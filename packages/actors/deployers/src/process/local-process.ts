@@ -26,6 +26,8 @@ export interface LocalProcessOptions extends Command {
   readonly readyTimeout?: number | undefined;
   /** The time between SIGTERM and SIGKILL. Default: 2,000 ms. */
   readonly stopTimeout?: number | undefined;
+  /** @internal Whether to end the daemons that it starts too. Those of a container engine must live on. */
+  readonly endsDaemons?: boolean | undefined;
   /** Share one between an owner's processes. */
   readonly watchdog?: Watchdog | undefined;
   /** Hides secrets in the output that errors quote. It is told those of the command and its environment. */
@@ -43,6 +45,7 @@ const OPTIONS = [
   'ready',
   'readyTimeout',
   'stopTimeout',
+  'endsDaemons',
   'watchdog',
   'redactor',
   'onOutput',
@@ -122,7 +125,7 @@ export class LocalProcess implements AsyncDisposable {
   async #launch(): Promise<void> {
     this.#startTime = clock.now();
     this.#sawReadyLine = false;
-    const life = new ProcessLife(this.#options, this.#output, this.#watchdog);
+    const life = new ProcessLife(this.#options, this.#output, this.#watchdog, this.#options.endsDaemons);
     this.#life = life;
     await this.#untilReady(life);
     void life.ended.then((how) => {

@@ -1,6 +1,7 @@
 import type { ChildProcess } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { clock, codeOf, messageOf } from '@rehearsal/support';
+import { newFamilyMark } from './family-mark';
 import type { OutputTail } from './output-tail';
 import { ProcessTree } from './process-tree';
 import { IS_WINDOWS, startProgram, type Command } from './start-program';
@@ -31,19 +32,20 @@ export class ProcessLife {
   readonly #leader: Leader | undefined;
   readonly #tree: ProcessTree | undefined;
 
-  constructor(launch: Command, output: OutputTail, watchdog: Watchdog) {
+  constructor(launch: Command, output: OutputTail, watchdog: Watchdog, endsDaemons = false) {
+    const mark = endsDaemons ? newFamilyMark() : undefined;
     const failure = (error: unknown): string => `could not be started: ${whyNotStarted(error, launch)}`;
     let child: ReturnType<typeof startProgram>;
     try {
-      child = this.#child = startProgram(launch);
+      child = this.#child = startProgram(mark ? { ...launch, env: { ...launch.env, [mark]: '1' } } : launch);
     } catch (error) {
       this.hasExited = this.isOver = true;
       this.ended = Promise.resolve(failure(error));
       return;
     }
     const leader = (this.#leader =
-      child.pid === undefined ? undefined : { pid: child.pid, began: clock.now() });
-    this.#tree = leader && !IS_WINDOWS ? new ProcessTree(leader.pid) : undefined;
+      child.pid === undefined ? undefined : { pid: child.pid, began: clock.now(), mark });
+    this.#tree = leader && !IS_WINDOWS ? new ProcessTree(leader.pid, mark) : undefined;
     const release = leader && watchdog.guard(leader);
     output.follow(child.stdout, 'stdout');
     output.follow(child.stderr, 'stderr');

@@ -1,3 +1,4 @@
+import { bearersOf } from './family-mark';
 import { livingProcesses, withDescendants } from './process-table';
 
 function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
@@ -12,7 +13,11 @@ function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
 export class ProcessTree {
   #groups: Set<number>;
 
-  constructor(leader: number) {
+  /** @param mark Its daemons have this variable. */
+  constructor(
+    leader: number,
+    private readonly mark?: string,
+  ) {
     this.#groups = new Set([leader]);
   }
 
@@ -22,15 +27,16 @@ export class ProcessTree {
   }
 
   isAlive(): boolean {
-    return [...this.#groups].some((group) => signalGroup(group, 0)) && this.#refresh();
+    const mayBe = this.mark !== undefined || [...this.#groups].some((group) => signalGroup(group, 0));
+    return mayBe && this.#refresh();
   }
 
   /** Finds the descendants' groups, and forgets empty ones, whose numbers may be used again. */
   #refresh(): boolean {
     const all = livingProcesses();
-    if (all.length === 0) return true;
+    if (all.length === 0) return [...this.#groups].some((group) => signalGroup(group, 0));
     const members = withDescendants(
-      all.filter(({ group = 0 }) => this.#groups.has(group)),
+      [...all.filter(({ group = 0 }) => this.#groups.has(group)), ...bearersOf(this.mark, all)],
       all,
     );
     this.#groups = new Set(members.flatMap(({ group }) => group ?? []));

@@ -8,7 +8,7 @@ import type { Leader } from './windows-tree';
 // The loop is for when the build has been deleted since.
 const SCRIPT = `
 while read -r line; do left=$line; done
-[ -z "$left" ] || "$@" $left || for group in $left; do kill -s KILL -- "-\${group%@*}"; done`;
+[ -z "$left" ] || "$@" $left || for group in $left; do kill -s KILL -- "-\${group%%@*}"; done`;
 
 /**
  * Ends the processes of an owner that died without stopping them, even by SIGKILL: the kernel then closes the pipe
@@ -29,7 +29,9 @@ export class Watchdog {
 
   #tell(): void {
     this.#pipe ??= this.#start();
-    this.#pipe.write(`${[...this.#leaders].map(({ pid, began }) => `${pid}@${began}`).join(' ')}\n`);
+    this.#pipe.write(
+      `${[...this.#leaders].map(({ pid, began, mark = '' }) => `${pid}@${began}@${mark}`).join(' ')}\n`,
+    );
     if (this.#leaders.size > 0) return;
     this.#pipe.end();
     this.#pipe = undefined;

@@ -9,6 +9,8 @@ export interface Leader {
   readonly pid: number;
   /** In milliseconds since 1970. */
   readonly began: number;
+  /** The variable by which its daemons are known. */
+  readonly mark?: string | undefined;
 }
 
 /** Windows has no way to ask a program without a window to end. */

@@ -73,6 +73,6 @@ export class ProcessNode implements ServiceNode {
       if (fixed === undefined || fixed.use !== undefined) options.onDeath?.(error);
       else void fixed.explain(error).then(options.onDeath);
     };
-    return new LocalProcess({ ...options, ready: readiness, onDeath });
+    return new LocalProcess({ ...options, ready: readiness, onDeath, endsDaemons: true });
   }
 }
