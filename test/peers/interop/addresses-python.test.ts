@@ -56,7 +56,7 @@ describe.each(['threads', 'gevent'])('Python with %s', (mode) => {
   });
   afterAll(() => run.stop());
 
-  const loops = mode === 'threads' ? ['asyncio', 'uvloop'] : [];
+  const loops = mode === 'threads' ? ['asyncio', 'uvloop', 'aiohttp'] : [];
   describe.each(['urllib', 'requests', 'client', 'socket', ...loops])('by %s', (way) => {
     test('reaches a named host', () => expectToReach(run, way, 'http://catalogue.test:18080', 'catalogue'));
 

@@ -2,7 +2,7 @@
 import os
 import sys
 
-from rehearsal_redirects import is_address, lead, name_to_look_up, note_found
+from rehearsal_redirects import GATEWAY, is_address, lead, name_to_look_up, note_found
 
 
 def lead_postgres(settings, failure):
@@ -73,7 +73,17 @@ def patch_uvloop(uvloop):
     uvloop.Loop.getaddrinfo = getaddrinfo_led
 
 
-PATCHES = {"psycopg2": patch_psycopg2, "psycopg": patch_psycopg, "uvloop": patch_uvloop}
+def patch_aiohttp(aiohttp):
+    """Where aiodns is installed, aiohttp asks DNS through c-ares."""
+
+    async def resolve(self, *args, **options):
+        return await aiohttp.ThreadedResolver().resolve(*args, **options)
+
+    if GATEWAY is not None:
+        aiohttp.AsyncResolver.resolve = resolve
+
+
+PATCHES = {"aiohttp": patch_aiohttp, "psycopg2": patch_psycopg2, "psycopg": patch_psycopg, "uvloop": patch_uvloop}
 
 
 class PatchingLoader:
