@@ -20,7 +20,8 @@ let run: Run;
 
 beforeAll(async () => {
   await runProgram('javac', '-d', folder, fixture('addresses/Caller.java'));
-  run = await shopWith({ command: java() }, { ...PARTNERS, local: `localhost:${shadowed.port}` }).enact();
+  const local = `localhost:${shadowed.port}`;
+  run = await shopWith({ command: java() }, { ...PARTNERS, local }, { network: { allow: [local] } }).enact();
 });
 afterAll(() => run.stop());
 
@@ -45,6 +46,14 @@ test('SocketChannel is served at a loopback address by the run itself', async ()
   await using other = await shopWith({ command: java() }, { local: address }).enact();
 
   await expectToReach(other, 'SocketChannel', `http://${address}`, 'local');
+});
+
+test('Java is not started beside another program that a channel would reach', async () => {
+  const choreography = shopWith({ command: java() }, { local: `localhost:${bystander.port}` });
+
+  await expect(choreography.enact()).rejects.toThrow(
+    /"shop" could reach it unrecorded: it is a Java program/,
+  );
 });
 
 test('SocketChannel reaches a named host', () =>

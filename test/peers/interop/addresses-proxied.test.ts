@@ -1,5 +1,7 @@
+import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { Service, type Run } from 'choreo-rehearsal';
+import 'choreo-rehearsal/jest';
 import { freePort } from '@rehearsal/deployers';
 import {
   dial,
@@ -65,6 +67,28 @@ test('a Go program is refused where another program has the real port', async ()
 
   await expect(choreography.enact()).rejects.toThrow(/"shop" is a Go program.*another program has that port/);
   expect(stranger.seen).toEqual([]);
+});
+
+test('a Go program that a script starts is caught at a loopback address, or refused', async () => {
+  const script = path.join(path.dirname(binary), 'start.sh');
+  writeFileSync(script, '#!/bin/sh\nexec "$(dirname "$0")/go caller"\n', { mode: 0o755 });
+  const withLocal = (port: number): Promise<Run> =>
+    shopWith({ command: [script] }, { local: `localhost:${port}` }).enact();
+  await expect(withLocal(stranger.port)).rejects.toThrow(/"shop".*another program|another program.*"shop"/);
+
+  const port = await freePort();
+  await using run = await withLocal(port);
+  await expectToReach(run, 'go', `http://localhost:${port}`, 'local');
+});
+
+test("no negation passes for a Go program's events at a named host", async () => {
+  const brokers = { events: { address: 'events.test:1883' } };
+  await using run = await shopWith({ command: [binary] }, { web: PARTNERS.web }, { brokers }).enact();
+
+  expect(() => expect(run).not.toHaveMessage({ from: 'shop', kind: 'event' })).toThrow(
+    'its plain TCP is not caught',
+  );
+  expect(run).not.toHaveMessage({ from: 'shop', to: 'web' });
 });
 
 test('a Go program reaches a Node service that has been moved from its port, and not one that cannot be', async () => {

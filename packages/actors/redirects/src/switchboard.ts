@@ -49,6 +49,8 @@ function namesOfThisMachine(): string[] {
 
 /** Leads all of one service's connections to where they belong, in whatever runtime it is written. */
 export class Switchboard implements Operator {
+  /** Whether the service has been seen to take the gateway to an edge, at a loopback address and at another. */
+  readonly hasLed = { loopback: false, other: false };
   readonly #aliases: Aliases;
   readonly #onward = new Set<Socket>();
   #table: RedirectTable;
@@ -105,7 +107,7 @@ export class Switchboard implements Operator {
 
   /** Takes a paused connection that was made to a named or an allowed place. */
   connect(caller: Socket, place: Place): void {
-    const verdict = this.decide(place);
+    const verdict = decide(this.#table, place);
     // Passed on, a connection to a real port would come back here.
     if (verdict.kind === 'local') return void caller.destroy();
     reach(this, verdict, 'tcp').then(
@@ -116,6 +118,8 @@ export class Switchboard implements Operator {
 
   decide(place: Place): Verdict {
     const verdict = decide(this.#table, place);
+    if (verdict.kind === 'edge')
+      this.hasLed[isLoopbackHost(plainHost(place.host)) ? 'loopback' : 'other'] = true;
     const isHere = verdict.kind === 'local' && plainHost(verdict.host) === 'localhost';
     const edge = isHere ? this.settings.ownWayTo(verdict.port) : undefined;
     return edge ? { kind: 'edge', ...edge } : verdict;

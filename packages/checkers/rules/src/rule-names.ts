@@ -1,4 +1,10 @@
-import { refuseIfUnheard, refuseIfUnread, type MessagePattern, type Trace } from '@rehearsal/core';
+import {
+  refuseIfUncaught,
+  refuseIfUnheard,
+  refuseIfUnread,
+  type MessagePattern,
+  type Trace,
+} from '@rehearsal/core';
 import type { UsageError } from '@rehearsal/support';
 import { corePattern } from './compiling/compile-pattern';
 import { END, labelsOf, watchesTheEnd, type CompiledRule } from './compiling/compiled-rule';
@@ -62,6 +68,7 @@ export function forbiddenBy({ antecedent, consequents }: CompiledRule): MessageP
 /** Throws if a message that could not be read, or that spans tell too little of, may be one that the rule forbids. */
 export function refuseUnreadBreach(rule: CompiledRule, trace: Trace): void {
   for (const pattern of forbiddenBy(rule)) {
+    refuseIfUncaught(trace, pattern);
     refuseIfUnheard(trace, pattern);
     refuseIfUnread(trace.messages, pattern);
   }

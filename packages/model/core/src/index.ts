@@ -18,6 +18,7 @@ export { hasMessage, type MessageCount } from './assertions/has-message';
 export { hasMessagesInOrder } from './assertions/has-messages-in-order';
 export { isValid } from './assertions/is-valid';
 export { matchesItem } from './assertions/matches-item';
+export { refuseIfUncaught } from './assertions/refuse-if-uncaught';
 export { refuseIfUnheard } from './assertions/refuse-if-unheard';
 export { refuseIfUnread } from './assertions/refuse-if-unread';
 export { resolveLimits, type Limits } from './limits';

@@ -2,15 +2,30 @@ import { open, stat } from 'node:fs/promises';
 import path from 'node:path';
 import type { Program } from './program';
 
-const JAVA = /^(javaw?|mvn[wd]?|gradlew?|sbt|kotlin|scala|lein|clojure)$/;
+/** `preloaded` is Node or Python, whose every connection is led. Of `other`, only what takes the proxy is. */
+export type Runtime = 'Java' | 'Go' | 'other' | 'preloaded';
+
+/** Where a command starts several, the first of these counts. */
+const NAMES: readonly (readonly [Runtime, RegExp])[] = [
+  ['Java', /^(javaw?|mvn[wd]?|gradlew?|sbt|kotlin|scala|lein|clojure)$/],
+  ['Go', /^go$/],
+  ['other', /^(ruby|bundle|rails|rackup|puma|php|dotnet|cargo|mix|elixir|erl|perl|deno|bun)[\d.]*$/],
+  ['preloaded', /^(node|nodejs|npm|npx|yarn|pnpm|tsx|ts-node|nodemon|nest|next)$/],
+  ['preloaded', /^(python|pypy|uv|poetry|pipenv|flask|uvicorn|gunicorn|celery)[\d.]*$/],
+];
+const PACKAGE_MANAGERS = /^(npm|yarn|pnpm)$/;
 /** What they start stands among their arguments. */
-const WRAPPERS = /^(sh|bash|dash|zsh|env|cmd|nice|nohup)$/;
+const WRAPPERS = /^(sh|bash|dash|zsh|env|cmd|nice|nohup|timeout|setsid|stdbuf)$/;
 /** Go's linker leaves one of these near an end of the file: its build id, or the name of a section. */
 const GO_MARKS = ['\xff Go build ID:', '\x04\0\0\0Go\0\0', '.go.buildinfo\0', '__go_buildinfo\0'];
 const SAMPLE = 65_536;
 
 function nameOf(word: string): string {
   return path.basename(word).replace(/\.(exe|cmd|bat)$/i, '');
+}
+
+function wordsOf(script: string): string[] {
+  return script.replace(/(^|\s)#.*|\b(echo|printf)\b[^;&|\n]*/g, ' ').split(/[\s;&|()"'`]+/);
 }
 
 /** Undefined if it is no file that can be read. */
@@ -20,9 +35,9 @@ async function endsOf(file: string): Promise<string | undefined> {
     if (!found.isFile()) return undefined;
     const { size } = found;
     const handle = await open(file);
-    const bytes = Buffer.alloc(2 * SAMPLE);
-    const reads = [0, Math.max(0, size - SAMPLE)].map((at, index) =>
-      handle.read(bytes, index * SAMPLE, SAMPLE, at),
+    const bytes = Buffer.alloc(Math.min(size, 2 * SAMPLE));
+    const reads = (size > bytes.length ? [0, size - SAMPLE] : [0]).map((at, index) =>
+      handle.read(bytes, index * SAMPLE, bytes.length - index * SAMPLE, at),
     );
     await Promise.all(reads).finally(() => handle.close());
     return bytes.toString('latin1');
@@ -31,24 +46,50 @@ async function endsOf(file: string): Promise<string | undefined> {
   }
 }
 
-async function isBuiltByGo(word: string, { env, cwd = '' }: Program): Promise<boolean> {
-  const folders = /[\\/]/.test(word) ? [''] : (env.PATH ?? env.Path ?? '').split(path.delimiter);
-  for (const folder of folders) {
+async function contentOf(word: string, { env, cwd = '' }: Program): Promise<string | undefined> {
+  const onPath = /[\\/]/.test(word) ? [] : (env.PATH ?? env.Path ?? '').split(path.delimiter);
+  for (const folder of ['', ...onPath]) {
     const file = path.resolve(cwd, folder, word);
     const ends = (await endsOf(file)) ?? (await endsOf(`${file}.exe`));
-    if (ends !== undefined) return GO_MARKS.some((mark) => ends.includes(mark));
+    if (ends !== undefined) return ends;
   }
-  return false;
+  return undefined;
 }
 
-/** The runtimes that may dial `localhost` past every setting, as far as the command shows them. */
-export async function runtimeOf(program: Program): Promise<'Go' | 'Java' | undefined> {
+async function packageScripts(names: readonly string[], { cwd = '' }: Program): Promise<string[]> {
+  try {
+    const text = (await endsOf(path.resolve(cwd, 'package.json'))) ?? '';
+    const { scripts } = JSON.parse(text.slice(text.indexOf('{'))) as { scripts: Record<string, unknown> };
+    return names.map((name) => scripts[name]).filter((script) => typeof script === 'string');
+  } catch {
+    return [];
+  }
+}
+
+/** The words of a script that may name what it starts. Only a shell's is read past its first line. */
+function startedBy(script: string, word: string): string[] {
+  const interpreter = /^#!(.*)/.exec(script)?.[1]?.trim().split(/\s+/) ?? [];
+  const isShell = interpreter.some((one) => nameOf(one).endsWith('sh')) || word.endsWith('.sh');
+  return isShell ? wordsOf(script) : interpreter;
+}
+
+/** As far as the command shows it, and the scripts that it names. */
+export async function runtimeOf(program: Program): Promise<Runtime> {
   const [first = '', ...rest] = program.command;
-  const inner = WRAPPERS.test(nameOf(first))
-    ? rest.flatMap((word) => [word, ...word.split(/[\s;&|()"']+/)])
-    : [];
-  const words = [...new Set([first, ...inner])];
-  if (words.some((word) => JAVA.test(nameOf(word)))) return 'Java';
-  for (const word of words) if (nameOf(word) === 'go' || (await isBuiltByGo(word, program))) return 'Go';
-  return undefined;
+  const inner = WRAPPERS.test(nameOf(first)) ? rest.flatMap((word) => [word, ...wordsOf(word)]) : [];
+  const words = new Set([first, ...inner]);
+  const found = new Set<Runtime>();
+  for (const word of words) {
+    const [named] = NAMES.find(([, pattern]) => pattern.test(nameOf(word))) ?? [];
+    const content = named || word === '' ? '' : ((await contentOf(word, program)) ?? '');
+    const runtime = GO_MARKS.some((mark) => content.includes(mark)) ? 'Go' : named;
+    if (runtime) found.add(runtime);
+    // The system's own scripts, such as ldd, name much that they never start.
+    const isOwn = word === first || /[\\/]|\.sh$/.test(word);
+    const more = PACKAGE_MANAGERS.test(nameOf(word))
+      ? (await packageScripts([...rest, ...words], program)).flatMap(wordsOf)
+      : startedBy(isOwn ? content : '', word);
+    for (const one of more) words.add(one);
+  }
+  return NAMES.find(([runtime]) => found.has(runtime))?.[0] ?? 'other';
 }

@@ -5,6 +5,7 @@ import { formatMessages } from '../patterns/explain';
 import { matchesPattern, type MessagePattern } from '../patterns/message-pattern';
 import type { Trace } from '../trace/trace';
 import { textOf } from '../vocabulary/inquiry';
+import { refuseIfUncaught } from './refuse-if-uncaught';
 import { refuseIfUnheard } from './refuse-if-unheard';
 import { refuseIfUnread } from './refuse-if-unread';
 
@@ -52,6 +53,7 @@ export function refuseIfUnseen(trace: Trace, pattern: MessagePattern): void {
   refuseIfLeftOut(trace, trace.withHints(pattern));
   refuseIfAnonymous(trace, pattern, 'from');
   refuseIfAnonymous(trace, pattern, 'to');
+  refuseIfUncaught(trace, pattern);
   refuseIfUnheard(trace, pattern);
   refuseIfUnread(trace.messages, pattern);
 }

@@ -14,12 +14,26 @@ interface BackgroundTraffic {
   noteEndless(message: Message): void;
 }
 
+/** A service's way to a fixed address, on which the run may not catch what it sends. */
+interface UncaughtWay {
+  /** The service's name and its roles. */
+  readonly senders: readonly string[];
+  /** Undefined for a broker. */
+  readonly role: string | undefined;
+  /** The roles that are known to be called, so that a pattern for them is not taken for events. */
+  readonly callees: readonly string[];
+  readonly isOnlyCaller: boolean;
+  readonly reason: string;
+  isDisproved(): boolean;
+}
+
 /** The roles and contracts of those who record in a trace. It outlasts resets, and selections share it. */
 export class Vocabulary {
   readonly roles = new Set<string>();
   readonly services = new Set<string>();
   /** The roles whose services were given no address of ours, so that nothing that they send is seen. */
   readonly unheard = new Set<string>();
+  readonly uncaught: UncaughtWay[] = [];
   readonly brokers = new Set<EventTerms>();
   /** Whether every role was known from the start, as in a run. Elsewhere, more actors may join. */
   isComplete = false;

@@ -2,7 +2,6 @@ import type { Problem } from '@rehearsal/core';
 import {
   authorityOf,
   certify,
-  isLoopbackHost,
   plainHost,
   readAllowList,
   readPlace,
@@ -31,6 +30,7 @@ import type { Redirect } from './redirect';
 import { RefusedCalls } from './refused-calls';
 import type { Routes } from './routes';
 import { advertisedIn } from './senders';
+import { noteUncaughtWays, type Dialler } from './uncaught-ways';
 
 export interface AddressSurroundings extends RealPortSurroundings {
   readonly casting: Casting;
@@ -64,10 +64,10 @@ export class FixedAddresses implements Part {
   constructor(private readonly surroundings: AddressSurroundings) {
     const { definition, journal, allow } = surroundings;
     this.#refused = new RefusedCalls(journal);
-    this.#realPorts = new RealPorts(surroundings, (caller, socket, address) =>
+    this.#allowed = readAllowList(allow, (problem) => definition.site.at('network', 'allow').error(problem));
+    this.#realPorts = new RealPorts(surroundings, this.#allowed, (caller, socket, address) =>
       this.#switchboards.get(caller)?.connect(socket, address),
     );
-    this.#allowed = readAllowList(allow, (problem) => definition.site.at('network', 'allow').error(problem));
   }
 
   /** Once it is open, if an address is secure. They are removed when the run stops. */
@@ -94,7 +94,7 @@ export class FixedAddresses implements Part {
       this.#redirects.set(player, redirects);
       if (command !== undefined) await this.#openSwitchboard(player);
     }
-    await this.#openRealPorts();
+    await this.#guardOtherWays();
   }
 
   noteSetUp(): void {
@@ -128,15 +128,28 @@ export class FixedAddresses implements Part {
     this.#files.remove();
   }
 
-  async #openRealPorts(): Promise<void> {
+  /** Sees to the services that may dial past their switchboards. */
+  async #guardOtherWays(): Promise<void> {
     const { surroundings } = this;
-    if (!surroundings.definition.addresses.some(({ host }) => isLoopbackHost(plainHost(host)))) return;
-    const commands = surroundings.casting.started.filter(({ command }) => command !== undefined);
-    const runtimes = commands.map(async (plan) => {
-      const program = programOf(plan.player, fillLaunch(plan, 0, surroundings));
-      return [plan.player, await runtimeOf(program)] as const;
+    const { definition, casting, trace } = surroundings;
+    if (definition.addresses.length === 0) return;
+    const diallers: Dialler[] = [];
+    for (const plan of casting.started) {
+      const { player, command } = plan;
+      if (command === undefined && player.service.options.start === undefined) continue;
+      const runtime = command && (await runtimeOf(programOf(player, fillLaunch(plan, 0, surroundings))));
+      diallers.push({ plan, runtime, hasLed: this.#switchboards.get(player)?.hasLed });
+    }
+    const commands = diallers.flatMap(({ plan, runtime }) =>
+      runtime ? [[plan.player, runtime] as const] : [],
+    );
+    await this.#realPorts.open(new Map(commands));
+    noteUncaughtWays(trace.vocabulary, {
+      definition,
+      started: casting.started,
+      diallers,
+      realPorts: this.#realPorts,
     });
-    await this.#realPorts.open(new Map(await Promise.all(runtimes)));
   }
 
   async #openSwitchboard(player: Player): Promise<void> {

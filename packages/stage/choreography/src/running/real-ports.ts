@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net';
 import type { Trace } from '@rehearsal/core';
-import { LOOPBACKS, PortTurn, SocketOwners } from '@rehearsal/deployers';
-import { isLoopbackHost, listenToHandOver, plainHost } from '@rehearsal/redirects';
+import { LOOPBACKS, PortTurn, probe, SocketOwners } from '@rehearsal/deployers';
+import { isLoopbackHost, listenToHandOver, plainHost, type Place, type Runtime } from '@rehearsal/redirects';
 import { codeOf, messageOf } from '@rehearsal/support';
 import type { Listener } from '@rehearsal/transport';
 import type { Player } from '../definition/cast';
@@ -19,8 +19,8 @@ export interface RealPortSurroundings {
   readonly signal: AbortSignal | undefined;
 }
 
-/** The started commands, each with its runtime if that may dial a loopback address past the gateway. */
-export type Runtimes = ReadonlyMap<Player, 'Go' | 'Java' | undefined>;
+/** The started commands, each with its runtime. */
+export type Runtimes = ReadonlyMap<Player, Runtime>;
 
 const TAKEN = 'another program has that port';
 
@@ -28,18 +28,25 @@ function portOf({ service }: Player): number | undefined {
   return service.options.port;
 }
 
+/** Those who may dial this loopback address past the gateway. */
+function callersOf({ port }: FixedAddress, runtimes: Runtimes): [Player, Runtime][] {
+  return [...runtimes].filter(([player, runtime]) => runtime !== 'preloaded' && portOf(player) !== port);
+}
+
 /**
- * Go takes no proxy to a loopback address, and Java's channels take none at all. For them the run listens at the address
+ * Go and Ruby take no proxy to a loopback address, and Java's channels take none at all. For them the run listens at the address
  * itself, and asks the system who has called.
  */
 export class RealPorts {
   readonly #listeners: Listener[] = [];
   readonly #owners = new SocketOwners(() => [...this.surroundings.services.byLeader().keys()]);
+  readonly #served = new Set<FixedAddress>();
   #turn: PortTurn | undefined;
   #lent: number[] = [];
 
   constructor(
     private readonly surroundings: RealPortSurroundings,
+    private readonly allowed: readonly Place[],
     private readonly lead: (caller: Player, socket: Socket, address: FixedAddress) => void,
   ) {}
 
@@ -54,10 +61,18 @@ export class RealPorts {
       .filter((port) => !ports.includes(port));
     this.#turn = await PortTurn.take(trace, [...ports, ...this.#lent], { signal });
     for (const address of addresses) {
-      await this.#listen(address).catch(({ cause }: Error) =>
-        this.#refuseGo(address, runtimes, codeOf(cause) === 'EADDRINUSE' ? TAKEN : messageOf(cause)),
-      );
+      await this.#listen(address).catch(async ({ cause }: Error) => {
+        this.#refuseGo(address, runtimes, codeOf(cause) === 'EADDRINUSE' ? TAKEN : messageOf(cause));
+        // A port that is kept for root may have a listener too.
+        const isTaken = codeOf(cause) === 'EADDRINUSE' || (await probe({ port: address.port })) === undefined;
+        if (isTaken) this.#refuseStranger(address, runtimes);
+      });
     }
+  }
+
+  /** Whether a connection past the gateway is caught at this loopback address, or the descriptor accepts that it is not. */
+  covers(address: FixedAddress): boolean {
+    return this.#served.has(address) || this.#isAllowed(address);
   }
 
   /** By now the services have their own turn. */
@@ -70,6 +85,10 @@ export class RealPorts {
     this.#turn?.end();
   }
 
+  #isAllowed({ host, port }: FixedAddress): boolean {
+    return this.allowed.some((one) => one.host === plainHost(host) && one.port === port);
+  }
+
   #isNeeded(address: FixedAddress, runtimes: Runtimes): boolean {
     if (!isLoopbackHost(plainHost(address.host))) return false;
     // macOS would let us listen in front of it, and our own way to it would then lead back here.
@@ -78,21 +97,35 @@ export class RealPorts {
       return false;
     }
     const holders = [...runtimes.keys()].filter((player) => portOf(player) === address.port);
-    const callers = [...runtimes].flatMap(([player, runtime]) =>
-      holders.includes(player) ? [] : (runtime ?? []),
-    );
-    const unmoved = holders.find((player) => runtimes.get(player) !== undefined);
+    const callers = callersOf(address, runtimes).map(([, runtime]) => runtime);
+    const unmoved = holders.find((player) => ['Go', 'Java'].includes(runtimes.get(player) ?? ''));
     if (unmoved) this.#refuseGo(address, runtimes, `"${unmoved.name}" listens there itself`);
-    return !unmoved && (callers.includes('Go') || (callers.length > 0 && holders.length === 0));
+    const areMoved = holders.every((player) => runtimes.get(player) === 'preloaded');
+    return !unmoved && (callers.includes('Go') || (callers.length > 0 && areMoved));
   }
 
-  /** Most Java clients do take the gateway, so a run with those goes on. */
-  #refuseGo({ host, port, owner, site }: FixedAddress, runtimes: Runtimes, cause: string): void {
-    const [caller] = [...runtimes].find(([one, runtime]) => runtime === 'Go' && portOf(one) !== port) ?? [];
+  #refuseGo(address: FixedAddress, runtimes: Runtimes, cause: string): void {
+    const { host, port, owner, site } = address;
+    const [caller] = callersOf(address, runtimes).find(([, runtime]) => runtime === 'Go') ?? [];
     if (caller === undefined) return;
     throw site.error(
       `"${caller.name}" is a Go program, which dials ${host}:${port} past any proxy, and the run cannot listen there: ${cause}. ` +
         `Free the port, or take this address out and give callers \${${owner.name}.port} or a host name.`,
+    );
+  }
+
+  /** The program that has the port may be the developer's own database, which a test must not write to. */
+  #refuseStranger(address: FixedAddress, runtimes: Runtimes): void {
+    const { host, port, site } = address;
+    const [caller, runtime] = callersOf(address, runtimes)[0] ?? [];
+    if (caller === undefined || this.#isAllowed(address)) return;
+    const why =
+      runtime === 'Java'
+        ? 'is a Java program, whose channels take no proxy, as in Netty and Lettuce'
+        : 'is not known to be Node or Python, so it may take no proxy';
+    throw site.error(
+      `another program listens at ${host}:${port}, and "${caller.name}" could reach it unrecorded: it ${why}. ` +
+        `Free the port. If its clients do take the proxy, as JDBC drivers do, add network: { allow: ['${host}:${port}'] }.`,
     );
   }
 
@@ -121,6 +154,7 @@ export class RealPorts {
       }
     }
     this.#listeners.push(...opened);
+    this.#served.add(address);
   }
 
   async #accept(socket: Socket, address: FixedAddress): Promise<void> {
