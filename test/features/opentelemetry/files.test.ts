@@ -93,7 +93,7 @@ test.each([
   [whole.replace('"kind":3', '"kind":9'), '"kind" must be a number from 0 to 5'],
   [whole.replace(/Nano":"\d+/, 'Nano":"noon'), '"startTimeUnixNano" must be nanoseconds'],
   ['{"resourceSpans":{}}', '"resourceSpans" must be a list'],
-  ['{"data":[{"traceID":"1"}]}', 'Nor does it hold OTLP'],
+  ['{"data":[{"id":"1"}]}', 'Nor does it hold OTLP'],
 ])('a bad file is refused with its place: %#', async (content, problem) => {
   await expect(loadBytes(content)).rejects.toThrow(problem);
 });

@@ -15,6 +15,8 @@ export interface Sketch {
   /** Each is `id`, or `trace/id`. */
   readonly links?: readonly string[];
   readonly error?: string;
+  readonly scope?: string;
+  readonly traceState?: string;
 }
 
 export const EPOCH = 1_700_000_000_000;
@@ -42,12 +44,14 @@ function toSpan({
   attributes = {},
   links = [],
   error,
+  traceState,
 }: Sketch): object {
   const [start, end] = at.map((time) => `${Math.round((EPOCH + time) * 1000)}000`);
   return {
     traceId: hexOf(trace, 16),
     spanId: hexOf(id, 8),
     parentSpanId: parent && hexOf(parent, 8),
+    traceState,
     name,
     kind: KINDS.indexOf(kind),
     startTimeUnixNano: start,
@@ -64,7 +68,7 @@ function toSpan({
 export function otlp(sketches: readonly Sketch[]): string {
   const resourceSpans = sketches.map((sketch) => ({
     resource: { attributes: [{ key: 'service.name', value: valueOf(sketch.service) }] },
-    scopeSpans: [{ spans: [toSpan(sketch)] }],
+    scopeSpans: [{ scope: { name: sketch.scope }, spans: [toSpan(sketch)] }],
   }));
   return JSON.stringify({ resourceSpans });
 }

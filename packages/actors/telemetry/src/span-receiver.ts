@@ -61,7 +61,10 @@ export class SpanReceiver implements AsyncDisposable {
       OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: `${url}/v1/traces`,
       OTEL_EXPORTER_OTLP_PROTOCOL: 'http/protobuf',
       OTEL_TRACES_EXPORTER: 'otlp',
-      OTEL_TRACES_SAMPLER: 'parentbased_always_on',
+      // With the default, a caller that does not sample would silence every service behind it.
+      OTEL_TRACES_SAMPLER: 'always_on',
+      // An SDK drops what its queue cannot hold, by default past 2,048 spans.
+      OTEL_BSP_MAX_QUEUE_SIZE: '65536',
       OTEL_BSP_SCHEDULE_DELAY: String(Math.max(1, Math.round(this.#spans.exportDelay))),
     };
   }

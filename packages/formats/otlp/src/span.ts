@@ -32,6 +32,10 @@ export interface Span extends SpanName {
   readonly attributes: Attributes;
   readonly links: readonly SpanName[];
   readonly hasDroppedLinks: boolean;
+  /** Whether a sampler says that it kept this trace and dropped others. */
+  readonly isOfSample: boolean;
+  /** The name of the instrumentation that made it. */
+  readonly scope: string;
   readonly origin: Origin;
 }
 

@@ -23,7 +23,7 @@ export { refuseIfUnheard } from './assertions/refuse-if-unheard';
 export { refuseIfUnread } from './assertions/refuse-if-unread';
 export { resolveLimits, type Limits } from './limits';
 export { hasArrived, reachedBy } from './messages/arrival';
-export { needsBodies } from './messages/beyond-spans';
+export { NO_ROUTING_KEY, needsBodies } from './messages/beyond-spans';
 export { citedBy, citing, problemWith, verifyNone, type Problem } from './messages/citations';
 export { receiversOf } from './messages/describe-message';
 export { CLOUD_EVENT_HEADERS } from './messages/cloud-event-headers';

@@ -124,16 +124,30 @@ export function isCall(span: Span): boolean {
   return (sign ?? methodOf(span) ?? peerOf(span)) !== undefined;
 }
 
+export function routingKeyOf(span: Span): string | undefined {
+  return attribute(span, 'messaging.rabbitmq.destination.routing_key', 'messaging.rabbitmq.routing_key');
+}
+
+/**
+ * Python's pika records no routing key. It calls every destination of a publish "(temporary)" and gives a consumer's tag
+ * as that of a delivery. Only the span's name has the exchange, or the key where that is the default one.
+ */
+export function hidesRoutingKey(span: Span): boolean {
+  return span.scope.startsWith('opentelemetry.instrumentation.pika');
+}
+
 /** The topic or routing key, by which our brokers name an event. */
 export function topicOf(span: Span): string | undefined {
-  return attribute(
-    span,
-    'messaging.rabbitmq.destination.routing_key',
-    'messaging.rabbitmq.routing_key',
-    'messaging.destination.name',
-    'messaging.destination',
-    'messaging.source.name',
-    'message_bus.destination',
+  if (hidesRoutingKey(span)) return routingKeyOf(span);
+  return (
+    routingKeyOf(span) ??
+    attribute(
+      span,
+      'messaging.destination.name',
+      'messaging.destination',
+      'messaging.source.name',
+      'message_bus.destination',
+    )
   );
 }
 

@@ -80,6 +80,12 @@ export function findCalls({ nodes }: SpanForest): Map<SpanNode, Call> {
   return calls;
 }
 
+/** Whether its client span stands for several requests, as after a redirect or behind a proxy that tries again. */
+export function sharesClient({ client, server, isRepeat }: Call): boolean {
+  if (client === undefined || server === undefined) return false;
+  return isRepeat || client.children.some((child) => child !== server && child.part === 'server');
+}
+
 /** Whether a reply reached the caller. */
 export function isAnswered({ client, server, spans }: Call): boolean {
   const reply = firstOf(spans, (span) => attribute(span, OURS.reply));

@@ -5,6 +5,12 @@ import { isAnswered, type Call } from './find-calls';
 import { isOurCall, type SpanForest, type SpanNode } from './span-forest';
 import type { Timeline } from './timeline';
 
+/** It is in none of the conversations that were kept, since sampling drops a trace whole. */
+const SAMPLED: Gap = {
+  reason: 'Its spans say that they are a sample, so whole conversations are missing.',
+  conversation: '(sampled away)',
+};
+
 /** Tells of the spans that must exist and are not there. A reason has only ids and roles, so it holds no secret. */
 export function findGaps(
   forest: SpanForest,
@@ -22,6 +28,10 @@ export function findGaps(
       part === 'consumer' ? links.find((link) => !forest.find(link) && !isOurCall(link.id)) : undefined;
     if (lost) return `got an event from the span ${lost.id}, which is missing`;
     if (part === 'consumer' && span.hasDroppedLinks) return 'has dropped links to the events that it got';
+    // Each try has a span, beside the others.
+    const resends = Number(attribute(span, 'http.request.resend_count', 'http.resend_count'));
+    if (part === 'client' && parent && Math.max(parent.children.length, node.children.length) <= resends)
+      return 'is a request that was sent again, and its earlier tries are missing';
     const call = calls.get(node);
     if (call === undefined || call.server || !isAnswered(call) || attribute(span, OURS.outcome))
       return undefined;
@@ -52,5 +62,6 @@ export function findGaps(
     told.add(conversation);
     gaps.push({ reason, conversation });
   }
+  if (forest.nodes.some(({ span }) => span.isOfSample)) gaps.push(SAMPLED);
   return [...gaps, ...[...stated].map((reason) => ({ reason }))];
 }

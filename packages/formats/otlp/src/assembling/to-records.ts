@@ -1,5 +1,6 @@
 import {
   isFailureStatus,
+  NO_ROUTING_KEY,
   type Delivery,
   type Message,
   type MessageRecord,
@@ -10,17 +11,17 @@ import type { Cast } from './cast';
 import {
   firstOf,
   headersOf,
+  hidesRoutingKey,
   methodOf,
   ours,
   rpcStatusOf,
   statusOf,
-  targetOf,
   topicInName,
   topicOf,
 } from './conventions';
-import { isAnswered, type Call } from './find-calls';
+import { isAnswered, sharesClient, type Call } from './find-calls';
 import type { Publication } from './find-events';
-import { nameCall } from './name-call';
+import { readCall } from './name-call';
 import type { Moment, Timeline } from './timeline';
 
 const OUTCOMES: readonly Outcome[] = [
@@ -52,8 +53,7 @@ function spanIdOf({ client, server, isRepeat }: Call): string | undefined {
 export function requestRecord(call: Call, { time, conversation }: Moment, cast: Cast): MessageRecord {
   const { client, server, spans } = call;
   const [from, to] = [cast.sender(client ?? server?.parent, server?.span.parentId), cast.callee(call)];
-  const [method, url] = [firstOf(spans, methodOf), firstOf(spans, targetOf)];
-  const content = nameCall(spans, method, url, cast.wires.get(to.role));
+  const { method, url, content } = readCall(call, cast.wires.get(to.role));
   const isLost = !isAnswered(call);
   const hasGivenUp =
     server !== undefined ||
@@ -80,14 +80,11 @@ export function requestRecord(call: Call, { time, conversation }: Moment, cast: 
   };
 }
 
-export function replyRecord(
-  { spans, server, client }: Call,
-  { time, conversation }: Moment,
-  answers: Message,
-): MessageRecord {
+export function replyRecord(call: Call, { time, conversation }: Moment, answers: Message): MessageRecord {
   // The caller's word counts, unless its one span stands for several requests.
-  const hasRepeats = server !== undefined && client !== undefined && client.children.length > 1;
-  const status = (hasRepeats ? statusOf(server.span) : undefined) ?? firstOf(spans, statusOf);
+  const { spans, server } = call;
+  const status =
+    (server && sharesClient(call) ? statusOf(server.span) : undefined) ?? firstOf(spans, statusOf);
   const rpcStatus = firstOf(spans, rpcStatusOf);
   const hasError = status === undefined ? firstOf(spans, errorIn) !== undefined : isFailureStatus(status);
   return {
@@ -124,7 +121,9 @@ export function eventRecord(
   const spans = [...own, ...consumers.map(({ span }) => span)];
   const from = cast.sender(sender, isNamed ? name.id : undefined);
   const isOurs = ours(own, OURS.outcome) !== undefined;
-  const url = firstOf(spans, topicOf) ?? (isOurs ? undefined : firstOf(spans, topicInName));
+  const topic = firstOf(spans, topicOf);
+  const url = topic ?? (isOurs ? undefined : firstOf(spans, topicInName));
+  const isKeyless = topic === undefined && url !== undefined && spans.some(hidesRoutingKey);
   const deliveries = consumers.map((consumer): Delivery => {
     const { role, service } = cast.at(consumer);
     const outcome =
@@ -145,7 +144,7 @@ export function eventRecord(
     from: from.role,
     fromService: from.service,
     to: ours(own, OURS.to),
-    operation: ours(own, OURS.operation) ?? url,
+    operation: ours(own, OURS.operation) ?? (isKeyless ? url + NO_ROUTING_KEY : url),
     url,
     answers: linked(OURS.answers),
     stream: stream?.kind === 'request' ? stream : undefined,
@@ -157,6 +156,6 @@ export function eventRecord(
     time: time / 1000,
     conversation,
     span: own.length > 0 || !sender ? name.id : consumers[0]?.span.id,
-    content: {},
+    content: isKeyless ? { otherNames: [url] } : {},
   };
 }

@@ -13,10 +13,12 @@ const SCHEMA = `
     repeated ScopeSpans instrumentation_library_spans = 1000;
   }
   message Resource { repeated Attribute attributes = 1; }
-  message ScopeSpans { repeated Span spans = 2; }
+  message Scope { optional string name = 1; }
+  message ScopeSpans { optional Scope scope = 1; repeated Span spans = 2; }
   message Span {
     optional bytes trace_id = 1;
     optional bytes span_id = 2;
+    optional string trace_state = 3;
     optional bytes parent_span_id = 4;
     optional string name = 5;
     optional int32 kind = 6;

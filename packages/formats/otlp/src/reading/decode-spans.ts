@@ -7,6 +7,9 @@ type Fields = Readonly<Record<string, unknown>>;
 const WANTED =
   /^(http|url|rpc|messaging|message_bus|peer|server|net|network|service|rehearsal|error)\.|^db\.(system|type)|^(host\.name|process\.pid|container\.id|k8s\.pod\.name)$/;
 
+/** In `tracestate`, a threshold or in the older form a power of two. Zero means that all is kept. */
+const SAMPLING_THRESHOLD = /(^|,)\s*ot=([^,]*;)?(th|p):0*[1-9a-f]/;
+
 const NO_LINKS: readonly SpanName[] = [];
 
 /** Says what is wrong, and gathers the place on its way out. */
@@ -133,9 +136,10 @@ function errorOf(status: unknown): string | undefined {
   return typeof message === 'string' ? message : '';
 }
 
-function toSpan(fields: Fields, origin: Origin): Span {
+function toSpan(fields: Fields, origin: Origin, scope: string): Span {
   const [traceId, id] = [idOf(fields, 'traceId', 16), idOf(fields, 'spanId', 8)];
   const attributes = attributesOf(fields);
+  const state = field(fields, 'traceState');
   const start = microseconds(fields, 'startTimeUnixNano');
   const end = microseconds(fields, 'endTimeUnixNano');
   // The JavaScript SDK rounds a start down to its millisecond and adds the exact duration. Taken at its word, a call
@@ -154,6 +158,8 @@ function toSpan(fields: Fields, origin: Origin): Span {
     attributes,
     links: linksOf(fields),
     hasDroppedLinks: Number(field(fields, 'droppedLinksCount')) > 0,
+    isOfSample: typeof state === 'string' && SAMPLING_THRESHOLD.test(state),
+    scope,
     origin,
   };
 }
@@ -174,7 +180,12 @@ export function decodeSpans(request: unknown): Span[] {
   const readResource = (resource: Fields): void => {
     const origin = originOf(resource.resource);
     for (const scopes of ['scopeSpans', 'instrumentationLibrarySpans'])
-      each(resource, scopes, (scope) => each(scope, 'spans', (span) => spans.push(toSpan(span, origin))));
+      each(resource, scopes, (scope) => {
+        const name = field(field(scope, 'scope') ?? field(scope, 'instrumentationLibrary'), 'name');
+        each(scope, 'spans', (span) =>
+          spans.push(toSpan(span, origin, typeof name === 'string' ? name : '')),
+        );
+      });
   };
   try {
     // Tempo's API calls them batches.

@@ -1,5 +1,6 @@
 import {
   FileError,
+  isPlainObject,
   messageOf,
   ProtocolError,
   readFileBytes,
@@ -14,6 +15,22 @@ import { decodeSpans, signalOf } from './decode-spans';
 const JSON_START = /^[\s[]*(\{\s*\}\s*)*\{\s*"(resource_?(spans|logs|metrics)|batches)"/i;
 const JSON_KEY = /^[\s[]*\{[^]*"resource_?spans"\s*:/i;
 
+const OTHER_FORMATS: readonly [name: string, sign: RegExp][] = [
+  ["Jaeger's own JSON", /^\s*\{\s*"data"\s*:\s*\[\s*\{\s*"traceID"/],
+  ["Zipkin's JSON", /^[\s[]+\{(?=[^]*"traceId")[^]*"localEndpoint"/],
+];
+
+/** What is wrong with a file that likely holds spans, in a form that is not read. */
+export function unreadFormOf(head: Buffer): string | undefined {
+  if (/^(1f8b08|28b52ffd)/.test(head.toString('hex', 0, 4)))
+    return 'this file is compressed. Decompress it first.';
+  const text = searchableText(head);
+  const [name] = OTHER_FORMATS.find(([, sign]) => sign.test(text)) ?? [];
+  return (
+    name && `this is ${name}, not OTLP. Export the spans as OTLP, as the collector's file exporter does.`
+  );
+}
+
 /** The collector's file exporter puts each request's length before it. */
 type Notation = 'json' | 'protobuf' | 'framed-protobuf';
 
@@ -25,6 +42,12 @@ export function notationOf(head: Buffer): Notation | undefined {
   return head[0] === 0x0a ? 'protobuf' : head[4] === 0x0a ? 'framed-protobuf' : undefined;
 }
 
+/** Tempo's API puts a request under `trace`, and Jaeger's under `result`. */
+function unwrapped(entry: unknown): unknown {
+  if (signalOf(entry) !== undefined || !isPlainObject(entry)) return entry;
+  return [entry.trace, entry.result].find((inner) => signalOf(inner) !== undefined) ?? entry;
+}
+
 /** Gathers the spans of a file's requests. */
 class Gathering {
   readonly spans: Span[] = [];
@@ -34,7 +57,8 @@ class Gathering {
   constructor(readonly file: string) {}
 
   addJson(parsed: unknown, line?: number): void {
-    for (const request of [parsed].flat()) {
+    for (const entry of [parsed].flat()) {
+      const request = unwrapped(entry);
       this.signals.add(signalOf(request));
       this.add(() => decodeSpans(request), line);
     }
@@ -109,6 +133,8 @@ export async function readOtlpFile(
 ): Promise<{ spans: Span[]; truncated: boolean }> {
   const gathering = new Gathering(file);
   const notation = notationOf(head);
+  const problem = notation === undefined ? unreadFormOf(head) : undefined;
+  if (problem !== undefined) throw new FileError(problem, { file });
   if (notation === 'json') {
     if (!(await readJsonLines(gathering))) await readDocument(gathering);
   } else {

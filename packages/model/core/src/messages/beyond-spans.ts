@@ -1,5 +1,8 @@
 import { UsageError } from '@rehearsal/support';
 
+/** Ends the name of an event whose spans tell only of its exchange. It is in the name so that every stored form keeps it. */
+export const NO_ROUTING_KEY = ' (no routing key)';
+
 /** @param check Names what is refused, such as `toBeValid`. */
 export function needsBodies(check: string): UsageError {
   return new UsageError(

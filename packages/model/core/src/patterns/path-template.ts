@@ -103,6 +103,7 @@ function calledAs(template: string, message: MessageFacts): string {
 
 /** Its operation, or for a CloudEvent that of the call which carries it. */
 export function callNameOf({ operation = '', otherNames, opener }: MessageFacts): string {
+  if (isHttpName(operation)) return operation;
   return (opener.kind === 'request' ? otherNames.find(isHttpName) : undefined) ?? operation;
 }
 
@@ -119,6 +120,8 @@ export function matchesOperation(name: string, message: MessageFacts): boolean {
   if (name === operation || message.otherNames.includes(name)) return true;
   if (operation === undefined || !isLooseName(name)) return false;
   if (fitTopic(name, message)) return true;
+  // A proxy that rewrites the path gives a call a second one.
+  if (isHttpName(operation) && message.otherNames.some((other) => formOf(name).test(other))) return true;
   const { route } = message;
   const own = route ?? callNameOf(message);
   if (withoutHoleNames(name) === withoutHoleNames(own)) return true;

@@ -14,6 +14,11 @@ export function refuseBodyPattern(pattern: object, owner = 'A pattern'): void {
   }
 }
 
+/** The query parameters whose values an SDK has replaced. That of .NET does so with all of them. */
+function withheldIn(url = ''): string[] {
+  return [...url.matchAll(/[?&]([^=&?]+)=redacted(?=&|$)/gi)].map(([, name = '']) => name);
+}
+
 /** Makes the refusal, if the spans of a message cannot say whether this field of a pattern holds. */
 export function unknownToSpans(
   field: string,
@@ -26,8 +31,16 @@ export function unknownToSpans(
       `The spans of this message did not record its ${what}, so it may or may not match:\n  ${message.toString()}\n\n` +
         'Have the service record that, or narrow the pattern so that it leaves the message out.',
     );
-  if (field === 'url' || field === 'query')
-    return message.kind === 'request' && message.url === undefined ? unrecorded(field) : undefined;
+  if (field === 'url' || field === 'query') {
+    if (message.kind === 'request' && message.url === undefined) return unrecorded(field);
+    const withheld = withheldIn(message.url).find((name) =>
+      field === 'query' && isPlainObject(expected)
+        ? expected[name] !== undefined
+        : field === 'query' ||
+          (expected instanceof RegExp ? expected.source : String(expected)).includes(`${name}=`),
+    );
+    return withheld === undefined ? undefined : unrecorded(`query parameter "${withheld}"`);
+  }
   if (field !== 'headers') return undefined;
   if (!isPlainObject(expected)) return unrecorded('headers in full');
   const name = Object.keys(expected).find((one) => message.headers[one] === undefined);

@@ -156,6 +156,14 @@ export class Trace implements Iterable<Message> {
     });
   }
 
+  /** @internal The conversations that lack no span, as one closed trace. */
+  withoutGaps(): Trace {
+    const gaps = gapsByConversation(this.gaps);
+    const selection = this.narrow({ takes: ({ conversation }) => gaps(conversation).length === 0 });
+    selection.#gaps = this.gaps.filter(({ conversation }) => conversation === undefined);
+    return selection;
+  }
+
   /** A closed copy, which later events do not change. */
   snapshot(): Trace {
     const copy = this.select([]);
