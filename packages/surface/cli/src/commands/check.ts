@@ -4,6 +4,7 @@ import { plural, UsageError } from '@rehearsal/support';
 import { defineCommand, EXIT, type FlagValues } from '../command';
 import { MODEL_FLAGS, modelFrom } from '../flags/model-flags';
 import { RULE_FLAGS, rulesFrom } from '../flags/rule-flags';
+import { SPAN_FLAGS } from '../flags/span-flags';
 import { loadTrace } from '../load-trace';
 
 /** One thing that the trace was checked against. `name` is its key in the JSON. */
@@ -50,19 +51,20 @@ export const check = defineCommand({
     ...MODEL_FLAGS,
     coverage: { type: 'boolean', help: "List the model's tasks and branches that the trace does not reach" },
     ...RULE_FLAGS,
+    ...SPAN_FLAGS,
   },
   details: 'The trace is a file of ours, or OpenTelemetry spans as OTLP.',
   examples: [
     'check run.jsonl --model market.bpmn',
     'check run.jsonl --model market.bpmn --role "Web Shop=store"',
     'check run.jsonl --rules market.rules.yaml',
-    'check spans.json --model market.bpmn',
+    'check spans.json --model market.bpmn --service shop-api=shop --openapi bank=bank.yaml',
   ],
 
   async run([file], flags, terminal) {
     refuseWithout('model', [...Object.keys(MODEL_FLAGS), 'coverage'], flags);
     refuseWithout('rules', Object.keys(RULE_FLAGS), flags);
-    const trace = await loadTrace(file);
+    const trace = await loadTrace(file, flags, terminal);
     const outcomes: Outcome[] = [];
     if (flags.model !== undefined) {
       const result = (await modelFrom(flags.model, flags)).check(trace);
@@ -76,6 +78,8 @@ export const check = defineCommand({
     const passed = outcomes.every((outcome) => outcome.passed);
     const results = Object.fromEntries(outcomes.map(({ name, data }) => [name, data]));
     terminal.result({ passed, ...results }, () => outcomes.map(({ text }) => text).join('\n\n'));
+    if (trace.gaps.some(({ conversation }) => conversation !== undefined))
+      terminal.note('To check only the conversations that lack no span, add --whole-conversations.');
     return passed ? EXIT.success : EXIT.failedCheck;
   },
 });

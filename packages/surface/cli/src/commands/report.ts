@@ -8,7 +8,9 @@ import { FileError, readFileBytes, searchableText, UsageError } from '@rehearsal
 import { defineCommand, EXIT } from '../command';
 import { MODEL_FLAGS, modelFrom } from '../flags/model-flags';
 import { RULE_FLAGS, rulesFrom } from '../flags/rule-flags';
+import { SPAN_FLAGS, type SpanFlags } from '../flags/span-flags';
 import { loadTrace } from '../load-trace';
+import type { Terminal } from '../terminal';
 
 type Stored = Trace | NonNullable<ReportContent['results']>[number];
 
@@ -22,9 +24,9 @@ async function formatOf(file: string): Promise<string | undefined> {
   return named(head) ?? named(searchableText(await readFileBytes(file)));
 }
 
-async function load(file: string): Promise<Stored> {
+async function load(file: string, flags: SpanFlags, terminal: Terminal): Promise<Stored> {
   const format = (await isForeignTrace(file)) ? 'trace' : await formatOf(file);
-  if (format === 'trace') return await loadTrace(file);
+  if (format === 'trace') return await loadTrace(file, flags, terminal);
   if (format === 'scalability') return await ScalabilityResult.load(file);
   if (format === 'mutation') return await MutationResult.load(file);
   const advice = 'A BPMN model goes after --model, and rules after --rules.';
@@ -46,6 +48,7 @@ export const report = defineCommand({
     model: { type: 'string', value: 'FILE', help: 'A BPMN model to check each trace against' },
     ...MODEL_FLAGS,
     rules: RULE_FLAGS.rules,
+    ...SPAN_FLAGS,
     'max-messages': {
       type: 'integer',
       value: 'N',
@@ -64,7 +67,7 @@ export const report = defineCommand({
 
   async run(files, flags, terminal) {
     const stored: [string, Stored][] = [];
-    for (const file of new Set(files)) stored.push([file, await load(file)]);
+    for (const file of new Set(files)) stored.push([file, await load(file, flags, terminal)]);
     const traces = stored.filter((entry): entry is [string, Trace] => entry[1] instanceof Trace);
     const trace = traces[0]?.[1];
 
