@@ -77,6 +77,7 @@ const DOUBTS: Record<string, [Sketch[], MessagePattern, string, MessagePattern]>
     'nameless end',
     { from: 'shop', method: 'PUT' },
   ],
+  'a callee with no spans': [[client], { from: 'bank' }, 'sent no spans', { from: 'bank', to: 'shop' }],
   'a consumer with no spans': [
     [publish, consume],
     { to: 'ledger' },
@@ -106,10 +107,11 @@ const DOUBTS: Record<string, [Sketch[], MessagePattern, string, MessagePattern]>
 test.each(Object.entries(DOUBTS))(
   'an absence is refused beside %s',
   async (_name, [spans, doubtful, reason, sure]) => {
-    const [trace, file] = [await load(spans), save('')];
+    const [trace, file, exported] = [await load(spans), save(''), save('')];
     await trace.save(file);
+    await trace.save(exported, { format: 'otlp' });
 
-    for (const subject of [trace, await Trace.load(file)]) {
+    for (const subject of [trace, await Trace.load(file), await Trace.load(exported)]) {
       expect(() => expect(subject).not.toHaveMessage(doubtful)).toThrow(reason);
       expect(() => never(doubtful).check(subject)).toThrow(reason);
       expect(subject).not.toHaveMessage(sure);
@@ -130,21 +132,25 @@ test("pika's event goes by the key that a consumer recorded, or else by its exch
   expect(lines(await load([publish, consume]))).toEqual(['shop -> depot order.paid event']);
   expect(lines(keyless)).toEqual(['shop -> depot orders (no routing key) event']);
   expect(keyless).toHaveMessage({ operation: 'orders' }, 1);
+  expect(() => expect(keyless).not.toHaveMessage({ url: 'order.paid' })).toThrow('routing key');
 });
 
-test('each request of a redirect that has one client span goes by its own path', async () => {
-  const [, first] = call('shop>bank GET /old', [0, 9], {}, 302);
-  const [, second] = call('shop>bank GET /new', [10, 19]);
-  const trace = await load([client, first, { ...second, parent: client.id }]);
+test.each([0, 5000, -5000])(
+  'a redirect within one client span keeps its paths and order, with a skew of %i ms',
+  async (skew) => {
+    const [, first] = call('shop>bank GET /old', [skew, skew + 20], {}, 302);
+    const [, second] = call('shop>bank GET /new', [skew + 10, skew + 19]);
+    const trace = await load([client, first, { ...second, parent: client.id }]);
 
-  expect(lines(trace)).toEqual([
-    'shop -> bank GET /old',
-    'bank -> shop GET /old response 302',
-    'shop -> bank GET /new',
-    'bank -> shop GET /new response',
-  ]);
-  expect(trace).toHaveMessage({ operation: 'GET /old' }, 1);
-});
+    expect(lines(trace)).toEqual([
+      'shop -> bank GET /old',
+      'bank -> shop GET /old response 302',
+      'shop -> bank GET /new',
+      'bank -> shop GET /new response',
+    ]);
+    expect(trace).toHaveMessage({ operation: 'GET /old' }, 1);
+  },
+);
 
 test("a call that a proxy rewrote goes by both paths, and by its receiver's contract", async () => {
   const [outer] = call('shop>gateway GET /api/pets/7', [0, 20]);
@@ -152,6 +158,10 @@ test("a call that a proxy rewrote goes by both paths, and by its receiver's cont
   const spans = [outer, { ...inner, parent: outer.id }];
   const trace = await load(spans);
 
+  const exported = save('');
+  await trace.save(exported, { format: 'otlp' });
+
+  expect(await Trace.load(exported)).toHaveMessage({ operation: 'GET /pets/7' }, 1);
   for (const operation of ['GET /api/pets/7', 'GET /api/pets/{id}', 'GET /pets/7', 'GET /pets/{id}'])
     expect(trace).toHaveMessage({ to: 'shelter', operation }, 1);
   expect(await load(spans, { routes: { shelter: ['GET /pets/{name}'] } })).toHaveMessage({
@@ -206,4 +216,20 @@ test.each([
   ["Zipkin's", '[{"traceId":"a1","id":"b2","localEndpoint":{}}]'],
 ])('a file that is %s is refused as that', async (reason, content) => {
   await expect(Trace.load(save(content))).rejects.toThrow(reason);
+});
+
+test('a role that sent spans before a reset still owes one for each answer', async () => {
+  await using receiver = await new SpanReceiver({ exportDelay: 1 }).start();
+  const send = (spans: Sketch[]): Promise<unknown> =>
+    fetch(`${receiver.url}/v1/traces`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: otlp(spans),
+    });
+  await send([client, server]);
+  await receiver.reset();
+  await send(call('shop>bank GET /x', [0, 9], { trace: 'two' }, 502).slice(0, 1));
+  await receiver.settled({ timeout: 1000 });
+
+  expect(() => expect(receiver).not.toHaveMessage({ from: 'bank' })).toThrow('server span is missing');
 });

@@ -164,7 +164,7 @@ export class ArrivingSpans implements SpanSource, SpanSink {
     this.#cancelRewrite = undefined;
     const began = clock.now();
     this.trace.recorder.rewrite((recording) => {
-      const { heard, gaps } = recordSpans(this.#spans, recording, settings);
+      const { heard, gaps } = recordSpans(this.#spans, recording, settings, this.#heard);
       this.#gaps = gaps;
       for (const role of heard) this.#heard.add(role);
       for (const role of heard) this.trace.vocabulary.addParty(role);

@@ -44,6 +44,8 @@ export const OURS = {
   role: 'rehearsal.role',
   operation: 'rehearsal.operation',
   route: 'rehearsal.route',
+  /** One on each line. */
+  otherNames: 'rehearsal.other_names',
   conversation: 'rehearsal.conversation',
   outcome: 'rehearsal.outcome',
   /** The receiver's role, where it has no span. */

@@ -9,7 +9,12 @@ import { sharesClient, type Call } from './find-calls';
 /** With no contract, an interceptor names a call by its method and path. */
 function namesOf(spans: readonly Span[], method?: string, url?: string): Content {
   const stated = ours(spans, OURS.operation);
-  if (stated !== undefined) return { operation: stated, route: ours(spans, OURS.route) };
+  if (stated !== undefined)
+    return {
+      operation: stated,
+      route: ours(spans, OURS.route),
+      otherNames: ours(spans, OURS.otherNames)?.split('\n'),
+    };
   const [service, procedure] = firstOf(spans, procedureOf) ?? [];
   if (service && procedure) {
     const otherNames = [procedure, `${service}/${procedure}`, `POST /${service}/${procedure}`];

@@ -9,11 +9,15 @@ import { SpanForest } from './span-forest';
 import { Timeline } from './timeline';
 import { eventRecord, replyRecord, requestRecord } from './to-records';
 
-/** Adds the messages that the spans tell of. They may come in any order, and more than once. */
+/**
+ * Adds the messages that the spans tell of. They may come in any order, and more than once.
+ * @param heardBefore The roles that are known to send spans, though none of these may be theirs.
+ */
 export function recordSpans(
   spans: Iterable<Span>,
   recording: Recording,
   settings: CastSettings,
+  heardBefore: Iterable<string> = [],
 ): SpanCoverage {
   const forest = new SpanForest(spans);
   const calls = findCalls(forest);
@@ -23,6 +27,7 @@ export function recordSpans(
     timeline: new Timeline(forest, calls, findEvents(forest)),
     earlier,
   };
+  for (const role of heardBefore) scene.cast.heard.add(role);
   const requests = new Map<Call, Message>();
   for (const moment of scene.timeline.moments) {
     if (moment.kind === 'reply') {

@@ -1,5 +1,5 @@
 import { attribute, OURS } from '../span';
-import { isReceiving } from './conventions';
+import { isReceiving, statusOf } from './conventions';
 import { isAnswered, type Call } from './find-calls';
 import type { Events, Publication } from './find-events';
 import { inOneProcess, type SpanForest, type SpanNode } from './span-forest';
@@ -23,6 +23,20 @@ export type Moment = { readonly time: number; readonly conversation: string } & 
 
 const clamp = (time: number, least: number, most: number): number => Math.max(least, Math.min(time, most));
 
+/** For each server span that answered with a redirect, the next one below the same client span. */
+function findRedirects(calls: Iterable<Call>): Map<SpanNode, SpanNode> {
+  const [followers, latest] = [new Map<SpanNode, SpanNode>(), new Map<SpanNode, SpanNode>()];
+  for (const { client, server } of calls) {
+    if (!client || !server) continue;
+    const before = latest.get(client);
+    if (before) followers.set(before, server);
+    const status = statusOf(server.span) ?? 0;
+    if (status >= 300 && status < 400) latest.set(client, server);
+    else latest.delete(client);
+  }
+  return followers;
+}
+
 /** Puts messages in order: causes first, whatever the clocks say, and otherwise by time. */
 export class Timeline {
   readonly moments: Moment[] = [];
@@ -32,12 +46,16 @@ export class Timeline {
   readonly #told = new Set<Publication>();
   /** How many senders of each consumer are known to be placed. */
   readonly #placedSenders = new Map<SpanNode, number>();
+  readonly #followers: ReadonlyMap<SpanNode, SpanNode>;
+  /** For the request that follows a redirect, when that was answered. */
+  readonly #redirectedAt = new Map<SpanNode, number>();
 
   constructor(
     { nodes }: SpanForest,
     private readonly calls: ReadonlyMap<SpanNode, Call>,
     private readonly events: Events,
   ) {
+    this.#followers = findRedirects(calls.values());
     this.#placements = nodes.map(() => undefined);
     for (const node of nodes) if (node.parent === undefined) this.#walk(node, false);
     // Links may run in a circle.
@@ -109,17 +127,23 @@ export class Timeline {
   /** A server span that does not lie within its client's is moved there. */
   #placeServer(
     call: Call,
-    { span }: SpanNode,
-    least: number,
+    server: SpanNode,
+    earliest: number,
     inherited: number,
     conversation: string,
   ): Placement {
+    const least = Math.max(earliest, this.#redirectedAt.get(server) ?? -Infinity);
+    const follower = this.#followers.get(server);
+    // A server span may end well after its reply has left, and the caller has acted on it.
+    const until = inOneProcess(server, follower) ? follower.span.start : Infinity;
+    const span = until < server.span.end ? { ...server.span, end: until } : server.span;
     const client = isAnswered(call) ? this.placementOf(call.client) : undefined;
     const most = client?.end ?? Infinity;
     const fits = span.start + inherited >= least && span.end + inherited <= most;
     const spare = client ? Math.max(0, most - least - (span.end - span.start)) : 0;
     const offset = fits ? inherited : least + Math.floor(spare / 2) - span.start;
     const [start, end] = [clamp(span.start + offset, least, most), clamp(span.end + offset, least, most)];
+    if (follower) this.#redirectedAt.set(follower, end);
     return { start, end, offset, fence: { until: span.end + span.slack, at: end }, conversation };
   }
 

@@ -145,7 +145,7 @@ export function eventRecord(
     fromService: from.service,
     to: ours(own, OURS.to),
     operation: ours(own, OURS.operation) ?? (isKeyless ? url + NO_ROUTING_KEY : url),
-    url,
+    url: isKeyless ? undefined : url,
     answers: linked(OURS.answers),
     stream: stream?.kind === 'request' ? stream : undefined,
     deliveries: deliveries.sort((one, other) => one.time - other.time),
@@ -156,6 +156,6 @@ export function eventRecord(
     time: time / 1000,
     conversation,
     span: own.length > 0 || !sender ? name.id : consumers[0]?.span.id,
-    content: isKeyless ? { otherNames: [url] } : {},
+    content: { otherNames: isKeyless ? [url] : ours(own, OURS.otherNames)?.split('\n') },
   };
 }

@@ -69,7 +69,11 @@ export class SpanWriter {
     const { from, fromService, to, toService, method, url } = stored;
     const reply = this.#replies.get(message);
     const [path, query] = url?.split(/\?(.*)/s) ?? [];
+    const hasCaller = (from ?? fromService) !== undefined;
+    // A server span that nobody sent would vouch for what its service did meanwhile.
+    const isUnheard = hasCaller && message.span !== undefined && toService === undefined;
     const common = this.#common(message, stored, {
+      [OURS.to]: isUnheard ? to : undefined,
       'http.request.method': method,
       'url.path': path,
       'url.query': query,
@@ -80,7 +84,6 @@ export class SpanWriter {
     });
     const end = (reply && this.#times.get(reply)) ?? common.start;
     const error = reply ? (reply.failed ? '' : undefined) : common.error;
-    const hasCaller = (from ?? fromService) !== undefined;
     const client = {
       ...common,
       end,
@@ -89,6 +92,7 @@ export class SpanWriter {
       sender: { role: from, service: fromService },
     } as const;
     if (hasCaller) this.spans.push(client);
+    if (isUnheard) return;
     const id = hasCaller ? this.#newId() : client.id;
     const parentId = hasCaller ? client.id : undefined;
     this.spans.push({ ...client, id, parentId, kind: 'server', sender: { role: to, service: toService } });
@@ -144,6 +148,7 @@ export class SpanWriter {
       attributes: {
         ...attributes,
         [OURS.operation]: operation,
+        [OURS.otherNames]: stored.otherNames?.join('\n'),
         [OURS.outcome]: outcome,
         [OURS.conversation]: conversation,
       },

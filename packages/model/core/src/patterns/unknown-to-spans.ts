@@ -1,5 +1,5 @@
 import { isPlainObject, UsageError } from '@rehearsal/support';
-import { needsBodies } from '../messages/beyond-spans';
+import { needsBodies, NO_ROUTING_KEY } from '../messages/beyond-spans';
 import { HEADER_ITEMS_FIELD } from '../messages/header-items-field';
 import type { Message } from '../messages/message';
 
@@ -33,6 +33,7 @@ export function unknownToSpans(
     );
   if (field === 'url' || field === 'query') {
     if (message.kind === 'request' && message.url === undefined) return unrecorded(field);
+    if (field === 'url' && message.operation?.endsWith(NO_ROUTING_KEY)) return unrecorded('routing key');
     const withheld = withheldIn(message.url).find((name) =>
       field === 'query' && isPlainObject(expected)
         ? expected[name] !== undefined
