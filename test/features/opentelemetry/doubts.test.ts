@@ -7,6 +7,7 @@ import { call, lines, load, otlp, PURCHASE, PURCHASE_LINES, type Sketch } from '
 const [client, server] = call('shop>bank GET /old', [0, 20]);
 const get = (more: Sketch['attributes']): Sketch => ({
   ...client,
+  name: 'GET',
   attributes: { 'http.request.method': 'GET', ...more },
 });
 const RABBIT = { 'messaging.system': 'rabbitmq' };

@@ -12,7 +12,6 @@ import {
   firstOf,
   headersOf,
   hidesRoutingKey,
-  methodOf,
   ours,
   rpcStatusOf,
   statusOf,

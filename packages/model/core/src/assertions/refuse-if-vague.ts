@@ -13,6 +13,9 @@ import {
 } from '../patterns/path-template';
 import { textOf } from '../vocabulary/inquiry';
 
+/** The name of a span that knows no route. */
+const BARE_METHOD = /^(HTTP )?[A-Z]+$/;
+
 /** Throws if any of the messages is in doubt, and lists those. */
 export function refuseDoubtful(doubtful: readonly Message[], problem: string, advice: string): void {
   if (doubtful.length > 0)
@@ -37,9 +40,10 @@ function refuseIfUnnamed(messages: readonly Message[], { operation, ...rest }: M
 function mayBeNamed({ opener }: Message, name: string | undefined): boolean {
   const { kind, method, url, operation = '' } = opener;
   if (kind === 'event') return operation.endsWith(NO_ROUTING_KEY) && !isHttpName(name ?? '');
-  if (method === undefined || url !== undefined) return false;
+  if (url !== undefined) return false;
   if (isHttpName(operation)) return fitTemplate(operation, withUpperCaseMethod(name ?? '')) !== undefined;
-  return name === undefined || methodIn(name)?.toUpperCase() === method;
+  if (name === undefined) return BARE_METHOD.test(operation);
+  return isHttpName(name) && methodIn(name)?.toUpperCase() === method;
 }
 
 function refuseIfPathless(messages: readonly Message[], pattern: MessagePattern): void {
@@ -61,7 +65,7 @@ function refuseIfStatusless(messages: readonly Message[], { status, ...rest }: M
     one.kind !== 'event' &&
     one.answers !== undefined &&
     one.status === undefined &&
-    (one.failed || one.opener.method !== undefined);
+    (one.failed || isHttpName(one.operation ?? '') || BARE_METHOD.test(one.operation ?? ''));
   refuseDoubtful(
     messages.filter((one) => lacksStatus(one) && matchesPattern({ kind: () => true, ...rest }, one)),
     'The spans of these replies have no HTTP status, so they may match',
