@@ -56,3 +56,9 @@ test('the whole conversations of a recording with gaps can be checked, each by i
     ending(1, 'no messages'),
   ]);
 }, 30_000);
+
+test('a diagram of a file that was cut off says so', async () => {
+  const file = save(`${otlp(call('shop>bank GET /x', [0, 9]))}\n{"resourceSpans":[`);
+
+  expect(await endsOf(['report', file, '--mermaid'])).toEqual([ending(0, 'was cut off')]);
+}, 30_000);

@@ -75,6 +75,8 @@ export const report = defineCommand({
       if (trace === undefined || stored.length > 1) throw new UsageError('--mermaid takes one trace file.');
       if ((flags.out ?? flags.model ?? flags.rules) !== undefined)
         throw new UsageError('--mermaid only prints the messages, so it takes no --out, --model or --rules.');
+      if (trace.incomplete)
+        terminal.note(trace.missingSpans ?? 'The trace file was cut off, so messages may be missing.');
       const mermaid = toMermaid(trace);
       terminal.result({ mermaid }, () => mermaid);
       return EXIT.success;
