@@ -79,3 +79,19 @@ test("npm's script is read", async () => {
     'roles.local.address: another program listens',
   );
 });
+
+test('a script that sets NODE_OPTIONS anew is not taken for Node, and one that adds to it is', async () => {
+  const setting = (value: string): ServiceOptions => ({
+    ...hidden,
+    command: ['sh', '-c', `NODE_OPTIONS="${value}" exec node "$CALLER"`],
+  });
+  const local = `localhost:${stranger.port}`;
+  await expect(shopWith(setting('--no-warnings'), { local }).enact()).rejects.toThrow(
+    "drops the run's preload",
+  );
+  await using stripped = await shopWith(setting('--no-warnings'), { web: PARTNERS.web }).enact();
+  expect(() => expect(stripped).not.toHaveMessage({ from: 'shop' })).toThrow("drops the run's preload");
+
+  await using run = await shopWith(setting('--no-warnings $NODE_OPTIONS'), { local }).enact();
+  await expectToReach(run, 'fetch', `http://${local}`, 'local');
+});

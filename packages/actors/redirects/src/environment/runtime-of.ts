@@ -2,8 +2,11 @@ import { open, stat } from 'node:fs/promises';
 import path from 'node:path';
 import type { Program } from './program';
 
-/** `preloaded` is Node or Python, whose every connection is led. Of `other`, only what takes the proxy is. */
-export type Runtime = 'Java' | 'Go' | 'other' | 'preloaded';
+/**
+ * `preloaded` is Node or Python, whose every connection is led, and `stripped` is one of those whose command drops the
+ * preload. Of that and of `other`, only what takes the proxy is led.
+ */
+export type Runtime = 'Java' | 'Go' | 'other' | 'preloaded' | 'stripped';
 
 /** Where a command starts several, the first of these counts. */
 const NAMES: readonly (readonly [Runtime, RegExp])[] = [
@@ -13,11 +16,14 @@ const NAMES: readonly (readonly [Runtime, RegExp])[] = [
   ['preloaded', /^(node|nodejs|npm|npx|yarn|pnpm|tsx|ts-node|nodemon|nest|next)$/],
   ['preloaded', /^(python|pypy|uv|poetry|pipenv|flask|uvicorn|gunicorn|celery)[\d.]*$/],
 ];
+export const STRIPPED =
+  "drops the run's preload, by setting NODE_OPTIONS or PYTHONPATH anew or by an option such as python -I";
 const PACKAGE_MANAGERS = /^(npm|yarn|pnpm)$/;
 /** What they start stands among their arguments. */
 const WRAPPERS = /^(sh|bash|dash|zsh|env|cmd|nice|nohup|timeout|setsid|stdbuf)$/;
 /** Go's linker leaves one of these near an end of the file: its build id, or the name of a section. */
 const GO_MARKS = ['\xff Go build ID:', '\x04\0\0\0Go\0\0', '.go.buildinfo\0', '__go_buildinfo\0'];
+const COMMENTS = /(^|\s)#.*|\b(echo|printf)\b[^;&|\n]*/g;
 const SAMPLE = 65_536;
 
 function nameOf(word: string): string {
@@ -25,7 +31,7 @@ function nameOf(word: string): string {
 }
 
 function wordsOf(script: string): string[] {
-  return script.replace(/(^|\s)#.*|\b(echo|printf)\b[^;&|\n]*/g, ' ').split(/[\s;&|()"'`]+/);
+  return script.replace(COMMENTS, ' ').split(/[\s;&|()"'`]+/);
 }
 
 /** Undefined if it is no file that can be read. */
@@ -66,11 +72,21 @@ async function packageScripts(names: readonly string[], { cwd = '' }: Program): 
   }
 }
 
-/** The words of a script that may name what it starts. Only a shell's is read past its first line. */
-function startedBy(script: string, word: string): string[] {
+/** The part of a script that may name what it starts. Only a shell's is read past its first line. */
+function startedBy(script: string, word: string): string {
   const interpreter = /^#!(.*)/.exec(script)?.[1]?.trim().split(/\s+/) ?? [];
   const isShell = interpreter.some((one) => nameOf(one).endsWith('sh')) || word.endsWith('.sh');
-  return isShell ? wordsOf(script) : interpreter;
+  return isShell ? script : interpreter.join(' ');
+}
+
+function dropsPreload(script: string): boolean {
+  const settings = script
+    .replace(COMMENTS, ' ')
+    .matchAll(/\b(NODE_OPTIONS|PYTHONPATH)=((?:"[^"]*"|'[^']*'|[^\s"'])*)/g);
+  return (
+    [...settings].some(([, name = '', value = '']) => !value.includes(name)) ||
+    /\bpython[\d.]*( +-[A-Za-z]+)*? +-[BOqsu]*[IES]|\benv +-i\b/.test(script.replace(COMMENTS, ' '))
+  );
 }
 
 /** As far as the command shows it, and the scripts that it names. */
@@ -79,6 +95,7 @@ export async function runtimeOf(program: Program): Promise<Runtime> {
   const inner = WRAPPERS.test(nameOf(first)) ? rest.flatMap((word) => [word, ...wordsOf(word)]) : [];
   const words = new Set([first, ...inner]);
   const found = new Set<Runtime>();
+  let isStripped = dropsPreload(program.command.join(' '));
   for (const word of words) {
     const [named] = NAMES.find(([, pattern]) => pattern.test(nameOf(word))) ?? [];
     const content = named || word === '' ? '' : ((await contentOf(word, program)) ?? '');
@@ -87,9 +104,11 @@ export async function runtimeOf(program: Program): Promise<Runtime> {
     // The system's own scripts, such as ldd, name much that they never start.
     const isOwn = word === first || /[\\/]|\.sh$/.test(word);
     const more = PACKAGE_MANAGERS.test(nameOf(word))
-      ? (await packageScripts([...rest, ...words], program)).flatMap(wordsOf)
+      ? (await packageScripts([...rest, ...words], program)).join('\n')
       : startedBy(isOwn ? content : '', word);
-    for (const one of more) words.add(one);
+    for (const one of wordsOf(more)) words.add(one);
+    isStripped ||= dropsPreload(more);
   }
-  return NAMES.find(([runtime]) => found.has(runtime))?.[0] ?? 'other';
+  const [runtime = 'other'] = NAMES.find(([one]) => found.has(one)) ?? [];
+  return runtime === 'preloaded' && isStripped ? 'stripped' : runtime;
 }

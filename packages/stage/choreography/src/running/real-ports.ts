@@ -1,7 +1,14 @@
 import type { Socket } from 'node:net';
 import type { Trace } from '@rehearsal/core';
 import { LOOPBACKS, PortTurn, probe, SocketOwners } from '@rehearsal/deployers';
-import { isLoopbackHost, listenToHandOver, plainHost, type Place, type Runtime } from '@rehearsal/redirects';
+import {
+  isLoopbackHost,
+  listenToHandOver,
+  plainHost,
+  STRIPPED,
+  type Place,
+  type Runtime,
+} from '@rehearsal/redirects';
 import { codeOf, messageOf } from '@rehearsal/support';
 import type { Listener } from '@rehearsal/transport';
 import type { Player } from '../definition/cast';
@@ -23,6 +30,10 @@ export interface RealPortSurroundings {
 export type Runtimes = ReadonlyMap<Player, Runtime>;
 
 const TAKEN = 'another program has that port';
+const WHY_DIRECT: Partial<Record<Runtime, string>> = {
+  Java: 'is a Java program, whose channels take no proxy, as in Netty and Lettuce',
+  stripped: STRIPPED,
+};
 
 function portOf({ service }: Player): number | undefined {
   return service.options.port;
@@ -98,7 +109,7 @@ export class RealPorts {
     }
     const holders = [...runtimes.keys()].filter((player) => portOf(player) === address.port);
     const callers = callersOf(address, runtimes).map(([, runtime]) => runtime);
-    const unmoved = holders.find((player) => ['Go', 'Java'].includes(runtimes.get(player) ?? ''));
+    const unmoved = holders.find((player) => ['Go', 'Java', 'stripped'].includes(runtimes.get(player) ?? ''));
     if (unmoved) this.#refuseGo(address, runtimes, `"${unmoved.name}" listens there itself`);
     const areMoved = holders.every((player) => runtimes.get(player) === 'preloaded');
     return !unmoved && (callers.includes('Go') || (callers.length > 0 && areMoved));
@@ -120,9 +131,7 @@ export class RealPorts {
     const [caller, runtime] = callersOf(address, runtimes)[0] ?? [];
     if (caller === undefined || this.#isAllowed(address)) return;
     const why =
-      runtime === 'Java'
-        ? 'is a Java program, whose channels take no proxy, as in Netty and Lettuce'
-        : 'is not known to be Node or Python, so it may take no proxy';
+      WHY_DIRECT[runtime ?? 'other'] ?? 'is not known to be Node or Python, so it may take no proxy';
     throw site.error(
       `another program listens at ${host}:${port}, and "${caller.name}" could reach it unrecorded: it ${why}. ` +
         `Free the port. If its clients do take the proxy, as JDBC drivers do, add network: { allow: ['${host}:${port}'] }.`,

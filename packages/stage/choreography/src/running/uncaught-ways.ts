@@ -1,5 +1,5 @@
 import type { Vocabulary } from '@rehearsal/core';
-import { isLoopbackHost, plainHost, type Runtime, type Switchboard } from '@rehearsal/redirects';
+import { isLoopbackHost, plainHost, STRIPPED, type Runtime, type Switchboard } from '@rehearsal/redirects';
 import type { Definition } from '../definition/definition';
 import type { FixedAddress } from '../definition/fixed-address';
 import { callerOf } from '../definition/reference';
@@ -43,6 +43,7 @@ function whyUncaught(
       ? undefined
       : 'may take no proxy to a port at which the run cannot listen';
   if (runtime === 'Java') return undefined;
+  if (runtime === 'stripped') return STRIPPED;
   if (owner.kind === 'broker') return 'is not Node, Python or Java, so its plain TCP is not caught';
   return runtime === 'other'
     ? 'is not Node, Python, Java or Go, and has made no call through http_proxy'
