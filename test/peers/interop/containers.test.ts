@@ -99,6 +99,12 @@ describe('a system of containers, a mock and a process, by Compose v2', () => {
     );
   });
 
+  test("a look-up of a container's own name is no call", async () => {
+    expect(await ask(run, 'shop', 'resolve')).toBe('failed: ENOTFOUND');
+
+    run.verify();
+  });
+
   test('an allowed host, and an allowed port of a container, are reached unrecorded', async () => {
     const [cache = ''] = await podman(
       'ps',

@@ -1,16 +1,31 @@
 import { chmodSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import type { ComposeService } from '@rehearsal/compose';
 import { ANY_PORT, isLoopbackHost, plainHost, readAllowList, type Place } from '@rehearsal/redirects';
 import { RefusedCalls } from '../running/refused-calls';
 import type { ContainerSurroundings } from './surroundings';
 
 const THIS_MACHINE = /^(host|gateway)\.(docker|containers)\.internal$|^host-gateway$/;
 const REVERSE_LOOK_UP = /\.(in-addr|ip6)\.arpa$/;
+/** A container's host name, unless it is given one. */
+const CONTAINER_ID = /^[\da-f]{12}$/;
 /** As in `_mongodb._tcp.db.example`. */
 const SERVICE_LABELS = /^(_[^.]*\.)+/;
 
 function isHere(host: string): boolean {
   return THIS_MACHINE.test(host) || isLoopbackHost(plainHost(host));
+}
+
+/** The container that dials or looks up. */
+export interface Caller {
+  readonly name: string;
+  readonly service: ComposeService | undefined;
+}
+
+/** Servers ask for their callers' names and for their own, which is no call. */
+function isHarmless(host: string, { service }: Caller): boolean {
+  const isOwn = host === service?.hostname?.toLowerCase() || CONTAINER_ID.test(host);
+  return isOwn || isHere(host) || REVERSE_LOOK_UP.test(host);
 }
 
 /**
@@ -62,12 +77,18 @@ export class Border {
   }
 
   /** Notes a refusal. */
-  async mayLookUp(name: string, caller: () => Promise<string>): Promise<boolean> {
+  async mayLookUp(name: string, whoAsks: () => Promise<Caller>): Promise<boolean> {
     const host = name.replace(SERVICE_LABELS, '');
     if (this.#known.has(host) || THIS_MACHINE.test(host) || this.allows(host)) return true;
-    // Servers ask for their callers' names, which is no call.
-    if (!REVERSE_LOOK_UP.test(host) && !isHere(host))
-      this.refused.add(await caller(), { host, port: ANY_PORT });
+    const caller = await whoAsks();
+    if (!isHarmless(host, caller) && !this.#isInHostsFile(host, caller))
+      this.refused.add(caller.name, { host, port: ANY_PORT });
     return false;
+  }
+
+  /** Such a name is still looked up for the kind of address that the file lacks. */
+  #isInHostsFile(host: string, { service }: Caller): boolean {
+    const entries = service?.extraHosts ?? [];
+    return entries.some((one) => plainHost(one.host) === host && this.keepsHost(one.host, one.address));
   }
 }

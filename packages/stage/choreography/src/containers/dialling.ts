@@ -3,7 +3,7 @@ import { hostToDial } from '@rehearsal/http';
 import { Listener } from '@rehearsal/transport';
 import type { Player } from '../definition/cast';
 import { LOOPBACK } from '../nodes/launch';
-import type { Border } from './border';
+import type { Border, Caller } from './border';
 import type { ContainerNode } from './container-node';
 import type { Routing } from './relays';
 import type { ContainerSurroundings } from './surroundings';
@@ -26,9 +26,14 @@ export function routing(
         throw new RangeError('It is another.');
       }),
     ).catch(() => undefined);
-  const nameAt = async (from: string): Promise<string> => {
+  const callerAt = async (from: string): Promise<Caller> => {
     const node = await nodeAt(from);
-    return node ? (senders.get(node)?.name ?? node.container.plan.name) : 'a container';
+    if (node === undefined) return { name: 'a container', service: undefined };
+    const { name, from: source } = node.container.plan;
+    return {
+      name: senders.get(node)?.name ?? name,
+      service: typeof source === 'string' ? undefined : source,
+    };
   };
   const { host = LOOPBACK } = network;
   return {
@@ -43,14 +48,14 @@ export function routing(
     async stray(from, hosts, port) {
       const [first = ''] = hosts;
       if (!hosts.some((one) => border.allows(one, port)))
-        return void border.refused.add(await nameAt(from), { host: first, port });
+        return void border.refused.add((await callerAt(from)).name, { host: first, port });
       const owner = [...senders.keys()].find(
         ({ container, isRunning }) => isRunning && container.plan.ownHosts.includes(first),
       );
       const inside = await owner?.container.address();
       return inside === undefined ? undefined : { host: inside, port, isInside: true };
     },
-    mayLookUp: (from, name) => border.mayLookUp(name, () => nameAt(from)),
+    mayLookUp: (from, name) => border.mayLookUp(name, () => callerAt(from)),
     told: (port) => ({ host: host === '0.0.0.0' || host === '::' ? LOOPBACK : host, port }),
     onDeath: (error) => journal.noteDeath('relay', error),
   };
