@@ -265,7 +265,13 @@ describe('by podman-compose', () => {
 
     child.kill('SIGKILL');
 
-    for (let tries = 0; tries < 100 && (await ofRuns()).length > before.length; tries++) await sleep(100);
+    // podman fails to list its images while one of them is being removed.
+    const hasMore = (): Promise<boolean> =>
+      ofRuns().then(
+        ({ length }) => length > before.length,
+        () => true,
+      );
+    for (let tries = 0; tries < 100 && (await hasMore()); tries++) await sleep(100);
     expect(await ofRuns()).toEqual(before);
   });
 });
