@@ -99,6 +99,13 @@ describe('a system of containers, a mock and a process, by Compose v2', () => {
     );
   });
 
+  test('names are judged over TCP too', async () => {
+    expect(await ask(run, 'shop', 'overTcp', 'stock')).toMatch(/^[\d.]+ +STREAM stock/);
+    expect(await ask(run, 'shop', 'overTcp', 'tracker.test')).toBe('none\n');
+
+    expect(() => run.verify()).toThrow('"shop" tried to reach tracker.test,');
+  });
+
   test("a look-up of a container's own name is no call", async () => {
     expect(await ask(run, 'shop', 'resolve')).toBe('failed: ENOTFOUND');
 

@@ -78,7 +78,9 @@ export async function serveNames(judge: Judge): Promise<void> {
     onMessages(socket.on('error', ignore), (query) => {
       void take(query, socket.remoteAddress ?? '', reply, () => {
         const onward = connect({ host: engine, port: PORT, timeout: PATIENCE });
-        onward.on('error', ignore).on('timeout', () => onward.destroy());
+        // Over TCP, a resolver waits for as long as the connection is open.
+        const giveUp = (): void => [onward, socket].forEach((one) => one.destroy());
+        for (const event of ['error', 'timeout', 'end']) onward.on(event, giveUp);
         onMessages(onward, (bytes) => (onward.destroy(), reply(bytes)));
         onward.write(framed(query));
       });
