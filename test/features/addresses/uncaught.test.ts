@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { Service, type ServiceOptions } from 'choreo-rehearsal';
+import { never, Service, type ServiceOptions } from 'choreo-rehearsal';
 import 'choreo-rehearsal/jest';
 import { freePort } from '@rehearsal/deployers';
 import { expectToReach, NODE_CALLER, PARTNERS, shopWith, useBystander } from './system';
@@ -25,6 +25,9 @@ test('no negation passes for what a function may send to a fixed address', async
     expect(() => expect(run).not.toHaveMessage(pattern)).toThrow(reason);
   expect(() => expect(run.mock('web')).not.toHaveMessage({ method: 'GET' })).toThrow(reason);
   expect(() => expect(run.edge('shop', 'web').trace).not.toHaveMessage({})).toThrow(reason);
+  await expect(async () => expect(run).toSatisfyRule(never({ from: 'shop', to: 'web' }))).rejects.toThrow(
+    reason,
+  );
   expect(run).not.toHaveMessage({ to: 'shop' });
   expect(run).not.toHaveMessage({ from: 'shop', to: 'plain' });
 });

@@ -50,6 +50,12 @@ function whyUncaught(
     : undefined;
 }
 
+function remedyFor({ runtime }: Dialler, owner: string): string {
+  const given = `Have it take \${${owner}.url} from its "env"`;
+  if (runtime === 'stripped') return `${given}, or move that setting there.`;
+  return runtime === undefined ? `${given}, or run it as a command.` : `${given}.`;
+}
+
 /** Tells the trace who may dial a fixed address past the run, so that no negation passes for that. */
 export function noteUncaughtWays(vocabulary: Vocabulary, scene: Scene): void {
   const { definition, started, diallers, realPorts } = scene;
@@ -72,7 +78,7 @@ export function noteUncaughtWays(vocabulary: Vocabulary, scene: Scene): void {
           (isCall || isLoopback) && dialler.hasLed?.[isLoopback ? 'loopback' : 'other'] === true,
         reason:
           `"${player.name}" ${why}. What it sends to ${host}:${port} may not be seen, so it cannot be ruled out. ` +
-          `Give it \${${owner.name}.url} in its "env"${dialler.runtime ? '' : ', or run it as a command'}.`,
+          remedyFor(dialler, owner.name),
       });
     }
   }
