@@ -78,3 +78,15 @@ test('up refuses an unknown role with 2', async () => {
     stderr: expect.stringContaining('Did you mean "shop"?'),
   });
 });
+test('up tells of a refused call, though the service keeps quiet about it', async () => {
+  const quiet = path.join(folder, 'quiet.json');
+  const program = `fetch('http://licences.test/').catch(() => http.createServer().listen(process.env.PORT, '127.0.0.1'))`;
+  const services = { shop: { command: [process.execPath, '-e', program] } };
+  writeFileSync(
+    quiet,
+    JSON.stringify({ version: 1, roles: { shop: { address: 'shop.test:80' } }, services }),
+  );
+  const up = await serving('up', quiet);
+
+  expect((await up.stop('SIGINT')).stderr).toContain('"shop" tried to reach licences.test:80');
+});

@@ -53,6 +53,11 @@ export class Journal {
     this.#add({ time: clock.now(), service, text, isOutput: false });
   }
 
+  /** For one who follows a run that is never verified, as at the command line. */
+  announce(service: string, text: string): void {
+    this.onOutput?.(service, text);
+  }
+
   noteDeath(service: string, error: Error): void {
     this.trace.redactor.error(error);
     this.noteEvent(service, 'died');

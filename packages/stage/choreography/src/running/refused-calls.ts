@@ -31,6 +31,7 @@ export class RefusedCalls {
       const event = `was refused a call to ${name}, which the choreography does not name`;
       this.#byReason.set(reason, { service, event, reason, isReported: false });
       this.journal.noteEvent(service, event);
+      this.journal.announce(service, reason);
     }
     return reason;
   }
