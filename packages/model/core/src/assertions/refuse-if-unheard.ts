@@ -70,7 +70,8 @@ function refuseIfDisguised(
 }
 
 /** Throws if a message may match by a role that sent no spans, and so is nameless or unseen. */
-export function refuseIfUnheard({ vocabulary, messages }: Trace, pattern: MessagePattern): void {
+export function refuseIfUnheard(trace: Trace, pattern: MessagePattern): void {
+  const { vocabulary, messages } = trace;
   const heard = vocabulary.heardInSpans;
   if (heard === undefined) return;
   refuseIfVague(messages, pattern);
