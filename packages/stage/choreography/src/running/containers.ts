@@ -98,7 +98,7 @@ export class Containers implements Part {
   }
 
   /** Gives a service that runs from source the environment of the container whose place it takes. */
-  inherit(plan: ServicePlan, _port: number, launch: Launch): Launch {
+  inherit(plan: ServicePlan, launch: Launch): Launch {
     const { container } = plan.player.service.options;
     if (container === undefined || plan.isContainer || this.#project === undefined) return launch;
     return inheritEnvironment(serviceIn(this.#project, container, plan.player.site), plan, launch);

@@ -62,7 +62,7 @@ export class Stage {
     const { allow = [], ...network } = { ...definition.options.network, ...options.network };
     const { tls: targetTls, limits } = options.contracts ?? {};
     const trace = (this.trace = new Trace(definition.options.trace));
-    const journal = (this.journal = new Journal(trace, options.onOutput));
+    const journal = (this.journal = new Journal(trace, options.onLine));
     const casting = (this.#casting = castRun(definition, options.mock));
     introduceCast(trace.vocabulary, definition, casting);
     enlist({ plan: faults, trace, tester: definition.tester });
@@ -77,11 +77,7 @@ export class Stage {
     const factory = new NodeFactory({
       ...{ definition, trace, journal, containers },
       launch: (plan, port) =>
-        this.#fixedAddresses.redirect(
-          plan,
-          port,
-          containers.inherit(plan, port, fillLaunch(plan, port, this)),
-        ),
+        this.#fixedAddresses.redirect(plan, port, containers.inherit(plan, fillLaunch(plan, port, this))),
     });
     const servers = (this.#servers = new Servers({ definition, trace, journal, containers }));
     this.dependencies = new Dependencies(definition, casting.started, servers, journal, network);
