@@ -32,17 +32,6 @@ test('up prints the addresses and the messages, records them, and leaves no proc
   expect((await Trace.load(out)).length).toBe(4);
 });
 
-test('up tells of a call to a host that the descriptor does not name', async () => {
-  const file = path.join(folder, 'fixed.json');
-  const program = `fetch('http://tax.test/').catch(() => require(${JSON.stringify(RELAY)}))`;
-  const services = { shop: { command: [process.execPath, '-e', program] } };
-  writeFileSync(file, JSON.stringify({ version: 1, roles: { shop: { address: 'shop:80' } }, services }));
-
-  const { stderr } = await (await serving('up', file)).stop('SIGINT');
-
-  expect(stderr).toMatch('shop was refused a call to tax.test:80');
-});
-
 test('up ends with 1 when a service dies', async () => {
   const up = await serving('up', descriptor);
 

@@ -8,5 +8,5 @@ export interface EnactOptions extends StageOptions {
 
 export const ENACT_OPTION_NAMES = [
   ...(['mock', 'services', 'setUp', 'beforeStart', 'deployer', 'network', 'contracts'] as const),
-  ...(['dependencies', 'onLine', 'signal'] as const),
+  ...(['dependencies', 'onOutput', 'signal'] as const),
 ] satisfies (keyof EnactOptions)[];

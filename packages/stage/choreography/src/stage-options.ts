@@ -17,8 +17,8 @@ export interface StageOptions extends Changes {
   readonly network?: Network | undefined;
   /** For reading the contracts. Its `tls` also serves for reaching services over HTTPS. */
   readonly contracts?: ContractOptions | undefined;
-  /** @internal Hears every line that a service prints, and what happens to it, each after the service's name. */
-  readonly onLine?: ((line: string) => void) | undefined;
+  /** @internal Hears every line that a service prints. */
+  readonly onOutput?: ((service: string, line: string) => void) | undefined;
   /** @internal Calls the start off: what has been started is stopped, and the start rejects. */
   readonly signal?: AbortSignal | undefined;
 }

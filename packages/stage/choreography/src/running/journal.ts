@@ -27,7 +27,7 @@ export class Journal {
 
   constructor(
     private readonly trace: Trace,
-    private readonly onLine: ((line: string) => void) | undefined,
+    private readonly onOutput: ((service: string, line: string) => void) | undefined,
   ) {}
 
   get deaths(): readonly Error[] {
@@ -40,18 +40,17 @@ export class Journal {
 
   noteOutput(service: string, text: string): void {
     this.#add({ time: clock.now(), service, text, isOutput: true });
-    if (this.onLine === undefined) return;
+    if (this.onOutput === undefined) return;
     if (!this.#printers.has(service))
       this.#printers.set(
         service,
         lineRedactor(() => this.trace.redactor),
       );
-    this.onLine(`${service} | ${this.#printers.get(service)?.(text) ?? ''}`);
+    this.onOutput(service, this.#printers.get(service)?.(text) ?? '');
   }
 
   noteEvent(service: string, text: string): void {
     this.#add({ time: clock.now(), service, text, isOutput: false });
-    this.onLine?.(this.trace.redactor.text(`${service} ${text}`));
   }
 
   /** For one who follows a run that is never verified, as at the command line. */

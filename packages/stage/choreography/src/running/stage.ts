@@ -62,7 +62,7 @@ export class Stage {
     const { allow = [], ...network } = { ...definition.options.network, ...options.network };
     const { tls: targetTls, limits } = options.contracts ?? {};
     const trace = (this.trace = new Trace(definition.options.trace));
-    const journal = (this.journal = new Journal(trace, options.onLine));
+    const journal = (this.journal = new Journal(trace, options.onOutput));
     const casting = (this.#casting = castRun(definition, options.mock));
     introduceCast(trace.vocabulary, definition, casting);
     enlist({ plan: faults, trace, tester: definition.tester });

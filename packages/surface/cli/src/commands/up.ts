@@ -35,10 +35,10 @@ export const up = defineCommand({
         { fallback: 'sample' } as const,
       ]),
     );
-    const onLine = (line: string): void => terminal.note(line);
+    const onOutput = (service: string, line: string): void => terminal.note(`${service} | ${line}`);
     const stopped = terminal.untilStopped();
     const signal = terminal.stopSignal();
-    const starting = choreography.enact({ mock, signal, onLine: flags.quiet ? undefined : onLine });
+    const starting = choreography.enact({ mock, signal, onOutput: flags.quiet ? undefined : onOutput });
     const run = await asBadInput(starting).catch((error: unknown) => {
       if (!signal.aborted) throw error;
     });
