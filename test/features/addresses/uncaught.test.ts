@@ -50,7 +50,7 @@ test('an unknown runtime is believed once it has taken the proxy', async () => {
     'has made no call through http_proxy',
   );
 
-  await expectToReach(run, 'curl', 'http://web.test', 'web');
+  await expectToReach(run, 'proxy', 'http://web.test', 'web');
   await run.reset();
   expect(run).not.toHaveMessage({ from: 'shop' });
 });
@@ -62,7 +62,7 @@ test('an unknown runtime is not started beside another program at a named port, 
   );
 
   await using run = await shopWith(hidden, { local }, { network: { allow: [local] } }).enact();
-  await expectToReach(run, 'curl', `http://${local}`, 'local');
+  await expectToReach(run, 'proxy', `http://${local}`, 'local');
 });
 
 test('a script that starts Node is known for that', async () => {

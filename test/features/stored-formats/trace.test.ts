@@ -46,3 +46,14 @@ test('a trace file of version 1 with frames and trailers opens', async () => {
   ]);
   expect(plain?.stream).toBe(tick?.stream);
 });
+
+test('a trace file of version 1 that was made from spans opens, and still has no bodies', async () => {
+  const trace = await Trace.load(path.join(__dirname, 'fixtures/trace-1-spans.jsonl'));
+
+  expect(trace.filter({ from: 'shop-api' }).messages).toMatchObject([
+    { to: 'bank.test', operation: 'POST /charges/17' },
+    { operation: 'order.paid', deliveries: [{ to: 'depot' }] },
+  ]);
+  expect(trace.incomplete).toBe(false);
+  expect(() => trace.filter({ body: { amount: 1 } })).toThrow('no bodies');
+});
