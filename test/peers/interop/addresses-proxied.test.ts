@@ -88,7 +88,16 @@ test("no negation passes for a Go program's events at a named host", async () =>
   expect(() => expect(run).not.toHaveMessage({ from: 'shop', kind: 'event' })).toThrow(
     'its plain TCP is not caught',
   );
-  expect(run).not.toHaveMessage({ from: 'shop', to: 'web' });
+});
+
+test("a negation about a Go program's calls passes only once its transport has taken the proxy", async () => {
+  await using run = await shopWith({ command: [binary] }, PARTNERS).enact();
+  const deny = () => expect(run).not.toHaveMessage({ from: 'shop', to: 'web' });
+  expect(deny).toThrow('has made no call through http_proxy');
+
+  await expectToReach(run, 'go', 'http://catalogue.test:18080', 'catalogue');
+
+  deny();
 });
 
 test('a Go program reaches a Node service that has been moved from its port, and not one that cannot be', async () => {

@@ -45,9 +45,8 @@ function whyUncaught(
   if (runtime === 'Java') return undefined;
   if (runtime === 'stripped') return STRIPPED;
   if (owner.kind === 'broker') return 'is not Node, Python or Java, so its plain TCP is not caught';
-  return runtime === 'other'
-    ? 'is not Node, Python, Java or Go, and has made no call through http_proxy'
-    : undefined;
+  // Go's default transport takes the proxy, but one that a program has made itself does not.
+  return 'is not Node, Python or Java, and has made no call through http_proxy';
 }
 
 function remedyFor({ runtime }: Dialler, owner: string): string {
