@@ -10,7 +10,7 @@ roles:
   # No service plays it, so it is always mocked.
   mail: { address: 'https://mail.example' }
 
-# Each command runs in its container's place, with that container's environment. Delete one to run the container.
+# Each command runs in its container's place, with that container's environment. So the tests need no engine.
 services:
   desk:
     container: desk
@@ -27,6 +27,7 @@ services:
 
 dependencies:
   db:
+    container: db
     address: db:5432
     command: sh db/serve.sh ${folder}
     env: { PGHOST: '${host}', PGPORT: '${port}', PGUSER: library, PGDATABASE: library }
