@@ -41,7 +41,8 @@ function config(
   ];
   const result = spawnSync(COMPOSE, [...flags, 'config', '--format', 'json'], {
     cwd: folder,
-    env: { ...environment },
+    // As a shell would, so that a folder behind a link keeps its name.
+    env: { ...environment, PWD: folder },
     encoding: 'utf8',
   });
   if (result.error) throw new Error(`Run .ci/install-compose first: ${result.error.message}`);
