@@ -4,16 +4,14 @@ import { rm, writeFile } from 'node:fs/promises';
 import type { Socket } from 'node:net';
 import path from 'node:path';
 import type { ComposeProject } from '@rehearsal/compose';
-import { redactOutput, type Redactor } from '@rehearsal/core';
-import { Watchdog } from '@rehearsal/deployers';
+import type { Redactor } from '@rehearsal/core';
+import { endOfOutput, Watchdog } from '@rehearsal/deployers';
 import { entryFile, indent, makeTemporaryFolder, ProcessError, TaskQueue } from '@rehearsal/support';
 import type { Tools } from './find-tools';
 import { learnSecrets } from './learn-secrets';
 import { checkIsMovable, containerName, serviceName, writeOverride, type ContainerPlan } from './override';
 import { runProgram, type Outcome } from './run-program';
 import { RUN_LABEL, sweep } from './sweep';
-
-const LINES_SHOWN = 20;
 
 export interface ProjectOptions {
   readonly tools: Tools;
@@ -93,11 +91,7 @@ export class Project {
   failure(whatHappened: string, output: readonly string[]): ProcessError {
     if (this.isOver) return new ProcessError('The run was stopped while its containers were starting.');
     const lines = output.filter(Boolean).map((text) => ({ text }));
-    const tail = redactOutput(lines, this.options.redactor)
-      .slice(-LINES_SHOWN)
-      .map(({ text }) => text);
-    const said = tail.length === 0 ? '' : `\n\nThe end of its output:\n${indent(tail.join('\n'))}`;
-    return new ProcessError(`${whatHappened}.${said}`);
+    return new ProcessError(`${whatHappened}.${endOfOutput(lines, this.options.redactor)}`);
   }
 
   /** Calls off the commands that are under way, and any that would follow. */

@@ -73,3 +73,18 @@ export async function freePort(): Promise<number> {
   clock.after(HOLD, () => reservation.release(), { keepAlive: false });
   return reservation.port;
 }
+
+/** The ports of one owner, which gives them all back at once. */
+export class ReservedPorts {
+  readonly #reservations: PortReservation[] = [];
+
+  async take(): Promise<number> {
+    const reservation = await reservePort();
+    this.#reservations.push(reservation);
+    return reservation.port;
+  }
+
+  release(): void {
+    for (const reservation of this.#reservations.splice(0)) reservation.release();
+  }
+}

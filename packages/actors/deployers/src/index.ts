@@ -1,11 +1,12 @@
 export type { Deployer } from './deployer';
-export { freePort, reservePort, takenLoopbacks, type PortReservation } from './free-port';
+export { freePort, ReservedPorts, reservePort, takenLoopbacks, type PortReservation } from './free-port';
 export { KubernetesDeployer, type KubernetesDeployerOptions } from './kubernetes/kubernetes-deployer';
 export { LocalDeployer, type DeployedNode, type LocalDeployerOptions } from './local-deployer';
 export { LOOPBACKS } from './loopback';
 export { PortTurn } from './port-turn';
+export { endOfOutput } from './process/end-of-output';
 export { LocalProcess, type LocalProcessOptions } from './process/local-process';
-export { findListener, probe, type Readiness, type ReadinessCheck } from './process/readiness';
+export { findListener, isWantedLine, probe, type Readiness, type ReadinessCheck } from './process/readiness';
 export { Watchdog } from './process/watchdog';
 export { runToEnd } from './process/run-to-end';
 export { SocketOwners } from './sockets/socket-owners';

@@ -4,6 +4,6 @@ export { javaProperty, type Environment, type Program } from './environment/prog
 export { RunFiles } from './environment/run-files';
 export { runtimeOf, STRIPPED, type Runtime } from './environment/runtime-of';
 export { Switchboard } from './switchboard';
-export { ANY_PORT, authorityOf, isLoopbackHost, plainHost, type Place } from './table';
+export { ANY_PORT, authorityOf, isAllowed, isLoopbackHost, plainHost, type Place } from './table';
 export { certify, type RunCertificates } from './trust/authority';
 export { Trust, type TrustFiles } from './trust/trust';

@@ -49,6 +49,12 @@ export function authorityOf({ host, port }: Place): string {
   return `${host.includes(':') ? `[${host}]` : host}:${port}`;
 }
 
+export function isAllowed(allowed: readonly Place[], { host, port }: Place): boolean {
+  return allowed.some(
+    (one) => one.host === host && (one.port === port || one.port === ANY_PORT || port === ANY_PORT),
+  );
+}
+
 /** What becomes of a connection to this place, and where it goes. */
 export function decide(table: RedirectTable, dialled: Place): Verdict {
   const { port } = dialled;
@@ -60,9 +66,8 @@ export function decide(table: RedirectTable, dialled: Place): Verdict {
   if (edge) return { kind: 'edge', ...edge.to };
   const onward = { host: host === plain ? dialled.host : host, port };
   if (isLoopbackHost(host) || table.local.includes(host)) return { kind: 'local', ...onward };
-  const isAllowed = (one: Place): boolean =>
-    one.host === host && (one.port === port || one.port === ANY_PORT || port === ANY_PORT);
-  if (table.gateway === undefined || table.allowed.some(isAllowed)) return { kind: 'allowed', ...onward };
+  if (table.gateway === undefined || isAllowed(table.allowed, { host, port }))
+    return { kind: 'allowed', ...onward };
   return { kind: 'refused', host, port };
 }
 

@@ -60,3 +60,9 @@ export function breakOffWhenSent(socket: Duplex, how: Break): void {
 export function passBreak(from: Duplex, to: Duplex): void {
   breakOffWhenSent(to, breakOf(from));
 }
+
+/** Once `from` has closed. After an orderly end, what `to` still holds is sent first. */
+export function passClose(from: Socket, to: Socket): void {
+  if (from.readableEnded && !from.errored) to.end();
+  else passBreak(from, to);
+}

@@ -3,7 +3,14 @@ export type { Flight, OutgoingRequest, ReplyListener } from './client/connection
 export { HttpClient } from './client/http-client';
 export { whyTooLargeForHttp2 } from './client/http2-header-limits';
 export type { ReceivedReply } from './client/reply-collector';
-export { breakOff, breakOffWhenSent, passBreak, readPastRefusedWrites, type Break } from './breaks';
+export {
+  breakOff,
+  breakOffWhenSent,
+  passBreak,
+  passClose,
+  readPastRefusedWrites,
+  type Break,
+} from './breaks';
 export type { Call, Inflow, Outflow, ReceivedHead, ReplyHead, RequestHead, ServedCall } from './call';
 export { counterpartHeaders, endToEndHeaders, hopByHopNames } from './hop-by-hop';
 export { addTrailers, http1Fields } from './http1-heads';

@@ -27,6 +27,7 @@ export {
   hostToDial,
   isHttpUrl,
   isLoopback,
+  LOOPBACK_NAMES,
   parseHttpUrl,
   printableUrl,
   targetAt,

@@ -13,6 +13,9 @@ export function parseHttpUrl(text: string, what: string): URL {
   throw new UsageError(`${what} must be an http:// or https:// URL, not "${printableUrl(String(text))}".`);
 }
 
+/** The names under which a URL reaches this machine's usual loopback addresses. */
+export const LOOPBACK_NAMES: readonly string[] = ['localhost', '127.0.0.1', '[::1]'];
+
 export function isLoopback({ hostname }: URL): boolean {
   return /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/.test(hostname);
 }

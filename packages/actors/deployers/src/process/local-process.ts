@@ -1,13 +1,13 @@
-import { Redactor, redactOutput } from '@rehearsal/core';
+import { Redactor } from '@rehearsal/core';
 import {
   checkDuration,
   checkOptionNames,
   clock,
   formatValue,
-  indent,
   ProcessError,
   UsageError,
 } from '@rehearsal/support';
+import { endOfOutput } from './end-of-output';
 import { OutputTail, type OutputLine } from './output-tail';
 import { ProcessLife } from './process-life';
 import { isWantedLine, probe, type Readiness, type ReadinessCheck } from './readiness';
@@ -15,7 +15,6 @@ import type { Command } from './start-program';
 import { Watchdog } from './watchdog';
 
 const POLL = 10;
-const LINES_SHOWN = 20;
 
 export interface LocalProcessOptions extends Command {
   /** How errors refer to it, such as `The service "bank"`. */
@@ -178,9 +177,7 @@ export class LocalProcess implements AsyncDisposable {
 
   #failure(whatHappened: string): ProcessError {
     const { name } = this.#options;
-    const lines = redactOutput(this.#linesOfThisStart(), this.#redactor).slice(-LINES_SHOWN);
-    const tail = lines.map(({ text }) => text).join('\n');
-    const output = tail === '' ? ' It printed nothing.' : `\n\nThe end of its output:\n${indent(tail)}`;
+    const output = endOfOutput(this.#linesOfThisStart(), this.#redactor) || ' It printed nothing.';
     return new ProcessError(`${name} ${whatHappened}.${output}`);
   }
 }

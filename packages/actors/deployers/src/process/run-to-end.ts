@@ -1,11 +1,10 @@
-import { redactOutput, type Redactor } from '@rehearsal/core';
-import { clock, indent } from '@rehearsal/support';
+import type { Redactor } from '@rehearsal/core';
+import { clock } from '@rehearsal/support';
+import { endOfOutput } from './end-of-output';
 import { OutputTail } from './output-tail';
 import { ProcessLife } from './process-life';
 import type { Command } from './start-program';
 import type { Watchdog } from './watchdog';
-
-const LINES_SHOWN = 20;
 
 export interface ErrandOptions extends Command {
   readonly timeout: number;
@@ -23,10 +22,5 @@ export async function runToEnd(options: ErrandOptions): Promise<string | undefin
   const how = await life.ended;
   cancel();
   if (how === 'exited with code 0') return undefined;
-  const lines = redactOutput(output.lines, redactor).slice(-LINES_SHOWN);
-  const tail =
-    lines.length === 0
-      ? ''
-      : `\n\nThe end of its output:\n${indent(lines.map(({ text }) => text).join('\n'))}`;
-  return `${life.isDismissed ? `did not end within ${timeout} ms` : how}.${tail}`;
+  return `${life.isDismissed ? `did not end within ${timeout} ms` : how}.${endOfOutput(output.lines, redactor)}`;
 }

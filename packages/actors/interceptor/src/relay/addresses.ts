@@ -1,6 +1,13 @@
 import { Transform } from 'node:stream';
 import { codingNameOf } from '@rehearsal/core';
-import { compressed, decompressedBody, headerOf, isLoopback, type WireResponse } from '@rehearsal/http';
+import {
+  compressed,
+  decompressedBody,
+  headerOf,
+  isLoopback,
+  LOOPBACK_NAMES,
+  type WireResponse,
+} from '@rehearsal/http';
 import { clock, escapeRegExp } from '@rehearsal/support';
 import {
   mapHeaders,
@@ -17,7 +24,6 @@ const ADDRESS_HEADERS = ['location', 'content-location', 'link', 'refresh'];
 const REQUEST_ADDRESS_HEADERS = ['origin', 'referer', 'destination'];
 /** As a URL writes one. */
 const IP_ADDRESS = /^(\[|[\d.]+$)/;
-const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];
 /** How long the possible beginning of an address waits for its rest. */
 const HOLD = 50;
 /** The end of a piece of text that may be the beginning of an address. */

@@ -1,8 +1,8 @@
 import type { Socket } from 'node:net';
-import { breakOff } from '@rehearsal/transport';
+import { breakOff, passClose } from '@rehearsal/transport';
 import { readPlace } from '../allow-list';
 import { authorityOf, type Place, type Verdict } from '../table';
-import { flow, passClose, reach, type Onward, type Operator } from './operator';
+import { flow, reach, type Onward, type Operator } from './operator';
 import type { Reader } from './reader';
 
 const REQUEST_LINE = /^(\S+) (\S+) (HTTP\/1\.\d)$/;

@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import { Listener, passBreak } from '@rehearsal/transport';
+import { Listener, passClose } from '@rehearsal/transport';
 import { authorityOf, type Place, type Verdict } from '../table';
 
 /** How a connection was asked for. A user's own proxy is for the last two. */
@@ -19,12 +19,6 @@ export interface Operator {
   dial(verdict: Verdict, way: Way): Promise<Onward>;
   /** Speaks TLS for a caller that leaves that to its proxy. */
   secure(socket: Socket, host: string): Socket;
-}
-
-/** Once `from` has closed. After an orderly end, what `to` still holds is sent first. */
-export function passClose(from: Socket, to: Socket): void {
-  if (from.readableEnded && !from.errored) to.end();
-  else passBreak(from, to);
 }
 
 /** Passes on all that `from` sends, and how it ends. */

@@ -1,7 +1,7 @@
 import { chmodSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { ComposeService } from '@rehearsal/compose';
-import { ANY_PORT, isLoopbackHost, plainHost, readAllowList, type Place } from '@rehearsal/redirects';
+import { ANY_PORT, isAllowed, isLoopbackHost, plainHost, type Place } from '@rehearsal/redirects';
 import { RefusedCalls } from '../running/refused-calls';
 import type { ContainerSurroundings } from './surroundings';
 
@@ -39,9 +39,9 @@ export class Border {
   readonly #known = new Set<string>();
   #resolverFile: string | undefined;
 
-  constructor({ definition, journal, allow }: ContainerSurroundings) {
+  constructor({ definition, journal, allowed }: ContainerSurroundings) {
     this.refused = new RefusedCalls(journal);
-    this.allowed = readAllowList(allow, (problem) => definition.site.at('network', 'allow').error(problem));
+    this.allowed = allowed;
     this.isClosed = definition.addresses.length > 0;
   }
 
@@ -71,9 +71,7 @@ export class Border {
   }
 
   allows(host: string, port = ANY_PORT): boolean {
-    return this.allowed.some(
-      (one) => one.host === host && (port === ANY_PORT || one.port === ANY_PORT || one.port === port),
-    );
+    return isAllowed(this.allowed, { host, port });
   }
 
   /** Notes a refusal. */

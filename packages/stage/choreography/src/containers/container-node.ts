@@ -1,5 +1,5 @@
 import { Container, type ContainerPlan, type Project } from '@rehearsal/containers';
-import { probe, runToEnd } from '@rehearsal/deployers';
+import { isWantedLine, probe, runToEnd } from '@rehearsal/deployers';
 import { clock, formatValue, ProcessError } from '@rehearsal/support';
 import { readinessAt } from '../nodes/await-ready';
 import { LOOPBACK } from '../nodes/launch';
@@ -167,9 +167,7 @@ export class ContainerNode implements ServiceNode {
     if (readiness === undefined) return undefined;
     if ('output' in readiness) {
       const { output } = readiness;
-      const isWanted = (line: string): boolean =>
-        typeof output === 'string' ? line.includes(output) : line.search(output) >= 0;
-      return this.container.outputOfThisStart.some(isWanted)
+      return this.container.outputOfThisStart.some((line) => isWantedLine(output, line))
         ? undefined
         : `it has printed no line with ${formatValue(output)}`;
     }

@@ -1,6 +1,6 @@
 import type { ComposeService } from '@rehearsal/compose';
 import type { ContainerPlan } from '@rehearsal/containers';
-import { reservePort, type PortReservation } from '@rehearsal/deployers';
+import { ReservedPorts } from '@rehearsal/deployers';
 import type { ServerPlan } from '../definition/server-plan';
 import type { ServicePlan } from '../definition/service-plan';
 import type { Lineup } from './lineup';
@@ -10,7 +10,7 @@ import { serviceIn } from './read-project';
 export class ContainerPlanner {
   /** The relays' image has this one. */
   readonly #names = new Set(['relay']);
-  readonly #reservations: PortReservation[] = [];
+  readonly #ports = new ReservedPorts();
 
   constructor(private readonly lineup: Lineup) {}
 
@@ -54,7 +54,7 @@ export class ContainerPlanner {
   }
 
   close(): void {
-    for (const reservation of this.#reservations.splice(0)) reservation.release();
+    this.#ports.release();
   }
 
   /** It is part of a host name and of an image's tag. */
@@ -73,9 +73,6 @@ export class ContainerPlanner {
 
   /** One that the engine chose could change when the container is started again. */
   async #publish(inside: number | undefined): Promise<ContainerPlan['published']> {
-    if (inside === undefined) return undefined;
-    const reservation = await reservePort();
-    this.#reservations.push(reservation);
-    return { inside, outside: reservation.port };
+    return inside === undefined ? undefined : { inside, outside: await this.#ports.take() };
   }
 }

@@ -1,5 +1,5 @@
 import type { Trace } from '@rehearsal/core';
-import type { TrustFiles } from '@rehearsal/redirects';
+import type { Place, TrustFiles } from '@rehearsal/redirects';
 import type { ListenOptions } from '@rehearsal/transport';
 import type { Player } from '../definition/cast';
 import type { Definition } from '../definition/definition';
@@ -15,7 +15,7 @@ export interface ContainerSurroundings {
   readonly journal: Journal;
   readonly network: ListenOptions;
   /** The hosts that may be called although the descriptor gives them no address. */
-  readonly allow: readonly string[];
+  readonly allowed: readonly Place[];
   /** Known once the stage is open. An edge is its `host:port` in this process. */
   readonly redirectsOf: (player: Player) => readonly Redirect[];
   readonly trustFiles: () => TrustFiles | undefined;

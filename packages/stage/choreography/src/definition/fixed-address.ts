@@ -1,3 +1,4 @@
+import { LOOPBACK_NAMES } from '@rehearsal/http';
 import { formatValue } from '@rehearsal/support';
 import type { ChoreographyOptions, ServerDescription } from '../choreography-options';
 import type { Callee, Cast } from './cast';
@@ -20,8 +21,6 @@ export interface FixedAddress {
 }
 
 const ADDRESS = /^(?:(https?):\/\/)?([\w-]+(?:\.[\w-]+)*|\[[\da-f:]+\])\.?(?::(\d+))?\/?$/i;
-/** The names under which a program reaches this machine's usual loopback addresses. */
-const LOCAL_NAMES = ['localhost', '127.0.0.1', '[::1]'];
 
 export function checkFixedPort(port: number, site: Site): number {
   if (Number.isInteger(port) && port > 0 && port <= 65535) return port;
@@ -46,7 +45,7 @@ function readAddress(text: string, owner: AddressOwner, site: Site): FixedAddres
 }
 
 function placeOf({ host, port }: FixedAddress): string {
-  return `${LOCAL_NAMES.includes(host) ? 'localhost' : host}:${port}`;
+  return `${LOOPBACK_NAMES.includes(host) ? 'localhost' : host}:${port}`;
 }
 
 export function readFixedAddresses(options: ChoreographyOptions, cast: Cast, site: Site): FixedAddress[] {

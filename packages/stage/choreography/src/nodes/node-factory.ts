@@ -1,6 +1,6 @@
 import type { Contract } from '@rehearsal/contract';
 import type { Trace } from '@rehearsal/core';
-import { reservePort, Watchdog, type LocalProcessOptions, type PortReservation } from '@rehearsal/deployers';
+import { ReservedPorts, Watchdog, type LocalProcessOptions } from '@rehearsal/deployers';
 import { serviceEndpoint } from '@rehearsal/exchange';
 import { parseHttpUrl } from '@rehearsal/http';
 import { checkDuration, messageOf } from '@rehearsal/support';
@@ -39,7 +39,7 @@ function givenAddress({ player, endpoint }: ServicePlan, contract: Contract | un
 export class NodeFactory {
   readonly fixedPorts: FixedPorts;
   readonly #watchdog = new Watchdog();
-  readonly #reservations: PortReservation[] = [];
+  readonly #ports = new ReservedPorts();
 
   constructor(private readonly surroundings: NodeSurroundings) {
     this.fixedPorts = new FixedPorts(surroundings.trace, surroundings.journal);
@@ -54,7 +54,7 @@ export class NodeFactory {
     const { definition, trace, journal, launch, containers } = this.surroundings;
     const { start, cwd, http2, readyTimeout = DEFAULT_READY_TIMEOUT } = plan.player.service.options;
     const isOurs = (start ?? plan.command) !== undefined;
-    const port = isOurs ? await this.#reservePort() : undefined;
+    const port = isOurs ? await this.#ports.take() : undefined;
     const { port: stated } = plan.player.service.options;
     // A service is copied only if its port was moved.
     const mayBind =
@@ -96,12 +96,6 @@ export class NodeFactory {
 
   close(): void {
     this.fixedPorts.close();
-    for (const reservation of this.#reservations.splice(0)) reservation.release();
-  }
-
-  async #reservePort(): Promise<number> {
-    const reservation = await reservePort();
-    this.#reservations.push(reservation);
-    return reservation.port;
+    this.#ports.release();
   }
 }

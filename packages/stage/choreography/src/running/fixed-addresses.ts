@@ -1,9 +1,9 @@
 import type { Problem } from '@rehearsal/core';
+import { LOOPBACK_NAMES } from '@rehearsal/http';
 import {
   authorityOf,
   certify,
   plainHost,
-  readAllowList,
   readPlace,
   RunFiles,
   runtimeOf,
@@ -34,13 +34,11 @@ import { noteUncaughtWays, type Dialler } from './uncaught-ways';
 
 export interface AddressSurroundings extends RealPortSurroundings {
   readonly casting: Casting;
-  readonly allow: readonly string[];
+  readonly allowed: readonly Place[];
   readonly routes: Routes;
   readonly brokers: Brokers;
   readonly dependencies: Dependencies;
 }
-
-const LOCAL_NAMES = ['localhost', '127.0.0.1', '[::1]'];
 
 function placeAt(url: string): Place {
   return readPlace(new URL(url).host, 80) as Place;
@@ -57,15 +55,13 @@ export class FixedAddresses implements Part {
   readonly #files = new RunFiles();
   readonly #refused: RefusedCalls;
   readonly #realPorts: RealPorts;
-  readonly #allowed: Place[];
   #certificates: RunCertificates | undefined;
   #trust: Trust | undefined;
 
   constructor(private readonly surroundings: AddressSurroundings) {
-    const { definition, journal, allow } = surroundings;
+    const { journal, allowed } = surroundings;
     this.#refused = new RefusedCalls(journal);
-    this.#allowed = readAllowList(allow, (problem) => definition.site.at('network', 'allow').error(problem));
-    this.#realPorts = new RealPorts(surroundings, this.#allowed, (caller, socket, address) =>
+    this.#realPorts = new RealPorts(surroundings, allowed, (caller, socket, address) =>
       this.#switchboards.get(caller)?.connect(socket, address),
     );
   }
@@ -153,7 +149,7 @@ export class FixedAddresses implements Part {
   }
 
   async #openSwitchboard(player: Player): Promise<void> {
-    const { definition, routes } = this.surroundings;
+    const { definition, routes, allowed } = this.surroundings;
     const hasAddresses = definition.addresses.length > 0;
     if (!hasAddresses && player.service.options.port === undefined) return;
     const switchboard = new Switchboard({
@@ -162,7 +158,7 @@ export class FixedAddresses implements Part {
         ...{ host: plainHost(host), port },
         to: readPlace(edge) as Place,
       })),
-      allowed: this.#allowed,
+      allowed,
       ourHosts: hostsOf(routes),
       takenPorts: definition.cast.players.flatMap(({ service }) => service.options.port ?? []),
       files: this.#files,
@@ -191,7 +187,7 @@ export class FixedAddresses implements Part {
     if (owner.kind === 'partner') {
       const tls = isSecure ? this.#certificates?.tls : undefined;
       const route = await routes.edge(owner.callee, callerOf(player, owner.callee), tls);
-      for (const name of plainHost(host) === 'localhost' ? LOCAL_NAMES : [host])
+      for (const name of plainHost(host) === 'localhost' ? LOOPBACK_NAMES : [host])
         route?.interceptor.answerTo(`${name}:${port}`);
       return route?.interceptor.localUrl;
     }

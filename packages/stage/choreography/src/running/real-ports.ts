@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import type { Trace } from '@rehearsal/core';
-import { LOOPBACKS, PortTurn, probe, SocketOwners } from '@rehearsal/deployers';
+import { LOOPBACKS, PortTurn, probe } from '@rehearsal/deployers';
 import {
   isLoopbackHost,
   listenToHandOver,
@@ -50,7 +50,6 @@ function callersOf({ port }: FixedAddress, runtimes: Runtimes): [Player, Runtime
  */
 export class RealPorts {
   readonly #listeners: Listener[] = [];
-  readonly #owners = new SocketOwners(() => [...this.surroundings.services.byLeader().keys()]);
   readonly #served = new Set<FixedAddress>();
   #turn: PortTurn | undefined;
   #lent: number[] = [];
@@ -167,11 +166,8 @@ export class RealPorts {
   }
 
   async #accept(socket: Socket, address: FixedAddress): Promise<void> {
-    const { services, journal, trace } = this.surroundings;
-    const asking = this.#owners.callerOf(socket);
-    void trace.recorder.whileHeldUp(asking);
-    const leader = await asking;
-    const caller = leader === undefined ? undefined : services.byLeader().get(leader)?.plan.player;
+    const { services, journal } = this.surroundings;
+    const caller = await services.callerAt(socket);
     if (caller) return this.lead(caller, socket, address);
     const { owner, host, port } = address;
     journal.noteEvent(

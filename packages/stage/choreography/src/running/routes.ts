@@ -16,7 +16,6 @@ import type { Part } from './part';
 export interface Route {
   readonly callee: Callee;
   readonly caller: Caller | undefined;
-  readonly isSecure: boolean;
   readonly target: Target;
   readonly interceptor: Interceptor;
 }
@@ -88,13 +87,12 @@ export class Routes implements Part {
   }
 
   async #add(callee: Callee, caller: Caller | undefined, target: Target, tls?: ServerTls): Promise<Route> {
-    const isSecure = tls !== undefined;
-    const key = keyOf(callee, caller, isSecure);
+    const key = keyOf(callee, caller, tls !== undefined);
     let known = this.#byEnds.get(key);
     if (known === undefined) {
       const interceptor = new Interceptor({ ...this.settings, tls });
       const parties = { from: caller?.role, fromService: caller?.service, toService: callee.player?.name };
-      const route = { callee, caller, isSecure, target, interceptor };
+      const route = { callee, caller, target, interceptor };
       known = { route, opened: interceptor.open(target, parties, this.faults) };
       this.#byEnds.set(key, known);
       this.all.push(route);

@@ -1,5 +1,4 @@
 import { createServer, type Socket } from 'node:net';
-import { SocketOwners } from '@rehearsal/deployers';
 import { leadLoadOn } from '@rehearsal/load';
 import { clock } from '@rehearsal/support';
 import { Listener } from '@rehearsal/transport';
@@ -29,7 +28,6 @@ function listenerOf(route: Route | undefined): Listener | undefined {
 
 /** Finds out which service has called at an entrance, and leads it to its own edge. */
 export class Senders implements Part {
-  readonly #owners = new SocketOwners(() => [...this.services.byLeader().keys()]);
   readonly #loadDoors: Listener[] = [];
   #own: OwnConnections | undefined;
 
@@ -68,10 +66,7 @@ export class Senders implements Part {
     // By then a client in this thread has heard that it is connected.
     if (!this.#own?.has(socket)) await clock.nextTurn();
     if (this.#own?.has(socket)) return undefined;
-    const asking = this.#owners.callerOf(socket);
-    void trace.recorder.whileHeldUp(asking);
-    const leader = await asking;
-    const player = leader === undefined ? undefined : this.services.byLeader().get(leader)?.plan.player;
+    const player = await this.services.callerAt(socket);
     if (player === undefined) return undefined;
     const caller = callerOf(player, callee);
     // That a service calls itself is not expected until it is seen.

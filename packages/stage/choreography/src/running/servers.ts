@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import type { Trace } from '@rehearsal/core';
-import { reservePort, Watchdog, type LocalProcessOptions, type PortReservation } from '@rehearsal/deployers';
+import { ReservedPorts, Watchdog, type LocalProcessOptions } from '@rehearsal/deployers';
 import { hostInUrl } from '@rehearsal/http';
 import { checkDuration, formatValue, lazy, makeTemporaryFolder } from '@rehearsal/support';
 import type { Definition } from '../definition/definition';
@@ -50,7 +50,7 @@ export class Servers implements Part {
   readonly #servers = new Map<string, Server>();
   readonly #watchdog = new Watchdog();
   readonly #starter = new NodeStarter();
-  readonly #reservations: PortReservation[] = [];
+  readonly #ports = new ReservedPorts();
   readonly #folders: string[] = [];
 
   constructor(private readonly surroundings: ServerSurroundings) {}
@@ -92,7 +92,7 @@ export class Servers implements Part {
     try {
       await allDone([...this.#servers.values()].map(({ node }) => node.stop()));
     } finally {
-      for (const reservation of this.#reservations.splice(0)) reservation.release();
+      this.#ports.release();
       await allDone(this.#folders.splice(0).map((folder) => rm(folder, { recursive: true, force: true })));
     }
   }
@@ -110,15 +110,14 @@ export class Servers implements Part {
   }
 
   async #create(plan: ServerPlan): Promise<Server> {
-    const reservation = plan.command && (await reservePort());
-    if (reservation) this.#reservations.push(reservation);
+    const ownPort = plan.command && (await this.#ports.take());
     const folder = lazy(() => {
       const made = makeTemporaryFolder('server');
       this.#folders.push(made);
       return made;
     });
-    const settings = settingsOf(plan, reservation?.port);
-    const place = { host: LOOPBACK, port: reservation?.port ?? plan.containerPort ?? 0, folder };
+    const settings = settingsOf(plan, ownPort);
+    const place = { host: LOOPBACK, port: ownPort ?? plan.containerPort ?? 0, folder };
     return new Server(plan, await this.#nodeOf(plan, settings, place), {
       folder,
       timeout: settings.readyTimeout,

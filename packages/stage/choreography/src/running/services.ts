@@ -1,4 +1,6 @@
+import type { Socket } from 'node:net';
 import type { Trace } from '@rehearsal/core';
+import { SocketOwners } from '@rehearsal/deployers';
 import type { Target } from '@rehearsal/interceptor';
 import { beforeLoadOn } from '@rehearsal/load';
 import { UsageError } from '@rehearsal/support';
@@ -30,6 +32,7 @@ export class Services implements Part {
   readonly #starter = new NodeStarter();
   /** Every copy that scaling has made, also while it starts. */
   readonly #copies = new Map<ServiceNode, RunningService>();
+  readonly #owners = new SocketOwners(() => [...this.#byLeader().keys()]);
   #hasStarted = false;
 
   constructor(
@@ -37,7 +40,7 @@ export class Services implements Part {
     private readonly plans: readonly ServicePlan[],
     private readonly factory: NodeFactory,
     private readonly journal: Journal,
-    trace: Trace,
+    private readonly trace: Trace,
   ) {
     this.#held = new HeldCalls(journal);
     beforeLoadOn(trace, (name) => this.#untilCallable(name));
@@ -100,8 +103,16 @@ export class Services implements Part {
     await allDone(nodes.map((node) => this.#starter.start(node)));
   }
 
+  /** Whose command holds the other end of a connection that we have accepted. Nothing settles while the system is asked. */
+  async callerAt(socket: Socket): Promise<Player | undefined> {
+    const asking = this.#owners.callerOf(socket);
+    void this.trace.recorder.whileHeldUp(asking);
+    const leader = await asking;
+    return leader === undefined ? undefined : this.#byLeader().get(leader)?.plan.player;
+  }
+
   /** The services that commands run, by the leader of each of their nodes. */
-  byLeader(): Map<number, RunningService> {
+  #byLeader(): Map<number, RunningService> {
     const nodes = [...this.all.map((service) => [service.node, service] as const), ...this.#copies];
     return new Map(
       nodes.flatMap(([{ leader }, service]) => (leader === undefined ? [] : [[leader, service]])),

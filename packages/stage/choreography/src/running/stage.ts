@@ -1,6 +1,7 @@
 import { loadModel, type Model } from '@rehearsal/conformance';
 import { asSetUp, Trace, type Problem } from '@rehearsal/core';
 import { enlist, FaultPlan } from '@rehearsal/faults';
+import { readAllowList } from '@rehearsal/redirects';
 import { messageOf, ProcessError, TaskQueue } from '@rehearsal/support';
 import { entranceOf } from '../containers/entrance-of';
 import type { Definition } from '../definition/definition';
@@ -60,6 +61,7 @@ export class Stage {
   ) {
     const { faults } = this;
     const { allow = [], ...network } = { ...definition.options.network, ...options.network };
+    const allowed = readAllowList(allow, (problem) => definition.site.at('network', 'allow').error(problem));
     const { tls: targetTls, limits } = options.contracts ?? {};
     const trace = (this.trace = new Trace(definition.options.trace));
     const journal = (this.journal = new Journal(trace, options.onOutput));
@@ -68,7 +70,7 @@ export class Stage {
     enlist({ plan: faults, trace, tester: definition.tester });
 
     const containers: Containers = new Containers({
-      ...{ definition, casting, trace, journal, network, allow },
+      ...{ definition, casting, trace, journal, network, allowed },
       redirectsOf: (player) => this.#fixedAddresses.redirectsOf(player),
       trustFiles: () => this.#fixedAddresses.trustFiles,
       entranceOf: (address) => entranceOf(address, { routes, brokers, servers }),
@@ -94,7 +96,7 @@ export class Stage {
     );
     const { routes, brokers, dependencies, services } = this;
     this.#fixedAddresses = new FixedAddresses({
-      ...{ definition, casting, trace, journal, allow },
+      ...{ definition, casting, trace, journal, allowed },
       ...{ routes, brokers, dependencies, services, signal: options.signal },
     });
     this.clients = new TestClients(definition, this.routes, this.services, { trace, limits });

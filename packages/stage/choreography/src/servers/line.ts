@@ -1,6 +1,6 @@
 import { connect, createServer, type Socket } from 'node:net';
 import { clock } from '@rehearsal/support';
-import { breakOff, Listener, passBreak, type ListenOptions } from '@rehearsal/transport';
+import { breakOff, Listener, passClose, type ListenOptions } from '@rehearsal/transport';
 import { Flow } from './flow';
 
 interface Connection {
@@ -102,7 +102,7 @@ export class Line {
       });
       from.on('close', () => {
         if (to.destroyed) this.#connections.delete(connection);
-        else flow.after(() => (from.readableEnded && !from.errored ? to.end() : passBreak(from, to)));
+        else flow.after(() => passClose(from, to));
       });
       return flow;
     };

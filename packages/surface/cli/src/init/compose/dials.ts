@@ -92,3 +92,8 @@ export function isHttpDial({ scheme = '' }: Dial): boolean {
 export function portOf(dial: Dial): number | undefined {
   return dial.port ?? (isHttpDial(dial) ? (dial.scheme?.endsWith('s') ? 443 : 80) : undefined);
 }
+
+/** Whether a descriptor's `address` can have it as its host. */
+export function isHostName(host: string): boolean {
+  return /^[\w-]+(\.[\w-]+)*$/.test(host) && URL.parse(`http://${host}`)?.hostname === host;
+}

@@ -1,7 +1,7 @@
 import { callContractOf, type NewRole } from '../cast-roles';
 import { knownAs, seemsToEnd } from './classify';
 import type { Container } from './container';
-import { isHttpDial } from './dials';
+import { isHostName, isHttpDial } from './dials';
 import type { Discretion } from './discretion';
 import { patienceOf, probeOf } from './health-check';
 import { isWebPort, type KnownImage } from './known-images';
@@ -47,7 +47,7 @@ function addressesOf(
       ? ['localhost']
       : [container.name, ...links.aliasesOf(container), ...links.to(container).map(({ host }) => host)];
   return [...new Set(hosts.map((host) => host.toLowerCase()))]
-    .filter((host) => /^[\w-]+(\.[\w-]+)*$/.test(host) && URL.parse(`http://${host}`)?.hostname === host)
+    .filter(isHostName)
     .map((host) => `${host}:${port}`)
     .filter((address) => {
       const isFree = !takenAddresses.has(address);

@@ -1,5 +1,5 @@
 import { toName, type NewRole } from '../cast-roles';
-import { isHttpDial, portOf } from './dials';
+import { isHostName, isHttpDial, portOf } from './dials';
 import type { Discretion } from './discretion';
 import type { Link } from './links';
 import type { Names } from './names';
@@ -41,8 +41,7 @@ export class Partners {
   /** The partner that a link leads to, or else what is to be said of it, if anything. */
   meet(link: Link): Partner | string | undefined {
     const { host, scheme, source } = link;
-    const isHost = /^[\w-]+(\.[\w-]+)*$/.test(host) && URL.parse(`http://${host}`)?.hostname === host;
-    if (!isHost || THIS_MACHINE.test(host) || NOT_DIALLED.test(source)) return undefined;
+    if (!isHostName(host) || THIS_MACHINE.test(host) || NOT_DIALLED.test(source)) return undefined;
     if (!isHttpDial(link) || !this.discretion.allowsHost(host)) {
       const isAddress =
         link.port !== undefined ? scheme !== undefined || host.includes('.') : isHttpDial(link);
