@@ -1,5 +1,5 @@
 export type { Deployer } from './deployer';
-export { freePort, ReservedPorts, reservePort, takenLoopbacks, type PortReservation } from './free-port';
+export { freePort, ReservedPorts, takenLoopbacks } from './free-port';
 export { KubernetesDeployer, type KubernetesDeployerOptions } from './kubernetes/kubernetes-deployer';
 export { LocalDeployer, type DeployedNode, type LocalDeployerOptions } from './local-deployer';
 export { LOOPBACKS } from './loopback';
