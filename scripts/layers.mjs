@@ -1,7 +1,18 @@
 /** The layers and their packages, lowest first. A package may import only from those before it. */
 export const LAYERS = {
   model: ['support', 'xml', 'drawing', 'core', 'http', 'shapes', 'contract'],
-  formats: ['documents', 'xsd', 'json-schema', 'wsdl', 'openapi', 'asyncapi', 'contracts', 'compose', 'otlp'],
+  formats: [
+    'documents',
+    'xsd',
+    'json-schema',
+    'wsdl',
+    'openapi',
+    'asyncapi',
+    'protobuf',
+    'contracts',
+    'compose',
+    'otlp',
+  ],
   checkers: ['conformance', 'rules'],
   actors: [
     'transport',

@@ -1,0 +1,1 @@
+export type { ProtoSchema } from './schema/proto-schema';
