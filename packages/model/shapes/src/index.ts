@@ -3,6 +3,7 @@ export { sameValue } from './checking/fits';
 export { compareShapes } from './comparison/compare-shapes';
 export type { Notation } from './comparison/gap';
 export { fieldsIn } from './content-model';
+export { listValues } from './describe-shape';
 export { arbitraryOf } from './generation/arbitrary-of';
 export { completeValue } from './generation/complete-value';
 export { sampleShape } from './generation/sample-shape';

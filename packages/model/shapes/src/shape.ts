@@ -26,6 +26,10 @@ interface Described {
   readonly accepts?: ((value: unknown) => boolean) | undefined;
   /** Brings a generated value in line where retrying seldom would, as with references to keys. It keeps what is `given`. */
   readonly mend?: ((value: unknown, given?: unknown) => unknown) | undefined;
+  /** The part of it that generators keep to, as with the names of an enumeration that also admits any number. */
+  readonly usual?: Shape | undefined;
+  /** How decoding would give a value that input may spell in several ways. Any other value is given back. */
+  readonly asDecoded?: ((value: unknown) => unknown) | undefined;
 }
 
 interface Sized {
@@ -96,6 +100,12 @@ export interface ObjectShape extends Described {
   readonly additional?: Shape | undefined;
   /** Which fields `additional` stands for, where that is not all of them. Only comparison looks at it. */
   readonly admits?: ((field: Pick<Field, 'name' | 'namespace'>) => boolean) | undefined;
+  /** What the names of the `additional` fields spell, where that is not any text. */
+  readonly keys?: Shape | undefined;
+  /** A key under which decoding keeps the bytes that the schema does not describe. */
+  readonly reserved?: string | undefined;
+  /** The shape of a value that names its own type, where there are too many types for a union. */
+  readonly narrow?: ((value: object) => ObjectShape | undefined) | undefined;
 }
 
 /** Any one of the options: nillable values, derived types, `xs:union`, `oneOf`. With no options, nothing fits. */
@@ -114,6 +124,8 @@ interface Occurring {
 export interface Field extends Occurring {
   readonly kind: 'field';
   readonly name: string;
+  /** Another name that input may give it. */
+  readonly alias?: string | undefined;
   /** Of an XML element or attribute; only comparison looks at it. */
   readonly namespace?: string | undefined;
   /** Of one occurrence. */

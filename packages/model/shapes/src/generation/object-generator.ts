@@ -67,6 +67,12 @@ function entriesOf(generator: FieldGenerator, particle: Particle, site: Site): E
   return entries;
 }
 
+function keyOf(generator: FieldGenerator, { keys }: ObjectShape, count: number, site: Site): string {
+  // For a sample, `key1` says more than a word would.
+  if (keys === undefined || (keys.kind === 'string' && generator.style.extreme === 0)) return `key${count}`;
+  return String(generator.generate(keys, { ...site, choices: site.choices.at('key') }));
+}
+
 /** A dictionary gets a few entries; so does any open object that was refused without them. */
 function addUnnamedFields(
   generator: FieldGenerator,
@@ -81,7 +87,7 @@ function addUnnamedFields(
   let count = 0;
   const occurs = { minOccurs, maxOccurs: isDictionary ? Infinity : minOccurs };
   repeat(occurs, { ...site, choices: site.choices.at('more') }, generator.style, (entry) => {
-    const name = `key${++count}`;
+    const name = keyOf(generator, shape, ++count, entry);
     setField(value, name, generator.generate(additional, { ...entry, path: joinPath(site.path, name) }));
   });
 }

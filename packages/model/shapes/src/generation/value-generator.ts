@@ -27,6 +27,7 @@ export class ValueGenerator {
   ) {}
 
   generate(shape: Shape, site: Site): unknown {
+    if (shape.usual) return this.generate(shape.usual, site);
     if (this.#enclosing.length > MOST_DEPTH)
       throw new NothingFits(site.path, shape, 'it must contain itself');
     const isRecursive = shape.kind === 'object' && this.#enclosing.includes(shape);
