@@ -25,9 +25,14 @@ import {
 } from '@rehearsal/http';
 import { ContractError, LimitError, messageOf, readFileBytes, type Place } from '@rehearsal/support';
 import { checkLocation } from './check-location';
+import { foldersAbove, locationBelow, staysBelow } from './search-roots';
 import { sourceDocument } from './source-document';
+import { splitFragment } from './split-fragment';
 
 const MOST_REDIRECTS = 10;
+
+/** How servers say that they have no such file. A bucket that may not be listed says 403. */
+const ABSENT = [400, 403, 404, 410];
 
 function asPath(location: string): string {
   return location.startsWith('file:') ? fileURLToPath(location) : location;
@@ -43,13 +48,17 @@ function unescaped(reference: string): string {
 
 function refusalHint(status: number, { origin, pathname, search }: URL): string {
   if (status === 401 || status === 403) return ' Give credentials with the auth option.';
-  const mayBeEndpoint = search === '' && !/\.(wsdl|xsd|xml|json|ya?ml)$/i.test(pathname);
+  const mayBeEndpoint =
+    search === '' && !/\.(wsdl|xsd|xml|json|ya?ml|proto|protoset|binpb|pb)$/i.test(pathname);
   return mayBeEndpoint ? ` A SOAP service usually publishes it at ${origin}${pathname}?wsdl.` : '';
 }
 
 /** Reads one contract's documents, each once, and holds their imports to the rules. */
 export class DocumentReader implements ImportReader {
   readonly limits: Limits;
+  readonly fragment: string | undefined;
+  readonly #importPaths: readonly string[];
+  readonly #absences = new WeakSet<object>();
   readonly #options: ContractOptions;
   readonly #entry: string;
   readonly #home: URL | undefined;
@@ -63,9 +72,13 @@ export class DocumentReader implements ImportReader {
     this.limits = resolveLimits(options.limits);
     this.#options = options;
     this.#http = openHttp(options);
-    this.#home = isHttpUrl(source) ? parseHttpUrl(source, "A contract's address") : undefined;
-    this.#entry = this.#home?.href ?? path.resolve(asPath(source));
-    const allowed = (options.allowImportsFrom ?? []).map((origin) =>
+    const { location, fragment } = splitFragment(source);
+    const { importPaths = [] } = options as { importPaths?: readonly string[] };
+    this.fragment = fragment;
+    this.#importPaths = importPaths.map((root) => (isHttpUrl(root) ? root : path.resolve(asPath(root))));
+    this.#home = isHttpUrl(location) ? parseHttpUrl(location, "A contract's address") : undefined;
+    this.#entry = this.#home?.href ?? path.resolve(asPath(location));
+    const allowed = [...(options.allowImportsFrom ?? []), ...importPaths.filter(isHttpUrl)].map((origin) =>
       parseHttpUrl(origin, 'Each of allowImportsFrom'),
     );
     this.#origins = new Set([...allowed, ...(this.#home ? [this.#home] : [])].map((url) => url.origin));
@@ -76,7 +89,43 @@ export class DocumentReader implements ImportReader {
   }
 
   async readImport(reference: string, from: Place): Promise<SourceDocument> {
-    const location = this.#locate(reference.trim(), from);
+    return this.#import(this.#locate(reference.trim(), from), reference, from);
+  }
+
+  async findImport(name: string, from: Place): ReturnType<ImportReader['findImport']> {
+    if (isHttpUrl(name) || Object.hasOwn(this.#options.importMap ?? {}, name))
+      return { document: await this.readImport(name, from), searched: [] };
+    // What came from a URL must not climb out of the local folders that it was given.
+    const roots = staysBelow(name)
+      ? [...this.#importPaths, ...foldersAbove(from.file), ...foldersAbove(this.#entry)]
+      : [...foldersAbove(from.file).slice(0, 1), ...(isHttpUrl(from.file) ? [] : this.#importPaths)];
+    const searched = [...new Set(roots)];
+    const places = searched.map((root) => locationBelow(root, name));
+    // A file that imports its own name means one further up, if there is one.
+    for (const place of new Set([...places.filter((one) => one !== from.file), ...places])) {
+      const document = await this.#importIfThere(place, name, from);
+      if (document) return { document, searched: [] };
+    }
+    return { searched: searched.map((root) => (isHttpUrl(root) ? printableUrl(root) : root)) };
+  }
+
+  close(): Promise<void> {
+    return this.#http.close();
+  }
+
+  async #importIfThere(place: string, name: string, from: Place): Promise<SourceDocument | undefined> {
+    if (!isHttpUrl(place))
+      return existsSync(place) && statSync(place).isFile() ? this.#import(place, name, from) : undefined;
+    try {
+      return await this.#import(this.#locate(place, from), name, from);
+    } catch (error) {
+      if (!this.#absences.has((error as Error).cause as object)) throw error;
+      this.#documents.delete(place);
+      return undefined;
+    }
+  }
+
+  async #import(location: string, reference: string, from: Place): Promise<SourceDocument> {
     if (!this.#documents.has(location) && this.#documents.size > this.limits.maxImports) {
       throw new LimitError(
         `${from.file} takes the contract past ${this.limits.maxImports} imports. Raise limits.maxImports.`,
@@ -88,10 +137,6 @@ export class DocumentReader implements ImportReader {
       if (error instanceof LimitError || this.#options.signal?.aborted) throw error;
       throw new ContractError(`cannot import "${reference}": ${messageOf(error)}`, from, { cause: error });
     }
-  }
-
-  close(): Promise<void> {
-    return this.#http.close();
   }
 
   #locate(reference: string, from: Place): string {
@@ -176,10 +221,12 @@ export class DocumentReader implements ImportReader {
     }
     if (response.status !== 200) {
       const hint = refusalHint(response.status, url);
-      throw new ContractError(
+      const error = new ContractError(
         `the server answered HTTP ${response.status} instead of the contract.${hint}`,
         place,
       );
+      if (ABSENT.includes(response.status)) this.#absences.add(error);
+      throw error;
     }
     const bytes = decompressedBody(response, maxBodyBytes);
     return sourceDocument(location, bytes, headerOf(response.headers, 'content-type'));

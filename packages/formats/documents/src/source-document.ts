@@ -8,6 +8,7 @@ export function sourceDocument(location: string, bytes: Buffer, contentType?: st
   const glance = lazy(() => searchableText(bytes));
   return {
     location,
+    bytes,
     get glance() {
       return glance();
     },
