@@ -1,10 +1,11 @@
 /** The packages that each know one kind of contract. */
-export const FORMAT_NAMES = ['xsd', 'wsdl', 'openapi', 'asyncapi'];
+export const FORMAT_NAMES = ['xsd', 'wsdl', 'openapi', 'asyncapi', 'protobuf'];
 
 /** They hand a format's public names on to users. */
 export const MAY_IMPORT_A_FORMAT = [
   'packages/surface/main/src/contracts.ts',
   'packages/actors/clients/src/ws-client.ts',
+  'packages/actors/clients/src/grpc-client.ts',
 ];
 
 /** Each declares a public class or field that is named after a protocol. */
@@ -14,7 +15,7 @@ const MAY_NAME_A_PROTOCOL = [
   'packages/model/core/src/patterns/message-pattern.ts',
   'packages/model/contract/src/{contract,format-options}.ts',
   'packages/actors/clients/src/{ws-client,rs-client}.ts',
-  'packages/actors/mocks/src/{ws-mock,rs-mock}.ts',
+  'packages/actors/mocks/src/{ws-mock,rs-mock,grpc-mock}.ts',
 ];
 
 /** The one header that has no contract at hand: it tells requests apart unread, and has a spelling of its own. */
@@ -28,7 +29,7 @@ const named = (name) =>
   `:matches(Identifier[name="${name}"], MemberExpression[property.name="${name}"], ChainExpression[expression.property.name="${name}"])`;
 
 const QUESTIONS = [
-  'Literal[value=/^(soap|rest|soapHeaders|soapaction)$/]',
+  'Literal[value=/^(soap|rest|grpc|soapHeaders|soapaction)$/]',
   'Identifier[name=/^(soapHeaders|soapaction|SoapFault|RestOperation|isSoap|isRest)$/]',
   // A URL's protocol ends in a colon.
   `${COMPARISON}:not([right.value=/:$|^false$/]):not([right.value=false]) > ${named('protocol')}.left`,

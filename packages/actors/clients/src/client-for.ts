@@ -9,6 +9,7 @@ const CLIENTS: Record<Protocol, new (contract: Contract, options: ClientOptions)
   rest: RSClient,
   // It refuses the contract, and says what that is for.
   events: RSClient,
+  grpc: RSClient,
 };
 
 /** The client for a contract's format. With no contract, it speaks plain HTTP. */

@@ -39,7 +39,7 @@ export function asCloudEvent(
   limits: Limits,
 ): RequestReading {
   const { operation: call, matched } = reading;
-  const event = matched && call !== undefined ? eventIn(reading, headers) : undefined;
+  const event = matched && !matched.wire.framed && call !== undefined ? eventIn(reading, headers) : undefined;
   if (event === undefined || call === undefined) return reading;
   const called = `${method} ${url.replace(/\?.*/s, '') || '/'}`;
   return {

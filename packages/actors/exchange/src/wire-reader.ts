@@ -4,8 +4,8 @@ import type { ContentReader, Limits, Message } from '@rehearsal/core';
 import { targetBelow, type WireRequest, type WireResponse } from '@rehearsal/http';
 import { asCloudEvent, asCloudEventReply } from './cloud-events';
 
-function responseOf({ status = 0, headers, raw }: Message): WireResponse {
-  return { status, headers, body: raw };
+function responseOf({ status = 0, headers, raw, trailers }: Message): WireResponse {
+  return { status, headers, body: raw, trailers };
 }
 
 /** Reads the HTTP messages of one service by its contract, now or whenever a trace needs them. */

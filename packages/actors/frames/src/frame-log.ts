@@ -7,7 +7,7 @@ import {
   type MessageRecord,
   type Trace,
 } from '@rehearsal/core';
-import { readFrame } from './frame-content';
+import { frameCodecOf, type FrameCodec } from './frame-codec';
 import type { Frame } from './framing';
 
 /** A stream as one trace knows it. */
@@ -45,6 +45,7 @@ export function isLogged(request: Message): boolean {
 export class FrameLog {
   readonly recorder: Trace['recorder'];
   readonly request: Message;
+  readonly codec: FrameCodec;
   #unreadable: { readonly problem: string; readonly standIn: Message } | undefined;
 
   constructor(
@@ -54,6 +55,7 @@ export class FrameLog {
   ) {
     this.recorder = trace.recorder;
     this.request = request;
+    this.codec = frameCodecOf(request, isFromCaller, limits);
     loggedStreams.add(request);
     this.recorder.noteStream(request);
   }
@@ -83,11 +85,11 @@ export class FrameLog {
   }
 
   recordOf(frame: Frame): MessageRecord {
-    const { limits } = this;
+    const { limits, codec } = this;
     const note = frame.isPartial
       ? `${KEPT_IN_PART}. The frame is larger than ${limits.maxBodyBytes} bytes. Raise limits.maxBodyBytes.`
       : undefined;
-    const content = (): Content => readFrame(frame, limits);
+    const content = (): Content => codec.read(frame);
     const headers = frame.isBinary ? BINARY : frame.headers;
     return { ...this.#parties, headers, raw: frame.payload, content, note };
   }

@@ -8,6 +8,10 @@ export interface Frame {
   readonly headers?: Headers | undefined;
   /** Whether the payload is only the beginning of one that was too large to keep. */
   readonly isPartial?: boolean | undefined;
+  /** Whether it travels compressed, in a framing that says so for each. */
+  readonly isCompressed?: boolean | undefined;
+  /** Why the payload is as it came, and cannot be read. */
+  readonly problem?: string | undefined;
   /** The headers whose bytes were not UTF-8. */
   readonly garbledHeaders?: readonly string[] | undefined;
 }

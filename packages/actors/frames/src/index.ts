@@ -10,3 +10,5 @@ export { outletOf } from './relay/outlet';
 export { relayFrames, type StreamEnd } from './relay/relay-frames';
 export { RelayLog } from './relay/relay-log';
 export { isWebSocket, WebSocketFraming } from './web-socket/web-socket-framing';
+export { frameCodecOf, type FrameCodec } from './frame-codec';
+export { GrpcFraming } from './grpc/grpc-framing';

@@ -25,7 +25,7 @@ import { Route } from './route';
 import { resolveTarget, type Target } from './target';
 
 export interface InterceptorOptions
-  extends ListenOptions, Pick<ContractOptions, 'limits' | 'allowImportsFrom' | 'importMap'> {
+  extends ListenOptions, Pick<ContractOptions, 'limits' | 'allowImportsFrom' | 'importMap' | 'importPaths'> {
   /** Where to record. Default: a trace of its own. */
   readonly trace?: Trace | undefined;
   /** Serves HTTPS. */
@@ -42,7 +42,7 @@ export interface InterceptorOptions
 
 const OPTION_NAMES = [
   ...(['trace', 'tls', 'targetTls', 'auth', 'port', 'host', 'advertisedHost'] as const),
-  ...(['headers', 'timeout', 'limits', 'allowImportsFrom', 'importMap'] as const),
+  ...(['headers', 'timeout', 'limits', 'allowImportsFrom', 'importMap', 'importPaths'] as const),
 ] satisfies (keyof InterceptorOptions)[];
 
 /** The rest of `intercept()`. */
@@ -127,7 +127,7 @@ export class Interceptor {
   }
 
   intercept(): Interception {
-    const { auth, headers, timeout, targetTls: tls, limits, allowImportsFrom, importMap } = this.#options;
+    const { auth, headers, timeout, targetTls: tls, limits, allowImportsFrom, importMap, importPaths } = this.#options;
     if (!this.#isEnlisted) enlist({ plan: this.#plan, trace: this.trace });
     this.#isEnlisted = true;
     const withSender = (from: string | undefined): Interception => ({
@@ -137,7 +137,7 @@ export class Interceptor {
       },
       to: (target) =>
         this.#start(
-          () => resolveTarget(target, { auth, headers, timeout, tls, limits, allowImportsFrom, importMap }),
+          () => resolveTarget(target, { auth, headers, timeout, tls, limits, allowImportsFrom, importMap, importPaths }),
           { from },
           true,
         ),

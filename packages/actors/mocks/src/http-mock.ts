@@ -120,10 +120,10 @@ export abstract class HttpMock extends Mock {
   /** @internal */
   protected async open(): Promise<void> {
     const { name, path, trace, limits, cors, options } = this.#settings;
-    const { allowImportsFrom, importMap, host, advertisedHost, tls } = options;
+    const { allowImportsFrom, importMap, importPaths, host, advertisedHost, tls } = options;
     const service =
       this.service ??
-      this.#adopt(await openContract(this.#source ?? '', { limits, allowImportsFrom, importMap }));
+      this.#adopt(await openContract(this.#source ?? '', { limits, allowImportsFrom, importMap, importPaths }));
     const { contract } = service;
     this.checkWaitingStubs(service);
     const fallback = await openFallback(options.fallback ?? 'fail', name, limits);

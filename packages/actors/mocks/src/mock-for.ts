@@ -7,7 +7,7 @@ import { WSMock } from './ws-mock';
 type MockClass = new (name: string, contract: Contract, options: MockOptions) => HttpMock;
 
 // An RSMock refuses a contract of events, and says what that is for.
-const MOCKS: Record<Protocol, MockClass> = { soap: WSMock, rest: RSMock, events: RSMock };
+const MOCKS: Record<Protocol, MockClass> = { soap: WSMock, rest: RSMock, events: RSMock, grpc: RSMock };
 
 /** The mock for a contract's format. With no contract, it serves plain HTTP. */
 export function mockFor(name: string, contract: Contract | undefined, options: MockOptions = {}): HttpMock {

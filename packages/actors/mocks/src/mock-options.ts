@@ -18,7 +18,7 @@ export type Fallback =
   | { readonly replay: Trace | string; readonly ignore?: readonly string[] | undefined };
 
 export interface MockOptions
-  extends ListenOptions, Pick<ContractOptions, 'limits' | 'allowImportsFrom' | 'importMap'> {
+  extends ListenOptions, Pick<ContractOptions, 'limits' | 'allowImportsFrom' | 'importMap' | 'importPaths'> {
   /** Default: `fail`. */
   readonly fallback?: Fallback | undefined;
   /**
@@ -40,7 +40,7 @@ export interface MockOptions
 
 const OPTION_NAMES = [
   ...(['fallback', 'invalidRequests', 'path', 'tls', 'trace', 'port', 'host', 'advertisedHost'] as const),
-  ...(['limits', 'allowImportsFrom', 'importMap', 'broker', 'cors'] as const),
+  ...(['limits', 'allowImportsFrom', 'importMap', 'importPaths', 'broker', 'cors'] as const),
 ] satisfies (keyof MockOptions)[];
 
 function checkFallback(fallback: Fallback): void {

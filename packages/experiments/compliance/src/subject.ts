@@ -33,8 +33,9 @@ export function loadOptionsOf({
   limits,
   allowImportsFrom,
   importMap,
+  importPaths,
 }: ClientOptions): ContractOptions {
-  return { auth, headers, tls, http2, timeout, limits, allowImportsFrom, importMap };
+  return { auth, headers, tls, http2, timeout, limits, allowImportsFrom, importMap, importPaths };
 }
 
 async function publishedAt(

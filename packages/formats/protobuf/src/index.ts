@@ -1,1 +1,4 @@
-export type { ProtoSchema } from './schema/proto-schema';
+export { GrpcContract } from './grpc/grpc-contract';
+export { GrpcError } from './grpc/grpc-error';
+export type { StatusValue } from './grpc/statuses';
+export { PROTOBUF } from './protobuf-format';

@@ -2,7 +2,8 @@ import type { Arbitrary } from 'fast-check';
 import type { Violation } from '@rehearsal/core';
 import { checkOptionNames, suggest, UsageError } from '@rehearsal/support';
 import type { Codecs, MessageCodec } from './codecs';
-import type { Direction, InteractionStyle, SampleOptions } from './operation';
+import type { Direction } from './direction';
+import type { InteractionStyle, SampleOptions } from './operation';
 
 const DIRECTIONS = ['request', 'response'];
 

@@ -14,6 +14,8 @@ export interface ContractOptions extends ConnectionOptions {
   readonly allowImportsFrom?: readonly string[] | undefined;
   /** Local files or other URLs to read instead, by the URL that the contract imports. */
   readonly importMap?: Readonly<Record<string, string>> | undefined;
+  /** The folders in which a `.proto` file's imports are looked for first, as by protoc's `-I`. */
+  readonly importPaths?: readonly string[] | undefined;
 }
 
 export const CONTRACT_OPTION_NAMES = [
@@ -26,10 +28,15 @@ export const CONTRACT_OPTION_NAMES = [
   'limits',
   'allowImportsFrom',
   'importMap',
+  'importPaths',
 ] as const satisfies (keyof ContractOptions)[];
 
+function isText(given: unknown): boolean {
+  return typeof given === 'string';
+}
+
 function isImportMap(given: unknown): boolean {
-  return isPlainObject(given) && Object.values(given).every((target) => typeof target === 'string');
+  return isPlainObject(given) && Object.values(given).every(isText);
 }
 
 /** Refuses a wrong value that would otherwise be ignored, or fail only once a document is fetched. */
@@ -38,6 +45,7 @@ export function checkContractOptions({
   signal,
   allowImportsFrom,
   importMap,
+  importPaths,
 }: ContractOptions): void {
   const refuse = (demand: string, given: unknown): never => {
     throw new UsageError(`${demand}, not ${formatValue(given)}.`);
@@ -49,4 +57,6 @@ export function checkContractOptions({
     refuse('allowImportsFrom must be an array of origins', allowImportsFrom);
   if (importMap !== undefined && !isImportMap(importMap))
     refuse('importMap must be a plain object of paths or URLs', importMap);
+  if (importPaths !== undefined && !(Array.isArray(importPaths) && importPaths.every(isText)))
+    refuse('importPaths must be an array of folders', importPaths);
 }

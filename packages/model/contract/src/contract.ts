@@ -3,9 +3,9 @@ import type { ContractWire } from './http-binding/contract-wire';
 import type { Operation } from './operation';
 
 /** What a contract's service speaks. */
-export type Protocol = 'soap' | 'rest' | 'events';
+export type Protocol = 'soap' | 'rest' | 'events' | 'grpc';
 
-/** A WSDL, OpenAPI or AsyncAPI document, compiled. */
+/** A WSDL, OpenAPI, AsyncAPI or protobuf document, compiled. */
 export interface Contract {
   /** The service's name or title. */
   readonly name: string;

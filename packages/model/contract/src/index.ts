@@ -29,10 +29,13 @@ export {
   type WsSecurity,
 } from './format-options';
 export type { ContractWire, RequestReading } from './http-binding/contract-wire';
-export type { OperationWire, PreparedResponse, Reading, WriteOptions } from './http-binding/operation-wire';
+export type { FramedWire } from './http-binding/framed-wire';
+export type { OperationWire, PreparedResponse } from './http-binding/operation-wire';
+export type { Reading, WriteOptions } from './http-binding/reading';
 export { replaceBody } from './http-binding/replace-body';
 export type { ReplyCheck, ReplyChecker, ReplyProblem } from './http-binding/reply-check';
-export type { Direction, Operation } from './operation';
+export type { Direction } from './direction';
+export type { Operation } from './operation';
 export type { ImportReader, SourceDocument } from './source-document';
 export { below } from './violations/below';
 export { bodyMisfits } from './violations/body-misfits';

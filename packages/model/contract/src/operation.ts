@@ -1,10 +1,9 @@
 import type { Arbitrary } from 'fast-check';
 import type { Violation } from '@rehearsal/core';
 import type { Codecs } from './codecs';
+import type { Direction } from './direction';
 import type { OperationEvents } from './event-binding/operation-events';
 import type { OperationWire } from './http-binding/operation-wire';
-
-export type Direction = 'request' | 'response';
 
 /**
  * How an operation's messages follow each other. `call`: a request and its reply. `one-way`: a request that only the

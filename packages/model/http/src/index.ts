@@ -41,3 +41,17 @@ export {
   type WireRequest,
   type WireResponse,
 } from './wire';
+export {
+  checkGrpcCompression,
+  GRPC_CODINGS,
+  GRPC_TYPE,
+  grpcCodingOf,
+  isGrpc,
+  isGrpcCoding,
+  messageSizeAt,
+  payloadOf,
+  PREFIX_BYTES,
+  prefixed,
+} from './grpc/messages';
+export { GRPC_CODES, grpcStatusOf, statusTrailers, type GrpcCode, type GrpcStatus } from './grpc/status';
+export { grpcTimeoutHeader, grpcTimeoutOf } from './grpc/timeout';

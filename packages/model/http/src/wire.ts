@@ -4,6 +4,8 @@ import type { Headers } from '@rehearsal/core';
 export interface WireMessage {
   readonly headers: Headers;
   readonly body: Buffer;
+  /** The headers that follow the body. */
+  readonly trailers?: Headers | undefined;
 }
 
 export interface WireRequest extends WireMessage {

@@ -1,4 +1,6 @@
 export { loadContract } from '@rehearsal/exchange';
+export type { GrpcCode } from '@rehearsal/http';
+export { GrpcError } from '@rehearsal/protobuf';
 export { SoapFault } from '@rehearsal/wsdl';
 export type {
   Contract,

@@ -1,7 +1,6 @@
 import { COPY_NOTE, holdBack, type Message } from '@rehearsal/core';
 import type { FaultPlan, Treatment } from '@rehearsal/faults';
 import { clock } from '@rehearsal/support';
-import { alterFrame } from '../frame-content';
 import type { Frame, Framing, Piece } from '../framing';
 import type { Line, Turn, TurnEnd } from './line';
 import type { RelayLog } from './relay-log';
@@ -95,7 +94,7 @@ export class Dispatcher {
   /** If that cannot be done it goes on unchanged, and `verify()` says why. */
   #altered(original: Sending, treatment: Treatment, draft: Message): Sending {
     try {
-      const frame = alterFrame(original.frame, this.log.limits, (body) => treatment.altered(body));
+      const frame = this.log.codec.alter(original.frame, (body) => treatment.altered(body));
       return { frame, pieces: [{ bytes: this.framing.write(frame), role: 'last' }] };
     } catch (error) {
       this.plan.noteError(draft, error);

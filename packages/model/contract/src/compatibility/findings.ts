@@ -1,6 +1,6 @@
 import { compareShapes, type Notation, type Shape } from '@rehearsal/shapes';
 import { joinPath } from '@rehearsal/support';
-import type { Direction } from '../operation';
+import type { Direction } from '../direction';
 
 /** What the two contracts are called in a difference, such as `the role` and `the service`. */
 export interface Sides {

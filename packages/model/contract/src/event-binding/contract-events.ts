@@ -1,5 +1,6 @@
 import type { MessagePattern, Violation } from '@rehearsal/core';
-import type { Direction, Operation } from '../operation';
+import type { Direction } from '../direction';
+import type { Operation } from '../operation';
 import type { EventPlace, EventReading, WireEvent } from './channel-binding';
 
 /** An event, read as a message of one operation. */

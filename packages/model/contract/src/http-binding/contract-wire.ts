@@ -1,7 +1,7 @@
 import type { WireMessage, WireRequest, WireResponse } from '@rehearsal/http';
 import type { Fault } from '../fault';
 import type { Operation } from '../operation';
-import type { Reading } from './operation-wire';
+import type { Reading } from './reading';
 
 export interface RequestReading extends Reading {
   /** The operation of the binding or overload that the request used. Undefined only with a `problem`. */

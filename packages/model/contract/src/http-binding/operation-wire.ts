@@ -1,27 +1,9 @@
 import type { Content, Headers, Message } from '@rehearsal/core';
 import type { WireRequest, WireResponse } from '@rehearsal/http';
 import type { Fault } from '../fault';
-import type { FormatOptions } from '../format-options';
+import type { FramedWire } from './framed-wire';
+import type { Reading, WriteOptions } from './reading';
 import type { ReplyCheck } from './reply-check';
-
-/** A message that was read leniently. Reading never throws. */
-export interface Reading extends Content {
-  /** Why it is no message of the contract at all: not XML, no such operation, past a limit. It is a violation too. */
-  readonly problem?: string | undefined;
-  /** The `LimitError` behind `problem`, if that is the cause. */
-  readonly limitError?: Error | undefined;
-}
-
-export interface WriteOptions extends FormatOptions {
-  /** `false` writes what breaks the contract instead of throwing `ValidationError`. */
-  readonly validate?: boolean | undefined;
-  /** Where a request is going, for a format that writes this into the message. */
-  readonly endpoint?: string | undefined;
-  /** A reply's status. Default: the first successful one. */
-  readonly status?: number | undefined;
-  /** HTTP headers, in lower case, to send as well. A `content-type` picks among the contract's media types. */
-  readonly headers?: Headers | undefined;
-}
 
 /** Gives the same `WireResponse` each time unless the request calls for another, as by its `Accept`. */
 export type PreparedResponse = (request: Reading) => WireResponse;
@@ -34,6 +16,8 @@ export interface OperationWire {
   readonly succeedsByRedirect: boolean;
   /** Undefined where the status alone tells a success from a failure. */
   readonly replyCheck: ReplyCheck | undefined;
+  /** Set if its bodies are series of messages. */
+  readonly framed?: FramedWire | undefined;
   /** The plain value of a request that was read, in the form that `sample` gives. */
   requestValue(request: Content, headers: Headers): unknown;
   /** Throws `ValidationError`. */
