@@ -52,7 +52,16 @@ export const CALL_OPTION_NAMES = [
 
 export const CLIENT_OPTION_NAMES = [
   ...CALL_OPTION_NAMES,
-  ...(['tls', 'http2', 'limits', 'allowImportsFrom', 'importMap', 'importPaths', 'cookies', 'trace'] as const),
+  ...([
+    'tls',
+    'http2',
+    'limits',
+    'allowImportsFrom',
+    'importMap',
+    'importPaths',
+    'cookies',
+    'trace',
+  ] as const),
 ] satisfies (keyof ClientOptions)[];
 
 /** Those of `options` that `with()` takes. */

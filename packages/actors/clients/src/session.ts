@@ -207,7 +207,17 @@ export class Session {
 
   async #load({ headers, timeout, signal }: CallOptions): Promise<Contract> {
     const { tls, http2, limits, allowImportsFrom, importMap, importPaths } = this.options;
-    const options = { headers, timeout, signal, tls, http2, limits, allowImportsFrom, importMap, importPaths };
+    const options = {
+      headers,
+      timeout,
+      signal,
+      tls,
+      http2,
+      limits,
+      allowImportsFrom,
+      importMap,
+      importPaths,
+    };
     const contract = checkProtocol(await openContract(this.source ?? '', options), this.kind.protocol);
     this.#contract ??= contract;
     this.introduce(this.options);

@@ -25,7 +25,8 @@ export function frameCodecOf(request: Message, isFromCaller: boolean, limits: Li
   const direction = isFromCaller ? 'request' : 'response';
   const { otherNames } = request;
   const read = (frame: Frame): Content => {
-    const problem = frame.problem ?? (frame.isPartial ? bodyTooLarge(limits.maxBodyBytes).message : undefined);
+    const problem =
+      frame.problem ?? (frame.isPartial ? bodyTooLarge(limits.maxBodyBytes).message : undefined);
     if (problem === undefined) return framed.readFrame(direction, frame.payload);
     const violations = framed.isDescribed ? [{ path: '', message: problem }] : [];
     return { otherNames, problem, violations, unread: 'body', isOpaque: true };

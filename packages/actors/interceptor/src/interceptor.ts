@@ -127,7 +127,16 @@ export class Interceptor {
   }
 
   intercept(): Interception {
-    const { auth, headers, timeout, targetTls: tls, limits, allowImportsFrom, importMap, importPaths } = this.#options;
+    const {
+      auth,
+      headers,
+      timeout,
+      targetTls: tls,
+      limits,
+      allowImportsFrom,
+      importMap,
+      importPaths,
+    } = this.#options;
     if (!this.#isEnlisted) enlist({ plan: this.#plan, trace: this.trace });
     this.#isEnlisted = true;
     const withSender = (from: string | undefined): Interception => ({
@@ -137,7 +146,17 @@ export class Interceptor {
       },
       to: (target) =>
         this.#start(
-          () => resolveTarget(target, { auth, headers, timeout, tls, limits, allowImportsFrom, importMap, importPaths }),
+          () =>
+            resolveTarget(target, {
+              auth,
+              headers,
+              timeout,
+              tls,
+              limits,
+              allowImportsFrom,
+              importMap,
+              importPaths,
+            }),
           { from },
           true,
         ),

@@ -123,7 +123,9 @@ export abstract class HttpMock extends Mock {
     const { allowImportsFrom, importMap, importPaths, host, advertisedHost, tls } = options;
     const service =
       this.service ??
-      this.#adopt(await openContract(this.#source ?? '', { limits, allowImportsFrom, importMap, importPaths }));
+      this.#adopt(
+        await openContract(this.#source ?? '', { limits, allowImportsFrom, importMap, importPaths }),
+      );
     const { contract } = service;
     this.checkWaitingStubs(service);
     const fallback = await openFallback(options.fallback ?? 'fail', name, limits);

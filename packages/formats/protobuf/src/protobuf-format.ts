@@ -35,6 +35,8 @@ export const PROTOBUF: ContractFormat = {
   typesOf: grpcTypes,
   inputOf: ({ headers, body }) => (isGrpc(headers) ? { input: body?.value } : undefined),
   faultOf: (error) =>
-    error instanceof GrpcError ? { name: error.code, reason: error.reason, detail: error.details } : undefined,
+    error instanceof GrpcError
+      ? { name: error.code, reason: error.reason, detail: error.details }
+      : undefined,
   replyChecker,
 };

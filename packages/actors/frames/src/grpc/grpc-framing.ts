@@ -36,7 +36,9 @@ export class GrpcFraming implements Framing {
       message.kept.add(bytes);
       message.missing -= bytes.length;
       if (message.missing === 0) this.#message = undefined;
-      yield this.#message ? { bytes, role: 'part' } : { bytes, role: 'last', frame: this.#read(message.kept) };
+      yield this.#message
+        ? { bytes, role: 'part' }
+        : { bytes, role: 'last', frame: this.#read(message.kept) };
     }
   }
 

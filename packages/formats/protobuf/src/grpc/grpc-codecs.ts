@@ -7,7 +7,13 @@ import {
   type RequestParts,
   type ResponseCodec,
 } from '@rehearsal/contract';
-import { plainValue, ValidationError, type Message, type MessagePattern, type Violation } from '@rehearsal/core';
+import {
+  plainValue,
+  ValidationError,
+  type Message,
+  type MessagePattern,
+  type Violation,
+} from '@rehearsal/core';
 import type { GrpcCode } from '@rehearsal/http';
 import { arbitraryOf, checkPartial, sampleShape, type Shape } from '@rehearsal/shapes';
 import { UsageError } from '@rehearsal/support';
@@ -61,7 +67,9 @@ export class GrpcRequestCodec extends GrpcCodec implements RequestCodec {
 
   fromArguments(args: readonly unknown[]): unknown {
     if (args.length <= 1) return args[0] === undefined ? {} : args[0];
-    throw new UsageError(`${this.procedure.name} takes its fields in one object, not ${args.length} arguments.`);
+    throw new UsageError(
+      `${this.procedure.name} takes its fields in one object, not ${args.length} arguments.`,
+    );
   }
 
   patternFrom(args: readonly unknown[]): MessagePattern {
@@ -93,11 +101,15 @@ export class GrpcResponseCodec extends GrpcCodec implements ResponseCodec {
 
   misfits({ body, kind, failed, status }: MessagePattern): Violation[] {
     if (typeof status === 'number' && status !== 200) {
-      const message = "is HTTP's, and 200 whatever the call's; write failed: true, body: { code: 'NOT_FOUND' }";
+      const message =
+        "is HTTP's, and 200 whatever the call's; write failed: true, body: { code: 'NOT_FOUND' }";
       return [{ path: 'status', message }];
     }
     const mayBeResult = kind !== 'fault' && failed !== true && !this.procedure.streams.response;
-    return bodyMisfits([...(mayBeResult ? [this.shape()] : []), ...(failed === false ? [] : [STATUS_SHAPE])], body);
+    return bodyMisfits(
+      [...(mayBeResult ? [this.shape()] : []), ...(failed === false ? [] : [STATUS_SHAPE])],
+      body,
+    );
   }
 
   /** A `.proto` file lists no failures, so those count that are a verdict on a well-formed request. */

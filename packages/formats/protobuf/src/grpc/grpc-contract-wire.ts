@@ -94,7 +94,11 @@ export class GrpcContractWire implements ContractWire {
       const status = statusTrailers(this.statuses.write(faultOfStatus(value as StatusValue), false));
       if (reply.headers['grpc-status'] === undefined)
         return { ...message, trailers: { ...status, ...metadataIn(reply.trailers ?? {}) } };
-      const headers = { 'content-type': reply.headers['content-type'], ...status, ...metadataIn(reply.headers) };
+      const headers = {
+        'content-type': reply.headers['content-type'],
+        ...status,
+        ...metadataIn(reply.headers),
+      };
       return { ...message, headers, trailers: headers };
     }
     const direction = reply ? 'response' : 'request';

@@ -24,7 +24,10 @@ function nameOf({ services, source }: ProtoSchema): string {
 
 function typesOf(schema: ProtoSchema | undefined, limits: Limits): MessageTypes {
   const { createRegistry } = loadDependency<typeof import('@bufbuild/protobuf')>('@bufbuild/protobuf');
-  return new MessageTypes(createRegistry(builtInSchema().registry, ...(schema ? [schema.registry] : [])), limits);
+  return new MessageTypes(
+    createRegistry(builtInSchema().registry, ...(schema ? [schema.registry] : [])),
+    limits,
+  );
 }
 
 /** With no schema, it has every method that is called, and their messages are bytes. */
@@ -89,7 +92,9 @@ export class GrpcContract implements Contract {
   #at(url: string): GrpcOperation | undefined {
     const known =
       this.#byPath.get(url) ??
-      (url.startsWith('/grpc.') ? this.#standard().find(({ procedure }) => procedure.path === url) : undefined);
+      (url.startsWith('/grpc.')
+        ? this.#standard().find(({ procedure }) => procedure.path === url)
+        : undefined);
     const procedure = (known ?? this.#schema) ? undefined : undescribedProcedure(url);
     if (procedure === undefined) return known;
     const operation = this.#operationFor(procedure);

@@ -40,7 +40,9 @@ const REQUEST_HEADERS = { 'content-type': GRPC_TYPE, te: 'trailers', 'grpc-accep
 
 function refuseStatus({ status = 200 }: WriteOptions): void {
   if (status === 200) return;
-  throw new UsageError(`A gRPC reply's HTTP status is 200, not ${status}. Write replyWithFault('NOT_FOUND').`);
+  throw new UsageError(
+    `A gRPC reply's HTTP status is 200, not ${status}. Write replyWithFault('NOT_FOUND').`,
+  );
 }
 
 export class GrpcOperationWire implements OperationWire, FramedWire {

@@ -13,7 +13,11 @@ export function metadataIn(fields: Headers): Headers {
   return Object.fromEntries(Object.entries(fields).filter(([name]) => !OF_THE_PROTOCOL.test(name)));
 }
 
-export function replyWith(status: GrpcStatus, { headers, trailers }: WriteOptions, body: Buffer): WireResponse {
+export function replyWith(
+  status: GrpcStatus,
+  { headers, trailers }: WriteOptions,
+  body: Buffer,
+): WireResponse {
   return {
     status: 200,
     headers: headers ? { ...HEADERS, ...headers } : HEADERS,

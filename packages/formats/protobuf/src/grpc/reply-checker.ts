@@ -12,6 +12,8 @@ export const replyChecker: ReplyChecker = {
       return mayBeEmpty || response.body.length > 0 ? undefined : { isFault: false, text: 'no message' };
     },
   script() {
-    throw new UsageError("k6's HTTP client reads no trailers, so it cannot send gRPC. Use the built-in generator.");
+    throw new UsageError(
+      "k6's HTTP client reads no trailers, so it cannot send gRPC. Use the built-in generator.",
+    );
   },
 };

@@ -105,7 +105,7 @@ export class Statuses {
       );
     }
     const violations: Violation[] = [];
-    const whole = { code: GRPC_CODES.indexOf(code), message: message.toWellFormed(), details };
+    const whole = { code: GRPC_CODES.indexOf(code), message: Buffer.from(message).toString(), details };
     const bytes = this.#type().encode(whole, violations);
     if (validate && violations.length > 0) throw new ValidationError(`The status ${code}`, violations);
     return { code, message, details: bytes };

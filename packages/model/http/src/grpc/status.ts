@@ -61,7 +61,7 @@ export function grpcStatusOf({ status, headers, trailers }: Omit<WireResponse, '
 
 function percentEncoded(message: string): string {
   let encoded = '';
-  for (const character of message.toWellFormed()) {
+  for (const character of Buffer.from(message).toString()) {
     if (encoded.length > LONGEST_MESSAGE) {
       encoded += '...';
       break;
