@@ -47,6 +47,7 @@ export {
 export { Message, type ContentReader, type MessageRecord } from './messages/message';
 export { roughOperation } from './messages/rough-operation';
 export { plainValue } from './messages/plain-value';
+export { UNKNOWN_KEY } from './messages/unknown-key';
 export { unreadPartOf } from './messages/unread';
 export {
   observations,

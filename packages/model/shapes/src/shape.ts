@@ -126,6 +126,8 @@ export interface Field extends Occurring {
   readonly name: string;
   /** Another name that input may give it. */
   readonly alias?: string | undefined;
+  /** Its own, where its shape is shared with other fields. */
+  readonly description?: string | undefined;
   /** Of an XML element or attribute; only comparison looks at it. */
   readonly namespace?: string | undefined;
   /** Of one occurrence. */

@@ -1,9 +1,9 @@
+import { UNKNOWN_KEY } from '@rehearsal/core';
 import type { ObjectShape, Shape } from '@rehearsal/shapes';
 import { getField, isDataObject, LimitError, suggest, type PlainObject } from '@rehearsal/support';
 import { groupOf, requiredField } from './message-shape';
 import { BYTES, STRING } from './scalars';
 import type { MessageCodec } from './value-codec';
-import { UNKNOWN_KEY } from './walk';
 import type { PlainForm } from './well-known';
 import { reasonOf } from './whole-message';
 import { Reading, wire, Writing } from './wire';
@@ -28,7 +28,8 @@ function nameIn(url: string): string {
   return url.slice(url.lastIndexOf('/') + 1);
 }
 
-const TYPE_FIELD = requiredField(TYPE_KEY, { kind: 'string' });
+/** An empty `Any` has none. */
+const TYPE_FIELD = { ...requiredField(TYPE_KEY, { kind: 'string', asDecoded: urlOf }), minOccurs: 0 };
 
 /** Every reader knows this type, which is not so of any in the contract. */
 const PACKED_STRING: ObjectShape = {
@@ -40,15 +41,15 @@ const PACKED_STRING: ObjectShape = {
 };
 
 function anyShape(types: Packable): ObjectShape {
-  const typeField = { ...TYPE_FIELD, shape: { ...TYPE_FIELD.shape, asDecoded: urlOf } };
   return {
     kind: 'object',
     name: 'Any',
     content: groupOf([
-      typeField,
+      TYPE_FIELD,
       { ...requiredField('value', { kind: 'any' }), minOccurs: 0, synthetic: true },
     ]),
     additional: { kind: 'any' },
+    reserved: UNKNOWN_KEY,
     usual: PACKED_STRING,
     narrow(value) {
       const url = getField(value, TYPE_KEY);
@@ -56,7 +57,7 @@ function anyShape(types: Packable): ObjectShape {
       if (type === undefined) return undefined;
       const shape: Shape = type.codec.shape;
       const rest = type.isBare ? requiredField('value', shape) : (shape as ObjectShape).content;
-      return { kind: 'object', content: groupOf([typeField, rest]), reserved: UNKNOWN_KEY };
+      return { kind: 'object', content: groupOf([TYPE_FIELD, rest]), reserved: UNKNOWN_KEY };
     },
   };
 }

@@ -6,6 +6,7 @@ import type { ScalarCodec } from './value-codec';
 import type { Walk } from './walk';
 import { VARINT } from './wire';
 
+const MOST_EXAMPLES = 20;
 const checkNumber = integerCheck(INT_32);
 
 /** Of several names for one number, decoding gives the first. */
@@ -23,7 +24,7 @@ export function enumCodec(desc: DescEnum): ScalarCodec<number> {
   const asDecoded = (value: unknown): unknown =>
     names.get(numbers.get(value as string) ?? (value as number)) ?? value;
   // The first value is the default, which a sample would leave off the wire.
-  const named: Shape = { kind: 'string', name: desc.name, values, examples: values.slice(1) };
+  const named: Shape = { kind: 'string', name: desc.name, values, examples: values.slice(1, MOST_EXAMPLES) };
   return {
     kind: 'scalar',
     wireType: VARINT,

@@ -1,8 +1,9 @@
 import type { DescMessage, DescOneof } from '@bufbuild/protobuf';
+import { UNKNOWN_KEY } from '@rehearsal/core';
 import type { Field, Group, ObjectShape, Shape } from '@rehearsal/shapes';
 import { lazy } from '@rehearsal/support';
+import { commentOf } from '../schema/comments';
 import type { FieldPlan, MessagePlan } from './field-plan';
-import { UNKNOWN_KEY } from './walk';
 
 export function groupOf(members: Group['members']): Group {
   return { kind: 'sequence', minOccurs: 1, maxOccurs: 1, members };
@@ -20,6 +21,7 @@ function fieldOf({ key, desc, form, codec, keyCodec, oneof }: FieldPlan): Field 
     kind: 'field',
     name: key,
     alias: desc.kind === 'field' && desc.jsonName !== key ? desc.jsonName : undefined,
+    description: commentOf(desc),
     shape,
     minOccurs: form === 'required' || oneof ? 1 : 0,
     maxOccurs: form === 'list' ? Infinity : 1,
@@ -53,6 +55,7 @@ export function messageShape(desc: DescMessage, plan: () => MessagePlan): Object
   return {
     kind: 'object',
     name: nameOf(desc),
+    description: commentOf(desc),
     reserved: UNKNOWN_KEY,
     get content() {
       return content();

@@ -1,8 +1,8 @@
 import type { DescEnum, DescExtension, DescMessage, Registry } from '@bufbuild/protobuf';
-import type * as WellKnown from '@bufbuild/protobuf/wkt';
 import type { Limits } from '@rehearsal/core';
 import { memo } from '@rehearsal/json-schema';
-import { isDataObject, lazy, loadDependency, type PlainObject } from '@rehearsal/support';
+import { isDataObject, lazy, type PlainObject } from '@rehearsal/support';
+import { builtInSchema } from '../schema/built-in';
 import { anyForm, type Packable } from './any-form';
 import { enumCodec } from './enum-codec';
 import { MessagePlan, planFields, type Codecs } from './field-plan';
@@ -16,10 +16,9 @@ import { writeMessage } from './write-message';
 
 const ANY = 'google.protobuf.Any';
 
+/** An `Any` may hold a well-known type or a standard error detail that the contract does not import. */
 function builtIn(name: string): DescMessage | undefined {
-  return name === 'google.protobuf.StringValue'
-    ? loadDependency<typeof WellKnown>('@bufbuild/protobuf/wkt').StringValueSchema
-    : undefined;
+  return name.startsWith('google.') ? builtInSchema().registry.getMessage(name) : undefined;
 }
 
 function hasPlainForm({ typeName }: DescMessage): boolean {
@@ -92,7 +91,9 @@ export class MessageTypes {
         return desc && { codec: this.#codecs.ofMessage(desc), isBare: hasPlainForm(desc) };
       },
       names: () =>
-        [...this.registry].filter(({ kind }) => kind === 'message').map(({ typeName }) => typeName),
+        [...this.registry, ...builtInSchema().registry]
+          .filter(({ kind }) => kind === 'message')
+          .map(({ typeName }) => typeName),
     };
   }
 }

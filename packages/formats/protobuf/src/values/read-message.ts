@@ -1,8 +1,8 @@
 import type { DescOneof } from '@bufbuild/protobuf';
+import { UNKNOWN_KEY } from '@rehearsal/core';
 import { setField, type PlainObject } from '@rehearsal/support';
 import { wireTypeOf, type FieldPlan, type MessagePlan } from './field-plan';
 import type { ScalarCodec, ValueCodec } from './value-codec';
-import { UNKNOWN_KEY } from './walk';
 import { WIRE_TYPE_NAMES, type Reading } from './wire';
 
 function wrongWireType(tag: number, expected: number): string {

@@ -1,9 +1,6 @@
 import type { Violation } from '@rehearsal/core';
 import { formatValue, joinPath, LimitError } from '@rehearsal/support';
 
-/** The key under which a message keeps the bytes of the fields that its type does not have. */
-export const UNKNOWN_KEY = '#unknown';
-
 /** A step of a path. The fields inside a well-known type have none, since plain values do not show them. */
 export type Step = string | number | undefined;
 

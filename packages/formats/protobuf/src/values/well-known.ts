@@ -1,3 +1,4 @@
+import { UNKNOWN_KEY } from '@rehearsal/core';
 import type { ArrayShape, ObjectShape, Shape, StringShape } from '@rehearsal/shapes';
 import { isDataObject, type PlainObject } from '@rehearsal/support';
 import type { MessagePlan } from './field-plan';
@@ -11,7 +12,6 @@ import {
   parseTimestamp,
   type Time,
 } from './times';
-import { UNKNOWN_KEY } from './walk';
 import type { Reading, Writing } from './wire';
 
 /** The plain value that stands for the fields of a well-known type. */

@@ -1,10 +1,9 @@
 import { types } from 'node:util';
-import { Item } from '@rehearsal/core';
+import { Item, UNKNOWN_KEY } from '@rehearsal/core';
 import { isDataObject, suggest, type PlainObject } from '@rehearsal/support';
 import { wireTypeOf, type FieldPlan, type MessagePlan } from './field-plan';
 import { BYTES } from './scalars';
 import type { ScalarCodec, ValueCodec } from './value-codec';
-import { UNKNOWN_KEY } from './walk';
 import { START_GROUP, type Writing } from './wire';
 
 export function unwrapped(value: unknown): unknown {

@@ -21,6 +21,8 @@ export interface Difference {
   readonly siblings?: readonly string[] | undefined;
 }
 
+const WHOLE_SECOND = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.000Z$/;
+
 function sameLeaf(expected: unknown, actual: unknown): boolean {
   if (expected === actual || Object.is(expected, actual)) return true;
   if (typeof expected === 'function')
@@ -29,6 +31,11 @@ function sameLeaf(expected: unknown, actual: unknown): boolean {
     const isNumeric = typeof actual === 'number' || typeof actual === 'bigint' || isDecimalString(actual);
     return isNumeric && compareDecimals(expected, actual) === 0;
   }
+  // `toISOString` writes a whole second so, and most other writers leave the zeros out.
+  if (typeof expected === 'string')
+    return (
+      typeof actual === 'string' && WHOLE_SECOND.test(expected) && actual === `${expected.slice(0, -5)}Z`
+    );
   if (typeof expected !== 'object' || expected === null) return false;
   if (isAsymmetricMatcher(expected)) return predicateAnswer(expected.asymmetricMatch(actual));
   if (types.isRegExp(expected)) return typeof actual === 'string' && actual.search(expected) >= 0;

@@ -6,6 +6,7 @@ import {
   type Search,
   type SecretFields,
 } from '@rehearsal/support';
+import { bytesIn, isEncodedCopy } from './encoded-fields';
 import type { LeafMapper } from './map-secrets';
 
 const SET_COOKIE = /^([\w.-]+=)[^;]*(;.*)?$/s;
@@ -15,6 +16,7 @@ export function hidingMapper(fields: SecretFields, search: Search, hidden?: Set<
   const { secrecyOf, values } = search;
   const redact = (text: string, field = '', isNumber = false): string =>
     redactText(text, { secrecyOf, values, field, isNumber });
+  const holdsSecret = (bytes: Buffer): boolean => redactBytes(bytes, search) !== undefined;
   const hide = (leaf: unknown): string => {
     if (Buffer.isBuffer(leaf)) hidden?.add(leaf.toString('base64'));
     else if (typeof leaf === 'string' || typeof leaf === 'number') hidden?.add(String(leaf));
@@ -29,12 +31,11 @@ export function hidingMapper(fields: SecretFields, search: Search, hidden?: Set<
       return lead + hide(leaf) + redact(attributes);
     },
     other(leaf, place) {
-      // A CloudEvent keeps its envelope in a batch, and as another's data.
-      const isEncoded = place.name === 'data_base64' && typeof leaf === 'string';
-      if (isEncoded && redactBytes(Buffer.from(leaf, 'base64'), search) !== undefined) return hide(leaf);
+      if (isEncodedCopy(place.name) && typeof leaf === 'string') return hide(leaf);
+      if (bytesIn(place.name, leaf).some(holdsSecret)) return hide(leaf);
       // A field can hold a whole document or a URL, with secrets of its own.
       if (typeof leaf === 'string') return redact(leaf, fieldOf(place));
-      if (Buffer.isBuffer(leaf)) return redactBytes(leaf, search) === undefined ? leaf : hide(leaf);
+      if (Buffer.isBuffer(leaf)) return holdsSecret(leaf) ? hide(leaf) : leaf;
       if (typeof leaf !== 'number' && typeof leaf !== 'bigint') return leaf;
       return redact(String(leaf), fieldOf(place), true) === String(leaf) ? leaf : hide(leaf);
     },

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import {
   fieldOf,
   findSecrets,
@@ -8,6 +9,7 @@ import {
   type FieldPlace,
   type SecretFields,
 } from '@rehearsal/support';
+import { bytesIn } from './encoded-fields';
 import type { KnownSecrets } from './known-secrets';
 import { mapSecrets, type LeafMapper } from './map-secrets';
 
@@ -18,6 +20,8 @@ const MOST_REMEMBERED = 1000;
 const LONGEST_REMEMBERED = 100;
 /** No card number is smaller. */
 const LEAST_CARD = 1e12;
+/** Fewer bytes turn up by chance, and more are a file that nobody quotes. */
+const [SHORTEST_BYTES, LONGEST_BYTES] = [8, 4096];
 
 /** Gathers the values of secrets, so that they can be hidden where they recur without their names. */
 export class SecretLearner {
@@ -52,7 +56,16 @@ export class SecretLearner {
     if (hasRoom && spans.length === 0 && /[^\d -]/.test(text)) this.#harmless.add(text);
   }
 
+  /** Bytes recur as text, or in base64 as metadata has them, with or without its padding. */
+  #bytes(bytes: Buffer, isCertain: boolean): void {
+    if (bytes.length < SHORTEST_BYTES || bytes.length > LONGEST_BYTES) return;
+    this.known.add(bytes.toString(isUtf8(bytes) ? 'utf8' : 'latin1'), isCertain);
+    this.known.add(bytes.toString('base64').replace(/=+$/, ''), isCertain);
+  }
+
   #secret(leaf: unknown, { name, secrecy, parent }: FieldPlace): void {
+    for (const bytes of Buffer.isBuffer(leaf) ? [leaf] : bytesIn(name, leaf))
+      this.#bytes(bytes, isWhole(secrecy) && parent?.secrecy === undefined);
     if (typeof leaf !== 'string' && typeof leaf !== 'number') return;
     const value = String(leaf);
     const isInside = parent?.secrecy !== undefined && secrecyOfName(name) === undefined;

@@ -26,6 +26,7 @@ function isInErrors(place: FieldPlace | undefined): boolean {
 /** A Boolean is no secret unless the user says so, and nor is what a validator says of a secret's field. */
 export function isSecretLeaf(leaf: unknown, { secrecy, name, parent }: FieldPlace): boolean {
   if (secrecy === undefined || leaf === undefined || leaf === null || leaf === '') return false;
+  if (Buffer.isBuffer(leaf)) return leaf.length > 0;
   if (secrecy === 'named') return true;
   if (typeof leaf !== 'string' && typeof leaf !== 'number') return typeof leaf !== 'boolean';
   const text = String(leaf);

@@ -1,15 +1,15 @@
-import { isUtf8 } from 'node:buffer';
 import { fromStorable, REDACTED, toStorable } from '@rehearsal/support';
-import { escapeText, writeXml } from '@rehearsal/xml';
-import { codingNameOf } from '../messages/coding-name';
+import { writeXml } from '@rehearsal/xml';
 import { printableOperation } from '../messages/describe-message';
 import { HEADER_ITEMS_FIELD } from '../messages/header-items-field';
 import { Item } from '../messages/item';
 import type { Message, MessageRecord } from '../messages/message';
 import type { Content, Headers } from '../messages/message-parts';
+import { UNKNOWN_KEY } from '../messages/unknown-key';
 import { unreadPartOf } from '../messages/unread';
 import type { Redactor } from '../secrets/redactor';
 import type { Violation } from '../violation';
+import { isUnsearchable, storeBytes, WITHHELD, withoutValues, type StoredBytes } from './stored-bytes';
 
 interface StoredItem {
   readonly name: string;
@@ -17,15 +17,6 @@ interface StoredItem {
   readonly value: unknown;
   readonly xml?: string | undefined;
 }
-
-interface StoredBytes {
-  readonly text?: string;
-  readonly base64?: string;
-  /** The bytes held a secret, so these are the decoded ones without it. */
-  readonly redacted?: true;
-}
-
-const WITHHELD: StoredBytes = { text: '', redacted: true };
 
 /** The stream of a frame, where the request that opened it is no line of the file. */
 export interface OutsideStream {
@@ -75,15 +66,6 @@ function unlessEmpty<Value extends object>(value: Value | undefined): Value | un
   return value === undefined || Object.keys(value).length === 0 ? undefined : value;
 }
 
-/** SOAP encoding can put a value in an element of another name, a list of settings in `value`, and a CloudEvent in base64. */
-const WHOLE_VALUE = /(?<=>)[^<>]+(?=<)|(?<="(?:value|data_base64)" ?: ?"| value=")[^"]+(?=")/gi;
-
-function withoutValues(text: string, hidden: ReadonlySet<string>): string {
-  if (hidden.size === 0) return text;
-  const written = new Set([...hidden].filter((value) => value.trim() !== '').map(escapeText));
-  return text.replace(WHOLE_VALUE, (value) => (written.has(value) ? REDACTED : value));
-}
-
 function storeItem(item: Item, redactor: Redactor, hidden: Set<string>): StoredItem {
   return {
     name: item.name,
@@ -93,35 +75,10 @@ function storeItem(item: Item, redactor: Redactor, hidden: Set<string>): StoredI
   };
 }
 
-function asStored(bytes: Buffer): StoredBytes {
-  return isUtf8(bytes) ? { text: bytes.toString() } : { base64: bytes.toString('base64') };
-}
-
-function storeBytes(
-  raw: Buffer,
-  content: LoadedContent,
-  redactor: Redactor,
-  hidden: Set<string>,
-): StoredBytes {
-  const { text, body, redaction } = content;
-  const bytes = Buffer.isBuffer(body?.value) ? body.value : raw;
-  const encoding = text !== undefined || isUtf8(bytes) ? 'utf8' : 'latin1';
-  const plain = text ?? bytes.toString(encoding);
-  const redacted = withoutValues(
-    text === undefined ? (redactor.bytes(bytes) ?? plain) : redactor.data(text),
-    hidden,
-  );
-  if (redacted !== plain) return { ...asStored(Buffer.from(redacted, encoding)), redacted: true };
-  // The decoded content held a secret that the text does not show, so the bytes hide it in some encoding.
-  if ([...hidden].some((value) => value !== REDACTED)) return WITHHELD;
-  return { ...asStored(raw), ...(redaction?.isBodyRedacted && { redacted: true }) };
-}
-
-/** Compressed bytes that could not be undone, as when they were cut off, may hold a secret where none can be found. */
-function isUnsearchable({ headers, raw, content: { text, body, isOpaque } }: Message): boolean {
-  if (isOpaque) return true;
-  const isUndone = body !== undefined && !(Buffer.isBuffer(body.value) && body.value.equals(raw));
-  return codingNameOf(headers) !== undefined && text === undefined && !isUndone && !isUtf8(raw);
+function storeRaw(message: Message, redactor: Redactor, hidden: Set<string>): StoredBytes | undefined {
+  if (message.raw.length === 0) return undefined;
+  const bytes = storeBytes(message, redactor, hidden);
+  return storedAs(message)?.isBodyRedacted ? { ...bytes, redacted: true } : bytes;
 }
 
 /** A path parameter is hidden in its own URL however short it is. */
@@ -139,7 +96,7 @@ export function toStoredMessage(message: Message): StoredMessage {
 
 /** The same, by a redactor that knows more than the message's own. */
 export function storeThrough(redactor: Redactor, message: Message): StoredMessage {
-  const { id, time, kind, from, fromService, method, status, outcome, content, note, url, raw } = message;
+  const { id, time, kind, from, fromService, method, status, outcome, content, note, url } = message;
   const { to, toService } = message.toRecord();
   const [operation, conversation] = [
     printableOperation(message, redactor),
@@ -147,9 +104,9 @@ export function storeThrough(redactor: Redactor, message: Message): StoredMessag
   ];
   const hidden = new Set<string>();
   const isWithheld = isUnsearchable(message);
-  const body = isWithheld
-    ? undefined
-    : content.body && storeItem(content.body, redactor.below('body'), hidden);
+  // In a message that breaks its contract, the bytes that could not be read may be those of a secret field.
+  const ofBody = message.violations.length > 0 ? redactor.alsoHiding([UNKNOWN_KEY]) : redactor;
+  const body = isWithheld ? undefined : content.body && storeItem(content.body, ofBody.below('body'), hidden);
   const headerItems = message.headerItems.map((item) =>
     storeItem(item, redactor.below(HEADER_ITEMS_FIELD), hidden),
   );
@@ -182,7 +139,7 @@ export function storeThrough(redactor: Redactor, message: Message): StoredMessag
     body,
     violations: unlessEmpty(redactor.violations(message.violations)),
     correlationIds: unlessEmpty(message.correlationIds.map((one) => redactor.id(one))),
-    raw: isWithheld ? WITHHELD : raw.length === 0 ? undefined : storeBytes(raw, content, redactor, hidden),
+    raw: isWithheld ? WITHHELD : storeRaw(message, redactor, hidden),
   };
 }
 

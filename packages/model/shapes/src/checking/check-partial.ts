@@ -9,10 +9,10 @@ import {
   nearName,
   suggest,
 } from '@rehearsal/support';
-import { fieldsByName } from '../content-model';
+import { fieldsByName, fieldsIn } from '../content-model';
 import { describeKind, listValues, optionsOf } from '../describe-shape';
 import type { Field, ObjectShape, Shape } from '../shape';
-import { fitsKind } from './fits';
+import { fitsKey, fitsKind } from './fits';
 
 function decidesForItself(value: unknown): boolean {
   return (
@@ -56,14 +56,26 @@ function checkField(fields: readonly Field[], given: unknown, path: string): Vio
   return [{ path, message: `may repeat, so it is always an array; write [${formatValue(given, 60)}]` }];
 }
 
+function notAField(shape: ObjectShape, name: string): string {
+  const known = fieldsIn(shape.content).filter((field) => !field.synthetic);
+  const meant = known.find(({ alias }) => alias === name)?.name;
+  return `is not a field. ${suggest(
+    meant ?? name,
+    known.map((field) => field.name),
+  )}`;
+}
+
 function checkObject(shape: ObjectShape, partial: object, path: string): Violation[] {
   const declared = fieldsByName(shape);
   return Object.entries(partial).flatMap(([name, given]) => {
     const fields = declared.get(name);
-    if (fields) return checkField(fields, given, joinPath(path, name));
-    if (shape.additional) return checkPartial(shape.additional, given, joinPath(path, name));
-    const known = [...declared.values()].filter(([field]) => !field.synthetic).map(([field]) => field.name);
-    return [{ path: joinPath(path, name), message: `is not a field. ${suggest(name, known)}` }];
+    const at = joinPath(path, name);
+    if (fields) return checkField(fields, given, at);
+    if (name === shape.reserved) return checkPartial({ kind: 'binary' }, given, at);
+    if (shape.keys && !fitsKey(shape.keys, name))
+      return [{ path: at, message: `can be no key here, where each is ${describeKind(shape.keys)}` }];
+    if (shape.additional) return checkPartial(shape.additional, given, at);
+    return [{ path: at, message: notAField(shape, name) }];
   });
 }
 
@@ -96,6 +108,11 @@ export function rankOptions(shape: Shape, partial: unknown, path = ''): RankedOp
 /** Why a pattern could never match a value of this shape. Missing fields are fine, and so is any matcher. */
 export function checkPartial(shape: Shape, partial: unknown, path = ''): Violation[] {
   if (decidesForItself(partial)) return [];
+  const decoded = shape.asDecoded?.(partial);
+  if (decoded !== undefined && !Object.is(decoded, partial) && !compareValues(partial, decoded)) {
+    const message = `is never received as ${formatValue(partial, 100)}; write ${formatValue(decoded, 100)}`;
+    return [{ path, message }];
+  }
   const [best] = shape.kind === 'union' ? rankOptions(shape, partial, path) : [];
   if (shape.kind === 'union' ? best === undefined : !hasKind(shape, partial)) {
     const hasText = shape.kind === 'object' && fieldsByName(shape).has('#text');
@@ -103,7 +120,8 @@ export function checkPartial(shape: Shape, partial: unknown, path = ''): Violati
     return [{ path, message: `expected ${describeKind(shape)}, not ${formatValue(partial, 60)}${hint}` }];
   }
   if (shape.values) return checkEnumeration(shape.values, partial, path);
-  if (shape.kind === 'object') return checkObject(shape, partial as object, path);
+  if (shape.kind === 'object')
+    return checkObject(shape.narrow?.(partial as object) ?? shape, partial as object, path);
   if (shape.kind !== 'array') return best?.violations ?? [];
   return (partial as unknown[]).flatMap((entry, index) =>
     checkPartial(shape.prefix?.[index] ?? shape.items, entry, joinPath(path, index)),

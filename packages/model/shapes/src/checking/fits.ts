@@ -1,5 +1,5 @@
 import { compareValues } from '@rehearsal/core';
-import { compareDecimals, isDecimalString, isPlainObject } from '@rehearsal/support';
+import { compareDecimals, exactNumber, isDecimalString, isPlainObject } from '@rehearsal/support';
 import { allowsCounts, countsIn, fieldsByName } from '../content-model';
 import { isMultipleOf, parseScaled } from '../scaled-decimal';
 import type { ArrayShape, NumberShape, ObjectShape, Shape, StringShape } from '../shape';
@@ -49,10 +49,20 @@ function fitsArray(shape: ArrayShape, entries: readonly unknown[]): boolean {
   );
 }
 
+/** Whether the name of a field spells a value of the shape. */
+export function fitsKey(keys: Shape, name: string): boolean {
+  if (keys.kind === 'boolean') return name === 'true' || name === 'false';
+  return keys.kind === 'number'
+    ? /^(0|-?[1-9]\d*)$/.test(name) && fits(keys, exactNumber(name))
+    : fits(keys, name);
+}
+
 function fitsObject(shape: ObjectShape, value: object): boolean {
   const declared = fieldsByName(shape);
   const fitsField = ([name, given]: [string, unknown]): boolean => {
     const fields = declared.get(name);
+    if (name === shape.reserved) return Buffer.isBuffer(given);
+    if (shape.keys && !fitsKey(shape.keys, name)) return false;
     if (fields === undefined) return shape.additional !== undefined && fits(shape.additional, given);
     const occurrences = fields[0].repeated ? given : [given];
     return (
@@ -83,7 +93,7 @@ export function fitsKind(shape: Shape, value: unknown): boolean {
     case 'array':
       return Array.isArray(value) && fitsArray(shape, value);
     case 'object':
-      return isPlainObject(value) && fitsObject(shape, value);
+      return isPlainObject(value) && fitsObject(shape.narrow?.(value) ?? shape, value);
     case 'union':
       return shape.options.some((option) => fits(option, value));
   }

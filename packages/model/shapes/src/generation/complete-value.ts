@@ -45,12 +45,23 @@ function requiredFields(particle: Particle, passes: number, counts: Counts): Fie
   );
 }
 
+/** Where a field is given under both of its names, both stay, for the encoder to refuse. */
+function withoutAliases(shape: ObjectShape, given: PlainObject): PlainObject {
+  const aliased = fieldsIn(shape.content).filter(({ name, alias }) => alias && !Object.hasOwn(given, name));
+  if (aliased.length === 0) return given;
+  const declared = fieldsByName(shape);
+  const nameOf = (key: string): string =>
+    declared.has(key) ? key : (aliased.find(({ alias }) => alias === key)?.name ?? key);
+  return Object.fromEntries(Object.entries(given).map(([key, value]) => [nameOf(key), value]));
+}
+
 function completeObject(
   generator: ValueGenerator,
   shape: ObjectShape,
-  partial: PlainObject,
+  given: PlainObject,
   site: Site,
 ): PlainObject {
+  const partial = withoutAliases(shape, given);
   const declared = fieldsByName(shape);
   const value = mapFields(partial, (given, name) => {
     const [field] = declared.get(name) ?? [];
@@ -93,7 +104,8 @@ function addsNothing(partial: object, value: unknown): boolean {
 }
 
 function completeOption(generator: ValueGenerator, shape: Shape, partial: object, site: Site): unknown {
-  if (shape.kind === 'object') return completeObject(generator, shape, partial as PlainObject, site);
+  if (shape.kind === 'object')
+    return completeObject(generator, shape.narrow?.(partial) ?? shape, partial as PlainObject, site);
   if (shape.kind !== 'array') return partial;
   return (partial as unknown[]).map((entry, index) =>
     complete(generator, shape.prefix?.[index] ?? shape.items, entry, {

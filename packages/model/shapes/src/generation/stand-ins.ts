@@ -1,8 +1,8 @@
-import { exactNumber, isPlainObject, REDACTED } from '@rehearsal/support';
+import { exactNumber, getField, isPlainObject, REDACTED } from '@rehearsal/support';
 import { fits } from '../checking/fits';
-import { fieldsByName } from '../content-model';
+import { fieldsByName, fieldsIn } from '../content-model';
 import { optionsOf } from '../describe-shape';
-import type { Shape } from '../shape';
+import type { ObjectShape, Shape } from '../shape';
 import { isRestrictingFormat } from './formatted-text';
 import { ifItFits } from './nothing-fits';
 import { siteOfField } from './object-generator';
@@ -66,11 +66,23 @@ function fillOption(shape: Shape, value: object, site: Site): unknown {
       fill(shape.kind === 'array' ? (shape.prefix?.[index] ?? shape.items) : ANY, entry, site),
     );
   }
+  const { narrow, reserved, keys, content } = shape as Partial<ObjectShape>;
+  // A value whose type is hidden can only be replaced as a whole.
+  if (
+    narrow &&
+    content &&
+    fieldsIn(content).some(({ name, synthetic }) => !synthetic && holdsRedacted(getField(value, name)))
+  )
+    return new ValueGenerator(PLAUSIBLE).generate(shape, site);
+  const narrowed = narrow?.(value) ?? shape;
+  const fillKey = (name: string): string =>
+    keys && keys.kind !== 'string' && holdsRedacted(name)
+      ? String(fillLeaf(keys, REDACTED, { ...site, choices: site.choices.at(name) }))
+      : fillText(name.replace(KEY_NUMBER, '$1'), site, 1);
+  // Nothing can stand in for bytes that the schema does not describe.
+  const kept = Object.entries(value).filter(([name, given]) => name !== reserved || !holdsRedacted(given));
   return Object.fromEntries(
-    Object.entries(value).map(([name, given]) => [
-      fillText(name.replace(KEY_NUMBER, '$1'), site, 1),
-      fillField(shape, name, given, site),
-    ]),
+    kept.map(([name, given]) => [fillKey(name), fillField(narrowed, name, given, site)]),
   );
 }
 

@@ -175,7 +175,8 @@ export class TypeWriter {
       .map((field) => {
         const { types, isOptional } = this.fieldOf(shape, field.name, view, base);
         const type = unionOf(isOptional && view === 'input' ? [...types, 'undefined'] : types);
-        const comment = field.shape.kind === 'object' ? '' : docComment(field.shape.description, '  ');
+        const ofType = field.shape.kind === 'object' ? undefined : field.shape.description;
+        const comment = docComment(field.description ?? ofType, '  ');
         return `${comment}  ${propertyKey(field.name)}${isOptional ? '?' : ''}: ${type};\n`;
       });
     // Nearly every JSON object is open; saying so in its type would let each misspelt field pass.

@@ -15,7 +15,7 @@ function oneOf(words: string): string {
 
 /** Last words that leave a name's meaning as it is: `tokenValue` is a token. */
 const NEUTRAL = new RegExp(
-  `^${oneOf(`\\d+ v b base hex pem raw plain plaintext text str string bytes data value hash digest header
+  `^${oneOf(`\\d+ v b base bin hex pem raw plain plaintext text str string bytes data value hash digest header
     encrypted encoded confirm confirmation repeat again old new prod production live staging dev test`)}$`,
 );
 
