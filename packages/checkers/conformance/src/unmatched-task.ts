@@ -17,11 +17,11 @@ import type { Vocabulary } from './replay/vocabulary';
 /** What a call to a role with no contract is known by. */
 const METHOD_FIRST = /^(get|put|post|patch|delete|head|options)/;
 
-function isNameOf({ names }: Step, { name, route }: Pick<OperationTerms, 'name' | 'route'>): boolean {
+function isNameOf({ names }: Step, { names: own, route }: Pick<OperationTerms, 'names' | 'route'>): boolean {
   const keys = operationKeys(names);
-  if (keys.includes(nameKey(name))) return true;
+  if (own.some((name) => keys.includes(nameKey(name)))) return true;
   if (route === undefined) return false;
-  return keys.includes(nameKey(route)) || names.some((one) => fitTemplate(route, withUpperCaseMethod(one)));
+  return names.some((one) => fitTemplate(route, withUpperCaseMethod(one)));
 }
 
 /** Compares the names of a model's tasks with the operations and events that a trace knows of. */
@@ -37,7 +37,7 @@ export class TaskNames {
   ) {
     trace.messages.forEach((message) => this.#note(message));
     for (const name of [...trace.vocabulary.brokers].flatMap((broker) => [...broker.names()])) {
-      const steps = model.steps.filter((step) => isNameOf(step, { name, route: undefined }));
+      const steps = model.steps.filter((step) => isNameOf(step, { names: [name], route: undefined }));
       if (steps.length === 0) this.#spare.add(name);
       for (const step of steps) this.#seen.add(step);
     }
@@ -88,7 +88,7 @@ export class TaskNames {
     const { operations, isCalled, isOpen } = this.#termsOf(to);
     const unused = operations
       .filter((one) => !steps.some((step) => isNameOf(step, one)))
-      .map(({ name }) => name);
+      .flatMap((one) => one.names.filter((name) => name !== one.route));
     const slip = names.map((name) => slipFor(name, [...unused, ...this.#spare])).find(Boolean);
     // A task that goes back may be named after a fault, and no list has the names of all events.
     const mayBeReply = steps.some(

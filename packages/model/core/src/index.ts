@@ -124,6 +124,12 @@ export {
 export { formatViolations, ValidationError } from './validation-error';
 export type { Violation } from './violation';
 export { slipFor } from './vocabulary/slip';
-export { isUndeclaredField, type CallTerms, type EventTerms, type OperationTerms } from './vocabulary/terms';
+export {
+  isUndeclaredField,
+  type CallTerms,
+  type EventTerms,
+  type FrameTerms,
+  type OperationTerms,
+} from './vocabulary/terms';
 export { unknownMethod } from './vocabulary/unknown-method';
 export { Vocabulary } from './vocabulary/vocabulary';

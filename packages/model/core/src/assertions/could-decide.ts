@@ -8,11 +8,11 @@ import {
   matchesPattern,
   type MessagePattern,
 } from '../patterns/message-pattern';
-import { isHttpName } from '../patterns/path-template';
+import { declaredFor, streamingSidesFor } from '../vocabulary/declared-frames';
 import { reachOf, textOf } from '../vocabulary/inquiry';
+import { isOpenTo, operationsFor } from '../vocabulary/operations';
 import { mayBe, mayCarry, openerIn } from '../vocabulary/streams';
 import type { Link } from '../vocabulary/terms';
-import { answersTo } from '../vocabulary/unknown-operation';
 import type { Vocabulary } from '../vocabulary/vocabulary';
 
 function only(pattern: MessagePattern, isKept: (field: string) => boolean): MessagePattern {
@@ -69,6 +69,22 @@ function wantsFrames(pattern: MessagePattern, { brokers }: Vocabulary): boolean 
   return isForFrames(pattern) || (pattern.kind === 'event' && brokers.size === 0);
 }
 
+/** Whether a call on this way could open a declared stream with a frame that matches. */
+function mayOpen({ from, to }: Link, pattern: MessagePattern, vocabulary: Vocabulary): boolean {
+  return (
+    reachOf(pattern).events &&
+    streamingSidesFor(pattern, vocabulary).some(
+      ({ role, side }) => role === to && mayBe(side === 'request' ? pattern.from : pattern.to, from),
+    )
+  );
+}
+
+/** A declared stream has its reply at its end, and is not in flight until then. */
+function mayEndInMatch(stream: Message, pattern: MessagePattern, vocabulary: Vocabulary): boolean {
+  const { operation } = stream;
+  return replyMayMatch(stream, pattern) && declaredFor({ operation }, vocabulary).length > 0;
+}
+
 function mayTake(link: Link, pattern: MessagePattern, vocabulary: Vocabulary): boolean {
   const { from, to } = pattern;
   const { callees } = vocabulary;
@@ -78,8 +94,7 @@ function mayTake(link: Link, pattern: MessagePattern, vocabulary: Vocabulary): b
   const name = textOf(pattern.operation) ?? textOf(openerIn(pattern).operation);
   const owners = callees.filter((callee) => {
     const terms = callee.terms();
-    if (name === undefined || terms === undefined || (terms.isOpen && isHttpName(name))) return true;
-    return terms.operations.some((operation) => answersTo(name, operation));
+    return name === undefined || isOpenTo(name, terms) || operationsFor(name, terms).length > 0;
   });
   if (link.to === undefined)
     return (
@@ -105,9 +120,13 @@ export function couldDecide(message: Message, pattern: MessagePattern, vocabular
   const isAwake = (role: string | undefined): boolean => awake.has(role);
   if (reachOf(pattern).events && vocabulary.streams.some((stream) => mayCarry(stream, pattern, isAwake)))
     return true;
+  const streams = [...vocabulary.streams, ...(message.stream ? [message.stream] : [])];
+  if (streams.some((stream) => isAwake(stream.to) && mayEndInMatch(stream, pattern, vocabulary))) return true;
   const conversation = only(pattern, (field) => field === 'conversation');
   if (!matchesPattern(conversation, message)) return false;
-  if (message.kind === 'request' && wantsFrames(pattern, vocabulary) && mayCarry(message, pattern))
-    return true;
-  return woken.some((link) => mayTake(link, pattern, vocabulary));
+  if (message.kind === 'request' && mayCarry(message, pattern)) {
+    const ofCall = { ...pattern, operation: message.operation };
+    if (wantsFrames(pattern, vocabulary) || mayOpen(message, ofCall, vocabulary)) return true;
+  }
+  return woken.some((link) => mayTake(link, pattern, vocabulary) || mayOpen(link, pattern, vocabulary));
 }

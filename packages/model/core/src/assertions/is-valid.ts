@@ -2,8 +2,10 @@ import { plural, UsageError, VerificationError } from '@rehearsal/support';
 import { needsBodies } from '../messages/beyond-spans';
 import { describeRoute } from '../messages/describe-message';
 import { Message } from '../messages/message';
+import { isProcedureName } from '../patterns/path-template';
 import { Recording } from '../trace/recording';
 import { formatViolations } from '../validation-error';
+import { declaredFor } from '../vocabulary/declared-frames';
 import { findTrace, requireWhole, wrongSubject, type Assertion } from './assertion';
 import { findItem, messageWith } from './matches-item';
 
@@ -17,8 +19,9 @@ function explain(message: Message): string {
 /** A stored or hand-written message may have had a contract, for all that is known. */
 function mayHaveContract(message: Message): boolean {
   const { vocabulary } = Recording.of(message);
-  if (message.stream) return false;
-  if (vocabulary === undefined || vocabulary.isEmpty) return true;
+  const { stream, operation } = message;
+  if (vocabulary === undefined || vocabulary.isEmpty) return !stream || isProcedureName(operation ?? '');
+  if (stream) return declaredFor({ operation }, vocabulary).some(({ role }) => role === stream.to);
   if (message.kind === 'event') return [...vocabulary.brokers].some((broker) => broker.hasSchemaFor(message));
   const { to } = message.answers ?? message;
   return vocabulary.callees.some((callee) => callee.role === to && callee.terms()?.isOpen === false);

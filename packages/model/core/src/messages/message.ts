@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import { clock } from '@rehearsal/support';
-import { inferTemplate } from '../patterns/path-template';
+import { inferTemplate, isProcedureName } from '../patterns/path-template';
 import type { Redactor } from '../secrets/redactor';
 import type { Period } from '../trace/period';
 import type { Violation } from '../violation';
@@ -83,7 +83,7 @@ export class Message {
     return kind === 'response' ? (this.#summarised().kind ?? kind) : kind;
   }
 
-  /** Whether it is a reply that reports a failure: a SOAP fault, or an HTTP status from 400. */
+  /** Whether it is a reply that reports a failure: a SOAP fault, an HTTP status from 400, or a gRPC status but OK. */
   get failed(): boolean {
     const { kind } = this;
     if (kind !== 'response') return kind === 'fault';
@@ -117,7 +117,9 @@ export class Message {
   /** Its operation without the ids that differ from run to run, such as `PUT /charges/{id}`. */
   get template(): string | undefined {
     const { operation, route } = this;
-    return operation === undefined || route !== undefined ? operation : inferTemplate(operation);
+    return operation === undefined || route !== undefined || this.#isOfProcedure()
+      ? operation
+      : inferTemplate(operation);
   }
 
   /** `'default'` when nothing in the message ties it to others. */
@@ -130,7 +132,7 @@ export class Message {
     return this.#record.answers;
   }
 
-  /** On a frame of server-sent events or of a WebSocket: the request that opened the stream. */
+  /** On a frame of server-sent events, a WebSocket or a gRPC stream: the request that opened the stream. */
   get stream(): Message | undefined {
     return this.#record.stream;
   }
@@ -313,8 +315,11 @@ export class Message {
   /** @internal What it goes by apart from a request that it answers: an event's topic, and the name that its content gives. */
   get otherNames(): readonly string[] {
     const { kind, url, content } = this.#record;
-    if (kind !== 'event' || url === undefined)
+    if (kind !== 'event' || url === undefined) {
+      // So a frame need not be decoded for its name, and has it even if it cannot be.
+      if (this.opener !== this && this.#isOfProcedure()) return this.opener.otherNames;
       return content ? (this.#summarised().otherNames ?? NONE) : NONE;
+    }
     const { operation = url, otherNames = NONE } = this.#summarised();
     return [url, operation, ...otherNames];
   }
@@ -387,6 +392,10 @@ export class Message {
   /** @internal */
   [inspect.custom](): string {
     return `Message ${inspect(this.toJSON(), { depth: 8 })}`;
+  }
+
+  #isOfProcedure(): boolean {
+    return this.opener.#record.kind === 'request' && isProcedureName(this.operation ?? '');
   }
 
   #known(): Content | undefined {

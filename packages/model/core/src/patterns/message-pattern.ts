@@ -117,13 +117,23 @@ export function checkPattern(pattern: MessagePattern): MessagePattern {
   }
   checkChoice('kind of message', pattern.kind, KINDS);
   checkChoice('outcome', pattern.outcome, OUTCOMES);
-  if (typeof pattern.status === 'string') {
-    throw new UsageError(`A pattern's status is a number such as 200, not ${formatValue(pattern.status)}.`);
-  }
+  checkStatus(pattern.status);
   for (const [field, type] of Object.entries(SCALAR_FIELDS)) checkScalar(field, pattern[field], type);
   if (isPlainObject(pattern.answers)) checkPattern(pattern.answers);
   checkStream(pattern.stream);
   return pattern;
+}
+
+function checkStatus(status: unknown): void {
+  if (typeof status !== 'string' && !(typeof status === 'number' && status < 100)) return;
+  const isCode = typeof status === 'number' || /^[A-Z_]+$/.test(status);
+  const code = typeof status === 'string' ? status : 'NOT_FOUND';
+  const advice = !isCode
+    ? ''
+    : status === 0 || status === 'OK'
+      ? " It is HTTP's. For a call that succeeded, write failed: false."
+      : ` It is HTTP's. For a call's own status, write failed: true, body: { code: '${code}' }.`;
+  throw new UsageError(`A pattern's status is a number such as 200, not ${formatValue(status)}.${advice}`);
 }
 
 function checkStream(stream: unknown): void {

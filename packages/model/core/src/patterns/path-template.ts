@@ -48,6 +48,11 @@ export function isHttpName(name: string): boolean {
   return HTTP_NAME.test(name);
 }
 
+/** Whether it is written as `Catalogue/GetProduct` or `shop.Catalogue/GetProduct` is. Topics seldom have the capital. */
+export function isProcedureName(name: string): boolean {
+  return /^(\w+\.)*[A-Z]\w*\/\w+$/.test(name);
+}
+
 /** The method in a name such as `delete /pets`, as it is written. */
 export function methodIn(name: string): string | undefined {
   return HTTP_NAME.exec(name)?.[1];

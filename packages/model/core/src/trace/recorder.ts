@@ -136,9 +136,9 @@ export class Recorder {
   noteStream(request: Message): void {
     if ((this.#notedStreams ??= new WeakSet()).has(request)) return;
     this.#notedStreams.add(request);
-    const { from, to, fromService, toService, operation, route, method, url } = request;
+    const { from, to, fromService, toService, operation, route, otherNames, method, url } = request;
     // A bare copy, since the vocabulary outlasts resets and the request would keep its whole recording.
-    const call = { from, to, fromService, toService, operation, method, url, content: { route } };
+    const call = { from, to, fromService, toService, operation, method, url, content: { route, otherNames } };
     this.vocabulary.addStream(Recording.draft({ kind: 'request', ...call }));
   }
 

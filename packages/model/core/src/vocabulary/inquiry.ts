@@ -19,6 +19,8 @@ export interface Reach {
   readonly replies: boolean;
   /** A broker's, or frames. */
   readonly events: boolean;
+  /** Set if it is about frames and nothing else. */
+  readonly onlyFrames?: boolean;
 }
 
 /** @param isAnswered Whether the pattern stands under `answers`, and so is for a request. */

@@ -10,10 +10,12 @@ export function mayBe(expected: unknown, party: string | undefined): boolean {
   return expected === undefined || party === undefined || compareValues(expected, party);
 }
 
-/** Any call that has a route may be answered by a stream, whatever its contract says. */
+/** Any call that has a route may be answered by a stream, whatever its contract says. Others are declared. */
 export function mayStream(callee: Callee): boolean {
   const terms = callee.terms();
-  return terms !== undefined && (terms.isOpen || terms.operations.some(({ route }) => route));
+  return (
+    terms !== undefined && (terms.isOpen || terms.operations.some(({ route, frames }) => route ?? frames))
+  );
 }
 
 /** What the pattern says of the request that opened the stream. */

@@ -4,8 +4,21 @@ import type { Violation } from '../violation';
 
 // What a trace needs to know of contracts and brokers in order to check a pattern.
 
+/** What the caller sends, or what it gets back. */
+export type Side = 'request' | 'response';
+
+export interface FrameTerms {
+  readonly streams: Readonly<Record<Side, boolean>>;
+  /** Why no frame of a side that streams could have the pattern's fields. */
+  misfits(pattern: MessagePattern, side: Side): readonly Violation[];
+}
+
 export interface OperationTerms {
   readonly name: string;
+  /** All that it answers to. */
+  readonly names: readonly string[];
+  /** Set if its contract says whether it has frames, and which. */
+  readonly frames: FrameTerms | undefined;
   /** For REST, its other name, such as `DELETE /pets/{id}`. */
   readonly route: string | undefined;
   /** Why none of its requests, or none of its replies, could have the pattern's fields. */
@@ -16,6 +29,8 @@ export interface CallTerms {
   /** Without a contract any method and path may be called, and the operations are those that somebody named. */
   readonly isOpen: boolean;
   readonly operations: readonly OperationTerms[];
+  /** One that any service of its protocol may have, such as a health check. */
+  unlisted?(name: string): OperationTerms | undefined;
   /** Whether a call may carry a CloudEvent of this type, and so go by it. */
   takesEvent?(type: string): boolean;
 }

@@ -10,13 +10,15 @@ import { HEADER_ITEMS_FIELD } from '../messages/header-items-field';
 import type { Message } from '../messages/message';
 import { plainValue } from '../messages/plain-value';
 import { matchesPattern, patternDifferences, type MessagePattern } from '../patterns/message-pattern';
-import { isHttpName } from '../patterns/path-template';
 import { formatViolations } from '../validation-error';
 import type { Violation } from '../violation';
+import { mayBeUndeclared, streamingSidesFor } from './declared-frames';
 import { textOf, type Knowledge, type Reach } from './inquiry';
+import { isOpenTo, operationsFor } from './operations';
 import { slipFor } from './slip';
+import { openerIn } from './streams';
 import { isUndeclaredField } from './terms';
-import { answersTo, calleesFor, mayBeEvent } from './unknown-operation';
+import { calleesFor, mayBeEvent } from './unknown-operation';
 
 const PARTS = ['body', 'path', 'query'] as const;
 const CARRIED = [...PARTS, 'headers', 'trailers', HEADER_ITEMS_FIELD] as const;
@@ -55,19 +57,25 @@ function* misfitsOf(pattern: MessagePattern, reach: Reach, knowledge: Knowledge)
   let isCall = false;
   for (const callee of isTopic ? [] : calleesFor(pattern, reach, knowledge)) {
     const terms = callee.terms();
-    if (terms === undefined || (terms.isOpen && (name === undefined || isHttpName(name)))) yield FITS;
-    for (const operation of terms?.operations ?? []) {
-      if (name !== undefined && !answersTo(name, operation)) continue;
+    if (isOpenTo(name, terms)) yield FITS;
+    for (const operation of operationsFor(name, terms)) {
       isCall = true;
       if (reach.requests) yield { name: operation.name, found: operation.misfits(pattern, false) };
       if (reach.replies) yield { name: operation.name, found: operation.misfits(pattern, true) };
     }
   }
+  const { vocabulary } = knowledge;
+  if (reach.onlyFrames && mayBeUndeclared(pattern, vocabulary)) yield FITS;
+  const mayBeFrame = (reach.events || reach.onlyFrames) && pattern.url === undefined;
+  for (const { operation, frames, side } of mayBeFrame ? streamingSidesFor(pattern, vocabulary) : []) {
+    isCall = true;
+    yield { name: operation.name, found: frames.misfits(pattern, side) };
+  }
   if (isEvent)
-    for (const broker of knowledge.vocabulary.brokers)
+    for (const broker of vocabulary.brokers)
       yield url === undefined ? FITS : { name: url, found: broker.misfits(url, pattern) };
   if (name === undefined) return;
-  for (const broker of reach.events ? knowledge.vocabulary.brokers : []) {
+  for (const broker of reach.events ? vocabulary.brokers : []) {
     if (!isCall || [...broker.names()].includes(name)) yield { name, found: broker.misfits(name, pattern) };
   }
 }
@@ -94,7 +102,7 @@ function breachOfContracts(
   }
   if (nearest === undefined) return undefined;
   const headline =
-    pattern.operation === undefined && nearest.name !== pattern.url
+    (pattern.operation ?? openerIn(pattern).operation) === undefined && nearest.name !== pattern.url
       ? 'it fits no operation. The nearest is'
       : 'it does not fit';
   const advice = 'To look for what the contract does not allow, use toBeValid, or a function in that place.';

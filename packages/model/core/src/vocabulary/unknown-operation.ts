@@ -1,17 +1,16 @@
 import { suggest } from '@rehearsal/support';
 import type { MessagePattern } from '../patterns/message-pattern';
 import {
-  fitTemplate,
   isHttpName,
   matchesOperation,
   withBracedHoles,
-  withoutHoleNames,
   withUpperCaseMethod,
 } from '../patterns/path-template';
 import { textOf, type Knowledge, type Reach } from './inquiry';
 import { nearRoute } from './near-route';
+import { isCallName, operationsFor } from './operations';
 import { slipFor } from './slip';
-import type { Callee, OperationTerms } from './terms';
+import type { Callee } from './terms';
 import { wrongWayRound } from './wrong-way-round';
 
 const AS_MEANT = 'If you mean it, write it as a regular expression.';
@@ -28,26 +27,41 @@ export function calleesFor({ from, to }: MessagePattern, reach: Reach, { vocabul
   );
 }
 
-export function answersTo(name: string, { name: own, route }: OperationTerms): boolean {
-  if (name === own) return true;
-  if (route === undefined || !isHttpName(name)) return false;
-  const wanted = withUpperCaseMethod(name);
-  return withoutHoleNames(wanted) === withoutHoleNames(route) || fitTemplate(route, wanted) !== undefined;
-}
-
-function namesOf(callees: readonly Callee[], isHttp: boolean): string[] {
+/** The name of each operation that is written most like `given`. */
+function namesOf(callees: readonly Callee[], given: string): string[] {
+  const formOf = (name: string): string => name.replace(/[^./]/g, '').replace(/\.+/g, '.');
+  const [isHttp, form] = [isHttpName(given), formOf(given)];
   const operations = callees.flatMap((callee) => callee.terms()?.operations ?? []);
-  return operations.map(({ name, route }) => (isHttp ? (route ?? name) : name));
+  return operations.map(
+    ({ name, names, route }) =>
+      (isHttp ? route : names.find((one) => one !== route && formOf(one) === form)) ?? name,
+  );
 }
 
 function has(name: string, callee: Callee): boolean {
-  return callee.terms()?.operations.some((operation) => answersTo(name, operation)) ?? false;
+  return operationsFor(name, callee.terms()).length > 0;
+}
+
+function declaresFrames(callee: Callee): boolean {
+  return callee.terms()?.operations.some(({ frames }) => frames) ?? false;
+}
+
+/** Tells of a method that several services of one contract have, so that none of them goes by it. */
+function sharedName(name: string, callees: readonly Callee[]): string | undefined {
+  const operations = callees.flatMap((callee) => callee.terms()?.operations ?? []);
+  const alike = operations.filter(
+    (one) => one.frames && ['/', '.'].some((mark) => one.name.endsWith(mark + name)),
+  );
+  const names = [...new Set(alike.map((one) => `"${one.name}"`))];
+  return names.length > 1
+    ? `several operations are called "${name}". Write one of ${names.join(', ')}.`
+    : undefined;
 }
 
 /** Tells of `/pets/:id` or `/pets/*`, which would fit a contract's route as one odd id and match no call. */
 function foreignHole(name: string, callees: readonly Callee[], { seen }: Knowledge): string | undefined {
   const braced = withBracedHoles(name);
-  if (braced === name || namesOf(callees, true).includes(withUpperCaseMethod(name))) return undefined;
+  if (braced === name || namesOf(callees, name).includes(withUpperCaseMethod(name))) return undefined;
   if (seen.some((message) => matchesOperation(name, message))) return undefined;
   return `"${name}" would match only that very path. A name in braces stands for one step of a path. Did you mean "${braced}"? For anything else, write a regular expression.`;
 }
@@ -57,8 +71,7 @@ function otherMethod(
   name: string,
   owners: readonly Callee[],
 ): string | undefined {
-  const operations = owners.flatMap((owner) => owner.terms()?.operations ?? []);
-  const routes = operations.filter((one) => answersTo(name, one)).map(({ route }) => route);
+  const routes = owners.flatMap((owner) => operationsFor(name, owner.terms())).map(({ route }) => route);
   const wanted = textOf(method)?.toUpperCase();
   if (wanted === undefined || routes.some((route) => route?.startsWith(`${wanted} `) ?? true))
     return undefined;
@@ -103,7 +116,7 @@ export function unknownOperation(
   const foreign = isHttp ? foreignHole(name, callees, knowledge) : undefined;
   if (foreign !== undefined) return foreign;
   const owners = callees.filter((callee) => has(name, callee));
-  const isOpen = callees.some((callee) => callee.terms()?.isOpen && isHttp);
+  const isOpen = callees.some((callee) => callee.terms()?.isOpen && isCallName(name));
   const isOwnersAlone = !isOpen && brokers.length === 0;
   const swapped = wrongWayRound(pattern, reach, isOwnersAlone ? owners : undefined, knowledge);
   if (swapped !== undefined || owners.length > 0) return swapped ?? otherMethod(pattern, name, owners);
@@ -119,7 +132,9 @@ export function unknownOperation(
   if (elsewhere && party !== undefined && !isOpen && !isUnloaded && pattern.kind !== 'event')
     return `"${name}" is an operation of "${elsewhere.role}", not of "${party}".`;
 
-  const listed = namesOf(callees, isHttp);
+  const shared = sharedName(name, callees);
+  if (shared !== undefined) return shared;
+  const listed = namesOf(callees, name);
   const isCarried = !knowledge.isOfStream && callees.some((callee) => callee.terms()?.takesEvent?.(name));
   if (
     isOpen ||
@@ -132,14 +147,15 @@ export function unknownOperation(
     const operations = new Set(seen.map((message) => (message.route && message.operation) ?? ''));
     // A contract's name for an event hides its type.
     const others = new Set(isHttp ? [] : seen.flatMap(({ otherNames }) => otherNames));
-    const known = [...listed, ...events, ...templates, ...operations, ...others];
+    const streamed = reach.events && !isHttp ? namesOf(vocabulary.callees.filter(declaresFrames), name) : [];
+    const known = [...listed, ...streamed, ...events, ...templates, ...operations, ...others];
     const near = (isHttp ? nearRoute : slipFor)(name, known);
     if (near === undefined) return undefined;
     const subject = isHttp || brokers.length === 0 ? 'nobody calls' : 'nobody publishes, binds or declares';
     return `${subject} "${name}". Did you mean "${near}"? ${AS_MEANT}`;
   }
   if (listed.length === 0 && callees.length > 0)
-    return `no contract has an operation "${name}". With no contract, a call goes by its method and path, as in "GET /pets".`;
+    return `no contract has an operation "${name}". With no contract, a call goes by its method and path, as in "GET /pets". A procedure goes by its service, as in "Catalogue/GetProduct".`;
   const asEvent = brokers.some((broker) => broker.mayHave(name))
     ? " If it is an event, say kind: 'event'."
     : '';

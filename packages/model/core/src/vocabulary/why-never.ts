@@ -1,6 +1,7 @@
 import { ENVELOPE_ADVICE, matchedAsEnvelopes } from '../patterns/envelope-match';
 import { isForFrames, matchesPattern, type MessagePattern } from '../patterns/message-pattern';
-import { reachOf, type Knowledge } from './inquiry';
+import { declaredFor, streamingSidesFor } from './declared-frames';
+import { reachOf, textOf, type Knowledge } from './inquiry';
 import { mistakenForHead } from './mistaken-for-head';
 import { mayStream, streamsFor } from './streams';
 import { whyNoCallOrEvent } from './why-no-call-or-event';
@@ -13,15 +14,26 @@ function whyNeither(pattern: MessagePattern, knowledge: Knowledge): string | und
     return mistakenForHead(pattern, knowledge) ?? mistakenEventName(pattern, knowledge);
   if (!reachOf(pattern).events) return problem;
   const { callees, brokers, isFromFile } = knowledge.vocabulary;
-  const { kind, from, to } = pattern;
-  const isLikely = kind === 'event' && callees.some(mayStream);
+  const { kind, from, to, operation } = pattern;
+  const isDeclared = streamingSidesFor(pattern, knowledge.vocabulary).length > 0;
+  const isLikely = isDeclared || (kind === 'event' && callees.some(mayStream));
   if (!isLikely && streamsFor(pattern, knowledge).length === 0) return problem;
   const asFrame = whyNoFrame(pattern, knowledge);
+  const ends = { kind, from, to, ...(isDeclared && operation !== undefined && { operation }) };
   const isOnlyFrame =
-    kind === 'event'
-      ? brokers.size === 0 && !isFromFile
-      : whyNoCallOrEvent({ kind, from, to }, knowledge) !== undefined;
+    kind === 'event' ? brokers.size === 0 && !isFromFile : whyNoCallOrEvent(ends, knowledge) !== undefined;
   return asFrame === undefined || isOnlyFrame ? asFrame : problem;
+}
+
+/** An event that goes by the name of a call whose frames are declared is one of these. */
+function meansDeclaredFrame(pattern: MessagePattern, { vocabulary }: Knowledge): boolean {
+  const name = textOf(pattern.operation);
+  return (
+    pattern.kind === 'event' &&
+    name !== undefined &&
+    declaredFor(pattern, vocabulary).length > 0 &&
+    ![...vocabulary.brokers].some((broker) => [...broker.names()].includes(name))
+  );
 }
 
 function meansEnvelope(pattern: MessagePattern, { seen, isEarly }: Knowledge): string | undefined {
@@ -39,9 +51,10 @@ export function whyNever(pattern: MessagePattern, knowledge: Knowledge): string 
     !vocabulary.isComplete
   )
     return undefined;
-  const problem = isForFrames(pattern)
-    ? whyNoFrame(pattern, knowledge)
-    : (meansEnvelope(pattern, knowledge) ?? whyNeither(pattern, knowledge));
+  const problem =
+    isForFrames(pattern) || meansDeclaredFrame(pattern, knowledge)
+      ? whyNoFrame(pattern, knowledge)
+      : (meansEnvelope(pattern, knowledge) ?? whyNeither(pattern, knowledge));
   return problem === undefined || seen.some((message) => matchesPattern(pattern, message))
     ? undefined
     : problem;

@@ -4,11 +4,12 @@ import { isBrokerEvent } from '../messages/message-facts';
 import { isForAnswerEvents, matchesPattern, type MessagePattern } from '../patterns/message-pattern';
 import { isHttpName, methodIn } from '../patterns/path-template';
 import { reachOf, textOf, type Knowledge, type Reach } from './inquiry';
+import { mistakenStatus } from './mistaken-status';
 import { mistakenUrl } from './mistaken-url';
-import type { OperationTerms } from './terms';
+import { operationsFor } from './operations';
 import { lookAlikeField, unknownFields } from './unknown-fields';
 import { unknownMethod } from './unknown-method';
-import { answersTo, calleesFor, unknownOperation } from './unknown-operation';
+import { calleesFor, unknownOperation } from './unknown-operation';
 import { unknownParty } from './unknown-party';
 
 /** Tells of fields that no message of one kind has together. */
@@ -44,8 +45,8 @@ function isAboutAnswerEvent(pattern: MessagePattern, { vocabulary, seen }: Knowl
   const name = textOf(pattern.operation) ?? textOf(request.operation);
   if (pattern.kind === 'event' || request.kind === 'event') return true;
   if (request.kind === 'request' || textOf(request.method)) return false;
-  const isCall = (operation: OperationTerms): boolean => name !== undefined && answersTo(name, operation);
-  return !isHttpName(name ?? '') && !callees.some((callee) => callee.terms()?.operations.some(isCall));
+  if (name === undefined) return true;
+  return !isHttpName(name) && callees.every((callee) => operationsFor(name, callee.terms()).length === 0);
 }
 
 function whyNoAnswerEvent(pattern: MessagePattern, knowledge: Knowledge): string | undefined {
@@ -75,6 +76,7 @@ export function whyNoCallOrEvent(
     unknownOperation(pattern, reach, knowledge) ??
     (isPlainObject(pattern.answers) ? whyNoCallOrEvent(pattern.answers, knowledge, true) : undefined) ??
     unknownFields(pattern, reach, knowledge) ??
+    mistakenStatus(pattern, reach, knowledge) ??
     mistakenUrl(pattern, knowledge);
   const isSeen = (message: Message): boolean => matchesPattern(pattern, message);
   return problem === undefined || (isNested && knowledge.seen.some(isSeen)) ? undefined : problem;

@@ -3,6 +3,7 @@ import { HEADER_ITEMS_FIELD } from '../messages/header-items-field';
 import { Message } from '../messages/message';
 import { lowerCaseNames } from '../messages/message-parts';
 import { isForFrames, type MessagePattern } from '../patterns/message-pattern';
+import { undeclaredSide } from './declared-frames';
 import { textOf, type Knowledge, type Reach } from './inquiry';
 import { slipFor } from './slip';
 import { knownStreams, mayBe, mayStream, openerIn, streamsFor } from './streams';
@@ -13,8 +14,7 @@ import { whyNoCallOrEvent } from './why-no-call-or-event';
 
 const ANY_WAY: Reach = { requests: true, replies: true, events: true };
 const REQUESTS: Reach = { requests: true, replies: false, events: false };
-/** No contract describes a frame. */
-const NO_CONTRACT: Reach = { requests: false, replies: false, events: false };
+const FRAMES: Reach = { requests: false, replies: false, events: false, onlyFrames: true };
 
 const OF_REQUEST = ['method', 'url', 'path', 'query'] as const;
 const OF_OTHERS = ['status', 'answers', 'trailers', HEADER_ITEMS_FIELD] as const;
@@ -97,8 +97,9 @@ export function whyNoFrame(pattern: MessagePattern, knowledge: Knowledge): strin
     (pattern.stream instanceof Message
       ? undefined
       : whyNoCallOrEvent(openerIn(pattern), withOpeners, true)) ??
+    undeclaredSide(pattern, knowledge.vocabulary) ??
     whyNoStream(pattern, withOpeners) ??
-    unknownFields(pattern, NO_CONTRACT, knowledge) ??
+    unknownFields(pattern, FRAMES, knowledge) ??
     mistakenEventName(pattern, knowledge)
   );
 }
