@@ -1,6 +1,7 @@
 import type { Contract, Protocol } from '@rehearsal/contract';
 import type { Client } from './client';
 import type { ClientOptions } from './client-options';
+import { GrpcClient } from './grpc-client';
 import { RSClient } from './rs-client';
 import { WSClient } from './ws-client';
 
@@ -9,7 +10,7 @@ const CLIENTS: Record<Protocol, new (contract: Contract, options: ClientOptions)
   rest: RSClient,
   // It refuses the contract, and says what that is for.
   events: RSClient,
-  grpc: RSClient,
+  grpc: GrpcClient,
 };
 
 /** The client for a contract's format. With no contract, it speaks plain HTTP. */

@@ -77,11 +77,13 @@ export function mergeOptions<Options extends CallOptions>(
   base: CallOptions,
   options: Options,
   known: readonly string[],
+  checkOwn?: (options: ClientOptions) => void,
 ): Options {
   if (typeof options !== 'object' || options === null) {
     throw new UsageError(`${owner} takes its options as an object, such as { endpoint: 'http://...' }.`);
   }
   checkOptionNames(owner, options, known);
+  checkOwn?.(options);
   const { endpoint, compress, port, auth, headers = {} } = options;
   if (endpoint !== undefined && endpoint !== 'contract') parseHttpUrl(endpoint, 'endpoint');
   checkContractOptions(options);

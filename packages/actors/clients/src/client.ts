@@ -11,10 +11,12 @@ import {
   type CallOptions,
   type ClientOptions,
 } from './client-options';
+import { prepareFramed } from './framed/prepare-framed';
 import { multipleRequest } from './multiple-request';
-import { Session, type ClientKind, type CompletedCall, type PreparedCall } from './session';
+import type { CompletedCall, PreparedCall } from './prepared-call';
+import { Session, type ClientKind } from './session';
 
-/** What `WSClient` and `RSClient` have in common. */
+/** What `WSClient`, `RSClient` and `GrpcClient` have in common. */
 export abstract class Client {
   /** @internal */
   protected readonly session: Session;
@@ -23,7 +25,7 @@ export abstract class Client {
 
   /** @internal */
   protected constructor(kind: ClientKind, source: ContractSource | undefined, options: ClientOptions) {
-    const checked = mergeOptions(kind.className, {}, options, CLIENT_OPTION_NAMES);
+    const checked = mergeOptions(kind.className, {}, options, CLIENT_OPTION_NAMES, kind.checkOptions);
     this.options = checked;
     this.session = new Session(source, kind, checked);
   }
@@ -36,7 +38,7 @@ export abstract class Client {
   /** The same client with other options. It shares the contract, the connections, the cookies and the trace. */
   with(options: CallOptions): this {
     const copy = Object.create(Object.getPrototypeOf(this) as object) as this;
-    const merged = mergeOptions('with()', this.options, options, CALL_OPTION_NAMES);
+    const merged = mergeOptions('with()', this.options, options, CALL_OPTION_NAMES, this.session.kind.checkOptions);
     this.session.introduce(merged);
     return Object.assign(copy, this, { options: merged });
   }
@@ -46,7 +48,7 @@ export abstract class Client {
     return await this.session.contract(this.options);
   }
 
-  /** Forgets the trace and the cookies, and hangs up on its event streams. */
+  /** Forgets the trace and the cookies, and hangs up on its streams. */
   reset(): void {
     this.session.reset();
   }
@@ -135,6 +137,8 @@ export abstract class Client {
   private prepareFor(contract: Contract, operation: Operation, args: readonly unknown[]): PreparedCall {
     const { session, options } = this;
     const { validate, headers } = options;
+    const { framed } = operation.wire;
+    if (framed) return prepareFramed(session, { contract, operation, framed }, args, options);
     const input = operation.codecs.request.fromArguments(args);
     const endpoint = session.endpoint(contract, operation, options);
     const to = endpoint.origin + endpoint.pathname + endpoint.search;

@@ -1,7 +1,8 @@
 import { formatOptionsOf } from '@rehearsal/contract';
 import { inputsOf, sendRequests, type LoadResult, type RequestLoadOptions } from '@rehearsal/load';
 import type { CallOptions } from './client-options';
-import type { PreparedCall, Session } from './session';
+import type { PreparedCall } from './prepared-call';
+import type { Session } from './session';
 
 /** What the load needs of a client. */
 interface Caller {
@@ -28,7 +29,7 @@ export function multipleRequest(
       endpoint,
       requests: calls.map(({ request }) => request),
       replyCheck: operation?.wire.replyCheck,
-      connection: { tls: session.options.tls, http2: session.options.http2 },
+      connection: session.connection,
       entry: { trace: session.trace, role: options.to },
     },
     rate,

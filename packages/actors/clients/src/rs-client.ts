@@ -6,7 +6,8 @@ import { checkOptionNames, formatValue, isPlainObject, UsageError } from '@rehea
 import { Client } from './client';
 import type { ClientOptions } from './client-options';
 import { fromService } from './from-service';
-import type { ClientKind, CompletedCall } from './session';
+import type { CompletedCall } from './prepared-call';
+import type { ClientKind } from './session';
 import { unreadableBody } from './unreadable-body';
 
 const KIND: ClientKind = { className: 'RSClient', protocol: 'rest', takesEvents: true };

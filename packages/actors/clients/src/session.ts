@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import type { Contract, Operation, Protocol, Reading } from '@rehearsal/contract';
+import type { Contract, Operation, Protocol } from '@rehearsal/contract';
 import { checkProtocol, plainHttpContract } from '@rehearsal/contracts';
 import {
   citing,
@@ -8,8 +8,8 @@ import {
   resolveLimits,
   Trace,
   type CallTerms,
+  type Headers,
   type Limits,
-  type Message,
 } from '@rehearsal/core';
 import {
   announce,
@@ -22,6 +22,7 @@ import {
   termsOf,
   WireReader,
   type ContractSource,
+  type Parties,
 } from '@rehearsal/exchange';
 import {
   authHeaders,
@@ -32,6 +33,7 @@ import {
   targetAt,
   urlAuth,
   type Auth,
+  type ConnectionOptions,
   type WireRequest,
 } from '@rehearsal/http';
 import { ConnectionError, messageOf, RehearsalError } from '@rehearsal/support';
@@ -39,22 +41,10 @@ import { HttpClient } from '@rehearsal/transport';
 import type { CallOptions, ClientOptions } from './client-options';
 import { CookieStore } from './cookie-store';
 import { EventStreams } from './event-streams';
+import { FramedCall, type CallHome } from './framed/framed-call';
+import type { FrameQueue } from './framed/frame-queue';
 import { interruptible } from './interruptible';
-
-/** A request that is ready to be sent. */
-export interface PreparedCall {
-  readonly contract: Contract;
-  /** Undefined when the caller gave a method and a path. */
-  readonly operation: Operation | undefined;
-  readonly endpoint: URL;
-  readonly request: WireRequest;
-}
-
-export interface CompletedCall {
-  readonly call: PreparedCall;
-  readonly reply: Message;
-  readonly reading: Reading;
-}
+import type { CompletedCall, PreparedCall } from './prepared-call';
 
 /** What sets one class of client apart. */
 export interface ClientKind {
@@ -62,6 +52,9 @@ export interface ClientKind {
   readonly protocol: Protocol;
   /** Whether a reply may be an event stream. */
   readonly takesEvents: boolean;
+  readonly needsHttp2?: boolean;
+  /** Refuses the options that mean nothing to it. */
+  readonly checkOptions?: (options: ClientOptions) => void;
 }
 
 /** What a client shares with the copies that `with()` makes: the contract, connections, cookies and trace. */
@@ -69,7 +62,9 @@ export class Session {
   readonly trace: Trace;
   readonly limits: Limits;
   readonly cookies = new CookieStore();
+  readonly connection: ConnectionOptions;
   readonly #http: HttpClient;
+  readonly #home: CallHome;
   readonly #streams: EventStreams;
   readonly #endpoints = new Map<string | Operation | undefined, URL>();
   readonly #readers = new Map<string, WireReader>();
@@ -80,14 +75,17 @@ export class Session {
 
   constructor(
     private readonly source: ContractSource | undefined,
-    private readonly kind: ClientKind,
+    readonly kind: ClientKind,
     readonly options: ClientOptions,
   ) {
     this.trace = options.trace ?? new Trace();
     this.limits = resolveLimits(options.limits);
     this.#sourceUrl = typeof source === 'string' ? URL.parse(source) : null;
     this.#streams = new EventStreams(this.trace, this.limits);
-    this.#http = new HttpClient(options);
+    this.connection = { tls: options.tls, http2: kind.needsHttp2 ?? options.http2 };
+    const http = (this.#http = new HttpClient(this.connection));
+    const { trace, limits } = this;
+    this.#home = { trace, limits, http, isTraceShared: options.trace !== undefined, streams: new Set() };
     if (source === undefined) this.#contract = plainHttpContract(this.limits);
     else if (typeof source !== 'string') this.#contract = checkProtocol(source, kind.protocol);
     this.introduce(options);
@@ -127,11 +125,16 @@ export class Session {
     return url;
   }
 
+  /** Those that are written into a URL. */
+  credentialsFor(endpoint: URL): Headers {
+    return authHeaders(urlAuth(endpoint) ?? this.#contractAuthFor(endpoint));
+  }
+
   /** The request with credentials, cookies and compression, but no `traceparent` of ours yet. */
   dress(request: WireRequest, endpoint: URL, options: CallOptions): WireRequest {
     const headers: Record<string, string | string[] | undefined> = {
       'accept-encoding': 'gzip, deflate, br',
-      ...authHeaders(urlAuth(endpoint) ?? this.#contractAuthFor(endpoint)),
+      ...this.credentialsFor(endpoint),
       ...options.headers,
       ...request.headers,
     };
@@ -141,19 +144,18 @@ export class Session {
     return options.compress && request.body.length > 0 ? compressed(dressed, options.compress) : dressed;
   }
 
+  /** Starts a call whose bodies are frames. Those of its reply go to `queue`, if there is one. */
+  open(call: PreparedCall, options: CallOptions, timeout: number, queue?: FrameQueue): FramedCall {
+    const parties = this.#begin(call, options);
+    const reader = this.#reader(call.contract, call.endpoint.pathname);
+    return new FramedCall(this.#home, call, { parties, reader, timeout, signal: options.signal, queue });
+  }
+
   async send(call: PreparedCall, options: CallOptions): Promise<CompletedCall> {
     const { contract, operation, endpoint } = call;
-    const {
-      timeout = DEFAULT_TIMEOUT,
-      signal,
-      from = 'client',
-      to = contract.name || endpoint.host,
-    } = options;
-    signal?.throwIfAborted();
-    noteTestAction(this.trace);
-    this.introduce({ from, to });
-    // Each call in flight listens to it, and Node would take more than ten for a leak.
-    if (signal) setMaxListeners(0, signal);
+    const { timeout = DEFAULT_TIMEOUT, signal } = options;
+    if (operation?.wire.framed) return await this.open(call, options, timeout).completed();
+    const parties = this.#begin(call, options);
     const { method, url, body } = call.request;
     const headers = { traceparent: newTraceparent(), ...call.request.headers };
     const seen = { method, url: targetAt(endpoint, url), headers, body };
@@ -162,7 +164,7 @@ export class Session {
     const name = reading?.otherNames ? reading.operation : operation?.name;
     const exchange = Exchange.begin(
       this.trace,
-      requestRecord({ from, to }, seen, reader.request, 'pending', name),
+      requestRecord(parties, seen, reader.request, 'pending', name),
     );
     const withdraw = announce(this.trace, seen, exchange, endpoint.host);
     const guard = this.options.trace && interruptible(this.trace, signal);
@@ -195,14 +197,29 @@ export class Session {
   }
 
   reset(): void {
-    this.#streams.hangUp();
+    this.#hangUp('reset');
     this.trace.reset();
     this.cookies.clear();
   }
 
   close(): Promise<void> {
-    this.#streams.hangUp();
+    this.#hangUp('closed');
     return this.#http.close();
+  }
+
+  #begin({ contract, endpoint }: PreparedCall, options: CallOptions): Parties {
+    const { signal, from = 'client', to = contract.name || endpoint.host } = options;
+    signal?.throwIfAborted();
+    noteTestAction(this.trace);
+    this.introduce({ from, to });
+    // Each call in flight listens to it, and Node would take more than ten for a leak.
+    if (signal) setMaxListeners(0, signal);
+    return { from, to };
+  }
+
+  #hangUp(why: 'reset' | 'closed'): void {
+    this.#streams.hangUp();
+    for (const call of this.#home.streams) call.hangUp(why);
   }
 
   async #load({ headers, timeout, signal }: CallOptions): Promise<Contract> {

@@ -1,31 +1,15 @@
 import type { ContractTypes, Untyped } from '@rehearsal/contract';
-import { citing, Item, Service, type Message } from '@rehearsal/core';
+import { citing, Item, Service } from '@rehearsal/core';
 import { checkContractSource, type ContractSource } from '@rehearsal/exchange';
-import { headerOf, printableUrl } from '@rehearsal/http';
-import { formatValue, ProtocolError } from '@rehearsal/support';
 import { SoapFault, type FaultValue } from '@rehearsal/wsdl';
 import { Client } from './client';
 import type { ClientOptions } from './client-options';
+import { foreignReply } from './foreign-reply';
 import { fromService } from './from-service';
-import type { ClientKind, CompletedCall } from './session';
+import type { CompletedCall } from './prepared-call';
+import type { ClientKind } from './session';
 
 const KIND: ClientKind = { className: 'WSClient', protocol: 'soap', takesEvents: false };
-
-function adviceFor({ status, headers }: Message): string {
-  if (status === 401 || status === 403) return ' Give credentials with the auth option.';
-  const location = headerOf(headers, 'location');
-  return location === undefined ? '' : ` It redirects to ${printableUrl(location)}; make that the endpoint.`;
-}
-
-function notSoap({ call, reply, reading }: CompletedCall): ProtocolError {
-  const type = headerOf(reply.headers, 'content-type') ?? 'no content type';
-  const text = reply.redactor.text(reading.text ?? reply.raw.toString('utf8', 0, 2000)).trim();
-  const answer = `HTTP ${String(reply.status)} (${type})`;
-  return new ProtocolError(
-    `${printableUrl(call.endpoint)} answered ${String(reply.operation)} with ${answer}, which is not a SOAP reply: ` +
-      `${reading.problem ?? 'it has no fault.'}${adviceFor(reply)}${text === '' ? '' : `\n\nIt begins ${formatValue(text, 300)}`}`,
-  );
-}
 
 /** Throws if the reply is neither a fault nor a result. */
 function faultIn(completed: CompletedCall, operation: string): SoapFault | undefined {
@@ -37,7 +21,7 @@ function faultIn(completed: CompletedCall, operation: string): SoapFault | undef
     const [detail] = body.getChildren().filter(({ name }) => name.toLowerCase() === 'detail');
     return citing(new SoapFault(body.value as FaultValue, { operation, status, detail, redactor }), reply);
   }
-  if (reading.problem !== undefined || status >= 300) throw citing(notSoap(completed), reply);
+  if (reading.problem !== undefined || status >= 300) throw foreignReply(completed, 'SOAP', reading.problem ?? 'it has no fault.');
   return undefined;
 }
 

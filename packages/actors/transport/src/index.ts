@@ -1,5 +1,12 @@
 export { connectTo } from './client/connect-to';
-export type { Flight, OutgoingRequest, ReplyListener } from './client/connections';
+export type {
+  DuplexFlight,
+  DuplexListener,
+  DuplexRequest,
+  Flight,
+  OutgoingRequest,
+  ReplyListener,
+} from './client/connections';
 export { HttpClient } from './client/http-client';
 export { whyTooLargeForHttp2 } from './client/http2-header-limits';
 export type { ReceivedReply } from './client/reply-collector';

@@ -1,9 +1,12 @@
 export {
+  GrpcClient,
   RSClient,
   WSClient,
   type CallOptions,
   type Client,
   type ClientOptions,
+  type GrpcClientOptions,
+  type GrpcInput,
   type RestResult,
 } from '@rehearsal/clients';
 export type { FaultBuilder, FaultSelection, Hold, Injection } from '@rehearsal/faults';

@@ -19,7 +19,7 @@ class NegotiatedConnections implements Connections {
     let flight = this.http1.send(request, {
       onHead: (status, headers) => listener.onHead(status, headers),
       onData: (chunk) => listener.onData(chunk),
-      onEnd: () => listener.onEnd(),
+      onEnd: (trailers) => listener.onEnd(trailers),
       onError: (error, isAdmitted) => {
         if (isAbandoned || !codeOf(error)?.endsWith('NO_APPLICATION_PROTOCOL'))
           listener.onError(error, isAdmitted);

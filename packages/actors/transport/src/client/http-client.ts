@@ -6,8 +6,10 @@ import {
   type HttpCaller,
   type WireRequest,
 } from '@rehearsal/http';
+import { UsageError } from '@rehearsal/support';
 import { connectTo } from './connect-to';
-import type { Connections } from './connections';
+import type { Connections, DuplexFlight, DuplexListener, DuplexRequest } from './connections';
+import { Http2Connection } from './http2-connection';
 import { ReplyCollector, type CallSettings, type ReceivedReply } from './reply-collector';
 
 /** Sends requests over kept-alive connections, which never keep the process alive. */
@@ -35,6 +37,13 @@ export class HttpClient implements HttpCaller {
       );
       collector.follow(connections.send({ method, path, headers, body }, collector));
     });
+  }
+
+  /** A call in which both bodies flow at once. It has no deadline and no limit but its caller's. */
+  open(origin: string, request: DuplexRequest, listener: DuplexListener): DuplexFlight {
+    const connections = this.#connectionsTo(origin);
+    if (connections instanceof Http2Connection) return connections.send(request, listener);
+    throw new UsageError('A call that streams both ways needs the option http2.');
   }
 
   async close(): Promise<void> {

@@ -81,12 +81,12 @@ export class ReplyCollector implements ReplyListener {
     else this.#chunks.push(chunk);
   }
 
-  onEnd(): void {
+  onEnd(trailers?: Headers): void {
     if (this.#events) return void this.#events.push(null);
     this.#settle();
     // Copied, since a chunk is a view that would keep the whole socket buffer alive in the trace.
     const body = this.#size === 0 ? NO_BODY : Buffer.concat(this.#chunks, this.#size);
-    this.resolve({ status: this.#status, headers: this.#headers, body });
+    this.resolve({ status: this.#status, headers: this.#headers, body, trailers });
   }
 
   onError(error: unknown, isAdmitted?: boolean): void {

@@ -1,0 +1,45 @@
+import type { ClientHttp2Session, ClientHttp2Stream } from 'node:http2';
+
+/** One HTTP/2 connection of a client. It keeps the process alive only while a reply is awaited. */
+export class Http2Session {
+  failure: unknown;
+  /** Whether the server has spoken, which it does only to a caller that it admits. */
+  isAdmitted = false;
+  readonly #awaited = new Set<ClientHttp2Stream>();
+  #openCount = 0;
+  #isRetired = false;
+
+  constructor(readonly http2: ClientHttp2Session) {
+    let farewell = '';
+    http2.unref();
+    http2.once('remoteSettings', () => (this.isAdmitted = true));
+    http2.on('goaway', (_code, _last, data?: Buffer) => (farewell = data?.toString('utf8', 0, 200) ?? ''));
+    http2.on('error', (error: Error) => {
+      if (farewell !== '') error.message += `: ${JSON.stringify(farewell)}`;
+      this.failure = error;
+    });
+  }
+
+  get isUsable(): boolean {
+    return !this.#isRetired && !this.http2.closed && !this.http2.destroyed;
+  }
+
+  noteOpened(stream: ClientHttp2Stream): void {
+    this.#openCount++;
+    if (this.#awaited.add(stream).size === 1) this.http2.ref();
+  }
+
+  unref(stream: ClientHttp2Stream): void {
+    if (this.#awaited.delete(stream) && this.#awaited.size === 0) this.http2.unref();
+  }
+
+  noteOver(stream: ClientHttp2Stream): void {
+    this.unref(stream);
+    if (--this.#openCount === 0 && this.#isRetired) this.http2.close();
+  }
+
+  /** Takes no more requests. It closes after the last, since a close fails those that wait to be sent. */
+  retire(): void {
+    this.#isRetired = true;
+  }
+}
