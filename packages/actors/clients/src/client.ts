@@ -38,7 +38,13 @@ export abstract class Client {
   /** The same client with other options. It shares the contract, the connections, the cookies and the trace. */
   with(options: CallOptions): this {
     const copy = Object.create(Object.getPrototypeOf(this) as object) as this;
-    const merged = mergeOptions('with()', this.options, options, CALL_OPTION_NAMES, this.session.kind.checkOptions);
+    const merged = mergeOptions(
+      'with()',
+      this.options,
+      options,
+      CALL_OPTION_NAMES,
+      this.session.kind.checkOptions,
+    );
     this.session.introduce(merged);
     return Object.assign(copy, this, { options: merged });
   }

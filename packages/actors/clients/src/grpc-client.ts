@@ -73,7 +73,10 @@ export class GrpcClient<Types extends ContractTypes<Types> = Untyped> extends Cl
         `${call.operation.name} answers with a stream. Read it with: for await (const item of client.stream('${method}', input)).`,
       );
     }
-    return (await this.resultOf(call, session.open(call, options, options.timeout ?? DEFAULT_TIMEOUT))) as Item;
+    return (await this.resultOf(
+      call,
+      session.open(call, options, options.timeout ?? DEFAULT_TIMEOUT),
+    )) as Item;
   }
 
   /**
@@ -116,7 +119,12 @@ export class GrpcClient<Types extends ContractTypes<Types> = Untyped> extends Cl
       if (!(error instanceof DeadlinePassed)) throw error;
       // The server has the same deadline, and it must not matter who notices first.
       const status = { code: error.code, message: error.message, details: [] };
-      const context = { operation: operation?.name ?? '', headers: {}, trailers: {}, redactor: this.trace.redactor };
+      const context = {
+        operation: operation?.name ?? '',
+        headers: {},
+        trailers: {},
+        redactor: this.trace.redactor,
+      };
       throw citing(new GrpcError(status, context), open.request);
     }
     const error = errorIn(completed);

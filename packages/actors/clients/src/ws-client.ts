@@ -21,7 +21,8 @@ function faultIn(completed: CompletedCall, operation: string): SoapFault | undef
     const [detail] = body.getChildren().filter(({ name }) => name.toLowerCase() === 'detail');
     return citing(new SoapFault(body.value as FaultValue, { operation, status, detail, redactor }), reply);
   }
-  if (reading.problem !== undefined || status >= 300) throw foreignReply(completed, 'SOAP', reading.problem ?? 'it has no fault.');
+  if (reading.problem !== undefined || status >= 300)
+    throw foreignReply(completed, 'SOAP', reading.problem ?? 'it has no fault.');
   return undefined;
 }
 

@@ -1,4 +1,5 @@
 import { citing, type Message } from '@rehearsal/core';
+import type { GrpcCode } from '@rehearsal/http';
 import { ConnectionError, ProtocolError, TimeoutError } from '@rehearsal/support';
 
 /** In the order of their numbers. */
@@ -17,7 +18,7 @@ const STATUS_OF_RESET: Readonly<Record<string, string>> = {
 
 /** The call's own deadline, noticed on our side. */
 export class DeadlinePassed extends TimeoutError {
-  readonly code = 'DEADLINE_EXCEEDED';
+  readonly code: GrpcCode = 'DEADLINE_EXCEEDED';
 
   constructor(address: string, timeout: number, hasAnswered: boolean) {
     const what = hasAnswered ? 'finish its reply' : 'answer';

@@ -44,7 +44,8 @@ export class CallRecord {
     // Frames leave before any server has claimed the call, so the address must say who will record them.
     if (frames && !isAttendedAt(trace, portOf(endpoint)))
       this.#sent = new FrameLog({ trace, request: exchange.request }, true, limits);
-    else this.#withdraw = announce(trace, frames ? { ...seen, body: undefined } : seen, exchange, endpoint.host);
+    else
+      this.#withdraw = announce(trace, frames ? { ...seen, body: undefined } : seen, exchange, endpoint.host);
   }
 
   get request(): Message {
@@ -57,8 +58,7 @@ export class CallRecord {
     this.#isIdle = isIdle;
     const { recorder } = this.home.trace;
     if (isIdle) recorder.land(this.request);
-    else if (recorder.holds(this.request)) recorder.launch(this.request);
-    else this.#isIdle = true;
+    else recorder.launch(this.request);
   }
 
   noteDelivered(): void {
@@ -90,7 +90,10 @@ export class CallRecord {
 
   failed(error: unknown, hasHungUp: boolean): void {
     this.setIdle(false);
-    this.#exchange.finish(error instanceof ConnectionError && !hasHungUp ? 'failed' : 'aborted', messageOf(error));
+    this.#exchange.finish(
+      error instanceof ConnectionError && !hasHungUp ? 'failed' : 'aborted',
+      messageOf(error),
+    );
     this.#withdraw?.();
   }
 

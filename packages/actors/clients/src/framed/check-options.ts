@@ -9,7 +9,10 @@ export function refuseGrpcAddress(what: string, address: unknown): void {
   const [, scheme, authority] =
     /^(grpcs?:\/\/|dns:\/*)?((?:[\w.-]+|\[[\da-f:]+\]):\d+|(?<=\/\/)[\w.-]+)\/?$/i.exec(address) ?? [];
   if (authority === undefined) return;
-  const advice = scheme === 'grpcs://' ? `"https://${authority}"` : `"http://${authority}", or "https://${authority}" for TLS`;
+  const advice =
+    scheme === 'grpcs://'
+      ? `"https://${authority}"`
+      : `"http://${authority}", or "https://${authority}" for TLS`;
   throw new UsageError(`${what} is a URL. In place of "${printableUrl(address)}", write ${advice}.`);
 }
 
@@ -17,7 +20,8 @@ export function checkGrpcOptions(options: ClientOptions): void {
   refuseGrpcAddress('endpoint', options.endpoint);
   checkGrpcCompression(options.compress);
   if (options.timeout !== undefined) checkDuration('timeout', options.timeout);
-  if (options.http2 === false) throw new UsageError('gRPC always travels in HTTP/2. Leave the option http2 out.');
+  if (options.http2 === false)
+    throw new UsageError('gRPC always travels in HTTP/2. Leave the option http2 out.');
   if (options.port !== undefined)
     throw new UsageError('The option port is for a WSDL. A TCP port goes in the endpoint URL.');
   if (options.cookies === true) throw new UsageError('gRPC has no cookies. Leave the option cookies out.');

@@ -1,5 +1,13 @@
 import type { FramedWire } from '@rehearsal/contract';
-import { citing, newTraceparent, type Headers, type Item, type Limits, type Message, type Trace } from '@rehearsal/core';
+import {
+  citing,
+  newTraceparent,
+  type Headers,
+  type Item,
+  type Limits,
+  type Message,
+  type Trace,
+} from '@rehearsal/core';
 import { GrpcFraming } from '@rehearsal/frames';
 import { connectionFailure, grpcTimeoutHeader, printableUrl, targetAt } from '@rehearsal/http';
 import { clock, codeOf, ConnectionError, RehearsalError, UsageError } from '@rehearsal/support';
@@ -87,13 +95,17 @@ export class FramedCall implements DuplexListener {
     if (!('error' in ending)) return ending;
     const { error, isShared } = ending;
     // It was made in a socket's or a timer's callback; from here the stack leads to the test.
-    if (error instanceof RehearsalError && !isShared) Error.captureStackTrace(citing(error, this.#record.request));
+    if (error instanceof RehearsalError && !isShared)
+      Error.captureStackTrace(citing(error, this.#record.request));
     throw error;
   }
 
   hangUp(why: 'reset' | 'closed' | 'left'): void {
     if (this.#isOver) return;
-    const problem = why === 'left' ? 'The caller cancelled the call.' : `The client was ${why}, and hung up on ${this.#address}.`;
+    const problem =
+      why === 'left'
+        ? 'The caller cancelled the call.'
+        : `The client was ${why}, and hung up on ${this.#address}.`;
     this.isCalledOff = true;
     this.#fail(new ConnectionError(problem), { hasHungUp: true });
   }
@@ -108,7 +120,13 @@ export class FramedCall implements DuplexListener {
       if (this.settings.queue?.push(body, size) === false) this.#flight?.setPaused(true);
     };
     const { limits } = this.home;
-    this.#reply = new ReplyReader(status, headers, limits, this.#record, this.#streams.response ? onFrame : undefined);
+    this.#reply = new ReplyReader(
+      status,
+      headers,
+      limits,
+      this.#record,
+      this.#streams.response ? onFrame : undefined,
+    );
   }
 
   onData(chunk: Buffer): void {
@@ -136,8 +154,13 @@ export class FramedCall implements DuplexListener {
 
   onError(error: unknown, isAdmitted?: boolean): void {
     if (error instanceof UsageError) return this.#fail(error);
-    if (codeOf(error) !== 'ERR_HTTP2_ERROR') return this.#fail(connectionFailure(this.#address, error, 'tls', isAdmitted));
-    this.#fail(new ConnectionError(`${this.#address} did not answer in HTTP/2, as a gRPC server does.`, { cause: error }));
+    if (codeOf(error) !== 'ERR_HTTP2_ERROR')
+      return this.#fail(connectionFailure(this.#address, error, 'tls', isAdmitted));
+    this.#fail(
+      new ConnectionError(`${this.#address} did not answer in HTTP/2, as a gRPC server does.`, {
+        cause: error,
+      }),
+    );
   }
 
   get #isOver(): boolean {
