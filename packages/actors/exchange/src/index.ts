@@ -16,3 +16,4 @@ export { Exchange, replyRecord, requestRecord, type Parties, type ReceivedRespon
 export { announce, claim, isAnyAnnounced, isAttendedAt } from './handover';
 export { UNFINISHED_NOTE, whenUnfinished } from './unfinished';
 export { operationOf, WireReader } from './wire-reader';
+export { checkHealth, type HealthOptions } from './check-health';
