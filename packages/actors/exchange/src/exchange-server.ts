@@ -4,7 +4,10 @@ import type { Contract } from '@rehearsal/contract';
 import type { Content, Era, Headers, Limits, Message, Trace } from '@rehearsal/core';
 import {
   bodyTooLarge,
+  isGrpc,
+  messageSizeAt,
   NO_BODY,
+  PREFIX_BYTES,
   targetBelow,
   textResponse,
   type ServerTls,
@@ -20,6 +23,7 @@ import {
   type BodyEnd,
   type ListenOptions,
   type Refusal,
+  type RequestHead,
   type ServedCall,
 } from '@rehearsal/transport';
 import { Exchange, requestRecord, type Parties } from './exchange';
@@ -65,6 +69,8 @@ export interface ExchangeServerSettings {
   readonly contract: Contract;
   readonly path: string;
   readonly onRequest?: (arrival: Arrival) => void;
+  /** Whether a request is to arrive with its head alone, since its body is a stream that may never end. */
+  readonly arrivesEarly?: (head: RequestHead) => boolean;
   /** In place of `onRequest`. */
   readonly relaying?: Relaying;
   /** Hears of what was refused before it could reach `onRequest`. It is foreign if it was in another protocol. */
@@ -91,10 +97,11 @@ export class ExchangeServer {
   #stopAttending: (() => void) | undefined;
 
   private constructor(private readonly settings: ExchangeServerSettings) {
-    const { tls, relaying } = settings;
+    const { tls, relaying, mount, onRequest } = settings;
     this.#server = new HttpServer({
       tls,
       relays: relaying !== undefined,
+      onStream: mount || relaying ? undefined : (call) => this.#serve(call, onRequest),
       onRefusal: (refusal) => this.recordRefusal(refusal),
       onSilence: relaying && ((socket) => relaying.onSilence(socket)),
     });
@@ -155,7 +162,7 @@ export class ExchangeServer {
   }
 
   #serve(call: ServedCall, onRequest: ExchangeServerSettings['onRequest']): void {
-    const { trace, limits, relaying } = this.settings;
+    const { trace, limits, relaying, arrivesEarly } = this.settings;
     const { era } = trace;
     const { method, url, headers } = call.head;
     let early: EarlyRecord | undefined;
@@ -182,7 +189,8 @@ export class ExchangeServer {
       }
       early?.withdraw?.();
     };
-    if (relaying) arrived(NO_BODY, 'whole');
+    if (relaying || arrivesEarly?.(call.head)) arrived(NO_BODY, 'whole');
+    else if (this.#isGrpc(call)) readBody(call, PREFIX_BYTES + limits.maxBodyBytes, arrived, messageSizeAt);
     else if (Number(headers['content-length']) > limits.maxBodyBytes) arrived(NO_BODY, 'too-large');
     else readBody(call, limits.maxBodyBytes, arrived);
     if (hasArrived || !call.head.hasBody) return;
@@ -190,6 +198,10 @@ export class ExchangeServer {
       () => !hasArrived && !call.connection.isRefused,
       () => (early = this.#recordEarly(call, era)),
     );
+  }
+
+  #isGrpc({ head }: ServedCall): boolean {
+    return this.settings.contract.protocol === 'grpc' && head.version === '2' && isGrpc(head.headers);
   }
 
   #recordEarly({ head, connection }: ServedCall, era: Era): EarlyRecord {
@@ -239,7 +251,10 @@ export class ExchangeServer {
     exchange.finish('rejected', problem);
     onRefused?.(exchange.request, problem, false);
     call.body.resume();
-    if (call.hasResponded) call.abort();
-    else this.#reply(call, textResponse(typeof cause === 'object' ? 500 : 413, problem));
+    if (call.hasResponded) return call.abort();
+    const suggestedStatus = typeof cause === 'object' ? 500 : 413;
+    if (!this.#isGrpc(call)) return this.#reply(call, textResponse(suggestedStatus, problem));
+    call.reply(this.settings.contract.wire.refuse(request, { reason: problem, suggestedStatus }));
+    call.declineBody();
   }
 }

@@ -11,7 +11,7 @@ export {
   type ContractSource,
 } from './contract-source';
 export { CALLER_HUNG_UP, SERVICE_HUNG_UP, STILL_OPEN } from './cut-off';
-export { ExchangeServer, type Arrival, type Serve } from './exchange-server';
+export { ExchangeServer, type Arrival, type ExchangeServerSettings, type Serve } from './exchange-server';
 export { Exchange, replyRecord, requestRecord, type Parties, type ReceivedResponse } from './exchange';
 export { announce, claim, isAnyAnnounced, isAttendedAt } from './handover';
 export { UNFINISHED_NOTE, whenUnfinished } from './unfinished';

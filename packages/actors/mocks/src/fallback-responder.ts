@@ -9,7 +9,7 @@ import { withStatedLength } from './head-reply';
 import type { Fallback } from './mock-options';
 import { Replay } from './replay/replay';
 import { sampledStream } from './streams/sampled-stream';
-import type { StreamReply } from './streams/stream-reply';
+import type { StreamedReply } from './streams/streamed-reply';
 
 /** Serves the requests that no stub takes. */
 export interface FallbackResponder {
@@ -18,7 +18,7 @@ export interface FallbackResponder {
     operation: Operation,
     call: MockCall,
     request: WireRequest,
-  ): WireResponse | StreamReply | Promise<ReceivedReply> | undefined;
+  ): WireResponse | StreamedReply | Promise<ReceivedReply> | undefined;
   /** Whether a real service answers. */
   readonly isLive?: boolean;
   /** Whether it has answers for just this operation. */

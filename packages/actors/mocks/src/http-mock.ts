@@ -5,26 +5,29 @@ import { claim, ExchangeServer, openContract, termsOf, type ContractSource } fro
 import { UsageError } from '@rehearsal/support';
 import { checkPort } from '@rehearsal/transport';
 import { Cors } from './cors';
-import { openFallback, type FallbackResponder } from './fallback-responder';
+import type { FallbackResponder } from './fallback-responder';
 import { checkFollowUps } from './follow-ups';
-import { HttpService } from './http-service';
+import type { HttpService } from './http-service';
 import { checkMockName, Mock } from './mock';
 import { checkMockOptions, type MockOptions } from './mock-options';
 import type { StubSpec } from './mock-response';
 import type { MockObserver, MockSettings } from './mock-settings';
-import { mountFastify, type MockArrival } from './mount-fastify';
+import type { MockArrival } from './mount-fastify';
+import { HTTP_SERVING, type Front, type Serving } from './serving';
 
 interface Running {
   readonly server: ExchangeServer;
   readonly fallback: FallbackResponder;
+  readonly front: Front;
 }
 
-/** What `WSMock` and `RSMock` have in common. */
+/** What `WSMock`, `RSMock` and `GrpcMock` have in common. */
 export abstract class HttpMock extends Mock {
   /** @internal */
   declare service: HttpService | undefined;
   readonly #source: ContractSource | undefined;
   readonly #protocol: Protocol;
+  readonly #serving: Serving;
   readonly #settings: MockSettings;
   readonly #observers = new Set<MockObserver>();
   #port: number | undefined;
@@ -37,6 +40,7 @@ export abstract class HttpMock extends Mock {
     source: ContractSource | undefined,
     protocol: Protocol,
     options: MockOptions,
+    serving = HTTP_SERVING,
   ) {
     checkMockName(name);
     const { path = `/${encodeURIComponent(name)}`, trace = new Trace(), port } = checkMockOptions(options);
@@ -44,6 +48,7 @@ export abstract class HttpMock extends Mock {
     super(name, trace);
     this.#source = source;
     this.#protocol = protocol;
+    this.#serving = serving;
     this.#port = port;
     const cors = new Cors(options.cors);
     const { hasContract } = this;
@@ -119,7 +124,7 @@ export abstract class HttpMock extends Mock {
 
   /** @internal */
   protected async open(): Promise<void> {
-    const { name, path, trace, limits, cors, options } = this.#settings;
+    const { name, path, trace, limits, options } = this.#settings;
     const { allowImportsFrom, importMap, importPaths, host, advertisedHost, tls } = options;
     const service =
       this.service ??
@@ -128,27 +133,31 @@ export abstract class HttpMock extends Mock {
       );
     const { contract } = service;
     this.checkWaitingStubs(service);
-    const fallback = await openFallback(options.fallback ?? 'fail', name, limits);
+    const fallback = await this.#serving.openFallback(options.fallback ?? 'fail', name, limits);
+    const front = this.#serving.openFront(this.#settings, contract, {
+      serve: (arrival) => this.#serve(arrival, fallback),
+      service: () => this.service ?? service,
+    });
     const server = await ExchangeServer.open({
       owner: `The ${name} mock`,
       listen: { port: this.#port, host, advertisedHost },
       formerPort: this.#formerPort,
       parties: { to: name, mocked: true },
       ...{ tls, limits, trace, contract, path },
-      dress: (request, response) => cors.dress(request, response),
-      mount: (requests, serve) => mountFastify(requests, serve, (arrival) => this.#serve(arrival, fallback)),
+      ...front.intake,
       onRefused: (request, problem) =>
         this.service?.noteProblem(`refused #${request.id}: ${problem}`, request),
     });
     this.#formerPort = server.port;
-    this.#running = { server, fallback };
+    this.#running = { server, fallback, front };
   }
 
   /** @internal */
-  protected close(): Promise<unknown> {
+  protected async close(): Promise<unknown> {
     const running = this.#running;
     this.#running = undefined;
-    return Promise.all([running?.server.close(), running?.fallback.close?.()]);
+    if (running?.front.close) await running.front.close();
+    return await Promise.all([running?.server.close(), running?.fallback.close?.()]);
   }
 
   /** @internal */
@@ -167,13 +176,17 @@ export abstract class HttpMock extends Mock {
 
   #serve(arrival: MockArrival, fallback: FallbackResponder): void {
     const { request, call } = arrival;
-    const earlier = claim(this.trace, request, call.connection);
+    const seen = arrival.isHeadAlone ? { ...request, body: undefined } : request;
+    const earlier = claim(this.trace, seen, call.connection);
     const era = this.trace.eras.of(request, arrival.era, earlier?.request);
     const service = this.serviceOf(era) ?? this.service;
     service?.serve(arrival, era, earlier, fallback);
   }
 
   #adopt(contract: Contract): HttpService {
-    return (this.service = new HttpService(this.#settings, checkProtocol(contract, this.#protocol)));
+    return (this.service = this.#serving.createService(
+      this.#settings,
+      checkProtocol(contract, this.#protocol),
+    ));
   }
 }

@@ -4,7 +4,14 @@ import { Exchange, requestRecord, WireReader } from '@rehearsal/exchange';
 import { targetBelow, type WireRequest, type WireResponse } from '@rehearsal/http';
 import { formatValue } from '@rehearsal/support';
 import { checkAction } from './check-action';
-import { answering, callStubs, type Action, type MockCall } from './compile-reply';
+import {
+  answering,
+  callStubs,
+  compileHttpReply,
+  type Action,
+  type MockCall,
+  type ReplyCompiler,
+} from './compile-reply';
 import { announcedMethod, PREFLIGHT_REPLY, withoutCors } from './cors';
 import type { FallbackResponder } from './fallback-responder';
 import { describeRequest } from './mock-request';
@@ -13,7 +20,7 @@ import { failedOn, MockService, noStubFor } from './mock-service';
 import type { MockSettings } from './mock-settings';
 import type { MockArrival } from './mount-fastify';
 import { Performer, type OpenCall } from './performer';
-import { StreamReply } from './streams/stream-reply';
+import { StreamedReply } from './streams/streamed-reply';
 import { StubSet } from './stub-set';
 
 type Decision = Action | Promise<Action>;
@@ -24,28 +31,27 @@ function changed<Given>(given: Given | Promise<Given>, change: (given: Given) =>
 
 /** Decides how to answer a mock's requests between two resets. */
 export class HttpService extends MockService<MockSettings> {
-  readonly #stubs: StubSet<Operation, MockCall, Action>;
-  readonly #reader: WireReader;
+  protected readonly stubs: StubSet<Operation, MockCall, Action>;
+  protected readonly reader: WireReader;
   readonly #performer: Performer;
 
   constructor(
     settings: MockSettings,
     readonly contract: Contract,
+    compileReply: ReplyCompiler = compileHttpReply,
   ) {
     super(settings);
-    this.#stubs = new StubSet(callStubs(contract, settings.options.fallback === 'sample'));
-    this.#reader = new WireReader(contract, settings.path, settings.limits);
-    this.#performer = new Performer(settings, this.#reader, this.followUps, (...problem) =>
-      this.noteProblem(...problem),
-    );
+    this.stubs = new StubSet(callStubs(contract, settings.options.fallback === 'sample', compileReply));
+    this.reader = new WireReader(contract, settings.path, settings.limits);
+    this.#performer = this.createPerformer();
   }
 
   addStub(name: string, spec: StubSpec): void {
-    this.#stubs.add(name, spec);
+    this.stubs.add(name, spec);
   }
 
   unusedStubs(): string[] {
-    return this.#stubs.unused(this.settings.trace.redactor);
+    return this.stubs.unused(this.settings.trace.redactor);
   }
 
   /** @param era The one that the request belongs to. */
@@ -53,10 +59,10 @@ export class HttpService extends MockService<MockSettings> {
     const { name, trace, observers } = this.settings;
     const { request } = arrival;
     const performer = this.#performer;
-    const reading = this.#read(request, fallback);
+    const reading = this.read(arrival, fallback);
     const { from, fromService } = earlier?.request ?? {};
     const parties = { from, fromService, to: name, mocked: true };
-    const record = requestRecord(parties, request, this.#reader.request, 'delivered', reading.operation);
+    const record = requestRecord(parties, request, this.reader.request, 'delivered', reading.operation);
     trace.vocabulary.addParty(from, fromService);
     const exchange = Exchange.begin(trace, record, era, earlier, arrival.unfinished);
     const message = exchange.request;
@@ -65,7 +71,7 @@ export class HttpService extends MockService<MockSettings> {
     earlier?.request.noteServed();
     for (const observe of observers) observe(exchange, request, earlier);
 
-    const call = { message, reading, arrival, exchange, period: performer.period };
+    const call = performer.open({ message, reading, arrival, exchange, period: performer.period });
     const fail = (error: unknown): void => {
       performer.perform(this.#refuse(call, failedOn(message, error), 'Server'), call);
     };
@@ -86,11 +92,17 @@ export class HttpService extends MockService<MockSettings> {
     this.#performer.pause();
   }
 
-  #read(request: WireRequest, fallback: FallbackResponder): RequestReading {
+  protected createPerformer(): Performer {
+    return new Performer(this.settings, this.reader, this.followUps, (...problem) =>
+      this.noteProblem(...problem),
+    );
+  }
+
+  protected read({ request }: MockArrival, fallback: FallbackResponder): RequestReading {
     const reading = this.#readAs(request.method, request);
     if (request.method === 'HEAD') {
       const isServed = ({ matched }: RequestReading): boolean =>
-        matched !== undefined && (this.#stubs.has(matched) || fallback.knows?.(matched) === true);
+        matched !== undefined && (this.stubs.has(matched) || fallback.knows?.(matched) === true);
       if (isServed(reading)) return reading;
       const asGet = this.#readAs('GET', request);
       return isServed(asGet) || (asGet.matched && !reading.matched) ? asGet : reading;
@@ -105,7 +117,7 @@ export class HttpService extends MockService<MockSettings> {
     const { path } = this.settings;
     if (targetBelow(path, request.url) === undefined)
       return { problem: `It serves only ${path}, and the request's path is elsewhere.`, problemStatus: 404 };
-    return this.#reader.readRequest(method === request.method ? request : { ...request, method });
+    return this.reader.readRequest(method === request.method ? request : { ...request, method });
   }
 
   #below({ url }: WireRequest): string {
@@ -122,7 +134,7 @@ export class HttpService extends MockService<MockSettings> {
     // A fallback with a memory belongs to the test that is running now.
     const action = this.#decide(call, fallback.reset ? { respond: () => gone } : fallback);
     return changed(action, ({ response, isFinal }) =>
-      typeof response === 'string' || response instanceof StreamReply
+      typeof response === 'string' || response instanceof StreamedReply
         ? answering(gone)
         : answering(response, isFinal),
     );
@@ -141,10 +153,10 @@ export class HttpService extends MockService<MockSettings> {
     if (objection !== undefined) return this.#refuse(call, objection, 'Client');
     const ofType = this.#ofEventType(matched, message);
     return (
-      (ofType && this.#stubs.answer(ofType, call)) ??
+      (ofType && this.stubs.answer(ofType, call)) ??
       (arrival.request.method === 'HEAD' && matched.method !== 'HEAD'
-        ? this.#stubs.preview(matched, call)
-        : this.#stubs.answer(matched, call)) ??
+        ? this.stubs.preview(matched, call)
+        : this.stubs.answer(matched, call)) ??
       this.#fallBack(matched, call, fallback) ??
       this.#refuseUnstubbed(matched, call, fallback)
     );
@@ -153,7 +165,7 @@ export class HttpService extends MockService<MockSettings> {
   /** What the stubs for a CloudEvent's type serve. They come before those of the call that carries it. */
   #ofEventType(carrier: Operation, { operation: type }: Message): Operation | undefined {
     if (type === carrier.name) return undefined;
-    return [...this.#stubs.targets].find(
+    return [...this.stubs.targets].find(
       ({ name, route = carrier.route }) => name === type && route === carrier.route,
     );
   }
@@ -161,11 +173,11 @@ export class HttpService extends MockService<MockSettings> {
   #decidePreflight(call: OpenCall, fallback: FallbackResponder): Decision {
     const { request } = call.arrival;
     const { matched } = call.reading;
-    const stubbed = matched && this.#stubs.answer(matched, call);
+    const stubbed = matched && this.stubs.answer(matched, call);
     if (stubbed) return changed(stubbed, (action) => ({ ...action, isFinal: true }));
     // Whether a page may call a real service is for that service to say.
     const announced = fallback.isLive && this.#readAs(announcedMethod(request) ?? '', request).matched;
-    const isOurs = announced ? this.#stubs.has(announced) : !this.settings.hasContract;
+    const isOurs = announced ? this.stubs.has(announced) : !this.settings.hasContract;
     const operation = isOurs ? undefined : announced || matched;
     if (!(operation && fallback.isLive) && !this.settings.cors.allows(request)) return this.#refusePage(call);
     return (operation && this.#fallBack(operation, call, fallback)) ?? answering(PREFLIGHT_REPLY);
@@ -174,7 +186,7 @@ export class HttpService extends MockService<MockSettings> {
   #fallBack(operation: Operation, call: OpenCall, fallback: FallbackResponder): Decision | undefined {
     const { request } = call.arrival;
     const response = fallback.respond(operation, call, { ...request, url: this.#below(request) });
-    if (response instanceof StreamReply) return { response, delay: 0, followUps: [] };
+    if (response instanceof StreamedReply) return { response, delay: 0, followUps: [] };
     const needsOurs = !fallback.isLive && this.settings.cors.allows(request);
     return (
       response && changed(response, (one) => answering(needsOurs ? withoutCors(one) : one, fallback.isLive))
@@ -190,7 +202,7 @@ export class HttpService extends MockService<MockSettings> {
   #refuseUnstubbed(operation: Operation, call: OpenCall, fallback: FallbackResponder): Action {
     const { message } = call;
     const reasons = [
-      this.#stubs.explain(this.#ofEventType(operation, message) ?? operation, operation.name, message),
+      this.stubs.explain(this.#ofEventType(operation, message) ?? operation, operation.name, message),
       fallback.explain?.(message) ?? '',
     ].join('\n');
     return this.#refuse(call, noStubFor(message, reasons), 'Server', 501);

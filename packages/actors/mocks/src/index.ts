@@ -1,5 +1,6 @@
 export { EventMock } from './event-mock';
 export type { EventMockOptions } from './events/event-mock-options';
+export { GrpcMock } from './grpc-mock';
 export { HttpMock } from './http-mock';
 export { mockFor } from './mock-for';
 export type { Fallback, MockOptions } from './mock-options';

@@ -23,18 +23,23 @@ export type RequestFunction<Result, Value = unknown> = (
   message: Message,
 ) => Result;
 
-/** Gives the next entry of a stream. `received` has the bodies of the frames that the caller sends. */
-export type StreamFunction<Value = unknown> = (
+/** Gives a reply. `received` has the bodies of a gRPC caller's frames, and nothing for any other caller. */
+export type ReplyFunction<Result, Value = unknown> = (
   request: MockRequest<Value>,
   message: Message,
   received: AsyncIterable<Item>,
-) => unknown;
+) => Result;
+
+/** Gives the next entry of a stream. `received` has the bodies of the frames that the caller sends. */
+export type StreamFunction<Value = unknown> = ReplyFunction<unknown, Value>;
 
 /** How a reply is written. */
 export interface ReplyOptions extends FormatOptions {
   /** A REST reply's status. Default: the contract's first successful one. */
   readonly status?: number | undefined;
   readonly headers?: Headers | undefined;
+  /** gRPC's trailing metadata. */
+  readonly trailers?: Headers | undefined;
   readonly compress?: Compression | undefined;
   /** `false` sends what breaks the contract, on purpose. */
   readonly validate?: boolean | undefined;
@@ -88,7 +93,7 @@ export interface StubSpec {
 }
 
 const REPLY_OPTION_NAMES = [
-  ...(['status', 'headers', 'compress', 'validate'] as const),
+  ...(['status', 'headers', 'trailers', 'compress', 'validate'] as const),
   ...FORMAT_OPTION_NAMES,
 ] satisfies (keyof ReplyOptions)[];
 
@@ -155,7 +160,7 @@ export class MockResponse<out Told = unknown> {
 
   /** A value, or a function that gives one. The function may also give a `MockResponse`, to raise a fault. */
   replyWith<Value = unknown, const Given = unknown>(
-    reply: RequestFunction<Given, Value>,
+    reply: ReplyFunction<Given, Value>,
   ): MockResponse<Told & { readonly reply: RepliesIn<Awaited<Given>> }>;
   replyWith<const Given>(reply: Given): MockResponse<Told & { readonly reply: RepliesIn<Given> }>;
   replyWith(...given: unknown[]): MockResponse {
@@ -164,7 +169,7 @@ export class MockResponse<out Told = unknown> {
 
   /** Like `replyWith`, with the required rest filled in by sampling. */
   replyWithPartial<Value = unknown, const Given = unknown>(
-    reply: RequestFunction<Given, Value>,
+    reply: ReplyFunction<Given, Value>,
   ): MockResponse<Told & { readonly partial: RepliesIn<Awaited<Given>> }>;
   replyWithPartial<const Given>(reply: Given): MockResponse<Told & { readonly partial: RepliesIn<Given> }>;
   replyWithPartial(...given: unknown[]): MockResponse {
@@ -181,8 +186,9 @@ export class MockResponse<out Told = unknown> {
   }
 
   /**
-   * Opens a WebSocket if the request asks for one, and else sends server-sent events. An entry is a frame's value, a
-   * `MockResponse` with its delay and an event's fields as headers, or a function, promise or async iterable of such.
+   * Sends a gRPC method's stream, a WebSocket if the request asks for one, or else server-sent events. An entry is a
+   * frame's value, a `MockResponse` with its delay and an event's fields as headers, or a function, promise or async
+   * iterable of such. In gRPC, the last may be a fault.
    */
   replyWithStream<Value = unknown>(
     ...entries: (StreamFunction<Value> | object | string | number | boolean | null)[]
@@ -234,6 +240,12 @@ export class MockResponse<out Told = unknown> {
     return this;
   }
 
+  /** gRPC's trailing metadata, which comes with the status. */
+  withTrailers(trailers: Headers): this {
+    this.with({ trailers });
+    return this;
+  }
+
   with<const Options extends ReplyOptions>(options: Options): MockResponse<Told & Waiver<Options>>;
   with(options: ReplyOptions): MockResponse {
     checkOptionNames('A reply', options, REPLY_OPTION_NAMES);
@@ -246,7 +258,12 @@ export class MockResponse<out Told = unknown> {
     const headers = options.headers
       ? { ...known.headers, ...checkHeadersOrFields(options.headers) }
       : known.headers;
-    return this.#set({ options: { ...known, ...options, ...(headers && { headers }) } });
+    const trailers = options.trailers
+      ? { ...known.trailers, ...checkHeaders(options.trailers) }
+      : known.trailers;
+    return this.#set({
+      options: { ...known, ...options, ...(headers && { headers }), ...(trailers && { trailers }) },
+    });
   }
 
   /** Serves this many requests, and then leaves them to the other stubs. */

@@ -69,10 +69,13 @@ export abstract class MockService<Settings extends ServiceSettings = ServiceSett
   }
 
   /** Applies `invalidRequests`. Gives the complaint with which the message is to be refused, if it is. */
-  protected objection(message: Message, violations: readonly Violation[]): string | undefined {
+  protected objection(
+    message: Message,
+    violations: readonly Violation[],
+    subject = message.kind === 'event' ? 'an event' : 'a request',
+  ): string | undefined {
     const { invalidRequests = 'report' } = this.settings.options;
     if (violations.length === 0 || invalidRequests === 'allow') return undefined;
-    const subject = message.kind === 'event' ? 'an event' : 'a request';
     const complaint = `got ${subject} that breaks the contract, ${describeRequest(message)}:\n${formatViolations(violations, message.redactor)}`;
     if (invalidRequests === 'refuse') return complaint;
     this.noteProblem(complaint, message);

@@ -8,7 +8,7 @@ export function checkMockName(name: string): void {
   throw new UsageError(`A mock's first argument is its name, such as "registry", not ${formatValue(name)}.`);
 }
 
-/** What `WSMock`, `RSMock` and `EventMock` have in common. */
+/** What `WSMock`, `RSMock`, `GrpcMock` and `EventMock` have in common. */
 export abstract class Mock {
   /** Its role in traces and failures. */
   readonly name: string;

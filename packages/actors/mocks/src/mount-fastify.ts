@@ -7,6 +7,8 @@ import { loadOutsideSandbox } from '@rehearsal/support';
 export interface MockArrival extends Arrival {
   /** Sends a whole reply. A stream, and a hang-up, go through `call`. */
   readonly send: (response: WireResponse) => void;
+  /** Whether the request's body is still to come, as a stream. */
+  readonly isHeadAlone?: boolean;
 }
 
 function unused(): never {

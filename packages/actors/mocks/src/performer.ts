@@ -9,7 +9,8 @@ import { describeRequest } from './mock-request';
 import type { MockSettings } from './mock-settings';
 import type { MockArrival } from './mount-fastify';
 import { eventRecordersOf, passEvents } from './pass-events';
-import { StreamReply } from './streams/stream-reply';
+import type { StreamReply } from './streams/stream-reply';
+import { StreamedReply } from './streams/streamed-reply';
 
 /** A request that has been recorded, and is still to be answered. */
 export interface OpenCall extends MockCall {
@@ -25,15 +26,20 @@ export class Performer {
   period = new Period();
 
   constructor(
-    private readonly settings: MockSettings,
-    private readonly reader: WireReader,
+    protected readonly settings: MockSettings,
+    protected readonly reader: WireReader,
     private readonly followUps: FollowUps,
-    private readonly noteProblem: (problem: string, request: Message) => void,
+    protected readonly noteProblem: (problem: string, request: Message) => void,
   ) {}
 
   /** Hangs up on the callers that still wait. */
   pause(): void {
     this.period = this.period.next();
+  }
+
+  /** Takes up a request that has just been recorded. */
+  open(call: OpenCall): OpenCall {
+    return call;
   }
 
   perform(action: Action, open: OpenCall): void {
@@ -43,14 +49,14 @@ export class Performer {
     if (period.isOver || exchange.isOver) events?.destroy();
     if (period.isOver) return arrival.call.abort();
     if (delay > 0) return this.#delay(action, open);
-    if (followUps.length > 0) void this.#followUp(action, open);
+    if (followUps.length > 0) void this.followUp(action, open);
     if (exchange.isOver) return;
     if (response === 'silence') return void this.keepWaiting(open, Infinity);
     if (response === 'hang-up') {
       exchange.finish('failed', 'the mock closed the connection, as its stub says');
       return arrival.call.abort();
     }
-    if (response instanceof StreamReply) return this.#stream(response, open);
+    if (response instanceof StreamedReply) return this.#stream(response as StreamReply, open);
     if (events)
       return passEvents(response, events, {
         call: arrival.call,
@@ -111,7 +117,7 @@ export class Performer {
     const stopListening = open.period.onClose(cancel);
   }
 
-  async #followUp({ followUps }: Action, { message, exchange }: OpenCall): Promise<void> {
+  protected async followUp({ followUps }: Action, { message, exchange }: OpenCall): Promise<void> {
     const land = exchange.linger();
     try {
       await this.followUps.run({ followUps, delay: 0 }, { message });

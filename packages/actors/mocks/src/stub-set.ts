@@ -56,6 +56,11 @@ export class StubSet<Target, Call extends HasMessage, Action extends Sequel> {
     return this.#tables.has(target);
   }
 
+  /** Whether a stub would take the message. A user's predicate may make it throw. */
+  takes(target: Target, message: Message): boolean {
+    return this.#tables.get(target)?.find(message) !== undefined;
+  }
+
   /** What the stub that takes the call does, if one takes it. */
   answer(target: Target, call: Call): Action | Promise<Action> | undefined {
     const entry = this.#tables.get(target)?.find(call.message);

@@ -1,11 +1,15 @@
 import { faultOf } from '@rehearsal/contracts';
-import type { Message } from '@rehearsal/core';
+import type { Item, Message } from '@rehearsal/core';
 import { ownRequestOf } from './mock-request';
-import { MockResponse, type RequestFunction, type StubSpec } from './mock-response';
+import { MockResponse, type ReplyFunction, type StubSpec } from './mock-response';
 
 interface HasMessage {
   readonly message: Message;
+  /** The bodies of the caller's frames, if it sends any with its request. */
+  readonly received?: AsyncIterable<Item> | undefined;
 }
+
+export const NO_FRAMES: AsyncIterable<Item> = { async *[Symbol.asyncIterator]() {} };
 
 /** Checks a spec whose reply is no sequence or function, and gives what serves it. */
 type CompilePlain<Call, Result> = (spec: StubSpec) => (call: Call) => Result;
@@ -28,12 +32,12 @@ function innerSpec(outer: StubSpec, given: unknown, isPartial: boolean): StubSpe
 
 async function computeSpec(
   spec: StubSpec,
-  compute: RequestFunction<unknown>,
+  compute: ReplyFunction<unknown>,
   isPartial: boolean,
-  message: Message,
+  { message, received = NO_FRAMES }: HasMessage,
 ): Promise<StubSpec> {
   try {
-    return innerSpec(spec, await compute(ownRequestOf(message), message), isPartial);
+    return innerSpec(spec, await compute(ownRequestOf(message), message, received), isPartial);
   } catch (error) {
     // A function that calls another service passes its fault on.
     const fault = faultOf(error);
@@ -63,7 +67,7 @@ export function unfoldReply<Call extends HasMessage, Result>(
   if (value instanceof MockResponse) return unfoldReply(innerSpec(spec, value, isPartial), turn, compile);
   if (typeof value !== 'function') return compile(spec);
   return async (call) => {
-    const inner = await computeSpec(spec, value as RequestFunction<unknown>, isPartial, call.message);
+    const inner = await computeSpec(spec, value as ReplyFunction<unknown>, isPartial, call);
     return await unfoldReply(inner, () => 0, compile)(call);
   };
 }

@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders } from 'node:http2';
 import type { Headers } from '@rehearsal/core';
 import { codeOf, loadOutsideSandbox } from '@rehearsal/support';
 import { MAX_HEADER_BYTES } from '@rehearsal/http';
-import { headersOf, mapHeaders, type RawHeaders } from './raw-headers';
+import { mapHeaders, type RawHeaders } from './raw-headers';
 
 export function loadHttp2(): typeof import('node:http2') {
   return loadOutsideSandbox('node:http2');
@@ -28,11 +28,15 @@ export function sendFields<Result>(
   raw: RawHeaders,
   send: (fields: Record<string, string | string[]>) => Result,
 ): Result {
-  const fields = headersOf(
-    mapHeaders(raw, (name, value) =>
-      HTTP1_ONLY.has(name) || (name === 'te' && value !== 'trailers') ? undefined : value,
-    ),
-  );
+  const fields = Object.create(null) as Record<string, string | string[]>;
+  for (let index = 0; index < raw.length; index += 2) {
+    const name = (raw[index] as string).toLowerCase();
+    const value = raw[index + 1] as string;
+    if (HTTP1_ONLY.has(name) || (name === 'te' && value !== 'trailers')) continue;
+    const known = fields[name];
+    if (Array.isArray(known)) known.push(value);
+    else fields[name] = known === undefined ? value : [known, value];
+  }
   for (;;) {
     try {
       return send(fields);

@@ -55,3 +55,4 @@ export {
 } from './grpc/messages';
 export { GRPC_CODES, grpcStatusOf, statusTrailers, type GrpcCode, type GrpcStatus } from './grpc/status';
 export { grpcTimeoutHeader, grpcTimeoutOf } from './grpc/timeout';
+export { acceptsGrpcCoding, hasMetadata, metadataIn } from './grpc/reply-metadata';

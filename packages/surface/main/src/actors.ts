@@ -13,6 +13,7 @@ export type { FaultBuilder, FaultSelection, Hold, Injection } from '@rehearsal/f
 export type { Auth, ClientTls, ServerTls } from '@rehearsal/http';
 export { Interceptor, type InterceptorOptions } from '@rehearsal/interceptor';
 export {
+  GrpcMock,
   MockResponse,
   RSMock,
   WSMock,

@@ -20,6 +20,8 @@ import type { Closing, MockStream } from './mock-stream';
 import { eventStreamHead, openEventStream } from './open-event-stream';
 import { openWebSocket } from './open-web-socket';
 import { compileScript, refuseIfTaken, type Script } from './stream-script';
+import { StreamedReply } from './streamed-reply';
+import { webDialect, type WebCue } from './web-dialect';
 
 export interface StreamCall {
   readonly call: ServedCall;
@@ -34,7 +36,7 @@ export interface StreamCall {
 }
 
 interface StreamStub {
-  readonly script: Script;
+  readonly script: Script<WebCue>;
   readonly staysOpen: boolean;
   readonly options: ReplyOptions;
 }
@@ -140,16 +142,17 @@ class ServedStream {
 }
 
 /** A stub's `replyWithStream`: a WebSocket for a request that asks for one, and else server-sent events. */
-export class StreamReply {
+export class StreamReply extends StreamedReply {
   readonly #stub: StreamStub;
   readonly #entries: readonly unknown[];
 
   /** Throws `UsageError` for what is wrong already. */
   constructor({ entries, staysOpen }: Extract<Reply, { kind: 'stream' }>, options: ReplyOptions) {
+    super();
     if ((options.status ?? 200) !== 200) {
       throw new UsageError(`A stream opens with status 200, or 101 for a WebSocket, not ${options.status}.`);
     }
-    this.#stub = { script: compileScript(entries), staysOpen, options };
+    this.#stub = { script: compileScript(entries, webDialect()), staysOpen, options };
     this.#entries = entries;
   }
 

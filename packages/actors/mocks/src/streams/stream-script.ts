@@ -1,11 +1,14 @@
 import { types } from 'node:util';
-import type { Headers, Period } from '@rehearsal/core';
-import { frameOf, writeEvent, type Frame } from '@rehearsal/frames';
+import type { Period } from '@rehearsal/core';
 import { clock, UsageError } from '@rehearsal/support';
-import { MockResponse } from '../mock-response';
+import { MockResponse, type StubSpec } from '../mock-response';
 
-/** What a stream does next. */
-export type Cue = Frame | 'hang-up';
+/** What the entries of one kind of stream may be. A cue is what the stream does next. Both throw for what is wrong. */
+export interface Dialect<Cue> {
+  frameOf(value: unknown): Cue;
+  /** What a `MockResponse` among the entries stands for, apart from its delay. */
+  read(spec: StubSpec): { readonly cue: Cue } | { readonly entry: unknown; readonly dialect: Dialect<Cue> };
+}
 
 export interface ScriptContext {
   /** Calls a function of the stub's. */
@@ -16,7 +19,7 @@ export interface ScriptContext {
   readonly expectIn: (delay: number) => () => void;
 }
 
-export type Script = (context: ScriptContext) => Iterable<Cue> | AsyncIterable<Cue>;
+export type Script<Cue> = (context: ScriptContext) => Iterable<Cue> | AsyncIterable<Cue>;
 
 function isSource(value: unknown): value is AsyncIterable<unknown> | Iterable<unknown> {
   return (
@@ -40,7 +43,8 @@ export function refuseIfTaken(entry: unknown): void {
   );
 }
 
-function pause(delay: number, life: Period): Promise<void> {
+/** Ends early when `life` does. */
+export function pause(delay: number, life: Period): Promise<void> {
   return new Promise((resolve) => {
     const cancel = clock.after(delay, () => {
       forget();
@@ -53,48 +57,40 @@ function pause(delay: number, life: Period): Promise<void> {
   });
 }
 
-function compileResponse({ spec }: MockResponse, outer: Headers | undefined): Script {
-  const { reply, options, delay, followUps } = spec;
-  const { headers = outer, ...others } = options;
-  const isPlain = Object.keys(others).length === 0 && followUps.length === 0;
-  if (!isPlain || (reply?.kind !== 'value' && reply?.kind !== 'hang-up')) {
-    throw new UsageError(
-      'In a stream, a MockResponse is one replyWith or dropConnection, and may have only withDelay and withHeaders.',
-    );
-  }
-  const script: Script = reply.kind === 'value' ? compileEntry(reply.value, headers) : () => ['hang-up'];
+function compileResponse<Cue>({ spec }: MockResponse, dialect: Dialect<Cue>): Script<Cue> {
+  const { delay } = spec;
+  const meant = dialect.read(spec);
+  const script: Script<Cue> = 'cue' in meant ? () => [meant.cue] : compileEntry(meant.entry, meant.dialect);
   return async function* (context) {
     if (delay > 0 && !context.life.isOver) await pause(delay, context.life).finally(context.expectIn(delay));
     if (!context.life.isOver) yield* script(context);
   };
 }
 
-function compileEntry(entry: unknown, headers?: Headers): Script {
-  if (entry instanceof MockResponse) return compileResponse(entry, headers);
+function compileEntry<Cue>(entry: unknown, dialect: Dialect<Cue>): Script<Cue> {
+  if (entry instanceof MockResponse) return compileResponse(entry, dialect);
   if (typeof entry === 'function' || types.isPromise(entry)) {
     return async function* (context) {
       const result: unknown = await (typeof entry === 'function'
         ? context.call(entry as () => unknown)
         : entry);
-      if (result !== undefined) yield* compileEntry(result, headers)(context);
+      if (result !== undefined) yield* compileEntry(result, dialect)(context);
     };
   }
   if (isSource(entry)) {
     return async function* (context) {
       refuseIfTaken(entry);
       if (isReadOnce(entry)) taken.add(entry);
-      for await (const inner of entry) yield* compileEntry(inner, headers)(context);
+      for await (const inner of entry) yield* compileEntry(inner, dialect)(context);
     };
   }
-  const frame = { ...frameOf(entry), headers };
-  // Only an event has fields, so it can be checked before the kind of stream is known.
-  if (Object.keys(headers ?? {}).length > 0) writeEvent(frame);
-  return () => [frame];
+  const cue = dialect.frameOf(entry);
+  return () => [cue];
 }
 
 /** Checks and encodes the entries that are known now. Throws `UsageError`. */
-export function compileScript(entries: readonly unknown[]): Script {
-  const scripts = entries.map((entry) => compileEntry(entry));
+export function compileScript<Cue>(entries: readonly unknown[], dialect: Dialect<Cue>): Script<Cue> {
+  const scripts = entries.map((entry) => compileEntry(entry, dialect));
   return async function* (context) {
     for (const script of scripts) if (!context.life.isOver) yield* script(context);
   };

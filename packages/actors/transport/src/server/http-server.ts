@@ -1,13 +1,20 @@
 import http from 'node:http';
-import type { Http2Server, Http2ServerRequest, Http2ServerResponse, Http2Session } from 'node:http2';
+import type {
+  Http2Server,
+  Http2ServerRequest,
+  Http2ServerResponse,
+  Http2Session,
+  IncomingHttpHeaders,
+  ServerHttp2Stream,
+} from 'node:http2';
 import net, { type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
-import { MAX_HEADER_BYTES, NO_BODY, type ServerTls } from '@rehearsal/http';
+import { MAX_HEADER_BYTES, NO_BODY, textResponse, type ServerTls } from '@rehearsal/http';
 import { clock, codeOf, messageOf } from '@rehearsal/support';
 import type { ServedCall } from '../call';
 import { HTTP2_LIMITS, loadHttp2 } from '../http2-fields';
 import { foreignProtocol } from '../protocol-name';
-import { sizeOfHeaders } from '../raw-headers';
+import { sizeOfHeaders, type RawHeaders } from '../raw-headers';
 import { Connection } from './connection';
 import { Http1ServedCall } from './http1-served-call';
 import { Http2ServedCall } from './http2-served-call';
@@ -29,6 +36,8 @@ export interface HttpServerSettings {
   readonly relays: boolean;
   /** Hears of a caller that connects and then says nothing, as if it waited for a greeting. The result is called if it speaks after all. */
   readonly onSilence?: ((socket: Socket) => (() => void) | undefined) | undefined;
+  /** Takes HTTP/2's calls in place of `requests`, which spares them Node's compatibility layer. */
+  readonly onStream?: ((call: ServedCall) => void) | undefined;
 }
 
 // A server that closes idle connections races with its callers' next request, and a held call may wait for long.
@@ -80,7 +89,7 @@ export class HttpServer {
 
   /** The call that a `request` event is about. */
   callOf(request: http.IncomingMessage | Http2ServerRequest, response: unknown): ServedCall {
-    if ('stream' in request) return new Http2ServedCall(request, this.#connectionOf(request.stream.session));
+    if ('stream' in request) return this.#callOn(request.stream, request.headers, request.rawHeaders);
     const connection = this.#connectionOf(request.socket);
     connection.latestReply = response as http.ServerResponse;
     return new Http1ServedCall(request, connection.latestReply, connection);
@@ -88,6 +97,10 @@ export class HttpServer {
 
   get #expectations(): string[] {
     return this.settings.relays ? ['checkExpectation', 'checkContinue'] : ['checkExpectation'];
+  }
+
+  #callOn(stream: ServerHttp2Stream, headers: IncomingHttpHeaders, raw: RawHeaders): ServedCall {
+    return new Http2ServedCall(stream, headers, raw, this.#connectionOf(stream.session));
   }
 
   #connectionOf(carrier: Duplex | Http2Session | undefined): Connection {
@@ -132,29 +145,39 @@ export class HttpServer {
     // One over TLS falls back to HTTP/1.1 when it is not offered.
     const settings = { ...HTTP2_LIMITS.settings, enableConnectProtocol: this.settings.tls === undefined };
     const server = loadHttp2().createServer({ ...HTTP2_LIMITS, settings });
+    const { onStream } = this.settings;
     const serve = (request: Http2ServerRequest, response: Http2ServerResponse): void => {
-      const { method, url = '', authority, rawHeaders, stream } = request;
-      if (stream.destroyed) return;
-      const isForeign = method === 'CONNECT';
-      if (!isForeign && sizeOfHeaders(rawHeaders) <= MAX_HEADER_BYTES)
-        return void this.requests.emit('request', request, response);
-      const tunnelled = request.headers[':protocol'];
-      const problem = tunnelled
-        ? cannotCarry(`${String(tunnelled)} over HTTP/2`)
-        : isForeign
-          ? NO_TUNNELS
-          : TOO_LARGE;
-      const bytes = Buffer.from(`${method} ${isForeign ? authority : url}`);
-      this.settings.onRefusal({ bytes, problem, isForeign });
-      response.writeHead(isForeign ? 400 : 431, { 'content-type': 'text/plain' }).end(problem);
+      if (this.#admits(request.stream, request.headers, request.rawHeaders))
+        this.requests.emit('request', request, response);
     };
-    for (const event of ['request', 'connect', ...this.#expectations]) server.on(event, serve);
+    if (onStream) {
+      server.on('stream', (stream: ServerHttp2Stream, headers, _flags, raw: RawHeaders = []) => {
+        if (this.#admits(stream, headers, raw)) onStream(this.#callOn(stream, headers, raw));
+      });
+    } else for (const event of ['request', 'connect', ...this.#expectations]) server.on(event, serve);
     server.on('sessionError', (error) => {
       const problem = `This is not valid HTTP/2, or its headers are too large for that. ${messageOf(error)}.`;
       if (codeOf(error) === 'ERR_HTTP2_ERROR')
         this.settings.onRefusal({ bytes: NO_BODY, problem, isForeign: false });
     });
     return server;
+  }
+
+  /** Refuses a stream that can become no call. */
+  #admits(stream: ServerHttp2Stream, headers: IncomingHttpHeaders, raw: RawHeaders): boolean {
+    if (stream.destroyed) return false;
+    const isForeign = headers[':method'] === 'CONNECT';
+    if (!isForeign && sizeOfHeaders(raw) <= MAX_HEADER_BYTES) return true;
+    const { ':method': method, ':path': url = '', ':authority': authority, ':protocol': tunnelled } = headers;
+    const foreign = tunnelled ? cannotCarry(`${String(tunnelled)} over HTTP/2`) : NO_TUNNELS;
+    const problem = isForeign ? foreign : TOO_LARGE;
+    this.settings.onRefusal({
+      bytes: Buffer.from(`${method} ${isForeign ? authority : url}`),
+      problem,
+      isForeign,
+    });
+    this.#callOn(stream, headers, raw).reply(textResponse(isForeign ? 400 : 431, problem));
+    return false;
   }
 
   #onClientError(error: Error & { rawPacket?: Buffer }, socket: Duplex): void {

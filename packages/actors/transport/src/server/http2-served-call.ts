@@ -1,12 +1,12 @@
-import type { Http2ServerRequest, ServerHttp2Stream } from 'node:http2';
+import type { IncomingHttpHeaders, ServerHttp2Stream } from 'node:http2';
 import type { Socket } from 'node:net';
-import type { WireResponse } from '@rehearsal/http';
+import { hasMetadata, isGrpc, type WireResponse } from '@rehearsal/http';
 import { ProtocolError } from '@rehearsal/support';
 import type { Break } from '../breaks';
 import type { CallerConnection, ReplyHead, RequestHead, ServedCall } from '../call';
 import { Http2End } from '../http2-end';
 import { receivedFields, sendFields } from '../http2-fields';
-import { mapHeaders } from '../raw-headers';
+import { mapHeaders, rawHeadersOf, type RawHeaders } from '../raw-headers';
 import { pathAndQuery } from './request-target';
 import { wholeReplyHeaders } from './whole-reply';
 
@@ -17,7 +17,9 @@ export class Http2ServedCall extends Http2End implements ServedCall {
   #declinesBody = false;
 
   constructor(
-    { stream, method, url, headers, rawHeaders }: Http2ServerRequest,
+    stream: ServerHttp2Stream,
+    headers: IncomingHttpHeaders,
+    rawHeaders: RawHeaders,
     readonly connection: CallerConnection,
   ) {
     super(stream);
@@ -25,8 +27,8 @@ export class Http2ServedCall extends Http2End implements ServedCall {
     const fields = receivedFields(headers, rawHeaders);
     const pseudoHeaders = mapHeaders(rawHeaders, (name, value) => (name.startsWith(':') ? value : undefined));
     this.head = {
-      method,
-      url: pathAndQuery(url),
+      method: headers[':method'] ?? 'GET',
+      url: pathAndQuery(headers[':path'] ?? ''),
       ...fields,
       pseudoHeaders,
       version: '2',
@@ -69,6 +71,7 @@ export class Http2ServedCall extends Http2End implements ServedCall {
   reply(response: WireResponse): void {
     if (this.#isClosed) return;
     const { status, body } = response;
+    if (response.trailers && isGrpc(response.headers)) return this.#replyInGrpc(response);
     sendFields(wholeReplyHeaders(this.head.method, response), (fields) =>
       this.#stream.respond({ ...fields, ':status': status }, { endStream: body.length === 0 }),
     );
@@ -82,6 +85,19 @@ export class Http2ServedCall extends Http2End implements ServedCall {
 
   upgrade(): Socket {
     throw new ProtocolError('An HTTP/2 stream cannot be upgraded.');
+  }
+
+  /** A status alone goes in the head, since only then may a client try the call again. */
+  #replyInGrpc({ status, headers, body, trailers = {} }: WireResponse): void {
+    const isBare = body.length === 0 && (headers['grpc-status'] !== undefined || !hasMetadata(headers));
+    if (isBare)
+      return this.respond({
+        status,
+        rawHeaders: rawHeadersOf({ ...headers, ...trailers }),
+        endsWith: 'head',
+      });
+    this.respond({ status, rawHeaders: rawHeadersOf(headers) });
+    this.end(body, rawHeadersOf(trailers));
   }
 
   get #isClosed(): boolean {

@@ -6,6 +6,7 @@ import {
   headerOf,
   isGrpc,
   isGrpcCoding,
+  metadataIn,
   NO_BODY,
   prefixed,
   statusTrailers,
@@ -17,7 +18,7 @@ import {
 import { UsageError } from '@rehearsal/support';
 import type { GrpcOperation } from './grpc-operation';
 import { namesIn } from './procedure';
-import { failedReading, metadataIn, replyWith } from './replies';
+import { failedReading, replyWith } from './replies';
 import { codeOfFault, faultOfStatus, type Statuses, type StatusValue } from './statuses';
 
 export interface OperationFinder {

@@ -22,6 +22,7 @@ import {
   GRPC_CODINGS,
   GRPC_TYPE,
   grpcStatusOf,
+  metadataIn,
   NO_BODY,
   prefixed,
   type WireMessage,
@@ -33,7 +34,7 @@ import { UsageError } from '@rehearsal/support';
 import { FORMAT_NAME } from '../format-name';
 import type { Procedure } from './procedure';
 import { onlyPayloadOf, unreadable } from './read-body';
-import { failedReading, metadataIn, replyWith, OK } from './replies';
+import { failedReading, replyWith, OK } from './replies';
 import { faultOfStatus, STATUS_SHAPE, type Statuses, type StatusValue } from './statuses';
 
 const REQUEST_HEADERS = { 'content-type': GRPC_TYPE, te: 'trailers', 'grpc-accept-encoding': GRPC_CODINGS };

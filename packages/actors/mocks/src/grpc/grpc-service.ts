@@ -1,0 +1,30 @@
+import type { Contract, RequestReading } from '@rehearsal/contract';
+import { isGrpc } from '@rehearsal/http';
+import { HttpService } from '../http-service';
+import type { MockSettings } from '../mock-settings';
+import type { MockArrival } from '../mount-fastify';
+import type { Performer } from '../performer';
+import { compileGrpcReply } from './compile-grpc-reply';
+import { GrpcPerformer } from './grpc-performer';
+
+/** Decides how to answer a mock's gRPC calls between two resets. */
+export class GrpcService extends HttpService {
+  constructor(settings: MockSettings, contract: Contract) {
+    super(settings, contract, compileGrpcReply);
+  }
+
+  protected override createPerformer(): Performer {
+    return new GrpcPerformer(this.settings, this.reader, this.followUps, {
+      noteProblem: (complaint, request) => this.noteProblem(complaint, request),
+      objection: (request, violations) => this.objection(request, violations, 'a frame'),
+    });
+  }
+
+  protected override read({ request, call }: MockArrival): RequestReading {
+    const reading = this.reader.contract.wire.readRequest(request);
+    const { version } = call.head;
+    if (version === '2' || !isGrpc(request.headers)) return reading;
+    const problem = `gRPC needs HTTP/2, and this call came in HTTP/${version}.`;
+    return { ...reading, problem, violations: [{ path: '', message: problem }] };
+  }
+}
