@@ -24,7 +24,9 @@ function integerOf(value: unknown, takesText: boolean): Integer | undefined {
   // A large number stands for the digits that it prints, since that is how decoding gives them.
   if (Number.isInteger(value))
     return BigInt(Math.abs(value as number) < 1e21 ? String(value) : (value as number));
-  return takesText && typeof value === 'string' && /^-?\d{1,40}$/.test(value) ? BigInt(value) : undefined;
+  return takesText && typeof value === 'string' && /^(0|-?[1-9]\d{0,40})$/.test(value)
+    ? BigInt(value)
+    : undefined;
 }
 
 /** Gives a number wherever one is exact. */
@@ -67,7 +69,7 @@ function isSmall(value: Integer): value is number {
 }
 
 /** The shortest decimal that is this 32-bit float, so that 0.1 comes back as 0.1. */
-export function shortestFloat(float: number): number {
+function shortestFloat(float: number): number {
   const hundredths = Math.round(float * 100) / 100;
   if (!Number.isFinite(float) || (Math.abs(float) < 1e4 && Math.fround(hundredths) === float))
     return hundredths;

@@ -46,7 +46,7 @@ function writeList(field: FieldPlan, list: unknown, output: Writing): void {
 }
 
 /** The value that the key of an object stands for; the key itself if it stands for none. */
-export function keyValue({ shape }: ScalarCodec, key: unknown): unknown {
+function keyValue({ shape }: ScalarCodec, key: unknown): unknown {
   if (shape.kind === 'boolean') return key === 'true' ? true : key === 'false' ? false : key;
   if (shape.kind !== 'number' || typeof key !== 'string' || !/^(0|-?[1-9]\d{0,40})$/.test(key)) return key;
   return Number.isSafeInteger(Number(key)) ? Number(key) : BigInt(key);
