@@ -5,37 +5,24 @@ import {
   checkContractOptions,
   type ContractOptions,
   type ImportReader,
+  type ImportSearch,
   type SourceDocument,
 } from '@rehearsal/contract';
 import { resolveLimits, type Limits } from '@rehearsal/core';
-import {
-  authHeaders,
-  bodyTooLarge,
-  checkHeaders,
-  decompressedBody,
-  DEFAULT_TIMEOUT,
-  headerOf,
-  isHttpUrl,
-  NO_BODY,
-  parseHttpUrl,
-  printableUrl,
-  urlAuth,
-  type HttpCaller,
-  type OpenHttp,
-} from '@rehearsal/http';
+import { bodyTooLarge, isHttpUrl, parseHttpUrl, printableUrl, type OpenHttp } from '@rehearsal/http';
 import { ContractError, LimitError, messageOf, readFileBytes, type Place } from '@rehearsal/support';
 import { checkLocation } from './check-location';
-import { foldersAbove, locationBelow, staysBelow } from './search-roots';
+import { DocumentFetcher } from './document-fetcher';
+import { locationBelow, searchRoots } from './search-roots';
 import { sourceDocument } from './source-document';
 import { splitFragment } from './split-fragment';
 
-const MOST_REDIRECTS = 10;
-
-/** How servers say that they have no such file. A bucket that may not be listed says 403. */
-const ABSENT = [400, 403, 404, 410];
-
 function asPath(location: string): string {
   return location.startsWith('file:') ? fileURLToPath(location) : location;
+}
+
+function absolute(location: string): string {
+  return isHttpUrl(location) ? location : path.resolve(asPath(location));
 }
 
 function unescaped(reference: string): string {
@@ -46,24 +33,16 @@ function unescaped(reference: string): string {
   }
 }
 
-function refusalHint(status: number, { origin, pathname, search }: URL): string {
-  if (status === 401 || status === 403) return ' Give credentials with the auth option.';
-  const mayBeEndpoint =
-    search === '' && !/\.(wsdl|xsd|xml|json|ya?ml|proto|protoset|binpb|pb)$/i.test(pathname);
-  return mayBeEndpoint ? ` A SOAP service usually publishes it at ${origin}${pathname}?wsdl.` : '';
-}
-
 /** Reads one contract's documents, each once, and holds their imports to the rules. */
 export class DocumentReader implements ImportReader {
   readonly limits: Limits;
   readonly fragment: string | undefined;
   readonly #importPaths: readonly string[];
-  readonly #absences = new WeakSet<object>();
   readonly #options: ContractOptions;
   readonly #entry: string;
-  readonly #home: URL | undefined;
-  readonly #origins: Set<string>;
-  readonly #http: HttpCaller;
+  readonly #fetcher: DocumentFetcher;
+  /** The locations of the imports, and the names of those that servers did not have. */
+  readonly #counted = new Set<string>();
   readonly #documents = new Map<string, Promise<SourceDocument>>();
 
   constructor(source: string, options: ContractOptions, openHttp: OpenHttp) {
@@ -71,17 +50,12 @@ export class DocumentReader implements ImportReader {
     checkContractOptions(options);
     this.limits = resolveLimits(options.limits);
     this.#options = options;
-    this.#http = openHttp(options);
     const { location, fragment } = splitFragment(source);
-    const { importPaths = [] } = options as { importPaths?: readonly string[] };
+    const home = isHttpUrl(location) ? parseHttpUrl(location, "A contract's address") : undefined;
     this.fragment = fragment;
-    this.#importPaths = importPaths.map((root) => (isHttpUrl(root) ? root : path.resolve(asPath(root))));
-    this.#home = isHttpUrl(location) ? parseHttpUrl(location, "A contract's address") : undefined;
-    this.#entry = this.#home?.href ?? path.resolve(asPath(location));
-    const allowed = [...(options.allowImportsFrom ?? []), ...importPaths.filter(isHttpUrl)].map((origin) =>
-      parseHttpUrl(origin, 'Each of allowImportsFrom'),
-    );
-    this.#origins = new Set([...allowed, ...(this.#home ? [this.#home] : [])].map((url) => url.origin));
+    this.#importPaths = (options.importPaths ?? []).map(absolute);
+    this.#entry = home?.href ?? absolute(location);
+    this.#fetcher = new DocumentFetcher(home, options, this.limits, openHttp(options));
   }
 
   readEntry(): Promise<SourceDocument> {
@@ -92,45 +66,47 @@ export class DocumentReader implements ImportReader {
     return this.#import(this.#locate(reference.trim(), from), reference, from);
   }
 
-  async findImport(name: string, from: Place): ReturnType<ImportReader['findImport']> {
+  async findImport(name: string, from: Place): Promise<ImportSearch> {
     if (isHttpUrl(name) || Object.hasOwn(this.#options.importMap ?? {}, name))
       return { document: await this.readImport(name, from), searched: [] };
-    // What came from a URL must not climb out of the local folders that it was given.
-    const roots = staysBelow(name)
-      ? [...this.#importPaths, ...foldersAbove(from.file), ...foldersAbove(this.#entry)]
-      : [...foldersAbove(from.file).slice(0, 1), ...(isHttpUrl(from.file) ? [] : this.#importPaths)];
-    const searched = [...new Set(roots)];
+    const searched = searchRoots(name, from.file, this.#entry, this.#importPaths);
     const places = searched.map((root) => locationBelow(root, name));
     // A file that imports its own name means one further up, if there is one.
     for (const place of new Set([...places.filter((one) => one !== from.file), ...places])) {
       const document = await this.#importIfThere(place, name, from);
       if (document) return { document, searched: [] };
     }
+    if (searched.some(isHttpUrl)) this.#count(name, from);
     return { searched: searched.map((root) => (isHttpUrl(root) ? printableUrl(root) : root)) };
   }
 
   close(): Promise<void> {
-    return this.#http.close();
+    return this.#fetcher.close();
   }
 
   async #importIfThere(place: string, name: string, from: Place): Promise<SourceDocument | undefined> {
     if (!isHttpUrl(place))
       return existsSync(place) && statSync(place).isFile() ? this.#import(place, name, from) : undefined;
+    const location = this.#locate(place, from);
     try {
-      return await this.#import(this.#locate(place, from), name, from);
+      return await this.#import(location, name, from);
     } catch (error) {
-      if (!this.#absences.has((error as Error).cause as object)) throw error;
-      this.#documents.delete(place);
+      if (!this.#fetcher.isAbsence((error as Error).cause)) throw error;
+      this.#counted.delete(location);
       return undefined;
     }
   }
 
-  async #import(location: string, reference: string, from: Place): Promise<SourceDocument> {
-    if (!this.#documents.has(location) && this.#documents.size > this.limits.maxImports) {
+  #count(location: string, from: Place): void {
+    const { maxImports } = this.limits;
+    if (location !== this.#entry && this.#counted.add(location).size > maxImports)
       throw new LimitError(
-        `${from.file} takes the contract past ${this.limits.maxImports} imports. Raise limits.maxImports.`,
+        `${from.file} takes the contract past ${maxImports} imports. Raise limits.maxImports.`,
       );
-    }
+  }
+
+  async #import(location: string, reference: string, from: Place): Promise<SourceDocument> {
+    this.#count(location, from);
     try {
       return await this.#read(location);
     } catch (error) {
@@ -145,7 +121,7 @@ export class DocumentReader implements ImportReader {
     const { importMap = {} } = this.#options;
     const key = [reference, url?.href].find((name) => name !== undefined && Object.hasOwn(importMap, name));
     const mapped = key === undefined ? undefined : importMap[key];
-    if (mapped !== undefined) return isHttpUrl(mapped) ? mapped : path.resolve(asPath(mapped));
+    if (mapped !== undefined) return absolute(mapped);
 
     if (!isRemote) {
       const beside = (name: string): string =>
@@ -158,21 +134,15 @@ export class DocumentReader implements ImportReader {
         from,
       );
     }
-    this.#checkOrigin(url, `imports "${reference}"`, from);
+    this.#fetcher.checkOrigin(url, `imports "${reference}"`, from);
     url.hash = '';
     return url.href;
-  }
-
-  #checkOrigin(url: URL, action: string, from: Place): void {
-    if (this.#origins.has(url.origin)) return;
-    const remedy = `Allow it with allowImportsFrom: ['${url.origin}'], or point importMap at a local copy.`;
-    throw new ContractError(`${action}, which is not where the contract came from. ${remedy}`, from);
   }
 
   #read(location: string): Promise<SourceDocument> {
     const document =
       this.#documents.get(location) ??
-      (isHttpUrl(location) ? this.#fetch(new URL(location)) : this.#open(location));
+      (isHttpUrl(location) ? this.#fetcher.fetch(new URL(location)) : this.#open(location));
     this.#documents.set(location, document);
     return document;
   }
@@ -182,53 +152,5 @@ export class DocumentReader implements ImportReader {
     if (existsSync(file) && statSync(file).size > maxBodyBytes)
       throw bodyTooLarge(maxBodyBytes, ` in ${file}`);
     return sourceDocument(file, await readFileBytes(file, ContractError));
-  }
-
-  async #fetch(url: URL, redirects = 0): Promise<SourceDocument> {
-    const {
-      auth = this.#home && urlAuth(this.#home),
-      headers = {},
-      timeout = DEFAULT_TIMEOUT,
-      signal,
-    } = this.#options;
-    const { maxBodyBytes } = this.limits;
-    const credentials =
-      url.origin === this.#home?.origin
-        ? { ...checkHeaders(authHeaders(auth)), ...checkHeaders(headers) }
-        : {};
-    const request = {
-      method: 'GET',
-      url: '',
-      headers: { 'accept-encoding': 'gzip, br', ...credentials },
-      body: NO_BODY,
-    };
-    const response = await this.#http.send(url, request, { timeout, signal, maxBodyBytes });
-    const location = url.origin + url.pathname + url.search;
-    const place = { file: printableUrl(location) };
-
-    const next =
-      response.status >= 300 && response.status < 400 ? headerOf(response.headers, 'location') : undefined;
-    const target = next === undefined ? null : URL.parse(next, location);
-    if (target !== null) {
-      if (redirects === MOST_REDIRECTS)
-        throw new ContractError(`redirects more than ${MOST_REDIRECTS} times.`, place);
-      // The same server moving us to HTTPS is still the contract's origin; any other place needs the user's say.
-      if (url.protocol === 'http:' && target.protocol === 'https:' && target.hostname === url.hostname) {
-        this.#origins.add(target.origin);
-      }
-      this.#checkOrigin(target, `redirects to ${printableUrl(target)}`, place);
-      return this.#fetch(target, redirects + 1);
-    }
-    if (response.status !== 200) {
-      const hint = refusalHint(response.status, url);
-      const error = new ContractError(
-        `the server answered HTTP ${response.status} instead of the contract.${hint}`,
-        place,
-      );
-      if (ABSENT.includes(response.status)) this.#absences.add(error);
-      throw error;
-    }
-    const bytes = decompressedBody(response, maxBodyBytes);
-    return sourceDocument(location, bytes, headerOf(response.headers, 'content-type'));
   }
 }

@@ -10,11 +10,14 @@ const WIDER: Readonly<Record<string, readonly string[]>> = {
   string: ['bytes'],
 };
 
+/** They have the same fields, and mean different things. */
+const TIMES = ['google.protobuf.Timestamp', 'google.protobuf.Duration'];
+
 function scalarName(type: number): string {
   return String(core().ScalarType[type]).toLowerCase();
 }
 
-export function isDelimited(field: DescField): boolean {
+function isDelimited(field: DescField): boolean {
   return 'delimitedEncoding' in field && field.delimitedEncoding;
 }
 
@@ -34,9 +37,12 @@ function scalarFits(written: string, read: string): boolean {
 }
 
 /** Whether one value of `written` arrives whole in `read`, leaving aside what lies within messages and enumerations. */
-export function itemFits(written: DescField, read: DescField): boolean {
+function itemFits(written: DescField, read: DescField): boolean {
   if (written.message) {
-    if (read.message) return isDelimited(written) === isDelimited(read);
+    const isOtherTime =
+      TIMES.filter((name) => name === written.message?.typeName || name === read.message?.typeName).length >
+      1;
+    if (read.message) return isDelimited(written) === isDelimited(read) && !isOtherTime;
     return !isDelimited(written) && read.scalar === core().ScalarType.BYTES;
   }
   if (read.enum)
@@ -44,6 +50,29 @@ export function itemFits(written: DescField, read: DescField): boolean {
   return !read.message && scalarFits(written.enum ? 'int32' : itemType(written), itemType(read));
 }
 
-export function keyFits(written: number, read: number): boolean {
-  return scalarFits(scalarName(written), scalarName(read));
+/** A map is a list of messages with a key as field 1 and a value as field 2, and may be declared as one. */
+function entryField(field: DescField, number: 1 | 2): DescField | undefined {
+  const found = field.message?.fields.find((one) => one.number === number);
+  return field.fieldKind === 'list' && found?.fieldKind !== 'list' && found?.fieldKind !== 'map'
+    ? found
+    : undefined;
+}
+
+function keyType(field: DescField): string {
+  const key = entryField(field, 1);
+  return field.fieldKind === 'map' ? scalarName(field.mapKey) : key ? itemType(key) : '';
+}
+
+/** The field whose type is to be compared with `other`'s: itself, or against a map the value of its entries. */
+export function itemOf(field: DescField, other: DescField): DescField | undefined {
+  return other.fieldKind === 'map' && field.fieldKind !== 'map' ? entryField(field, 2) : field;
+}
+
+/** A list reads a single value as a list of one, and reads packed and unpacked lists alike. */
+export function fieldFits(written: DescField, read: DescField): boolean {
+  const [writtenItem, readItem] = [itemOf(written, read), itemOf(read, written)];
+  if (!writtenItem || !readItem || !itemFits(writtenItem, readItem)) return false;
+  if (written.fieldKind === 'map' || read.fieldKind === 'map')
+    return scalarFits(keyType(written), keyType(read));
+  return written.fieldKind !== 'list' || read.fieldKind === 'list';
 }

@@ -1,30 +1,11 @@
 import type { DescEnum, DescField, DescMessage } from '@bufbuild/protobuf';
 import type { Direction, Findings } from '@rehearsal/contract';
 import { joinPath } from '@rehearsal/support';
-import { core, wkt } from '../schema/library';
-import { itemFits, keyFits, typeText } from './field-types';
+import { defaultOf, isRequired, isReserved } from './field-facts';
+import { fieldFits, itemOf, typeText } from './field-types';
 
 /** Something as the expected contract has it, and as the actual one does. */
 type Pair<Part> = readonly [expected: Part, actual: Part];
-
-function isRequired(field: DescField): boolean {
-  return field.presence === wkt().FeatureSet_FieldPresence.LEGACY_REQUIRED;
-}
-
-function isReserved({ proto }: DescMessage | DescEnum, number: number): boolean {
-  const last = 'field' in proto ? -1 : 0;
-  return proto.reservedRange.some(({ start, end }) => number >= start && number <= end + last);
-}
-
-/** What a reader takes a field to be when it is left off the wire. */
-function defaultOf(field: DescField): string | undefined {
-  if (field.fieldKind === 'enum') return String(field.getDefaultValue() ?? field.enum.values[0]?.number);
-  if (field.fieldKind !== 'scalar') return undefined;
-  const value = field.getDefaultValue();
-  if (field.scalar === core().ScalarType.STRING || field.scalar === core().ScalarType.BYTES)
-    return JSON.stringify(Buffer.from((value ?? '') as string).toString());
-  return String(typeof value === 'boolean' ? Number(value) : (value ?? 0));
-}
 
 /** Compares the messages of one direction by their numbers. Each pair of types is compared once, at its shortest path. */
 export class MessageComparison {
@@ -63,17 +44,23 @@ export class MessageComparison {
   }
 
   #compareMessages(path: string, [expected, actual]: Pair<DescMessage>): void {
-    const unmatched = new Map(actual.fields.map((field) => [field.number, field]));
+    const numbered = new Map(actual.fields.map((field) => [field.number, field]));
+    const unmatched = new Map(numbered);
     const named = new Map(actual.fields.map((field) => [field.name, field]));
     const matched: Pair<DescField>[] = [];
     for (const field of expected.fields) {
       const place = joinPath(path, field.name);
-      const [other, namesake] = [unmatched.get(field.number), named.get(field.name)];
+      const [other, namesake] = [numbered.get(field.number), named.get(field.name)];
       unmatched.delete(field.number);
-      if (namesake && namesake !== other)
+      if (namesake && namesake !== other) {
+        unmatched.delete(namesake.number);
         this.#findings.requireSame(place, 'the number', String(field.number), String(namesake.number));
-      else if (other) matched.push([field, other]);
-      else this.#findings.add(place, `has field ${field.number}`, 'does not');
+      } else if (other) matched.push([field, other]);
+      // A server ignores what it does not know. A caller would read a default in place of what it was promised.
+      else if (this.#direction === 'response' && isRequired(field))
+        this.#findings.add(place, 'requires it', 'does not have it');
+      else if (this.#direction === 'response' && !isReserved(actual, field.number))
+        this.#findings.add(place, `has field ${field.number}`, 'neither has nor reserves it');
     }
     for (const fields of matched) this.#compareFields(joinPath(path, fields[0].name), fields);
     for (const { name, number } of unmatched.values()) {
@@ -90,12 +77,7 @@ export class MessageComparison {
   #compareFields(path: string, fields: Pair<DescField>): void {
     const [expected, actual] = fields;
     const [written, read] = this.#writerFirst(fields);
-    // A list reads a single value as a list of one, and reads packed and unpacked lists alike.
-    const countFits =
-      written.fieldKind === 'map' || read.fieldKind === 'map'
-        ? written.fieldKind === 'map' && read.fieldKind === 'map' && keyFits(written.mapKey, read.mapKey)
-        : written.fieldKind !== 'list' || read.fieldKind === 'list';
-    if (!countFits || !itemFits(written, read)) {
+    if (!fieldFits(written, read)) {
       this.#findings.add(
         path,
         `has field ${expected.number} as ${typeText(expected)}`,
@@ -108,8 +90,9 @@ export class MessageComparison {
     else if (before !== undefined && after !== undefined && !isRequired(written))
       this.#findings.requireSame(path, 'the default', before, after);
     const inner = path + ({ list: '[]', map: '.*' }[expected.fieldKind as string] ?? '');
-    if (expected.message && actual.message) this.#enqueue(inner, [expected.message, actual.message]);
-    if (expected.enum && actual.enum) this.#compareEnums(inner, [expected.enum, actual.enum]);
+    const [old, now] = [itemOf(expected, actual), itemOf(actual, expected)];
+    if (old?.message && now?.message) this.#enqueue(inner, [old.message, now.message]);
+    if (old?.enum && now?.enum) this.#compareEnums(inner, [old.enum, now.enum]);
   }
 
   #compareEnums(path: string, enums: Pair<DescEnum>): void {

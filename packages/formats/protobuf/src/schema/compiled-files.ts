@@ -1,6 +1,7 @@
 import type { FileDescriptorProto } from '@bufbuild/protobuf/wkt';
 import { ContractError, messageOf } from '@rehearsal/support';
 import { keepCompiledComments } from './comments';
+import { mendDescriptor } from './mend-descriptor';
 import { compiledFile, type SourceFile } from './source-file';
 import { wellKnownFiles } from './well-known-files';
 
@@ -13,7 +14,11 @@ export function compiledFiles(decode: () => FileDescriptorProto[], source: strin
     throw new ContractError(`has descriptors that are cut or damaged: ${messageOf(error)}`, { file: source });
   }
   return [...new Map(protos.map((proto) => [proto.name, proto])).values()].map((proto) => {
+    const wellKnown = wellKnownFiles().get(proto.name);
+    if (wellKnown) return wellKnown;
     keepCompiledComments(proto);
-    return wellKnownFiles().get(proto.name) ?? compiledFile(proto, source);
+    const file = compiledFile(proto, source);
+    mendDescriptor(file);
+    return file;
   });
 }

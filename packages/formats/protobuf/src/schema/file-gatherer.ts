@@ -71,11 +71,11 @@ export class FileGatherer {
   async #import(name: string, from: SourceFile, line: number | undefined): Promise<SourceFile | undefined> {
     if (wellKnownFiles().has(name)) return this.#builtIn(name);
     // A name without a folder may mean another file in each folder.
-    const known = name.includes('/') || from.origin !== 'text' ? this.#named.get(name) : undefined;
-    if (known) return this.#unlessOpen(known, from, line);
+    const known = this.#named.get(name);
+    if (known && (name.includes('/') || known.origin !== 'text')) return this.#unlessOpen(known, from, line);
     const { document, searched } = await this.#reader.findImport(name, { file: from.location, line });
     if (document === undefined) {
-      const standIn = this.#named.get(name) ?? this.#builtIn(name);
+      const standIn = known ?? this.#builtIn(name);
       if (standIn === undefined) from.missing.push({ name, line, searched });
       return standIn && this.#unlessOpen(standIn, from, line);
     }
@@ -95,7 +95,7 @@ export class FileGatherer {
   }
 
   #unlessOpen(file: SourceFile, from: SourceFile, line: number | undefined): SourceFile {
-    if (!this.#open.includes(file)) return file;
+    if (file.origin !== 'text' || !this.#open.includes(file)) return file;
     const cycle = [...this.#open.slice(this.#open.indexOf(file)), file];
     const names = cycle.map(({ proto, location }) => proto.name || stepsOf(location).at(-1));
     throw errorIn(from, line, `the imports form a cycle: ${names.join(' → ')}.`);

@@ -3,7 +3,7 @@ import { messageOf } from '@rehearsal/support';
 import { core, textFormat } from './library';
 import type { WrittenOption } from './source-file';
 
-export function optionName({ path }: WrittenOption): string {
+function optionName({ path }: WrittenOption): string {
   return path.map(({ name, isExtension }) => (isExtension ? `(${name})` : name)).join('.');
 }
 

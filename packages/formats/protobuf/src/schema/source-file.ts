@@ -37,6 +37,15 @@ export interface SourceFile {
   readonly missing: MissingImport[];
 }
 
+export const SCALARS = [
+  'double',
+  'float',
+  'bool',
+  'string',
+  'bytes',
+  ...['int', 'uint', 'sint', 'fixed', 'sfixed'].flatMap((name) => [`${name}32`, `${name}64`]),
+];
+
 /** The line of each part of a descriptor that was parsed from text. */
 export const LINES = new WeakMap<object, number>();
 

@@ -13,7 +13,7 @@ export function resolveOptions(file: SourceFile, names: FileScope): WrittenOptio
     const fullName = (name: string): string | undefined => names.find(name, scope, ['extension'])?.name;
     const unknown = option.path.find(({ name, isExtension }) => isExtension && !fullName(name))?.name;
     if (unknown !== undefined) {
-      if (names.incomplete.length > 0) return [];
+      if (names.lacksImports) return [];
       const advice = names.advice(unknown, scope, ['extension']);
       throw errorIn(file, option.line, `no import declares the option (${unknown}).${advice}`);
     }

@@ -60,3 +60,9 @@ export function declarationsOf(file: SourceFile): Declaration[] {
   for (const { name, method } of service) add('method', qualified(scope, name), method);
   return found;
 }
+
+/** The names of the messages and enumerations that it refers to itself. */
+export function typesUsedBy({ kind, proto }: Declaration): string[] {
+  if (kind === 'method') return [proto.inputType, proto.outputType];
+  return kind === 'field' || kind === 'extension' ? [proto.typeName, proto.extendee].filter(Boolean) : [];
+}

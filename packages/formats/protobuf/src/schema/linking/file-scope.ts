@@ -1,5 +1,5 @@
-import { nearName } from '@rehearsal/support';
-import { errorIn, type SourceFile } from '../source-file';
+import { lazy, nearName } from '@rehearsal/support';
+import { errorIn, SCALARS, type SourceFile } from '../source-file';
 import { wellKnownFiles } from '../well-known-files';
 import type { Declaration, Kind } from './declarations';
 import { Symbols } from './symbols';
@@ -19,6 +19,7 @@ export class FileScope {
   readonly #symbols: Symbols;
   readonly #imports: (file: SourceFile) => SourceFile[];
   readonly #visible: Set<SourceFile>;
+  readonly #reached = lazy(() => reached([this.#file], this.#imports));
 
   constructor(file: SourceFile, symbols: Symbols, files: ReadonlyMap<string, SourceFile>) {
     const named = (name = ''): SourceFile[] => [files.get(name) ?? []].flat();
@@ -30,16 +31,16 @@ export class FileScope {
     ).add(file);
   }
 
-  /** The files at hand, among this one and all that it imports, that lack an import. */
-  get incomplete(): SourceFile[] {
-    return [...reached([this.#file], this.#imports)].filter(({ missing }) => missing.length > 0);
+  /** Whether it, or any file that it imports, has an import that was not found. */
+  get lacksImports(): boolean {
+    return [...this.#reached()].some(({ missing }) => missing.length > 0);
   }
 
   /** Some tools let a file use what it does not import itself. The import is added, since others demand it. */
   find<Of extends Kind>(name: string, scope: string, kinds: readonly Of[]): Declaration<Of> | undefined {
     const visible = this.#symbols.find(name, scope, kinds, this.#visible);
     if (visible) return visible;
-    const among = this.#file.origin === 'text' ? reached([this.#file], this.#imports) : undefined;
+    const among = this.#file.origin === 'text' ? this.#reached() : undefined;
     const found = this.#symbols.find(name, scope, kinds, among);
     if (found) {
       this.#visible.add(found.file);
@@ -63,10 +64,8 @@ export class FileScope {
     if (elsewhere) return ` Add: import "${elsewhere.file.proto.name}";`;
     const length = name.split('.').length;
     const known = this.#symbols.all(kinds).map((one) => `.${one.name}`.split('.').slice(-length).join('.'));
-    const near = nearName(
-      name,
-      known.filter((other) => this.#symbols.find(other, scope, kinds)),
-    );
+    const usable = known.filter((other) => this.#symbols.find(other, scope, kinds));
+    const near = nearName(name, kinds.includes('enum') ? [...usable, ...SCALARS] : usable);
     return (near === undefined ? '' : ` Did you mean "${near}"?`) + this.#missingAdvice(name);
   }
 

@@ -1,10 +1,11 @@
 import type { FileRegistry } from '@bufbuild/protobuf';
 import { ContractError, messageOf } from '@rehearsal/support';
 import { core, wkt } from '../library';
-import { errorIn, type SourceFile } from '../source-file';
-import { checkDeclaration } from './check-declaration';
+import type { SourceFile } from '../source-file';
+import { checkFile } from './check-file';
 import { resolveOptions, setOptions } from './custom-options';
 import { FileScope } from './file-scope';
+import { importsFirst, inLayers } from './file-order';
 import { resolveTypes } from './resolve-types';
 import { Symbols } from './symbols';
 
@@ -18,26 +19,13 @@ export function renameImports({ proto }: SourceFile, names: readonly (string | u
   proto.weakDependency = moved(proto.weakDependency);
 }
 
-function importsFirst(files: ReadonlyMap<string, SourceFile>): SourceFile[] {
-  const ordered = new Set<SourceFile>();
-  const visit = (file: SourceFile | undefined, way: readonly string[]): void => {
-    if (file === undefined || ordered.has(file)) return;
-    const { name, dependency } = file.proto;
-    if (way.includes(name))
-      throw errorIn(
-        file,
-        undefined,
-        `the imports form a cycle: ${[...way.slice(way.indexOf(name)), name].join(' → ')}.`,
-      );
-    for (const imported of dependency) visit(files.get(imported), [...way, name]);
-    ordered.add(file);
-  };
-  for (const file of files.values()) visit(file, []);
-  return [...ordered];
-}
-
 function registryOf(files: readonly SourceFile[], source: string): FileRegistry {
-  const file = importsFirst(new Map(files.map((one) => [one.proto.name, one]))).map(({ proto }) => proto);
+  const protos = files.map(({ proto }) => proto);
+  const file = importsFirst(protos) ?? importsFirst(inLayers(files));
+  if (file === undefined)
+    throw new ContractError('has files whose types need each other, which protobuf does not allow.', {
+      file: source,
+    });
   try {
     return core().createFileRegistry(core().create(wkt().FileDescriptorSetSchema, { file }));
   } catch (error) {
@@ -53,10 +41,8 @@ export function link(files: readonly SourceFile[], source: string): FileRegistry
     .filter(({ origin }) => origin !== 'built-in')
     .map((file) => {
       const scope = new FileScope(file, symbols, named);
-      for (const declaration of symbols.of(file)) {
-        resolveTypes(declaration, scope);
-        if (file.origin === 'text') checkDeclaration(declaration, symbols);
-      }
+      for (const declaration of symbols.of(file)) resolveTypes(declaration, scope);
+      if (file.origin === 'text') checkFile(file, symbols);
       return { file, options: resolveOptions(file, scope) };
     });
   const registry = registryOf(files, source);

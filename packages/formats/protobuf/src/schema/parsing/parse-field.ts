@@ -1,6 +1,6 @@
 import type { DescriptorProto, FieldDescriptorProto } from '@bufbuild/protobuf/wkt';
 import { core, labels, types, wkt } from '../library';
-import { entryNameOf, jsonNameOf } from '../source-file';
+import { entryNameOf, jsonNameOf, SCALARS } from '../source-file';
 import type { Cursor } from './cursor';
 import { parseDefault } from './parse-default';
 import { takeOptionList } from './parse-options';
@@ -8,7 +8,7 @@ import { takeOptionList } from './parse-options';
 export const MOST_FIELD_NUMBER = 2 ** 29 - 1;
 export const MOST_INT32 = 2 ** 31 - 1;
 
-const SCALAR = /^(double|float|bool|string|bytes|([us]?int|s?fixed)(32|64))$/;
+const KEYS = SCALARS.filter((name) => !['double', 'float', 'bytes'].includes(name));
 
 /** Where a field is declared. */
 export interface FieldSite {
@@ -24,7 +24,7 @@ type FieldType = Pick<FieldDescriptorProto, 'type'> | Pick<FieldDescriptorProto,
 
 function parseType(cursor: Cursor): FieldType {
   const name = cursor.dottedName("a field's type");
-  return SCALAR.test(name) ? { type: types()[name.toUpperCase() as 'BOOL'] } : { typeName: name };
+  return SCALARS.includes(name) ? { type: types()[name.toUpperCase() as 'BOOL'] } : { typeName: name };
 }
 
 function parseLabel(cursor: Cursor, site: FieldSite): string | undefined {
@@ -49,7 +49,7 @@ function parseEntry(cursor: Cursor): DescriptorProto {
   const start = { ...cursor.next(), above: undefined };
   const part = (name: string, number: number, before: string): FieldDescriptorProto => {
     cursor.expect(before);
-    if (name === 'key' && !/^(bool|string|[a-z]+(32|64))$/.test(SCALAR.exec(cursor.peek().text)?.[0] ?? ''))
+    if (name === 'key' && !KEYS.includes(cursor.peek().text))
       cursor.expected("an integer type, bool or string as a map's key");
     const init = { name, jsonName: name, number, label: labels().OPTIONAL, ...parseType(cursor) };
     return cursor.declare(FieldDescriptorProtoSchema, start, init);

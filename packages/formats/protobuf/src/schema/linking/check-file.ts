@@ -55,17 +55,46 @@ function checkFirstValue({ file, proto }: Declaration<'enum'>): void {
     throw errorIn(file, first, `the first value of ${proto.name} must be 0, since that is its default.`);
 }
 
+/** A field that is left off the wire reads as 0, in a map and wherever it has no presence. */
+function checkEnumField({ file, proto, scope }: Declaration<'field'>, symbols: Symbols): void {
+  const type = symbols.find(proto.typeName, '', ['enum']);
+  if (type === undefined) return;
+  if (file.proto.syntax === 'proto3' && type.file.proto.syntax === '')
+    throw errorIn(
+      file,
+      proto,
+      `${type.name} is an enumeration of proto2, which a message of proto3 cannot hold.`,
+    );
+  if (type.proto.value[0]?.number && symbols.find(scope, '', ['message'])?.proto.options?.mapEntry)
+    throw errorIn(file, proto, `the first value of ${type.name} must be 0, since a map holds it.`);
+}
+
 function checkExtension({ file, proto }: Declaration<'extension'>, symbols: Symbols): void {
   const extended = symbols.find(proto.extendee, '', ['message']);
   if (!extended?.proto.extensionRange.some(({ start, end }) => proto.number >= start && proto.number < end))
     throw errorIn(file, proto, `${extended?.name} does not keep the number ${proto.number} for extensions.`);
 }
 
+/** Two files may extend a message with one number, as long as they are not used together. One file may not. */
+function checkExtensionNumbers(extensions: readonly Declaration<'extension'>[]): void {
+  const holders = new Map<string, string>();
+  for (const { file, proto } of extensions) {
+    const use = `${proto.extendee.slice(1)} with the number ${proto.number}`;
+    if (holders.has(use))
+      throw errorIn(file, proto, `${proto.name} extends ${use}, which ${holders.get(use)} has too.`);
+    holders.set(use, proto.name);
+  }
+}
+
 /** Refuses what would make the bytes or the values of a message ambiguous. */
-export function checkDeclaration(declaration: Declaration, symbols: Symbols): void {
-  if (declaration.kind === 'message' || declaration.kind === 'enum')
-    checkMembers(declaration.file, declaration.proto);
-  if (declaration.kind === 'message') checkJsonNames(declaration);
-  if (declaration.kind === 'enum') checkFirstValue(declaration);
-  if (declaration.kind === 'extension') checkExtension(declaration, symbols);
+export function checkFile(file: SourceFile, symbols: Symbols): void {
+  const declarations = symbols.of(file);
+  for (const declaration of declarations) {
+    if (declaration.kind === 'message' || declaration.kind === 'enum') checkMembers(file, declaration.proto);
+    if (declaration.kind === 'message') checkJsonNames(declaration);
+    if (declaration.kind === 'enum') checkFirstValue(declaration);
+    if (declaration.kind === 'field') checkEnumField(declaration, symbols);
+    if (declaration.kind === 'extension') checkExtension(declaration, symbols);
+  }
+  checkExtensionNumbers(declarations.filter((declaration) => declaration.kind === 'extension'));
 }
