@@ -36,7 +36,7 @@ export { replaceBody } from './http-binding/replace-body';
 export type { ReplyCheck, ReplyChecker, ReplyProblem } from './http-binding/reply-check';
 export type { Direction } from './direction';
 export type { Operation } from './operation';
-export type { ImportReader, SourceDocument } from './source-document';
+export type { ImportReader, ImportSearch, SourceDocument } from './source-document';
 export { below } from './violations/below';
 export { bodyMisfits } from './violations/body-misfits';
 export { distinctViolations } from './violations/distinct-violations';
