@@ -24,7 +24,11 @@ export function commentOf(desc: AnyDesc): string | undefined {
 
 /** @param text Without the comment's marks. */
 export function keepComment(part: object, text: string | undefined): void {
-  const comment = text?.replace(/^ |[ \t]+$/gm, '').trim();
+  const comment = text
+    ?.split('\n')
+    .map((line) => line.replace(/^ /, '').trimEnd())
+    .join('\n')
+    .trim();
   if (comment) COMMENTS.set(part, comment);
 }
 

@@ -1,4 +1,4 @@
-import type { DescriptorProto, FileDescriptorProto } from '@bufbuild/protobuf/wkt';
+import type { DescriptorProto, FieldDescriptorProto, FileDescriptorProto } from '@bufbuild/protobuf/wkt';
 import { lazy } from '@rehearsal/support';
 import { core, labels, types, wkt } from './library';
 import { declarationsOf, typesUsedBy, type Declaration } from './linking/declarations';
@@ -34,9 +34,11 @@ function nameMapEntries({ field: fields, nestedType }: DescriptorProto): void {
 /** Marks the oneofs that only stand for `optional`, and puts them last. */
 function markOptionalFields(message: DescriptorProto): void {
   const { field: fields, oneofDecl } = message;
-  const inOneofs = fields.filter((field) => Object.hasOwn(field, 'oneofIndex'));
+  const memberLists = oneofDecl.map((): FieldDescriptorProto[] => []);
+  for (const field of fields)
+    if (Object.hasOwn(field, 'oneofIndex')) memberLists[field.oneofIndex]?.push(field);
   const groups = oneofDecl.map((oneof, index) => {
-    const members = inOneofs.filter(({ oneofIndex }) => oneofIndex === index);
+    const members = memberLists[index] ?? [];
     const [only] = members.length === 1 ? members : [];
     if (only && !only.jsonName && oneof.name === `_${only.name}`) only.proto3Optional = true;
     return { oneof, members, rank: Number(only?.proto3Optional ?? false) };

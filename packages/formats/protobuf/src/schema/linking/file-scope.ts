@@ -81,7 +81,8 @@ export class FileScope {
     const importer = file === this.#file ? '' : ` by ${file.proto.name}`;
     const subject = ` It may be in "${likeliest.name}", which is imported${importer}${line ? ` on line ${line}` : ''}`;
     if (searched.length === 0) return `${subject} but was not given.`;
-    const more = others.length === 0 ? '' : ` Also not found: ${others.map((one) => one.name).join(', ')}.`;
+    const rest = [...new Set(others.map((one) => one.name))].filter((other) => other !== likeliest.name);
+    const more = rest.length === 0 ? '' : ` Also not found: ${rest.join(', ')}.`;
     return `${subject} but is in none of: ${searched.join(', ')}. Name its root folder in importPaths.${more}`;
   }
 }
