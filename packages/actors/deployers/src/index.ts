@@ -6,6 +6,7 @@ export { LOOPBACKS } from './loopback';
 export { PortTurn } from './port-turn';
 export { endOfOutput } from './process/end-of-output';
 export { LocalProcess, type LocalProcessOptions } from './process/local-process';
+export type { WantedHealth } from './process/probe-health';
 export { findListener, isWantedLine, probe, type Readiness, type ReadinessCheck } from './process/readiness';
 export { Watchdog } from './process/watchdog';
 export { runToEnd } from './process/run-to-end';

@@ -6,4 +6,4 @@ export { runtimeOf, STRIPPED, type Runtime } from './environment/runtime-of';
 export { Switchboard } from './switchboard';
 export { ANY_PORT, authorityOf, isAllowed, isLoopbackHost, plainHost, type Place } from './table';
 export { certify, type RunCertificates } from './trust/authority';
-export { Trust, type TrustFiles } from './trust/trust';
+export { BUNDLE_VARIABLES, Trust, type TrustFiles } from './trust/trust';

@@ -1,7 +1,7 @@
-import { Role } from '@rehearsal/choreography';
+import { openRoleContract, Role } from '@rehearsal/choreography';
 import type { Contract, ContractOptions } from '@rehearsal/contract';
 import type { Service } from '@rehearsal/core';
-import { openContract, type ContractSource } from '@rehearsal/exchange';
+import type { ContractSource } from '@rehearsal/exchange';
 
 export interface RoleContracts {
   readonly calls: Contract | undefined;
@@ -16,7 +16,7 @@ export async function loadRoleContracts(
   options: ContractOptions,
 ): Promise<RoleContracts> {
   const load = async (source: ContractSource | undefined): Promise<Contract | undefined> =>
-    source === undefined ? undefined : openContract(source, options);
+    source === undefined ? undefined : openRoleContract(role, source, options);
   // A role tells the two kinds apart without loading, which for a service that has not started would fail.
   const stated = new Role(role.name, service.contract).eventContract;
   const [calls, events, statedEvents] = await Promise.all(

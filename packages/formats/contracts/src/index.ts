@@ -13,4 +13,5 @@ export { isContractFile } from './is-contract-file';
 export { plainGrpcContract } from './plain-grpc-contract';
 export { readContract } from './read-contract';
 export { readPublishedContract } from './read-published-contract';
+export { servicesOf } from './services-of';
 export { typeScriptOf } from './typescript-of';

@@ -1,2 +1,3 @@
 export { DocumentReader } from './document-reader';
 export { sourceDocument } from './source-document';
+export { splitFragment } from './split-fragment';

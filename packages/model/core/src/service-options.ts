@@ -13,11 +13,17 @@ export type StartService = (
 ) => StartedService | (() => unknown) | Promise<StartedService | (() => unknown)>;
 
 /**
- * Its port accepts connections; it has been started; its container's health check passes; a GET of a path succeeds; or
- * it has printed a line.
+ * Its port accepts connections; it has been started; its container's health check passes; gRPC's health service says
+ * that the server, or the named service, is serving; a GET of a path succeeds; or it has printed a line.
  */
 export type ServiceReadiness =
-  'port' | 'started' | 'healthy' | { readonly path: string } | { readonly output: string | RegExp };
+  | 'port'
+  | 'started'
+  | 'healthy'
+  | 'serving'
+  | { readonly serving: string }
+  | { readonly path: string }
+  | { readonly output: string | RegExp };
 
 export interface ServiceOptions {
   /** What traces and failures call it. Default: the name in its contract. */
@@ -42,7 +48,7 @@ export interface ServiceOptions {
   readonly env?: Readonly<Record<string, string | number | boolean>> | undefined;
   /** The path at which it serves its role, or one for each role. Default: that of the address in the contract. */
   readonly path?: string | Readonly<Record<string, string>> | undefined;
-  /** Default: `port` for a command that others call, and otherwise `started`. In any case, a call waits until it listens. */
+  /** Default: its health for a gRPC role, `port` for a command that others call, and otherwise `started`. In any case, a call waits until it listens. */
   readonly ready?: ServiceReadiness | undefined;
   /** Default: 30,000 ms. */
   readonly readyTimeout?: number | undefined;

@@ -1,3 +1,4 @@
+import { checkContractOptions } from '@rehearsal/contract';
 import type { ContractSource } from '@rehearsal/exchange';
 import type { Fallback } from '@rehearsal/mocks';
 import { checkOptionNames, formatValue, UsageError } from '@rehearsal/support';
@@ -10,6 +11,8 @@ export interface RoleOptions {
   readonly broker?: string | undefined;
   /** What its mock does with a request or an event that no stub takes. Default: `fail`. */
   readonly fallback?: Fallback | undefined;
+  /** The folders in which the imports of its `.proto` file are looked for first, as by protoc's `-I`. */
+  readonly importPaths?: readonly string[] | undefined;
   /** For a role with no contract, templates such as `GET /products/{sku}`, where its paths do not show what is an id. */
   readonly routes?: readonly string[] | undefined;
 }
@@ -24,7 +27,7 @@ export class Role {
   /** @internal */
   readonly options: RoleOptions;
 
-  /** @param contract A WSDL, OpenAPI or AsyncAPI document; or a list of one for calls and one for events. */
+  /** @param contract A WSDL, OpenAPI, protobuf or AsyncAPI document; or a list of one for calls and one for events. */
   constructor(
     name: string,
     contract?: ContractSource | readonly ContractSource[],
@@ -33,7 +36,14 @@ export class Role {
     if (typeof name !== 'string' || name.trim() === '') {
       throw new UsageError(`A Role's first argument is its name, such as "bank", not ${formatValue(name)}.`);
     }
-    checkOptionNames(`The role "${name}"`, options, ['address', 'broker', 'fallback', 'routes']);
+    checkOptionNames(`The role "${name}"`, options, [
+      'address',
+      'broker',
+      'fallback',
+      'importPaths',
+      'routes',
+    ]);
+    checkContractOptions({ importPaths: options.importPaths });
     this.name = name;
     ({ calls: this.contract, events: this.eventContract } = roleContracts(name, contract));
     this.options = options;

@@ -5,14 +5,18 @@ import { urlToHttpOptions } from 'node:url';
 import { hostInUrl, printableUrl } from '@rehearsal/http';
 import { clock, loadOutsideSandbox, messageOf } from '@rehearsal/support';
 import { LOOPBACKS } from '../loopback';
+import { probeHealth, type WantedHealth } from './probe-health';
 
 const PROBE_TIMEOUT = 5000;
 
 /**
  * A port that accepts connections, or a URL whose GET gives a status below 400. A port with no host is one at either
- * loopback address, and a path makes a URL of it.
+ * loopback address, and a path makes a URL of it. With `health`, gRPC's health service there is asked instead.
  */
-export type NetworkReadiness = { readonly http2?: boolean | undefined } & (
+export type NetworkReadiness = {
+  readonly http2?: boolean | undefined;
+  readonly health?: WantedHealth | undefined;
+} & (
   | { readonly port: number; readonly host?: string | undefined; readonly path?: string | undefined }
   | { readonly url: string }
 );
@@ -97,12 +101,16 @@ function probeUrl(url: string, get: Get): Probe {
 }
 
 export async function probe(readiness: NetworkReadiness): Probe {
-  const get = readiness.http2 ? getByHttp2 : getByHttp1;
-  if ('url' in readiness) return probeUrl(readiness.url, get);
-  const { port, host, path } = readiness;
+  const { http2, health } = readiness;
+  const ask = (url: string): Probe =>
+    health
+      ? probeHealth(url, health, { tls: TRUSTING, timeout: PROBE_TIMEOUT })
+      : probeUrl(url, http2 ? getByHttp2 : getByHttp1);
+  if ('url' in readiness) return ask(readiness.url);
+  const { port, host, path = health && '/' } = readiness;
   const found = await findListener(port, host);
   if (found !== undefined)
-    return path === undefined ? undefined : probeUrl(`http://${hostInUrl(found)}:${port}${path}`, get);
+    return path === undefined ? undefined : ask(`http://${hostInUrl(found)}:${port}${path}`);
   const tried = (host === undefined ? LOOPBACKS : [host]).map((one) => `${hostInUrl(one)}:${port}`);
   return `nothing accepts connections on ${tried.join(' or ')}`;
 }

@@ -4,7 +4,7 @@ import { readNamedFile, type RunFiles } from '../environment/run-files';
 import { readJavaStore, writeJavaStore } from './java-store';
 
 /** Each takes the place of all that its readers would trust. */
-const BUNDLE_VARIABLES = [
+export const BUNDLE_VARIABLES = [
   ...['SSL_CERT_FILE', 'REQUESTS_CA_BUNDLE', 'CURL_CA_BUNDLE'],
   ...['AWS_CA_BUNDLE', 'GRPC_DEFAULT_SSL_ROOTS_FILE_PATH'],
 ];

@@ -1,4 +1,4 @@
-import type { TrustFiles } from '@rehearsal/redirects';
+import { BUNDLE_VARIABLES, type TrustFiles } from '@rehearsal/redirects';
 
 const CA = '/etc/rehearsal/ca.pem';
 const BUNDLE = '/etc/rehearsal/bundle.pem';
@@ -12,8 +12,8 @@ export function containerTrust(
   { ca, bundle, javaStore }: TrustFiles,
   env: Environment,
 ): { files: Environment; env: Environment } {
-  const bundles = ['SSL_CERT_FILE', 'REQUESTS_CA_BUNDLE', 'CURL_CA_BUNDLE', 'AWS_CA_BUNDLE'];
-  const wanted = [['NODE_EXTRA_CA_CERTS', CA] as const, ...bundles.map((name) => [name, BUNDLE] as const)];
+  const bundles = BUNDLE_VARIABLES.map((name) => [name, BUNDLE] as const);
+  const wanted = [['NODE_EXTRA_CA_CERTS', CA] as const, ...bundles];
   const hasStore = Object.values(env).some((value) => value.includes(STORE));
   const java = `${env._JAVA_OPTIONS ?? ''} ${STORE}=${JAVA_STORE} ${STORE}Type=JKS`.trim();
   return {

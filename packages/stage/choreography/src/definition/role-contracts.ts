@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { splitFragment } from '@rehearsal/documents';
 import { checkContractSource, type ContractSource } from '@rehearsal/exchange';
 import { searchableText, UsageError } from '@rehearsal/support';
 
@@ -11,7 +12,8 @@ const ASYNCAPI_VERSION = /^["']?asyncapi["']?\s*:|[{,]\s*["']?asyncapi["']?\s*:\
 function isForEvents(source: ContractSource): boolean {
   if (typeof source !== 'string') return source.events !== undefined;
   try {
-    return ASYNCAPI_VERSION.test(searchableText(readFileSync(source)).replace(/^\uFEFF/, ''));
+    const bytes = readFileSync(splitFragment(source).location);
+    return ASYNCAPI_VERSION.test(searchableText(bytes).replace(/^\uFEFF/, ''));
   } catch {
     return /asyncapi/i.test(source);
   }
@@ -33,7 +35,8 @@ export function roleContracts(
   const surplus = [calls, events].find(({ length }) => length > 1);
   if (surplus === undefined) return { calls: calls[0], events: events[0] };
   const names = surplus.map((source) => (typeof source === 'string' ? source : source.source)).join(' and ');
+  const advice = names.includes('#') ? ' For all the services of one file, write #* after it.' : '';
   throw new UsageError(
-    `The role "${role}" may have one contract for calls and one for events, but ${names} are for ${surplus === calls ? 'calls' : 'events'}.`,
+    `The role "${role}" may have one contract for calls and one for events, but ${names} are for ${surplus === calls ? 'calls' : 'events'}.${advice}`,
   );
 }

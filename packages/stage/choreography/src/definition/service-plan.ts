@@ -1,4 +1,5 @@
 import type { Service, ServiceReadiness } from '@rehearsal/core';
+import type { WantedHealth } from '@rehearsal/deployers';
 import { formatValue, isPlainObject, suggest } from '@rehearsal/support';
 import type { Cast, Player } from './cast';
 import { checkFixedPort } from './fixed-address';
@@ -50,13 +51,19 @@ function checkReadiness({ service: { options }, site }: Player): void {
   const { ready = 'started', command, container } = options;
   if (ready === 'healthy' && container === undefined)
     throw site.at('ready').error('only a container has a health check.');
-  if (ready === 'started' || ready === 'port' || ready === 'healthy') return;
+  if (ready === 'started' || ready === 'port' || ready === 'healthy' || ready === 'serving') return;
   const [form, other] = isPlainObject(ready) ? Object.keys(ready) : [];
-  if (other !== undefined || (form !== 'path' && form !== 'output')) {
+  if (other !== undefined || (form !== 'path' && form !== 'output' && form !== 'serving')) {
     throw site
       .at('ready')
-      .error(`expected port, started, healthy, { path } or { output }, not ${formatValue(ready)}.`);
+      .error(
+        `expected port, started, healthy, serving, { serving }, { path } or { output }, not ${formatValue(ready)}.`,
+      );
   }
+  if ('serving' in ready && typeof ready.serving !== 'string')
+    throw site
+      .at('ready', 'serving')
+      .error(`expected the name of a service, such as shop.Cart, not ${formatValue(ready.serving)}.`);
   if (form === 'output' && (command ?? container) === undefined)
     throw site.at('ready').error('only a command has output.');
 }
@@ -131,13 +138,25 @@ export function checkIsToldItsPort(plan: ServicePlan): void {
     );
 }
 
-/** What counts as ready where the service does not say. */
+/** A service's own forms, with every question to its health service as `health`. */
+export type NodeReadiness =
+  Exclude<ServiceReadiness, 'serving' | { readonly serving: string }> | { readonly health: WantedHealth };
+
+/**
+ * What the service says, or else what counts as ready for its kind.
+ * @param services The gRPC services that it is called for.
+ */
 export function readinessOf(
   { player, command, isContainer, references }: ServicePlan,
   isCalled: boolean,
-): ServiceReadiness {
+  services: readonly string[] = [],
+): NodeReadiness {
   const { ready } = player.service.options;
+  if (ready === 'serving' || (typeof ready === 'object' && 'serving' in ready))
+    return { health: { services: [ready === 'serving' ? '' : ready.serving], isOptional: false } };
   if (ready !== undefined && (ready !== 'healthy' || isContainer)) return ready;
+  if (services.length > 0 && isStartedByRun(player.service))
+    return { health: { services: ['', ...services], isOptional: true } };
   if (command === undefined && !isContainer) return 'started';
   if (isCalled) return 'port';
   if (!references.some(({ kind }) => kind === 'broker')) return 'started';

@@ -113,7 +113,8 @@ export async function readDescriptor(file: string): Promise<{ options: Choreogra
 
   const { name, tester, setUp, trace, network } = value;
   const roles = Object.entries(value.roles).map(([role, stored]) => {
-    const { contract, ...options } = stored ?? {};
+    const { contract, importPaths, ...others } = stored ?? {};
+    const options = { ...others, ...(importPaths && { importPaths: importPaths.map(locate) }) };
     try {
       return new Role(role, [contract ?? []].flat().map(locate), options);
     } catch (error) {

@@ -20,6 +20,8 @@ export function readinessAt(address: URL, settings: NodeSettings): Readiness | u
   const { port, host } = portAt(address, settings);
   if (ready === 'port') return { port, host };
   if ('output' in ready) return ready;
+  if ('health' in ready)
+    return host === undefined ? { port, ...ready } : { url: new URL('/', address).href, ...ready };
   const path = ready.path.replace(/^\/?/, '/');
   return host === undefined
     ? { port, path, http2 }

@@ -8,6 +8,7 @@ import type { Definition } from '../definition/definition';
 import { knowsItsPort, readinessOf, type ServicePlan } from '../definition/service-plan';
 import { fillTemplate, valueOfVariable } from '../definition/template';
 import type { Containers } from '../running/containers';
+import type { ContractShelf } from '../running/contract-shelf';
 import type { Journal } from '../running/journal';
 import { AddressNode } from './address-node';
 import { readinessAt } from './await-ready';
@@ -45,12 +46,7 @@ export class NodeFactory {
     this.fixedPorts = new FixedPorts(surroundings.trace, surroundings.journal);
   }
 
-  /** @param contract The service's own, if it has one. */
-  async create(
-    plan: ServicePlan,
-    contract: Contract | undefined,
-    name = plan.player.name,
-  ): Promise<ServiceNode> {
+  async create(plan: ServicePlan, contracts: ContractShelf, name = plan.player.name): Promise<ServiceNode> {
     const { definition, trace, journal, launch, containers } = this.surroundings;
     const { start, cwd, http2, readyTimeout = DEFAULT_READY_TIMEOUT } = plan.player.service.options;
     const isOurs = (start ?? plan.command) !== undefined;
@@ -61,7 +57,7 @@ export class NodeFactory {
       stated !== undefined && port !== undefined && !plan.isContainer && name === plan.player.name;
     const settings: NodeSettings = {
       title: `The service "${name}"`,
-      ready: readinessOf(plan, definition.isCalled(plan.player)),
+      ready: readinessOf(plan, definition.isCalled(plan.player), contracts.servicesOf(plan.player)),
       readyTimeout: checkDuration('readyTimeout', readyTimeout),
       http2,
       ownPort: port,
@@ -69,7 +65,7 @@ export class NodeFactory {
       knowsItsPort: knowsItsPort(plan),
     };
     if (plan.isContainer) return containers.serviceNode(plan, name, settings, launch);
-    if (port === undefined) return new AddressNode(givenAddress(plan, contract), settings);
+    if (port === undefined) return new AddressNode(givenAddress(plan, contracts.of(plan.player)), settings);
 
     const address = new URL(`http://${LOOPBACK}:${port}`);
     if (start) {

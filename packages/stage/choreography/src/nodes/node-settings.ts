@@ -1,4 +1,4 @@
-import type { ServiceReadiness } from '@rehearsal/core';
+import type { NodeReadiness } from '../definition/service-plan';
 import type { FixedPort } from './fixed-port';
 
 export const DEFAULT_READY_TIMEOUT = 30_000;
@@ -6,7 +6,7 @@ export const DEFAULT_READY_TIMEOUT = 30_000;
 export interface NodeSettings {
   /** How errors refer to it. */
   readonly title: string;
-  readonly ready: ServiceReadiness;
+  readonly ready: NodeReadiness;
   readonly readyTimeout: number;
   readonly http2: boolean | undefined;
   /** The port that the run has reserved for it. A service that runs already has none. */

@@ -54,7 +54,7 @@ export class PortWatch {
   get readiness(): ReadinessCheck | undefined {
     const { fixed, node, settings } = this;
     const { ready } = settings;
-    if (fixed === undefined || !(ready === 'port' || (typeof ready === 'object' && 'path' in ready)))
+    if (fixed === undefined || !(ready === 'port' || (typeof ready === 'object' && !('output' in ready))))
       return undefined;
     const check = async (): Promise<string | undefined> => {
       if (!(await this.probe())) return fixed.lacking;

@@ -1,15 +1,30 @@
 import type { Contract, ContractOptions } from '@rehearsal/contract';
 import { resolveLimits } from '@rehearsal/core';
 import { checkContractSource, openContract, type ContractSource } from '@rehearsal/exchange';
-import { checkProtocol, plainHttpContract } from '@rehearsal/contracts';
+import { checkProtocol, plainHttpContract, servicesOf } from '@rehearsal/contracts';
 import { printableUrl } from '@rehearsal/http';
 import { messageOf, UsageError } from '@rehearsal/support';
 import type { Callee, Player } from '../definition/cast';
 import type { Definition } from '../definition/definition';
 import type { Site } from '../definition/site';
-import type { Role } from '../role';
+import { openRoleContract, withImportPaths } from '../open-role-contract';
+import { Role } from '../role';
 
 type Sources = ContractSource | readonly ContractSource[] | undefined;
+
+/** A broker goes by its name. */
+type Owner = Role | Player | string;
+
+/** For one run, whose options differ only in their import paths. */
+function openingEachOnce(): typeof openContract {
+  const loading = new Map<ContractSource, Promise<Contract>>();
+  return (source, options) => {
+    const key = typeof source === 'string' ? JSON.stringify([source, options.importPaths]) : source;
+    const contract = loading.get(key) ?? openContract(source, options);
+    loading.set(key, contract);
+    return contract;
+  };
+}
 
 function forCalls(contract: Contract): Contract {
   if (contract.events === undefined) return contract;
@@ -44,24 +59,28 @@ export class ContractShelf {
       const { routes } = role.options;
       if (routes) shelf.#routed.set(role, plainHttpContract(resolveLimits(options.limits), routes));
     }
-    const loading = new Map<ContractSource, Promise<Contract>>();
-    const load = (given: Sources, site: Site, check: typeof forCalls): Promise<Contract[]> =>
+    const open = openingEachOnce();
+    const load = (owner: Owner, given: Sources, site: Site, check: typeof forCalls): Promise<Contract[]> =>
       Promise.all(
         [given ?? []].flat().map(async (source) => {
           try {
-            const contract = loading.get(source) ?? openContract(checkContractSource('It', source), options);
-            loading.set(source, contract);
-            return check(await contract);
+            checkContractSource('It', source);
+            const roles = typeof owner === 'object' && 'roles' in owner ? owner.roles : [];
+            return check(
+              await (owner instanceof Role
+                ? openRoleContract(owner, source, options, open)
+                : open(source, withImportPaths(options, roles))),
+            );
           } catch (error) {
             throw site.at('contract').error(messageOf(error), { cause: error });
           }
         }),
       );
     const loadCalls = async (owner: Role | Player, source: Sources, site: Site): Promise<void> => {
-      for (const contract of await load(source, site, forCalls)) shelf.#contracts.set(owner, contract);
+      for (const contract of await load(owner, source, site, forCalls)) shelf.#contracts.set(owner, contract);
     };
     const loadEvents = async (owner: Role | string, sources: Sources, site: Site): Promise<void> => {
-      shelf.#ofEvents.set(owner, await load(sources, site, forEvents));
+      shelf.#ofEvents.set(owner, await load(owner, sources, site, forEvents));
     };
     const { cast, site } = definition;
     await Promise.all([
@@ -96,8 +115,16 @@ export class ContractShelf {
     return this.of(role) ?? this.of(player);
   }
 
+  /** The gRPC services that it is called for. */
+  servicesOf(player: Player): string[] {
+    const owners = player.roles.length > 0 ? player.roles : [undefined];
+    return [...new Set(owners.flatMap((role) => servicesOf(this.of(role) ?? this.of(player))))];
+  }
+
   /** The path at which it is served: the one that its service states, or else that in its contract. */
   pathOf({ name, role, player }: Callee): string {
+    // A gRPC method's path is the whole path, even if the service has one for its other roles.
+    if (servicesOf(this.of(role) ?? this.of(player)).length > 0) return '/';
     const { path } = player?.service.options ?? {};
     const stated = typeof path === 'object' ? path[name] : path;
     const address = (this.of(player) ?? this.of(role))?.operations[0]?.wire.address;

@@ -1,3 +1,4 @@
+import { servicesOf } from '@rehearsal/contracts';
 import type { Limits, Problem, Trace } from '@rehearsal/core';
 import { EventMock, mockFor, type HttpMock, type Mock } from '@rehearsal/mocks';
 import { checkOptionNames, UsageError } from '@rehearsal/support';
@@ -46,7 +47,7 @@ export class RoleMocks implements Part {
       }
       if (callee === undefined) continue;
       const contract = contracts.of(role);
-      const path = contracts.pathOf(callee).replace(/\?.*/, '');
+      const path = servicesOf(contract).length > 0 ? undefined : contracts.pathOf(callee).replace(/\?.*/, '');
       const options = { fallback, invalidRequests, path, limits, broker };
       const mock = mockFor(role.name, contract, options);
       mock.trace.recorder.unreported();

@@ -33,6 +33,7 @@ export class Services implements Part {
   /** Every copy that scaling has made, also while it starts. */
   readonly #copies = new Map<ServiceNode, RunningService>();
   readonly #owners = new SocketOwners(() => [...this.#byLeader().keys()]);
+  #contracts: ContractShelf | undefined;
   #hasStarted = false;
 
   constructor(
@@ -51,8 +52,9 @@ export class Services implements Part {
   }
 
   async open(contracts: ContractShelf): Promise<void> {
+    this.#contracts = contracts;
     for (const plan of this.plans) {
-      const node = await this.factory.create(plan, contracts.of(plan.player));
+      const node = await this.factory.create(plan, contracts);
       this.all.push(new RunningService(plan, node, this.journal, this.#starter));
     }
   }
@@ -91,7 +93,7 @@ export class Services implements Part {
   async startNode(service: RunningService, number: number): Promise<ServiceNode> {
     const { name, plan } = service;
     await refuseIfBound(service);
-    const node = await this.factory.create(plan, undefined, `${name}#${number}`);
+    const node = await this.factory.create(plan, this.#contracts as ContractShelf, `${name}#${number}`);
     this.#copies.set(node, service);
     await this.#starter.start(node);
     return node;
