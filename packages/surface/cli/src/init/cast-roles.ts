@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { stemOf } from '@rehearsal/choreography';
 import type { Model } from '@rehearsal/conformance';
 import type { Contract } from '@rehearsal/contract';
+import { servicesOf } from '@rehearsal/contracts';
 import { UsageError } from '@rehearsal/support';
 
 const GENERIC_NAME =
@@ -37,11 +39,33 @@ export function toName(text: string): string {
     .replace(/^-|-$/g, '');
 }
 
-function nameFor({ source, name }: Contract, model: Model | undefined): string {
+/** `shop.v1.CartService` gives `CartService`. */
+export function shortNameOf(service: string): string {
+  return service.slice(service.lastIndexOf('.') + 1);
+}
+
+/** `shop.v1.ProductCatalogService` gives `product-catalog`. */
+function nameOfService(service: string): string {
+  const words = shortNameOf(service).replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, '-');
+  return toName(words).replace(/-service$/, '');
+}
+
+/** Whether a container or a host, such as `cartservice`, is named like the gRPC service of a role. */
+export function servesAs(role: NewRole, name: string): boolean {
+  const services = servicesOf(callContractOf(role));
+  const names = services.length === 1 ? [role.name, ...services] : services.length > 1 ? [role.name] : [];
+  return names.some((one) => stemOf(one) === stemOf(toName(name)));
+}
+
+function nameFor(contract: Contract, model: Model | undefined): string {
+  const { source, name } = contract;
+  const [service] = servicesOf(contract);
   const file = path
     .basename(source.replace(/\?.*/, ''))
     .replace(/(\.(openapi|swagger)|[._-](asyncapi|events))?\.\w+$/i, '');
-  const candidates = [file, name].map(toName);
+  const own = service === undefined ? [name] : [nameOfService(service), name];
+  // A part of a file is not named after the whole.
+  const candidates = (service !== undefined && source.includes('#') ? own : [file, ...own]).map(toName);
   const shorter = candidates.map((one) => one.replace(/-?(service|api)$/, ''));
   return (
     [...candidates, ...shorter].find((one) => one !== '' && model?.roleNamed(one)) ??

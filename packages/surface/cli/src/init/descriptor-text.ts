@@ -1,3 +1,4 @@
+import { servicesOf } from '@rehearsal/contracts';
 import { brokerFor, callContractOf, type NewRole } from './cast-roles';
 import { scalar } from './yaml-scalar';
 
@@ -17,7 +18,13 @@ function servicesHint(roles: readonly NewRole[]): string[] {
   const partners = called.concat(brokerFor(roles) ?? []);
   const duty =
     own && !callContractOf(own) ? 'It must reach its broker and' : 'It must listen on $PORT, and call';
-  const variable = (role: string): string => `${role.toUpperCase().replace(/\W+/g, '_')}_URL`;
+  const variable = (name: string): string => {
+    const stem = name.toUpperCase().replace(/\W+/g, '_');
+    // gRPC's libraries take a target, and no URL.
+    return roles.some((role) => role.name === name && servicesOf(callContractOf(role)).length > 0)
+      ? `${stem}_ADDR: ${JSON.stringify(`\${${name}.host}:\${${name}.port}`)}`
+      : `${stem}_URL: ${JSON.stringify(`\${${name}.url}`)}`;
+  };
   return [
     `To test a service of yours, let it play its role. ${duty} its partners at`,
     'the addresses that it is given, so that those messages are seen too.',
@@ -26,7 +33,7 @@ function servicesHint(roles: readonly NewRole[]): string[] {
     `  ${scalar(own?.name ?? 'shop')}:`,
     '    command: node server.js',
     ...(partners.length > 0 ? ['    env:'] : []),
-    ...partners.map((role) => `      ${variable(role)}: ${JSON.stringify(`\${${role}.url}`)}`),
+    ...partners.map((role) => `      ${variable(role)}`),
   ].map((line) => `# ${line}`.trimEnd());
 }
 

@@ -1,11 +1,12 @@
 import { Choreography, Role, type Run } from '@rehearsal/choreography';
-import type { RSClient } from '@rehearsal/clients';
+import type { GrpcClient } from '@rehearsal/clients';
 import type { Operation } from '@rehearsal/contract';
 import { isValid, matchesItem } from '@rehearsal/core';
 import { MockResponse, type WSMock } from '@rehearsal/mocks';
-import { getField, messageOf } from '@rehearsal/support';
+import { messageOf } from '@rehearsal/support';
 import { brokerFor, callContractOf, eventContractOf, type NewRole } from './cast-roles';
 import { firstEvent, type FirstEvent } from './first-events';
+import { asWritten } from './test-code';
 
 const MOST_CONSIDERED = 40;
 /** A longer reply is left to the mock's own sample. */
@@ -15,6 +16,8 @@ export interface FirstCall {
   readonly operation: string;
   readonly input: unknown;
   readonly reply?: unknown;
+  /** Whether the reply is the one message of a stream. */
+  readonly isStreamed: boolean;
 }
 
 /** A call or an event that was seen to work, or why none did. */
@@ -30,11 +33,6 @@ function isEmpty(value: unknown): boolean {
   return typeof value === 'object' && Object.keys(value ?? {}).length === 0;
 }
 
-function bytesAsBase64(this: unknown, name: string, value: unknown): unknown {
-  const original = getField(this, name);
-  return Buffer.isBuffer(original) ? original.toString('base64') : value;
-}
-
 function callsOf(operation: Operation): FirstCall[] {
   try {
     const { request } = operation.codecs;
@@ -43,13 +41,15 @@ function callsOf(operation: Operation): FirstCall[] {
       Object.fromEntries(parts.filter(([name, part]) => name === 'body' || !isEmpty(part))),
     );
     const reply = operation.oneWay ? undefined : operation.sample('response');
+    const streams = operation.wire.framed?.streams;
     const call = {
       operation: operation.name,
-      input,
+      input: streams?.request ? [input] : input,
+      isStreamed: streams?.response ?? false,
       reply: sizeOf(reply) > LONGEST_STUB || isEmpty(reply) ? undefined : reply,
     };
     // It is tried in the form that the test file will have.
-    const written = JSON.parse(JSON.stringify(call, bytesAsBase64)) as FirstCall;
+    const written = asWritten(call) as FirstCall;
     return [written, { ...written, reply: undefined }];
   } catch {
     return [];
@@ -59,11 +59,31 @@ function callsOf(operation: Operation): FirstCall[] {
 /** The best to learn from come first: those with a reply to stub and an input to see, and then the short. */
 function candidatesOf(operations: readonly Operation[]): FirstCall[] {
   const cost = (call: FirstCall): number =>
-    sizeOf(call) + (call.reply === undefined ? 600 : 0) + (isEmpty(call.input) ? 200 : 0);
+    sizeOf(call) +
+    (call.reply === undefined ? 600 : 0) +
+    (isEmpty(call.input) ? 200 : 0) +
+    (call.isStreamed || Array.isArray(call.input) ? 200 : 0);
   return operations
     .slice(0, MOST_CONSIDERED)
     .flatMap(callsOf)
     .sort((one, other) => cost(one) - cost(other));
+}
+
+/** As the test file will. Gives the reply, or the first message of its stream. */
+async function makeCall(
+  run: Run,
+  role: string,
+  { operation, input, reply, isStreamed }: FirstCall,
+): Promise<unknown> {
+  if (reply !== undefined) {
+    const stub = isStreamed ? new MockResponse().replyWithStream(reply) : new MockResponse().replyWith(reply);
+    run.mock<WSMock>(role).returnFor(operation, stub);
+  }
+  const client = run.client<GrpcClient>(role);
+  if (!isStreamed) return client.request(operation, input as never);
+  const replies: unknown[] = [];
+  for await (const one of client.stream(operation, input as never)) replies.push(one);
+  return replies[0];
 }
 
 async function tryRole(run: Run, role: NewRole): Promise<Trial> {
@@ -71,9 +91,7 @@ async function tryRole(run: Run, role: NewRole): Promise<Trial> {
   for (const call of candidatesOf(callContractOf(role)?.operations ?? [])) {
     try {
       await run.reset();
-      if (call.reply !== undefined)
-        run.mock<WSMock>(role.name).returnFor(call.operation, new MockResponse().replyWith(call.reply));
-      const reply = await run.client<RSClient>(role.name).request(call.operation, call.input as never);
+      const reply = await makeCall(run, role.name, call);
       const checks = [isValid(run), ...(call.reply === undefined ? [] : [matchesItem(reply, call.reply)])];
       for (const { pass, message } of checks) if (!pass) throw new Error(message());
       run.verify();

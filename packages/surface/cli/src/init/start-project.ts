@@ -1,7 +1,7 @@
 import type { Model } from '@rehearsal/conformance';
 import { UsageError } from '@rehearsal/support';
 import type { FlagValues } from '../command';
-import { contractFrom, loadOptionsOf } from '../flags/contract-flags';
+import { loadOptionsOf } from '../flags/contract-flags';
 import { hasModelEnding, modelFrom } from '../flags/model-flags';
 import { castRoles, readArgument, type NewRole } from './cast-roles';
 import { draftSystem } from './compose/draft-system';
@@ -12,6 +12,7 @@ import { descriptorText } from './descriptor-text';
 import { firstCalls } from './first-calls';
 import { fromHere } from './from-here';
 import type { INIT_FLAGS } from './init-flags';
+import { loadContracts } from './load-contracts';
 import { Project } from './project';
 import { REPORTERS, setUpFiles } from './set-up-files';
 import { sortSources } from './sort-sources';
@@ -82,9 +83,10 @@ export async function startProject(given: readonly string[], flags: Flags): Prom
     );
   if (needsStarter) await project.add(STARTER_FILE, STARTER_CONTRACT);
 
-  const contracts = [];
-  for (const { role, source } of needsStarter ? [readArgument(STARTER_FILE)] : wanted)
-    contracts.push({ role, source: fromHere(source), contract: await contractFrom(source, flags) });
+  const { contracts, notes } = await loadContracts(
+    needsStarter ? [readArgument(STARTER_FILE)] : wanted,
+    flags,
+  );
   const roles = castRoles(contracts, model);
   const system = compose && (await draftSystem(compose.project, roles));
   const mocked = system ? system.partners.flatMap(({ role }) => role ?? []) : roles;
@@ -135,6 +137,7 @@ export async function startProject(given: readonly string[], flags: Flags): Prom
     written: [...(needsStarter ? [STARTER_FILE] : []), ...files.map(([file]) => file)],
     roles: (system ? [...partsOf(system, 'service'), ...system.partners] : roles).map((role) => role.name),
     notes: [
+      ...notes,
       ...(system ? systemNotes(system, compose) : []),
       ...(passedOver
         ? [`To run the system in ${passedOver} as well: npx rehearsal init ${passedOver} --name system`]

@@ -46,21 +46,24 @@ function testOf(trial: Trial, isTypeScript: boolean): string {
   if ('problem' in trial) return `test.todo(${literal(`${trial.role.name} answers`)});`;
   const { name } = trial.role;
   if ('event' in trial) return eventTestOf(name, trial.event);
-  const { operation, input, reply } = trial.call;
+  const { operation, input, reply, isStreamed } = trial.call;
   const [role, called] = [literal(name), literal(operation)];
   const type = isTypeScript ? clientTypeOf(trial.role) : undefined;
   const kind = type === undefined ? '' : `<${type}>`;
-  const request = `await run.client${kind}(${role}).request(${called}, ${literal(input)});`;
+  const call = `run.client${kind}(${role}).${isStreamed ? 'stream' : 'request'}(${called}, ${literal(input)})`;
+  const calling = isStreamed
+    ? ['const replies = [];', `for await (const reply of ${call}) replies.push(reply);`]
+    : [`${reply === undefined ? '' : 'const reply = '}await ${call};`];
   const steps =
     reply === undefined
-      ? [request, '']
+      ? [...calling, '']
       : [
           `const answer = ${literal(reply)};`,
-          `run.mock(${role}).returnFor(${called}, new MockResponse().replyWith(answer));`,
+          `run.mock(${role}).returnFor(${called}, new MockResponse().replyWith${isStreamed ? 'Stream' : ''}(answer));`,
           '',
-          `const reply = ${request}`,
+          ...calling,
           '',
-          'expect(reply).toMatchItem(answer);',
+          `expect(${isStreamed ? 'replies[0]' : 'reply'}).toMatchItem(answer);`,
         ];
   const checks = [
     `expect(run).toHaveMessage({ to: ${role}, operation: ${called} });`,

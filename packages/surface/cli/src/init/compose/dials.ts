@@ -21,6 +21,8 @@ const URL_IN_TEXT = new RegExp(
   String.raw`(?<![\w+.-])([a-z][\w+.-]*)://(?:${LOGIN})?(${HOSTS})[^\s,;'"]*`,
   'gi',
 );
+/** What may stand before the host in a gRPC target. */
+const GRPC_RESOLVER = /(?<![\w+.-])(dns|passthrough|static):\/\/\//gi;
 const HOST_AND_PORT = /(?<![\w.-])([\w.-]+):(\d{2,5})(?![\w.-]|[^\s,;]*@)/g;
 /** As in a connection string or a flag: `Host=db;Port=5432`, `Server=db,1433`, `--host db`. */
 const HOST_SETTING =
@@ -30,7 +32,7 @@ const HOST_VARIABLE =
 
 function inText(text: string): Found[] {
   const found: Found[] = [];
-  const rest = text.replace(URL_IN_TEXT, (_url, scheme: string, hosts: string) => {
+  const rest = text.replace(GRPC_RESOLVER, '').replace(URL_IN_TEXT, (_url, scheme: string, hosts: string) => {
     for (const [host = '', port] of hosts.split(',').map((place) => place.split(':')))
       found.push({ host, port: port ? Number(port) : undefined, scheme: scheme.toLowerCase() });
     return ' ';

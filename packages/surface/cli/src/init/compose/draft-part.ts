@@ -122,11 +122,15 @@ export function draftPart(
     );
   if (service.replicas > 1) doubts.push(`Compose runs ${service.replicas} of it, and the draft one.`);
   const isHttp = kind === 'service' && port !== undefined && speaksHttp(container, port, known, incoming);
-  if (kind === 'service' && port !== undefined && !isHttp && !isWebPort(port) && !service.build)
+  const probe = probeOf(container);
+  const isKnown =
+    probe?.service !== undefined || (cast.role !== undefined && callContractOf(cast.role) !== undefined);
+  if (kind === 'service' && port !== undefined && !isHttp && !isKnown && !isWebPort(port) && !service.build)
     doubts.push('It is taken to speak HTTP or gRPC. If it speaks something else, make it a dependency.');
 
-  const probe = probeOf(container);
-  const probed = kind === 'service' && probe?.port === port ? probe?.path : undefined;
+  const { path: probed, service: asked } = (kind === 'service' && probe?.port === port && probe) || {};
+  const serving =
+    asked === '' ? 'serving' : asked && around.discretion.allows(asked) ? { serving: asked } : undefined;
   const path = probed !== undefined && around.discretion.allows(probed) ? probed : undefined;
   const isChecked = healthTest.length > 0 && kind !== 'job';
   const patience = Math.max(isChecked ? patienceOf(container) : 0, known?.isSlow ? SLOW_READY_TIMEOUT : 0);
@@ -135,7 +139,8 @@ export function draftPart(
     container: container.name,
     port,
     addresses: port === undefined ? [] : addressesOf(container, port, around, doubts),
-    ready: path !== undefined && probe?.isPlainGet ? { path } : isChecked ? 'healthy' : undefined,
+    ready:
+      path !== undefined && probe?.isPlainGet ? { path } : (serving ?? (isChecked ? 'healthy' : undefined)),
     readyTimeout: patience > USUAL_READY_TIMEOUT ? patience : undefined,
     isHttp,
     healthPath: path,

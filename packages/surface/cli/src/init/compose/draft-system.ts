@@ -1,6 +1,7 @@
 import type { ComposeProject } from '@rehearsal/compose';
 import { UsageError } from '@rehearsal/support';
-import { eventContractOf, toName, type NewRole } from '../cast-roles';
+import { eventContractOf, servesAs, toName, type NewRole } from '../cast-roles';
+import { knownAs } from './classify';
 import { readContainer, type Container } from './container';
 import { Discretion } from './discretion';
 import { draftPart, kindOf, type Surroundings } from './draft-part';
@@ -57,6 +58,10 @@ function addNeeds(
   for (const container of containers.values()) visit(container);
 }
 
+function isServedBy(role: NewRole, container: Container, links: Links): boolean {
+  return servesAs(role, container.name) && knownAs(container, links.to(container)) === undefined;
+}
+
 function doubtsOf({ unset, disabled, services }: ComposeProject): string[] {
   const profiles = [...new Set([...disabled.values()].flat())];
   const idle = [...services.values()].filter(({ replicas }) => replicas === 0).map(({ name }) => name);
@@ -89,9 +94,12 @@ export async function draftSystem(project: ComposeProject, roles: readonly NewRo
 
   const names = new Names(roles.map(({ name }) => name));
   const vacant = new Set(roles);
+  const exact = new Set(containers.map(({ name }) => toName(name)));
   const parts = new Map<string, Part>();
   for (const container of containers) {
-    const namesake = [...vacant].find(({ name }) => toName(name) === toName(container.name));
+    const namesake =
+      [...vacant].find(({ name }) => toName(name) === toName(container.name)) ??
+      [...vacant].find((role) => !exact.has(toName(role.name)) && isServedBy(role, container, links));
     const kind = kindOf(container, namesake, around);
     const role = kind === 'service' ? namesake : undefined;
     if (role) vacant.delete(role);

@@ -1,4 +1,4 @@
-import { toName, type NewRole } from '../cast-roles';
+import { servesAs, toName, type NewRole } from '../cast-roles';
 import { isHostName, isHttpDial, portOf } from './dials';
 import type { Discretion } from './discretion';
 import type { Link } from './links';
@@ -19,7 +19,13 @@ function nameOf(host: string): string {
   return labels.slice(0, -1).findLast((label) => !SECOND_LEVELS.test(label)) ?? labels[0] ?? host;
 }
 
-/** The hosts outside the Compose files that services name. Those that serve HTTP become mocked roles. */
+/** Whether the host, or a variable such as `CART_SERVICE_ADDR`, is named like a role's gRPC service. */
+function isTargetOf(role: NewRole, { host, source }: Link): boolean {
+  const variable = source.replace(/(_(grpc|addr(ess)?|target|endpoint|host|url))+$/i, '');
+  return [host.replace(/\..*/, ''), variable].some((name) => servesAs(role, name));
+}
+
+/** The hosts outside the Compose files that services name. Those that serve HTTP or a given gRPC service become mocked roles. */
 export class Partners {
   readonly #byHost = new Map<string, Partner>();
   readonly #vacant: Set<NewRole>;
@@ -42,7 +48,8 @@ export class Partners {
   meet(link: Link): Partner | string | undefined {
     const { host, scheme, source } = link;
     if (!isHostName(host) || THIS_MACHINE.test(host) || NOT_DIALLED.test(source)) return undefined;
-    if (!isHttpDial(link) || !this.discretion.allowsHost(host)) {
+    const isTarget = !isHttpDial(link) && link.port !== undefined && this.#isForRole(link);
+    if (!(isHttpDial(link) || isTarget) || !this.discretion.allowsHost(host)) {
       const isAddress =
         link.port !== undefined ? scheme !== undefined || host.includes('.') : isHttpDial(link);
       return isAddress
@@ -54,16 +61,26 @@ export class Partners {
     const place = port === (isSecure ? 443 : 80) ? host : `${host}:${port}`;
     const partner = this.#byHost.get(`${host}:${port}`) ?? this.#add(link);
     if (!this.#byHost.has(`${host}:${port}`))
-      partner.addresses.push(`${isSecure ? 'https' : 'http'}://${place}`);
+      partner.addresses.push(
+        isTarget && !isSecure ? `${host}:${port}` : `${isSecure ? 'https' : 'http'}://${place}`,
+      );
     this.#byHost.set(`${host}:${port}`, partner);
     return partner;
   }
 
-  #add({ host, source }: Link): Partner {
+  #isForRole(link: Link): boolean {
+    const isKnown = this.#byHost.has(`${link.host}:${link.port}`);
+    return isKnown || [...this.#vacant].some((role) => isTargetOf(role, link));
+  }
+
+  #add(link: Link): Partner {
+    const { host, source } = link;
     const words = `-${toName(source)}-${toName(nameOf(host))}-`;
-    const role = [...this.#vacant].find(
-      ({ name, contracts }) => contracts.length > 0 && words.includes(`-${toName(name)}-`),
-    );
+    const role =
+      [...this.#vacant].find((one) => isTargetOf(one, link)) ??
+      [...this.#vacant].find(
+        ({ name, contracts }) => contracts.length > 0 && words.includes(`-${toName(name)}-`),
+      );
     if (role) this.#vacant.delete(role);
     return { name: role?.name ?? this.names.take(nameOf(host)), addresses: [], role };
   }

@@ -44,8 +44,10 @@ function roleLine(
 }
 
 function readyLines({ ready, readyTimeout }: Part): (string | false)[] {
+  const fields =
+    typeof ready === 'object' && Object.entries(ready).map(([key, text]) => `${key}: ${scalar(text)}`);
   return [
-    ready !== undefined && `ready: ${typeof ready === 'string' ? ready : `{ path: ${scalar(ready.path)} }`}`,
+    ready !== undefined && `ready: ${typeof ready === 'string' ? ready : `{ ${String(fields)} }`}`,
     readyTimeout !== undefined && `readyTimeout: ${readyTimeout}`,
   ];
 }

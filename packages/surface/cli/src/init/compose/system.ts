@@ -10,7 +10,8 @@ export interface Part {
   readonly kind: 'service' | 'job' | 'dependency' | 'amqp' | 'mqtt';
   readonly port: number | undefined;
   readonly addresses: readonly string[];
-  readonly ready: 'healthy' | { readonly path: string } | undefined;
+  readonly ready:
+    'healthy' | 'serving' | { readonly serving: string } | { readonly path: string } | undefined;
   readonly readyTimeout: number | undefined;
   /** Whether the files show that its port speaks plain HTTP. */
   readonly isHttp: boolean;
