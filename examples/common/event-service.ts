@@ -70,14 +70,17 @@ export class EventService {
     this.#env = env;
   }
 
-  serve<Body, Query>(operation: string, handle: (request: Request<Body, Query>) => Reply): void {
+  serve<Body, Query>(
+    operation: string,
+    handle: (request: Request<Body, Query>) => Reply | Promise<Reply>,
+  ): void {
     const route = this.#routes.get(operation);
     if (route === undefined)
       throw new Error(`The contract of ${this.#name} has no operation "${operation}".`);
     this.#app.route({
       ...route,
       handler: async (request, reply) => {
-        const { status, body, event } = handle(request as Request<Body, Query>);
+        const { status, body, event } = await handle(request as Request<Body, Query>);
         if (event) await this.#publish(event, event.correlationId, request.headers.traceparent?.toString());
         return reply.code(status).send(body);
       },
