@@ -10,6 +10,7 @@ import type {
   Trace,
 } from '@rehearsal/core';
 import type { WireRequest, WireResponse } from '@rehearsal/http';
+import { streamsOf } from './wire-reader';
 
 /** Who is at each end of an exchange. */
 export interface Parties {
@@ -78,20 +79,28 @@ export function replyRecord(
   };
 }
 
+/** What the actors of one trace know together of a request's reply. */
+interface Shared {
+  reply?: Message;
+  hasNoReply?: true;
+}
+
 /** One actor's part in a request and its reply. The request is in flight until the exchange is over. */
 export class Exchange {
-  readonly #shared: { reply?: Message };
+  readonly #shared: Shared;
   #mirrors: Exchange[] | undefined;
   /** The interceptor's that passed the request on, if it records in another trace. */
   #relay: Exchange | undefined;
   #isOver = false;
   #isRelay = false;
-  #isRelayed = false;
+  #isIdle = false;
+  #earlier: Exchange | undefined;
+  #next: Exchange | 'awaited' | undefined;
 
   private constructor(
     readonly trace: Trace,
     readonly request: Message,
-    shared: { reply?: Message },
+    shared: Shared,
   ) {
     this.#shared = shared;
     trace.recorder.launch(request);
@@ -121,7 +130,8 @@ export class Exchange {
     const { from = record.from, fromService = record.fromService } = request;
     trace.recorder.amend(request, { ...record, from, fromService });
     const exchange = new Exchange(trace, request, earlier.#shared);
-    exchange.#isRelayed = earlier.isRelay;
+    exchange.#earlier = earlier;
+    earlier.#next = exchange;
     return exchange;
   }
 
@@ -136,7 +146,36 @@ export class Exchange {
 
   /** Whether an interceptor that records in the same trace passed the request on to this actor. */
   get isRelayed(): boolean {
-    return this.#isRelayed;
+    return this.#earlier?.isRelay ?? false;
+  }
+
+  /** That of the actor before this one, if it records in the same trace. */
+  get earlier(): Exchange | undefined {
+    return this.#earlier;
+  }
+
+  /** Whether the next actor is an interceptor that records in the same trace. Undefined while that is yet to show. */
+  get isRelayedOn(): boolean | undefined {
+    return this.#next === 'awaited' ? undefined : (this.#next?.isRelay ?? false);
+  }
+
+  /** Says that a server which records in the same trace may get the request. */
+  noteAnnounced(): void {
+    this.#next ??= 'awaited';
+  }
+
+  /** An open stream is not in flight while nobody waits for anything on it. */
+  setIdle(isIdle: boolean): void {
+    if (this.#isOver || isIdle === this.#isIdle) return;
+    this.#isIdle = isIdle;
+    if (isIdle) this.trace.recorder.land(this.request);
+    else this.trace.recorder.launch(this.request);
+    this.#mirrors?.forEach((mirror) => mirror.setIdle(isIdle));
+  }
+
+  /** Says that what the caller gets next only stands for a lost connection, and is no reply to record. */
+  noteLost(): void {
+    this.#shared.hasNoReply = true;
   }
 
   /** The exchanges in other traces that end as this one does. */
@@ -180,6 +219,7 @@ export class Exchange {
       response,
       content,
     );
+    if (known === undefined && !this.#recordsReply) return this.trace.recorder.draft({ ...record, ...fate });
     if (known === undefined)
       return (this.#shared.reply = this.trace.recorder.record(fate ? { ...record, ...fate } : record));
     if (fate) this.trace.recorder.amend(known, { ...record, ...fate });
@@ -194,7 +234,13 @@ export class Exchange {
     const isOpen = request.outcome === 'pending' || request.outcome === 'delivered';
     if (outcome !== undefined && isOpen && this.#shared.reply === undefined)
       trace.recorder.update(request, { outcome, note });
-    trace.recorder.land(request);
+    if (!this.#isIdle) trace.recorder.land(request);
     this.#mirrors?.forEach((mirror) => mirror.finish(outcome, note));
+  }
+
+  /** A status that closes a stream must follow its frames, so the interceptor that records those records it too. */
+  get #recordsReply(): boolean {
+    if (this.#shared.hasNoReply) return false;
+    return this.#isRelay || !this.isRelayed || streamsOf(this.request)?.response !== true;
   }
 }

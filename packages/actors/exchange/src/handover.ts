@@ -39,6 +39,7 @@ export function announce(
 ): (() => void) | undefined {
   const desk = desks.get(trace);
   if (desk === undefined || desk.ports.size === 0) return undefined;
+  if (exchange.trace === trace) exchange.noteAnnounced();
   if (typeof way === 'number') return desk.requests.offer(request, exchange, way);
   return desk.requests.offer(addressed(request, way), exchange);
 }

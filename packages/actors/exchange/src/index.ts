@@ -15,5 +15,5 @@ export { ExchangeServer, type Arrival, type ExchangeServerSettings, type Serve }
 export { Exchange, replyRecord, requestRecord, type Parties, type ReceivedResponse } from './exchange';
 export { announce, claim, isAnyAnnounced, isAttendedAt } from './handover';
 export { UNFINISHED_NOTE, whenUnfinished } from './unfinished';
-export { operationOf, WireReader } from './wire-reader';
+export { operationOf, streamsOf, WireReader } from './wire-reader';
 export { checkHealth, type HealthOptions } from './check-health';

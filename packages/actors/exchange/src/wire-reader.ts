@@ -1,7 +1,7 @@
-import type { Contract, Operation, Reading, RequestReading } from '@rehearsal/contract';
-import { plainHttpContract } from '@rehearsal/contracts';
-import type { ContentReader, Limits, Message } from '@rehearsal/core';
-import { targetBelow, type WireRequest, type WireResponse } from '@rehearsal/http';
+import type { Contract, FramedWire, Operation, Reading, RequestReading } from '@rehearsal/contract';
+import { plainGrpcContract, plainHttpContract } from '@rehearsal/contracts';
+import type { ContentReader, Headers, Limits, Message } from '@rehearsal/core';
+import { isGrpc, targetBelow, type WireRequest, type WireResponse } from '@rehearsal/http';
 import { asCloudEvent, asCloudEventReply } from './cloud-events';
 
 function responseOf({ status = 0, headers, raw, trailers }: Message): WireResponse {
@@ -12,6 +12,7 @@ function responseOf({ status = 0, headers, raw, trailers }: Message): WireRespon
 export class WireReader {
   readonly #replyReaders = new WeakMap<Operation, ContentReader>();
   #plain: Contract | undefined;
+  #plainGrpc: Contract | undefined;
 
   /** @param base The path of the service's endpoint. What lies elsewhere is read as plain HTTP. */
   constructor(
@@ -20,8 +21,16 @@ export class WireReader {
     private readonly limits: Limits,
   ) {}
 
+  /** The contract of a call with these headers. A service of any protocol may also serve gRPC on its port. */
+  contractFor(headers: Headers): Contract {
+    if (this.contract.protocol === 'grpc' || !isGrpc(headers)) return this.contract;
+    return (this.#plainGrpc ??= plainGrpcContract(this.limits));
+  }
+
   /** @param request Its `url` is the whole request target. */
   readRequest(request: WireRequest): RequestReading {
+    const contract = this.contractFor(request.headers);
+    if (contract !== this.contract) return contract.wire.readRequest(request);
     const url = targetBelow(this.base, request.url);
     if (url !== undefined) {
       const below = { ...request, url };
@@ -50,7 +59,9 @@ export class WireReader {
   readonly #replyToAny = (reply: Message): Reading => this.#readReply(reply, operationOf(reply.answers));
 
   #readReply(reply: Message, operation: Operation | undefined): Reading {
-    const reading = (operation ?? this.contract).wire.readResponse(responseOf(reply));
+    const reading = (operation ?? this.contractFor(reply.opener.headers)).wire.readResponse(
+      responseOf(reply),
+    );
     return asCloudEventReply(reading, reply, operation?.name, this.limits);
   }
 }
@@ -58,4 +69,10 @@ export class WireReader {
 /** The operation that a request recorded through a `WireReader` is for. */
 export function operationOf(request: Message | undefined): Operation | undefined {
   return request?.matched as Operation | undefined;
+}
+
+/** Which sides of a request's call stream, if a contract says so. */
+export function streamsOf(request: Message | undefined): FramedWire['streams'] | undefined {
+  const framed = operationOf(request)?.wire.framed;
+  return framed?.isDescribed ? framed.streams : undefined;
 }

@@ -9,7 +9,7 @@ import {
 } from '@rehearsal/core';
 import { messageOf } from '@rehearsal/support';
 import { FAULTS_FOR } from './fault-action';
-import { mayChooseFrames } from './frame-faults';
+import { isForFramesOf, mayChooseFrames } from './frame-faults';
 import type { Injection } from './injection';
 import { Sabotage } from './sabotage';
 import { Treatment } from './treatment';
@@ -17,10 +17,10 @@ import { WaitingRoom } from './waiting-room';
 
 const HEAD_FIELDS = ['kind', 'from', 'to', 'fromService', 'toService', 'mocked', 'method', 'url', 'headers'];
 
-function faultsFor({ kind, answers, stream }: Message): readonly string[] {
-  if (stream !== undefined) return FAULTS_FOR.frame;
-  if (kind === 'event') return FAULTS_FOR.event;
-  return answers === undefined ? FAULTS_FOR.request : FAULTS_FOR.reply;
+function canTake({ kind, answers, stream }: Message, injection: Injection): boolean {
+  if (stream !== undefined) return isForFramesOf(stream, injection);
+  const sort = kind === 'event' ? kind : answers === undefined ? 'request' : 'reply';
+  return FAULTS_FOR[sort].includes(injection.action.kind);
 }
 
 /** The faults that a test has asked for. The interceptors and brokers of a choreography share one. */
@@ -72,10 +72,9 @@ export class FaultPlan {
   }
 
   #choose(draft: Message, isDue: (injection: Injection) => boolean): Treatment | undefined {
-    const possible = faultsFor(draft);
     const chosen = this.#injections.filter((injection) => {
       try {
-        return isDue(injection) && possible.includes(injection.action.kind) && injection.chooses(draft);
+        return isDue(injection) && canTake(draft, injection) && injection.chooses(draft);
       } catch (error) {
         this.noteError(draft, error);
         return false;
@@ -99,7 +98,7 @@ export class FaultPlan {
       const { operation } = one.pattern;
       if (!one.isArmed || one instanceof Sabotage || !mayChooseFrames(one.pattern)) return false;
       const isOfStream = typeof operation !== 'string' || matchesOperation(operation, request);
-      return isOfStream && FAULTS_FOR.frame.includes(one.action.kind);
+      return isOfStream && isForFramesOf(request, one);
     });
   }
 

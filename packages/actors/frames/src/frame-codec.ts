@@ -12,16 +12,26 @@ export interface FrameCodec {
   alter(frame: Frame, change: (body: unknown) => unknown): Frame;
 }
 
+const NO_METHOD = 'It is for no method of the contract.';
+
+/** Its request has the violation. No field can be found in such a frame, so neither can a secret. */
+const OF_NO_METHOD: FrameCodec = {
+  read: () => ({ problem: NO_METHOD, unread: 'body', isOpaque: true }),
+  alter() {
+    throw new ProtocolError(NO_METHOD);
+  },
+};
+
 /** That of the request's operation, if its contract describes frames. */
 export function frameCodecOf(request: Message, isFromCaller: boolean, limits: Limits): FrameCodec {
-  const operation = isGrpc(request.headers) ? operationOf(request) : undefined;
-  const framed = operation?.wire.framed;
-  if (framed === undefined) {
+  if (!isGrpc(request.headers)) {
     return {
       read: (frame) => readFrame(frame, limits),
       alter: (frame, change) => alterFrame(frame, limits, change),
     };
   }
+  const framed = operationOf(request)?.wire.framed;
+  if (framed === undefined) return OF_NO_METHOD;
   const direction = isFromCaller ? 'request' : 'response';
   const { otherNames } = request;
   const read = (frame: Frame): Content => {

@@ -1,3 +1,4 @@
+export { Beginning } from './beginning';
 export { codingNamed, CompressedFraming } from './event-stream/compressed-framing';
 export { CompressingOutlet } from './event-stream/compressing-outlet';
 export { readEvent, writeEvent } from './event-stream/event-codec';
@@ -6,7 +7,7 @@ export { recordEvents, type EventRecorder } from './event-stream/record-events';
 export { frameOf, readFrame } from './frame-content';
 export { FrameLog, isBinaryFrame, noteBrokenOff, UNFINISHED_FRAME_NOTE } from './frame-log';
 export type { Frame } from './framing';
-export { outletOf } from './relay/outlet';
+export { outletOf, type Outlet } from './relay/outlet';
 export { relayFrames, type StreamEnd } from './relay/relay-frames';
 export { RelayLog } from './relay/relay-log';
 export { isWebSocket, WebSocketFraming } from './web-socket/web-socket-framing';

@@ -19,8 +19,10 @@ import type { Mock } from '@rehearsal/mocks';
 import { checkOptionNames, formatValue, UsageError } from '@rehearsal/support';
 import { checkPort, Upstream, type ListenOptions } from '@rehearsal/transport';
 import { checkHttpFault } from './check-http-fault';
+import { GrpcRelay, isGrpcCall } from './grpc/grpc-relay';
 import { Refusals } from './refusals';
 import { Relay } from './relay/relay';
+import { RelayedRequest } from './relay/relayed-request';
 import { Route } from './route';
 import { resolveTarget, type Target } from './target';
 
@@ -269,7 +271,11 @@ export class Interceptor {
       path: endpoint.pathname,
       ...{ tls, limits, trace, parties, contract },
       relaying: {
-        onCall: (call, era) => new Relay(route, call, era).start(),
+        onCall: (call, era) =>
+          (isGrpcCall(call.head)
+            ? new GrpcRelay(route, call, era)
+            : new Relay(new RelayedRequest(route, call, era))
+          ).start(),
         onSilence: (socket) => askForGreeting(route, server, socket),
       },
       onRefused: (request, problem, isForeign) => isForeign && noteRefusal(request, problem),

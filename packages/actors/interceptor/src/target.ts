@@ -34,7 +34,8 @@ export interface Target {
   readonly door?: Door | undefined;
 }
 
-const LOOKS_LIKE_CONTRACT = /\?(single)?wsdl$|(\.wsdl|\.json|\.ya?ml|\/api-docs|\/openapi)(\?.*)?$/i;
+const LOOKS_LIKE_CONTRACT =
+  /\?(single)?wsdl$|(\.wsdl|\.json|\.ya?ml|\.proto|\/api-docs|\/openapi)([?#].*)?$/i;
 
 export function targetOfMock(mock: HttpMock): Target {
   let endpoint = new URL(mock.localUrl);

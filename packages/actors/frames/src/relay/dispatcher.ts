@@ -1,3 +1,4 @@
+import type { Fault } from '@rehearsal/contract';
 import { COPY_NOTE, holdBack, type Message } from '@rehearsal/core';
 import type { FaultPlan, Treatment } from '@rehearsal/faults';
 import { clock } from '@rehearsal/support';
@@ -22,7 +23,7 @@ export class Dispatcher {
     private readonly framing: Framing,
     private readonly log: RelayLog,
     private readonly plan: FaultPlan,
-    private readonly onCut: () => void,
+    private readonly onCut: (fault: Fault | undefined) => void,
   ) {}
 
   get expectsFaults(): boolean {
@@ -61,7 +62,8 @@ export class Dispatcher {
 
   #treat(original: Sending, treatment: Treatment, draft: Message): void {
     const { line, log } = this;
-    const { copies, drops, cuts, alters, reorders, injected } = treatment;
+    const { copies, drops, fault, alters, reorders, injected } = treatment;
+    const cuts = treatment.cuts || fault !== undefined;
     const { frame, pieces } = alters ? this.#altered(original, treatment, draft) : original;
     const times = drops || cuts ? 0 : 1 + copies;
     const message = log.receive(frame, { outcome: 'pending', injected });
@@ -72,7 +74,7 @@ export class Dispatcher {
       onLeave: (end) => {
         giveUp();
         land(end === 'delivered' && times === 0 ? 'dropped' : end);
-        if (end === 'delivered' && cuts) this.onCut();
+        if (end === 'delivered' && cuts) this.onCut(fault);
         if (end !== 'delivered' || times === 0) return;
         const repeats = Array.from({ length: copies }, () =>
           log.record(frame, { ...COPY, outcome: message.outcome }),

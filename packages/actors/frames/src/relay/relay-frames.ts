@@ -1,4 +1,5 @@
 import type { Readable } from 'node:stream';
+import type { Fault } from '@rehearsal/contract';
 import type { FaultPlan } from '@rehearsal/faults';
 import { FRAMING_ALLOWANCE, type Framing, type Piece } from '../framing';
 import { Dispatcher } from './dispatcher';
@@ -15,6 +16,8 @@ export interface FrameRoute {
   readonly plan: FaultPlan;
   /** Why no fault can be applied on this stream, if that is so. */
   readonly obstacle?: string | undefined;
+  /** Hears at the very moment when a fault ends the stream, with the failure to tell its caller of, if there is one. */
+  readonly onCut?: ((fault: Fault | undefined) => void) | undefined;
 }
 
 /** The sender `ended` or `broke` off, a fault `cut` the stream, or the receiver `left`. */
@@ -37,7 +40,10 @@ class FrameRelay {
     const { source, outlet, framing, log, plan } = route;
     this.#inflow = new Inflow(source);
     this.#line = new Line(outlet);
-    this.#dispatcher = new Dispatcher(this.#line, framing, log, plan, () => this.#stop('cut'));
+    this.#dispatcher = new Dispatcher(this.#line, framing, log, plan, (fault) => {
+      this.#stop('cut');
+      route.onCut?.(fault);
+    });
   }
 
   async run(): Promise<StreamEnd> {

@@ -1,32 +1,23 @@
 import type { Limits, Message, MessageFate } from '@rehearsal/core';
-import { FrameLog, type OpenStream } from '../frame-log';
+import type { Exchange } from '@rehearsal/exchange';
+import { FrameLog } from '../frame-log';
 import type { Frame } from '../framing';
 
-/** A stream that an interceptor passes on. */
-export interface RelayedStream extends OpenStream {
-  /** Whether it came through another interceptor that records in the same trace. */
-  readonly isRelayed: boolean;
-}
-
-/** For each direction, the frames between a relay and the next towards the caller, which has yet to get the reply. */
-const waiting = {
-  fromCaller: new WeakMap<Message, Message[]>(),
-  toCaller: new WeakMap<Message, Message[]>(),
+/** For each direction, the frames on their way between a relay and the next one towards the service. */
+const between = {
+  fromCaller: new WeakMap<Exchange, Message[]>(),
+  toCaller: new WeakMap<Exchange, Message[]>(),
 };
 
 /** A relay's log. A frame that passes several relays of one trace is one message, which they hand on in order. */
 export class RelayLog extends FrameLog {
-  readonly #coming: Message[] | undefined;
-  readonly #going: Message[] | undefined;
+  readonly #exchange: Exchange;
+  readonly #isFromCaller: boolean;
 
-  constructor(stream: RelayedStream, isFromCaller: boolean, limits: Limits) {
-    super(stream, isFromCaller, limits);
-    const lists = isFromCaller ? waiting.fromCaller : waiting.toCaller;
-    const serviceSide = lists.get(stream.request);
-    const callerSide = stream.isRelayed ? [] : undefined;
-    if (callerSide) lists.set(stream.request, callerSide);
-    this.#coming = isFromCaller ? callerSide : serviceSide;
-    this.#going = isFromCaller ? serviceSide : callerSide;
+  constructor(exchange: Exchange, isFromCaller: boolean, limits: Limits) {
+    super(exchange, isFromCaller, limits);
+    this.#exchange = exchange;
+    this.#isFromCaller = isFromCaller;
   }
 
   /** Records a frame that has arrived, unless the relay before has. */
@@ -44,6 +35,27 @@ export class RelayLog extends FrameLog {
   }
 
   noteSent(message: Message): void {
-    this.#going?.push(message);
+    (this.#isFromCaller ? this.#serviceSide : this.#callerSide)?.push(message);
+  }
+
+  get #coming(): Message[] | undefined {
+    return this.#isFromCaller ? this.#callerSide : this.#serviceSide;
+  }
+
+  get #callerSide(): Message[] | undefined {
+    const { earlier } = this.#exchange;
+    return earlier?.isRelay ? this.#after(earlier) : undefined;
+  }
+
+  /** A caller's frames may set out before the next actor has the request. */
+  get #serviceSide(): Message[] | undefined {
+    return (this.#exchange.isRelayedOn ?? this.#isFromCaller) ? this.#after(this.#exchange) : undefined;
+  }
+
+  #after(relay: Exchange): Message[] {
+    const lists = this.#isFromCaller ? between.fromCaller : between.toCaller;
+    const list = lists.get(relay) ?? [];
+    lists.set(relay, list);
+    return list;
   }
 }

@@ -17,6 +17,7 @@ import { Addresses } from './addresses';
 import type { RelayedRequest } from './relayed-request';
 
 export const CALLER_LEFT = 'the caller hung up before the reply';
+export const ANSWERS_A_COPY = { outcome: 'dropped', note: 'it answers a copy' } as const;
 
 /** What to send, where that is not simply the request as it comes. */
 export interface Outbound {
@@ -27,6 +28,11 @@ export interface Outbound {
   readonly copy?: Exchange | undefined;
   /** Whether we have told the caller to send its body, so that the service's own 100 would be one too many. */
   readonly isContinued?: boolean | undefined;
+}
+
+export interface Copy extends Outbound {
+  readonly body: Buffer;
+  readonly copy: Exchange;
 }
 
 /** The service's reply, of which only the head has been read. */
@@ -56,6 +62,7 @@ export class Forwarding implements UpstreamListener {
   /** To do once the service has answered, or failed to. */
   #cleanUps: (() => void)[] | undefined;
   #skipsContinue: boolean;
+  #isCancelled = false;
 
   constructor(
     private readonly request: RelayedRequest,
@@ -73,6 +80,12 @@ export class Forwarding implements UpstreamListener {
     held
       .then(() => this.#connect(false))
       .catch((error: unknown) => this.listener.failed(messageOf(error), undefined));
+  }
+
+  /** Tells the service that nobody waits for its reply any more. */
+  cancel(): void {
+    this.#isCancelled = true;
+    (this.#upstream as UpstreamCall | undefined)?.abort('close');
   }
 
   sent(): void {
@@ -135,6 +148,7 @@ export class Forwarding implements UpstreamListener {
     const { route, call, upload } = this.request;
     const { body, copy } = this.outbound ?? {};
     if (copy || call.connection.socket.destroyed) (this.#cleanUps ??= []).push(() => line.retire());
+    if (this.#isCancelled) return this.#cleanUp();
     if (upload.end === 'cut-off') {
       this.#cleanUp();
       return this.request.giveUp();

@@ -21,17 +21,19 @@ export class Passage {
   #isPaused = false;
   #onKnown: (() => void) | undefined;
   #cancelTimer: (() => void) | undefined;
+  readonly #stopReading: () => void;
   readonly #endListeners: (() => void)[] = [];
 
   /** @param length Its size, where reaching that is sure to end it. Otherwise NaN. */
   constructor(
-    private readonly source: Inflow,
+    protected readonly source: Inflow,
     private readonly length: number,
     private readonly maxBytes: number,
   ) {
-    const ended = (): void => this.#finish(source.isWhole ? 'whole' : 'cut-off');
-    source.body.on('data', (chunk: Buffer) => this.#take(chunk));
-    source.body.on('end', ended).on('close', ended);
+    const ended = (): void => this.finish(source.isWhole ? 'whole' : 'cut-off');
+    const take = (chunk: Buffer): void => this.take(chunk);
+    source.body.on('data', take).on('end', ended).on('close', ended);
+    this.#stopReading = () => source.body.off('data', take).off('end', ended).off('close', ended).pause();
   }
 
   get isTooLarge(): boolean {
@@ -76,7 +78,7 @@ export class Passage {
     if (this.end !== undefined || this.length > bytes) return listener();
     this.#patience = bytes;
     this.#onKnown = listener;
-    this.#cancelTimer = clock.after(wait, () => this.#tellKnown(), { keepAlive: false });
+    this.#cancelTimer = clock.after(wait, () => this.tellKnown(), { keepAlive: false });
   }
 
   onEnd(listener: () => void): void {
@@ -99,38 +101,51 @@ export class Passage {
     this.#resume();
   }
 
+  /** How many bytes have come. */
+  protected get size(): number {
+    return this.#size;
+  }
+
+  /** Forgets what has come, and leaves the body, paused, to another reader. What has not passed yet is put back. */
+  protected giveBack(): void {
+    this.#stopReading();
+    if (this.#backlog?.length) this.source.body.unshift(Buffer.concat(this.#backlog));
+    this.#backlog = this.#sink = undefined;
+    this.#kept.length = this.#size = 0;
+  }
+
   #resume(): void {
     this.#isPaused = false;
     this.source.body.resume();
   }
 
-  #take(chunk: Buffer): void {
+  protected take(chunk: Buffer): void {
     const room = this.maxBytes - this.#size;
     this.#size += chunk.length;
     if (room > 0) this.#kept.push(chunk.length > room ? chunk.subarray(0, room) : chunk);
     this.#backlog?.push(chunk);
     this.onPiece?.(chunk);
     // Ending apart from the last piece would cost one more system call.
-    if (this.#size === this.length) return this.#finish('whole', chunk);
+    if (this.#size === this.length) return this.finish('whole', chunk);
     // The listener may give it a sink, which then has this piece from the backlog.
     const sink = this.#sink;
     if (this.isTooLarge && this.#backlog) this.source.body.pause();
-    if (this.isTooLarge || this.#size > this.#patience) this.#tellKnown();
+    if (this.isTooLarge || this.#size > this.#patience) this.tellKnown();
     if (sink?.write(chunk) !== false || this.#isPaused) return;
     this.#isPaused = true;
     this.source.body.pause();
     sink.onDrain(() => this.#resume());
   }
 
-  #finish(end: 'whole' | 'cut-off', lastChunk?: Buffer): void {
+  protected finish(end: 'whole' | 'cut-off', lastChunk?: Buffer): void {
     if (this.end !== undefined) return;
     this.end = end;
     if (end === 'whole') this.#sink?.end(lastChunk, this.source.trailers);
     for (const listener of this.#endListeners) listener();
-    this.#tellKnown();
+    this.tellKnown();
   }
 
-  #tellKnown(): void {
+  protected tellKnown(): void {
     const listener = this.#onKnown;
     this.#onKnown = undefined;
     this.#patience = Infinity;
@@ -140,8 +155,7 @@ export class Passage {
 
   #watchPace(): void {
     const before = this.#size;
-    const look = (): void =>
-      this.#size - before < STREAM_PACE.bytes ? this.#tellKnown() : this.#watchPace();
+    const look = (): void => (this.#size - before < STREAM_PACE.bytes ? this.tellKnown() : this.#watchPace());
     this.#cancelTimer = clock.after(STREAM_PACE.period, look, { keepAlive: false });
   }
 }

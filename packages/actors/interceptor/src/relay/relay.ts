@@ -1,59 +1,88 @@
-import { COPY_NOTE, type Era, type Message } from '@rehearsal/core';
+import { COPY_NOTE, type Message } from '@rehearsal/core';
 import { Exchange } from '@rehearsal/exchange';
 import type { Treatment } from '@rehearsal/faults';
-import { headerOf, textResponse } from '@rehearsal/http';
+import { headerOf, isGrpc } from '@rehearsal/http';
 import { messageOf } from '@rehearsal/support';
 import { reframed, type Break, type ServedCall } from '@rehearsal/transport';
 import type { Route } from '../route';
-import { CALLER_LEFT, Forwarding, type Answer, type ForwardingListener, type Outbound } from './forwarding';
-import { RelayedReply } from './relayed-reply';
-import { RelayedRequest } from './relayed-request';
+import {
+  ANSWERS_A_COPY,
+  CALLER_LEFT,
+  Forwarding,
+  type Answer,
+  type Copy,
+  type ForwardingListener,
+  type Outbound,
+} from './forwarding';
+import { RelayedReply, type Reply } from './relayed-reply';
+import type { RelayedRequest } from './relayed-request';
 import { altered, answerWith, faultReply, hangUp, treatReply } from './reply-faults';
 
 const STOPPED = 'the interceptor was reset or stopped';
 
 /** One call through an interceptor. Nothing is gathered or decoded unless a fault has to be chosen. */
 export class Relay implements ForwardingListener {
-  readonly #request: RelayedRequest;
-  #outbound: Outbound | undefined;
-  #treatment: Treatment | undefined;
-  #reply: RelayedReply | undefined;
+  protected readonly route: Route;
+  protected readonly call: ServedCall;
+  protected outbound: Outbound | undefined;
+  protected forwarding: Forwarding | undefined;
+  protected reply: Reply | undefined;
 
-  constructor(
-    private readonly route: Route,
-    private readonly call: ServedCall,
-    era: Era,
-  ) {
-    this.#request = new RelayedRequest(route, call, era);
+  constructor(protected readonly request: RelayedRequest) {
+    this.route = request.route;
+    this.call = request.call;
   }
 
   start(): void {
-    const { route, call } = this;
-    const request = this.#request;
+    const { route, call, request } = this;
     const { headers, hasBody, version } = call.head;
     const faultsNeed = route.plan.requestNeeds;
     const needs = faultsNeed === 'nothing' || this.#isLate ? 'nothing' : faultsNeed;
-    if (needs === 'nothing' && !route.readsToRoute) {
+    if (needs === 'nothing' && !request.mustBeKnown) {
       request.onKnown(() => request.exchange);
-      return new Forwarding(request, undefined, this).start();
+      return this.#forward();
     }
     const waitsToSend =
       hasBody && version !== '1.0' && /^100-continue$/i.test(headerOf(headers, 'expect') ?? '');
     const isContinued = waitsToSend && (needs === 'body' || route.readsToRoute);
     const treat = (): void =>
-      this.#guard(this.#treatRequest({ head: call.head, isContinued }, needs !== 'nothing' && !this.#isLate));
+      this.guard(this.#treatRequest({ head: call.head, isContinued }, needs !== 'nothing' && !this.#isLate));
     if (isContinued) call.inform({ status: 100, rawHeaders: [] });
     if (waitsToSend && !isContinued) treat();
     else request.onKnown(treat);
   }
 
   replied(answer: Answer): void {
-    const request = this.#request;
-    const { exchange } = request;
-    const reply = (this.#reply = new RelayedReply(request, exchange, answer));
-    const { copies = 0, dropsReply = false } = this.#treatment ?? {};
-    if (copies > 0 || dropsReply || reply.needsGathering || this.route.plan.awaitsReplyTo(exchange.request))
-      return this.#guard(this.#holdReply(reply, copies, dropsReply));
+    this.passBack((this.reply = new RelayedReply(this.request, this.request.exchange, answer)));
+  }
+
+  failed(problem: string, how: Break | undefined): void {
+    const { call, request } = this;
+    if (call.isAborted) return this.deserted();
+    if (request.hasCallerLeft) this.deserted();
+    else request.exchange.finish('failed', problem);
+    if (request.treatment) this.route.plan.notePassed(request.exchange.request);
+    request.upload.letFlow();
+    if (how !== undefined || call.hasResponded) request.breakOff(how);
+    else request.turnAway(`The interceptor could not pass this request on: ${problem}`);
+  }
+
+  deserted(): void {
+    const { request } = this;
+    if (this.reply) this.reply.noteDeserted();
+    else if (request.upload.end === 'whole') request.exchange.finish('aborted', CALLER_LEFT);
+    else request.giveUp();
+  }
+
+  /** Whether a fault may have a say in the reply. */
+  protected get awaitsReply(): boolean {
+    const { treatment, exchange } = this.request;
+    const { copies = 0, dropsReply = false } = treatment ?? {};
+    return copies > 0 || dropsReply || this.route.plan.awaitsReplyTo(exchange.request);
+  }
+
+  protected passBack(reply: Reply): void {
+    if (reply.needsGathering || this.awaitsReply) return this.guard(this.#holdReply(reply));
     reply.onPassable(() => {
       try {
         reply.pass();
@@ -64,54 +93,65 @@ export class Relay implements ForwardingListener {
     });
   }
 
-  failed(problem: string, how: Break | undefined): void {
-    const { call } = this;
-    const request = this.#request;
-    if (call.isAborted) return this.deserted();
-    if (request.hasCallerLeft) this.deserted();
-    else request.exchange.finish('failed', problem);
-    if (this.#treatment) this.route.plan.notePassed(request.exchange.request);
-    request.upload.letFlow();
-    if (how !== undefined || call.hasResponded) call.abort(how);
-    else call.reply(textResponse(502, `The interceptor could not pass this request on: ${problem}`));
+  /** Sends the copies that faults ask for, each once the one before has been answered. */
+  protected async sendCopies(): Promise<void> {
+    const { route, call, request } = this;
+    const { exchange, treatment, era } = request;
+    const fate = { time: undefined, outcome: 'pending', injected: ['duplicate'], note: COPY_NOTE } as const;
+    for (let left = treatment?.copies ?? 0; left > 0 && !era.isOver && !route.upstream.isClosed; left--) {
+      const { head = call.head, body = request.whole } = this.outbound ?? {};
+      if (typeof body === 'string') return route.plan.noteError(exchange.request, body);
+      const copy = Exchange.begin(route.trace, { ...exchange.request.toRecord(), ...fate }, era).asRelay();
+      await this.repeat({ head, body, copy });
+    }
   }
 
-  deserted(): void {
-    const request = this.#request;
-    if (this.#reply) this.#reply.noteDeserted();
-    else if (request.upload.end === 'whole') request.exchange.finish('aborted', CALLER_LEFT);
-    else request.giveUp();
+  protected async repeat(outbound: Copy): Promise<void> {
+    const { request } = this;
+    const { copy } = outbound;
+    const reply = await new Promise<RelayedReply | string>((resolve) => {
+      const replied = (answer: Answer): void => resolve(new RelayedReply(request, copy, answer));
+      new Forwarding(request, outbound, { replied, failed: resolve }).start();
+    });
+    if (typeof reply === 'string') return copy.finish('failed', reply);
+    await reply.gather();
+    reply.record(ANSWERS_A_COPY);
+    reply.discard();
+    copy.finish();
   }
 
   /** Whether the request is of a test that is over, and so must not use up this one's faults. */
   get #isLate(): boolean {
-    return this.route.trace.eras.of(this.call.head, this.#request.era).isOver;
+    return this.route.trace.eras.of(this.call.head, this.request.era).isOver;
   }
 
-  #guard(work: Promise<void>): void {
+  protected guard(work: Promise<void>): void {
     work.catch((error: unknown) => {
-      const { exchange } = this.#request;
+      const { exchange } = this.request;
       this.route.plan.noteError(exchange.request, error);
       exchange.finish('failed');
-      this.call.abort();
+      this.request.breakOff();
     });
   }
 
+  #forward(): void {
+    (this.forwarding = new Forwarding(this.request, this.outbound, this)).start();
+  }
+
   async #treatRequest(asSent: Outbound, isTreated: boolean): Promise<void> {
-    const { route, call } = this;
-    const request = this.#request;
+    const { route, request } = this;
     const record = request.draft;
     // A client of ours knows who it is, even at an address that anybody may use.
     const draft = route.trace.recorder.draft({
       ...record,
       from: record.from ?? request.earlier()?.request.from,
     });
-    const treatment = (this.#treatment = isTreated ? route.plan.treat(draft) : undefined);
+    const treatment = (request.treatment = isTreated ? route.plan.treat(draft) : undefined);
     if (treatment?.hides) {
       treatment.noteFired(draft);
-      return call.abort();
+      return request.breakOff();
     }
-    const outbound = (this.#outbound =
+    const outbound = (this.outbound =
       (treatment?.alters && this.#altered(asSent, draft, treatment)) || asSent);
     const sent = { headers: outbound.head.headers, raw: outbound.body ?? record.raw };
     const exchange = request.record({ ...record, ...sent, injected: treatment?.injected });
@@ -121,58 +161,38 @@ export class Relay implements ForwardingListener {
       route.trace.recorder.update(exchange.request, { outcome: 'dropped' });
       return answerWith(request, faultReply(request, treatment.fault), { injected: ['fail'] });
     }
-    new Forwarding(request, outbound, this).start();
+    this.#forward();
   }
 
   #altered(asSent: Outbound, draft: Message, treatment: Treatment): Outbound | undefined {
-    const { upload } = this.#request;
+    const { whole } = this.request;
     const { head } = asSent;
-    const whole = upload.isKeptWhole ? { ...head, body: upload.joined } : this.route.whyNotWhole(upload);
-    const changed = altered(this.route, whole, draft, treatment);
+    const changed = altered(
+      this.route,
+      typeof whole === 'string' ? whole : { ...head, body: whole },
+      draft,
+      treatment,
+    );
     if (changed === undefined) return undefined;
     const { headers, body } = changed;
+    if (isGrpc(headers) && !('content-length' in headers)) return { ...asSent, body };
     const rawHeaders = reframed(head.rawHeaders, head.headers, headers, body.length);
     return { ...asSent, head: { ...head, headers, rawHeaders, hasBody: true }, body };
   }
 
-  async #holdReply(reply: RelayedReply, copies: number, dropsReply: boolean): Promise<void> {
-    const { route } = this;
-    const request = this.#request;
+  async #holdReply(reply: Reply): Promise<void> {
+    const { route, request } = this;
     await reply.gather();
     route.plan.notePassed(request.exchange.request);
-    for (let copy = 0; copy < copies && !request.era.isOver && !route.upstream.isClosed; copy++)
-      await this.#repeat();
+    if (request.treatment?.copies) await this.sendCopies();
     if (route.upstream.isClosed && !reply.isCutOff) {
       reply.record({ outcome: 'dropped', note: STOPPED });
       reply.discard();
       return hangUp(request);
     }
-    if (!dropsReply || reply.isCutOff) return treatReply(request, reply);
+    if (!request.treatment?.dropsReply || reply.isCutOff) return treatReply(request, reply);
     reply.record({ outcome: 'dropped', injected: ['drop-reply'] });
     reply.discard();
     hangUp(request);
-  }
-
-  async #repeat(): Promise<void> {
-    const { route, call } = this;
-    const request = this.#request;
-    const { upload, exchange } = request;
-    if (!upload.isKeptWhole) return route.plan.noteError(exchange.request, route.whyNotWhole(upload));
-    const fate = { time: undefined, outcome: 'pending', injected: ['duplicate'], note: COPY_NOTE } as const;
-    const copy = Exchange.begin(
-      route.trace,
-      { ...exchange.request.toRecord(), ...fate },
-      request.era,
-    ).asRelay();
-    const { head = call.head, body = upload.joined } = this.#outbound ?? {};
-    const reply = await new Promise<RelayedReply | string>((resolve) => {
-      const replied = (answer: Answer): void => resolve(new RelayedReply(request, copy, answer));
-      new Forwarding(request, { head, body, copy }, { replied, failed: resolve }).start();
-    });
-    if (typeof reply === 'string') return copy.finish('failed', reply);
-    await reply.gather();
-    reply.record({ outcome: 'dropped', note: 'it answers a copy' });
-    reply.discard();
-    copy.finish();
   }
 }

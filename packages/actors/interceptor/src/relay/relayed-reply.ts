@@ -27,6 +27,9 @@ function withoutLength(head: ReceivedHead): ReceivedHead {
   return { ...head, rawHeaders: withoutHeaders(head.rawHeaders, 'content-length') };
 }
 
+/** What a relay and its faults need of a reply. */
+export type Reply = Pick<RelayedReply, keyof RelayedReply>;
+
 /** A reply on its way back. Its body is held until `pass`, and that of a stream of frames is not even read. */
 export class RelayedReply {
   /** Whether it can go on only after `gather`. */

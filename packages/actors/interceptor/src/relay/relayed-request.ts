@@ -7,20 +7,29 @@ import {
   UNFINISHED_NOTE,
   whenUnfinished,
 } from '@rehearsal/exchange';
+import type { Treatment } from '@rehearsal/faults';
+import { textResponse, type WireResponse } from '@rehearsal/http';
 import { lazy } from '@rehearsal/support';
-import type { ServedCall } from '@rehearsal/transport';
+import type { Break, ServedCall } from '@rehearsal/transport';
 import type { Route } from '../route';
 import { followPieces, recordPiece } from './open-body';
 import { Passage } from './passage';
 
 const LEFT_UNFINISHED = 'The caller hung up before its request was complete.';
 
+function uploadOf(call: ServedCall, { limits }: Route): Passage {
+  const { headers, version } = call.head;
+  // In HTTP/2, trailers may follow a body of any length.
+  return new Passage(call, version === '2' ? NaN : Number(headers['content-length']), limits.maxBodyBytes);
+}
+
 /**
  * A request on its way through. It is recorded when it is whole, when something comes of it, or when it turns out slow.
  * What arrives after that is added.
  */
 export class RelayedRequest {
-  readonly upload: Passage;
+  /** The faults that were chosen for it. */
+  treatment: Treatment | undefined;
   /** Whether the call has turned out a stream, which is no longer in flight. */
   isStream = false;
   #exchange: Exchange | undefined;
@@ -39,13 +48,10 @@ export class RelayedRequest {
     readonly call: ServedCall,
     /** The trace's when the request began to arrive. */
     readonly era: Era,
+    readonly upload = uploadOf(call, route),
   ) {
-    const { headers, version, hasBody } = call.head;
-    // In HTTP/2, trailers may follow a body of any length.
-    const length = version === '2' ? NaN : Number(headers['content-length']);
-    this.upload = new Passage(call, length, route.limits.maxBodyBytes);
     // A mutant may yet make it seem never to have been sent.
-    if (hasBody && !route.plan.isSabotaged)
+    if (call.head.hasBody && !route.plan.isSabotaged)
       whenUnfinished(
         () => this.upload.end === undefined && !call.isAborted && !call.connection.isRefused,
         () => this.exchange,
@@ -54,6 +60,16 @@ export class RelayedRequest {
 
   get hasCallerLeft(): boolean {
     return this.call.isAborted || this.call.isHalfClosed;
+  }
+
+  /** Whether it cannot be sent on before `onKnown`, even if no fault chooses it. */
+  get mustBeKnown(): boolean {
+    return this.route.readsToRoute;
+  }
+
+  /** All of its body, or else the reason why that is not to be had. */
+  get whole(): Buffer | string {
+    return this.upload.isKeptWhole ? this.upload.joined : this.route.whyNotWhole(this.upload);
   }
 
   /** The request as far as it has come. */
@@ -96,7 +112,7 @@ export class RelayedRequest {
     const exchange = Exchange.begin(route.trace, record, this.era, this.earlier()).asRelay();
     this.#exchange = exchange;
     if (upload.end === undefined && call.head.hasBody) {
-      upload.onEnd(() => this.#complete(exchange));
+      upload.onEnd(() => this.complete(exchange));
       if (!('content-length' in call.head.headers)) this.follow(upload, call.head.headers);
     }
     this.#onRecorded?.(exchange);
@@ -119,7 +135,32 @@ export class RelayedRequest {
     (this.#exchange ?? this.record({ ...this.draft, content })).finish('aborted', LEFT_UNFINISHED);
   }
 
-  #complete({ request }: Exchange): void {
+  /** Leaves the caller with no reply. */
+  breakOff(how?: Break): void {
+    this.call.abort(how);
+  }
+
+  /** Tells the caller why the service did not get its request, or gave no proper reply. */
+  turnAway(reason: string): void {
+    this.call.reply(textResponse(502, reason));
+  }
+
+  /** A reply of our own, as the caller would get it now. */
+  fitted(response: WireResponse): WireResponse {
+    return response;
+  }
+
+  /** Sends a reply that has been `fitted`. */
+  answer(response: WireResponse): void {
+    this.call.reply(response);
+  }
+
+  /** Its exchange, if it has been recorded. */
+  protected get recorded(): Exchange | undefined {
+    return this.#exchange;
+  }
+
+  protected complete({ request }: Exchange): void {
     const { route, upload } = this;
     const { kept: raw, trailers } = upload;
     const reason = upload.isTooLarge ? undefined : 'The rest of it was never sent.';

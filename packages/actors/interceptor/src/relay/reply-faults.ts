@@ -5,7 +5,7 @@ import type { Treatment } from '@rehearsal/faults';
 import type { WireMessage, WireResponse } from '@rehearsal/http';
 import type { Route } from '../route';
 import { CALLER_LEFT } from './forwarding';
-import type { RelayedReply } from './relayed-reply';
+import type { Reply } from './relayed-reply';
 import type { RelayedRequest } from './relayed-request';
 
 /**
@@ -21,7 +21,9 @@ export function altered<Wire extends WireMessage>(
   try {
     if (typeof whole === 'string') throw new Error(whole);
     const value = inEnvelopeOf(draft, treatment.altered(draft.body?.value));
-    return route.target.contract.wire.withBody(whole, operationOf(draft.answers ?? draft), value);
+    return route.reader
+      .contractFor(draft.opener.headers)
+      .wire.withBody(whole, operationOf(draft.opener), value);
   } catch (error) {
     route.plan.noteError(draft, error);
     return undefined;
@@ -29,35 +31,37 @@ export function altered<Wire extends WireMessage>(
 }
 
 /** The reply with which a `fail` fault answers. */
-export function faultReply({ route, call, upload, exchange }: RelayedRequest, fault: Fault): WireResponse {
+export function faultReply(request: RelayedRequest, fault: Fault): WireResponse {
+  const { route, call, upload, exchange } = request;
   const reading = exchange.request.content as RequestReading;
   const whole = fault.name === undefined ? { reason: 'A fault injected by the test.', ...fault } : fault;
   try {
-    if (reading.matched) return reading.matched.wire.prepareFault(whole)(reading);
+    if (reading.matched) return request.fitted(reading.matched.wire.prepareFault(whole)(reading));
   } catch (error) {
     route.plan.noteError(exchange.request, error);
   }
-  return route.target.contract.wire.refuse({ ...call.head, body: upload.joined }, whole);
+  const { wire } = route.reader.contractFor(call.head.headers);
+  return request.fitted(wire.refuse({ ...call.head, body: upload.joined }, whole));
 }
 
 /** Answers in the service's place. */
 export function answerWith(request: RelayedRequest, response: WireResponse, fate: MessageFate): void {
-  const { route, call, upload, exchange } = request;
+  const { route, upload, exchange } = request;
   const left = request.hasCallerLeft ? ({ outcome: 'aborted', note: CALLER_LEFT } as const) : undefined;
   const reply = exchange.recordReply(response, route.reader.replyTo(undefined), { ...fate, ...left });
+  request.answer(response);
   upload.letFlow();
-  call.reply(response);
   route.plan.notePassed(reply);
   exchange.finish();
 }
 
-export function hangUp({ exchange, call }: RelayedRequest, note?: string): void {
-  exchange.finish('dropped', note);
-  call.abort();
+export function hangUp(request: RelayedRequest, note?: string): void {
+  request.exchange.finish('dropped', note);
+  request.breakOff();
 }
 
 /** Applies whatever faults choose a reply that has been gathered, and passes it on if they let it. */
-export async function treatReply(request: RelayedRequest, reply: RelayedReply): Promise<void> {
+export async function treatReply(request: RelayedRequest, reply: Reply): Promise<void> {
   const { route, exchange } = request;
   const { recorder } = route.trace;
   const draft = recorder.draft(reply.draft);
