@@ -1,6 +1,17 @@
 import { Service } from 'choreo-rehearsal';
 import 'choreo-rehearsal/jest';
-import { before, catalogue, clientOf, GOT, METHODS, outline, run, SENT, start, until } from './interceptor-peers';
+import {
+  before,
+  catalogue,
+  clientOf,
+  GOT,
+  METHODS,
+  outline,
+  run,
+  SENT,
+  start,
+  until,
+} from './interceptor-peers';
 
 async function setUp({ contract = true, overrides = {}, channel = {} } = {}) {
   const service = await catalogue(overrides);
@@ -86,7 +97,8 @@ describe.each(METHODS)('a call of %s', (operation) => {
 
     expect(seen).toEqual([operation, ...SENT[operation], operation, ...SENT[operation]]);
     const [first, copy] = trace.filter({ kind: 'request' }).messages;
-    const partsOf = (request) => trace.messages.filter(({ stream, answers }) => (stream ?? answers) === request);
+    const partsOf = (request) =>
+      trace.messages.filter(({ stream, answers }) => (stream ?? answers) === request);
     expect(partsOf(copy)).toHaveLength(partsOf(first).length);
     expect(partsOf(copy).at(-1)).toMatchObject({ kind: 'response', outcome: 'dropped' });
     interceptor.verify();
@@ -95,7 +107,9 @@ describe.each(METHODS)('a call of %s', (operation) => {
 });
 
 test.each([0, 2])('a request and a reply are altered (compression: %s)', async (algorithm) => {
-  const { interceptor, client } = await setUp({ channel: { 'grpc.default_compression_algorithm': algorithm } });
+  const { interceptor, client } = await setUp({
+    channel: { 'grpc.default_compression_algorithm': algorithm },
+  });
   interceptor.on({ operation: 'GetProduct' }).alter('id', 8);
   interceptor.on({ operation: 'GetProduct', kind: 'response' }).alter('name', 'tea');
   interceptor.on({ operation: 'Restock', kind: 'response' }).alter('count', 9);
@@ -149,7 +163,8 @@ describe.each([true, false])('a frame (with a contract: %s)', (contract) => {
       ['fail', ['DATA_LOSS'], 'DATA_LOSS'],
     ] as const)('ends the call with %s, and the service is cancelled', async (fault, args, code) => {
       let isCancelled = false;
-      const Haggle = (call) => call.on('data', (one) => call.write(one)).on('cancelled', () => (isCancelled = true));
+      const Haggle = (call) =>
+        call.on('data', (one) => call.write(one)).on('cancelled', () => (isCancelled = true));
       const { interceptor, client, trace } = await setUp({ contract, overrides: { Haggle } });
       (interceptor.on(frames, { nth: 2 }) as any)[fault](...args);
       const { call, next, ended } = start(client, 'Haggle');
@@ -198,17 +213,22 @@ test('verify() tells of what could not be applied', async () => {
   for (const method of ['Restock', 'Watch']) expect((await run(client, method)).got).toEqual(GOT[method]);
   expect((await start(client, 'Haggle').ended).code).toBe('OK');
 
-  expect(() => interceptor.verify()).toThrow(/Restock: .*Alter its frames.*Watch: .*Alter its frames.*Haggle: .*before its caller had sent all/s);
+  expect(() => interceptor.verify()).toThrow(
+    /Restock: .*Alter its frames.*Watch: .*Alter its frames.*Haggle: .*before its caller had sent all/s,
+  );
 });
 
-test.each([true, false])('a wrong status is refused where it is written (with a contract: %s)', async (contract) => {
-  const { interceptor } = await setUp({ contract });
+test.each([true, false])(
+  'a wrong status is refused where it is written (with a contract: %s)',
+  async (contract) => {
+    const { interceptor } = await setUp({ contract });
 
-  for (const pattern of [{}, { operation: 'Watch' }, { operation: 'Catalogue/Watch' }, { stream: {} }])
-    expect(() => interceptor.on(pattern).fail('UNAVALABLE')).toThrow('Did you mean "UNAVAILABLE"?');
-  expect(() => interceptor.on({ operation: 'Catalogue/Watch' }).fail(503)).toThrow('"UNAVAILABLE"');
-  expect(() => interceptor.on({}).fail('OK')).toThrow('No gRPC call fails with');
-});
+    for (const pattern of [{}, { operation: 'Watch' }, { operation: 'Catalogue/Watch' }, { stream: {} }])
+      expect(() => interceptor.on(pattern).fail('UNAVALABLE')).toThrow('Did you mean "UNAVAILABLE"?');
+    expect(() => interceptor.on({ operation: 'Catalogue/Watch' }).fail(503)).toThrow('"UNAVAILABLE"');
+    expect(() => interceptor.on({}).fail('OK')).toThrow('No gRPC call fails with');
+  },
+);
 
 test('a service with another contract may serve gRPC on its port, but its own frames cannot fail', async () => {
   const { url } = await catalogue();
@@ -220,5 +240,7 @@ test('a service with another contract may serve gRPC on its port, but its own fr
   expect((await run(client, 'GetProduct')).code).toBe('OK');
 
   expect(interceptor.trace).toHaveMessage({ operation: 'Catalogue/GetProduct', violations: [] });
-  expect(() => interceptor.on({ stream: { operation: 'order' } }).fail('ABORTED')).toThrow('not a fault for frames');
+  expect(() => interceptor.on({ stream: { operation: 'order' } }).fail('ABORTED')).toThrow(
+    'not a fault for frames',
+  );
 });

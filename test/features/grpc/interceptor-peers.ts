@@ -45,7 +45,9 @@ export async function catalogue(overrides = {}, credentials = grpc.ServerCredent
   ]);
   const server = new grpc.Server();
   server.addService(Catalogue.service, Object.fromEntries(watched));
-  const port = await new Promise((resolve) => server.bindAsync('127.0.0.1:0', credentials, (_, bound) => resolve(bound)));
+  const port = await new Promise((resolve) =>
+    server.bindAsync('127.0.0.1:0', credentials, (_, bound) => resolve(bound)),
+  );
   stops.push(() => server.forceShutdown());
   return { url: `http://127.0.0.1:${port}`, seen, server };
 }
@@ -77,9 +79,20 @@ export function start(client, method: string, message?: object, options = {}) {
     options,
     ...(responseStream ? [] : [(_, reply) => reply && got.push(reply)]),
   );
-  const read = responseStream && new Promise((done) => call.on('data', (one) => got.push(one)).on('end', done).on('error', done));
+  const read =
+    responseStream &&
+    new Promise((done) =>
+      call
+        .on('data', (one) => got.push(one))
+        .on('end', done)
+        .on('error', done),
+    );
   const status = new Promise<grpc.StatusObject>((resolve) => call.on('status', resolve));
-  const ended = Promise.all([status, read]).then(([{ code, details }]) => ({ got, code: grpc.status[code], details }));
+  const ended = Promise.all([status, read]).then(([{ code, details }]) => ({
+    got,
+    code: grpc.status[code],
+    details,
+  }));
   return { call, got, ended, next: async () => (await once(call, 'data'))[0] };
 }
 

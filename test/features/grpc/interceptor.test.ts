@@ -1,8 +1,20 @@
 import * as grpc from '@grpc/grpc-js';
-import { GrpcClient, GrpcMock, MockResponse, Service, Trace } from 'choreo-rehearsal';
+import type { Trace } from 'choreo-rehearsal';
 import 'choreo-rehearsal/jest';
 import { issue } from '../transport/certificates';
-import { before, CATALOGUE, catalogue, clientOf, GOT, METHODS, outline, run, SENT, start, until } from './interceptor-peers';
+import {
+  before,
+  CATALOGUE,
+  catalogue,
+  clientOf,
+  GOT,
+  METHODS,
+  outline,
+  run,
+  SENT,
+  start,
+  until,
+} from './interceptor-peers';
 
 const [UP, DOWN] = ['frame of shop', 'frame of catalogue'];
 const OUTLINES = {
@@ -31,9 +43,17 @@ describe.each([true, false])('with a contract: %s', (contract) => {
     const bytes = (messages) => messages.map(() => expect.any(Buffer));
     expect(bodiesOf(trace, 'shop')).toMatchObject(contract ? SENT[method] : bytes(SENT[method]));
     expect(bodiesOf(trace, 'catalogue')).toMatchObject(contract ? GOT[method] : bytes(GOT[method]));
-    expect(trace.messages.at(-1)).toMatchObject({ failed: false, status: 200, trailers: { 'grpc-status': '0' } });
+    expect(trace.messages.at(-1)).toMatchObject({
+      failed: false,
+      status: 200,
+      trailers: { 'grpc-status': '0' },
+    });
     for (const message of trace.messages)
-      expect(message).toMatchObject({ operation: `Catalogue/${method}`, outcome: 'delivered', violations: [] });
+      expect(message).toMatchObject({
+        operation: `Catalogue/${method}`,
+        outcome: 'delivered',
+        violations: [],
+      });
     await trace.settled();
   });
 
@@ -85,29 +105,41 @@ describe.each([true, false])('with a contract: %s', (contract) => {
     const { code, details } = await run(client, method, [{ id: 404 }]);
 
     expect(code).toBe('NOT_FOUND');
-    expect(trace).toHaveMessage({ kind: 'fault', body: { code, message: details }, trailers: { 'grpc-status': '5' } });
+    expect(trace).toHaveMessage({
+      kind: 'fault',
+      body: { code, message: details },
+      trailers: { 'grpc-status': '5' },
+    });
   });
 
-  test.each(METHODS)('%s is aborted when it is cancelled or timed out, and the service hears', async (method) => {
-    let [calls, cancelled] = [0, 0];
-    const { client, trace } = await setUp({ [method]: (call) => (calls++, call.on('cancelled', () => cancelled++)) });
-    const { call } = start(client, method, { id: 1 });
-    await until(() => calls === 1);
+  test.each(METHODS)(
+    '%s is aborted when it is cancelled or timed out, and the service hears',
+    async (method) => {
+      let [calls, cancelled] = [0, 0];
+      const { client, trace } = await setUp({
+        [method]: (call) => (calls++, call.on('cancelled', () => cancelled++)),
+      });
+      const { call } = start(client, method, { id: 1 });
+      await until(() => calls === 1);
 
-    call.cancel();
-    const late = await run(client, method, undefined, { deadline: Date.now() + 150 });
+      call.cancel();
+      const late = await run(client, method, undefined, { deadline: Date.now() + 150 });
 
-    expect(late.code).toBe('DEADLINE_EXCEEDED');
-    await until(() => cancelled === calls);
-    await until(() => trace.filter({ kind: 'request', outcome: 'aborted' }).length === 2);
-    expect(trace.messages.flatMap(({ violations }) => violations)).toEqual([]);
-  });
+      expect(late.code).toBe('DEADLINE_EXCEEDED');
+      await until(() => cancelled === calls);
+      await until(() => trace.filter({ kind: 'request', outcome: 'aborted' }).length === 2);
+      expect(trace.messages.flatMap(({ violations }) => violations)).toEqual([]);
+    },
+  );
 
   test.each(METHODS)('%s is UNAVAILABLE if the target is down', async (method) => {
     const { client, trace, server } = await setUp();
     server.forceShutdown();
 
-    expect(await run(client, method)).toMatchObject({ code: 'UNAVAILABLE', details: expect.stringContaining('could not pass') });
+    expect(await run(client, method)).toMatchObject({
+      code: 'UNAVAILABLE',
+      details: expect.stringContaining('could not pass'),
+    });
     expect(trace.messages).toMatchObject([{ outcome: 'failed', operation: `Catalogue/${method}` }]);
   });
 
@@ -131,13 +163,23 @@ test.each([
   const authority = issue('authority');
   const { key, cert } = issue('server', authority);
   const pair = { private_key: Buffer.from(key), cert_chain: Buffer.from(cert) };
-  const { url } = await catalogue({}, isBackSecure ? grpc.ServerCredentials.createSsl(null, [pair]) : undefined);
+  const { url } = await catalogue(
+    {},
+    isBackSecure ? grpc.ServerCredentials.createSsl(null, [pair]) : undefined,
+  );
   const interceptor = await before(isBackSecure ? url.replace('http', 'https') : url, {
     tls: isFrontSecure ? { key, cert } : undefined,
     targetTls: { ca: authority.cert },
   });
-  const trusting = grpc.credentials.createSsl(Buffer.from(authority.cert));
-  const client = clientOf(interceptor.url, { 'grpc.ssl_target_name_override': 'localhost' }, isFrontSecure ? trusting : undefined);
+  const trusting = grpc.credentials.createSsl(Buffer.from(authority.cert), null, null, {
+    checkServerIdentity: () => undefined,
+  });
+  const client = clientOf(
+    interceptor.url,
+    { 'grpc.ssl_target_name_override': 'localhost' },
+    isFrontSecure ? trusting : undefined,
+  );
 
-  for (const method of METHODS) expect(await run(client, method)).toMatchObject({ code: 'OK', got: GOT[method] });
+  for (const method of METHODS)
+    expect(await run(client, method)).toMatchObject({ code: 'OK', got: GOT[method] });
 });
