@@ -1,8 +1,8 @@
-"""Redirects the libraries that dial in C, each once it has been imported."""
+"""Redirects the libraries that dial or listen in C, each once it has been imported."""
 import os
 import sys
 
-from rehearsal_redirects import GATEWAY, is_address, lead, name_to_look_up, note_found
+from rehearsal_redirects import GATEWAY, LOOPBACK, OWN, is_address, lead, name_to_look_up, note_found
 
 
 def lead_postgres(settings, failure):
@@ -83,7 +83,34 @@ def patch_aiohttp(aiohttp):
         aiohttp.AsyncResolver.resolve = resolve
 
 
-PATCHES = {"aiohttp": patch_aiohttp, "psycopg2": patch_psycopg2, "psycopg": patch_psycopg, "uvloop": patch_uvloop}
+def move_grpc_port(kind):
+    """grpcio binds in C. Its channels need nothing, since they take the proxy."""
+
+    def moved(add_port):
+        def add_port_moved(self, address, *args, **options):
+            if str(address).rpartition(":")[2] != str(OWN["fixed"]):
+                return add_port(self, address, *args, **options)
+            # A server may ask for its port once for IPv4 and once for IPv6.
+            if not getattr(self, "_rehearsal_is_moved", False):
+                add_port(self, "%s:%d" % (LOOPBACK, OWN["reserved"]), *args, **options)
+                self._rehearsal_is_moved = True
+            return OWN["fixed"]
+
+        return add_port_moved
+
+    if OWN:
+        kind.add_insecure_port = moved(kind.add_insecure_port)
+        kind.add_secure_port = moved(kind.add_secure_port)
+
+
+PATCHES = {
+    "aiohttp": patch_aiohttp,
+    "grpc._server": lambda module: move_grpc_port(module._Server),
+    "grpc.aio._server": lambda module: move_grpc_port(module.Server),
+    "psycopg2": patch_psycopg2,
+    "psycopg": patch_psycopg,
+    "uvloop": patch_uvloop,
+}
 
 
 class PatchingLoader:

@@ -3,7 +3,7 @@ import { servicesOf } from '@rehearsal/contracts';
 import { openContract, type ContractSource } from '@rehearsal/exchange';
 import type { Role } from './role';
 
-const EVERY_SERVICE = /#\*$/;
+const EVERY_SERVICE = /#\*?$/;
 
 /** `cart`, `cart-service` and `shop.v1.CartService` have one stem. */
 export function stemOf(name: string): string {
