@@ -9,6 +9,7 @@ import {
   type FieldPlace,
   type SecretFields,
 } from '@rehearsal/support';
+import { UNKNOWN_KEY } from '../messages/unknown-key';
 import { bytesIn } from './encoded-fields';
 import type { KnownSecrets } from './known-secrets';
 import { mapSecrets, type LeafMapper } from './map-secrets';
@@ -45,6 +46,14 @@ export class SecretLearner {
 
   value(value: unknown, place = TOP): void {
     mapSecrets(value, place, this.#mapper);
+  }
+
+  /** In a message that breaks its contract, the bytes that could not be read may be those of a secret field. */
+  unknownBytesIn(value: unknown): void {
+    const other = (leaf: unknown, { name }: FieldPlace): void => {
+      if (name === UNKNOWN_KEY && Buffer.isBuffer(leaf)) this.#bytes(leaf, true);
+    };
+    mapSecrets(value, TOP, { fields: this.fields, secret: other, other });
   }
 
   text(text: string, field = '', isNumber = false): void {

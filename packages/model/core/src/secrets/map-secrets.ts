@@ -28,6 +28,8 @@ export function isSecretLeaf(leaf: unknown, { secrecy, name, parent }: FieldPlac
   if (secrecy === undefined || leaf === undefined || leaf === null || leaf === '') return false;
   if (Buffer.isBuffer(leaf)) return leaf.length > 0;
   if (secrecy === 'named') return true;
+  // Protobuf gives it to each number that was not sent.
+  if (leaf === 0) return false;
   if (typeof leaf !== 'string' && typeof leaf !== 'number') return typeof leaf !== 'boolean';
   const text = String(leaf);
   if (secrecy === 'maybe') return looksSecret(text, name);

@@ -17,11 +17,12 @@ function sizeOf({ raw }: MessageRecord): number {
 
 function learnSecretsOf(message: Message, learner: SecretLearner): void {
   const { url, headers, trailers } = message;
-  const { body, headerItems = [], path, query, text } = message.peek();
+  const { body, headerItems = [], path, query, text, violations = [] } = message.peek();
   learner.value({ headers, trailers, path, query });
   for (const { name, value } of headerItems) learner.value({ [HEADER_ITEMS_FIELD]: { [name]: value } });
   if (body) learner.value({ body: { [body.name]: body.value } });
   else if (text !== undefined) learner.text(text);
+  if (body && violations.length > 0) learner.unknownBytesIn(body.value);
   if (url !== undefined) learner.text(url);
 }
 
