@@ -2,8 +2,9 @@ import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } fr
 import path from 'node:path';
 import fc from 'fast-check';
 import ts from 'typescript';
-import { RSClient, RSMock } from 'choreo-rehearsal';
+import { loadContract, RSClient, RSMock, type Operation } from 'choreo-rehearsal';
 import { echoWsdl } from '../../support/small-wsdl';
+import { VALUE_FIXTURES } from '../grpc/message-bytes';
 import { randomSchemas } from '../xsd/random-schema';
 import { useSchemas } from '../xsd/schema-rig';
 import {
@@ -95,6 +96,19 @@ async function writeRestValues(): Promise<void> {
   writeValues('rest', 'OrdersAPI', values);
 }
 
+async function writeGrpcValues(): Promise<void> {
+  const [kinds, old] = await Promise.all(
+    ['kinds', 'proto2'].map((name) => loadContract(`${VALUE_FIXTURES}/${name}.proto`)),
+  );
+  const valuesOf = (operation: Operation): [string, unknown][] =>
+    fc.sample(operation.arbitrary('request'), { seed: 1, numRuns: 5 }).flatMap((value) => [
+      [`['${operation.name}']['request']`, value],
+      [`['${operation.name}']['received']`, value],
+    ]);
+  writeValues('grpc', 'Kinds', kinds.operations.flatMap(valuesOf));
+  writeValues('proto2', 'Old', old.operations.flatMap(valuesOf));
+}
+
 function errorsIn(pattern: RegExp): string {
   const files = readdirSync(folder).filter((name) => pattern.test(name));
   expect(files).not.toEqual([]);
@@ -119,9 +133,12 @@ beforeAll(async () => {
     writeTypes('rest', ORDERS_API),
     writeTypes('events', 'docs/samples/bank.asyncapi.yaml'),
     writeTypes('cloud', 'test/features/brokers/fixtures/notations.asyncapi.yaml'),
+    writeTypes('grpc', `${VALUE_FIXTURES}/kinds.proto`),
+    writeTypes('proto2', `${VALUE_FIXTURES}/proto2.proto`),
     writeTypes('odd', path.join(folder, 'odd.wsdl')),
   ]);
   await writeRestValues();
+  await writeGrpcValues();
   for (const seed of SEEDS) await writeRandomSchema(seed);
 
   const { config } = ts.readConfigFile(path.join(ROOT, 'tsconfig.json'), (file) => ts.sys.readFile(file)) as {
@@ -139,7 +156,7 @@ beforeAll(async () => {
 
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
-test.each(['soap', 'rest', 'events', 'odd'])(
+test.each(['soap', 'rest', 'events', 'grpc', 'odd'])(
   'with the %s types, right uses compile and wrong ones do not',
   (name) => {
     expect(errorsIn(new RegExp(`^${name}(-usage)?\\.ts$`))).toBe('');

@@ -5,7 +5,20 @@ import { fixtureMethods, read, VALUE_FIXTURES, written } from './message-bytes';
 
 const KINDS = `${VALUE_FIXTURES}/kinds.proto`;
 const ORDER = 'type.googleapis.com/kinds.Order';
-const NAMES = ['Scalar', 'List', 'Map', 'Place', 'Know', 'Grow', 'Time', 'Wrap', 'Json', 'Pack', 'Old', 'Modern'];
+const NAMES = [
+  'Scalar',
+  'List',
+  'Map',
+  'Place',
+  'Know',
+  'Grow',
+  'Time',
+  'Wrap',
+  'Json',
+  'Pack',
+  'Old',
+  'Modern',
+];
 let methods: Record<string, Operation>;
 
 beforeAll(async () => {
@@ -17,24 +30,37 @@ describe('generated values', () => {
     const operation = methods[name];
     for (const direction of ['request', 'response'] as const) {
       const samples = [1, 2, 3].map((seed) => operation.sample(direction, { seed }));
-      for (const value of [...samples, ...fc.sample(operation.arbitrary(direction), { seed: 1, numRuns: 25 })])
-        expect(read(operation, written(operation, value, direction), direction)).toEqual({ value, violations: [] });
+      for (const value of [
+        ...samples,
+        ...fc.sample(operation.arbitrary(direction), { seed: 1, numRuns: 25 }),
+      ])
+        expect(read(operation, written(operation, value, direction), direction)).toEqual({
+          value,
+          violations: [],
+        });
     }
   });
 
   test('a sample has no default, so each of its fields is on the wire', () => {
     for (let seed = 1; seed <= 10; seed++) {
-      const values = ['Scalar', 'Place'].flatMap((name) => Object.values(methods[name].sample('request', { seed }) as object));
+      const values = ['Scalar', 'Place'].flatMap((name) =>
+        Object.values(methods[name].sample('request', { seed }) as object),
+      );
 
       expect(values.filter((value) => !value || value === 'STATE_UNSPECIFIED')).toEqual([]);
     }
   });
 
   test('arbitraries reach the bounds of 64 bits, and each member of a oneof', () => {
-    const drawn = (name: string) => fc.sample(methods[name].arbitrary('request'), { seed: 1, numRuns: 200 }) as Record<string, unknown>[];
-    const payments = drawn('Place').map((order) => ['voucher', 'barter', 'on_account'].filter((key) => key in order).join());
+    const drawn = (name: string) =>
+      fc.sample(methods[name].arbitrary('request'), { seed: 1, numRuns: 200 }) as Record<string, unknown>[];
+    const payments = drawn('Place').map((order) =>
+      ['voucher', 'barter', 'on_account'].filter((key) => key in order).join(),
+    );
 
-    expect(drawn('Scalar').flatMap(Object.values)).toEqual(expect.arrayContaining(['-9223372036854775808', '18446744073709551615', NaN]));
+    expect(drawn('Scalar').flatMap(Object.values)).toEqual(
+      expect.arrayContaining(['-9223372036854775808', '18446744073709551615', NaN]),
+    );
     expect(new Set(payments)).toEqual(new Set(['', 'voucher', 'barter', 'on_account']));
   });
 });
@@ -44,9 +70,16 @@ test('a partial reply gets its required fields, whichever names it uses', async 
   await using mock = await new GrpcMock('post', proto).start();
   mock.returnFor('Send', new MockResponse().replyWithPartial({ parcelId: 7, stop: [{}] }));
 
-  const { value } = await new GrpcClient(proto, { endpoint: mock.url }).request('Send', methods.Old.sample('request'));
+  const { value } = await new GrpcClient(proto, { endpoint: mock.url }).request(
+    'Send',
+    methods.Old.sample('request'),
+  );
 
-  expect(value).toMatchObject({ parcel_id: 7, to: { postal_code: expect.any(String) }, stop: [{ city: expect.any(String) }] });
+  expect(value).toMatchObject({
+    parcel_id: 7,
+    to: { postal_code: expect.any(String) },
+    stop: [{ city: expect.any(String) }],
+  });
   expect(value).not.toHaveProperty('weight');
 });
 
@@ -58,7 +91,12 @@ describe('a pattern', () => {
     mock = await new GrpcMock('kinds', KINDS, { fallback: 'sample' }).start();
     const client = new GrpcClient(KINDS, { endpoint: mock.url });
     await client.request('Place', { state: 9, '#unknown': Buffer.from([0x78, 1]) });
-    await client.request('Know', { at, a_float: 0.1, an_int64: 2n ** 60n, extra: { '@type': ORDER, state: 'OPEN' } });
+    await client.request('Know', {
+      at,
+      a_float: 0.1,
+      an_int64: 2n ** 60n,
+      extra: { '@type': ORDER, state: 'OPEN' },
+    });
     await client.request('Map', { by_int32: { 5: { sku: 'TEA' } } });
   });
   afterAll(() => mock.stop());

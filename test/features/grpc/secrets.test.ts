@@ -10,7 +10,10 @@ const PASSWORD = 'Zq81 kTr0/pLmä';
 const TOKEN = 'aB3dE5gH7jK9';
 const stub = () => new MockResponse();
 
-async function serving(options?: MockOptions, proto = LOGIN): Promise<{ mock: GrpcMock; client: GrpcClient }> {
+async function serving(
+  options?: MockOptions,
+  proto = LOGIN,
+): Promise<{ mock: GrpcMock; client: GrpcClient }> {
   const mock = await new GrpcMock('login', proto, options).start();
   afterTest(() => mock.stop());
   return { mock, client: new GrpcClient(proto, { endpoint: mock.url }) };
@@ -53,7 +56,10 @@ describe.each([undefined, 'gzip'] as const)('with compression %s', (compress) =>
 
   test('a frame keeps no secret, nor one that another message has named', async () => {
     const { mock, client } = await serving();
-    mock.returnFor('Renew', stub().replyWithStream({ token: TOKEN }, { greeting: `it was ${PASSWORD}` }, { greeting: 'bye' }));
+    mock.returnFor(
+      'Renew',
+      stub().replyWithStream({ token: TOKEN }, { greeting: `it was ${PASSWORD}` }, { greeting: 'bye' }),
+    );
 
     await collected(client.with({ compress }).stream('Renew', [{ password: PASSWORD }, { remark: TOKEN }]));
 
@@ -85,7 +91,10 @@ test('metadata keeps no secret, also in base64', async () => {
 test('a status keeps no secret, in its trailers or in its error', async () => {
   const { mock, client } = await serving();
   const detail = { '@type': 'login.Attempt', password: 'q9Z', remark: PASSWORD };
-  mock.returnFor('SignIn', stub().replyWithFault({ code: 'PERMISSION_DENIED', reason: `${PASSWORD} is wrong`, detail }));
+  mock.returnFor(
+    'SignIn',
+    stub().replyWithFault({ code: 'PERMISSION_DENIED', reason: `${PASSWORD} is wrong`, detail }),
+  );
 
   const error = await client.request('SignIn', { password: PASSWORD }).catch((thrown: unknown) => thrown);
 
@@ -130,14 +139,25 @@ test.each([
 test('replay from a file serves stand-ins of the right types', async () => {
   const { mock, client } = await serving();
   const packed = { '@type': 'login.Attempt', user: 'ana', pin: 4821 };
-  const session = { token: TOKEN, private_key: Buffer.from([1, 2]), otp: 123987, extra: packed, credentials: packed, greeting: 'hello' };
+  const session = {
+    token: TOKEN,
+    private_key: Buffer.from([1, 2]),
+    otp: 123987,
+    extra: packed,
+    credentials: packed,
+    greeting: 'hello',
+  };
   mock.returnFor('SignIn', stub().replyWith(session));
   await client.request('SignIn', { password: PASSWORD });
 
   const double = await serving({ fallback: { replay: (await saved(client.trace)).loaded } });
   const { value } = await double.client.request('SignIn', { password: 'another' });
 
-  expect(value).toMatchObject({ greeting: 'hello', extra: { user: 'ana' }, credentials: { '@type': expect.stringContaining('/') } });
+  expect(value).toMatchObject({
+    greeting: 'hello',
+    extra: { user: 'ana' },
+    credentials: { '@type': expect.stringContaining('/') },
+  });
   expect(value.token).not.toMatch(/^$|redacted|aB3dE5gH7jK9/);
   expect([value.private_key.length, value.otp, value.extra.pin]).not.toContain(0);
   expect(double.client.trace).toBeValid();
@@ -159,7 +179,14 @@ test('a file gives back the values and the bytes of messages that have no secret
 
   const { loaded } = await saved(client.trace);
 
-  expect(loaded.messages.map(({ body }) => body?.value)).toMatchObject([scalars, scalars, { $binary: 'a' }, null, 0, 'text']);
+  expect(loaded.messages.map(({ body }) => body?.value)).toMatchObject([
+    scalars,
+    scalars,
+    { $binary: 'a' },
+    null,
+    0,
+    'text',
+  ]);
   expect(contents(loaded)).toEqual(contents(client.trace));
   expect(contents((await saved(loaded)).loaded)).toEqual(contents(client.trace));
 });

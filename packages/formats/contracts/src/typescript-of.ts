@@ -1,5 +1,5 @@
 import type { Contract, Operation, TypeSources } from '@rehearsal/contract';
-import { docComment, propertyKey, TypeWriter, unionOf } from '@rehearsal/shapes';
+import { docComment, propertyKey, quoted, TypeWriter, unionOf } from '@rehearsal/shapes';
 import { formatNamed } from './formats';
 
 function entryOf(writer: TypeWriter, contract: Contract, operation: Operation): string {
@@ -9,6 +9,11 @@ function entryOf(writer: TypeWriter, contract: Contract, operation: Operation): 
     (member) => `    ${member}: ${unionOf(all.flatMap((members) => members[member]))};\n`,
   );
   return `${docComment(operation.documentation, '  ')}  ${propertyKey(operation.name)}: {\n${lines.join('')}  };\n`;
+}
+
+function otherNamesOf({ name, names, route }: Operation, owner: string): string {
+  const others = names.filter((other) => other !== name && other !== route);
+  return others.map((other) => `  ${propertyKey(other)}: ${owner}[${quoted(name)}];\n`).join('');
 }
 
 /**
@@ -21,7 +26,9 @@ export function typeScriptOf(
 ): { name: string; source: string } {
   const writer = new TypeWriter();
   const name = writer.claimName(wantedName);
-  const entries = contract.operations.map((operation) => entryOf(writer, contract, operation));
+  const entries = contract.operations.map(
+    (operation) => entryOf(writer, contract, operation) + otherNamesOf(operation, name),
+  );
   const declarations = [`export interface ${name} {\n${entries.join('')}}\n`, ...writer.declarations()];
   const header = '// Written by `rehearsal types`. Run it again instead of editing this file.\n';
   const imports = writer.usesItem ? ["import type { Item } from 'choreo-rehearsal';\n"] : [];

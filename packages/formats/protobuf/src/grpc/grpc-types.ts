@@ -1,6 +1,13 @@
 import type { Direction, Operation, TypeSources } from '@rehearsal/contract';
 import { unionOf, type Shape, type TypeView, type TypeWriter } from '@rehearsal/shapes';
+import { groupOf, requiredField } from '../values/message-shape';
 import { FAILURE_CODES } from './statuses';
+
+const FAILURES: Shape = {
+  kind: 'object',
+  description: 'The statuses with which any call may fail.',
+  content: groupOf(FAILURE_CODES.map((code) => requiredField(code, { kind: 'any' }))),
+};
 
 /** On a side that streams, a type is that of one frame. */
 export function grpcTypes({ name, codecs }: Operation, writer: TypeWriter): TypeSources {
@@ -13,6 +20,6 @@ export function grpcTypes({ name, codecs }: Operation, writer: TypeWriter): Type
     received: typeOf('request', 'decoded'),
     response: typeOf('response', 'decoded'),
     reply: typeOf('response', 'input'),
-    faults: [`Record<${FAILURE_CODES.map((code) => `'${code}'`).join(' | ')}, unknown>`],
+    faults: writer.typeOf(FAILURES, 'decoded', 'Failures'),
   };
 }
