@@ -19,7 +19,7 @@ const KIND: ClientKind = {
   className: 'GrpcClient',
   protocol: 'grpc',
   takesEvents: false,
-  needsHttp2: true,
+  isGrpc: true,
   checkOptions: checkGrpcOptions,
 };
 

@@ -52,7 +52,7 @@ export interface ClientKind {
   readonly protocol: Protocol;
   /** Whether a reply may be an event stream. */
   readonly takesEvents: boolean;
-  readonly needsHttp2?: boolean;
+  readonly isGrpc?: boolean;
   /** Refuses the options that mean nothing to it. */
   readonly checkOptions?: (options: ClientOptions) => void;
 }
@@ -82,7 +82,7 @@ export class Session {
     this.limits = resolveLimits(options.limits);
     this.#sourceUrl = typeof source === 'string' ? URL.parse(source) : null;
     this.#streams = new EventStreams(this.trace, this.limits);
-    this.connection = { tls: options.tls, http2: kind.needsHttp2 ?? options.http2 };
+    this.connection = { tls: options.tls, http2: kind.isGrpc ?? options.http2 };
     const http = (this.#http = new HttpClient(this.connection));
     const { trace, limits } = this;
     this.#home = { trace, limits, http, isTraceShared: options.trace !== undefined, streams: new Set() };
@@ -235,7 +235,7 @@ export class Session {
       importMap,
       importPaths,
     };
-    const contract = checkProtocol(await openContract(this.source ?? '', options), this.kind.protocol);
+    const contract = checkProtocol(await openContract(this.source ?? '', options, this.kind.isGrpc), this.kind.protocol);
     this.#contract ??= contract;
     this.introduce(this.options);
     return this.#contract;

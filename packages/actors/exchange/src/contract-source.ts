@@ -1,7 +1,7 @@
 import type { Contract, ContractOptions, Operation } from '@rehearsal/contract';
 import { isHttpUrl, isLoopback, parseHttpUrl, printableUrl } from '@rehearsal/http';
 import { formatValue, UsageError } from '@rehearsal/support';
-import { loadContract } from './load-contract';
+import { isServerAddress, loadContract, loadReflectedContract } from './load-contract';
 
 /** A contract's file path or URL, or what `loadContract` gave. */
 export type ContractSource = string | Contract;
@@ -16,8 +16,10 @@ export function checkContractSource(owner: string, source: ContractSource): Cont
   throw new UsageError(`${owner} needs a contract: its path, its URL or a loaded one, not ${given}.`);
 }
 
-export async function openContract(source: ContractSource, options: ContractOptions): Promise<Contract> {
-  return typeof source === 'string' ? await loadContract(source, options) : source;
+/** @param isForGrpc Then a server's address is asked for its reflection at once, and for no document. */
+export async function openContract(source: ContractSource, options: ContractOptions, isForGrpc = false): Promise<Contract> {
+  if (typeof source !== 'string') return source;
+  return await (isForGrpc && isServerAddress(source) ? loadReflectedContract : loadContract)(source, options);
 }
 
 /** By convention a WSDL is published at its endpoint, with `?wsdl` added. */
@@ -37,6 +39,8 @@ export function resolveEndpoint(
   if (!isHttpUrl(address) || !URL.canParse(address)) {
     const conventional = endpointOfWsdlUrl(contract.source);
     if (conventional) return conventional;
+    // The server that described itself.
+    if (operation?.wire.framed && isServerAddress(contract.source)) return new URL('/', contract.source);
     const subject = operation === undefined ? 'its service' : operation.name;
     throw new UsageError(
       `${printableUrl(contract.source)} gives no address for ${subject}. Pass one as endpoint.`,

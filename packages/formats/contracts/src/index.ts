@@ -15,3 +15,4 @@ export { readContract } from './read-contract';
 export { readPublishedContract } from './read-published-contract';
 export { servicesOf } from './services-of';
 export { typeScriptOf } from './typescript-of';
+export { askContract, NoReflection } from '@rehearsal/protobuf';
