@@ -193,7 +193,7 @@ test('requests that offer h2c are still shared out one by one', async () => {
   agent.destroy();
 });
 
-test('each HTTP/2 connection goes to one node', async () => {
+test('the requests of one HTTP/2 connection go round the nodes', async () => {
   const url = await balance((number) =>
     http2.createServer((_request, response) => response.end(String(number))),
   );
@@ -205,5 +205,5 @@ test('each HTTP/2 connection goes to one node', async () => {
     session.close();
   }
 
-  expect(answers).toEqual(['11', '22']);
+  expect(answers).toEqual(['12', '12']);
 });

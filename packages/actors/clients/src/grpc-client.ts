@@ -1,11 +1,11 @@
 import type { ContractTypes, FormatOptions, Untyped } from '@rehearsal/contract';
 import { citing, Service, type Item } from '@rehearsal/core';
 import { checkContractSource, type ContractSource } from '@rehearsal/exchange';
-import { DEFAULT_TIMEOUT, grpcStatusOf, isGrpc } from '@rehearsal/http';
+import { DEFAULT_TIMEOUT, grpcStatusOf, isGrpc, type GivenHeaders } from '@rehearsal/http';
 import { GrpcError, type StatusValue } from '@rehearsal/protobuf';
 import { copyValue, ProtocolError, UsageError } from '@rehearsal/support';
 import { Client } from './client';
-import type { ClientOptions } from './client-options';
+import type { CallOptions, ClientOptions } from './client-options';
 import { foreignReply } from './foreign-reply';
 import { DeadlinePassed, unreadable } from './framed/call-errors';
 import { checkGrpcOptions, refuseGrpcAddress } from './framed/check-options';
@@ -23,8 +23,15 @@ const KIND: ClientKind = {
   checkOptions: checkGrpcOptions,
 };
 
-/** `headers` are the metadata, and `timeout` is the deadline. */
-export type GrpcClientOptions = Omit<ClientOptions, keyof FormatOptions | 'port' | 'cookies' | 'http2'>;
+type NotForGrpc = keyof FormatOptions | 'port' | 'cookies' | 'http2' | 'headers';
+
+interface Metadata {
+  /** The metadata. Under a name that ends in `-bin`, give bytes, or their base64. */
+  readonly headers?: GivenHeaders | undefined;
+}
+
+/** `timeout` is the call's deadline, of which the server is told. */
+export type GrpcClientOptions = Omit<ClientOptions, NotForGrpc> & Metadata;
 
 /** One message, or for a method that takes a stream, any number. */
 export type GrpcInput<Request> = Request | Item | Iterable<Request | Item> | AsyncIterable<Request | Item>;
@@ -52,7 +59,13 @@ export class GrpcClient<Types extends ContractTypes<Types> = Untyped> extends Cl
     const isService = contract instanceof Service;
     const source = checkContractSource('GrpcClient', isService ? (contract.contract ?? '') : contract);
     refuseGrpcAddress("A server's address", source);
-    super(KIND, source, isService ? fromService(contract, options) : options);
+    // Checking them turns the metadata's bytes into text.
+    const given = options as ClientOptions;
+    super(KIND, source, isService ? fromService(contract, given) : given);
+  }
+
+  override with(options: Omit<CallOptions, NotForGrpc> & Metadata): this {
+    return super.with(options as CallOptions);
   }
 
   /**

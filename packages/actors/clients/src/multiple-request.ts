@@ -1,5 +1,8 @@
 import { formatOptionsOf } from '@rehearsal/contract';
+import { GrpcFraming } from '@rehearsal/frames';
+import type { WireRequest } from '@rehearsal/http';
 import { inputsOf, sendRequests, type LoadResult, type RequestLoadOptions } from '@rehearsal/load';
+import { UsageError } from '@rehearsal/support';
 import type { CallOptions } from './client-options';
 import type { PreparedCall } from './prepared-call';
 import type { Session } from './session';
@@ -10,6 +13,15 @@ interface Caller {
   readonly options: CallOptions;
   /** Checks and encodes one call of the operation. */
   readonly prepare: (args: readonly unknown[]) => PreparedCall;
+}
+
+/** A request that streams sends its frames at once, and ends. */
+function wholeRequest({ request, frames }: PreparedCall): WireRequest {
+  if (frames === undefined) return request;
+  if (Symbol.asyncIterator in frames)
+    throw new UsageError('multipleRequest sends its input many times, so give one message or an array, and no other iterable.');
+  const framing = new GrpcFraming(request.headers, Infinity);
+  return { ...request, body: Buffer.concat(frames.map((payload) => framing.write({ payload, isBinary: true }))) };
 }
 
 /** Encodes each input once, here, so that the generator's thread needs no contract. */
@@ -27,7 +39,7 @@ export function multipleRequest(
   return sendRequests(
     {
       endpoint,
-      requests: calls.map(({ request }) => request),
+      requests: calls.map(wholeRequest),
       replyCheck: operation?.wire.replyCheck,
       connection: session.connection,
       entry: { trace: session.trace, role: options.to },

@@ -1,6 +1,6 @@
 import type { ReplyCheck } from '@rehearsal/contract';
 import { Redactor } from '@rehearsal/core';
-import { targetAt, type ConnectionOptions, type WireRequest } from '@rehearsal/http';
+import { grpcTimeoutHeader, isGrpc, targetAt, type ConnectionOptions, type WireRequest } from '@rehearsal/http';
 import { checkChoice, checkCount, checkOptionNames, replaceFile, UsageError } from '@rehearsal/support';
 import { doorFor, untilListening } from './before-load';
 import type { RequestWork } from './generator/load-job';
@@ -47,6 +47,13 @@ export function inputsOf(input: unknown, options: RequestLoadOptions): readonly 
   throw new UsageError('With cycle, the input of multipleRequest must be a list of one or more inputs.');
 }
 
+function checkForGrpc({ okStatuses, engine, k6 }: RequestLoadOptions): void {
+  if (okStatuses !== undefined)
+    throw new UsageError("okStatuses are HTTP's. A gRPC call is a success if its status is OK.");
+  if (engine === 'k6' || k6?.saveScript !== undefined)
+    throw new UsageError("The k6 script is for HTTP, and cannot send gRPC. Leave out engine and k6 to use the built-in generator.");
+}
+
 /** @internal */
 export async function sendRequests(
   target: LoadTarget,
@@ -58,13 +65,16 @@ export async function sendRequests(
   checkOptionNames('k6', options.k6 ?? {}, ['command', 'saveScript']);
   const { command = 'k6', saveScript } = options.k6 ?? {};
   const { endpoint, replyCheck, connection, entry } = target;
+  const isRpc = target.requests.some(({ headers }) => isGrpc(headers));
+  if (isRpc) checkForGrpc(options);
+  const deadline = isRpc && plan.timeout !== Infinity && { 'grpc-timeout': grpcTimeoutHeader(plan.timeout) };
   const work: RequestWork = {
     kind: 'requests',
     origin: doorFor(entry, endpoint.origin),
     requests: target.requests.map(({ method, url, headers, body }) => ({
       method,
       path: targetAt(endpoint, url),
-      headers,
+      headers: { ...deadline, ...headers },
       // Copied, or the whole pool that a small Buffer is cut from would be sent to the worker.
       body: new Uint8Array(body),
     })),

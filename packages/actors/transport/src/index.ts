@@ -37,3 +37,4 @@ export { HttpServer, type Refusal } from './server/http-server';
 export { checkPort, LISTEN_OPTION_NAMES, Listener, type ListenOptions } from './server/listener';
 export type { Line, UpstreamCall, UpstreamListener } from './upstream/line';
 export { Upstream, type Destination } from './upstream/upstream';
+export { Http2Line } from './upstream/http2-line';

@@ -20,7 +20,7 @@ export {
 } from './http-caller';
 export { parseMediaType, quote } from './media-type';
 export { readMultipart, writeMultipart } from './multipart';
-export { authHeaders, checkHeaders, urlAuth, type Auth } from './request-headers';
+export { authHeaders, checkHeaders, urlAuth, type Auth, type GivenHeaders } from './request-headers';
 export { checkClientTls, checkServerTls, type ClientTls, type ServerTls } from './tls';
 export {
   hostInUrl,

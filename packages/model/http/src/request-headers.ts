@@ -1,13 +1,22 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { unescape } from 'node:querystring';
+import { types } from 'node:util';
 import type { Headers } from '@rehearsal/core';
 import { UsageError } from '@rehearsal/support';
 
 /** HTTP basic or bearer authentication. */
 export type Auth = { readonly username: string; readonly password: string } | { readonly bearer: string };
 
+/** Headers as a user gives them. Bytes are for gRPC's binary metadata, whose names end in `-bin`. */
+export type GivenHeaders = Readonly<Record<string, string | Uint8Array | (string | Uint8Array)[] | undefined>>;
+
+function textOf(name: string, value: unknown): string {
+  if (!types.isUint8Array(value) || !/-bin$/i.test(name)) return String(value);
+  return Buffer.from(value).toString('base64').replace(/=+$/, '');
+}
+
 /** Lower-cases the names, and refuses text that would break out of its header. */
-export function checkHeaders(headers: Headers): Record<string, string | string[]> {
+export function checkHeaders(headers: GivenHeaders): Record<string, string | string[]> {
   if (Symbol.iterator in Object(headers)) {
     throw new UsageError(
       'headers must be a plain object. For a Headers or a Map, give Object.fromEntries(headers).',
@@ -16,7 +25,7 @@ export function checkHeaders(headers: Headers): Record<string, string | string[]
   const checked: Record<string, string | string[]> = {};
   for (const [name, value] of Object.entries(headers)) {
     if (value === undefined) continue;
-    const text = Array.isArray(value) ? value.map(String) : String(value);
+    const text = Array.isArray(value) ? value.map((one) => textOf(name, one)) : textOf(name, value);
     try {
       validateHeaderName(name);
       validateHeaderValue(name, String(text));

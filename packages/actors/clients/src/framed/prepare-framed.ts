@@ -72,7 +72,7 @@ export function prepareFramed(
     ? operation.wire.writeRequest({}, { validate: false })
     : operation.wire.writeRequest(operation.codecs.request.fromArguments(args), { validate });
   const endpoint = session.endpoint(contract, operation, options);
-  const headers = Object.assign({}, session.credentialsFor(endpoint), options.headers, written.headers);
+  const headers = Object.assign({}, session.credentialsFor(endpoint), written.headers, options.headers);
   let body = frames ? NO_BODY : written.body;
   if (compress) {
     Object.assign(headers, { 'grpc-encoding': compress });

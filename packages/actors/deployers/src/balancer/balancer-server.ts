@@ -3,18 +3,20 @@ import net, { type Socket } from 'node:net';
 import { isWebSocket } from '@rehearsal/frames';
 import { MAX_HEADER_BYTES } from '@rehearsal/http';
 import { headText, opensHttp2, peekOpening, withoutHeaders } from '@rehearsal/transport';
+import { http2Balancer } from './http2-balancer';
 import type { NodePool } from './node-pool';
 import { relay } from './relay';
 import { tunnel } from './tunnel';
 
 /**
- * Gives each HTTP/1.1 request to the least busy node, and so each WebSocket and each HTTP/2 connection. A stream does
+ * Gives each request to the least busy node, in both versions of HTTP, and so each WebSocket. A stream does
  * not make its node busy, since one that is idle would keep all requests from it.
  */
 export function balancerServer(pool: NodePool): net.Server {
-  const handOver = (socket: Socket, version: 'http/1.1' | 'h2'): void => {
+  const serveHttp2 = http2Balancer(pool);
+  const handOver = (socket: Socket): void => {
     const node = pool.pick();
-    if (node) tunnel(socket, node.origin, version);
+    if (node) tunnel(socket, node.origin);
     else socket.destroy();
   };
 
@@ -43,10 +45,10 @@ export function balancerServer(pool: NodePool): net.Server {
     const kept = isWebSocket(headers) ? rawHeaders : withoutHeaders(rawHeaders, 'upgrade');
     const head = Buffer.from(headText(`${method} ${url} HTTP/${httpVersion}`, kept), 'latin1');
     socket.pause().unshift(Buffer.concat([head, rest]));
-    if (isWebSocket(headers)) handOver(socket, 'http/1.1');
+    if (isWebSocket(headers)) handOver(socket);
     else serve(socket);
   });
   return net.createServer({ allowHalfOpen: true, noDelay: true }, (socket) =>
-    peekOpening(socket, (opening) => (opensHttp2(opening) ? handOver(socket, 'h2') : serve(socket))),
+    peekOpening(socket, (opening) => (opensHttp2(opening) ? serveHttp2(socket) : serve(socket))),
   );
 }

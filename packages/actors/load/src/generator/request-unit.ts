@@ -30,9 +30,9 @@ class JudgedReply implements ReplyListener {
     if (this.work.replyCheck) this.#chunks.push(chunk);
   }
 
-  onEnd(): void {
+  onEnd(trailers?: Headers): void {
     const body = this.#chunks.length > 1 ? Buffer.concat(this.#chunks) : (this.#chunks[0] ?? NO_BODY);
-    this.done(this.judge({ status: this.#status, headers: this.#headers, body }));
+    this.done(this.judge({ status: this.#status, headers: this.#headers, body, trailers }));
   }
 
   onError(error: unknown): void {
