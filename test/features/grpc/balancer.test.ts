@@ -1,10 +1,22 @@
 import { once } from 'node:events';
 import * as grpc from '@grpc/grpc-js';
 import { GrpcClient, LocalDeployer } from 'choreo-rehearsal';
-import { afterTest, CATALOGUE, deferred, grpcJsServer, SERVICE, type Handlers, type Price } from './client-peers';
+import {
+  afterTest,
+  CATALOGUE,
+  deferred,
+  grpcJsServer,
+  SERVICE,
+  type Handlers,
+  type Price,
+} from './client-peers';
 
 interface Catalogue extends grpc.Client {
-  GetProduct(id: object, metadata: grpc.Metadata, done: grpc.requestCallback<{ name: string }>): grpc.ClientUnaryCall;
+  GetProduct(
+    id: object,
+    metadata: grpc.Metadata,
+    done: grpc.requestCallback<{ name: string }>,
+  ): grpc.ClientUnaryCall;
   Watch(id: object): grpc.ClientReadableStream<Price>;
   Haggle(): grpc.ClientDuplexStream<Price, Price>;
 }
@@ -25,12 +37,18 @@ async function balance(count: number, handlersOf: (number: number) => Partial<Ha
   const url = await deployer.scale('catalogue', count);
   const Stub = grpc.makeClientConstructor(SERVICE, 'Catalogue');
   const options = { 'grpc.enable_retries': 0, 'grpc.enable_http_proxy': 0 };
-  const stub = new Stub(new URL(url).host, grpc.credentials.createInsecure(), options) as unknown as Catalogue;
+  const stub = new Stub(
+    new URL(url).host,
+    grpc.credentials.createInsecure(),
+    options,
+  ) as unknown as Catalogue;
   afterTest(() => stub.close());
   afterTest(() => deployer.restore());
   const ask = (delay = 0): Promise<string | undefined> =>
     new Promise((resolve, reject) =>
-      stub.GetProduct({ id: delay }, new grpc.Metadata(), (error, product) => (error ? reject(error) : resolve(product?.name))),
+      stub.GetProduct({ id: delay }, new grpc.Metadata(), (error, product) =>
+        error ? reject(error) : resolve(product?.name),
+      ),
     );
   return { deployer, url, nodes, stub, ask };
 }
@@ -54,7 +72,9 @@ test('metadata, a status and its trailers pass as they are', async () => {
   }));
   const metadata = new grpc.Metadata();
   for (const byte of [1, 2]) metadata.add('key-bin', Buffer.from([byte, 255]));
-  const error = await new Promise<grpc.ServiceError | null>((resolve) => stub.GetProduct({}, metadata, resolve));
+  const error = await new Promise<grpc.ServiceError | null>((resolve) =>
+    stub.GetProduct({}, metadata, resolve),
+  );
 
   expect(error).toMatchObject({ code: grpc.status.NOT_FOUND, details: 'No thé.' });
   expect(error?.metadata.get('key-bin')).toEqual(metadata.get('key-bin'));
@@ -67,7 +87,9 @@ test('streams flow both ways, and a cancellation reaches the node', async () => 
   }));
   const haggle = stub.Haggle();
   const ended = once(haggle, 'status');
-  haggle.on('data', ({ cents }: Price) => (cents < 20 ? haggle.write({ cents }) : haggle.end())).write({ cents: 1 });
+  haggle
+    .on('data', ({ cents }: Price) => (cents < 20 ? haggle.write({ cents }) : haggle.end()))
+    .write({ cents: 1 });
   expect(await ended).toMatchObject([{ code: grpc.status.OK }]);
 
   const watch = stub.Watch({}).on('error', () => undefined);
@@ -102,5 +124,7 @@ test('a node that dies, and then one that is dead, is UNAVAILABLE', async () => 
   nodes[1]?.forceShutdown();
 
   await expect(prices.next()).rejects.toMatchObject({ code: 'UNAVAILABLE' });
-  await expect(client.request('GetProduct')).rejects.toThrow(/UNAVAILABLE: The node .* refused the connection/);
+  await expect(client.request('GetProduct')).rejects.toThrow(
+    /UNAVAILABLE: The node .* refused the connection/,
+  );
 });

@@ -10,7 +10,10 @@ const GRPC = { 'content-type': 'application/grpc' };
 const { NGHTTP2_CANCEL, NGHTTP2_ENHANCE_YOUR_CALM, NGHTTP2_REFUSED_STREAM } = constants;
 
 async function clientOf(serve: Parameters<typeof rawServer>[0]): Promise<GrpcClient> {
-  return new GrpcClient(CATALOGUE, { endpoint: (await rawServer(serve)).url, limits: { maxBodyBytes: 2000 } });
+  return new GrpcClient(CATALOGUE, {
+    endpoint: (await rawServer(serve)).url,
+    limits: { maxBodyBytes: 2000 },
+  });
 }
 
 function bomb(stream: ServerHttp2Stream): void {
@@ -33,7 +36,12 @@ function endless(stream: ServerHttp2Stream): void {
 describe.each(['GetProduct', 'Haggle'])('%s', (method) => {
   test.each<[string, (stream: ServerHttp2Stream) => void, string, RegExp]>([
     ['a reset', (stream) => stream.close(NGHTTP2_CANCEL), 'ConnectionError', /RST_STREAM with CANCEL\b/],
-    ['too many calls', (stream) => stream.close(NGHTTP2_ENHANCE_YOUR_CALM), 'ConnectionError', /RESOURCE_EXHAUSTED/],
+    [
+      'too many calls',
+      (stream) => stream.close(NGHTTP2_ENHANCE_YOUR_CALM),
+      'ConnectionError',
+      /RESOURCE_EXHAUSTED/,
+    ],
     ['two refusals', (stream) => stream.close(NGHTTP2_REFUSED_STREAM), 'ConnectionError', /REFUSED_STREAM/],
     [
       'GOAWAY with an error',
@@ -42,17 +50,34 @@ describe.each(['GetProduct', 'Haggle'])('%s', (method) => {
       /broke the call off.*too_many_pings/,
     ],
     ['a lost connection', (stream) => stream.session?.destroy(), 'ConnectionError', /closed the connection/],
-    ['an error page', page, 'ProtocolError', /HTTP 502 \(text\/html\), which is not a gRPC reply[^]*Bad gateway/],
+    [
+      'an error page',
+      page,
+      'ProtocolError',
+      /HTTP 502 \(text\/html\), which is not a gRPC reply[^]*Bad gateway/,
+    ],
     ['no status', (stream) => answer(stream, Buffer.alloc(0), {}), 'ProtocolError', /no grpc-status/],
-    ['an unknown status', (stream) => answer(stream, Buffer.alloc(0), { 'grpc-status': 99 }), 'ProtocolError', /"99"/],
-    ['a cut message', (stream) => answer(stream, framed(8, 1).subarray(0, 6)), 'ProtocolError', /cut off|in the middle/],
+    [
+      'an unknown status',
+      (stream) => answer(stream, Buffer.alloc(0), { 'grpc-status': 99 }),
+      'ProtocolError',
+      /"99"/,
+    ],
+    [
+      'a cut message',
+      (stream) => answer(stream, framed(8, 1).subarray(0, 6)),
+      'ProtocolError',
+      /cut off|in the middle/,
+    ],
     ['a message of no type', (stream) => answer(stream, framed(255, 255)), 'ProtocolError', /cannot be read/],
     ['a message that is too large', endless, 'LimitError', /maxBodyBytes/],
     ['one that unpacks to too much', bomb, 'LimitError', /maxBodyBytes/],
   ])('meets %s', async (_what, serve, name, message) => {
     const client = await clientOf(serve);
 
-    expect(await gather(client.stream(method, {}))).toMatchObject([{ name, message: expect.stringMatching(message) }]);
+    expect(await gather(client.stream(method, {}))).toMatchObject([
+      { name, message: expect.stringMatching(message) },
+    ]);
     expect(client.trace.inFlight).toEqual([]);
   });
 
@@ -82,17 +107,28 @@ test('a break is thrown after the messages that came before it', async () => {
     stream.write(Buffer.concat([framed(8, 1), framed(8, 2)]), () => stream.close(NGHTTP2_CANCEL));
   });
 
-  expect(await gather(client.stream('Watch'))).toMatchObject([{ cents: 1 }, { cents: 2 }, { name: 'ConnectionError' }]);
+  expect(await gather(client.stream('Watch'))).toMatchObject([
+    { cents: 1 },
+    { cents: 2 },
+    { name: 'ConnectionError' },
+  ]);
 });
 
 test('a server of HTTP/1.1, and then none at all, are named as such', async () => {
   const server = http.createServer();
   afterTest(() => server.close());
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const client = new GrpcClient(CATALOGUE, { endpoint: `http://127.0.0.1:${(server.address() as AddressInfo).port}` });
+  const client = new GrpcClient(CATALOGUE, {
+    endpoint: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+  });
 
-  await expect(client.request('GetProduct')).rejects.toThrow('did not answer in HTTP/2, as a gRPC server does');
+  await expect(client.request('GetProduct')).rejects.toThrow(
+    'did not answer in HTTP/2, as a gRPC server does',
+  );
   await once(server.close(), 'close');
   await expect(client.request('Restock', [{}])).rejects.toThrow('nothing is listening there');
-  expect(client.trace.messages.filter(({ kind }) => kind === 'request')).toMatchObject([{ outcome: 'failed' }, { outcome: 'failed' }]);
+  expect(client.trace.messages.filter(({ kind }) => kind === 'request')).toMatchObject([
+    { outcome: 'failed' },
+    { outcome: 'failed' },
+  ]);
 });

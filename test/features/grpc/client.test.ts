@@ -1,8 +1,25 @@
 import { constants } from 'node:http2';
 import { PassThrough } from 'node:stream';
 import * as grpc from '@grpc/grpc-js';
-import { GrpcClient, GrpcError, GrpcMock, loadContract, ValidationError, type GrpcClientOptions } from 'choreo-rehearsal';
-import { afterTest, answer, CATALOGUE, deferred, framed, gather, grpcJsServer, rawServer, type Handlers } from './client-peers';
+import {
+  GrpcClient,
+  GrpcError,
+  GrpcMock,
+  loadContract,
+  ValidationError,
+  type GrpcClientOptions,
+} from 'choreo-rehearsal';
+import {
+  afterTest,
+  answer,
+  CATALOGUE,
+  deferred,
+  framed,
+  gather,
+  grpcJsServer,
+  rawServer,
+  type Handlers,
+} from './client-peers';
 
 async function clientOf(
   handlers: Partial<Handlers> = {},
@@ -156,12 +173,16 @@ describe('ending a call early', () => {
       yield await second();
     }
 
-    await expect(new GrpcClient(CATALOGUE, { endpoint: url }).request('Restock', products())).rejects.toThrow(problem);
+    await expect(new GrpcClient(CATALOGUE, { endpoint: url }).request('Restock', products())).rejects.toThrow(
+      problem,
+    );
     expect(await closed.promise).toEqual({ isComplete: false, code: constants.NGHTTP2_CANCEL });
   });
 
   test('a signal ends one call, and the others go on, on the same connection', async () => {
-    const { url, sessions } = await rawServer((stream, headers) => headers.hang ?? answer(stream, framed(8, 1)));
+    const { url, sessions } = await rawServer(
+      (stream, headers) => headers.hang ?? answer(stream, framed(8, 1)),
+    );
     const client = new GrpcClient(await loadContract(CATALOGUE), { endpoint: url });
     const stop = new AbortController();
     const doomed = client.with({ signal: stop.signal, headers: { hang: 'yes' } }).request('GetProduct');
@@ -169,21 +190,29 @@ describe('ending a call early', () => {
     stop.abort(new Error('Enough.'));
 
     await expect(doomed).rejects.toThrow('Enough.');
-    expect([(await other).value, (await client.request('GetProduct')).value]).toMatchObject([{ id: 1 }, { id: 1 }]);
+    expect([(await other).value, (await client.request('GetProduct')).value]).toMatchObject([
+      { id: 1 },
+      { id: 1 },
+    ]);
     expect(sessions).toHaveLength(1);
   });
 
-  test.each(['reset', 'close'] as const)('%s() hangs up on a stream, which is not in flight while it is idle', async (end) => {
-    const cancelled = deferred();
-    const client = await clientOf({ Watch: (call) => void call.on('cancelled', cancelled.resolve).write({ cents: 1 }) });
-    const prices = client.stream('Watch');
-    await prices.next();
-    expect(client.trace.inFlight).toEqual([]);
-    await client[end]();
+  test.each(['reset', 'close'] as const)(
+    '%s() hangs up on a stream, which is not in flight while it is idle',
+    async (end) => {
+      const cancelled = deferred();
+      const client = await clientOf({
+        Watch: (call) => void call.on('cancelled', cancelled.resolve).write({ cents: 1 }),
+      });
+      const prices = client.stream('Watch');
+      await prices.next();
+      expect(client.trace.inFlight).toEqual([]);
+      await client[end]();
 
-    await expect(prices.next()).rejects.toThrow(new RegExp(`The client was ${end}`));
-    await cancelled.promise;
-  });
+      await expect(prices.next()).rejects.toThrow(new RegExp(`The client was ${end}`));
+      await cancelled.promise;
+    },
+  );
 });
 
 describe('back-pressure', () => {
@@ -202,9 +231,15 @@ describe('back-pressure', () => {
   });
 
   test('a reader that waits holds up its own stream alone, and then gets all of it', async () => {
-    const [count, price] = [300, Buffer.concat([Buffer.from([0, 0, 0, 0x27, 0x13, 0x12, 0x90, 0x4e]), Buffer.from(NAME)])];
+    const [count, price] = [
+      300,
+      Buffer.concat([Buffer.from([0, 0, 0, 0x27, 0x13, 0x12, 0x90, 0x4e]), Buffer.from(NAME)]),
+    ];
     const { url } = await rawServer((stream, headers) =>
-      answer(stream, headers[':path']?.endsWith('Watch') ? Buffer.concat(Array(count).fill(price)) : framed()),
+      answer(
+        stream,
+        headers[':path']?.endsWith('Watch') ? Buffer.concat(Array(count).fill(price)) : framed(),
+      ),
     );
     const client = new GrpcClient(CATALOGUE, { endpoint: url });
     const prices = client.stream('Watch');
@@ -262,7 +297,10 @@ describe('options', () => {
   });
 
   test('a deadline that the client notices first has the same code', async () => {
-    const client = new GrpcClient(CATALOGUE, { endpoint: (await rawServer(() => undefined)).url, timeout: 20 });
+    const client = new GrpcClient(CATALOGUE, {
+      endpoint: (await rawServer(() => undefined)).url,
+      timeout: 20,
+    });
     const expired = { code: 'DEADLINE_EXCEEDED', message: expect.stringContaining('within 20 ms') };
 
     await expect(client.request('GetProduct')).rejects.toMatchObject({ ...expired, name: 'GrpcError' });
@@ -274,7 +312,9 @@ describe('options', () => {
     const client = await clientOf();
 
     await expect(client.request('GetProduct', { id: 7, colour: 1 })).rejects.toBeInstanceOf(ValidationError);
-    expect((await client.with({ validate: false }).request('GetProduct', { id: 7, colour: 1 })).value).toMatchObject({ id: 7 });
+    expect(
+      (await client.with({ validate: false }).request('GetProduct', { id: 7, colour: 1 })).value,
+    ).toMatchObject({ id: 7 });
   });
 
   test.each([
@@ -298,7 +338,9 @@ test('a mock that shares the trace records each message once', async () => {
   const kindsIn = async (client: GrpcClient): Promise<string[]> => {
     for (const method of ['GetProduct', 'Watch']) await gather(client.stream(method, { id: 1 }));
     for (const method of ['Restock', 'Haggle']) await gather(client.stream(method, [{}, {}]));
-    return client.trace.messages.map(({ kind, operation, from }) => `${operation} ${kind} ${from === 'client'}`).sort();
+    return client.trace.messages
+      .map(({ kind, operation, from }) => `${operation} ${kind} ${from === 'client'}`)
+      .sort();
   };
 
   expect(await kindsIn(sharing)).toEqual(await kindsIn(apart));

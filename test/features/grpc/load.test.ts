@@ -14,7 +14,10 @@ test('a status other than OK is an error, counted by its name', async () => {
     },
   });
   const client = new GrpcClient(CATALOGUE, { endpoint: url, compress: 'gzip' });
-  const load = await client.multipleRequest('GetProduct', [{ id: 1 }, { id: 2 }], 100, { ...BRIEF, cycle: true });
+  const load = await client.multipleRequest('GetProduct', [{ id: 1 }, { id: 2 }], 100, {
+    ...BRIEF,
+    cycle: true,
+  });
   const failures = seen.filter(({ id }) => id === 2).length;
 
   expect(failures).toBeGreaterThan(0);
@@ -28,7 +31,12 @@ test('a call that streams sends its input, and lasts until its status', async ()
   const { url } = await grpcJsServer({
     Haggle: (call) => void call.on('data', (offer) => offers.push(offer)).on('end', () => call.end()),
   });
-  const load = await new GrpcClient(CATALOGUE, { endpoint: url }).multipleRequest('Haggle', { cents: 5 }, 100, BRIEF);
+  const load = await new GrpcClient(CATALOGUE, { endpoint: url }).multipleRequest(
+    'Haggle',
+    { cents: 5 },
+    100,
+    BRIEF,
+  );
 
   expect(load.failed).toBe(0);
   expect(offers).toEqual(Array.from({ length: load.succeeded }, () => ({ cents: 5 })));

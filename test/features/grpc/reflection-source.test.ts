@@ -16,7 +16,11 @@ const service = (name: string) => ({
   method: [{ name: 'GetProduct', inputType: '.ids.Id', outputType: '.ids.Id' }],
 });
 const FILES: Record<string, MessageInitShape<typeof FileDescriptorProtoSchema>> = {
-  'shop.proto': { package: 'shop', dependency: ['all.proto'], service: [service('Catalogue'), service('Archive')] },
+  'shop.proto': {
+    package: 'shop',
+    dependency: ['all.proto'],
+    service: [service('Catalogue'), service('Archive')],
+  },
   'all.proto': { dependency: ['ids.proto'], publicDependency: [0] },
   'ids.proto': { package: 'ids', messageType: [idOnly('Id')] },
 };
@@ -49,7 +53,9 @@ async function reflecting({ version = 'v1', token = '', more = [] as string[] } 
     ServerReflectionInfo(call: grpc.ServerDuplexStream<Question, object>) {
       if (token && call.metadata.get('authorization')[0] !== `Bearer ${token}`)
         return void call.emit('error', { code: grpc.status.UNAUTHENTICATED });
-      call.on('data', (question: Question) => call.write(answerTo(question, listed))).on('end', () => call.end());
+      call
+        .on('data', (question: Question) => call.write(answerTo(question, listed)))
+        .on('end', () => call.end());
     },
   });
   return url;
@@ -83,14 +89,18 @@ test('credentials and limits hold for reflection too', async () => {
 
   await expect(loadContract(url)).rejects.toThrow(/answered UNAUTHENTICATED.*Give credentials/);
   expect((await new GrpcClient(url, { auth }).contract()).name).toBe('shop');
-  await expect(loadContract(url, { auth, limits: { maxImports: 1 } })).rejects.toThrow('Raise limits.maxImports');
+  await expect(loadContract(url, { auth, limits: { maxImports: 1 } })).rejects.toThrow(
+    'Raise limits.maxImports',
+  );
 });
 
 test('a server without reflection is told apart from one that is not gRPC', async () => {
   const { url } = await grpcJsServer();
 
   await expect(loadContract(url)).rejects.toThrow('speaks gRPC, but has no reflection');
-  await expect(new GrpcClient(url).request('GetProduct')).rejects.toThrow('speaks gRPC, but has no reflection');
+  await expect(new GrpcClient(url).request('GetProduct')).rejects.toThrow(
+    'speaks gRPC, but has no reflection',
+  );
   expect(() => new GrpcClient(new URL(url).host)).toThrow(`write "${url}"`);
 });
 
@@ -105,5 +115,7 @@ test('a document at a bare address is still read, and its absence still named', 
   expect((await loadContract(url)).name).toBe('Notes');
   status = 404;
   await expect(loadContract(url)).rejects.toThrow('the server answered HTTP 404 instead of the contract');
-  await expect(new GrpcClient(url).contract()).rejects.toThrow('did not answer in HTTP/2, as a gRPC server does');
+  await expect(new GrpcClient(url).contract()).rejects.toThrow(
+    'did not answer in HTTP/2, as a gRPC server does',
+  );
 });

@@ -19,9 +19,14 @@ interface Caller {
 function wholeRequest({ request, frames }: PreparedCall): WireRequest {
   if (frames === undefined) return request;
   if (Symbol.asyncIterator in frames)
-    throw new UsageError('multipleRequest sends its input many times, so give one message or an array, and no other iterable.');
+    throw new UsageError(
+      'multipleRequest sends its input many times, so give one message or an array, and no other iterable.',
+    );
   const framing = new GrpcFraming(request.headers, Infinity);
-  return { ...request, body: Buffer.concat(frames.map((payload) => framing.write({ payload, isBinary: true }))) };
+  return {
+    ...request,
+    body: Buffer.concat(frames.map((payload) => framing.write({ payload, isBinary: true }))),
+  };
 }
 
 /** Encodes each input once, here, so that the generator's thread needs no contract. */

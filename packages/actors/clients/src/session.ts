@@ -235,7 +235,10 @@ export class Session {
       importMap,
       importPaths,
     };
-    const contract = checkProtocol(await openContract(this.source ?? '', options, this.kind.isGrpc), this.kind.protocol);
+    const contract = checkProtocol(
+      await openContract(this.source ?? '', options, this.kind.isGrpc),
+      this.kind.protocol,
+    );
     this.#contract ??= contract;
     this.introduce(this.options);
     return this.#contract;

@@ -17,7 +17,8 @@ function acknowledge(): void {
 async function use({ origins }: NodeList): Promise<void> {
   const leaving = pool.replace(origins);
   const deadline = clock.now() + LONGEST_DRAIN;
-  while (leaving.some((node) => node.inFlight + node.openStreams > 0) && clock.now() < deadline) await clock.sleep(5);
+  while (leaving.some((node) => node.inFlight + node.openStreams > 0) && clock.now() < deadline)
+    await clock.sleep(5);
   for (const { lines } of leaving) for (const line of lines.values()) line.retire();
   acknowledge();
 }

@@ -17,7 +17,11 @@ export function checkContractSource(owner: string, source: ContractSource): Cont
 }
 
 /** @param isForGrpc Then a server's address is asked for its reflection at once, and for no document. */
-export async function openContract(source: ContractSource, options: ContractOptions, isForGrpc = false): Promise<Contract> {
+export async function openContract(
+  source: ContractSource,
+  options: ContractOptions,
+  isForGrpc = false,
+): Promise<Contract> {
   if (typeof source !== 'string') return source;
   return await (isForGrpc && isServerAddress(source) ? loadReflectedContract : loadContract)(source, options);
 }

@@ -48,7 +48,10 @@ export async function loadReflectedContract(source: string, options: ContractOpt
 }
 
 /** For an address at which a service may have a contract: that, or why there is none. A broken one is an error. */
-export async function loadPublishedContract(url: string, options: ContractOptions): Promise<Contract | string> {
+export async function loadPublishedContract(
+  url: string,
+  options: ContractOptions,
+): Promise<Contract | string> {
   // Every kind of document is published below an address, and only reflection at the address itself.
   if (!isServerAddress(url)) return await readPublishedContract(url, options, openHttp);
   try {

@@ -1,6 +1,12 @@
 import type { ReplyCheck } from '@rehearsal/contract';
 import { Redactor } from '@rehearsal/core';
-import { grpcTimeoutHeader, isGrpc, targetAt, type ConnectionOptions, type WireRequest } from '@rehearsal/http';
+import {
+  grpcTimeoutHeader,
+  isGrpc,
+  targetAt,
+  type ConnectionOptions,
+  type WireRequest,
+} from '@rehearsal/http';
 import { checkChoice, checkCount, checkOptionNames, replaceFile, UsageError } from '@rehearsal/support';
 import { doorFor, untilListening } from './before-load';
 import type { RequestWork } from './generator/load-job';
@@ -51,7 +57,9 @@ function checkForGrpc({ okStatuses, engine, k6 }: RequestLoadOptions): void {
   if (okStatuses !== undefined)
     throw new UsageError("okStatuses are HTTP's. A gRPC call is a success if its status is OK.");
   if (engine === 'k6' || k6?.saveScript !== undefined)
-    throw new UsageError("The k6 script is for HTTP, and cannot send gRPC. Leave out engine and k6 to use the built-in generator.");
+    throw new UsageError(
+      'The k6 script is for HTTP, and cannot send gRPC. Leave out engine and k6 to use the built-in generator.',
+    );
 }
 
 /** @internal */

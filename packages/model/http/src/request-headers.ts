@@ -8,7 +8,9 @@ import { UsageError } from '@rehearsal/support';
 export type Auth = { readonly username: string; readonly password: string } | { readonly bearer: string };
 
 /** Headers as a user gives them. Bytes are for gRPC's binary metadata, whose names end in `-bin`. */
-export type GivenHeaders = Readonly<Record<string, string | Uint8Array | (string | Uint8Array)[] | undefined>>;
+export type GivenHeaders = Readonly<
+  Record<string, string | Uint8Array | (string | Uint8Array)[] | undefined>
+>;
 
 function textOf(name: string, value: unknown): string {
   if (!types.isUint8Array(value) || !/-bin$/i.test(name)) return String(value);

@@ -22,7 +22,13 @@ export class NodePool {
     const before = this.#nodes;
     this.#nodes = origins.map(
       (origin) =>
-        before.find((node) => node.origin === origin) ?? { origin, agent: agentFor(origin), lines: new Map(), inFlight: 0, openStreams: 0 },
+        before.find((node) => node.origin === origin) ?? {
+          origin,
+          agent: agentFor(origin),
+          lines: new Map(),
+          inFlight: 0,
+          openStreams: 0,
+        },
     );
     return before.filter((node) => !this.#nodes.includes(node));
   }

@@ -125,7 +125,11 @@ export class StreamRelay implements UpstreamListener {
   }
 
   #unavailable(): void {
-    answerUnavailable(this.call, 502, `The node ${this.node.origin} ${describeConnectionFailure(this.line.failure)}`);
+    answerUnavailable(
+      this.call,
+      502,
+      `The node ${this.node.origin} ${describeConnectionFailure(this.line.failure)}`,
+    );
   }
 
   #setWork(isWork: boolean): void {

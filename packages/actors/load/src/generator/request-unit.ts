@@ -47,7 +47,12 @@ async function primeHttpClient(): Promise<void> {
   const connections = connectTo(`http://127.0.0.1:${(server.address() as AddressInfo).port}`, {});
   await new Promise<void>((onEnd, onError) => {
     const request = { method: 'GET', path: '/', headers: {}, body: NO_BODY };
-    connections.send(request, { onHead: () => undefined, onData: () => undefined, onEnd: () => onEnd(), onError });
+    connections.send(request, {
+      onHead: () => undefined,
+      onData: () => undefined,
+      onEnd: () => onEnd(),
+      onError,
+    });
   });
   await connections.close();
   server.close();

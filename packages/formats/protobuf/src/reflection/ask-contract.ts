@@ -66,7 +66,9 @@ async function filesOf(
     if (!described.has(name)) add(await asker.files({ file_containing_symbol: name }));
     if (described.has(name)) continue;
     const advice = services.length > 1 ? ` To load one of the others, write ${file}#Service.` : '';
-    throw new ContractError(`its reflection lists the service ${name}, but does not describe it.${advice}`, { file });
+    throw new ContractError(`its reflection lists the service ${name}, but does not describe it.${advice}`, {
+      file,
+    });
   }
   // The set grows while it is read.
   for (const name of imported) if (!files.has(name)) add(await asker.files({ file_by_filename: name }));
@@ -74,7 +76,11 @@ async function filesOf(
 }
 
 /** The contract of the server at `source`, by its reflection. With `#Service`, that service's alone. */
-export async function askContract(source: string, options: ContractOptions, openHttp: OpenHttp): Promise<Contract> {
+export async function askContract(
+  source: string,
+  options: ContractOptions,
+  openHttp: OpenHttp,
+): Promise<Contract> {
   checkOptionNames('loadContract', options, CONTRACT_OPTION_NAMES);
   checkContractOptions(options);
   const address = parseHttpUrl(source, "A contract's address");

@@ -60,14 +60,17 @@ export class ReflectionAsker {
   }
 
   /** Serialized `FileDescriptorProto`s; none if the server does not know what was asked for. */
-  async files(question: { file_by_filename: string } | { file_containing_symbol: string }): Promise<readonly Buffer[]> {
+  async files(
+    question: { file_by_filename: string } | { file_containing_symbol: string },
+  ): Promise<readonly Buffer[]> {
     const response = await this.#send(question);
     if (grpcStatusOf(response).code === 'NOT_FOUND') return [];
     return this.#read(response).file_descriptor_response?.file_descriptor_proto ?? [];
   }
 
   get #wire(): OperationWire {
-    return this.#contract.operation(`grpc.reflection.${this.#version}.ServerReflection/ServerReflectionInfo`).wire;
+    return this.#contract.operation(`grpc.reflection.${this.#version}.ServerReflection/ServerReflectionInfo`)
+      .wire;
   }
 
   get #credentials(): Record<string, string | string[]> {
@@ -97,9 +100,15 @@ export class ReflectionAsker {
   #refusal(response: WireResponse): NoReflection {
     const { origin } = this.address;
     const { code, message, problem } = grpcStatusOf(response);
-    const advice = /UNAUTHENTICATED|PERMISSION_DENIED/.test(code) ? ' Give credentials with the option auth or headers.' : '';
+    const advice = /UNAUTHENTICATED|PERMISSION_DENIED/.test(code)
+      ? ' Give credentials with the option auth or headers.'
+      : '';
     if (problem !== undefined && !isGrpc(response.headers))
-      return new NoReflection(`answered gRPC's reflection with HTTP ${response.status}, and not in gRPC.${advice}`, origin, false);
+      return new NoReflection(
+        `answered gRPC's reflection with HTTP ${response.status}, and not in gRPC.${advice}`,
+        origin,
+        false,
+      );
     if (code === 'UNIMPLEMENTED') {
       const remedy = 'Turn that on in the server, or give its .proto file or descriptor set as the contract.';
       return new NoReflection(`speaks gRPC, but has no reflection. ${remedy}`, origin, true);
