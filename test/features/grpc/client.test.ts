@@ -215,6 +215,16 @@ describe('ending a call early', () => {
   );
 });
 
+test('closing tells the server of no error', async () => {
+  const { url, sessions } = await rawServer((stream) => answer(stream, framed()));
+  const client = new GrpcClient(CATALOGUE, { endpoint: url });
+  await client.request('GetProduct');
+  const farewell = new Promise((resolve) => sessions[0]?.on('goaway', resolve));
+  await client.close();
+
+  expect(await farewell).toBe(constants.NGHTTP2_NO_ERROR);
+});
+
 describe('back-pressure', () => {
   const NAME = 'x'.repeat(10_000);
 

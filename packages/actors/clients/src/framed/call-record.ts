@@ -28,7 +28,6 @@ export class CallRecord {
   readonly #withdraw: (() => void) | undefined;
   readonly #sent: FrameLog | undefined;
   #received: { readonly log: FrameLog; readonly isOurs: boolean } | undefined;
-  #isIdle = false;
 
   /** @param seen Its `url` is the whole request target. */
   constructor(
@@ -54,11 +53,7 @@ export class CallRecord {
 
   /** An open stream on which nothing is due is not in flight. */
   setIdle(isIdle: boolean): void {
-    if (isIdle === this.#isIdle || this.#exchange.isOver) return;
-    this.#isIdle = isIdle;
-    const { recorder } = this.home.trace;
-    if (isIdle) recorder.land(this.request);
-    else recorder.launch(this.request);
+    this.#exchange.setIdle(isIdle);
   }
 
   noteDelivered(): void {
@@ -81,7 +76,6 @@ export class CallRecord {
 
   replied(response: WireResponse): Message {
     const reader = this.settings.reader.replyTo(this.call.operation as Operation);
-    this.setIdle(false);
     const reply = this.#exchange.recordReply(response, reader);
     this.#exchange.finish();
     this.#withdraw?.();
@@ -89,7 +83,6 @@ export class CallRecord {
   }
 
   failed(error: unknown, hasHungUp: boolean): void {
-    this.setIdle(false);
     this.#exchange.finish(
       error instanceof ConnectionError && !hasHungUp ? 'failed' : 'aborted',
       messageOf(error),

@@ -8,8 +8,10 @@ export class NodeLine extends Http2Line {
   failure: unknown = Object.assign(new Error('It hung up.'), { code: 'ECONNRESET' });
 
   constructor(origin: string) {
-    super(new URL(origin), dialNode(origin, 'h2'));
+    const socket = dialNode(origin, 'h2');
+    super(new URL(origin), socket);
     this.session.once('remoteSettings', () => (this.isReached = true));
-    this.session.on('error', (error) => (this.failure = error));
+    // The session tells of it only after its streams have closed.
+    socket.prependOnceListener('error', (error) => (this.failure = error));
   }
 }

@@ -1,5 +1,6 @@
 import type { ClientHttp2Session } from 'node:http2';
 import { MAX_HEADER_BYTES, type ClientTls } from '@rehearsal/http';
+import { NO_ERROR } from '../http2-end';
 import { loadHttp2 } from '../http2-fields';
 import type { Connections, DuplexFlight, DuplexListener, DuplexRequest } from './connections';
 import { Http2Flight } from './http2-flight';
@@ -33,8 +34,8 @@ export class Http2Connection implements Connections {
   }
 
   close(): Promise<void> {
-    // With no error, Node would end each stream as if its reply were whole.
-    for (const session of this.#sessions) session.destroy(new Error('The client was closed.'));
+    // With no error, Node would end each stream as if its reply were whole. The server need hear of none.
+    for (const session of this.#sessions) session.destroy(new Error('The client was closed.'), NO_ERROR);
     return Promise.resolve();
   }
 

@@ -169,7 +169,7 @@ export class Http2Flight implements DuplexFlight {
     // Trailers end a reply, whatever follows them.
     if (trailers) listener.onEnd(trailers);
     else if (isReset && listener.onReset) listener.onReset(stream.rstCode);
-    else listener.onError(session.failure ?? failure ?? cutOff(), session.isAdmitted);
+    else listener.onError(session.causeOf(failure ?? cutOff()), session.isAdmitted);
   }
 
   #finish(): void {

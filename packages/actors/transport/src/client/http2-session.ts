@@ -1,23 +1,29 @@
 import type { ClientHttp2Session, ClientHttp2Stream } from 'node:http2';
+import { codeOf, messageOf } from '@rehearsal/support';
 
 /** One HTTP/2 connection of a client. It keeps the process alive only while a reply is awaited. */
 export class Http2Session {
-  failure: unknown;
   /** Whether the server has spoken, which it does only to a caller that it admits. */
   isAdmitted = false;
   readonly #awaited = new Set<ClientHttp2Stream>();
+  #failure: unknown;
+  #farewell = '';
   #openCount = 0;
   #isRetired = false;
 
   constructor(readonly http2: ClientHttp2Session) {
-    let farewell = '';
     http2.unref();
     http2.once('remoteSettings', () => (this.isAdmitted = true));
-    http2.on('goaway', (_code, _last, data?: Buffer) => (farewell = data?.toString('utf8', 0, 200) ?? ''));
-    http2.on('error', (error: Error) => {
-      if (farewell !== '') error.message += `: ${JSON.stringify(farewell)}`;
-      this.failure = error;
-    });
+    http2.on('goaway', (_code, _last, data?: Buffer) => (this.#farewell = data?.toString('utf8', 0, 200) ?? ''));
+    http2.on('error', (error: unknown) => (this.#failure = error));
+  }
+
+  /** Why a stream failed: the connection's own error if it has one, with what the server's GOAWAY said. */
+  causeOf(ofStream: unknown): unknown {
+    const cause = this.#failure ?? ofStream;
+    const code = codeOf(cause);
+    if (this.#farewell === '' || code !== 'ERR_HTTP2_SESSION_ERROR') return cause;
+    return Object.assign(new Error(`${messageOf(cause)}: ${JSON.stringify(this.#farewell)}`), { code });
   }
 
   get isUsable(): boolean {
