@@ -1,6 +1,11 @@
 import assert from 'node:assert';
 import { promisify } from 'node:util';
-import { credentials, makeClientConstructor, type requestCallback, type ServiceDefinition } from '@grpc/grpc-js';
+import {
+  credentials,
+  makeClientConstructor,
+  type requestCallback,
+  type ServiceDefinition,
+} from '@grpc/grpc-js';
 import { loadSync } from '@grpc/proto-loader';
 import { runContender } from '../contender';
 import { messageNamed, ORDERS } from '../grpc-client-orders';
@@ -13,7 +18,9 @@ runContender((_workload, name, endpoint) => {
   const { order, batch } = messageNamed(name);
   const definition = loadSync(ORDERS, { keepCase: true, longs: Number, enums: String, defaults: true });
   const Orders = makeClientConstructor(definition['bench.Orders'] as ServiceDefinition, 'Orders');
-  const stub = new Orders(new URL(endpoint).host, credentials.createInsecure(), { 'grpc.enable_http_proxy': 0 });
+  const stub = new Orders(new URL(endpoint).host, credentials.createInsecure(), {
+    'grpc.enable_http_proxy': 0,
+  });
   const place = promisify((stub.Place as Place).bind(stub));
   const call = async (): Promise<void> => assert.equal((await place(order))?.order_id, 'order-1');
   return { work: () => callRepeatedly(batch, call) };

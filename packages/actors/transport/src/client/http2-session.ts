@@ -14,7 +14,10 @@ export class Http2Session {
   constructor(readonly http2: ClientHttp2Session) {
     http2.unref();
     http2.once('remoteSettings', () => (this.isAdmitted = true));
-    http2.on('goaway', (_code, _last, data?: Buffer) => (this.#farewell = data?.toString('utf8', 0, 200) ?? ''));
+    http2.on(
+      'goaway',
+      (_code, _last, data?: Buffer) => (this.#farewell = data?.toString('utf8', 0, 200) ?? ''),
+    );
     http2.on('error', (error: unknown) => (this.#failure = error));
   }
 
