@@ -56,9 +56,9 @@ const DOUBTS: Record<string, [Sketch[], MessagePattern, string, MessagePattern]>
   ],
   "gRPC's status": [
     [{ ...client, attributes: grpc }],
-    { status: 5 },
-    'no HTTP status',
-    { status: 5, failed: false },
+    { status: 404 },
+    "status is HTTP's",
+    { status: 404, failed: false },
   ],
   'a query that the SDK hid': [
     call('shop>bank GET /x?sum=Redacted&page=1', [0, 9]),

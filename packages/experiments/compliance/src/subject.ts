@@ -49,8 +49,8 @@ async function publishedAt(
 
 function noteSuccesses(trace: Trace, isOwn: (message: Message) => boolean, carriedOut: Set<string>): void {
   trace.feed.subscribe((message) => {
-    if (message && isReply(message) && isOwn(message) && isSuccess(message))
-      carriedOut.add(message.operation ?? '');
+    const isAnswer = message && (isReply(message) || (message.isOfProcedure && !message.isFromCaller));
+    if (isAnswer && isOwn(message) && isSuccess(message)) carriedOut.add(message.operation ?? '');
   });
 }
 

@@ -1,4 +1,4 @@
-import { matchesPattern, type MessagePattern, type Trace } from '@rehearsal/core';
+import { isProcedureName, matchesPattern, type MessagePattern, type Trace } from '@rehearsal/core';
 import type { Injection } from '@rehearsal/faults';
 import {
   describeSort,
@@ -60,5 +60,7 @@ export function injectFault(on: ChooseMessages, { fault, message, nth }: Explore
   if (fault === 'delay') return chosen.hold();
   if (fault === 'duplicate') return chosen.duplicate();
   if (fault === 'lose-reply') return chosen.dropReply();
-  return message.kind === 'event' ? chosen.drop() : chosen.fail();
+  if (message.kind === 'event') return chosen.drop();
+  // It is the status on which callers retry.
+  return isProcedureName(message.operation) ? chosen.fail('UNAVAILABLE') : chosen.fail();
 }

@@ -34,6 +34,7 @@ export { isReply } from './messages/is-reply';
 export { isLost } from './messages/is-lost';
 export {
   describeSort,
+  frameSortOf,
   patternOf,
   sortOf,
   templateWithNames,

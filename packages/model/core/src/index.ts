@@ -77,6 +77,7 @@ export {
   fitTemplate,
   inferTemplate,
   isLooseName,
+  isProcedureName,
   matchesOperation,
   withBracedHoles,
   withoutHoleNames,
@@ -123,6 +124,8 @@ export {
 } from './trace/traceparent';
 export { formatViolations, ValidationError } from './validation-error';
 export type { Violation } from './violation';
+export { failureCodeOf } from './messages/failure-code';
+export { carriedValue, streamedValues } from './trace/carried-value';
 export { slipFor } from './vocabulary/slip';
 export {
   isUndeclaredField,

@@ -25,6 +25,7 @@ export function formatJson(value: unknown, indentation = 2): string {
 /** A command's streams and signals. Results go to standard output; progress and errors to standard error. */
 export class Terminal {
   #stop: AbortController | undefined;
+  readonly #unread = new AbortController();
   #results: NodeJS.WriteStream = process.stdout;
 
   /** @param json Whether the output is for a program. */
@@ -33,8 +34,14 @@ export class Terminal {
     for (const stream of [process.stdout, process.stderr]) {
       stream.on('error', (error) => {
         if (codeOf(error) !== 'EPIPE' && codeOf(error) !== 'EIO') throw error;
+        if (stream === this.#results) this.#unread.abort();
       });
     }
+  }
+
+  /** Aborts when nobody reads the results any more. */
+  get unreadSignal(): AbortSignal {
+    return this.#unread.signal;
   }
 
   /** If `file` is standard output, the results go to standard error, so that they do not spoil it. */

@@ -33,6 +33,8 @@ export interface MessageView {
   readonly label: string;
   readonly conversation: string;
   readonly status?: number | undefined;
+  /** Such as `NOT_FOUND`, for a call that failed with a status of its own. */
+  readonly failure?: string | undefined;
   readonly outcome: string;
   readonly injected: readonly string[];
   /** Those of its roles that a mock played. */

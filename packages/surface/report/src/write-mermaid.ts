@@ -29,9 +29,10 @@ export function isLost({ outcome }: MessageView): boolean {
 }
 
 /** What there is to say of a message besides its name. */
-export function remarksOn({ kind, status, outcome, injected, violations }: MessageView): string[] {
+export function remarksOn({ kind, status, failure, outcome, injected, violations }: MessageView): string[] {
   return [
     ...(kind === 'fault' ? ['fault'] : []),
+    ...(failure === undefined ? [] : [failure]),
     ...(status === undefined || status === 200 ? [] : [String(status)]),
     ...(outcome === 'delivered' || outcome === 'acknowledged' ? [] : [outcome]),
     ...(violations.length > 0 ? ['invalid'] : []),

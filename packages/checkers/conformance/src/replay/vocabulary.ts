@@ -1,4 +1,11 @@
-import { isForFrames, isForReplies, isLooseName, matchesOperation, type Message } from '@rehearsal/core';
+import {
+  failureCodeOf,
+  isForFrames,
+  isForReplies,
+  isLooseName,
+  matchesOperation,
+  type Message,
+} from '@rehearsal/core';
 import { getField } from '@rehearsal/support';
 import type { CompiledModel } from '../compile/compile-model';
 import { operationKeys } from '../compile/link-replies';
@@ -92,7 +99,7 @@ export class Vocabulary {
     if ((from === undefined && sender !== undefined) || (to === undefined && receiver !== undefined))
       return undefined;
     const manner = mannerOf(message, answersKnownRequest);
-    const faultName = kind === 'fault' ? getField(message.body?.value, 'name') : undefined;
+    const faultName = kind === 'fault' ? getField(message.body?.value, 'name') : failureCodeOf(message);
     const alias = typeof faultName === 'string' ? nameKey(faultName) : undefined;
     const named = this.named(message);
     const isFrame = message.stream !== undefined;

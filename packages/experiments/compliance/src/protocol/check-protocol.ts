@@ -17,7 +17,7 @@ function checkDataNames(
   { requests = {}, replies = {} }: ProtocolOptions,
 ): void {
   const calls = run.callees.flatMap((callee) =>
-    callee.contract.operations.map(({ name }) => [callee.name, name]),
+    callee.contract.operations.flatMap(({ names }) => names.map((name) => [callee.name, name])),
   );
   const events = run.hasBroker ? lines.map(({ to, operation }) => [to, operation]) : [];
   const known = [...calls, ...events].flatMap(([role, operation = '']) => [

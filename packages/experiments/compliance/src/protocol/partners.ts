@@ -8,7 +8,7 @@ import { completeValue } from '@rehearsal/shapes';
 import { getField, isPlainObject, mapFields, UsageError } from '@rehearsal/support';
 import { EventSender, isReceived } from '../events/event-sender';
 import type { ProtocolOptions } from '../role-options';
-import type { Line, Wording } from './wording';
+import { failuresOf, type Line, type Wording } from './wording';
 
 /** `given`, with `stated` laid over it field by field. */
 function overlaid(given: unknown, stated: unknown): unknown {
@@ -41,7 +41,7 @@ export class Partners {
     for (const { name, mock, contract } of run.callees) {
       if (mock === undefined) continue;
       for (const operation of contract.operations) {
-        const given = this.#given(this.options.replies, name, operation.name);
+        const given = this.#given(this.options.replies, name, operation.names);
         const plain = replyOf(given);
         const scripted = script
           .filter(
@@ -54,7 +54,8 @@ export class Partners {
             const { status, body } = run.model.patternOf(line) ?? {};
             if (line.kind !== 'fault') return replyOf(overlaid(given, statedValues(body)));
             if (typeof status === 'number') return new MockResponse().replyWithFault(status);
-            return new MockResponse().replyWithFault({ name: line.fault ?? operation.faults[0] });
+            const stated = failuresOf(operation).find((one) => one === getField(body, 'code'));
+            return new MockResponse().replyWithFault({ name: stated ?? line.fault ?? operation.faults[0] });
           });
         mock.addStubs(operation.name, [new MockResponse().replyWithSequence(...scripted, plain).optional()]);
       }
@@ -85,7 +86,7 @@ export class Partners {
     const stated = statedValues(
       operation ? operation.codecs.request.fromParts({ path, query, headers, body }) : body,
     );
-    const data = this.#given(this.options.requests, to, operation?.name ?? expected.operation);
+    const data = this.#given(this.options.requests, to, operation?.names ?? [expected.operation]);
     const given = pattern ? overlaid(data, stated) : data;
     if (operation === undefined) {
       if (this.run.hasBroker) {
@@ -122,8 +123,9 @@ export class Partners {
     return operations.find((one) => isReceived(one) && namesOf(one).includes(operation));
   }
 
-  #given(table: ProtocolOptions['requests'], role: string, operation: string): unknown {
-    const data = getField(table, `${role}.${operation}`) ?? getField(table, operation);
+  #given(table: ProtocolOptions['requests'], role: string, names: readonly string[]): unknown {
+    const keys = [...names.map((name) => `${role}.${name}`), ...names];
+    const data = keys.map((key) => getField(table, key)).find((one) => one !== undefined);
     return typeof data === 'function' ? (data as (run: Run) => unknown)(this.run) : data;
   }
 }

@@ -1,5 +1,5 @@
 import type { Run } from '@rehearsal/choreography';
-import { isBrokerEvent, matchesOperation, type Message } from '@rehearsal/core';
+import { failureCodeOf, isBrokerEvent, matchesOperation, type Message } from '@rehearsal/core';
 import { replyProblem } from '@rehearsal/metamorphic';
 import type { Line } from './wording';
 
@@ -23,5 +23,7 @@ export function wireProblem(
   if (operation === undefined || (!hasContract && status < 500)) return undefined;
   // Where the contract names no fault, a model that draws one can only mean an undeclared one.
   const isDrawn = operation.faults.length === 0 && allowed.some((line) => line.kind === 'fault');
-  return isDrawn && message.failed ? undefined : replyProblem(message, operation);
+  return isDrawn && message.failed && failureCodeOf(message) !== 'UNIMPLEMENTED'
+    ? undefined
+    : replyProblem(message, operation);
 }

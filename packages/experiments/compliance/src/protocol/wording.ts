@@ -2,6 +2,7 @@ import type { Run } from '@rehearsal/choreography';
 import type { ExpectedMessage } from '@rehearsal/conformance';
 import type { Operation } from '@rehearsal/contract';
 import { fitTemplate, withUpperCaseMethod } from '@rehearsal/core';
+import { GRPC_CODES } from '@rehearsal/http';
 import type { Target } from '@rehearsal/interceptor';
 
 const PLAIN_HTTP = /^[A-Z]+ \/[^?#]*$/;
@@ -12,6 +13,11 @@ export interface Line extends ExpectedMessage {
   readonly fault?: string;
   /** Whether it is the return of a two-way task, and yet a request or an event. */
   readonly isCallback?: boolean;
+}
+
+/** The names by which it may fail. A call that ends with a status of its own declares none, and may have any. */
+export function failuresOf({ faults, wire }: Operation): readonly string[] {
+  return wire.framed ? GRPC_CODES.slice(1) : faults;
 }
 
 /** Puts a model's messages in the terms of the run's roles and contracts. */
@@ -55,9 +61,10 @@ export class Wording {
       const isOpposite = request.from === expected.to && request.to === expected.from;
       const operation = isOpposite && request.kind === 'request' ? this.operationOf(request) : undefined;
       if (operation === undefined) continue;
-      const fault = model.operationAmong(expected, operation.faults);
+      const fault = model.operationAmong(expected, failuresOf(operation));
       if (fault !== undefined) return { ...expected, kind: 'fault', operation: operation.name, fault };
-      if (model.operationAmong(expected, [operation.name])) return { ...expected, kind: 'reply' };
+      if (model.operationAmong(expected, operation.wire.framed ? operation.names : [operation.name]))
+        return { ...expected, kind: 'reply' };
     }
     return expected;
   }

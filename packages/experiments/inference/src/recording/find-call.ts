@@ -23,7 +23,11 @@ export function findCall(run: Run, name: string): Call {
     ];
   });
   const fullName = ({ role, operation }: Call): string => `${role}.${operation.name}`;
-  const [call, ...others] = calls.filter((one) => fullName(one) === name || one.operation.name === name);
+  const [call, ...others] = calls.filter(({ role, operation }) =>
+    (operation.events ? [operation.name] : operation.names).some(
+      (own) => name === own || name === `${role}.${own}`,
+    ),
+  );
   if (call === undefined) {
     const known = calls.map((one) => (name.includes('.') ? fullName(one) : one.operation.name));
     throw new UsageError(`No role has the operation "${name}". ${suggest(name, known)}`);

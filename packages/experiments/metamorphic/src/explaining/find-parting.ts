@@ -1,9 +1,9 @@
-import { inputOf } from '@rehearsal/contracts';
 import type { Message } from '@rehearsal/core';
 import { isPlainObject, mapFields } from '@rehearsal/support';
 import type { Execution } from '../execution';
 import type { Parting } from '../expectation';
 import { alignMessages } from '../messages/align-messages';
+import { sentInput } from '../messages/sent-input';
 import { isHeartbeat } from '../silences/heartbeats';
 import { fingerprint } from '../values/outline';
 
@@ -16,7 +16,7 @@ function carriesInput(message: Message, { input }: Execution): boolean {
     : input;
   const parts = [message.body?.value, message.query].filter((part) => !isEmpty(part));
   return (
-    fingerprint(inputOf(message)) === fingerprint(filled) ||
+    fingerprint(sentInput(message)) === fingerprint(filled) ||
     parts.some((part) => fingerprint(part) === fingerprint(input))
   );
 }

@@ -1,6 +1,6 @@
 import type { Client } from '@rehearsal/clients';
 import type { Contract, Operation } from '@rehearsal/contract';
-import { citing } from '@rehearsal/core';
+import { carriedValue, citing } from '@rehearsal/core';
 import { checkOptionNames, VerificationError } from '@rehearsal/support';
 import { NotApplicable } from '../execution';
 import { Relation } from '../relation';
@@ -58,7 +58,7 @@ function attach(client: Client, contract: Contract, attached: AttachedRelation, 
       if (reply.failed && isSource) throw new NotApplicable('the source was refused');
       if (reply.failed) throw citing(new VerificationError(`It was refused: ${String(reply)}`), reply);
       if (sender === client && isSuccess(reply)) options.onAccepted();
-      return reply.body?.value;
+      return carriedValue(reply);
     },
   });
   return new Relation({

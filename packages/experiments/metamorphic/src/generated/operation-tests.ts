@@ -6,6 +6,7 @@ import { Expectation, HOLDS, violated, type Finding } from '../expectation';
 import { Relation } from '../relation';
 import type { Inputs } from '../relation-definition';
 import { isSuccess, replyProblem } from './reply-problem';
+import { StreamWatch } from './stream-watch';
 
 /** Makes the tests that send requests to one operation and judge each reply, and remembers how the requests fared. */
 export class OperationTests {
@@ -13,21 +14,23 @@ export class OperationTests {
   accepted: { readonly request: unknown; readonly reply: Message } | undefined;
   /** The replies that were right, and yet showed nothing done. */
   readonly refusals: Message[] = [];
+  readonly #watch: StreamWatch | undefined;
 
   /** @param reset Called before each request. */
   constructor(
     private readonly client: Client,
     readonly operation: Operation,
     private readonly reset?: (client: Client) => unknown,
-  ) {}
+  ) {
+    if (operation.wire.framed?.streams.response) this.#watch = new StreamWatch(client, operation);
+  }
 
   /** Valid requests with boundary values. The plausible sample goes last, since a failure of it could not be shrunk. */
   fromContract(seed: number): Relation[] {
     const { operation } = this;
-    return [
-      this.of('answers generated requests', operation),
-      this.of('answers a sample', [operation.sample('request', { seed })]),
-    ];
+    const sample = (offset: number): unknown => operation.sample('request', { seed: seed + offset });
+    const plausible = operation.wire.framed?.streams.request ? [0, 1, 2].map(sample) : sample(0);
+    return [this.of('answers generated requests', operation), this.of('answers a sample', [plausible])];
   }
 
   /** @param mustRefuse Undefined if a reply and a declared fault are both right. */
@@ -38,7 +41,7 @@ export class OperationTests {
       source,
       secrets: client.trace.redactor.paths,
       prepare: () => this.reset?.(client),
-      run: (request) => client.exchange(operation.name, request),
+      run: (request) => this.#watch?.call(request) ?? client.exchange(operation.name, request),
       expect: Expectation.ofEach('a valid reply', (execution) => this.#judge(execution, mustRefuse)),
     });
   }

@@ -14,6 +14,8 @@ export interface MessageSort {
   readonly operation: string;
   /** Set for an event that answers another. Its operation is then its request's, since its own topic may be random. */
   readonly isAnswer?: true | undefined;
+  /** Set for the frames that go one way in a streaming call. */
+  readonly isFrame?: true | undefined;
   /** Present if its ids look like words. The operations that fit it too, but are the same in every run. */
   readonly except?: readonly string[] | undefined;
 }
@@ -39,6 +41,14 @@ export function sortOf(message: Message): MessageSort | undefined {
   };
 }
 
+/** Undefined unless it is a frame that a contract describes, and no copy that we made. */
+export function frameSortOf(message: Message): MessageSort | undefined {
+  const { stream, from, to, operation = '', note } = message;
+  if (!stream || !message.isOfProcedure || Buffer.isBuffer(message.body?.value)) return undefined;
+  if (isHeartbeat(message) || [note, stream.note].includes(COPY_NOTE)) return undefined;
+  return { kind: 'event', from: lasting(from), to: lasting(to), operation, isFrame: true };
+}
+
 /** Like `inferTemplate`, but a word with a number, as in `/files/iso8583`, stays if `isName` says so. */
 export function templateWithNames(operation: string, isName: (step: string) => boolean = () => true): string {
   const separator = /^[A-Za-z]+ \//.test(operation) ? /(\/)/ : /([/.])/;
@@ -61,14 +71,14 @@ function operationTest({ operation, except }: MessageSort): MessagePattern['oper
 }
 
 export function patternOf(sort: MessageSort): MessagePattern {
-  const { kind, from, to } = sort;
+  const { kind, from, to, isFrame } = sort;
   const operation = operationTest(sort);
   const isUnnamed = (name: string | undefined): boolean => lasting(name) === undefined;
-  const ends = { from: from ?? isUnnamed, ...(kind !== 'event' && { to: to ?? isUnnamed }) };
+  const ends = { from: from ?? isUnnamed, ...((kind !== 'event' || isFrame) && { to: to ?? isUnnamed }) };
   const only = {
     request: {},
     response: { failed: false },
-    event: { stream: undefined, answers: sort.isAnswer && {} },
+    event: isFrame ? { stream: {} } : { stream: undefined, answers: sort.isAnswer && {} },
   }[kind];
   return { kind, ...ends, operation, ...only };
 }
@@ -76,6 +86,7 @@ export function patternOf(sort: MessageSort): MessagePattern {
 /** `shop -> bank pay`, `bank -> shop pay response`, `bank Paid event`, `bank pay answer`. */
 export function describeSort(sort: MessageSort): string {
   const { kind, from = '(unknown)', to = '(unknown)', operation, isAnswer } = sort;
+  if (sort.isFrame) return `${from} -> ${to} ${operation} frame`;
   if (kind === 'event') return `${from} ${operation} ${isAnswer ? 'answer' : 'event'}`;
   return `${from} -> ${to} ${operation}${kind === 'response' ? ' response' : ''}`;
 }

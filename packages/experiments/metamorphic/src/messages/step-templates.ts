@@ -47,8 +47,8 @@ function holesIn(template: string): number {
 
 /** The requests and brokers' events that no contract names. */
 export function unnamedIn(messages: readonly Message[]): Sent[] {
-  return messages.flatMap(({ kind, from, to, template, route, answers, stream }) =>
-    (answers ?? stream) || route !== undefined || template === undefined
+  return messages.flatMap(({ kind, from, to, template, route, answers, stream, isOfProcedure }) =>
+    (answers ?? stream) || isOfProcedure || route !== undefined || template === undefined
       ? []
       : [{ kind, from, to: kind === 'event' ? undefined : to, operation: template }],
   );
@@ -88,7 +88,8 @@ export class StepTemplates {
   /** Lets `templateOf` know these messages by what has been learnt. */
   apply(messages: readonly Message[]): void {
     for (const message of this.#learnt.length > 0 ? messages : []) {
-      const learnt = message.route === undefined ? this.find(message.template ?? '') : undefined;
+      const learnt =
+        message.route === undefined && !message.isOfProcedure ? this.find(message.template ?? '') : undefined;
       if (learnt) applied.set(message, learnt);
     }
   }

@@ -1,14 +1,14 @@
 import type { Arbitrary } from 'fast-check';
 import type { Operation } from '@rehearsal/contract';
-import { inputOf } from '@rehearsal/contracts';
 import { Trace } from '@rehearsal/core';
 import { formatValue } from '@rehearsal/support';
+import { sentInput } from '../messages/sent-input';
 import type { AnyDefinition } from '../relation-definition';
 import { fingerprint } from '../values/outline';
 import { misuse } from './plan';
 
 function inputsIn(trace: Trace): unknown[] {
-  const inputs = trace.messages.filter((message) => message.opener === message).map(inputOf);
+  const inputs = trace.messages.filter((message) => message.opener === message).map(sentInput);
   return [...new Map(inputs.map((input) => [fingerprint(input), input])).values()];
 }
 

@@ -1,5 +1,5 @@
-import { inputOf } from '@rehearsal/contracts';
 import {
+  carriedValue,
   checkPattern,
   DEFAULT_CONVERSATION,
   matchesPattern,
@@ -11,6 +11,7 @@ import {
 import { checkOptionNames, SeededRandom } from '@rehearsal/support';
 import type { Transformation } from '../catalogue/transformations';
 import { NotApplicable, type Execution } from '../execution';
+import { sentInput } from '../messages/sent-input';
 import { groupBy } from '../values/group-by';
 import { fingerprint } from '../values/outline';
 import { isErrorReply } from '../values/plain-output';
@@ -51,12 +52,12 @@ function executionsIn(whole: Trace, options: TraceCheckOptions): [Execution, Mes
     const isUnanswered = start?.kind === 'request' && reply === undefined && !options.output;
     if (start === undefined || isUnanswered || trace.messages.some(({ outcome }) => outcome === 'pending'))
       return [];
-    const input = options.input ? options.input(trace, start) : inputOf(start);
+    const input = options.input ? options.input(trace, start) : sentInput(start);
     const output = options.output
       ? options.output(trace, start)
       : isErrorReply(reply)
         ? reply
-        : reply?.body?.value;
+        : reply && carriedValue(reply);
     return [[{ input, output, trace }, start]];
   });
 }

@@ -1,5 +1,5 @@
 import { types } from 'node:util';
-import { isFailureStatus, Item, Message } from '@rehearsal/core';
+import { carriedValue, isFailureStatus, Item, Message } from '@rehearsal/core';
 import { copyValue, getField, isPlainObject, mapFields, UsageError } from '@rehearsal/support';
 
 /** Like `copyValue`, but of maps and sets too, so that a later change to one leaves the other alone. */
@@ -35,6 +35,7 @@ export function secretsOf(output: unknown): readonly string[] {
 export function plainOutput(output: unknown): unknown {
   if (typeof output !== 'object' || output === null) return output;
   if (output instanceof Item) return output.value;
+  if (output instanceof Message && !output.failed) return carriedValue(output);
   if (isReply(output))
     return isErrorReply(output) ? { status: output.status, body: output.body?.value } : output.body?.value;
   if (types.isDate(output)) return output.toJSON();

@@ -1,6 +1,12 @@
 import type { Message } from '@rehearsal/core';
 import { REDACTED } from '@rehearsal/support';
-import { describeSort, sortOf, templateWithNames, type MessageSort } from '@rehearsal/metamorphic';
+import {
+  describeSort,
+  frameSortOf,
+  sortOf,
+  templateWithNames,
+  type MessageSort,
+} from '@rehearsal/metamorphic';
 import { bodyFields, type BodyField } from './body-fields';
 import { mutantOf, type MessageMutant } from './message-mutant';
 import { mutatedBody } from './mutated-body';
@@ -55,8 +61,8 @@ export class MutantFinder {
 
   #sortOf(message: Message): MessageSort | undefined {
     const { tester = 'test', keepsNames } = this.options;
-    const sort = message.from === tester ? undefined : sortOf(message);
-    if (!sort || !keepsNames || message.route !== undefined) return sort;
+    const sort = message.from === tester ? undefined : (sortOf(message) ?? frameSortOf(message));
+    if (!sort || !keepsNames || message.route !== undefined || message.isOfProcedure) return sort;
     return { ...sort, operation: templateWithNames(message.operation ?? sort.operation) };
   }
 
@@ -74,7 +80,7 @@ export class MutantFinder {
     if (sort.kind === 'response')
       return sort.to === (this.options.tester ?? 'test') ? [] : [mutantOf(sort, 'fault')];
     const both = [mutantOf(sort, 'omit'), mutantOf(sort, 'duplicate')];
-    if (sort.kind === 'request') return both;
+    if (sort.kind === 'request' || sort.isFrame) return both;
     const topic = `misrouted-${message.redactor.data((sort.isAnswer ? undefined : message.url) ?? sort.operation)}`;
     return [...both, mutantOf(sort, 'misroute', { topic })];
   }
@@ -82,7 +88,7 @@ export class MutantFinder {
   /** A message can be overtaken only by one that does not wait for it. */
   #reorderings(sent: Sent, isFirst: boolean): MessageMutant[] {
     const { message, sort } = sent;
-    if (sort.kind === 'response') return [];
+    if (sort.kind === 'response' || sort.isFrame) return [];
     const way = JSON.stringify([sort.kind, message.fromService ?? sort.from]);
     const earlier = this.#overtakable.get(way);
     if (isFirst) this.#overtakable.set(way, sent);

@@ -2,7 +2,7 @@ import type { Message } from '@rehearsal/core';
 import { valueAt, withValueAt } from '@rehearsal/support';
 import type { MessageMutant } from './message-mutant';
 import { nearValues } from './near-values';
-import { isAlterable, isWithinContract } from './within-contract';
+import { isAlterable, isWithinContract, showsOnTheWire } from './within-contract';
 
 function candidates(body: unknown, { operator, fields = [], values = [] }: MessageMutant): unknown[] {
   const [field = '', other = ''] = fields;
@@ -20,5 +20,7 @@ function candidates(body: unknown, { operator, fields = [], values = [] }: Messa
 /** What `change` or `swap` makes of a message's body. Undefined if that would be the same, or break the contract. */
 export function mutatedBody(message: Message, mutant: MessageMutant): unknown {
   if (!isAlterable(message)) return undefined;
-  return candidates(message.body?.value, mutant).find((body) => isWithinContract(message, body));
+  return candidates(message.body?.value, mutant).find(
+    (body) => isWithinContract(message, body) && showsOnTheWire(message, body),
+  );
 }

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { declarationsOf } from '@rehearsal/brokers';
 import type { Direction, Operation } from '@rehearsal/contract';
-import { Recording, type Message } from '@rehearsal/core';
+import { isBrokerEvent, Recording, type Message } from '@rehearsal/core';
 import { inEnvelopeOf, operationOf } from '@rehearsal/exchange';
 import { writeJson } from '@rehearsal/json-schema';
 import { getField, RehearsalError, valueAt } from '@rehearsal/support';
@@ -19,7 +19,11 @@ function orElse<Value>(fallback: Value, action: () => Value): Value {
 }
 
 function operationFor(message: Message): Operation | undefined {
-  return message.kind === 'event' ? undefined : operationOf(message.answers ?? message);
+  return isBrokerEvent(message) ? undefined : operationOf(message.opener);
+}
+
+function directionOf({ isFromCaller }: Message): Direction {
+  return isFromCaller ? 'request' : 'response';
 }
 
 /** Whether the body can be given another value. That of an event in XML or in plain text cannot. */
@@ -48,12 +52,13 @@ function isJson(message: Message): boolean {
 }
 
 function violationsWith(message: Message, body: unknown): number {
+  const operation = operationFor(message);
+  if (operation?.wire.framed) return operation.validate(directionOf(message), body).length;
   if (isJson(message)) return asJson(message, body).violations.length;
   const { headers, content, kind } = message;
   if (kind === 'event')
     return declarationsOf(message).flatMap(({ operation, direction }) => operation.validate(direction, body))
       .length;
-  const operation = operationFor(message);
   if (operation === undefined) return 0;
   if (kind !== 'request') return operation.validate('response', body).length;
   const { request } = operation.codecs;
@@ -64,6 +69,16 @@ function violationsWith(message: Message, body: unknown): number {
 /** Whether the message with this body would break its contract or schema no more than it does now. */
 export function isWithinContract(message: Message, body: unknown): boolean {
   return orElse(false, () => violationsWith(message, body) <= message.violations.length);
+}
+
+/** Two values may have one binary form, as two names of one number in an enumeration do, or two close numbers as floats. */
+export function showsOnTheWire(message: Message, body: unknown): boolean {
+  const framed = operationFor(message)?.wire.framed;
+  if (framed === undefined) return true;
+  const direction = directionOf(message);
+  const received = (value: unknown): unknown =>
+    framed.readFrame(direction, framed.writeFrame(direction, value, { validate: false })).body?.value;
+  return orElse(false, () => !isDeepStrictEqual(received(body), received(message.body?.value)));
 }
 
 function sampledBodies(operation: Operation, direction: Direction): unknown[] {
@@ -77,7 +92,7 @@ function sampledBodies(operation: Operation, direction: Direction): unknown[] {
 export function sampledValues(message: Message, field: string): unknown[] {
   const called = operationFor(message);
   const bodies = called
-    ? sampledBodies(called, message.kind === 'request' ? 'request' : 'response')
+    ? sampledBodies(called, directionOf(message))
     : declarationsOf(message).flatMap(({ operation, direction }) => sampledBodies(operation, direction));
   // A contract may describe a CloudEvent's envelope, of which the body is only the data.
   return bodies.map((body) =>

@@ -17,6 +17,7 @@ const MESSAGE = {
     to: TEXT,
     operation: TEXT,
     isAnswer: { const: true },
+    isFrame: { const: true },
     except: { type: 'array', items: TEXT },
   },
 };

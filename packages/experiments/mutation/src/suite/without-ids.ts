@@ -1,4 +1,4 @@
-import { inferTemplate } from '@rehearsal/core';
+import { inferTemplate, isProcedureName } from '@rehearsal/core';
 import { fitsLearnt, groupBy, StepTemplates, templateWithNames } from '@rehearsal/metamorphic';
 import { mutantOf, type MessageMutant } from '../mutants/message-mutant';
 import { describeTest, type TestName } from '../result/mutation-result';
@@ -10,7 +10,8 @@ export interface Sighting {
 
 /** Whether it is named by a path or a topic of several steps. */
 export function mayHoldIds({ mutant }: Sighting): boolean {
-  return /[/.]/.test(mutant.message.operation);
+  const { kind, operation, isFrame } = mutant.message;
+  return /[/.]/.test(operation) && !((kind !== 'event' || isFrame) && isProcedureName(operation));
 }
 
 function withSort({ test, mutant }: Sighting, change: Partial<MessageMutant['message']>): Sighting {
@@ -25,7 +26,7 @@ function withNamesOf(other: readonly Sighting[], sightings: readonly Sighting[])
   return sightings.map((sighting) => {
     const { operation } = sighting.mutant.message;
     // A contract's name has its own holes, and no id.
-    const isPlain = templateWithNames(operation) === operation;
+    const isPlain = mayHoldIds(sighting) && templateWithNames(operation) === operation;
     return isPlain ? withSort(sighting, { operation: templateWithNames(operation, isName) }) : sighting;
   });
 }
@@ -36,7 +37,7 @@ export function withoutIds(firstRun: readonly Sighting[], secondRun: readonly Si
   const byTest = (sightings: readonly Sighting[]): Map<string, Sighting[]> =>
     groupBy(sightings, ({ test }) => describeTest(test));
   const sortsOf = (sightings: readonly Sighting[] = []): MessageMutant['message'][] =>
-    sightings.map(({ mutant }) => mutant.message);
+    sightings.filter(mayHoldIds).map(({ mutant }) => mutant.message);
   const [templates, later] = [new StepTemplates(), byTest(second)];
   for (const [test, sightings] of byTest(first))
     templates.learn(sortsOf(sightings), sortsOf(later.get(test)));
@@ -45,6 +46,7 @@ export function withoutIds(firstRun: readonly Sighting[], secondRun: readonly Si
     lasting.has(one),
   );
   return first.map((sighting) => {
+    if (!mayHoldIds(sighting)) return sighting;
     const { operation, except: known = [] } = sighting.mutant.message;
     const learnt = lasting.has(operation) ? undefined : templates.find(operation);
     const template = learnt?.operation ?? operation;

@@ -1,4 +1,5 @@
 import type { Headers } from '@rehearsal/core';
+import { GRPC_CODES } from '@rehearsal/http';
 import { attribute, OURS, type Span } from '../span';
 
 // What spans mean, by the current semantic conventions and then by the older ones.
@@ -73,17 +74,10 @@ export function procedureOf(span: Span): [service: string, method: string] | und
   return [service, method.slice(slash + 1)];
 }
 
-const GRPC_STATUSES: Readonly<Record<string, string>> = {
-  0: 'OK',
-  1: 'CANCELLED',
-  4: 'DEADLINE_EXCEEDED',
-  14: 'UNAVAILABLE',
-};
-
-/** Those that tell of a missing reply go by their names. */
+/** By its name, where it has one. */
 export function rpcStatusOf(span: Span): string | undefined {
   const status = attribute(span, 'rpc.response.status_code', 'rpc.grpc.status_code');
-  return status && (GRPC_STATUSES[status] ?? status.toUpperCase());
+  return status && (GRPC_CODES[Number(status)] ?? status.toUpperCase());
 }
 
 export function peerOf(span: Span): string | undefined {

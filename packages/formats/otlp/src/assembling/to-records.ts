@@ -96,6 +96,7 @@ export function replyRecord(call: Call, { time, conversation }: Moment, answers:
     status,
     headers: headersOf(spans, 'response'),
     outcome: statedOutcome(spans, OURS.replyOutcome),
+    note: rpcStatus === 'OK' ? undefined : rpcStatus,
     time: time / 1000,
     conversation,
     span: `${String(answers.span)} reply`,

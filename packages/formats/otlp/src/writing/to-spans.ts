@@ -1,5 +1,11 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { receiversOf, toStoredMessage, type Message, type StoredMessage } from '@rehearsal/core';
+import {
+  failureCodeOf,
+  receiversOf,
+  toStoredMessage,
+  type Message,
+  type StoredMessage,
+} from '@rehearsal/core';
 import { UsageError } from '@rehearsal/support';
 import { OURS, type Span } from '../span';
 
@@ -37,6 +43,20 @@ function withRequests(messages: readonly Message[]): Message[] {
     else throw new UsageError(`Message #${id} answers no request, so it cannot be written as a span.`);
   }
   return [...all];
+}
+
+/** Empty unless it is a gRPC call. */
+function procedureAttributes(
+  { isOfProcedure }: Message,
+  { operation, otherNames = [] }: StoredMessage,
+  reply: Message | undefined,
+): OutgoingSpan['attributes'] {
+  if (!isOfProcedure) return {};
+  return {
+    'rpc.system.name': 'grpc',
+    'rpc.method': otherNames.find((name) => name.endsWith(`.${String(operation)}`)) ?? operation,
+    'rpc.response.status_code': reply && (reply.failed ? (failureCodeOf(reply) ?? 'UNKNOWN') : 'OK'),
+  };
 }
 
 /** Turns messages into spans, with secrets redacted and without bodies or headers. */
@@ -78,6 +98,7 @@ export class SpanWriter {
       'url.path': path,
       'url.query': query,
       'http.response.status_code': reply?.status,
+      ...procedureAttributes(message, stored, reply),
       [OURS.route]: stored.route,
       [OURS.reply]: reply?.kind ?? 'none',
       [OURS.replyOutcome]: reply?.outcome,

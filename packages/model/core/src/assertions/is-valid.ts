@@ -2,7 +2,6 @@ import { plural, UsageError, VerificationError } from '@rehearsal/support';
 import { needsBodies } from '../messages/beyond-spans';
 import { describeRoute } from '../messages/describe-message';
 import { Message } from '../messages/message';
-import { isProcedureName } from '../patterns/path-template';
 import { Recording } from '../trace/recording';
 import { formatViolations } from '../validation-error';
 import { declaredFor } from '../vocabulary/declared-frames';
@@ -20,7 +19,7 @@ function explain(message: Message): string {
 function mayHaveContract(message: Message): boolean {
   const { vocabulary } = Recording.of(message);
   const { stream, operation } = message;
-  if (vocabulary === undefined || vocabulary.isEmpty) return !stream || isProcedureName(operation ?? '');
+  if (vocabulary === undefined || vocabulary.isEmpty) return !stream || message.isOfProcedure;
   if (stream) return declaredFor({ operation }, vocabulary).some(({ role }) => role === stream.to);
   if (message.kind === 'event') return [...vocabulary.brokers].some((broker) => broker.hasSchemaFor(message));
   const { to } = message.answers ?? message;

@@ -117,7 +117,7 @@ export class Message {
   /** Its operation without the ids that differ from run to run, such as `PUT /charges/{id}`. */
   get template(): string | undefined {
     const { operation, route } = this;
-    return operation === undefined || route !== undefined || this.#isOfProcedure()
+    return operation === undefined || route !== undefined || this.isOfProcedure
       ? operation
       : inferTemplate(operation);
   }
@@ -244,6 +244,11 @@ export class Message {
     return opener === this || (this.answers === undefined && this.from !== opener.to);
   }
 
+  /** @internal Whether it belongs to a call that is named by its service and method, and ends with a status of its own. */
+  get isOfProcedure(): boolean {
+    return this.opener.#record.kind === 'request' && isProcedureName(this.operation ?? '');
+  }
+
   /** @internal Whether it is a frame whose stream was opened before a reset, or in another trace. */
   get isOfEarlierStream(): boolean {
     return (this.stream ?? this).#recording !== this.#recording;
@@ -317,7 +322,7 @@ export class Message {
     const { kind, url, content } = this.#record;
     if (kind !== 'event' || url === undefined) {
       // So a frame need not be decoded for its name, and has it even if it cannot be.
-      if (this.opener !== this && this.#isOfProcedure()) return this.opener.otherNames;
+      if (this.opener !== this && this.isOfProcedure) return this.opener.otherNames;
       return content ? (this.#summarised().otherNames ?? NONE) : NONE;
     }
     const { operation = url, otherNames = NONE } = this.#summarised();
@@ -392,10 +397,6 @@ export class Message {
   /** @internal */
   [inspect.custom](): string {
     return `Message ${inspect(this.toJSON(), { depth: 8 })}`;
-  }
-
-  #isOfProcedure(): boolean {
-    return this.opener.#record.kind === 'request' && isProcedureName(this.operation ?? '');
   }
 
   #known(): Content | undefined {

@@ -16,7 +16,7 @@ function isAboutProcedures(pattern: MessagePattern, reach: Reach, knowledge: Kno
   if (operations.length > 0) return operations.every(({ frames }) => frames);
   const anyStatus = { ...pattern, status: () => true, kind: () => true };
   const replies = knowledge.seen.filter((one) => one.answers && matchesPattern(anyStatus, one));
-  return replies.length > 0 && replies.every((one) => isProcedureName(one.operation ?? ''));
+  return replies.length > 0 && replies.every((one) => one.isOfProcedure);
 }
 
 /** Tells of an HTTP status that is to show the failure of a call which has a status of its own. */

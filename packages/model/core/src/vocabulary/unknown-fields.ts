@@ -109,14 +109,35 @@ function breachOfContracts(
   return `${headline} "${nearest.name}":\n${formatViolations(nearest.found, alike[0]?.redactor)}\n${advice}`;
 }
 
+/** Tells of a slip for a status or a value of an enumeration, which a procedure's messages give by name. */
+function mistakenName(
+  path: string,
+  expected: unknown,
+  received: unknown,
+  alike: readonly Message[],
+): string | undefined {
+  if (typeof received !== 'string' || !/^[A-Z][A-Z_]+$/.test(received)) return undefined;
+  const isSlip = typeof expected === 'string' && slipFor(expected, [received]) !== undefined;
+  const isNumber = typeof expected === 'number' && path === 'body.code';
+  if (!(isSlip || isNumber) || alike.some((one) => fieldAt(one, path) === expected)) return undefined;
+  return `no message has that in ${path}. Did you mean "${received}"? If you mean it, write a function in its place.`;
+}
+
 /** Where no contract says which fields there are, the messages do. */
-function lookAlike(pattern: MessagePattern, alike: readonly Message[]): string | undefined {
+function lookAlike(
+  pattern: MessagePattern,
+  alike: readonly Message[],
+  isFromFile: boolean,
+): string | undefined {
   const isScalar = (value: unknown): boolean => ['string', 'number', 'boolean'].includes(typeof value);
   for (const message of alike) {
     for (const { path, expected, received, siblings } of patternDifferences(pattern, message)) {
       const isMistyped = isScalar(expected) && isScalar(received) && String(expected) === String(received);
       if (isMistyped && !alike.some((one) => typeof fieldAt(one, path) === typeof expected))
         return `${path} is a ${typeof received} in these messages, not a ${typeof expected}.`;
+      const asName =
+        isFromFile && message.isOfProcedure ? mistakenName(path, expected, received, alike) : undefined;
+      if (asName !== undefined) return asName;
       const near = siblings && slipFor(splitPath(path).at(-1) ?? '', siblings);
       if (near !== undefined && !alike.some((one) => fieldAt(one, path) !== undefined))
         return `no message has ${path}. Did you mean "${near}"? If you mean it, write a function in place of the object.`;
@@ -159,5 +180,5 @@ export function unknownFields(given: MessagePattern, reach: Reach, knowledge: Kn
   // A broker's terms are for the event that asks, not for its answer.
   const isAnswer = latest.some(({ kind, answers }) => kind === 'event' && answers !== undefined);
   const breach = redacted ?? (isAnswer ? undefined : breachOfContracts(pattern, reach, knowledge, latest));
-  return breach ?? lookAlike(pattern, latest);
+  return breach ?? lookAlike(pattern, latest, knowledge.vocabulary.isFromFile);
 }

@@ -2,6 +2,7 @@ import { suggest } from '@rehearsal/support';
 import type { MessagePattern } from '../patterns/message-pattern';
 import {
   isHttpName,
+  isProcedureName,
   matchesOperation,
   withBracedHoles,
   withUpperCaseMethod,
@@ -56,6 +57,15 @@ function sharedName(name: string, callees: readonly Callee[]): string | undefine
   return names.length > 1
     ? `several operations are called "${name}". Write one of ${names.join(', ')}.`
     : undefined;
+}
+
+/** A name that has the service or the method of a declared procedure is meant for one, and is no topic. */
+function nearProcedure(name: string, callees: readonly Callee[]): string | undefined {
+  if (!isProcedureName(name)) return undefined;
+  const known = namesOf(callees.filter(declaresFrames), name);
+  const [service, method] = name.split('/');
+  const near = known.filter((one) => one.startsWith(`${service}/`) || one.endsWith(`/${method}`));
+  return near.length === 0 ? undefined : `no contract has an operation "${name}". ${suggest(name, near)}`;
 }
 
 /** Tells of `/pets/:id` or `/pets/*`, which would fit a contract's route as one odd id and match no call. */
@@ -132,7 +142,8 @@ export function unknownOperation(
   if (elsewhere && party !== undefined && !isOpen && !isUnloaded && pattern.kind !== 'event')
     return `"${name}" is an operation of "${elsewhere.role}", not of "${party}".`;
 
-  const shared = sharedName(name, callees);
+  const shared =
+    sharedName(name, callees) ?? (isOpen || isUnloaded ? undefined : nearProcedure(name, callees));
   if (shared !== undefined) return shared;
   const listed = namesOf(callees, name);
   const isCarried = !knowledge.isOfStream && callees.some((callee) => callee.terms()?.takesEvent?.(name));

@@ -3,6 +3,7 @@ import { isForFrames, matchesPattern, type MessagePattern } from '../patterns/me
 import { declaredFor, streamingSidesFor } from './declared-frames';
 import { reachOf, textOf, type Knowledge } from './inquiry';
 import { mistakenForHead } from './mistaken-for-head';
+import { sideSeenWithBody } from './seen-sides';
 import { mayStream, streamsFor } from './streams';
 import { whyNoCallOrEvent } from './why-no-call-or-event';
 import { mistakenEventName, whyNoFrame } from './why-no-frame';
@@ -55,7 +56,7 @@ export function whyNever(pattern: MessagePattern, knowledge: Knowledge): string 
     isForFrames(pattern) || meansDeclaredFrame(pattern, knowledge)
       ? whyNoFrame(pattern, knowledge)
       : (meansEnvelope(pattern, knowledge) ?? whyNeither(pattern, knowledge));
-  return problem === undefined || seen.some((message) => matchesPattern(pattern, message))
-    ? undefined
-    : problem;
+  const isFramesOfFile = vocabulary.isFromFile && (isForFrames(pattern) || pattern.kind === 'event');
+  const found = problem ?? (isFramesOfFile ? sideSeenWithBody(pattern, knowledge) : undefined);
+  return found === undefined || seen.some((message) => matchesPattern(pattern, message)) ? undefined : found;
 }

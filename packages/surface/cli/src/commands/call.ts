@@ -1,23 +1,36 @@
 import { clientFor, type ClientOptions } from '@rehearsal/clients';
-import type { Contract } from '@rehearsal/contract';
-import {
-  formatViolations,
-  HEADER_ITEMS_FIELD,
-  plainValue,
-  ValidationError,
-  type Message,
-} from '@rehearsal/core';
+import type { Contract, Operation } from '@rehearsal/contract';
+import { HEADER_ITEMS_FIELD, ValidationError, type Message } from '@rehearsal/core';
 import { completeValue } from '@rehearsal/shapes';
 import { UsageError } from '@rehearsal/support';
 import { defineCommand, EXIT } from '../command';
 import { CALLER_FLAGS, contractFrom, loadOptionsOf } from '../flags/contract-flags';
-import { headerItemsOf, readJsonArgument } from '../flags/json-argument';
-import { formatJson } from '../terminal';
+import { headerItemsOf, readJsonArgument, readJsonFrames } from '../flags/json-argument';
+import { printingFrames, printReply } from '../print-reply';
+import { framedWireOf } from '../printed-value';
 
 interface Answer {
   readonly reply: Message;
   /** Why it is no success. */
   readonly failure: string | undefined;
+}
+
+async function argumentsOf(
+  operation: Operation,
+  json: string | undefined,
+  sample: boolean | undefined,
+  limits: ClientOptions['limits'],
+): Promise<unknown[]> {
+  const { request } = operation.codecs;
+  const shape = sample ? request.shape() : undefined;
+  if (framedWireOf(operation)?.streams.request) {
+    const frames = json === undefined ? (sample ? [{}] : []) : await readJsonFrames(json, limits);
+    return [shape ? frames.map((frame) => completeValue(shape, frame)) : frames];
+  }
+  const given = json === undefined ? undefined : await readJsonArgument(json, limits);
+  const args: unknown[] =
+    Array.isArray(given) && request.takesFieldsInOrder ? given : given === undefined ? [] : [given];
+  return shape ? [completeValue(shape, request.fromArguments(args))] : args;
 }
 
 async function send(
@@ -44,7 +57,8 @@ export const call = defineCommand({
   arguments: ['<contract>', '<operation>', '[json]'],
   details:
     'The request is JSON as `describe` shows it, or @FILE, or - for standard input. For SOAP, an array or a lone value\n' +
-    'gives the fields in order. A fault or an error status is printed too, and the exit code is 1.',
+    'gives the fields in order. A fault or an error status is printed too, and the exit code is 1.\n' +
+    'For gRPC, a stream to send is an array or one object on each line, and a stream that comes is a line for each frame.',
   flags: {
     endpoint: {
       type: 'string',
@@ -65,34 +79,30 @@ export const call = defineCommand({
   examples: [
     `call store.wsdl getPrice '{"name": "milk"}' --endpoint http://localhost:8080/store`,
     `call http://localhost:8081/openapi.json getAccount '{"path": {"id": "42"}}'`,
+    `call http://localhost:50051 GetProduct '{"id": 7}'`,
   ],
 
   async run([source, name, json], flags, terminal) {
     const options = loadOptionsOf(flags);
-    const given = json === undefined ? undefined : await readJsonArgument(json, options.limits);
     const contract = await contractFrom(source, flags);
-    const { request } = contract.operation(name, { port: flags['wsdl-port'] }).codecs;
-    let args =
-      Array.isArray(given) && request.takesFieldsInOrder ? given : given === undefined ? [] : [given];
-    const shape = flags.sample ? request.shape() : undefined;
-    if (shape) args = [completeValue(shape, request.fromArguments(args))];
-
-    const { reply, failure } = await send(contract, name, args, {
-      ...options,
-      endpoint: flags.endpoint,
-      port: flags['wsdl-port'],
-      validate: !flags['no-validate'],
-      [HEADER_ITEMS_FIELD]: headerItemsOf(flags['soap-header']),
-    });
-    const { kind, status, headers, violations, redactor } = reply;
-    const body = reply.body?.value;
-    const items = { [HEADER_ITEMS_FIELD]: plainValue(reply[HEADER_ITEMS_FIELD]) };
-    if (terminal.json || body !== undefined) {
-      terminal.result({ kind, status, headers, ...items, body, violations }, () => formatJson(body));
+    const operation = contract.operation(name, { port: flags['wsdl-port'] });
+    const args = await argumentsOf(operation, json, flags.sample, options.limits);
+    const isStream = framedWireOf(operation)?.streams.response;
+    try {
+      const { reply, failure } = await send(contract, name, args, {
+        ...options,
+        endpoint: flags.endpoint,
+        port: flags['wsdl-port'],
+        validate: !flags['no-validate'],
+        [HEADER_ITEMS_FIELD]: headerItemsOf(flags['soap-header']),
+        ...(isStream && printingFrames(operation, flags.timeout, terminal)),
+      });
+      printReply(operation, reply, terminal);
+      if (failure !== undefined) terminal.note(`rehearsal: ${failure}`);
+      return failure === undefined ? EXIT.success : EXIT.failedCheck;
+    } catch (error) {
+      if (error === terminal.unreadSignal.reason) return EXIT.success;
+      throw error;
     }
-    if (violations.length > 0)
-      terminal.note(`The reply does not fit the contract:\n${formatViolations(violations, redactor)}`);
-    if (failure !== undefined) terminal.note(`rehearsal: ${failure}`);
-    return failure === undefined ? EXIT.success : EXIT.failedCheck;
   },
 });

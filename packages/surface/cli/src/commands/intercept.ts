@@ -35,6 +35,7 @@ export const intercept = defineCommand({
   examples: [
     "intercept 'http://localhost:8080/store?wsdl' --port 9090 --out store.trace.jsonl",
     'intercept http://localhost:8081 --contract bank.openapi.yaml',
+    'intercept http://localhost:50051 --contract shop.proto',
   ],
 
   async run([url], flags, terminal) {

@@ -8,6 +8,7 @@ import { CALLER_FLAGS, contractFrom, loadOptionsOf } from '../flags/contract-fla
 import { isSameFile } from '../flags/out-file';
 import { SERVER_FLAGS, serverOptionsOf } from '../flags/server-flags';
 import { mockEvents } from '../mock-events';
+import { framedWireOf } from '../printed-value';
 import { serve } from '../serve';
 
 function fallbackOf(
@@ -69,7 +70,9 @@ export const mock = defineCommand({
       throw new UsageError(`--broker is for events, but ${source} describes calls.`);
     const server = mockFor(name, contract, {
       ...serverOptionsOf(flags),
-      path: flags.path ?? (contract.wire.routesByPath ? '/' : undefined),
+      path:
+        flags.path ??
+        (contract.wire.routesByPath && !contract.operations.some(framedWireOf) ? '/' : undefined),
       fallback: fallbackOf(flags['pass-to'], flags.replay, { tls, http2 }),
       ...shared,
     });

@@ -1,5 +1,6 @@
-import type { Contract, Operation } from '@rehearsal/contract';
+import type { Contract, Direction, Operation } from '@rehearsal/contract';
 import { indent, plural, RehearsalError } from '@rehearsal/support';
+import { framedWireOf, printedValue } from '../printed-value';
 import { formatJson } from '../terminal';
 
 interface Samples {
@@ -19,7 +20,13 @@ interface Channels {
   readonly queue?: string | undefined;
 }
 
+interface Streams {
+  /** The sides that stream, for an operation whose contract says so. The sample of such a side is one frame. */
+  readonly streams?: readonly Direction[];
+}
+
 type OperationDescription = Samples &
+  Streams &
   Channels &
   Pick<Operation, 'name' | 'documentation' | 'method' | 'path' | 'port' | 'oneWay' | 'faults'>;
 
@@ -37,8 +44,8 @@ interface DescribeOptions {
 function samplesOf(operation: Operation, seed: number | undefined): Samples {
   try {
     return {
-      request: operation.sample('request', { seed }),
-      response: operation.sample('response', { seed }),
+      request: printedValue(operation, operation.sample('request', { seed })),
+      response: printedValue(operation, operation.sample('response', { seed })),
     };
   } catch (error) {
     if (!(error instanceof RehearsalError)) throw error;
@@ -59,6 +66,11 @@ function channelsOf({ events }: Operation): Channels {
   };
 }
 
+function streamsOf(operation: Operation): Streams {
+  const streams = framedWireOf(operation)?.streams;
+  return streams ? { streams: (['request', 'response'] as const).filter((side) => streams[side]) } : {};
+}
+
 export function describeContract(contract: Contract, options: DescribeOptions): ContractDescription {
   const chosen =
     options.operation === undefined ? contract.operations : [contract.operation(options.operation)];
@@ -73,6 +85,7 @@ export function describeContract(contract: Contract, options: DescribeOptions): 
       oneWay,
       faults,
       ...channelsOf(operation),
+      ...streamsOf(operation),
       ...(options.brief ? {} : samplesOf(operation, options.seed)),
     };
   });
@@ -85,8 +98,14 @@ function formatSample(label: string, value: unknown): string[] {
   return [`${label}: ${oneLine.length <= 90 ? oneLine : formatJson(value)}`];
 }
 
+function styleOf({ streams = [], oneWay, action }: OperationDescription): string | undefined {
+  if (streams.length > 1) return 'streams both ways';
+  if (streams.length > 0) return streams[0] === 'request' ? 'takes a stream' : 'answers with a stream';
+  return oneWay && action === undefined ? 'one-way' : undefined;
+}
+
 function formatOperation(operation: OperationDescription): string {
-  const { name, method, path, oneWay, faults, documentation, problem } = operation;
+  const { name, method, path, faults, documentation, problem, streams } = operation;
   const { action, channel, messages = [], replyChannel, exchange, queue } = operation;
   const route = [method ?? action, path ?? channel].join(' ').trim() || name;
   const places = Object.entries({ exchange, queue, 'replies on': replyChannel });
@@ -98,16 +117,18 @@ function formatOperation(operation: OperationDescription): string {
     ...(summary ? [summary] : []),
     ...places.flatMap(([label, place]) => (place === undefined ? [] : [`${label}: ${place}`])),
     ...(messages.length > 1 ? [`messages: ${messages.join(', ')}`] : []),
-    ...formatSample('request', operation.request),
-    ...formatSample('response', operation.response),
+    ...(['request', 'response'] as const).flatMap((side) =>
+      formatSample(streams?.includes(side) ? `${side} frame` : side, operation[side]),
+    ),
     ...(faults.length > 0 ? [`faults: ${faults.join(', ')}`] : []),
     ...(problem === undefined ? [] : [`no samples: ${problem}`]),
   ];
-  const heading = `${name}${route === name ? '' : `  ${route}`}${oneWay && action === undefined ? '  (one-way)' : ''}`;
+  const style = styleOf(operation);
+  const heading = `${name}${route === name ? '' : `  ${route}`}${style ? `  (${style})` : ''}`;
   return [heading, ...lines.map((line) => indent(line))].join('\n');
 }
 
 export function formatContract({ name, protocol, operations }: ContractDescription): string {
-  const heading = `${name} (${protocol.toUpperCase()}, ${plural(operations.length, 'operation')})`;
+  const heading = `${name} (${protocol.toUpperCase().replace(/^GRPC$/, 'gRPC')}, ${plural(operations.length, 'operation')})`;
   return [heading, ...operations.map(formatOperation)].join('\n\n');
 }

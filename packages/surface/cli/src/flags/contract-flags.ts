@@ -6,6 +6,17 @@ import { asBadInput } from '../as-bad-input';
 import type { Flags, FlagValues } from '../command';
 import { mappingOf, readFlagFile, readKeyPair, splitPair } from './flag-values';
 
+export const IMPORT_PATH_FLAG = {
+  'import-path': {
+    type: 'string',
+    short: 'I',
+    multiple: true,
+    value: 'FOLDER',
+    help: "A root folder of a .proto file's imports",
+    knownAs: 'importPaths',
+  },
+} as const satisfies Flags;
+
 /** For every command that reads a contract. */
 export const CONTRACT_FLAGS = {
   user: {
@@ -47,6 +58,7 @@ export const CONTRACT_FLAGS = {
     help: 'Read an import from elsewhere',
     knownAs: 'importMap',
   },
+  ...IMPORT_PATH_FLAG,
   'max-body-bytes': {
     type: 'integer',
     value: 'N',
@@ -107,6 +119,7 @@ export function loadOptionsOf(flags: Values): ContractOptions {
     timeout: flags.timeout,
     allowImportsFrom: flags['allow-imports-from'],
     importMap: mappingOf('--import-map URL=FILE', flags['import-map']),
+    importPaths: flags['import-path'],
     limits: {
       maxBodyBytes: flags['max-body-bytes'],
       maxDepth: flags['max-depth'],

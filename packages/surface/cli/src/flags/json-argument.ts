@@ -28,11 +28,25 @@ async function readStandardInput(): Promise<string> {
   return decodingFile(STANDARD_INPUT, () => decodeText(bytes, 'json'));
 }
 
+async function readArgument(argument: string): Promise<[text: string, subject: string]> {
+  if (argument === '-') return [await readStandardInput(), STANDARD_INPUT];
+  if (!argument.startsWith('@')) return [argument, 'The request'];
+  return [await readTextFile(argument.slice(1), 'json'), argument.slice(1)];
+}
+
 /** JSON that is given itself, as `@FILE`, or as `-` for standard input. */
 export async function readJsonArgument(argument: string, limits?: Partial<Limits>): Promise<unknown> {
-  if (argument === '-') return parse(await readStandardInput(), STANDARD_INPUT, limits);
-  if (!argument.startsWith('@')) return parse(argument, 'The request', limits);
-  return parse(await readTextFile(argument.slice(1), 'json'), argument.slice(1), limits);
+  return parse(...(await readArgument(argument)), limits);
+}
+
+/** The same for the frames of a stream: an array, one value, or one object on each line. */
+export async function readJsonFrames(argument: string, limits?: Partial<Limits>): Promise<unknown[]> {
+  const [text, subject] = await readArgument(argument);
+  const lines = text.split('\n').map((line) => line.trim());
+  if (!lines.every((line) => /^(\{.*\})?$/s.test(line))) return [parse(text, subject, limits)].flat();
+  return lines.flatMap((line, at) =>
+    line === '' ? [] : [parse(line, `${subject}, line ${at + 1},`, limits)],
+  );
 }
 
 /** The values of `--soap-header`, by name. */

@@ -1,13 +1,14 @@
 import {
   DEFAULT_CONVERSATION,
   HEADER_ITEMS_FIELD,
+  isProcedureName,
   storeThrough,
   type Headers,
   type Message,
   type Redactor,
   type StoredMessage,
 } from '@rehearsal/core';
-import { formatValue, fromStorable } from '@rehearsal/support';
+import { formatValue, fromStorable, getField } from '@rehearsal/support';
 import { asPassage, type Passage } from '../gathering/merge-sightings';
 import type { Fields, MessageView, RawView } from '../report-data';
 import { clip, LONGEST_TEXT, showValue } from './clip';
@@ -56,11 +57,19 @@ function payloadOf({ body, path, query, [HEADER_ITEMS_FIELD]: headerItems = [] }
   ]);
 }
 
+/** Spans have no bodies, and give the code as a note. */
+function failureOf({ failed, operation = '', body, note }: StoredMessage): string | undefined {
+  if (!failed || !isProcedureName(operation)) return undefined;
+  const code = getField(body?.value, 'code') ?? note;
+  return typeof code === 'string' && /^[A-Z_]+$/.test(code) ? code : 'failed';
+}
+
 function factsOf(stored: StoredMessage): Fields {
   const { kind, method, url, status, answers, stream, deliveries = [], injected = [] } = stored;
   return known([
     [kind === 'event' ? 'Topic' : 'Request', [method, url].join(' ').trim() || undefined],
     ['Status', status],
+    ['Failed with', failureOf(stored)],
     ['Answers', answers && `#${answers}`],
     ['Stream', typeof stream === 'object' ? 'opened earlier' : stream && `opened by #${stream}`],
     ['Sending service', stored.fromService === stored.from ? undefined : stored.fromService],
@@ -92,6 +101,7 @@ export function storedView(stored: StoredMessage, mockedEnd = mockedEndOf(stored
   const shown = body?.value ?? stored.query ?? stored.path;
   return {
     ...{ kind, id, time, from, fromService, toService, status },
+    failure: failureOf(stored),
     to: receiversOf(stored),
     label: labelOf(stored),
     conversation: stored.conversation ?? DEFAULT_CONVERSATION,
