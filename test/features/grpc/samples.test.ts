@@ -1,6 +1,15 @@
 import fc from 'fast-check';
-import { GrpcClient, GrpcMock, MockResponse, type Operation } from 'choreo-rehearsal';
+import {
+  GrpcClient,
+  GrpcMock,
+  injectMutant,
+  Interceptor,
+  messageMutants,
+  MockResponse,
+  type Operation,
+} from 'choreo-rehearsal';
 import 'choreo-rehearsal/jest';
+import { saved } from '../secrets/shown';
 import { fixtureMethods, read, VALUE_FIXTURES, written } from './message-bytes';
 
 const KINDS = `${VALUE_FIXTURES}/kinds.proto`;
@@ -132,5 +141,54 @@ describe('a pattern', () => {
   ])('that could never match a request to %s is refused: %p', (operation, body, advice) => {
     expect(() => expect(mock).not.toHaveMessage({ kind: 'request', operation, body })).toThrow(advice);
     expect(() => mock.returnFor(operation, new MockResponse().whenReceive(body))).toThrow(advice);
+  });
+});
+
+describe('on its way through', () => {
+  const unknown = { '#unknown': Buffer.from([0x78, 1]) };
+  const order = { order_id: '9007199254740993', state: 'OPEN', gift: { sku: 'TEA', ...unknown }, ...unknown };
+
+  test('an altered reply and a replayed one keep their unknown fields', async () => {
+    await using mock = await new GrpcMock('kinds', KINDS).start();
+    mock.returnFor('Place', new MockResponse().replyWith(order));
+    await using interceptor = await new Interceptor().intercept().from('shop').to(mock);
+    interceptor.on({ kind: 'response' }).alter('gift.quantity', 3);
+    const client = new GrpcClient(KINDS, { endpoint: interceptor.url });
+
+    const altered = await client.request('Place');
+    const fallback = { replay: (await saved(client.trace)).loaded };
+    await using double = await new GrpcMock('kinds', KINDS, { fallback }).start();
+    const replayed = await client.with({ endpoint: double.url }).request('Place');
+
+    expect(altered.value).toMatchObject({ ...order, gift: { ...order.gift, quantity: 3 } });
+    expect(replayed.value).toEqual(altered.value);
+  });
+
+  test.each([
+    [
+      'Place',
+      { order_id: '9007199254740993', state: 'OPEN', on_account: true },
+      ['order_id', 'state', 'on_account'],
+    ],
+    ['Know', { at: '2030-01-31T12:00:00Z', took: '1.5s', a_float: 0.5 }, ['at', 'took', 'a_float']],
+  ])('a mutant changes a reply to %s within its contract', async (method, reply, fields) => {
+    await using mock = await new GrpcMock('kinds', KINDS).start();
+    mock.returnFor(method, new MockResponse().replyWith(reply));
+    await using interceptor = await new Interceptor().intercept().from('shop').to(mock);
+    const client = new GrpcClient(KINDS, { endpoint: interceptor.url });
+    await client.request(method);
+    const changes = messageMutants(interceptor).filter(
+      ({ operator, message }) => operator === 'change' && message.kind === 'response',
+    );
+
+    for (const field of fields) {
+      const injection = injectMutant(
+        interceptor,
+        changes.find((mutant) => mutant.fields[0] === field),
+      );
+      expect((await client.request(method)).value[field]).not.toEqual(reply[field]);
+      injection.remove();
+    }
+    expect(client.trace).toBeValid();
   });
 });
