@@ -1,4 +1,4 @@
-import { Service } from 'choreo-rehearsal';
+import { RSMock, Service } from 'choreo-rehearsal';
 import 'choreo-rehearsal/jest';
 import {
   before,
@@ -140,7 +140,7 @@ describe.each([true, false])('a frame (with a contract: %s)', (contract) => {
       ['delay', [10], cents(101, 102, 103)],
     ] as const)('takes %s', async (fault, args, got) => {
       const { interceptor, client } = await setUp({ contract });
-      (interceptor.on(frames, { nth: 1 }) as any)[fault](...args);
+      interceptor.on(frames, { nth: 1 })[fault](...(args as unknown as [never]));
 
       expect(await run(client, 'Haggle')).toMatchObject({ code: 'OK', got });
       interceptor.verify();
@@ -159,14 +159,14 @@ describe.each([true, false])('a frame (with a contract: %s)', (contract) => {
     });
 
     test.each([
-      ['cut', [], 'UNAVAILABLE'],
-      ['fail', ['DATA_LOSS'], 'DATA_LOSS'],
-    ] as const)('ends the call with %s, and the service is cancelled', async (fault, args, code) => {
+      ['cut', 'UNAVAILABLE'],
+      ['fail', 'DATA_LOSS'],
+    ] as const)('ends the call with %s, and the service is cancelled', async (fault, code) => {
       let isCancelled = false;
       const Haggle = (call) =>
         call.on('data', (one) => call.write(one)).on('cancelled', () => (isCancelled = true));
       const { interceptor, client, trace } = await setUp({ contract, overrides: { Haggle } });
-      (interceptor.on(frames, { nth: 2 }) as any)[fault](...args);
+      interceptor.on(frames, { nth: 2 })[fault](code);
       const { call, next, ended } = start(client, 'Haggle');
 
       await (call.write({ cents: 1 }), next());
@@ -194,14 +194,14 @@ test('an operation alone chooses the request and its frames, but fail() counts c
 
 test('a stream that never ends is duplicated too, until its caller leaves', async () => {
   const { interceptor, client, trace } = await setUp();
-  interceptor.on({ kind: 'request' }).duplicate();
+  interceptor.on({ kind: 'request' }).duplicate(2);
   const { call } = start(client, 'Watch', { id: 99 });
-  await until(() => trace.length === 8);
+  await until(() => trace.length === 12);
   await trace.settled();
 
   call.cancel();
 
-  await until(() => trace.filter({ kind: 'request', outcome: 'aborted' }).length === 2);
+  await until(() => trace.filter({ kind: 'request', outcome: 'aborted' }).length === 3);
 });
 
 test('verify() tells of what could not be applied', async () => {
@@ -243,4 +243,51 @@ test('a service with another contract may serve gRPC on its port, but its own fr
   expect(() => interceptor.on({ stream: { operation: 'order' } }).fail('ABORTED')).toThrow(
     'not a fault for frames',
   );
+});
+
+test('the frames of a mock that serves no gRPC cannot fail', async () => {
+  await using ticker = await new RSMock('ticker').start();
+  const interceptor = await before(ticker);
+
+  expect(() => interceptor.on({ stream: {} }).fail('UNAVAILABLE')).toThrow('not a fault for frames');
+});
+
+test.each(['request', 'response'] as const)(
+  'a call that is cancelled while its %s is held is aborted at once',
+  async (kind) => {
+    const { interceptor, client, trace, seen } = await setUp();
+    const hold = interceptor.on({ kind }).hold();
+    const { call } = start(client, 'GetProduct', { id: 7 });
+    await hold.fired();
+
+    call.cancel();
+    await until(() => trace.messages[0]?.outcome === 'aborted');
+    hold.release();
+
+    await trace.settled();
+    expect(seen).toEqual(['GetProduct', { id: 7 }]);
+    expect(trace.messages.map(({ outcome }) => outcome)).toEqual(['aborted', 'aborted']);
+  },
+);
+
+test.each([
+  ['request', 'fail'],
+  ['request', 'dropReply'],
+  ['response', 'fail'],
+] as const)('a client with a retry policy calls again after its %s gets %s', async (kind, fault) => {
+  const retryPolicy = {
+    maxAttempts: 2,
+    initialBackoff: '0.001s',
+    maxBackoff: '0.001s',
+    backoffMultiplier: 1,
+    retryableStatusCodes: ['UNAVAILABLE'],
+  };
+  const config = { methodConfig: [{ name: [{ service: 'shop.Catalogue' }], retryPolicy }] };
+  const { interceptor, client, trace } = await setUp({
+    channel: { 'grpc.service_config': JSON.stringify(config) },
+  });
+  interceptor.on({ kind }, { nth: 1 })[fault]('UNAVAILABLE');
+
+  expect((await run(client, 'GetProduct')).code).toBe('OK');
+  expect(trace).toHaveMessage({ kind: 'request' }, 2);
 });

@@ -5,7 +5,10 @@ import { Interceptor, Service, type InterceptorOptions, type Trace } from 'chore
 
 export const CATALOGUE = 'docs/samples/catalogue.proto';
 
-const { Catalogue } = grpc.loadPackageDefinition(loadSync(CATALOGUE, { longs: Number })).shop as any;
+const { Catalogue } = grpc.loadPackageDefinition(loadSync(CATALOGUE, { longs: Number })).shop as Record<
+  string,
+  grpc.ServiceClientConstructor
+>;
 const stops: (() => unknown)[] = [];
 
 afterEach(async () => {

@@ -4,7 +4,6 @@ import 'choreo-rehearsal/jest';
 import { issue } from '../transport/certificates';
 import {
   before,
-  CATALOGUE,
   catalogue,
   clientOf,
   GOT,
@@ -22,6 +21,9 @@ const OUTLINES = {
   Watch: ['request', DOWN, DOWN, DOWN, 'response'],
   Restock: ['request', UP, UP, UP, 'response'],
 };
+
+const authority = issue('authority');
+const { key, cert } = issue('server', authority);
 
 const bodiesOf = (trace: Trace, from: string) =>
   trace.messages.filter((one) => one.from === from && one.body).map(({ body }) => body!.value);
@@ -160,8 +162,6 @@ test.each([
   [false, true],
   [true, true],
 ])('with TLS to the caller: %s, and to the service: %s', async (isFrontSecure, isBackSecure) => {
-  const authority = issue('authority');
-  const { key, cert } = issue('server', authority);
   const pair = { private_key: Buffer.from(key), cert_chain: Buffer.from(cert) };
   const { url } = await catalogue(
     {},

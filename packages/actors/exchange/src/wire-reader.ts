@@ -1,5 +1,5 @@
 import type { Contract, FramedWire, Operation, Reading, RequestReading } from '@rehearsal/contract';
-import { plainGrpcContract, plainHttpContract } from '@rehearsal/contracts';
+import { plainGrpcContract, plainHttpContract, readsGrpc } from '@rehearsal/contracts';
 import type { ContentReader, Headers, Limits, Message } from '@rehearsal/core';
 import { isGrpc, targetBelow, type WireRequest, type WireResponse } from '@rehearsal/http';
 import { asCloudEvent, asCloudEventReply } from './cloud-events';
@@ -23,7 +23,7 @@ export class WireReader {
 
   /** The contract of a call with these headers. A service of any protocol may also serve gRPC on its port. */
   contractFor(headers: Headers): Contract {
-    if (this.contract.protocol === 'grpc' || !isGrpc(headers)) return this.contract;
+    if (!isGrpc(headers) || readsGrpc(this.contract)) return this.contract;
     return (this.#plainGrpc ??= plainGrpcContract(this.limits));
   }
 

@@ -1,14 +1,15 @@
 import type { Fault, Operation } from '@rehearsal/contract';
-import { plainGrpcContract } from '@rehearsal/contracts';
+import { plainGrpcContract, readsGrpc } from '@rehearsal/contracts';
 import { isForFrames, isForReplies, resolveLimits, type MessagePattern } from '@rehearsal/core';
 import { notForFrames, type FaultAction } from '@rehearsal/faults';
 import { lazy, UsageError } from '@rehearsal/support';
 import type { Target } from './target';
 
-type Callee = Pick<Target, 'contract' | 'hasContract'>;
+type Callee = Pick<Target, 'contract' | 'hasContract' | 'mock'>;
 
 /** `Service/Method`, which a service of any protocol may also serve on its port. */
-const GRPC_NAME = /^([\w.]+\.)?[A-Z]\w*\/\w+$|^[\w.]+\.\w+\/\w+$/;
+const GRPC_NAME = /^([\w.]+\.)?[A-Z]\w*\/\w+$/;
+const HTTP_NAME = /^[a-z-]+ +\//i;
 /** Every gRPC contract has it. */
 const ANY_METHOD = 'grpc.health.v1.Health/Check';
 
@@ -19,15 +20,19 @@ function isWord(name: Fault['name']): boolean {
   return typeof name === 'string' && !/^\d|^default$/.test(name);
 }
 
-/** An operation that would have to write this fault, if that can be told. */
-function writerOf(name: unknown, { contract, hasContract }: Callee, fault?: Fault): Operation | undefined {
-  const isNamed = typeof name === 'string';
-  if (hasContract && contract.protocol === 'grpc') return contract.operation(isNamed ? name : ANY_METHOD);
-  const isOwn = isNamed && contract.operations.some(({ names }) => names.includes(name));
-  if (isNamed && !isOwn && GRPC_NAME.test(name)) return plainGrpc().operation(name);
-  if (hasContract) return isNamed ? contract.variants(name)[0] : undefined;
-  if (isNamed && /^[a-z-]+ +\/[^?#]*$/i.test(name)) return undefined;
-  return isWord(fault?.name) ? plainGrpc().operation(ANY_METHOD) : undefined;
+/** An operation that would have to write this fault, if that can be told. Throws for a name that the contract lacks. */
+function writerOf(name: string | undefined, target: Callee, fault?: Fault): Operation | undefined {
+  const { contract, hasContract, mock } = target;
+  if (readsGrpc(contract)) return contract.operation((hasContract && name) || ANY_METHOD);
+  const isForeign = !contract.operations.some(({ names }) => names.includes(name ?? ''));
+  if (name !== undefined && isForeign && !mock && GRPC_NAME.test(name)) return plainGrpc().operation(name);
+  if (hasContract) return name === undefined ? undefined : contract.variants(name)[0];
+  const mayBeGrpc = !mock && !HTTP_NAME.test(name ?? '');
+  return mayBeGrpc && isWord(fault?.name) ? plainGrpc().operation(ANY_METHOD) : undefined;
+}
+
+function textIn(expected: unknown): string | undefined {
+  return typeof expected === 'string' ? expected : undefined;
 }
 
 /** Refuses, where it is written, a fault that could never fire on calls to this target. */
@@ -43,10 +48,11 @@ export function checkHttpFault(
     throw new UsageError('A reply cannot be duplicated: its caller takes only one. Duplicate the request.');
   }
   if (target === undefined) return;
-  if (action.kind !== 'fail') return void writerOf(pattern.operation, target);
-  const name = pattern.operation ?? pattern.stream?.operation;
-  const writer = writerOf(name, target, action.fault);
-  const isOfHttp = writer ? writer.wire.framed === undefined : typeof name === 'string';
-  if (isForFrames(pattern) && isOfHttp) throw notForFrames(action);
-  writer?.wire.prepareFault(action.fault);
+  if (action.kind !== 'fail') return void writerOf(textIn(pattern.operation), target);
+  const { fault } = action;
+  const isAtFrame = isForFrames(pattern);
+  const name = textIn(pattern.operation ?? pattern.stream?.operation);
+  const writer = writerOf(name, target, isAtFrame ? { name: fault.name ?? fault.code } : fault);
+  if (isAtFrame && writer?.wire.framed === undefined) throw notForFrames(action);
+  writer?.wire.prepareFault(fault);
 }

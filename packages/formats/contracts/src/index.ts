@@ -10,7 +10,7 @@ export {
 } from './ask-format';
 export { compareContracts } from './compare-contracts';
 export { isContractFile } from './is-contract-file';
-export { plainGrpcContract } from './plain-grpc-contract';
+export { plainGrpcContract, readsGrpc } from './plain-grpc-contract';
 export { readContract } from './read-contract';
 export { readPublishedContract } from './read-published-contract';
 export { servicesOf } from './services-of';

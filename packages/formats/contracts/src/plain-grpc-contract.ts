@@ -6,3 +6,8 @@ import { GrpcContract } from '@rehearsal/protobuf';
 export function plainGrpcContract(limits: Limits): Contract {
   return new GrpcContract(undefined, limits);
 }
+
+/** Whether gRPC calls are read by this contract. A service with any other may still serve them on its port. */
+export function readsGrpc(contract: Contract): boolean {
+  return contract.protocol === 'grpc';
+}

@@ -4,7 +4,7 @@ import { SERVICE_HUNG_UP, streamsOf } from '@rehearsal/exchange';
 import { isGrpc } from '@rehearsal/http';
 import { clock } from '@rehearsal/support';
 import type { Break, RequestHead, ServedCall } from '@rehearsal/transport';
-import type { Answer, Copy } from '../relay/forwarding';
+import { CALLER_LEFT, type Answer, type Copy } from '../relay/forwarding';
 import { Relay } from '../relay/relay';
 import { answerWith, faultReply } from '../relay/reply-faults';
 import type { Route } from '../route';
@@ -24,11 +24,13 @@ export class GrpcRelay extends Relay implements RequestListener {
   declare protected readonly request: GrpcRequest;
   declare protected reply: GrpcReply | undefined;
   #copies: Promise<void> | undefined;
+  readonly #openCopies: Promise<void>[] = [];
   #isSilent = false;
 
   constructor(route: Route, call: ServedCall, era: Era) {
     super(new GrpcRequest(route, call, era));
     this.request.open(this);
+    call.onAbort(() => this.#noteCancelled());
   }
 
   override replied(answer: Answer): void {
@@ -36,6 +38,7 @@ export class GrpcRelay extends Relay implements RequestListener {
     const reply = (this.reply = new GrpcReply(request, answer));
     const { download } = reply;
     if (request.isAnswered) return reply.discard();
+    request.learnFromService();
     answer.upstream.body.once('close', () => request.upload.stop());
     try {
       reply.open(this, this.awaitsReply);
@@ -92,15 +95,25 @@ export class GrpcRelay extends Relay implements RequestListener {
   }
 
   protected override sendCopies(): Promise<void> {
-    return (this.#copies ??= super.sendCopies());
+    return (this.#copies ??= super.sendCopies().then(async () => void (await Promise.all(this.#openCopies))));
   }
 
-  protected override repeat(outbound: Copy): Promise<void> {
-    return repeatCall(this.request, outbound, this.#repliesStream);
+  protected override async repeat(outbound: Copy): Promise<void> {
+    const ended = repeatCall(this.request, outbound, this.#repliesStream);
+    if (this.#repliesStream) this.#openCopies.push(ended);
+    else await ended;
   }
 
   get #repliesStream(): boolean {
     return this.reply?.download.streams || (streamsOf(this.request.exchange.request)?.response ?? false);
+  }
+
+  /** A call that a fault keeps back goes on after its caller has given up, but the trace says so at once. */
+  #noteCancelled(): void {
+    const { request, reply } = this;
+    const isKeptBack = reply ? reply.download.end === 'whole' : request.treatment && !this.forwarding;
+    if (request.isAnswered || !isKeptBack) return;
+    this.route.trace.recorder.update(request.exchange.request, { outcome: 'aborted', note: CALLER_LEFT });
   }
 
   #abandon(): void {

@@ -8,7 +8,13 @@ import {
 } from '@rehearsal/exchange';
 import { frameCodecOf } from '@rehearsal/frames';
 import { grpcStatusOf, isGrpc, type WireResponse } from '@rehearsal/http';
-import { rawHeadersOf, withoutHeaders, type Outflow, type ReceivedHead } from '@rehearsal/transport';
+import {
+  rawHeadersOf,
+  withoutHeaders,
+  type Inflow,
+  type Outflow,
+  type ReceivedHead,
+} from '@rehearsal/transport';
 import { CALLER_LEFT, type Answer } from '../relay/forwarding';
 import type { Reply } from '../relay/relayed-reply';
 import { GrpcBody } from './grpc-body';
@@ -18,6 +24,20 @@ import type { GrpcRequest, RequestListener } from './grpc-request';
 const PATIENCE = 100;
 
 export const TIMED_OUT = 'its deadline passed before the reply';
+
+/** Once the status has come, it does not matter how the stream is closed. */
+function untilStatus({ head, upstream }: Answer): Inflow {
+  return {
+    body: upstream.body,
+    get isWhole() {
+      const hasStatus = head.endsWith === 'head' || upstream.trailers.length > 0;
+      return upstream.isWhole || (hasStatus && upstream.body.readableLength === 0);
+    },
+    get trailers() {
+      return upstream.trailers;
+    },
+  };
+}
 
 /** The service's side of a gRPC call. Its head and frames pass as they come; the reply proper is the status. */
 export class GrpcReply implements Reply {
@@ -32,7 +52,7 @@ export class GrpcReply implements Reply {
     private readonly answer: Answer,
   ) {
     this.#head = answer.head;
-    this.download = new GrpcBody(answer.upstream, request.route, answer.head.headers, false);
+    this.download = new GrpcBody(untilStatus(answer), request.route, answer.head.headers, false);
   }
 
   get isCutOff(): boolean {

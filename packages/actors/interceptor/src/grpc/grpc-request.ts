@@ -1,7 +1,7 @@
 import type { Fault } from '@rehearsal/contract';
 import type { ContentReader, Era, Headers, Message, MessageRecord } from '@rehearsal/core';
 import { streamsOf, UNFINISHED_NOTE, type Exchange } from '@rehearsal/exchange';
-import { Beginning } from '@rehearsal/frames';
+import { Beginning, FrameLog } from '@rehearsal/frames';
 import {
   GRPC_TYPE,
   grpcTimeoutOf,
@@ -155,6 +155,16 @@ export class GrpcRequest extends RelayedRequest {
     else call.respond({ status, rawHeaders: rawHeadersOf({ ...headers, ...trailers }), endsWith: 'head' });
     if (upload.end === undefined) call.declineBody();
     upload.stop();
+  }
+
+  /** A mock of the same trace has the contract that we lack, by which even a single message may be a frame. */
+  learnFromService(): void {
+    const { upload, exchange, route } = this;
+    if (upload.streams !== undefined || !streamsOf(exchange.request)?.request) return;
+    const only = upload.end === undefined ? undefined : upload.message;
+    if (only === undefined) return upload.turnToStream();
+    if (exchange.request.raw.length > 0) new FrameLog(exchange, true, route.limits).record(only);
+    this.#amend({ raw: NO_BODY });
   }
 
   /** Sends the head of the service's reply, unless that has been done. */
