@@ -291,3 +291,33 @@ test.each([
   expect((await run(client, 'GetProduct')).code).toBe('OK');
   expect(trace).toHaveMessage({ kind: 'request' }, 2);
 });
+
+describe('a sabotage', () => {
+  test.each([
+    [{ kind: 'drop' }, []],
+    [{ kind: 'duplicate', copies: 1 }, cents(1, 1, 2, 2, 3, 3)],
+    [{ kind: 'alter', change: () => ({ cents: 9 }) }, cents(9, 9, 9)],
+  ] as const)('of frames leaves the trace of a faulty sender: %j', async (action, got) => {
+    const { interceptor, client, trace } = await setUp();
+    interceptor.on({ kind: 'event', stream: {} }).sabotage(action);
+
+    expect(await run(client, 'Watch')).toMatchObject({ code: 'OK', got });
+
+    expect(trace.filter({ stream: {} }).messages.map(({ body }) => body?.value)).toEqual(got);
+    expect(trace.messages.flatMap(({ injected }) => injected)).toEqual([]);
+  });
+
+  test.each(METHODS)('of %s hides its request, or fails its reply', async (operation) => {
+    const { interceptor, client, trace, seen } = await setUp();
+    const omission = interceptor.on({ operation }).sabotage({ kind: 'drop' });
+
+    expect((await run(client, operation)).code).toBe('UNAVAILABLE');
+    await trace.settled({ quietFor: 30 });
+    expect([trace.length, seen]).toEqual([0, []]);
+
+    omission.remove();
+    interceptor.on({ operation, kind: 'response' }).sabotage({ kind: 'fail', fault: {} });
+    expect((await run(client, operation)).code).toBe('INTERNAL');
+    expect(trace.messages.at(-1)).toMatchObject({ failed: true, injected: [] });
+  });
+});

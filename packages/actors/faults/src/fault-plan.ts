@@ -61,8 +61,9 @@ export class FaultPlan {
    * A broker asks at the publish and at each delivery, and `considers` each fault at only one of them.
    */
   treat(draft: Message, considers?: (pattern: MessagePattern) => boolean): Treatment | undefined {
+    const isBrokers = draft.kind === 'event' && draft.stream === undefined;
     const isDue = (injection: Injection): boolean =>
-      injection instanceof Sabotage ? draft.kind !== 'event' : (considers?.(injection.pattern) ?? true);
+      injection instanceof Sabotage ? !isBrokers : (considers?.(injection.pattern) ?? true);
     return this.#choose(draft, isDue);
   }
 
@@ -96,7 +97,7 @@ export class FaultPlan {
   awaitsFramesOf(request: Message): boolean {
     return this.#injections.some((one) => {
       const { operation } = one.pattern;
-      if (!one.isArmed || one instanceof Sabotage || !mayChooseFrames(one.pattern)) return false;
+      if (!one.isArmed || !mayChooseFrames(one.pattern)) return false;
       const isOfStream = typeof operation !== 'string' || matchesOperation(operation, request);
       return isOfStream && isForFramesOf(request, one);
     });

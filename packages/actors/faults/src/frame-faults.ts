@@ -3,6 +3,7 @@ import { GRPC_CODES, isGrpc } from '@rehearsal/http';
 import { suggest, UsageError } from '@rehearsal/support';
 import { FAULTS_FOR, type FaultAction } from './fault-action';
 import type { Injection } from './injection';
+import { Sabotage } from './sabotage';
 
 /** False if the pattern asks for what no frame has. */
 export function mayChooseFrames(pattern: MessagePattern): boolean {
@@ -13,9 +14,11 @@ export function mayChooseFrames(pattern: MessagePattern): boolean {
 
 /**
  * Whether the frames of the stream that `request` opens can take this fault. A gRPC call can fail at a frame, but only if
- * the pattern asks for frames: otherwise `nth` counts calls, as on any other stream.
+ * the pattern asks for frames: otherwise `nth` counts calls, as on any other stream. A sabotage must ask for them too.
  */
-export function isForFramesOf(request: Message, { action, pattern }: Injection): boolean {
+export function isForFramesOf(request: Message, injection: Injection): boolean {
+  const { action, pattern } = injection;
+  if (injection instanceof Sabotage && !isForFrames(pattern)) return false;
   if (action.kind !== 'fail') return FAULTS_FOR.frame.includes(action.kind);
   return isGrpc(request.headers) && (isForFrames(pattern) || pattern.kind === 'event');
 }

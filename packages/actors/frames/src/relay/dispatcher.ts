@@ -33,6 +33,7 @@ export class Dispatcher {
   /** For a frame of which nothing has been written. */
   dispatch(frame: Frame, pieces: Piece[]): void {
     const chosen = this.#choose(frame);
+    if (chosen?.treatment.hides) return this.#hide(chosen.treatment, chosen.draft);
     if (chosen) return this.#treat({ frame, pieces }, chosen.treatment, chosen.draft);
     this.line.join({ pieces, onLeave: this.follow(frame, this.line.isBlocked) });
   }
@@ -60,6 +61,13 @@ export class Dispatcher {
     return treatment && { treatment, draft };
   }
 
+  /** It must seem never to have been sent. */
+  #hide(treatment: Treatment, draft: Message): void {
+    this.line.isDisturbed = true;
+    this.log.withhold();
+    treatment.noteFired(draft);
+  }
+
   #treat(original: Sending, treatment: Treatment, draft: Message): void {
     const { line, log } = this;
     const { copies, drops, fault, alters, reorders, injected } = treatment;
@@ -77,7 +85,7 @@ export class Dispatcher {
         if (end === 'delivered' && cuts) this.onCut(fault);
         if (end !== 'delivered' || times === 0) return;
         const repeats = Array.from({ length: copies }, () =>
-          log.record(frame, { ...COPY, outcome: message.outcome }),
+          log.record(frame, { ...(injected.includes('duplicate') && COPY), outcome: message.outcome }),
         );
         for (const passed of [message, ...repeats]) this.#notePassed(passed);
       },

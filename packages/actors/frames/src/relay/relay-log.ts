@@ -29,6 +29,12 @@ export class RelayLog extends FrameLog {
     return known;
   }
 
+  /** In place of `receive`, for a frame that goes no further and is not to be recorded. */
+  withhold(): void {
+    const known = this.#coming?.shift();
+    if (known) this.recorder.update(known, { outcome: 'dropped' });
+  }
+
   override recordUnfinished(): void {
     // The relay before has seen the same, or has made it so.
     if (this.#coming === undefined) super.recordUnfinished();

@@ -11,6 +11,7 @@ import type { Route } from '../route';
 import { GrpcReply, TIMED_OUT } from './grpc-reply';
 import { GrpcRequest, type RequestListener } from './grpc-request';
 import { repeatCall } from './repeat-call';
+import { learnFromMock } from './undescribed';
 
 /** With no contract, a head that nothing follows for this long is taken for that of an idle stream. */
 const SILENCE = 1000;
@@ -38,7 +39,7 @@ export class GrpcRelay extends Relay implements RequestListener {
     const reply = (this.reply = new GrpcReply(request, answer));
     const { download } = reply;
     if (request.isAnswered) return reply.discard();
-    request.learnFromService();
+    if (request.upload.streams === undefined) learnFromMock(request.exchange, request.upload, this.route);
     answer.upstream.body.once('close', () => request.upload.stop());
     try {
       reply.open(this, this.awaitsReply);

@@ -1,7 +1,7 @@
 import type { Fault } from '@rehearsal/contract';
-import type { ContentReader, Era, Headers, Message, MessageRecord } from '@rehearsal/core';
+import type { ContentReader, Era, Headers, MessageRecord } from '@rehearsal/core';
 import { streamsOf, UNFINISHED_NOTE, type Exchange } from '@rehearsal/exchange';
-import { Beginning, FrameLog } from '@rehearsal/frames';
+import { Beginning } from '@rehearsal/frames';
 import {
   GRPC_TYPE,
   grpcTimeoutOf,
@@ -16,15 +16,13 @@ import { CALLER_LEFT } from '../relay/forwarding';
 import { RelayedRequest } from '../relay/relayed-request';
 import type { Route } from '../route';
 import { GrpcBody } from './grpc-body';
+import { joinOthers, turnThoseBefore } from './undescribed';
 
 const EMPTY_MESSAGE = prefixed(NO_BODY);
 /** A caller that sends one message ends its side at once. Nothing is held up meanwhile, unless a fault waits. */
 const PATIENCE = 250;
 /** By how much a service's timer may ring before ours would. */
 const TIMER_SLACK = 10;
-
-/** Where interceptors of one trace pass one request on with no contract, they must agree on whether it streams. */
-const undescribed = new WeakMap<Message, GrpcBody[]>();
 
 export interface RequestListener {
   /** Its messages have begun to pass, have turned out a stream, or have ended. */
@@ -105,10 +103,7 @@ export class GrpcRequest extends RelayedRequest {
   override record(record: MessageRecord): Exchange {
     const isNew = this.recorded === undefined;
     const exchange = super.record(record);
-    if (!isNew || this.upload.streams !== undefined) return exchange;
-    const before = undescribed.get(exchange.request) ?? [];
-    undescribed.set(exchange.request, [...before, this.upload]);
-    if (before.some(({ streams }) => streams)) clock.atNextTurn(() => this.upload.turnToStream());
+    if (isNew && this.upload.streams === undefined) joinOthers(exchange.request, this.upload);
     return exchange;
   }
 
@@ -157,16 +152,6 @@ export class GrpcRequest extends RelayedRequest {
     upload.stop();
   }
 
-  /** A mock of the same trace has the contract that we lack, by which even a single message may be a frame. */
-  learnFromService(): void {
-    const { upload, exchange, route } = this;
-    if (upload.streams !== undefined || !streamsOf(exchange.request)?.request) return;
-    const only = upload.end === undefined ? undefined : upload.message;
-    if (only === undefined) return upload.turnToStream();
-    if (exchange.request.raw.length > 0) new FrameLog(exchange, true, route.limits).record(only);
-    this.#amend({ raw: NO_BODY });
-  }
-
   /** Sends the head of the service's reply, unless that has been done. */
   respond(head: ReceivedHead): void {
     if (this.call.hasResponded) return;
@@ -193,11 +178,7 @@ export class GrpcRequest extends RelayedRequest {
   }
 
   #noteStream(): void {
-    const { recorded } = this;
-    for (const other of (recorded && undescribed.get(recorded.request)) ?? []) {
-      if (other === this.upload) break;
-      other.turnToStream();
-    }
+    if (this.recorded) turnThoseBefore(this.recorded.request, this.upload);
     this.#amend({ raw: NO_BODY });
   }
 
