@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { Broker, GrpcClient, Trace, type MessagePattern } from 'choreo-rehearsal';
+import { Broker, GrpcClient, Interceptor, Service, Trace, type MessagePattern } from 'choreo-rehearsal';
 import 'choreo-rehearsal/jest';
 import { useFolder } from '../report/reported-run';
 import { afterTest, CATALOGUE, deferred, gather, grpcJsServer, type Handlers } from './client-peers';
@@ -139,4 +139,36 @@ test('a call in flight may still fail, and a wait finds the frame of an open str
 
   expect(frame.body?.value).toEqual({ cents: 3 });
   expect(frame).toBeValid();
+});
+
+async function intercepted(contract: string | undefined): Promise<{ edge: Interceptor; client: GrpcClient }> {
+  const { url: endpoint } = await grpcJsServer();
+  const catalogue = new Service(contract, { name: 'catalogue', endpoint });
+  const edge = await new Interceptor().intercept().from('shop').to(catalogue);
+  const client = new GrpcClient(CATALOGUE, { endpoint: edge.url });
+  afterTest(() => client.close().then(() => edge.stop()));
+  return { edge, client };
+}
+
+test('a call that is on its way may yet open a stream with the frame', async () => {
+  const { edge, client } = await intercepted(CATALOGUE);
+  edge.on({ operation: 'Watch', kind: 'request' }).delay(500);
+  const watching = gather(client.stream('Watch', { id: 1 }));
+  await edge.trace.waitFor({ operation: 'Watch' });
+
+  expect(refusalOf(edge.trace, { operation: 'Watch', from: 'catalogue' })).toContain('too early');
+  await watching;
+});
+
+test('with no contract, any Service/Method may be called, and only a slip is refused', async () => {
+  const { edge, client } = await intercepted(undefined);
+  expect(refusalOf(edge.trace, { operation: 'Basket/Empty' })).toBe('it passed');
+
+  await callAll(client);
+  await edge.trace.settled();
+
+  expect(edge).toHaveMessage({ operation: 'GetProduct', failed: true, body: { code: 'NOT_FOUND' } }, 1);
+  expect(refusalOf(edge.trace, { operation: 'Catalogue/GetProdcut' })).toContain('"Catalogue/GetProduct"?');
+  expect(refusalOf(edge.trace, { operation: 'GetProduct', body: { id: 7 } })).toContain('no contract');
+  expect(refusalOf(edge.trace, { kind: 'fault', body: { code: 'NOTFOUND' } })).toContain('"NOT_FOUND"?');
 });

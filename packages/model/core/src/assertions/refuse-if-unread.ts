@@ -9,6 +9,7 @@ import { matchesPattern, type MessagePattern } from '../patterns/message-pattern
 import { reachOf } from '../vocabulary/inquiry';
 import { refuseIfInALine } from './refuse-if-in-a-line';
 import { refuseIfInAnEnvelope } from './refuse-if-in-an-envelope';
+import { refuseIfUndecoded } from './refuse-if-undecoded';
 
 const CONTENT_FIELDS = ['body', HEADER_ITEMS_FIELD];
 
@@ -51,6 +52,7 @@ function knowablePart(pattern: MessagePattern, message: Message): MessagePattern
 export function refuseIfUnread(messages: readonly Message[], pattern: MessagePattern): void {
   refuseIfInALine(messages, pattern);
   refuseIfInAnEnvelope(messages, pattern);
+  refuseIfUndecoded(messages, pattern);
   const rests = messages.filter((message) => isRestOfStream(message) && restMayMatch(pattern, message));
   if (rests.length > 0) {
     const problem = `Any number of frames may match, since these streams could not be read:\n${formatMessages(rests)}`;

@@ -12,7 +12,7 @@ import { plainValue } from '../messages/plain-value';
 import { matchesPattern, patternDifferences, type MessagePattern } from '../patterns/message-pattern';
 import { formatViolations } from '../validation-error';
 import type { Violation } from '../violation';
-import { mayBeUndeclared, streamingSidesFor } from './declared-frames';
+import { declaredFor, mayBeUndeclared, streamingSidesFor } from './declared-frames';
 import { textOf, type Knowledge, type Reach } from './inquiry';
 import { isOpenTo, operationsFor } from './operations';
 import { slipFor } from './slip';
@@ -127,16 +127,17 @@ function mistakenName(
 function lookAlike(
   pattern: MessagePattern,
   alike: readonly Message[],
-  isFromFile: boolean,
+  { vocabulary }: Knowledge,
 ): string | undefined {
+  const isUndescribed = ({ isOfProcedure, operation }: Message): boolean =>
+    isOfProcedure && declaredFor({ operation }, vocabulary).length === 0;
   const isScalar = (value: unknown): boolean => ['string', 'number', 'boolean'].includes(typeof value);
   for (const message of alike) {
     for (const { path, expected, received, siblings } of patternDifferences(pattern, message)) {
       const isMistyped = isScalar(expected) && isScalar(received) && String(expected) === String(received);
       if (isMistyped && !alike.some((one) => typeof fieldAt(one, path) === typeof expected))
         return `${path} is a ${typeof received} in these messages, not a ${typeof expected}.`;
-      const asName =
-        isFromFile && message.isOfProcedure ? mistakenName(path, expected, received, alike) : undefined;
+      const asName = isUndescribed(message) ? mistakenName(path, expected, received, alike) : undefined;
       if (asName !== undefined) return asName;
       const near = siblings && slipFor(splitPath(path).at(-1) ?? '', siblings);
       if (near !== undefined && !alike.some((one) => fieldAt(one, path) !== undefined))
@@ -180,5 +181,5 @@ export function unknownFields(given: MessagePattern, reach: Reach, knowledge: Kn
   // A broker's terms are for the event that asks, not for its answer.
   const isAnswer = latest.some(({ kind, answers }) => kind === 'event' && answers !== undefined);
   const breach = redacted ?? (isAnswer ? undefined : breachOfContracts(pattern, reach, knowledge, latest));
-  return breach ?? lookAlike(pattern, latest, knowledge.vocabulary.isFromFile);
+  return breach ?? lookAlike(pattern, latest, knowledge);
 }

@@ -166,7 +166,7 @@ export function unknownOperation(
     return `${subject} "${name}". Did you mean "${near}"? ${AS_MEANT}`;
   }
   if (listed.length === 0 && callees.length > 0)
-    return `no contract has an operation "${name}". With no contract, a call goes by its method and path, as in "GET /pets". A procedure goes by its service, as in "Catalogue/GetProduct".`;
+    return `no contract has an operation "${name}". With no contract, a call goes by its method and path, as in "GET /pets".`;
   const asEvent = brokers.some((broker) => broker.mayHave(name))
     ? " If it is an event, say kind: 'event'."
     : '';
