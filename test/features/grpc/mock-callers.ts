@@ -1,13 +1,40 @@
 import http2 from 'node:http2';
 import * as grpc from '@grpc/grpc-js';
 import { loadSync, type ServiceDefinition } from '@grpc/proto-loader';
-import { GrpcMock, type MockOptions } from 'choreo-rehearsal';
+import { GrpcMock, MockResponse, type MockOptions, type StreamFunction } from 'choreo-rehearsal';
 
 export const CATALOGUE = 'docs/samples/catalogue.proto';
 
 export const SERVICE = loadSync(CATALOGUE, { keepCase: true, longs: Number, enums: String })[
   'shop.Catalogue'
 ] as ServiceDefinition;
+
+export const stub = (): MockResponse => new MockResponse();
+
+export const wait = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
+
+export async function until(holds: () => boolean): Promise<void> {
+  for (const end = Date.now() + 4000; !holds(); await wait(5))
+    if (Date.now() > end) throw new Error(`It never came true: ${String(holds)}`);
+}
+
+/** Its value, once that has stopped growing. */
+export async function whenStill(count: () => number): Promise<number> {
+  for (let last = -1; ; await wait(100)) {
+    if (last === count()) return last;
+    last = count();
+  }
+}
+
+export const raiseEach: StreamFunction = async function* (_request, _message, received) {
+  for await (const offer of received) yield { cents: (offer.value as { cents: number }).cents + 1 };
+};
+
+export const countAll: StreamFunction = async (_request, _message, received) => {
+  const all = [];
+  for await (const frame of received) all.push(frame);
+  return { count: all.length };
+};
 
 const cleanUps: (() => unknown)[] = [];
 

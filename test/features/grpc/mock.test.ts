@@ -1,7 +1,20 @@
-import { MockResponse } from 'choreo-rehearsal';
-import { started } from './mock-callers';
-
-const stub = () => new MockResponse();
+import { gunzipSync, gzipSync, inflateSync } from 'node:zlib';
+import { credentials } from '@grpc/grpc-js';
+import { Broker, GrpcClient, GrpcMock, loadContract, RSMock, Trace } from 'choreo-rehearsal';
+import { issue } from '../transport/certificates';
+import {
+  Caller,
+  CATALOGUE,
+  countAll,
+  framed,
+  raiseEach,
+  rawCall,
+  SERVICE,
+  started,
+  stub,
+  until,
+  wait,
+} from './mock-callers';
 
 describe('a GrpcMock', () => {
   test('answers all four kinds of call, and records each as a request, its frames and a reply', async () => {
@@ -9,12 +22,7 @@ describe('a GrpcMock', () => {
     mock.returnFor('GetProduct', stub().whenReceive({ id: 7 }).replyWith({ id: 7, name: 'milk' }));
     mock.returnFor('Watch', stub().replyWithStream({ cents: 1 }, { cents: 2 }));
     mock.returnFor('Restock', stub().replyWith({ count: 2 }));
-    mock.returnFor(
-      'Haggle',
-      stub().replyWithStream<unknown>(async function* (_request, _message, received) {
-        for await (const offer of received) yield { cents: (offer.value as { cents: number }).cents + 1 };
-      }),
-    );
+    mock.returnFor('Haggle', stub().replyWithStream(raiseEach));
 
     expect(await caller.call('GetProduct', { id: 7 })).toMatchObject({
       code: 'OK',
@@ -49,5 +57,253 @@ describe('a GrpcMock', () => {
     ]);
     expect(mock.url).toBe(`http://127.0.0.1:${mock.port}`);
     mock.verify();
+  });
+
+  test('takes functions, partial values, sequences and times', async () => {
+    const { mock, caller } = await started();
+    mock.returnFor(
+      'GetProduct',
+      stub().replyWithSequence({ name: 'first' }, stub().replyWithFault('ABORTED'), { name: 'last' }),
+      stub()
+        .whenReceive({ id: 1 })
+        .replyWith<{ id: number }>(({ value }) => Promise.resolve({ id: value.id + 1 }))
+        .times(1),
+      stub()
+        .whenMessage({ headers: { tenant: 'b' } })
+        .replyWithPartial({ name: 'of b' }),
+    );
+
+    expect(await caller.call('GetProduct', { id: 1 })).toMatchObject({ replies: [{ id: 2 }] });
+    expect(await caller.call('GetProduct', { id: 1 })).toMatchObject({ replies: [{ name: 'first' }] });
+    expect(await caller.call('GetProduct')).toMatchObject({ code: 'ABORTED' });
+    expect(await caller.call('GetProduct')).toMatchObject({ replies: [{ name: 'last' }] });
+    expect(await caller.call('GetProduct', {}, { metadata: { tenant: 'b' } })).toMatchObject({
+      replies: [{ name: 'of b' }],
+    });
+    mock.verify();
+  });
+
+  test('sends metadata and trailers, and a failure alone unless it has metadata', async () => {
+    const { mock, caller } = await started();
+    const missing = () => stub().replyWithFault({ code: 'NOT_FOUND', reason: 'Nothing é 100%' });
+    mock.returnFor(
+      'GetProduct',
+      stub().replyWith({}).withHeaders({ Region: 'eu' }).withTrailers({ cost: '3' }),
+      missing().whenReceive({ id: 1 }).withTrailers({ cost: '1' }),
+      missing().whenReceive({ id: 2 }).withHeaders({ region: 'us' }),
+    );
+
+    expect(await caller.call('GetProduct')).toMatchObject({
+      code: 'OK',
+      headers: { region: 'eu' },
+      trailers: { cost: '3' },
+    });
+    const failure = { code: 'NOT_FOUND', message: 'Nothing é 100%' };
+    expect(await caller.call('GetProduct', { id: 1 })).toMatchObject({
+      ...failure,
+      headers: undefined,
+      trailers: { cost: '1' },
+    });
+    expect(await caller.call('GetProduct', { id: 2 })).toMatchObject({
+      ...failure,
+      headers: { region: 'us' },
+    });
+    const reply = mock.trace.messages[3]!;
+    expect([reply.failed, reply.status, reply.trailers['grpc-status']]).toEqual([true, 200, '5']);
+    expect(reply.body?.value).toEqual({ ...failure, details: [] });
+  });
+
+  test('passes on the status, with its details, that a function lets through', async () => {
+    const [{ mock, caller }, { mock: behind }] = [await started(), await started()];
+    const detail = { '@type': 'type.googleapis.com/google.rpc.ErrorInfo', reason: 'GONE' };
+    behind.returnFor('GetProduct', stub().replyWithFault({ code: 'NOT_FOUND', reason: 'gone', detail }));
+    await using client = new GrpcClient(CATALOGUE, { endpoint: behind.url });
+    const ask = () => client.request('GetProduct', {});
+    mock
+      .returnFor('GetProduct', stub().replyWith(ask))
+      .returnFor('Watch', stub().replyWithStream({ cents: 1 }, ask));
+
+    const { code, trailers } = await caller.call('GetProduct');
+    expect([code, String(trailers['grpc-status-details-bin'])]).toEqual([
+      'NOT_FOUND',
+      expect.stringContaining('GONE'),
+    ]);
+    expect(await caller.call('Watch')).toMatchObject({
+      code: 'NOT_FOUND',
+      message: 'gone',
+      replies: [{ cents: 1 }],
+    });
+    mock.verify();
+  });
+
+  test.each(['GetProduct', 'Watch'])(
+    'compresses the messages of %s only for a caller that accepts it',
+    async (method) => {
+      const { mock } = await started();
+      const value = method === 'Watch' ? { cents: 9 } : { id: 9 };
+      for (const [compress, undo] of [
+        ['gzip', gunzipSync],
+        ['deflate', inflateSync],
+      ] as const) {
+        mock.returnFor(method, stub().replyWith(value).with({ compress }));
+        const ask = (accepted: string) => {
+          const { stream, ended } = rawCall(mock.url, method, {
+            'grpc-accept-encoding': accepted,
+            'grpc-encoding': 'gzip',
+          });
+          stream.end(framed(gzipSync(Buffer.from([8, 1])), 1));
+          return ended();
+        };
+
+        const { head, body } = await ask(`identity, ${compress}`);
+        expect([head['grpc-encoding'], body[0], [...undo(body.subarray(5))]]).toEqual([compress, 1, [8, 9]]);
+        expect((await ask('identity')).body).toEqual(framed([8, 9]));
+      }
+      expect(
+        mock.trace.messages
+          .filter(({ isFromCaller, body }) => body && !isFromCaller)
+          .map(({ body }) => body?.value),
+      ).toMatchObject([value, value, value, value]);
+      mock.verify();
+    },
+  );
+
+  test.each([
+    ['a delay', () => stub().replyWith({}).withDelay(60_000)],
+    ['silence', () => stub().neverReply()],
+    ['a function', () => stub().replyWith(() => new Promise(() => undefined))],
+  ])("gives up %s at the caller's deadline or cancellation", async (what, slow) => {
+    const { mock, caller } = await started();
+    const followUp = jest.fn();
+    mock.returnFor('GetProduct', slow().andThen(followUp));
+
+    const late = rawCall(mock.url, 'GetProduct', { 'grpc-timeout': '30m' });
+    late.stream.end(framed([]));
+    expect((await late.ended()).status).toBe('4');
+    const { stream } = caller.open('GetProduct');
+    stream.end({});
+    await until(() => mock.trace.length === 2);
+    stream.cancel();
+    await until(() => mock.trace.messages[1]?.outcome === 'aborted');
+
+    await mock.trace.settled();
+    expect(mock.trace.messages.map(({ outcome, note }) => [outcome, note])).toEqual([
+      ['aborted', "the caller's deadline passed"],
+      ['aborted', 'the caller cancelled the call'],
+    ]);
+    // Silence is the whole of its reply, so that is followed up.
+    expect(followUp).toHaveBeenCalledTimes(what === 'silence' ? 2 : 0);
+    mock.verify();
+  });
+
+  test('drops the connection, and serves the next', async () => {
+    const { mock, caller } = await started();
+    mock.returnFor('GetProduct', stub().replyWithSequence(stub().dropConnection(), {}));
+
+    expect((await caller.call('GetProduct')).code).toBe('UNAVAILABLE');
+    expect((await new Caller(mock.port).call('GetProduct')).code).toBe('OK');
+    expect(mock.trace.messages[0]?.outcome).toBe('failed');
+  });
+
+  test('follows a reply up, and a stream after its last frame', async () => {
+    await using broker = await new Broker().start();
+    const { mock, caller } = await started({ broker });
+    const seen: number[] = [];
+    mock.returnFor('GetProduct', stub().replyWith({}).andPublish('looked', { at: 'it' }));
+    mock.returnFor(
+      'Watch',
+      stub()
+        .replyWithStream({}, stub().replyWith({}).withDelay(20))
+        .andThen(() => seen.push(mock.trace.length)),
+    );
+
+    await caller.call('GetProduct');
+    await caller.call('Watch');
+    await mock.trace.settled();
+
+    expect(broker.trace.messages.map(({ body }) => body?.value)).toEqual([{ at: 'it' }]);
+    expect(seen).toEqual([6]);
+  });
+
+  test('serves TLS', async () => {
+    const authority = issue('authority');
+    const { mock } = await started({ tls: issue('catalogue', authority), fallback: 'sample' });
+    const trust = credentials.createSsl(Buffer.from(authority.cert), null, null, {
+      checkServerIdentity: () => undefined,
+    });
+    const caller = new Caller(mock.port, SERVICE, trust, { 'grpc.ssl_target_name_override': 'localhost' });
+
+    expect(mock.url).toBe(`https://127.0.0.1:${mock.port}`);
+    expect((await caller.call('GetProduct')).code).toBe('OK');
+  });
+
+  test('shares a trace with a client, in which each message is once', async () => {
+    const trace = new Trace();
+    const { mock } = await started({ trace });
+    mock.returnFor('Restock', stub().replyWith(countAll));
+    await using client = new GrpcClient(CATALOGUE, { endpoint: mock.url, trace });
+
+    expect((await client.request('Restock', [{ id: 1 }, { id: 2 }])).value).toEqual({ count: 2 });
+    await trace.settled();
+    expect(trace.messages.map(({ kind }) => kind)).toEqual(['request', 'event', 'event', 'response']);
+  });
+
+  test('keeps a delayed call in flight, and answers it', async () => {
+    const { mock, caller } = await started();
+    mock.returnFor('Restock', stub().replyWith({ count: 1 }).withDelay(300));
+    const { stream, ended } = caller.open('Restock');
+    stream.end({});
+    await until(() => mock.trace.length === 2);
+    await wait(50);
+
+    await mock.trace.settled();
+    expect(mock.trace.length).toBe(3);
+    expect((await ended).replies).toEqual([{ count: 1 }]);
+  });
+});
+
+describe('what a GrpcMock refuses where it is written', () => {
+  const fault = () => stub().replyWithFault('ABORTED');
+
+  test.each([
+    ['GetProduct', () => stub().replyWith({ nmae: 'x' }), /nmae/],
+    ['GetProduct', () => stub().replyWithStream({}), /has one reply, so it takes replyWith/],
+    ['GetProduct', () => stub().replyWithFault('NOTFOUND'), /NOT_FOUND/],
+    [
+      'GetProduct',
+      () =>
+        stub()
+          .replyWith(() => ({}))
+          .withStatus(404),
+      /HTTP status is 200/,
+    ],
+    [
+      'GetProduct',
+      () =>
+        stub()
+          .replyWith(() => ({}))
+          .with({ compress: 'br' }),
+      /gzip or deflate/,
+    ],
+    ['GetProduct', () => stub().withHeaders({ 'grpc-status': '5' }), /"grpc-status" is the protocol's own/],
+    ['GetProduct', () => stub().withTrailers({ name: 'é' }), /printable ASCII/],
+    ['GetProduct', () => stub().withTrailers({ 'key-bin': 'a b' }), /a Buffer or base64/],
+    ['GetProduct', () => stub().fromQueue('q'), /EventMock/],
+    ['Watch', () => stub().replyWithStream({ cents: 1 }, { cents: 'many' }), /cents/],
+    ['Watch', () => stub().replyWithStream(fault(), {}), /A fault ends a gRPC stream/],
+    ['Watch', () => stub().replyWithStream(fault()).keepOpen(), /A fault ends a gRPC stream/],
+    ['Watch', () => stub().replyWithStream(stub().replyWith({}).withHeaders({ a: 'b' })), /In a gRPC stream/],
+    ['Restock', () => stub().whenReceive({ id: 1 }), /takes a stream/],
+  ])('%s, %#', async (method, wrong, complaint) => {
+    const mock = new GrpcMock('catalogue', await loadContract(CATALOGUE));
+    expect(() => mock.returnFor(method, wrong())).toThrow(complaint);
+  });
+
+  test('options that gRPC has no place for, and trailers elsewhere', () => {
+    const build = (options: object) => () => new GrpcMock('catalogue', CATALOGUE, options);
+    expect(build({ path: '/shop' })).toThrow('takes no path');
+    expect(build({ cors: true })).toThrow('takes no cors');
+    expect(build({ fallback: { passTo: 'http://127.0.0.1:1', http2: false } })).toThrow('needs HTTP/2');
+    expect(() => new RSMock('shop').returnFor('GET /', stub().withTrailers({ a: 'b' }))).toThrow('GrpcMock');
   });
 });

@@ -57,6 +57,12 @@ function passingOn(endpoint: URL, http: HttpClient, { maxBodyBytes }: Limits): F
   };
 }
 
+export async function traceToReplay(source: Trace | string): Promise<Trace> {
+  const trace = typeof source === 'string' ? await Trace.load(source) : source;
+  if (trace.isOfSpans) throw needsBodies('A replay');
+  return trace;
+}
+
 export async function openFallback(
   fallback: Fallback,
   role: string,
@@ -65,7 +71,5 @@ export async function openFallback(
   if (fallback === 'fail') return { respond: () => undefined };
   if (fallback === 'sample') return sampling();
   if ('passTo' in fallback) return passingOn(new URL(fallback.passTo), new HttpClient(fallback), limits);
-  const trace = typeof fallback.replay === 'string' ? await Trace.load(fallback.replay) : fallback.replay;
-  if (trace.isOfSpans) throw needsBodies('A replay');
-  return new Replay(trace, role, fallback.ignore ?? []);
+  return new Replay(await traceToReplay(fallback.replay), role, fallback.ignore ?? []);
 }

@@ -1,6 +1,7 @@
 import type { ContractTypes, Untyped } from '@rehearsal/contract';
 import { checkContractSource, type ContractSource } from '@rehearsal/exchange';
 import { UsageError } from '@rehearsal/support';
+import { checkGrpcOptions } from './grpc/check-grpc-options';
 import { openGrpcFallback } from './grpc/grpc-fallbacks';
 import { openGrpcFront } from './grpc/grpc-front';
 import { GrpcService } from './grpc/grpc-service';
@@ -10,13 +11,16 @@ import type { Serving } from './serving';
 import type { StubsFor } from './stub-types';
 
 const GRPC_SERVING: Serving = {
+  checkOptions: checkGrpcOptions,
   createService: (settings, contract) => new GrpcService(settings, contract),
   openFallback: openGrpcFallback,
   openFront: openGrpcFront,
 };
 
 function atRoot(options: MockOptions): MockOptions {
-  const { path, cors } = checkMockOptions(options);
+  const { path, cors, fallback } = checkMockOptions(options);
+  if (typeof fallback === 'object' && 'passTo' in fallback && fallback.http2 === false)
+    throw new UsageError('fallback.http2 cannot be false, since gRPC needs HTTP/2.');
   if (path !== undefined)
     throw new UsageError("A GrpcMock takes no path, since a gRPC call's path is its method's name.");
   if (cors !== undefined) throw new UsageError('A GrpcMock takes no cors, since no page can call gRPC.');

@@ -117,7 +117,8 @@ export abstract class HttpMock extends Mock {
   }
 
   /** @internal */
-  protected prepareFor({ followUps, source }: StubSpec): void {
+  protected prepareFor({ followUps, source, options }: StubSpec): void {
+    this.#serving.checkOptions(options);
     if (source) throw new UsageError('fromQueue and fromExchange are for the stubs of an EventMock.');
     checkFollowUps(followUps, this.name, this.#settings.options.broker);
   }
@@ -134,10 +135,9 @@ export abstract class HttpMock extends Mock {
     const { contract } = service;
     this.checkWaitingStubs(service);
     const fallback = await this.#serving.openFallback(options.fallback ?? 'fail', name, limits);
-    const front = this.#serving.openFront(this.#settings, contract, {
-      serve: (arrival) => this.#serve(arrival, fallback),
-      service: () => this.service ?? service,
-    });
+    const front: Front = this.#serving.openFront(this.#settings, contract, (arrival) =>
+      this.#serve(arrival, front, fallback),
+    );
     const server = await ExchangeServer.open({
       owner: `The ${name} mock`,
       listen: { port: this.#port, host, advertisedHost },
@@ -174,10 +174,11 @@ export abstract class HttpMock extends Mock {
     throw new UsageError(`The ${this.name} mock has no address until it runs: await start() first.`);
   }
 
-  #serve(arrival: MockArrival, fallback: FallbackResponder): void {
+  #serve(arrival: MockArrival, front: Front, fallback: FallbackResponder): void {
     const { request, call } = arrival;
     const seen = arrival.isHeadAlone ? { ...request, body: undefined } : request;
     const earlier = claim(this.trace, seen, call.connection);
+    if (this.service && front.answers?.(arrival, this.service, earlier)) return;
     const era = this.trace.eras.of(request, arrival.era, earlier?.request);
     const service = this.serviceOf(era) ?? this.service;
     service?.serve(arrival, era, earlier, fallback);

@@ -4,6 +4,7 @@ import type { Exchange } from '@rehearsal/exchange';
 import { noteBrokenOff, recordEvents, type EventRecorder } from '@rehearsal/frames';
 import type { WireResponse } from '@rehearsal/http';
 import { rawHeadersOf, type ReceivedReply, type ServedCall } from '@rehearsal/transport';
+import { recordersOf } from './recorders';
 
 interface Caller {
   readonly call: ServedCall;
@@ -14,11 +15,8 @@ interface Caller {
   readonly headReader: ContentReader;
 }
 
-/** An interceptor of the same trace records the frames, since it knows what faults made of them. */
 export function eventRecordersOf(exchange: Exchange, reply: WireResponse, limits: Limits): EventRecorder[] {
-  return [...(exchange.isRelayed ? [] : [exchange]), ...exchange.mirrors].map(({ trace, request }) =>
-    recordEvents(trace, request, reply, limits),
-  );
+  return recordersOf(exchange).map(({ trace, request }) => recordEvents(trace, request, reply, limits));
 }
 
 /** Passes a real service's event stream on as it comes, and records its head and its events. */

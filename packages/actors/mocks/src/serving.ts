@@ -1,38 +1,38 @@
 import type { Contract } from '@rehearsal/contract';
-import type { ExchangeServerSettings } from '@rehearsal/exchange';
+import type { Exchange, ExchangeServerSettings } from '@rehearsal/exchange';
+import { checkHttpOptions } from './compile-reply';
 import { openFallback } from './fallback-responder';
 import { HttpService } from './http-service';
+import type { ReplyOptions } from './mock-response';
 import type { MockSettings } from './mock-settings';
 import { mountFastify, type MockArrival } from './mount-fastify';
-
-/** A running mock, as its front sees it. */
-export interface Backing {
-  serve(arrival: MockArrival): void;
-  /** The one since the last reset. */
-  service(): HttpService;
-}
 
 /** What stands between a mock's server and its stubs for one run. */
 export interface Front {
   readonly intake: Pick<ExchangeServerSettings, 'mount' | 'dress' | 'onRequest' | 'arrivesEarly'>;
+  /** Whether it has answered a request itself, so that `service` is not to. */
+  answers?(arrival: MockArrival, service: HttpService, earlier: Exchange | undefined): boolean;
   /** Before the connections are closed. */
   close?(): Promise<void>;
 }
 
 /** The parts in which mocks differ that all listen for HTTP. */
 export interface Serving {
+  /** Refuses what no reply of this protocol can have. */
+  checkOptions(options: ReplyOptions): void;
   createService(settings: MockSettings, contract: Contract): HttpService;
   readonly openFallback: typeof openFallback;
-  openFront(settings: MockSettings, contract: Contract, backing: Backing): Front;
+  openFront(settings: MockSettings, contract: Contract, serve: (arrival: MockArrival) => void): Front;
 }
 
 export const HTTP_SERVING: Serving = {
+  checkOptions: checkHttpOptions,
   createService: (settings, contract) => new HttpService(settings, contract),
   openFallback,
-  openFront: ({ cors }, _contract, backing) => ({
+  openFront: ({ cors }, _contract, answer) => ({
     intake: {
       dress: (request, response) => cors.dress(request, response),
-      mount: (requests, serve) => mountFastify(requests, serve, (arrival) => backing.serve(arrival)),
+      mount: (requests, serve) => mountFastify(requests, serve, answer),
     },
   }),
 };

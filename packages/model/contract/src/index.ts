@@ -28,7 +28,7 @@ export {
   type SoapOptions,
   type WsSecurity,
 } from './format-options';
-export type { ContractWire, RequestReading } from './http-binding/contract-wire';
+export type { ContractWire, StandardCall, RequestReading } from './http-binding/contract-wire';
 export type { FramedWire } from './http-binding/framed-wire';
 export type { OperationWire, PreparedResponse } from './http-binding/operation-wire';
 export type { Reading, WriteOptions } from './http-binding/reading';

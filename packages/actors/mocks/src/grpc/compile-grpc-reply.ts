@@ -1,7 +1,6 @@
-import { FORMAT_OPTION_NAMES, type FramedWire } from '@rehearsal/contract';
+import type { FramedWire } from '@rehearsal/contract';
 import {
   acceptsGrpcCoding,
-  checkGrpcCompression,
   PREFIX_BYTES,
   prefixed,
   type Compression,
@@ -11,13 +10,8 @@ import { lazy, UsageError } from '@rehearsal/support';
 import { wholeValue, type Action, type MockCall, type ReplyContext } from '../compile-reply';
 import { MockResponse, type ReplyOptions, type StubSpec } from '../mock-response';
 import { compileScript, type Dialect } from '../streams/stream-script';
+import { checkGrpcOptions } from './check-grpc-options';
 import { ScriptedReply, type GrpcCue } from './framed-reply';
-
-function checkOptions(options: ReplyOptions): void {
-  checkGrpcCompression(options.compress);
-  const foreign = FORMAT_OPTION_NAMES.find((name) => options[name] !== undefined);
-  if (foreign) throw new UsageError(`A gRPC reply has no ${foreign}.`);
-}
 
 /** The entries of a gRPC stream. */
 function grpcDialect(context: ReplyContext, options: ReplyOptions, isPartial: boolean): Dialect<GrpcCue> {
@@ -31,7 +25,7 @@ function grpcDialect(context: ReplyContext, options: ReplyOptions, isPartial: bo
       const isPlain = Object.keys(others).length === 0 && followUps.length === 0;
       if (isPlain && reply?.kind === 'fault') {
         const ending = { ...options, validate, trailers: { ...options.trailers, ...trailers } };
-        checkOptions(ending);
+        checkGrpcOptions(ending);
         return { cue: wire.prepareFault(reply.fault, ending)({}) };
       }
       if (isPlain && !trailers && reply?.kind === 'hang-up') return { cue: 'hang-up' };
@@ -89,7 +83,7 @@ function responseOf(context: ReplyContext, spec: StubSpec): Action['response'] {
 
 export function compileGrpcReply(context: ReplyContext, spec: StubSpec): (call: MockCall) => Action {
   const { options, delay, followUps } = spec;
-  checkOptions(options);
+  checkGrpcOptions(options);
   const response = responseOf(context, spec);
   const action = { response, delay, followUps, isFinal: true };
   const { compress } = options;

@@ -63,7 +63,7 @@ export class ScriptedReply extends FramedReply {
       const ending = await this.#sendFrames(call, head);
       if (call.life.isOver) return;
       followUp();
-      call.inbox.discard();
+      call.inbox.release();
       if (ending === 'hang-up') call.hangUp();
       else if (ending === undefined && this.stub.staysOpen) call.sendHead(head);
       else call.reply(ending ?? this.#ok);
@@ -90,7 +90,8 @@ export class ScriptedReply extends FramedReply {
     })) {
       if (!Buffer.isBuffer(cue)) return cue;
       call.sendHead(head);
-      await call.sendFrame(cue);
+      call.sendFrame(cue);
+      await call.room;
       if (++count % FRAMES_PER_TURN === 0) await clock.nextTurn();
       if (life.isOver) break;
     }

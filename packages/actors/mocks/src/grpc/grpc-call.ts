@@ -17,6 +17,7 @@ import { describeRequest } from '../mock-request';
 import { failedOn } from '../mock-service';
 import type { MockSettings } from '../mock-settings';
 import type { OpenCall } from '../performer';
+import { recordersOf } from '../recorders';
 import { Inbox } from './inbox';
 import { readFrames } from './read-frames';
 
@@ -36,6 +37,8 @@ export class GrpcCall {
   /** Over once the call is, for whatever reason. */
   readonly life = new Period();
   readonly inbox: Inbox;
+  /** Set while the caller can take no more frames. */
+  room: Promise<void> | undefined;
   #head: Headers | undefined;
   #sent: FrameLog[] | undefined;
 
@@ -59,10 +62,7 @@ export class GrpcCall {
         'the mock was reset or stopped',
       );
     life.onClose(period.onClose(wasReset));
-    life.onClose(() => {
-      this.inbox.discard();
-      this.inbox.end();
-    });
+    life.onClose(() => this.inbox.end());
   }
 
   /** From now on the call is in flight only while something is expected of it. */
@@ -95,14 +95,15 @@ export class GrpcCall {
     this.open.arrival.call.respond({ status: 200, rawHeaders: rawHeadersOf(headers) });
   }
 
-  /** After the head. Resolves when the caller can take more, or the call is over. */
-  async sendFrame(payload: Buffer): Promise<void> {
+  /** After the head. A sender waits for `room` before it goes on. */
+  sendFrame(payload: Buffer): void {
     if (this.life.isOver) return;
     const { call } = this.open.arrival;
     const coding = grpcCodingOf(this.#head ?? {});
     const hasRoom = call.write(prefixed(payload, isGrpcCoding(coding) ? coding : undefined));
     for (const log of (this.#sent ??= this.#logs(false))) log.record({ payload, isBinary: true });
-    if (!hasRoom) await new Promise<void>((resolve) => call.onDrain(resolve));
+    if (hasRoom || this.room) return;
+    this.room = new Promise((resolve) => call.onDrain(() => resolve((this.room = undefined))));
   }
 
   /** Ends the call. Its headers count only if no head has gone. */
@@ -114,6 +115,12 @@ export class GrpcCall {
     exchange.recordReply(sent, this.reader.replyTo(reading.matched));
     exchange.finish();
     this.life.close();
+  }
+
+  /** Ends this call alone, with HTTP/2's `code` and no status. */
+  breakOff(code: number): void {
+    this.open.arrival.call.abort(code);
+    this.#close('failed', 'the service broke its stream off');
   }
 
   hangUp(): void {
@@ -180,10 +187,8 @@ export class GrpcCall {
     this.life.onClose(clock.after(Math.ceil(timeout), expire, { keepAlive: false }));
   }
 
-  /** An interceptor of the same trace records the frames, since it knows what faults made of them. */
   #logs(isFromCaller: boolean): FrameLog[] {
-    const { exchange } = this.open;
-    return [...(exchange.isRelayed ? [] : [exchange]), ...exchange.mirrors].map(
+    return recordersOf(this.open.exchange).map(
       (one) => new FrameLog(one, isFromCaller, this.settings.limits),
     );
   }
@@ -210,10 +215,10 @@ export class GrpcCall {
     if (this.life.isOver) return;
     const { exchange } = this.open;
     // One that rests has been finished, with no outcome.
-    for (const { trace, request } of exchange.isOver ? [exchange, ...exchange.mirrors] : [])
-      if (request.outcome === 'delivered')
-        trace.recorder.update(request, { outcome, note });
+    for (const { trace, request } of exchange.isOver ? recordersOf(exchange) : [])
+      if (request.outcome === 'delivered') trace.recorder.update(request, { outcome, note });
     exchange.finish(outcome, note);
+    this.inbox.clear();
     this.life.close();
   }
 }

@@ -1,10 +1,13 @@
 import type { FramedWire, Operation } from '@rehearsal/contract';
 import type { Item, Limits } from '@rehearsal/core';
 import type { WireResponse } from '@rehearsal/http';
-import { openFallback, type FallbackResponder } from '../fallback-responder';
+import { HttpClient } from '@rehearsal/transport';
+import { traceToReplay, type FallbackResponder } from '../fallback-responder';
 import type { Fallback } from '../mock-options';
 import { streamOf } from './compile-grpc-reply';
 import type { FramedReply } from './framed-reply';
+import { GrpcReplay } from './grpc-replay';
+import { PassedReply } from './passed-reply';
 
 /** A stream of replies is one sample, or one for each of the caller's frames. */
 function sampleFor(operation: Operation): WireResponse | FramedReply {
@@ -38,5 +41,10 @@ export async function openGrpcFallback(
   limits: Limits,
 ): Promise<FallbackResponder> {
   if (fallback === 'sample') return sampling();
-  return await openFallback(fallback, role, limits);
+  if (fallback === 'fail') return { respond: () => undefined };
+  if ('replay' in fallback)
+    return new GrpcReplay(await traceToReplay(fallback.replay), role, fallback.ignore ?? []);
+  const http = new HttpClient({ ...fallback, http2: true });
+  const passed = new PassedReply({ endpoint: new URL(fallback.passTo), http, limits });
+  return { respond: () => passed, close: () => http.close() };
 }

@@ -3,7 +3,10 @@ import { grpcStatusOf, isGrpc, NO_BODY, textResponse, type WireResponse } from '
 import { clock } from '@rehearsal/support';
 import type { RequestHead, ServedCall } from '@rehearsal/transport';
 import type { MockSettings } from '../mock-settings';
-import type { Backing, Front } from '../serving';
+import type { MockArrival } from '../mount-fastify';
+import type { Front } from '../serving';
+import type { GrpcService } from './grpc-service';
+import { StandardCalls } from './standard-calls';
 
 /** HTTP/1.1 gets a status as text, since its callers are not gRPC's. */
 function send(call: ServedCall, response: WireResponse): void {
@@ -12,7 +15,12 @@ function send(call: ServedCall, response: WireResponse): void {
 }
 
 /** Takes gRPC's calls straight from the server, with no framework in between. */
-export function openGrpcFront(_settings: MockSettings, contract: Contract, backing: Backing): Front {
+export function openGrpcFront(
+  settings: MockSettings,
+  contract: Contract,
+  serve: (arrival: MockArrival) => void,
+): Front {
+  const standard = new StandardCalls(settings, contract);
   const streamsRequest = new Map<string, boolean>();
   // The caller of an unknown method may be one that streams, and waits for an answer before it ends.
   const arrivesEarly = ({ method, url, headers, version }: RequestHead): boolean => {
@@ -29,10 +37,12 @@ export function openGrpcFront(_settings: MockSettings, contract: Contract, backi
       arrivesEarly,
       onRequest({ request, era, call, unfinished }) {
         const isHeadAlone = arrivesEarly(call.head);
-        backing.serve({ request, era, call, unfinished, isHeadAlone, send: (reply) => send(call, reply) });
+        serve({ request, era, call, unfinished, isHeadAlone, send: (reply) => send(call, reply) });
       },
     },
+    answers: (arrival, service, earlier) => standard.answers(arrival, service as GrpcService, earlier),
     async close() {
+      standard.close();
       // The statuses of the calls that were open take this long to leave.
       for (let turn = 0; turn < 4; turn++) await clock.nextTurn();
     },

@@ -51,7 +51,7 @@ export class GrpcPerformer extends Performer {
     const { response, delay, followUps } = action;
     const { life, inbox } = call;
     const isStream = response instanceof StreamedReply;
-    if (!isStream) inbox.discard();
+    if (!isStream) inbox.release();
     const hasMessage = typeof response !== 'string' && !isStream && response.body.length > 0;
     if (hasMessage && !inbox.hasEnded) await inbox.ended;
     if (delay > 0 && !life.isOver) {

@@ -1,4 +1,5 @@
 import type { Contract, RequestReading } from '@rehearsal/contract';
+import { requestRecord, type Exchange } from '@rehearsal/exchange';
 import { isGrpc } from '@rehearsal/http';
 import { HttpService } from '../http-service';
 import type { MockSettings } from '../mock-settings';
@@ -11,6 +12,26 @@ import { GrpcPerformer } from './grpc-performer';
 export class GrpcService extends HttpService {
   constructor(settings: MockSettings, contract: Contract) {
     super(settings, contract, compileGrpcReply);
+  }
+
+  /** Whether the call is for a stub, or else is one that must be recorded as unreadable. */
+  claims(arrival: MockArrival, earlier: Exchange | undefined): boolean {
+    const { name, trace } = this.settings;
+    const reading = this.read(arrival);
+    const { matched, problem, operation } = reading;
+    if (matched === undefined || problem !== undefined) return true;
+    if (!this.stubs.has(matched)) return false;
+    const { from, fromService } = earlier?.request ?? {};
+    const parties = { from, fromService, to: name, mocked: true };
+    const draft = trace.recorder.draft(
+      requestRecord(parties, arrival.request, reading, 'delivered', operation),
+    );
+    try {
+      return this.stubs.takes(matched, draft);
+    } catch {
+      // The predicate will throw again, and then be reported.
+      return true;
+    }
   }
 
   protected override createPerformer(): Performer {

@@ -22,7 +22,8 @@ export class Inbox implements AsyncIterable<Item> {
   readonly ended: Promise<void>;
   #frames: ReceivedFrame[] = [];
   #bytes = 0;
-  #isDiscarding = false;
+  #isReleased = false;
+  #readers = 0;
   #waiting: (() => void)[] = [];
   #noteEnded!: () => void;
 
@@ -31,7 +32,7 @@ export class Inbox implements AsyncIterable<Item> {
   }
 
   add(frame: ReceivedFrame): void {
-    if (this.#isDiscarding && this.#waiting.length === 0) return;
+    if (this.#isReleased && this.#readers === 0) return;
     this.#frames.push(frame);
     this.#bytes += frame.payload.length;
     if (this.#isFull) this.tap.pause();
@@ -40,13 +41,18 @@ export class Inbox implements AsyncIterable<Item> {
 
   end(): void {
     this.hasEnded = true;
+    this.tap.resume();
     this.#noteEnded();
     this.#wake();
   }
 
-  /** Nothing more is going to be read, so the caller must not be held up. */
-  discard(): void {
-    this.#isDiscarding = true;
+  /** No function is going to begin reading, so the caller must be held up only by one that has. */
+  release(): void {
+    this.#isReleased = true;
+    if (this.#readers === 0) this.clear();
+  }
+
+  clear(): void {
     this.#frames = [];
     this.#bytes = 0;
     this.tap.resume();
@@ -54,7 +60,6 @@ export class Inbox implements AsyncIterable<Item> {
 
   /** Undefined after the last. */
   async next(): Promise<ReceivedFrame | undefined> {
-    this.#isDiscarding = false;
     while (this.#frames.length === 0 && !this.hasEnded)
       await new Promise<void>((resolve) => this.#waiting.push(resolve));
     const frame = this.#frames.shift();
@@ -64,7 +69,12 @@ export class Inbox implements AsyncIterable<Item> {
   }
 
   async *[Symbol.asyncIterator](): AsyncGenerator<Item> {
-    for (let frame; (frame = await this.next());) yield frame.body;
+    this.#readers++;
+    try {
+      for (let frame; (frame = await this.next());) yield frame.body;
+    } finally {
+      if (--this.#readers === 0 && this.#isReleased) this.clear();
+    }
   }
 
   get #isFull(): boolean {

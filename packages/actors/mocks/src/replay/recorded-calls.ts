@@ -24,7 +24,7 @@ function sortKeys(_: string, value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)));
 }
 
-function keyOf(value: unknown): string {
+export function keyOf(value: unknown): string {
   return JSON.stringify(toStorable(value), sortKeys);
 }
 
@@ -44,14 +44,19 @@ export class RecordedCalls {
   constructor(replies: readonly Message[], ignore: readonly string[]) {
     this.#ignoring = new Redactor(ignore);
     for (const reply of replies) {
-      const meaning = this.meaningOf(reply.answers as Message);
-      const template = this.templateOf(reply.answers as Message);
+      const meaning = this.meaningOf(reply.opener);
+      const template = this.templateOf(reply.opener);
       for (const [key, one] of new Map([meaning, template].map((each) => [keyOf(each), each])))
         entryOf(this.#calls, key, () => this.#newCall(one)).replies.push(reply);
     }
   }
 
-  meaningOf({ operation, path, query, body }: Message): Meaning {
+  meaningOf({
+    operation,
+    path,
+    query,
+    body,
+  }: Pick<Message, 'operation' | 'body'> & Partial<Pick<Message, 'path' | 'query'>>): Meaning {
     const parts = { path, query, body: body?.value };
     const heeded = this.#ignoring.paths.length === 0 ? parts : (this.#withoutIgnored(parts, '') as Meaning);
     // Apart, so that a marker stands for one segment of a path.
@@ -86,7 +91,7 @@ export class RecordedCalls {
       keyOf([status, redactor.value(body?.value, 'body')]),
     );
     if (new Set(said).size < 2) return [];
-    const [first = {}, ...others] = replies.map(({ answers }) => digestsOf(answers as Message) ?? {});
+    const [first = {}, ...others] = replies.map(({ opener }) => digestsOf(opener) ?? {});
     return Object.keys(first).filter(
       (path) => !this.#ignoring.names(path) && others.some((other) => other[path] !== first[path]),
     );

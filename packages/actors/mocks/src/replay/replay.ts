@@ -7,7 +7,7 @@ import { endToEndHeaders } from '@rehearsal/transport';
 import type { MockCall } from '../compile-reply';
 import { withStatedLength } from '../head-reply';
 import { RecordedStreams } from '../streams/recorded-streams';
-import type { StreamReply } from '../streams/stream-reply';
+import type { StreamedReply } from '../streams/streamed-reply';
 import { refuseUnlessWhole, withUnreadBytes } from './damaged-replies';
 import { RecordedCalls, type RecordedCall } from './recorded-calls';
 import { filledFrom } from './request-template';
@@ -46,27 +46,35 @@ function turnsByAsking({ replies }: RecordedCall): Map<Asking, Turns> {
 
 /** Answers as a recorded service did. A request made several times gets its replies in turn; the last repeats. */
 export class Replay {
-  readonly #calls: RecordedCalls;
+  protected readonly calls: RecordedCalls;
   readonly #streams: RecordedStreams;
   readonly #turns = new Map<RecordedCall, Map<Asking, Turns>>();
   readonly #requests: Message[];
 
-  /** @param ignore Fields that may differ, such as a timestamp. Those that were redacted may too. */
-  constructor(trace: Trace, role: string, ignore: readonly string[]) {
+  /**
+   * @param ignore Fields that may differ, such as a timestamp. Those that were redacted may too.
+   * @param unanswered Requests whose streams never ended. Each stands in for its own reply.
+   */
+  constructor(
+    trace: Trace,
+    role: string,
+    ignore: readonly string[],
+    unanswered: ReadonlySet<Message> = new Set(),
+  ) {
     const all = trace.messages.filter(
-      ({ answers, injected }) => answers !== undefined && !injected.includes('fail'),
+      (message) =>
+        (message.answers !== undefined || unanswered.has(message)) && !message.injected.includes('fail'),
     );
-    const replies = all.some(({ from }) => from === role) ? all.filter(({ from }) => from === role) : all;
+    const own = all.filter(({ answers, from, to }) => (answers ? from : to) === role);
+    const replies = own.length > 0 ? own : all;
     if (replies.length === 0) throw new UsageError('The trace to replay has no replies in it.');
-    this.#requests = replies.map(({ answers }) => answers as Message);
-    this.#calls = new RecordedCalls(replies, ignore);
+    this.#requests = replies.map(({ opener }) => opener);
+    this.calls = new RecordedCalls(replies, ignore);
     this.#streams = new RecordedStreams(trace.messages);
   }
 
-  respond(operation: Operation, { message, reading }: MockCall): WireResponse | StreamReply | undefined {
-    const call = this.#calls.find(message);
-    if (call === undefined || this.#calls.undecidedBy(call).length > 0) return undefined;
-    const reply = this.#nextReply(call, askingOf(message));
+  respond(operation: Operation, { message, reading }: MockCall): WireResponse | StreamedReply | undefined {
+    const reply = this.nextReplyTo(message);
     if (reply === undefined) return undefined;
     const stream = this.#streams.replayOf(reply);
     if (stream) return stream;
@@ -81,19 +89,19 @@ export class Replay {
   }
 
   explain(message: Message): string {
-    const call = this.#calls.find(message);
-    const hidden = call ? this.#calls.undecidedBy(call) : [];
+    const call = this.calls.find(message);
+    const hidden = call ? this.calls.undecidedBy(call) : [];
     if (call && hidden.length > 0) return explainUndecided(call, hidden);
     if (call) {
       const recorded = [...turnsByAsking(call).keys()].join(' or ');
       return `It asks for ${askingOf(message)}, but in the trace to replay that request asked for ${recorded}.`;
     }
-    const asked = this.#calls.meaningOf(message);
+    const asked = this.calls.meaningOf(message);
     const alike = this.#requests.filter(
       ({ operation }) => filledFrom(operation, message.operation) === message.operation,
     );
     const closest = closestOf(alike, (request) => {
-      const recorded = filledFrom(this.#calls.templateOf(request), asked);
+      const recorded = filledFrom(this.calls.templateOf(request), asked);
       const extra = valueDifferences(asked, recorded).filter(({ received }) => received === undefined);
       return [
         ...valueDifferences(recorded, asked),
@@ -109,7 +117,10 @@ export class Replay {
     this.#turns.clear();
   }
 
-  #nextReply(call: RecordedCall, asking: Asking): Message | undefined {
+  protected nextReplyTo(request: Message): Message | undefined {
+    const call = this.calls.find(request);
+    if (call === undefined || this.calls.undecidedBy(call).length > 0) return undefined;
+    const asking = askingOf(request);
     const sorted = this.#turns.get(call) ?? turnsByAsking(call);
     this.#turns.set(call, sorted);
     const own = sorted.get(asking);

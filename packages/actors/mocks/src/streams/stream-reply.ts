@@ -16,6 +16,7 @@ import { clock, messageOf, UsageError } from '@rehearsal/support';
 import type { RequestHead, ServedCall } from '@rehearsal/transport';
 import { describeRequest, ownRequestOf } from '../mock-request';
 import type { Reply, ReplyOptions } from '../mock-response';
+import { recordersOf } from '../recorders';
 import type { Closing, MockStream } from './mock-stream';
 import { eventStreamHead, openEventStream } from './open-event-stream';
 import { openWebSocket } from './open-web-socket';
@@ -67,8 +68,7 @@ class ServedStream {
     exchange.recordReply('head' in opened ? opened.head : opened, headReader);
     exchange.finish();
     if (this.#stream === undefined || call.head.method === 'HEAD') return this.#close('finished');
-    // An interceptor of the same trace records the frames, since it knows what faults made of them.
-    this.#logs = [...(exchange.isRelayed ? [] : [exchange]), ...exchange.mirrors].map((one) => ({
+    this.#logs = recordersOf(exchange).map((one) => ({
       sent: new FrameLog(one, false, limits),
       received: new FrameLog(one, true, limits),
     }));

@@ -16,15 +16,21 @@ import {
 } from '@rehearsal/core';
 import type { GrpcCode } from '@rehearsal/http';
 import { arbitraryOf, checkPartial, sampleShape, type Shape } from '@rehearsal/shapes';
-import { UsageError } from '@rehearsal/support';
+import { getField, UsageError } from '@rehearsal/support';
 import type { Procedure } from './procedure';
 import { STATUS_SHAPE, type StatusValue } from './statuses';
 
 /** Those with which a service says that it has broken, or has not answered at all. */
 const NO_ANSWERS: readonly GrpcCode[] = [
   ...(['CANCELLED', 'UNKNOWN', 'DEADLINE_EXCEEDED', 'UNIMPLEMENTED', 'INTERNAL'] as const),
-  ...(['UNAVAILABLE', 'DATA_LOSS', 'INVALID_ARGUMENT', 'UNAUTHENTICATED'] as const),
+  ...(['UNAVAILABLE', 'DATA_LOSS', 'UNAUTHENTICATED'] as const),
 ];
+
+const STATUS_PATH = 'trailers.grpc-status';
+
+function statusIn(trailers: unknown): unknown {
+  return getField(trailers, 'grpc-status');
+}
 
 /** On a side that streams, a value is one of its frames. */
 abstract class GrpcCodec implements MessageCodec {
@@ -61,7 +67,9 @@ export class GrpcRequestCodec extends GrpcCodec implements RequestCodec {
     super(procedure, 'request');
   }
 
-  misfits({ body }: MessagePattern): Violation[] {
+  misfits({ body, trailers }: MessagePattern): Violation[] {
+    if (statusIn(trailers) !== undefined)
+      return [{ path: STATUS_PATH, message: 'is on a reply, and never on a request' }];
     return bodyMisfits(this.procedure.streams.request ? [] : [this.shape()], body);
   }
 
@@ -99,11 +107,11 @@ export class GrpcResponseCodec extends GrpcCodec implements ResponseCodec {
     super(procedure, 'response');
   }
 
-  misfits({ body, kind, failed, status }: MessagePattern): Violation[] {
-    if (typeof status === 'number' && status !== 200) {
-      const message =
-        "is HTTP's, and 200 whatever the call's; write failed: true, body: { code: 'NOT_FOUND' }";
-      return [{ path: 'status', message }];
+  misfits({ body, kind, failed, trailers }: MessagePattern): Violation[] {
+    const status = statusIn(trailers);
+    if (typeof status === 'number' || (typeof status === 'string' && !/^\d+$/.test(status))) {
+      const message = "is a number as text, such as '5'; write failed: true, body: { code: 'NOT_FOUND' }";
+      return [{ path: STATUS_PATH, message }];
     }
     const mayBeResult = kind !== 'fault' && failed !== true && !this.procedure.streams.response;
     return bodyMisfits(

@@ -1,4 +1,11 @@
-import type { ContractWire, Fault, Operation, Reading, RequestReading } from '@rehearsal/contract';
+import type {
+  ContractWire,
+  Fault,
+  Operation,
+  Reading,
+  RequestReading,
+  StandardCall,
+} from '@rehearsal/contract';
 import type { Headers } from '@rehearsal/core';
 import {
   grpcCodingOf,
@@ -36,6 +43,10 @@ function foreignNotationOf(headers: Headers): string | undefined {
   return /\+(?!proto\b)([\w.-]+)/i.exec(headerOf(headers, 'content-type') ?? '')?.[1];
 }
 
+function isGrpcWeb(headers: Headers): boolean {
+  return /^application\/grpc-web/i.test(headerOf(headers, 'content-type') ?? '');
+}
+
 export class GrpcContractWire implements ContractWire {
   /** A server gives its contract by reflection, at its own address. */
   readonly documentUrl = '';
@@ -45,13 +56,17 @@ export class GrpcContractWire implements ContractWire {
   constructor(
     private readonly operations: OperationFinder,
     private readonly statuses: Statuses,
+    readonly standardCalls: () => readonly StandardCall[],
   ) {}
 
   readRequest(request: WireRequest): RequestReading {
     const { method, url, headers, body } = request;
     if (method !== 'POST' || !isGrpc(headers)) {
       const type = headerOf(headers, 'content-type') ?? 'no content type';
-      const problem = `A gRPC call is a POST of application/grpc in HTTP/2, and this is a ${method} with ${type}.`;
+      const given = isGrpcWeb(headers)
+        ? 'gRPC-Web, which needs a proxy to translate it'
+        : `a ${method} with ${type}`;
+      const problem = `A gRPC call is a POST of application/grpc in HTTP/2, and this is ${given}.`;
       return refusal(problem, method === 'POST' ? 415 : 405, `${method} ${url.split('?')[0] || '/'}`);
     }
     const matched = this.operations.at(url);
@@ -81,6 +96,11 @@ export class GrpcContractWire implements ContractWire {
 
   refuse({ headers }: WireRequest, fault: Fault): WireResponse {
     const { reason: message = '', suggestedStatus = 415 } = fault;
+    if (isGrpcWeb(headers)) {
+      // Its clients show a status in the head, and hide a text.
+      const status = statusTrailers({ code: 'UNIMPLEMENTED', message });
+      return { status: 200, headers: { 'content-type': headers['content-type'], ...status }, body: NO_BODY };
+    }
     if (!isGrpc(headers)) return textResponse(suggestedStatus, message);
     try {
       return replyWith({ code: codeOfFault(fault), message }, {}, NO_BODY);

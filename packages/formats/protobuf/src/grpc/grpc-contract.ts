@@ -3,6 +3,7 @@ import type { Contract, ContractWire, Operation } from '@rehearsal/contract';
 import type { Limits } from '@rehearsal/core';
 import { checkOptionNames, lazy, loadDependency, suggest, UsageError } from '@rehearsal/support';
 import { FORMAT_NAME } from '../format-name';
+import { standardCallsOf } from '../reflection/serve-reflection';
 import { builtInSchema } from '../schema/built-in';
 import type { ProtoSchema } from '../schema/proto-schema';
 import { MessageTypes } from '../values/message-types';
@@ -58,6 +59,7 @@ export class GrpcContract implements Contract {
     this.#wire = new GrpcContractWire(
       { at: (url) => this.#at(url), explain: (url) => this.#explain(url.slice(1)) },
       statuses,
+      () => (schema ? standardCallsOf(schema) : []),
     );
   }
 

@@ -29,7 +29,7 @@ import {
   type WireRequest,
   type WireResponse,
 } from '@rehearsal/http';
-import { withStandIns } from '@rehearsal/shapes';
+import { holdsRedacted, withStandIns } from '@rehearsal/shapes';
 import { UsageError } from '@rehearsal/support';
 import { FORMAT_NAME } from '../format-name';
 import type { Procedure } from './procedure';
@@ -44,6 +44,12 @@ function refuseStatus({ status = 200 }: WriteOptions): void {
   throw new UsageError(
     `A gRPC reply's HTTP status is 200, not ${status}. Write replyWithFault('NOT_FOUND').`,
   );
+}
+
+/** The marker in place of a secret is no base64, and some clients fail a call for that. */
+function replayable(fields: Headers): Headers {
+  const kept = Object.entries(metadataIn(fields));
+  return Object.fromEntries(kept.filter(([name, value]) => !(name.endsWith('-bin') && holdsRedacted(value))));
 }
 
 export class GrpcOperationWire implements OperationWire, FramedWire {
@@ -129,8 +135,8 @@ export class GrpcOperationWire implements OperationWire, FramedWire {
     const shape = failed ? STATUS_SHAPE : this.procedure.typeOf('response').shape;
     const value = body && (storedAs(recorded) ? withStandIns(shape, body.value, body.name) : body.value);
     const options: { headers: Headers; trailers: Headers; validate: false } = {
-      headers: metadataIn(recorded.headers['grpc-status'] === undefined ? recorded.headers : {}),
-      trailers: metadataIn(recorded.trailers),
+      headers: replayable(recorded.headers['grpc-status'] === undefined ? recorded.headers : {}),
+      trailers: replayable(recorded.trailers),
       validate: false,
     };
     if (failed) return this.prepareFault(faultOfStatus((value ?? {}) as StatusValue), options)({});

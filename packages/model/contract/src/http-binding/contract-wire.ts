@@ -11,6 +11,15 @@ export interface RequestReading extends Reading {
 }
 
 /** A contract's binding to HTTP: what a server needs before it knows the operation. */
+/** An operation that any server of a protocol answers by itself, such as gRPC's health check. */
+export interface StandardCall {
+  readonly operation: string;
+  /** Whether its stream stays open after the last answer. */
+  readonly staysOpen?: boolean | undefined;
+  /** The answer to the request's value, or to that of one of its frames. */
+  answer(request: unknown): { readonly value: unknown } | { readonly fault: Fault };
+}
+
 export interface ContractWire {
   /** What to append to an endpoint to get the main document, such as `/openapi.json`. */
   readonly documentUrl: string;
@@ -30,4 +39,5 @@ export interface ContractWire {
   withBody<Wire extends WireMessage>(message: Wire, operation: Operation | undefined, value: unknown): Wire;
   /** The contract or one of its imports, if a GET of `url` asks for one, with every address pointing at `endpoint`. */
   publish(url: string, endpoint: string): WireResponse | undefined;
+  standardCalls?(): readonly StandardCall[];
 }
