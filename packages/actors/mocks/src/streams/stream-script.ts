@@ -81,7 +81,11 @@ function compileEntry<Cue>(entry: unknown, dialect: Dialect<Cue>): Script<Cue> {
     return async function* (context) {
       refuseIfTaken(entry);
       if (isReadOnce(entry)) taken.add(entry);
-      for await (const inner of entry) yield* compileEntry(inner, dialect)(context);
+      for await (const inner of entry) {
+        // From then on a delayed entry gives no cue, so an endless source would never be stopped by its reader.
+        if (context.life.isOver) return;
+        yield* compileEntry(inner, dialect)(context);
+      }
     };
   }
   const cue = dialect.frameOf(entry);

@@ -6,9 +6,8 @@ export const replyChecker: ReplyChecker = {
   compile:
     ({ mayBeEmpty }) =>
     (response) => {
-      const { code, message, problem } = grpcStatusOf(response);
-      if (code !== 'OK')
-        return { isFault: problem === undefined, text: problem ?? `${code}${message && `: ${message}`}` };
+      const { code, problem } = grpcStatusOf(response);
+      if (code !== 'OK') return { isFault: problem === undefined, text: problem ?? code };
       return mayBeEmpty || response.body.length > 0 ? undefined : { isFault: false, text: 'no message' };
     },
   script() {
