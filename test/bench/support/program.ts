@@ -19,6 +19,8 @@ export function buildProgram(name: string): string {
 /** A contender in a process of its own, so that the CPU time is all its own. */
 export class Program {
   url = '';
+  /** Makes one batch of calls to a program that serves. */
+  load = (): Promise<unknown> => postBatch(this.url, this.workload);
   readonly #child: ChildProcess;
   readonly #ended: Promise<unknown>;
 
@@ -75,7 +77,7 @@ export class Program {
 
   /** Gives its CPU time so far. */
   async #runBatch(): Promise<number> {
-    if (this.url !== '') await postBatch(this.url, this.workload);
+    if (this.url !== '') await this.load();
     return await this.ask({ name: 'work' });
   }
 

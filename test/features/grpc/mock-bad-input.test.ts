@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { connect } from 'node:net';
 import { gzipSync } from 'node:zlib';
 import { countAll, framed, rawCall, started, stub } from './mock-callers';
 
@@ -91,6 +93,21 @@ describe('a GrpcMock', () => {
     expect([code, message]).toEqual(['UNIMPLEMENTED', expect.stringContaining('Nearest stub')]);
     expect((await caller.open('Haggle').ended).code).toBe('UNIMPLEMENTED');
     expect(() => mock.verify()).toThrow(/Hagle.*no stub for.*no stub for/s);
+  });
+
+  test("takes the farewell of Go's client for one, and garbage for garbage", async () => {
+    const { mock } = await serving();
+    const send = async (hex: string): Promise<void> => {
+      const socket = connect(mock.port, '127.0.0.1').on('error', () => undefined);
+      socket.write(Buffer.concat([Buffer.from('PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n'), Buffer.from(hex, 'hex')]));
+      await once(socket.resume(), 'close');
+    };
+
+    // SETTINGS, and then a GOAWAY that names a stream of the caller's own.
+    await send('000000040000000000' + '0000080700000000000000000100000000');
+    mock.verify();
+    await send('000004080000000000ffffffff');
+    expect(() => mock.verify()).toThrow('not valid HTTP/2');
   });
 
   test('tells callers in other protocols what is wrong', async () => {

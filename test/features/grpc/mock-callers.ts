@@ -1,4 +1,7 @@
+import { mkdtempSync, rmSync } from 'node:fs';
 import http2 from 'node:http2';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
 import * as grpc from '@grpc/grpc-js';
 import { loadSync, type ServiceDefinition } from '@grpc/proto-loader';
 import { GrpcMock, MockResponse, type MockOptions, type StreamFunction } from 'choreo-rehearsal';
@@ -46,6 +49,12 @@ afterEach(async () => {
   for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
 });
 
+export function fileNamed(name: string): string {
+  const folder = mkdtempSync(path.join(tmpdir(), 'grpc-mock-'));
+  afterTest(() => rmSync(folder, { recursive: true }));
+  return path.join(folder, name);
+}
+
 export interface Ending {
   readonly code: string;
   readonly message: string;
@@ -76,12 +85,12 @@ export class Caller {
   }
 
   open(method: string, { metadata = {}, timeout }: CallSettings = {}) {
-    const { path, requestSerialize, responseDeserialize } = this.service[method]!;
+    const { path: route, requestSerialize, responseDeserialize } = this.service[method]!;
     const fields = new grpc.Metadata();
     for (const [name, value] of Object.entries(metadata)) fields.set(name, value);
     const options = timeout === undefined ? {} : { deadline: Date.now() + timeout };
     const stream = this.#client.makeBidiStreamRequest(
-      path,
+      route,
       requestSerialize,
       responseDeserialize,
       fields,
@@ -138,10 +147,10 @@ export interface RawEnding {
 export function rawCall(url: string, method: string, headers: http2.OutgoingHttpHeaders = {}) {
   const session = http2.connect(url).on('error', () => undefined);
   afterTest(() => session.destroy());
-  const path = method.startsWith('/') ? method : `/shop.Catalogue/${method}`;
+  const route = method.startsWith('/') ? method : `/shop.Catalogue/${method}`;
   const stream = session.request({
     ':method': 'POST',
-    ':path': path,
+    ':path': route,
     'content-type': 'application/grpc',
     te: 'trailers',
     ...headers,

@@ -1,10 +1,8 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import path from 'node:path';
+import { readFileSync, writeFileSync } from 'node:fs';
 import * as grpc from '@grpc/grpc-js';
 import { loadSync, type ServiceDefinition } from '@grpc/proto-loader';
-import type { Trace } from 'choreo-rehearsal';
-import { afterTest, Caller, countAll, SERVICE, started, stub, until } from './mock-callers';
+import { Interceptor, type Trace } from 'choreo-rehearsal';
+import { afterTest, Caller, countAll, fileNamed, SERVICE, started, stub, until } from './mock-callers';
 
 interface Fields {
   readonly id: number;
@@ -109,12 +107,6 @@ async function recorded(): Promise<Trace> {
   const { mock, caller } = await started({ fallback: { passTo: (await realCatalogue()).url } });
   await expectCatalogue(caller);
   return mock.trace;
-}
-
-function fileNamed(name: string): string {
-  const folder = mkdtempSync(path.join(tmpdir(), 'grpc-mock-'));
-  afterTest(() => rmSync(folder, { recursive: true }));
-  return path.join(folder, name);
 }
 
 async function saved(trace: Trace): Promise<string> {
@@ -225,4 +217,18 @@ describe("a GrpcMock's fallback", () => {
       replies: [{ user: 'ana', password: expect.not.stringContaining('redacted') as unknown }],
     });
   });
+});
+
+test('a saved trace has no bytes of gRPC messages that no contract describes', async () => {
+  const { mock } = await started({ fallback: 'sample' });
+  await using interceptor = await new Interceptor().intercept().to(mock.url);
+  const product = { name: 'a-password-by-no-name' };
+  await new Caller(interceptor.port).call('Restock', product);
+  await new Caller(interceptor.port).call('Restock', [product, product]);
+  await interceptor.trace.settled();
+
+  expect(interceptor.trace.messages.filter(({ raw }) => raw.includes(product.name))).not.toEqual([]);
+  const text = readFileSync(await saved(interceptor.trace), 'utf8');
+  const decoded = text.match(/[\w+/]{20,}/g)?.map((run) => Buffer.from(run, 'base64').toString('latin1'));
+  expect([text, ...(decoded ?? [])].join()).not.toContain(product.name);
 });

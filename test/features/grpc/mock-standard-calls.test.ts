@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { loadFileDescriptorSetFromBuffer, loadSync, type ServiceDefinition } from '@grpc/proto-loader';
+import { loadContract } from 'choreo-rehearsal';
 import { Caller, started, stub, until } from './mock-callers';
 
 const reflection = (version: string): string => `syntax = "proto3"; package grpc.reflection.${version};
@@ -92,6 +93,15 @@ describe("a GrpcMock's health", () => {
     expect((await new Caller(mock.port, HEALTH).call('Check')).replies).toEqual([{ status: 1 }]);
     mock.verify();
   });
+});
+
+test("a GrpcMock's contract loads from its contractUrl, which leaves no mark", async () => {
+  const { mock } = await started();
+  const { operations } = await loadContract(mock.contractUrl);
+
+  expect(operations.map(({ name }) => name)).toContain('Catalogue/Haggle');
+  expect(mock.trace.length).toBe(0);
+  mock.verify();
 });
 
 interface Answer {

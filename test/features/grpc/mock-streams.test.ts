@@ -1,4 +1,20 @@
-import { countAll, framed, raiseEach, rawCall, started, stub, until, whenStill } from './mock-callers';
+import { writeFileSync } from 'node:fs';
+import {
+  countAll,
+  fileNamed,
+  framed,
+  raiseEach,
+  rawCall,
+  started,
+  stub,
+  until,
+  whenStill,
+} from './mock-callers';
+
+const SHELF = `syntax = "proto3";
+service Shelf { rpc List(Receipt) returns (stream Product); rpc Fill(stream Product) returns (Receipt); }
+message Product { string name = 2; }
+message Receipt { int32 count = 1; }`;
 
 describe("a GrpcMock's streams", () => {
   test('take values, delays, generators and a last status', async () => {
@@ -139,26 +155,29 @@ describe("a GrpcMock's streams", () => {
     'hold back what the other end has no room for, in a mock that serves %s',
     (way) => {
       const open = async () => {
-        const { mock } = await started();
-        const front = way === 'passTo' ? (await started({ fallback: { passTo: mock.url } })).mock : mock;
+        const shelf = fileNamed('shelf.proto');
+        writeFileSync(shelf, SHELF);
+        const { mock } = await started({}, shelf);
+        const front =
+          way === 'passTo' ? (await started({ fallback: { passTo: mock.url } }, shelf)).mock : mock;
         return { mock, url: front.url };
       };
 
       test('replies', async () => {
         const { mock, url } = await open();
-        const total = 40_000;
+        const total = 400;
         let made = 0;
-        function* prices() {
-          while (made < total) yield { cents: -++made };
+        function* products() {
+          while (made < total) yield { name: String(++made).padEnd(16_384) };
         }
-        mock.returnFor('Watch', stub().replyWithStream(prices));
-        const { stream, ended } = rawCall(url, 'Watch');
+        mock.returnFor('List', stub().replyWithStream(products));
+        const { stream, ended } = rawCall(url, '/Shelf/List');
         stream.end(framed([]));
 
         await until(() => made > 0);
-        expect(await whenStill(() => made)).toBeLessThan(total);
-        expect(await ended()).toMatchObject({ status: '0', body: { length: total * 16 } });
-      }, 30_000);
+        expect(await whenStill(() => made)).toBeLessThan(total / 2);
+        expect(await ended()).toMatchObject({ status: '0', body: { length: total * (16_384 + 9) } });
+      });
 
       test('requests', async () => {
         const { mock, url } = await open();
@@ -166,10 +185,10 @@ describe("a GrpcMock's streams", () => {
         let begin = (): void => undefined;
         const gate = new Promise<void>((resolve) => (begin = resolve));
         mock.returnFor(
-          'Restock',
+          'Fill',
           stub().replyWith((...given) => gate.then(() => countAll(...given))),
         );
-        const { stream, ended } = rawCall(url, 'Restock');
+        const { stream, ended } = rawCall(url, '/Shelf/Fill');
         const product = framed(Buffer.concat([Buffer.from([18, 0x80, 0x80, 1]), Buffer.alloc(16_384, 'a')]));
         for (let count = 0; count < total; count++) stream.write(product);
         stream.end();
@@ -178,7 +197,7 @@ describe("a GrpcMock's streams", () => {
         expect(await whenStill(() => mock.trace.length)).toBeLessThan(total / 2);
         begin();
         expect((await ended()).body).toEqual(framed([8, 0x90, 3]));
-      }, 30_000);
+      });
     },
   );
 });

@@ -1,6 +1,7 @@
 import { gunzipSync, gzipSync, inflateSync } from 'node:zlib';
 import { credentials } from '@grpc/grpc-js';
 import { Broker, GrpcClient, GrpcMock, loadContract, RSMock, Trace } from 'choreo-rehearsal';
+import 'choreo-rehearsal/jest';
 import { issue } from '../transport/certificates';
 import {
   Caller,
@@ -88,7 +89,10 @@ describe('a GrpcMock', () => {
     const missing = () => stub().replyWithFault({ code: 'NOT_FOUND', reason: 'Nothing é 100%' });
     mock.returnFor(
       'GetProduct',
-      stub().replyWith({}).withHeaders({ Region: 'eu' }).withTrailers({ cost: '3' }),
+      stub()
+        .replyWith({})
+        .withHeaders({ Region: 'eu' })
+        .withTrailers({ cost: '3', 'key-bin': Buffer.from([0, 255]) }),
       missing().whenReceive({ id: 1 }).withTrailers({ cost: '1' }),
       missing().whenReceive({ id: 2 }).withHeaders({ region: 'us' }),
     );
@@ -96,7 +100,7 @@ describe('a GrpcMock', () => {
     expect(await caller.call('GetProduct')).toMatchObject({
       code: 'OK',
       headers: { region: 'eu' },
-      trailers: { cost: '3' },
+      trailers: { cost: '3', 'key-bin': Buffer.from([0, 255]) },
     });
     const failure = { code: 'NOT_FOUND', message: 'Nothing é 100%' };
     expect(await caller.call('GetProduct', { id: 1 })).toMatchObject({
@@ -223,6 +227,23 @@ describe('a GrpcMock', () => {
 
     expect(broker.trace.messages.map(({ body }) => body?.value)).toEqual([{ at: 'it' }]);
     expect(seen).toEqual([6]);
+  });
+
+  test('has patterns on a status checked against the contract', async () => {
+    const { mock, caller } = await started();
+    const detail = { '@type': 'type.googleapis.com/google.rpc.ErrorInfo', reason: 'GONE' };
+    mock.returnFor('GetProduct', stub().replyWithFault('NOT_FOUND', detail));
+    await caller.call('GetProduct');
+    const lacks = (pattern: object) => () =>
+      expect(mock).not.toHaveMessage({ operation: 'GetProduct', ...pattern });
+
+    expect(mock).toHaveMessage({
+      operation: 'GetProduct',
+      trailers: { 'grpc-status': '5' },
+      body: { details: [detail] },
+    });
+    expect(lacks({ trailers: { 'grpc-status': 'ABORTED' } })).toThrow("body: { code: 'NOT_FOUND' }");
+    expect(lacks({ failed: true, body: { details: [{ ...detail, raeson: 'x' }] } })).toThrow('raeson');
   });
 
   test('serves TLS', async () => {

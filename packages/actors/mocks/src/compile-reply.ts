@@ -5,7 +5,7 @@ import { completeValue, sampleShape } from '@rehearsal/shapes';
 import { isPlainObject, UsageError } from '@rehearsal/support';
 import type { ReceivedReply } from '@rehearsal/transport';
 import { withStatedLength } from './head-reply';
-import type { FollowUp, ReplyOptions, StubSpec } from './mock-response';
+import type { FollowUp, CheckedOptions, StubSpec } from './mock-response';
 import { sampledStream } from './streams/sampled-stream';
 import { StreamReply } from './streams/stream-reply';
 import type { StreamedReply } from './streams/streamed-reply';
@@ -51,7 +51,7 @@ export function wholeValue(
   return completes ? completeValue(shape, reply.value, { seed: 1 }) : reply.value;
 }
 
-export function checkHttpOptions({ trailers }: ReplyOptions): void {
+export function checkHttpOptions({ trailers }: CheckedOptions): void {
   if (trailers) throw new UsageError('Trailers are for the stubs of a GrpcMock.');
 }
 

@@ -1,7 +1,7 @@
 import { EVENT_OPTION_NAMES, type EventOptions, type EventSource } from '@rehearsal/brokers';
 import { FORMAT_OPTION_NAMES, type Fault, type FormatOptions, type Operation } from '@rehearsal/contract';
 import { checkPattern, type Headers, type Item, type Message, type MessagePattern } from '@rehearsal/core';
-import { checkCompression, checkHeaders, type Compression } from '@rehearsal/http';
+import { checkCompression, checkHeaders, type Compression, type GivenHeaders } from '@rehearsal/http';
 import {
   checkCount,
   checkDuration,
@@ -37,12 +37,19 @@ export type StreamFunction<Value = unknown> = ReplyFunction<unknown, Value>;
 export interface ReplyOptions extends FormatOptions {
   /** A REST reply's status. Default: the contract's first successful one. */
   readonly status?: number | undefined;
-  readonly headers?: Headers | undefined;
+  /** gRPC's metadata takes bytes under a name that ends in `-bin`. */
+  readonly headers?: GivenHeaders | undefined;
   /** gRPC's trailing metadata. */
-  readonly trailers?: Headers | undefined;
+  readonly trailers?: GivenHeaders | undefined;
   readonly compress?: Compression | undefined;
   /** `false` sends what breaks the contract, on purpose. */
   readonly validate?: boolean | undefined;
+}
+
+/** @internal With its headers as they travel. */
+export interface CheckedOptions extends ReplyOptions {
+  readonly headers?: Headers | undefined;
+  readonly trailers?: Headers | undefined;
 }
 
 /** How a stub publishes an event. */
@@ -84,7 +91,7 @@ export interface StubSpec {
   readonly args: readonly unknown[];
   readonly pattern: MessagePattern;
   readonly reply: Reply | undefined;
-  readonly options: ReplyOptions;
+  readonly options: CheckedOptions;
   readonly delay: number;
   readonly times: number;
   readonly isOptional: boolean;
@@ -98,13 +105,16 @@ const REPLY_OPTION_NAMES = [
 ] satisfies (keyof ReplyOptions)[];
 
 /** The name and the id of a server-sent event are any text. If they turn out to be HTTP's, the mock checks them again. */
-function checkHeadersOrFields(headers: Headers): Headers {
+function checkHeadersOrFields(headers: GivenHeaders): Headers {
   const fields = Object.entries(headers).filter(
     ([name, value]) => /^(event|id)$/i.test(name) && typeof value === 'string' && !/\p{Cc}/u.test(value),
   );
   if (fields.length === 0) return checkHeaders(headers);
   const checked = checkHeaders({ ...headers, ...Object.fromEntries(fields.map(([name]) => [name, ''])) });
-  return { ...checked, ...Object.fromEntries(fields.map(([name, value]) => [name.toLowerCase(), value])) };
+  return {
+    ...checked,
+    ...Object.fromEntries(fields.map(([name, value]) => [name.toLowerCase(), String(value)])),
+  };
 }
 
 function onlyReply(given: readonly unknown[]): unknown {
@@ -235,13 +245,13 @@ export class MockResponse<out Told = unknown> {
     return this.with({ status });
   }
 
-  withHeaders(headers: Headers): this {
+  withHeaders(headers: GivenHeaders): this {
     this.with({ headers });
     return this;
   }
 
   /** gRPC's trailing metadata, which comes with the status. */
-  withTrailers(trailers: Headers): this {
+  withTrailers(trailers: GivenHeaders): this {
     this.with({ trailers });
     return this;
   }
@@ -255,15 +265,12 @@ export class MockResponse<out Told = unknown> {
       throw new UsageError(`A reply's status is a whole number from 200 to 599, not ${String(status)}.`);
     }
     const known = this.spec.options;
-    const headers = options.headers
-      ? { ...known.headers, ...checkHeadersOrFields(options.headers) }
-      : known.headers;
-    const trailers = options.trailers
-      ? { ...known.trailers, ...checkHeaders(options.trailers) }
-      : known.trailers;
-    return this.#set({
-      options: { ...known, ...options, ...(headers && { headers }), ...(trailers && { trailers }) },
-    });
+    const { headers, trailers, ...others } = options;
+    const checked = {
+      ...(headers && { headers: { ...known.headers, ...checkHeadersOrFields(headers) } }),
+      ...(trailers && { trailers: { ...known.trailers, ...checkHeaders(trailers) } }),
+    };
+    return this.#set({ options: { ...known, ...others, ...checked } });
   }
 
   /** Serves this many requests, and then leaves them to the other stubs. */

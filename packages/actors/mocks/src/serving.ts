@@ -3,7 +3,7 @@ import type { Exchange, ExchangeServerSettings } from '@rehearsal/exchange';
 import { checkHttpOptions } from './compile-reply';
 import { openFallback } from './fallback-responder';
 import { HttpService } from './http-service';
-import type { ReplyOptions } from './mock-response';
+import type { CheckedOptions } from './mock-response';
 import type { MockSettings } from './mock-settings';
 import { mountFastify, type MockArrival } from './mount-fastify';
 
@@ -19,7 +19,7 @@ export interface Front {
 /** The parts in which mocks differ that all listen for HTTP. */
 export interface Serving {
   /** Refuses what no reply of this protocol can have. */
-  checkOptions(options: ReplyOptions): void;
+  checkOptions(options: CheckedOptions): void;
   createService(settings: MockSettings, contract: Contract): HttpService;
   readonly openFallback: typeof openFallback;
   openFront(settings: MockSettings, contract: Contract, serve: (arrival: MockArrival) => void): Front;

@@ -3,7 +3,7 @@ import type { Headers } from '@rehearsal/core';
 import { checkGrpcCompression, hasMetadata } from '@rehearsal/http';
 import { UsageError } from '@rehearsal/support';
 import { whyTooLargeForHttp2 } from '@rehearsal/transport';
-import type { ReplyOptions } from '../mock-response';
+import type { CheckedOptions } from '../mock-response';
 
 function whyNoMetadata(name: string, value: string): string | undefined {
   if (!hasMetadata({ [name]: value })) return "is the protocol's own. Use replyWithFault or compress";
@@ -26,7 +26,7 @@ function checkMetadata(fields: Headers): void {
 }
 
 /** Refuses what no gRPC reply can have. */
-export function checkGrpcOptions(options: ReplyOptions): void {
+export function checkGrpcOptions(options: CheckedOptions): void {
   const { compress, status = 200, headers = {}, trailers = {}, validate } = options;
   checkGrpcCompression(compress);
   if (status !== 200)

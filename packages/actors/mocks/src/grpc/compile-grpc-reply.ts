@@ -8,13 +8,13 @@ import {
 } from '@rehearsal/http';
 import { lazy, UsageError } from '@rehearsal/support';
 import { wholeValue, type Action, type MockCall, type ReplyContext } from '../compile-reply';
-import { MockResponse, type ReplyOptions, type StubSpec } from '../mock-response';
+import { MockResponse, type CheckedOptions, type StubSpec } from '../mock-response';
 import { compileScript, type Dialect } from '../streams/stream-script';
 import { checkGrpcOptions } from './check-grpc-options';
 import { ScriptedReply, type GrpcCue } from './framed-reply';
 
 /** The entries of a gRPC stream. */
-function grpcDialect(context: ReplyContext, options: ReplyOptions, isPartial: boolean): Dialect<GrpcCue> {
+function grpcDialect(context: ReplyContext, options: CheckedOptions, isPartial: boolean): Dialect<GrpcCue> {
   const { wire } = context.operation;
   return {
     frameOf(value) {
@@ -97,7 +97,7 @@ export function compileGrpcReply(context: ReplyContext, spec: StubSpec): (call: 
 export function streamOf(
   context: ReplyContext,
   entries: unknown[],
-  options: ReplyOptions = {},
+  options: CheckedOptions = {},
 ): ScriptedReply {
   return scripted(context, { reply: { kind: 'stream', entries, staysOpen: false }, options });
 }

@@ -3,7 +3,7 @@ import { DEFAULT_WAIT, type Headers } from '@rehearsal/core';
 import { acceptsGrpcCoding, hasMetadata, NO_BODY, type WireResponse } from '@rehearsal/http';
 import { clock } from '@rehearsal/support';
 import { ownRequestOf } from '../mock-request';
-import type { ReplyOptions } from '../mock-response';
+import type { CheckedOptions } from '../mock-response';
 import { refuseIfTaken, type Script } from '../streams/stream-script';
 import { StreamedReply } from '../streams/streamed-reply';
 import type { GrpcCall } from './grpc-call';
@@ -30,7 +30,7 @@ export interface GrpcScript {
   readonly entries: readonly unknown[];
   readonly script: Script<GrpcCue>;
   readonly staysOpen: boolean;
-  readonly options: ReplyOptions;
+  readonly options: CheckedOptions;
 }
 
 /** So many frames may go in one turn of the event loop, which an endless source must leave to others. */

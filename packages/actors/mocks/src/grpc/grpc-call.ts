@@ -39,6 +39,7 @@ export class GrpcCall {
   readonly inbox: Inbox;
   /** Set while the caller can take no more frames. */
   room: Promise<void> | undefined;
+  isResting = false;
   #head: Headers | undefined;
   #sent: FrameLog[] | undefined;
 
@@ -67,7 +68,8 @@ export class GrpcCall {
 
   /** From now on the call is in flight only while something is expected of it. */
   rest(): void {
-    this.open.exchange.finish();
+    this.isResting = true;
+    this.open.exchange.setIdle(true);
   }
 
   /** Keeps the call in flight until the result is called, or the call is over. */
@@ -207,17 +209,14 @@ export class GrpcCall {
   /** The status is for the caller alone: the service has given no reply. */
   #giveUp(code: GrpcCode, reason: string, note: string): void {
     if (this.life.isOver) return;
+    this.open.exchange.noteLost();
     this.#end(this.#status(code, reason));
     this.#close('aborted', note);
   }
 
   #close(outcome: Outcome, note: string): void {
     if (this.life.isOver) return;
-    const { exchange } = this.open;
-    // One that rests has been finished, with no outcome.
-    for (const { trace, request } of exchange.isOver ? recordersOf(exchange) : [])
-      if (request.outcome === 'delivered') trace.recorder.update(request, { outcome, note });
-    exchange.finish(outcome, note);
+    this.open.exchange.finish(outcome, note);
     this.inbox.clear();
     this.life.close();
   }

@@ -36,6 +36,13 @@ export function openGrpcFront(
     intake: {
       arrivesEarly,
       onRequest({ request, era, call, unfinished }) {
+        // Whoever looks for the contract tries this before reflection.
+        if (request.method === 'GET' && request.url === '/') {
+          unfinished?.finish('delivered');
+          return call.reply(
+            textResponse(415, `The ${settings.name} mock speaks gRPC, and has its contract by reflection.`),
+          );
+        }
         const isHeadAlone = arrivesEarly(call.head);
         serve({ request, era, call, unfinished, isHeadAlone, send: (reply) => send(call, reply) });
       },

@@ -55,7 +55,7 @@ export class GrpcPerformer extends Performer {
     const hasMessage = typeof response !== 'string' && !isStream && response.body.length > 0;
     if (hasMessage && !inbox.hasEnded) await inbox.ended;
     if (delay > 0 && !life.isOver) {
-      const isIdle = open.exchange.isOver && delay >= DEFAULT_WAIT;
+      const isIdle = call.isResting && delay >= DEFAULT_WAIT;
       await pause(delay, life).finally(isIdle ? undefined : call.expect(clock.now() + delay));
     }
     if (life.isOver) return;

@@ -2,7 +2,7 @@ import type { Limits } from '@rehearsal/core';
 import type { Frame } from '@rehearsal/frames';
 import type { WireResponse } from '@rehearsal/http';
 import type { ServedCall } from '@rehearsal/transport';
-import type { ReplyOptions } from '../mock-response';
+import type { CheckedOptions } from '../mock-response';
 
 /** The stub has `finished` or `failed`, its mock was `reset` or stopped, or the stub says to `hang-up`. */
 export type Closing = 'finished' | 'failed' | 'reset' | 'hang-up';
@@ -20,7 +20,7 @@ export interface MockStream {
 
 export interface StreamOpening {
   readonly call: ServedCall;
-  readonly options: ReplyOptions;
+  readonly options: CheckedOptions;
   readonly limits: Limits;
   readonly dress: (head: WireResponse) => WireResponse;
   readonly onFrame: (frame: Frame) => void;

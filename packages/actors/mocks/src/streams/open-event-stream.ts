@@ -1,10 +1,10 @@
 import { codingNamed, CompressingOutlet, writeEvent } from '@rehearsal/frames';
 import { NO_BODY, type WireResponse } from '@rehearsal/http';
 import { rawHeadersOf } from '@rehearsal/transport';
-import type { ReplyOptions } from '../mock-response';
+import type { CheckedOptions } from '../mock-response';
 import type { Closing, MockStream, StreamOpening } from './mock-stream';
 
-export function eventStreamHead({ compress, headers: given }: ReplyOptions): WireResponse {
+export function eventStreamHead({ compress, headers: given }: CheckedOptions): WireResponse {
   const headers = {
     'content-type': 'text/event-stream',
     'cache-control': 'no-cache',

@@ -15,7 +15,7 @@ import type { WireResponse } from '@rehearsal/http';
 import { clock, messageOf, UsageError } from '@rehearsal/support';
 import type { RequestHead, ServedCall } from '@rehearsal/transport';
 import { describeRequest, ownRequestOf } from '../mock-request';
-import type { Reply, ReplyOptions } from '../mock-response';
+import type { Reply, CheckedOptions } from '../mock-response';
 import { recordersOf } from '../recorders';
 import type { Closing, MockStream } from './mock-stream';
 import { eventStreamHead, openEventStream } from './open-event-stream';
@@ -39,7 +39,7 @@ export interface StreamCall {
 interface StreamStub {
   readonly script: Script<WebCue>;
   readonly staysOpen: boolean;
-  readonly options: ReplyOptions;
+  readonly options: CheckedOptions;
 }
 
 /** One stream that a stub serves. */
@@ -147,7 +147,7 @@ export class StreamReply extends StreamedReply {
   readonly #entries: readonly unknown[];
 
   /** Throws `UsageError` for what is wrong already. */
-  constructor({ entries, staysOpen }: Extract<Reply, { kind: 'stream' }>, options: ReplyOptions) {
+  constructor({ entries, staysOpen }: Extract<Reply, { kind: 'stream' }>, options: CheckedOptions) {
     super();
     if ((options.status ?? 200) !== 200) {
       throw new UsageError(`A stream opens with status 200, or 101 for a WebSocket, not ${options.status}.`);

@@ -23,6 +23,8 @@ export class Connection implements CallerConnection {
   /** Of HTTP/1.1, once there has been a request. */
   latestReply: ServerResponse | undefined;
   isRefused = false;
+  /** Whether it has opened as HTTP/2 does, and has carried no call but gRPC's. */
+  mayBeOfGrpc: boolean | undefined;
 
   constructor(
     readonly socket: Socket,

@@ -9,7 +9,7 @@ import type {
 } from 'node:http2';
 import net, { type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
-import { MAX_HEADER_BYTES, NO_BODY, textResponse, type ServerTls } from '@rehearsal/http';
+import { isGrpc, MAX_HEADER_BYTES, NO_BODY, textResponse, type ServerTls } from '@rehearsal/http';
 import { clock, codeOf, messageOf } from '@rehearsal/support';
 import type { ServedCall } from '../call';
 import { HTTP2_LIMITS, loadHttp2 } from '../http2-fields';
@@ -42,6 +42,9 @@ export interface HttpServerSettings {
 
 // A server that closes idle connections races with its callers' next request, and a held call may wait for long.
 const PATIENT = { keepAliveTimeout: 0, requestTimeout: 0, headersTimeout: 0, requireHostHeader: false };
+
+/** nghttp2's number for a frame that breaks the protocol. */
+const PROTOCOL_ERRNO = -505;
 
 const SILENCE = 250;
 /** How long a refused caller may go on sending. To close sooner would reset the connection before it has read why. */
@@ -100,7 +103,9 @@ export class HttpServer {
   }
 
   #callOn(stream: ServerHttp2Stream, headers: IncomingHttpHeaders, raw: RawHeaders): ServedCall {
-    return new Http2ServedCall(stream, headers, raw, this.#connectionOf(stream.session));
+    const connection = this.#connectionOf(stream.session);
+    if (!isGrpc(headers)) connection.mayBeOfGrpc = false;
+    return new Http2ServedCall(stream, headers, raw, connection);
   }
 
   #connectionOf(carrier: Duplex | Http2Session | undefined): Connection {
@@ -127,9 +132,10 @@ export class HttpServer {
       // A session never hears of a half-close.
       socket.allowHalfOpen = false;
       this.#http2 ??= this.#openHttp2();
-      this.#http2.once('session', (session) =>
-        this.#connections.set((connection.session = session), connection),
-      );
+      this.#http2.once('session', (session) => {
+        this.#connections.set((connection.session = session), connection);
+        session.once('remoteSettings', () => (connection.mayBeOfGrpc ??= true));
+      });
       this.#http2.emit('connection', socket);
       return;
     }
@@ -155,7 +161,9 @@ export class HttpServer {
         if (this.#admits(stream, headers, raw)) onStream(this.#callOn(stream, headers, raw));
       });
     } else for (const event of ['request', 'connect', ...this.#expectations]) server.on(event, serve);
-    server.on('sessionError', (error) => {
+    server.on('sessionError', (error: NodeJS.ErrnoException, session?: Http2Session) => {
+      // Go's gRPC takes its leave with a GOAWAY that names a stream of its own. Node calls that an error, and does not say which.
+      if (error.errno === PROTOCOL_ERRNO && this.#connectionOf(session)?.mayBeOfGrpc) return;
       const problem = `This is not valid HTTP/2, or its headers are too large for that. ${messageOf(error)}.`;
       if (codeOf(error) === 'ERR_HTTP2_ERROR')
         this.settings.onRefusal({ bytes: NO_BODY, problem, isForeign: false });

@@ -18,7 +18,7 @@ import type { GrpcCode } from '@rehearsal/http';
 import { arbitraryOf, checkPartial, sampleShape, type Shape } from '@rehearsal/shapes';
 import { getField, UsageError } from '@rehearsal/support';
 import type { Procedure } from './procedure';
-import { STATUS_SHAPE, type StatusValue } from './statuses';
+import type { Statuses, StatusValue } from './statuses';
 
 /** Those with which a service says that it has broken, or has not answered at all. */
 const NO_ANSWERS: readonly GrpcCode[] = [
@@ -103,7 +103,10 @@ export class GrpcRequestCodec extends GrpcCodec implements RequestCodec {
 }
 
 export class GrpcResponseCodec extends GrpcCodec implements ResponseCodec {
-  constructor(procedure: Procedure) {
+  constructor(
+    procedure: Procedure,
+    private readonly statuses: Statuses,
+  ) {
     super(procedure, 'response');
   }
 
@@ -115,7 +118,7 @@ export class GrpcResponseCodec extends GrpcCodec implements ResponseCodec {
     }
     const mayBeResult = kind !== 'fault' && failed !== true && !this.procedure.streams.response;
     return bodyMisfits(
-      [...(mayBeResult ? [this.shape()] : []), ...(failed === false ? [] : [STATUS_SHAPE])],
+      [...(mayBeResult ? [this.shape()] : []), ...(failed === false ? [] : [this.statuses.shape()])],
       body,
     );
   }

@@ -35,7 +35,7 @@ import { FORMAT_NAME } from '../format-name';
 import type { Procedure } from './procedure';
 import { onlyPayloadOf, unreadable } from './read-body';
 import { failedReading, replyWith, OK } from './replies';
-import { faultOfStatus, STATUS_SHAPE, type Statuses, type StatusValue } from './statuses';
+import { faultOfStatus, type Statuses, type StatusValue } from './statuses';
 
 const REQUEST_HEADERS = { 'content-type': GRPC_TYPE, te: 'trailers', 'grpc-accept-encoding': GRPC_CODINGS };
 
@@ -115,8 +115,9 @@ export class GrpcOperationWire implements OperationWire, FramedWire {
   readFrame(direction: Direction, payload: Buffer): Reading {
     const { otherNames } = this.procedure;
     const { value, violations, problem, limitError } = this.procedure.typeOf(direction).decode(payload);
-    const isOpaque = problem !== undefined;
-    const body = isOpaque ? undefined : Item.fromValue(value);
+    const body = problem === undefined ? Item.fromValue(value) : undefined;
+    // With no contract the fields have no names, by which a secret could be told.
+    const isOpaque = body === undefined || !this.isDescribed;
     return { body, violations, problem, limitError, isOpaque, otherNames, failed: false };
   }
 
@@ -132,7 +133,7 @@ export class GrpcOperationWire implements OperationWire, FramedWire {
   /** For a side that streams, it has no message. */
   replay(recorded: Message): WireResponse {
     const { body, failed } = recorded;
-    const shape = failed ? STATUS_SHAPE : this.procedure.typeOf('response').shape;
+    const shape = failed ? this.statuses.shape() : this.procedure.typeOf('response').shape;
     const value = body && (storedAs(recorded) ? withStandIns(shape, body.value, body.name) : body.value);
     const options: { headers: Headers; trailers: Headers; validate: false } = {
       headers: replayable(recorded.headers['grpc-status'] === undefined ? recorded.headers : {}),

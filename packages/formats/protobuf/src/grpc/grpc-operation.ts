@@ -25,7 +25,7 @@ export class GrpcOperation extends BaseOperation implements Operation {
     this.#procedure = procedure;
     this.#codecs = lazy(() => ({
       request: new GrpcRequestCodec(procedure),
-      response: new GrpcResponseCodec(procedure),
+      response: new GrpcResponseCodec(procedure, statuses),
     }));
     this.#wire = new GrpcOperationWire(procedure, statuses, limits);
   }

@@ -21,19 +21,21 @@ function field(name: string, shape: Shape): Field {
   return { kind: 'field', name, shape, minOccurs: 1, maxOccurs: 1, repeated: false };
 }
 
-export const STATUS_SHAPE: Shape = {
-  kind: 'object',
-  content: {
-    kind: 'all',
-    minOccurs: 1,
-    maxOccurs: 1,
-    members: [
-      field('code', { kind: 'string', values: FAILURE_CODES }),
-      field('message', { kind: 'string' }),
-      field('details', { kind: 'array', items: { kind: 'any' } }),
-    ],
-  },
-};
+function statusShape(detail: Shape): Shape {
+  return {
+    kind: 'object',
+    content: {
+      kind: 'all',
+      minOccurs: 1,
+      maxOccurs: 1,
+      members: [
+        field('code', { kind: 'string', values: FAILURE_CODES }),
+        field('message', { kind: 'string' }),
+        field('details', { kind: 'array', items: detail }),
+      ],
+    },
+  };
+}
 
 /** For a fault that is written for any protocol, and so has an HTTP status. */
 const BY_HTTP_STATUS: Readonly<Record<number, GrpcCode>> = {
@@ -72,12 +74,15 @@ export function codeOfFault({ name, code = 'Server', status, suggestedStatus }: 
 
 /** Reads and writes statuses, whose details may be of a contract's own types. */
 export class Statuses {
+  /** That of a `StatusValue`. */
+  readonly shape: () => Shape;
   readonly #type: () => MessageType;
 
   constructor(types: () => MessageTypes) {
-    this.#type = lazy(() =>
-      types().of(builtInSchema().registry.getMessage('google.rpc.Status') as DescMessage),
-    );
+    const typeNamed = (name: string): MessageType =>
+      types().of(builtInSchema().registry.getMessage(name) as DescMessage);
+    this.#type = lazy(() => typeNamed('google.rpc.Status'));
+    this.shape = lazy(() => statusShape(typeNamed('google.protobuf.Any').shape));
   }
 
   read(status: GrpcStatus): { readonly value: StatusValue; readonly violations: readonly Violation[] } {
