@@ -26,10 +26,14 @@ const NO_ANSWERS: readonly GrpcCode[] = [
   ...(['UNAVAILABLE', 'DATA_LOSS', 'UNAUTHENTICATED'] as const),
 ];
 
-const STATUS_PATH = 'trailers.grpc-status';
-
-function statusIn(trailers: unknown): unknown {
-  return getField(trailers, 'grpc-status');
+function statusMisfits(trailers: unknown, direction: Direction): Violation[] {
+  const path = 'trailers.grpc-status';
+  const status = getField(trailers, 'grpc-status');
+  if (typeof status === 'number' || (typeof status === 'string' && !/^\d+$/.test(status)))
+    return [
+      { path, message: "is a number as text, such as '5'; write failed: true, body: { code: 'NOT_FOUND' }" },
+    ];
+  return status === undefined || direction === 'response' ? [] : [{ path, message: 'is only on a reply' }];
 }
 
 /** On a side that streams, a value is one of its frames. */
@@ -68,9 +72,8 @@ export class GrpcRequestCodec extends GrpcCodec implements RequestCodec {
   }
 
   misfits({ body, trailers }: MessagePattern): Violation[] {
-    if (statusIn(trailers) !== undefined)
-      return [{ path: STATUS_PATH, message: 'is on a reply, and never on a request' }];
-    return bodyMisfits(this.procedure.streams.request ? [] : [this.shape()], body);
+    const shapes = this.procedure.streams.request ? [] : [this.shape()];
+    return [...statusMisfits(trailers, 'request'), ...bodyMisfits(shapes, body)];
   }
 
   fromArguments(args: readonly unknown[]): unknown {
@@ -111,11 +114,8 @@ export class GrpcResponseCodec extends GrpcCodec implements ResponseCodec {
   }
 
   misfits({ body, kind, failed, trailers }: MessagePattern): Violation[] {
-    const status = statusIn(trailers);
-    if (typeof status === 'number' || (typeof status === 'string' && !/^\d+$/.test(status))) {
-      const message = "is a number as text, such as '5'; write failed: true, body: { code: 'NOT_FOUND' }";
-      return [{ path: STATUS_PATH, message }];
-    }
+    const misfits = statusMisfits(trailers, 'response');
+    if (misfits.length > 0) return misfits;
     const mayBeResult = kind !== 'fault' && failed !== true && !this.procedure.streams.response;
     return bodyMisfits(
       [...(mayBeResult ? [this.shape()] : []), ...(failed === false ? [] : [this.statuses.shape()])],
