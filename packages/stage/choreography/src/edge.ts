@@ -67,19 +67,23 @@ export class Edge {
   on(pattern: MessagePattern = {}, selection?: FaultSelection): FaultBuilder {
     const { brokers, faults } = this.#stage;
     const [broker] = brokers.all;
-    const target = this.#route?.target;
     if (this.#isForFrames(checkPattern(pattern))) {
       const { stream } = pattern;
       const opener = stream instanceof Message ? stream : { ...this.#outward, ...stream };
-      return new FaultBuilder(faults, { ...pattern, stream: opener }, selection);
+      return this.#checked({ ...pattern, stream: opener }, selection);
     }
     const whole = { ...(isForReplies(pattern) ? this.#back : this.#outward), ...pattern };
     const isCall = this.#namesCall(pattern) || isForReplies(pattern);
     if (broker && pattern.kind === 'event') return broker.on(whole, selection);
     // With a broker, a pattern that names no operation of the contract may be meant for events.
     if (broker && !isCall) return new FaultBuilder(faults, whole, selection);
-    return new FaultBuilder(faults, whole, selection, (action) =>
-      this.#stage.trace.redactor.guard(() => checkHttpFault(action, whole, target)),
+    return this.#checked(whole, selection);
+  }
+
+  #checked(pattern: MessagePattern, selection: FaultSelection | undefined): FaultBuilder {
+    const { faults, trace } = this.#stage;
+    return new FaultBuilder(faults, pattern, selection, (action) =>
+      trace.redactor.guard(() => checkHttpFault(action, pattern, this.#route?.target)),
     );
   }
 
