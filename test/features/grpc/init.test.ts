@@ -26,10 +26,15 @@ function project(files: Record<string, string>): string {
 }
 
 test('each service becomes a role, whose first test passes for every kind of method', async () => {
-  const files = { 'item.proto': ITEM, 'shop.proto': SHOP, 'health.proto': HEALTH, 'web/shop.proto': SHOP };
+  const files = {
+    'lib/item.proto': ITEM,
+    'shop.proto': SHOP,
+    'health.proto': HEALTH,
+    'web/shop.proto': SHOP,
+  };
   const folder = project(files);
 
-  const { descriptor, stdout, text, test } = await draft(folder, ...Object.keys(files));
+  const { descriptor, stdout, text, test } = await draft(folder, ...Object.keys(files), '--import-path=lib');
   const jest = path.join(ROOT, 'node_modules/jest/bin/jest.js');
   const { stderr } = await runNode([jest, '--transform={}', '--reporters=default'], folder);
 

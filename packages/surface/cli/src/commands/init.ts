@@ -15,6 +15,7 @@ export const init = defineCommand({
     'contract. It overwrites nothing.',
   examples: [
     'init',
+    'init protos/*.proto',
     'init compose.yaml --profile dev',
     'init store.wsdl bank=payments.yaml --model shop.bpmn',
   ],

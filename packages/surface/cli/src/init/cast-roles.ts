@@ -17,6 +17,8 @@ export interface GivenContract {
 
 export interface LoadedContract extends GivenContract {
   readonly contract: Contract;
+  /** Of a `.proto` file, as the descriptor gives them. */
+  readonly importPaths?: readonly string[] | undefined;
 }
 
 export interface NewRole {

@@ -1,5 +1,6 @@
 import { servicesOf } from '@rehearsal/contracts';
 import { brokerFor, callContractOf, type NewRole } from './cast-roles';
+import { contractFields } from './contract-fields';
 import { scalar } from './yaml-scalar';
 
 export interface DescriptorContent {
@@ -37,10 +38,9 @@ function servicesHint(roles: readonly NewRole[]): string[] {
   ].map((line) => `# ${line}`.trimEnd());
 }
 
-function roleLine({ name, contracts }: NewRole): string {
-  const sources = contracts.map(({ source }) => scalar(source)).join(', ');
-  const contract = contracts.length > 1 ? `[${sources}]` : sources;
-  return `  ${scalar(name)}:${contract && ` { contract: ${contract}, fallback: sample }`}`;
+function roleLine(role: NewRole): string {
+  const fields = contractFields(role).join(', ');
+  return `  ${scalar(role.name)}:${fields && ` { ${fields} }`}`;
 }
 
 function brokerLines(name: string | undefined): string[] {

@@ -10,5 +10,6 @@ export const INIT_FLAGS = {
   profile: { type: 'string', multiple: true, value: 'NAME', help: 'A Compose profile to enable' },
   'env-file': { type: 'string', value: 'FILE', help: "In place of the Compose file's .env" },
   'allow-imports-from': CONTRACT_FLAGS['allow-imports-from'],
+  'import-path': CONTRACT_FLAGS['import-path'],
   'import-map': CONTRACT_FLAGS['import-map'],
 } as const satisfies Flags;

@@ -57,9 +57,12 @@ export async function loadContracts(
     if (seen.has(service)) copies.add(service);
     return !copies.has(service) && !VENDORED.test(service) && Boolean(seen.add(service));
   });
+  const importPaths = flags['import-path']?.map(fromHere);
   const copied = [...copies].join(', ');
   return {
-    contracts: own.length > 0 ? own : all,
+    contracts: (own.length > 0 ? own : all).map((one) =>
+      servicesOf(one.contract).length > 0 ? { ...one, importPaths } : one,
+    ),
     notes: copied
       ? [`Several files declare these services, and the first of each was taken: ${copied}.`]
       : [],

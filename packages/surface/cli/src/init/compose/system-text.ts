@@ -1,4 +1,5 @@
 import { eventContractOf, type NewRole } from '../cast-roles';
+import { contractFields } from '../contract-fields';
 import { fromHere } from '../from-here';
 import { comment, list, oneOrList, scalar } from '../yaml-scalar';
 import type { ComposeSources } from './read-sources';
@@ -34,10 +35,9 @@ function roleLine(
   role: NewRole | undefined,
   broker: string | undefined,
 ): string {
-  const contracts = role?.contracts.map(({ source }) => source) ?? [];
   const fields = [
     ...(addresses.length > 0 ? [`address: ${oneOrList(addresses)}`] : []),
-    ...(contracts.length > 0 ? [`contract: ${oneOrList(contracts)}`, 'fallback: sample'] : []),
+    ...(role ? contractFields(role) : []),
     ...(role && eventContractOf(role) && broker !== undefined ? [`broker: ${scalar(broker)}`] : []),
   ];
   return `${scalar(name)}:${fields.length > 0 ? ` { ${fields.join(', ')} }` : ''}`;
