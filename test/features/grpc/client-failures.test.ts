@@ -42,7 +42,7 @@ describe.each(['GetProduct', 'Haggle'])('%s', (method) => {
       'ConnectionError',
       /RESOURCE_EXHAUSTED/,
     ],
-    ['two refusals', (stream) => stream.close(NGHTTP2_REFUSED_STREAM), 'ConnectionError', /REFUSED_STREAM/],
+    ['only refusals', (stream) => stream.close(NGHTTP2_REFUSED_STREAM), 'ConnectionError', /REFUSED_STREAM/],
     [
       'GOAWAY with an error',
       (stream) => stream.session?.goaway(NGHTTP2_ENHANCE_YOUR_CALM, 1, Buffer.from('too_many_pings')),

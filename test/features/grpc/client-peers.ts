@@ -2,6 +2,7 @@ import http2 from 'node:http2';
 import type { AddressInfo } from 'node:net';
 import * as grpc from '@grpc/grpc-js';
 import { loadSync } from '@grpc/proto-loader';
+import { GrpcClient, type GrpcClientOptions } from 'choreo-rehearsal';
 
 export const CATALOGUE = 'docs/samples/catalogue.proto';
 
@@ -55,6 +56,15 @@ export async function grpcJsServer(
   );
   afterTest(() => server.forceShutdown());
   return { url: `http://127.0.0.1:${port}`, port, server };
+}
+
+export async function clientOf(
+  handlers: Partial<Handlers> = {},
+  options: GrpcClientOptions = {},
+): Promise<GrpcClient> {
+  const client = new GrpcClient(CATALOGUE, { endpoint: (await grpcJsServer(handlers)).url, ...options });
+  afterTest(() => client.close());
+  return client;
 }
 
 /** A server of bare HTTP/2 streams, until the test ends. */

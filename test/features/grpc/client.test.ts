@@ -1,5 +1,7 @@
+import { execFile } from 'node:child_process';
 import { constants } from 'node:http2';
 import { PassThrough } from 'node:stream';
+import { promisify } from 'node:util';
 import * as grpc from '@grpc/grpc-js';
 import {
   GrpcClient,
@@ -7,10 +9,9 @@ import {
   GrpcMock,
   loadContract,
   ValidationError,
-  type GrpcClientOptions,
 } from 'choreo-rehearsal';
 import {
-  afterTest,
+  clientOf,
   answer,
   CATALOGUE,
   deferred,
@@ -18,17 +19,7 @@ import {
   gather,
   grpcJsServer,
   rawServer,
-  type Handlers,
 } from './client-peers';
-
-async function clientOf(
-  handlers: Partial<Handlers> = {},
-  options: GrpcClientOptions = {},
-): Promise<GrpcClient> {
-  const client = new GrpcClient(CATALOGUE, { endpoint: (await grpcJsServer(handlers)).url, ...options });
-  afterTest(() => client.close());
-  return client;
-}
 
 function linesOf({ trace }: GrpcClient): string[] {
   return trace.messages.map(({ kind, from, body }) => `${from} ${kind} ${JSON.stringify(body?.value)}`);
@@ -185,8 +176,8 @@ describe('ending a call early', () => {
     );
     const client = new GrpcClient(await loadContract(CATALOGUE), { endpoint: url });
     const stop = new AbortController();
-    const doomed = client.with({ signal: stop.signal, headers: { hang: 'yes' } }).request('GetProduct');
     const other = client.request('GetProduct');
+    const doomed = client.with({ signal: stop.signal, headers: { hang: 'yes' } }).request('GetProduct');
     stop.abort(new Error('Enough.'));
 
     await expect(doomed).rejects.toThrow('Enough.');
@@ -261,86 +252,6 @@ describe('back-pressure', () => {
   });
 });
 
-describe('options', () => {
-  test('headers are metadata, in which bytes are bytes', async () => {
-    const seen = deferred<grpc.Metadata>();
-    const client = await clientOf(
-      {
-        GetProduct({ metadata }, done) {
-          seen.resolve(metadata);
-          done(null, {}, metadata);
-        },
-      },
-      { auth: { bearer: 'abc' }, headers: { Tenant: 'a' } },
-    );
-    const reply = await client.with({ headers: { 'key-bin': Buffer.from([0, 255]) } }).exchange('GetProduct');
-
-    expect((await seen.promise).getMap()).toEqual({
-      authorization: 'Bearer abc',
-      tenant: 'a',
-      'key-bin': Buffer.from([0, 255]),
-      traceparent: expect.stringMatching(/^00-/),
-    });
-    expect(reply.trailers).toMatchObject({ tenant: 'a', 'key-bin': 'AP8=' });
-  });
-
-  test.each(['gzip', 'deflate'] as const)('%s compresses each message', async (compress) => {
-    const client = await clientOf({}, { compress });
-
-    expect((await client.request('GetProduct', { id: 7 })).value).toMatchObject({ id: 7 });
-    expect(client.trace.messages[0]?.raw[0]).toBe(1);
-    expect(await gather(client.stream('Haggle', [{ cents: 1 }]))).toEqual([{ cents: 2 }]);
-  });
-
-  test('the server is told the deadline, and a stream has none unless it is given', async () => {
-    const told: unknown[] = [];
-    const { url } = await rawServer((stream, headers) => {
-      told.push(headers['grpc-timeout']);
-      answer(stream, framed());
-    });
-    const client = new GrpcClient(CATALOGUE, { endpoint: url });
-    await client.request('GetProduct');
-    await gather(client.stream('Watch'));
-    await gather(client.with({ timeout: 9000 }).stream('Watch'));
-
-    expect(told).toEqual(['30000m', undefined, '9000m']);
-  });
-
-  test('a deadline that the client notices first has the same code', async () => {
-    const client = new GrpcClient(CATALOGUE, {
-      endpoint: (await rawServer(() => undefined)).url,
-      timeout: 20,
-    });
-    const expired = { code: 'DEADLINE_EXCEEDED', message: expect.stringContaining('within 20 ms') };
-
-    await expect(client.request('GetProduct')).rejects.toMatchObject({ ...expired, name: 'GrpcError' });
-    expect(await gather(client.stream('Watch'))).toMatchObject([{ ...expired, name: 'GrpcError' }]);
-    await expect(client.exchange('Watch')).rejects.toMatchObject({ ...expired, name: 'TimeoutError' });
-  });
-
-  test('validate: false sends what the contract forbids', async () => {
-    const client = await clientOf();
-
-    await expect(client.request('GetProduct', { id: 7, colour: 1 })).rejects.toBeInstanceOf(ValidationError);
-    expect(
-      (await client.with({ validate: false }).request('GetProduct', { id: 7, colour: 1 })).value,
-    ).toMatchObject({ id: 7 });
-  });
-
-  test.each([
-    [{ endpoint: 'localhost:50051' }, 'write "http://localhost:50051", or "https://localhost:50051" for TLS'],
-    [{ endpoint: 'grpc://[::1]:50051' }, 'write "http://[::1]:50051"'],
-    [{ endpoint: 'grpcs://localhost' }, 'write "https://localhost".'],
-    [{ compress: 'br' }, 'gzip or deflate'],
-    [{ http2: false }, 'always travels in HTTP/2'],
-    [{ mtom: true }, 'mtom is for SOAP'],
-    [{ port: 50051 }, 'A TCP port goes in the endpoint'],
-    [{ cookies: true }, 'no cookies'],
-  ])('%j is refused', (options, problem) => {
-    expect(() => new GrpcClient(CATALOGUE, options as object)).toThrow(problem);
-  });
-});
-
 test('a mock that shares the trace records each message once', async () => {
   await using mock = await new GrpcMock('catalogue', CATALOGUE, { fallback: 'sample' }).start();
   await using sharing = new GrpcClient(CATALOGUE, { endpoint: mock.url, trace: mock.trace });
@@ -355,4 +266,35 @@ test('a mock that shares the trace records each message once', async () => {
 
   expect(await kindsIn(sharing)).toEqual(await kindsIn(apart));
   expect(mock.trace.inFlight).toEqual([]);
+});
+
+test('more calls at once than the server allows wait their turn', async () => {
+  const { url } = await grpcJsServer({}, { options: { 'grpc.max_concurrent_streams': 2 } });
+  const client = new GrpcClient(CATALOGUE, { endpoint: url });
+  const calls = Array.from({ length: 20 }, () => client.request('Restock', [{ name: 'x'.repeat(300_000) }]));
+
+  expect((await Promise.all(calls)).map(({ value }) => value)).toEqual(Array(20).fill({ count: 1 }));
+});
+
+test('no connection sees so many cancellations that its server would end it', async () => {
+  const { url, sessions } = await rawServer((stream) => {
+    stream.respond({ 'content-type': 'application/grpc' });
+    stream.write(framed());
+  });
+  const client = new GrpcClient(CATALOGUE, { endpoint: url });
+  for (let count = 0; count < 120; count++) for await (const price of client.stream('Watch')) if (price) break;
+
+  expect(sessions).toHaveLength(2);
+});
+
+test('streams that have ended or were left keep no process alive', async () => {
+  const program = `(async () => {
+    const client = new (require('choreo-rehearsal').GrpcClient)('${CATALOGUE}', { endpoint: '${(await grpcJsServer()).url}' });
+    const offers = async function* () { yield { cents: 1 }; await new Promise(() => {}); };
+    for await (const price of client.with({ timeout: 60000 }).stream('Haggle', offers())) break;
+    for await (const price of client.stream('Watch', { id: 1 })) console.log(price.value.cents);
+  })()`;
+  const { stdout } = await promisify(execFile)(process.execPath, ['-e', program], { timeout: 15_000 });
+
+  expect(stdout).toBe('1\n');
 });

@@ -52,6 +52,7 @@ export interface ClientKind {
   readonly protocol: Protocol;
   /** Whether a reply may be an event stream. */
   readonly takesEvents: boolean;
+  /** Then it speaks only HTTP/2, and a server's address stands for its reflection. */
   readonly isGrpc?: boolean;
   /** Refuses the options that mean nothing to it. */
   readonly checkOptions?: (options: ClientOptions) => void;

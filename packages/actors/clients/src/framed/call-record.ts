@@ -1,4 +1,3 @@
-import type { Operation } from '@rehearsal/contract';
 import type { Limits, Message, Trace } from '@rehearsal/core';
 import {
   announce,
@@ -75,7 +74,7 @@ export class CallRecord {
   }
 
   replied(response: WireResponse): Message {
-    const reader = this.settings.reader.replyTo(this.call.operation as Operation);
+    const reader = this.settings.reader.replyTo(this.call.operation);
     const reply = this.#exchange.recordReply(response, reader);
     this.#exchange.finish();
     this.#withdraw?.();

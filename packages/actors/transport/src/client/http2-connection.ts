@@ -13,6 +13,8 @@ const SESSION_OPTIONS = {
   settings: { enablePush: false, maxHeaderListSize: MAX_HEADER_BYTES },
   maxHeaderListPairs: MAX_HEADER_BYTES / 32,
   maxSendHeaderBlockLength: 2 * MAX_HEADER_BYTES,
+  // Until the server has stated its limit, since it would refuse the streams past that.
+  peerMaxConcurrentStreams: 1,
   // In MB. Bodies that wait to be sent count, and past it Node refuses replies.
   maxSessionMemory: 2 ** 20,
 };

@@ -2,7 +2,6 @@ import type { ClientHttp2Stream, IncomingHttpHeaders, OutgoingHttpHeaders } from
 import type { Headers } from '@rehearsal/core';
 import { isGrpc } from '@rehearsal/http';
 import { codeOf, UsageError } from '@rehearsal/support';
-import { CANCEL } from '../http2-end';
 import type { DuplexFlight, DuplexListener, DuplexRequest } from './connections';
 import { whyTooLargeForHttp2 } from './http2-header-limits';
 import type { Http2Session } from './http2-session';
@@ -13,6 +12,8 @@ const NOT_IN_HTTP2 = new Set([
 ]);
 /** Of a body that is written as it goes, so much is kept for the case that the server refuses the stream. */
 const MOST_TO_SEND_AGAIN = 256 * 1024;
+/** A busy server that renews its connections may refuse one request several times. */
+const MOST_RETRIES = 5;
 
 function headOf({ method, path, headers, body }: DuplexRequest): OutgoingHttpHeaders {
   const problem = whyTooLargeForHttp2({ ':path': path }) ?? whyTooLargeForHttp2(headers);
@@ -32,13 +33,14 @@ function cutOff(): Error {
   return Object.assign(new Error('The stream closed early.'), { code: 'ECONNRESET' });
 }
 
-/** One request on one stream, or on a second if the server refuses the first. */
+/** One request on one stream, or on another if the server refuses that. */
 export class Http2Flight implements DuplexFlight {
   #session: Http2Session | undefined;
   #stream: ClientHttp2Stream | undefined;
   #isOver = false;
   #hasHead = false;
   #hasEnded = false;
+  #refusals = 0;
   /** What has been written, for as long as the request may be sent again. */
   #written: { readonly chunks: Buffer[]; size: number } | undefined = { chunks: [], size: 0 };
   #onDrain: (() => void) | undefined;
@@ -76,7 +78,7 @@ export class Http2Flight implements DuplexFlight {
 
   cancel(): void {
     // A paused stream would never close.
-    this.#stream?.resume().close(CANCEL);
+    if (this.#stream) this.#session?.cancel(this.#stream.resume());
     this.#finish();
   }
 
@@ -141,7 +143,7 @@ export class Http2Flight implements DuplexFlight {
     // Node also ends a stream that was reset.
     stream.on('end', () => {
       if (this.#isOver || stream.rstCode || missing === undefined || missing > 0) return;
-      if (!stream.writableFinished) stream.close(CANCEL);
+      if (!stream.writableFinished) session.cancel(stream);
       this.#finish();
       listener.onEnd(trailers);
     });
@@ -161,7 +163,8 @@ export class Http2Flight implements DuplexFlight {
     // The server promises that it has not begun such a request, as when it says GOAWAY to an idle connection.
     if (stream.rstCode === REFUSED_STREAM && written) {
       session.noteOver(stream);
-      this.#written = this.#stream = undefined;
+      this.#stream = undefined;
+      if (++this.#refusals === MOST_RETRIES) this.#written = undefined;
       return this.#start(written.chunks);
     }
     const isReset = !session.http2.destroyed || codeOf(failure) === 'ERR_HTTP2_STREAM_ERROR';

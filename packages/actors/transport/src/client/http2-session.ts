@@ -1,5 +1,9 @@
 import type { ClientHttp2Session, ClientHttp2Stream } from 'node:http2';
 import { codeOf, messageOf } from '@rehearsal/support';
+import { CANCEL } from '../http2-end';
+
+/** Servers take many cancellations on one connection for an attack, and end it with all its calls. */
+const MOST_CANCELLED = 100;
 
 /** One HTTP/2 connection of a client. It keeps the process alive only while a reply is awaited. */
 export class Http2Session {
@@ -9,6 +13,7 @@ export class Http2Session {
   #failure: unknown;
   #farewell = '';
   #openCount = 0;
+  #cancelledCount = 0;
   #isRetired = false;
 
   constructor(readonly http2: ClientHttp2Session) {
@@ -40,6 +45,12 @@ export class Http2Session {
 
   unref(stream: ClientHttp2Stream): void {
     if (this.#awaited.delete(stream) && this.#awaited.size === 0) this.http2.unref();
+  }
+
+  cancel(stream: ClientHttp2Stream): void {
+    if (stream.closed) return;
+    stream.close(CANCEL);
+    if (++this.#cancelledCount === MOST_CANCELLED) this.retire();
   }
 
   noteOver(stream: ClientHttp2Stream): void {
