@@ -128,7 +128,7 @@ test('POSTs are in flight together on one connection, and outlive its GOAWAY', a
   expect(sessions.size).toBe(2);
 });
 
-test('a stream that the server refuses is sent once more', async () => {
+test('a stream that the server refuses is sent again, up to five times', async () => {
   let tries = 0;
   const client = await clientOf((stream) => {
     if (++tries === 2) stream.respond({}, { endStream: true });
@@ -137,7 +137,7 @@ test('a stream that the server refuses is sent once more', async () => {
 
   expect((await client.post('/', 'x')).status).toBe(200);
   await expect(client.post('/', 'x')).rejects.toThrow(ConnectionError);
-  expect(tries).toBe(4);
+  expect(tries).toBe(8);
 });
 
 test.each([

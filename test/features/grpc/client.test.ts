@@ -3,13 +3,7 @@ import { constants } from 'node:http2';
 import { PassThrough } from 'node:stream';
 import { promisify } from 'node:util';
 import * as grpc from '@grpc/grpc-js';
-import {
-  GrpcClient,
-  GrpcError,
-  GrpcMock,
-  loadContract,
-  ValidationError,
-} from 'choreo-rehearsal';
+import { GrpcClient, GrpcError, GrpcMock, loadContract, ValidationError } from 'choreo-rehearsal';
 import {
   clientOf,
   answer,
@@ -282,7 +276,8 @@ test('no connection sees so many cancellations that its server would end it', as
     stream.write(framed());
   });
   const client = new GrpcClient(CATALOGUE, { endpoint: url });
-  for (let count = 0; count < 120; count++) for await (const price of client.stream('Watch')) if (price) break;
+  for (let count = 0; count < 120; count++)
+    for await (const price of client.stream('Watch')) if (price) break;
 
   expect(sessions).toHaveLength(2);
 });

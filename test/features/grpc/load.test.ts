@@ -10,7 +10,7 @@ test('a status other than OK is an error, counted by its name', async () => {
     GetProduct(call, done) {
       seen.push({ id: call.request.id, hasDeadline: call.getDeadline() !== Infinity });
       if (call.request.id === 1) done(null, {});
-      else done({ code: grpc.status.NOT_FOUND, details: '' });
+      else done({ code: grpc.status.NOT_FOUND, details: `No product, at try ${seen.length}.` });
     },
   });
   const client = new GrpcClient(CATALOGUE, { endpoint: url, compress: 'gzip' });
