@@ -3,7 +3,7 @@ import { Interceptor, serviceAt } from '@rehearsal/interceptor';
 import { UsageError } from '@rehearsal/support';
 import { asBadInput } from '../as-bad-input';
 import { defineCommand } from '../command';
-import { CONTRACT_FLAGS, loadOptionsOf } from '../flags/contract-flags';
+import { CONTRACT_FLAGS, loadOptionsOf, refuseBareAddress } from '../flags/contract-flags';
 import { SERVER_FLAGS, serverOptionsOf } from '../flags/server-flags';
 import { serve } from '../serve';
 
@@ -39,6 +39,7 @@ export const intercept = defineCommand({
   ],
 
   async run([url], flags, terminal) {
+    refuseBareAddress(url);
     if (flags.contract !== undefined && flags.endpoint !== undefined) {
       throw new UsageError(
         '<url> is the contract or the service, so give --contract or --endpoint, not both.',

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { Contract, ContractOptions } from '@rehearsal/contract';
 import { loadContract } from '@rehearsal/exchange';
 import type { Auth, ClientTls } from '@rehearsal/http';
@@ -128,6 +129,13 @@ export function loadOptionsOf(flags: Values): ContractOptions {
   };
 }
 
+/** Other tools take a server as `host:port`, which here would be looked for as a file. */
+export function refuseBareAddress(source: string): void {
+  if (/^([\w.-]+|\[[\da-f:]+\]):\d+$/i.test(source) && !existsSync(source))
+    throw new UsageError(`An address is a URL. Write http://${source}, or https://${source} for TLS.`);
+}
+
 export async function contractFrom(source: string, flags: Values): Promise<Contract> {
+  refuseBareAddress(source);
   return await asBadInput(loadContract(source, loadOptionsOf(flags)));
 }
