@@ -14,7 +14,7 @@ export const QUICK_JVM = [
   '-Dfile.encoding=UTF-8',
   '-Dstdout.encoding=UTF-8',
 ];
-const ENVIRONMENT = { ...process.env, no_proxy: '127.0.0.1', PYTHONDONTWRITEBYTECODE: '1' };
+export const ENVIRONMENT = { ...process.env, no_proxy: '127.0.0.1', PYTHONDONTWRITEBYTECODE: '1' };
 
 export function fixture(name: string): string {
   return path.join(__dirname, 'fixtures', name);
@@ -44,6 +44,7 @@ export async function compileJava(classes: string, ...sources: string[]): Promis
 
 export interface RunningServer {
   readonly url: string;
+  output(): string;
   stop(): Promise<void>;
 }
 
@@ -64,6 +65,7 @@ export async function serve(command: string, args: string[], env: object = {}): 
   });
   return {
     url,
+    output: () => output,
     async stop() {
       child.kill();
       await closed;
