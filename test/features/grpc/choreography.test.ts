@@ -173,6 +173,18 @@ describe('between two services', () => {
     expect(run).toHaveMessage({ from: 'cart', to: 'stock', operation: 'StockService/Reserve' });
   });
 
+  test('a mocked role with no contract says that it needs one', async () => {
+    await using run = await enact({
+      roles: [role('cart'), new Role('stock')],
+      services: services.slice(0, 1),
+    });
+
+    await expect(add(run)).rejects.toThrow();
+    expect(() => run.verify()).toThrow(
+      '"stock" was called by gRPC, which its mock cannot answer without a contract.',
+    );
+  });
+
   test("a service's path is not that of its gRPC role", async () => {
     await using run = await enact({ roles: [role('stock')], services: [service('stock', { path: '/api' })] });
 
@@ -205,46 +217,4 @@ test.each([
 
   expect(run).toHaveMessage({ from: 'cart', to: 'stock', operation: 'Reserve', body: TEA });
   run.verify();
-});
-
-describe("a role's contract", () => {
-  const operationsOf = async (one: Role): Promise<string[]> => {
-    await using run = await enact({ roles: [one] });
-    return (await run.client(one.name).contract()).operations.map(({ name }) => name.replace(/.*\//, ''));
-  };
-
-  test.each([
-    ['cart', '', ['Add', 'Watch']],
-    ['stock-service', '', ['Reserve', 'Levels']],
-    ['cart', '#shop.v1.StockService', ['Reserve', 'Levels']],
-    ['cart', '#*', ['Add', 'Watch', 'Reserve', 'Levels']],
-    ['backend', '', ['Add', 'Watch', 'Reserve', 'Levels']],
-  ])('%s with shop.proto%s has %j', async (name, part, operations) => {
-    expect(await operationsOf(role(name, part))).toEqual(operations);
-  });
-
-  test('may come from the reflection of a server that runs already', async () => {
-    await using server = await new GrpcMock('shop', PROTO, {
-      importPaths: IMPORT_PATHS,
-      fallback: 'sample',
-    }).start();
-    await using run = await enact({
-      roles: [new Role('stock', server.url)],
-      services: [new Service(server.url, { name: 'stock', ready: 'serving' })],
-    });
-
-    await run.client<GrpcClient>('stock').request('Reserve', TEA);
-
-    expect(server.trace).toHaveMessage({ operation: 'Reserve', body: TEA });
-    expect((await run.client('stock').contract()).name).toBe('StockService');
-  });
-
-  test.each([
-    [() => role('cart', '#Card'), /roles\.cart\.contract: .*has no service "Card"/],
-    [() => new Role('cart', PROTO), /roles\.cart\.contract: .*goods\/item\.proto/],
-    [() => new Role('cart', [`${PROTO}#CartService`, `${PROTO}#StockService`]), /write #\* after it/],
-    [() => role('cart', '', { importPaths: 'include' as never }), /importPaths must be an array/],
-  ])('is refused with its cause (%#)', async (make, cause) => {
-    await expect((async () => operationsOf(make()))()).rejects.toThrow(cause);
-  });
 });

@@ -1,4 +1,4 @@
-import { Choreography, Role } from '@rehearsal/choreography';
+import { Choreography, Role, withImportPaths } from '@rehearsal/choreography';
 import type { Client, WSClient } from '@rehearsal/clients';
 import type { Contract } from '@rehearsal/contract';
 import { compareContracts } from '@rehearsal/contracts';
@@ -59,7 +59,10 @@ function startSubject(
   options: RoleCheckOptions<never>,
 ): Promise<Subject> {
   const { choreography } = options;
-  const client = { ...options.client, http2: options.client?.http2 ?? service.options.http2 };
+  const client = withImportPaths(
+    { ...options.client, http2: options.client?.http2 ?? service.options.http2 },
+    [role],
+  );
   if (choreography === undefined && !needsStarting(service)) return reachService(service, contract, client);
   const brokers = role.eventContract === undefined ? {} : { [role.options.broker ?? 'events']: {} };
   return stageService(choreography ?? new Choreography({ roles: [role], brokers }), role, service, client);

@@ -2,7 +2,7 @@ export type { ChoreographyOptions } from './choreography-options';
 export { Choreography } from './choreography';
 export { Edge } from './edge';
 export type { EnactOptions } from './enact-options';
-export { openRoleContract, stemOf } from './open-role-contract';
+export { openRoleContract, stemOf, withImportPaths } from './open-role-contract';
 export { Role, type RoleOptions } from './role';
 export { Run } from './run';
 export { RunningDependency } from './running-dependency';

@@ -12,7 +12,10 @@ export function stemOf(name: string): string {
 }
 
 /** With the import paths of these roles before the others. */
-export function withImportPaths(options: ContractOptions, roles: readonly Role[]): ContractOptions {
+export function withImportPaths<Options extends ContractOptions>(
+  options: Options,
+  roles: readonly Role[],
+): Options {
   const own = roles.flatMap((role) => role.options.importPaths ?? []);
   return own.length === 0 ? options : { ...options, importPaths: [...own, ...(options.importPaths ?? [])] };
 }

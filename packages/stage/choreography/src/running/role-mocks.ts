@@ -1,5 +1,6 @@
 import { servicesOf } from '@rehearsal/contracts';
 import type { Limits, Problem, Trace } from '@rehearsal/core';
+import { isGrpc } from '@rehearsal/http';
 import { EventMock, mockFor, type HttpMock, type Mock } from '@rehearsal/mocks';
 import { checkOptionNames, UsageError } from '@rehearsal/support';
 import { misnamed } from '../definition/cast';
@@ -64,7 +65,16 @@ export class RoleMocks implements Part {
   }
 
   problems(): Problem[] {
-    return this.all.flatMap((mock) => mock.problems());
+    const uncontracted = [...this.#mocks.values()].filter(
+      ({ hasContract, trace }) => !hasContract && trace.messages.some(({ headers }) => isGrpc(headers)),
+    );
+    return [
+      ...uncontracted.map(
+        ({ name }) =>
+          `"${name}" was called by gRPC, which its mock cannot answer without a contract. Give the role its .proto file.`,
+      ),
+      ...this.all.flatMap((mock) => mock.problems()),
+    ];
   }
 
   async close(): Promise<void> {
