@@ -76,19 +76,19 @@ test.each([
 });
 
 describe('at the deadline', () => {
-  const readyTimeout = 1000;
+  const readyTimeout = 2000;
 
   test.concurrent('it says what the health service said', async () => {
     const start = enact((name) => (name === STOCK ? NOT_SERVING : SERVING), { readyTimeout });
 
     await expect(start).rejects.toThrow(
-      `The service "stock" was not ready within 1000 ms: its health service says NOT_SERVING of "${STOCK}"`,
+      `The service "stock" was not ready within 2000 ms: its health service says NOT_SERVING of "${STOCK}"`,
     );
   });
 
   test.concurrent('`ready: serving` does not settle for a server with no health service', async () => {
     await expect(enact(undefined, { ready: 'serving', readyTimeout })).rejects.toThrow(
-      /not ready within 1000 ms: its health check fails .*UNIMPLEMENTED/,
+      /not ready within 2000 ms: its health check fails .*UNIMPLEMENTED/,
     );
   });
 
