@@ -1,4 +1,4 @@
-import { GrpcClient, GrpcMock, MockResponse, Trace } from 'choreo-rehearsal';
+import { GrpcClient, GrpcMock, Interceptor, MockResponse, Service, Trace } from 'choreo-rehearsal';
 import 'choreo-rehearsal/jest';
 import { before, CATALOGUE, clientOf, GOT, METHODS, run, SENT, start, until } from './interceptor-peers';
 
@@ -124,6 +124,19 @@ test('a failure at a frame is the one reply in a shared trace', async () => {
     { outcome: 'dropped', injected: ['fail'] },
     { failed: true, injected: ['fail'], outcome: 'delivered' },
   ]);
+});
+
+test('a contract comes by reflection, which passes like health and breaks no contract', async () => {
+  const mock = await mockIn();
+  await using interceptor: Interceptor = await new Interceptor().intercept().to(new Service(mock.url));
+  const client = clientIn(undefined, undefined, interceptor.contractUrl);
+
+  expect(await ask(client, 'Watch')).toEqual(GOT.Watch);
+  expect((await client.request('Health/Check')).value).toEqual({ status: 'SERVING' });
+
+  expect(interceptor.trace).toHaveMessage({ stream: { operation: 'Watch' }, body: { cents: 2 } });
+  expect(interceptor.trace.messages.some(({ operation }) => /Reflection/.test(operation ?? ''))).toBe(true);
+  expect(interceptor.trace.messages.flatMap(({ violations }) => violations)).toEqual([]);
 });
 
 test('stop() ends an open stream on both sides', async () => {
