@@ -204,6 +204,7 @@ describe.each([true, false])('with a contract: %s', (contract) => {
     const secret = 'hunter2-very-secret';
     const product = Buffer.concat([Buffer.from([0x12, secret.length]), Buffer.from(secret)]);
     const packed = framed(gzipSync(product), 1);
+    const damaged = framed(gzipSync(product).subarray(0, -4), 1);
     const interceptor = await before(await serving((stream) => stream.pipe(reply(stream, GZIP))), {
       contract,
     });
@@ -214,6 +215,7 @@ describe.each([true, false])('with a contract: %s', (contract) => {
         [packed],
         [packed, framed(product)],
         [packed.subarray(0, -4)],
+        [damaged, damaged],
       ])
         await heard(
           call(session, method, { ...GZIP, authorization: `Bearer ${secret}` }).end(Buffer.concat(messages)),

@@ -186,23 +186,26 @@ test.each([
     expect(await run(client, method)).toMatchObject({ code: 'OK', got: GOT[method] });
 });
 
-test.each(['destroy', 'resetAndDestroy'] as const)("each call is UNAVAILABLE when the service's socket gets %s", async (how) => {
-  const { url, seen } = await catalogue({ GetProduct: () => undefined });
-  const sockets: net.Socket[] = [];
-  const wire = net.createServer((socket) => {
-    const service = net.connect(Number(new URL(url).port), '127.0.0.1').on('error', () => undefined);
-    sockets.push(socket.on('close', () => service.destroy()));
-    socket.pipe(service).pipe(socket);
-  });
-  const { trace, url: front } = await before(await listen(wire));
-  const client = clientOf(front);
-  const calls = METHODS.map((method) => start(client, method, { id: 99 }));
-  await until(() => METHODS.every((method) => seen.includes(method)) && calls[1]?.got.length === 3);
+test.each(['destroy', 'resetAndDestroy'] as const)(
+  "each call is UNAVAILABLE when the service's socket gets %s",
+  async (how) => {
+    const { url, seen } = await catalogue({ GetProduct: () => undefined });
+    const sockets: net.Socket[] = [];
+    const wire = net.createServer((socket) => {
+      const service = net.connect(Number(new URL(url).port), '127.0.0.1').on('error', () => undefined);
+      sockets.push(socket.on('close', () => service.destroy()));
+      socket.pipe(service).pipe(socket);
+    });
+    const { trace, url: front } = await before(await listen(wire));
+    const client = clientOf(front);
+    const calls = METHODS.map((method) => start(client, method, { id: 99 }));
+    await until(() => METHODS.every((method) => seen.includes(method)) && calls[1]?.got.length === 3);
 
-  for (const socket of sockets) socket[how]();
+    for (const socket of sockets) socket[how]();
 
-  for (const { ended } of calls) expect((await ended).code).toBe('UNAVAILABLE');
-  await trace.settled();
-  expect(trace).toHaveMessage({ kind: 'request', outcome: 'failed' }, 4);
-  expect(trace).not.toHaveMessage({ kind: 'response' });
-});
+    for (const { ended } of calls) expect((await ended).code).toBe('UNAVAILABLE');
+    await trace.settled();
+    expect(trace).toHaveMessage({ kind: 'request', outcome: 'failed' }, 4);
+    expect(trace).not.toHaveMessage({ kind: 'response' });
+  },
+);
