@@ -31,7 +31,7 @@ describe.each(METHODS)('a call of %s', (operation) => {
     let isOver = false;
     const held = run(client, operation).finally(() => (isOver = true));
     expect(await hold.fired()).toMatchObject({ outcome: 'pending' });
-    await expect(trace.settled({ timeout: 20 })).rejects.toThrow();
+    await expect(trace.settled({ quietFor: 1, timeout: 30 })).rejects.toThrow();
     expect([isOver, seen.length > 0]).toEqual([false, kind === 'response']);
     hold.release();
     expect(await held).toMatchObject(whole);
@@ -86,7 +86,7 @@ describe.each(METHODS)('a call of %s', (operation) => {
     const body = { code: 'RESOURCE_EXHAUSTED', details: [detail] };
     expect(trace).toHaveMessage({ kind: 'fault', injected: ['fail'], outcome: 'delivered', body }, 1);
     interceptor.verify();
-    await trace.settled();
+    await trace.settled({ quietFor: 5 });
   });
 
   test.each([true, false])('is duplicated (with a contract: %s)', async (contract) => {
@@ -102,7 +102,7 @@ describe.each(METHODS)('a call of %s', (operation) => {
     expect(partsOf(copy)).toHaveLength(partsOf(first).length);
     expect(partsOf(copy).at(-1)).toMatchObject({ kind: 'response', outcome: 'dropped' });
     interceptor.verify();
-    await trace.settled();
+    await trace.settled({ quietFor: 5 });
   });
 });
 
@@ -152,7 +152,7 @@ describe.each([true, false])('a frame (with a contract: %s)', (contract) => {
       const ended = run(client, 'Haggle');
       await hold.fired();
 
-      await expect(trace.settled({ timeout: 20 })).rejects.toThrow();
+      await expect(trace.settled({ quietFor: 1, timeout: 30 })).rejects.toThrow();
       expect(outline(trace)).not.toContain('response');
       hold.release();
       expect(await ended).toMatchObject({ code: 'OK', got: GOT.Haggle });
@@ -177,7 +177,7 @@ describe.each([true, false])('a frame (with a contract: %s)', (contract) => {
       expect(trace).toHaveMessage({ ...frames, outcome: 'dropped', injected: [fault] }, 1);
       expect(trace).toHaveMessage({ kind: 'response' }, fault === 'fail' ? 1 : 0);
       expect((await run(client, 'GetProduct')).code).toBe('OK');
-      await trace.settled();
+      await trace.settled({ quietFor: 5 });
     });
   });
 });
@@ -197,7 +197,7 @@ test('a stream that never ends is duplicated too, until its caller leaves', asyn
   interceptor.on({ kind: 'request' }).duplicate(2);
   const { call } = start(client, 'Watch', { id: 99 });
   await until(() => trace.length === 12);
-  await trace.settled();
+  await trace.settled({ quietFor: 5 });
 
   call.cancel();
 
@@ -264,7 +264,7 @@ test.each(['request', 'response'] as const)(
     await until(() => trace.messages[0]?.outcome === 'aborted');
     hold.release();
 
-    await trace.settled();
+    await trace.settled({ quietFor: 5 });
     expect(seen).toEqual(['GetProduct', { id: 7 }]);
     expect(trace.messages.map(({ outcome }) => outcome)).toEqual(['aborted', 'aborted']);
   },

@@ -58,7 +58,7 @@ describe.each([true, false])('with a contract: %s', (contract) => {
         outcome: 'delivered',
         violations: [],
       });
-    await trace.settled();
+    await trace.settled({ quietFor: 5 });
   });
 
   test('each frame of a conversation is recorded before it is answered, and an idle one is settled', async () => {
@@ -68,7 +68,7 @@ describe.each([true, false])('with a contract: %s', (contract) => {
     for (const cents of [1, 2]) await (call.write({ cents }), next());
     expect(outline(trace)).toEqual(['request', UP, DOWN, UP, DOWN]);
     expect(trace.messages[0]?.body).toBeUndefined();
-    await trace.settled();
+    await trace.settled({ quietFor: 5 });
 
     interceptor.reset();
     await (call.write({ cents: 3 }), next());
@@ -86,7 +86,7 @@ describe.each([true, false])('with a contract: %s', (contract) => {
     await until(() => trace.length === 4);
 
     expect(outline(trace)).toEqual(['request', DOWN, 'request', UP]);
-    await trace.settled();
+    await trace.settled({ quietFor: 5 });
   });
 
   test('a call is in flight again once its caller has finished and waits for the one reply', async () => {
@@ -97,10 +97,10 @@ describe.each([true, false])('with a contract: %s', (contract) => {
     const ended = run(client, 'Restock');
     await until(() => answer);
 
-    await expect(trace.settled({ timeout: 100 })).rejects.toThrow('Restock');
+    await expect(trace.settled({ quietFor: 1, timeout: 30 })).rejects.toThrow('Restock');
     answer();
     await ended;
-    await trace.settled();
+    await trace.settled({ quietFor: 5 });
   });
 
   test.each(['GetProduct', 'Watch'])('a status of %s other than OK is a failed reply', async (method) => {
@@ -204,7 +204,7 @@ test.each(['destroy', 'resetAndDestroy'] as const)(
     for (const socket of sockets) socket[how]();
 
     for (const { ended } of calls) expect((await ended).code).toBe('UNAVAILABLE');
-    await trace.settled();
+    await trace.settled({ quietFor: 5 });
     expect(trace).toHaveMessage({ kind: 'request', outcome: 'failed' }, 4);
     expect(trace).not.toHaveMessage({ kind: 'response' });
   },

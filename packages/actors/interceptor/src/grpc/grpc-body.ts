@@ -124,8 +124,11 @@ export class GrpcBody extends Passage {
   #awaitEnd(): void {
     const { size } = this;
     const look = (): void => void (this.size === size && this.turnToStream());
-    // After a stall, timers run before the bytes that came meanwhile are read.
-    this.#cancelWait = clock.after(this.owner.patience(), () => clock.atNextTurn(look), { keepAlive: false });
+    const waitHalf = (next: () => void): void => {
+      this.#cancelWait = clock.after(this.owner.patience() / 2, next, { keepAlive: false });
+    };
+    // One stall must not use up all of the wait, and after one, timers run before the bytes that came are read.
+    waitHalf(() => waitHalf(() => clock.atNextTurn(look)));
   }
 
   #leaveToFrames(): void {
