@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { loadFileDescriptorSetFromBuffer, loadSync, type ServiceDefinition } from '@grpc/proto-loader';
 import { loadContract } from 'choreo-rehearsal';
-import { Caller, started, stub, until } from './mock-callers';
+import { Caller, framed, rawCall, started, stub, until, wait } from './mock-callers';
 
 const reflection = (version: string): string => `syntax = "proto3"; package grpc.reflection.${version};
 service ServerReflection { rpc ServerReflectionInfo(stream Question) returns (stream Answer); }
@@ -52,6 +52,18 @@ describe("a GrpcMock's health", () => {
     expect((await caller.call('Check', { service: 'shop.Till' })).code).toBe('NOT_FOUND');
     expect(mock.trace.length).toBe(0);
     mock.verify();
+  });
+
+  test('is not recorded when its message is late, or never comes', async () => {
+    const { mock } = await started();
+    const [late, lost] = [1, 2].map(() => rawCall(mock.url, '/grpc.health.v1.Health/Check'));
+    await wait(100);
+    lost!.stream.destroy(new Error('It gives up.'));
+    late!.stream.end(framed([]));
+
+    expect((await late!.ended()).status).toBe('0');
+    await mock.trace.settled();
+    expect(mock.trace.length).toBe(0);
   });
 
   test('can be watched through a reset, until it stops', async () => {

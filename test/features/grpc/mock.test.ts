@@ -200,6 +200,15 @@ describe('a GrpcMock', () => {
     mock.verify();
   });
 
+  test('waits out a deadline that is too far off for a timer', async () => {
+    const { mock } = await started();
+    mock.returnFor('GetProduct', stub().replyWith({}).withDelay(30));
+    const { stream, ended } = rawCall(mock.url, 'GetProduct', { 'grpc-timeout': '99999999H' });
+    stream.end(framed([]));
+
+    expect((await ended()).status).toBe('0');
+  });
+
   test('drops the connection, and serves the next', async () => {
     const { mock, caller } = await started();
     mock.returnFor('GetProduct', stub().replyWithSequence(stub().dropConnection(), {}));

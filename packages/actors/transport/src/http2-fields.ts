@@ -13,6 +13,8 @@ export const HTTP2_LIMITS = {
   maxHeaderListPairs: MAX_HEADER_BYTES,
   maxSendHeaderBlockLength: 32 * MAX_HEADER_BYTES,
   maxSessionMemory: 4096,
+  // Go's gRPC may end a grpc-message with a space. Node 20 drops such a header whatever it is told.
+  strictFieldWhitespaceValidation: false,
   settings: { maxHeaderListSize: 32 * MAX_HEADER_BYTES, enablePush: false },
 };
 

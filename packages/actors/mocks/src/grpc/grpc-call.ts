@@ -3,14 +3,7 @@ import { faultOf } from '@rehearsal/contracts';
 import { holdBack, Period, type Headers, type Message, type Outcome, type Violation } from '@rehearsal/core';
 import type { WireReader } from '@rehearsal/exchange';
 import { FrameLog } from '@rehearsal/frames';
-import {
-  grpcCodingOf,
-  grpcTimeoutOf,
-  isGrpcCoding,
-  prefixed,
-  type GrpcCode,
-  type WireResponse,
-} from '@rehearsal/http';
+import { grpcCodingOf, isGrpcCoding, prefixed, type GrpcCode, type WireResponse } from '@rehearsal/http';
 import { clock } from '@rehearsal/support';
 import { rawHeadersOf } from '@rehearsal/transport';
 import { describeRequest } from '../mock-request';
@@ -20,6 +13,7 @@ import type { OpenCall } from '../performer';
 import { recordersOf } from '../recorders';
 import { Inbox } from './inbox';
 import { readFrames } from './read-frames';
+import { watchCaller } from './watch-caller';
 
 /** Keeps what `verify()` will report. */
 export interface Judge {
@@ -27,10 +21,6 @@ export interface Judge {
   /** The complaint with which a frame that breaks the contract is refused, if it is. */
   readonly objection: (request: Message, violations: readonly Violation[]) => string | undefined;
 }
-
-const TOO_LATE = "the caller's deadline passed";
-/** A caller that gives up at its deadline does so a little before ours, which began when its call came. */
-const DEADLINE_SLACK = 0.9;
 
 /** A gRPC call that is not answered as soon as it has come: its frames, its deadline and its end. */
 export class GrpcCall {
@@ -55,7 +45,10 @@ export class GrpcCall {
     const wire = reading.matched?.wire.framed;
     if (arrival.isHeadAlone && wire) this.#listen(wire);
     else this.inbox.end();
-    this.#watchCaller();
+    watchCaller(arrival.call, life, {
+      onGone: (note) => this.#close('aborted', note),
+      onDeadline: (note) => this.#giveUp('DEADLINE_EXCEEDED', 'The deadline has passed.', note),
+    });
     const wasReset = (): void =>
       this.#giveUp(
         'UNAVAILABLE',
@@ -171,22 +164,6 @@ export class GrpcCall {
         this.refuse(code, `could not read a frame of ${describeRequest(message)}: ${problem}`),
       onEnd: () => this.inbox.end(),
     });
-  }
-
-  #watchCaller(): void {
-    const { call } = this.open.arrival;
-    const timeout = grpcTimeoutOf(call.head.headers) ?? Infinity;
-    const began = clock.now();
-    const cancelled = (): void =>
-      this.#close(
-        'aborted',
-        clock.now() - began >= timeout * DEADLINE_SLACK ? TOO_LATE : 'the caller cancelled the call',
-      );
-    if (call.isAborted) return cancelled();
-    call.onAbort(cancelled);
-    if (timeout === Infinity) return;
-    const expire = (): void => this.#giveUp('DEADLINE_EXCEEDED', 'The deadline has passed.', TOO_LATE);
-    this.life.onClose(clock.after(Math.ceil(timeout), expire, { keepAlive: false }));
   }
 
   #logs(isFromCaller: boolean): FrameLog[] {

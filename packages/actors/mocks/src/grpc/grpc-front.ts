@@ -6,12 +6,17 @@ import type { MockSettings } from '../mock-settings';
 import type { MockArrival } from '../mount-fastify';
 import type { Front } from '../serving';
 import type { GrpcService } from './grpc-service';
-import { StandardCalls } from './standard-calls';
+import { isStandard, StandardCalls } from './standard-calls';
 
 /** HTTP/1.1 gets a status as text, since its callers are not gRPC's. */
 function send(call: ServedCall, response: WireResponse): void {
   if (call.head.version === '2' || !isGrpc(response.headers)) return call.reply(response);
   call.reply(textResponse(505, grpcStatusOf(response).message));
+}
+
+/** Whoever looks for a server's contract tries this before reflection. */
+function asksForContract({ method, url }: RequestHead): boolean {
+  return method === 'GET' && url === '/';
 }
 
 /** Takes gRPC's calls straight from the server, with no framework in between. */
@@ -34,11 +39,9 @@ export function openGrpcFront(
   };
   return {
     intake: {
-      arrivesEarly,
+      grpc: { arrivesEarly, mayGoUnrecorded: (head) => isStandard(head) || asksForContract(head) },
       onRequest({ request, era, call, unfinished }) {
-        // Whoever looks for the contract tries this before reflection.
-        if (request.method === 'GET' && request.url === '/') {
-          unfinished?.finish('delivered');
+        if (asksForContract(call.head)) {
           return call.reply(
             textResponse(415, `The ${settings.name} mock speaks gRPC, and has its contract by reflection.`),
           );

@@ -8,6 +8,10 @@ import { GrpcService } from './grpc-service';
 
 const STANDARD_PATH = /^\/grpc\.(health\.v1\.Health|reflection\.v1(alpha)?\.ServerReflection)\//;
 
+export function isStandard({ url }: { readonly url: string }): boolean {
+  return STANDARD_PATH.test(url);
+}
+
 function stubFor(call: StandardCall, contract: Contract): MockResponse {
   const answer = ({ value }: { readonly value: unknown }): unknown => {
     const said = call.answer(value);
@@ -35,10 +39,9 @@ export class StandardCalls {
   ) {}
 
   answers(arrival: MockArrival, stubbed: GrpcService, earlier: Exchange | undefined): boolean {
-    if (!STANDARD_PATH.test(arrival.request.url) || stubbed.claims(arrival, earlier)) return false;
+    if (!isStandard(arrival.request) || stubbed.claims(arrival, earlier)) return false;
     const { service, trace } = (this.#own ??= this.#open());
-    arrival.unfinished?.finish('delivered');
-    service.serve({ ...arrival, unfinished: undefined }, trace.era, undefined, { respond: () => undefined });
+    service.serve(arrival, trace.era, undefined, { respond: () => undefined });
     return true;
   }
 

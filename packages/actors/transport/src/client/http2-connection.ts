@@ -1,7 +1,7 @@
 import type { ClientHttp2Session } from 'node:http2';
 import { MAX_HEADER_BYTES, type ClientTls } from '@rehearsal/http';
 import { NO_ERROR } from '../http2-end';
-import { loadHttp2 } from '../http2-fields';
+import { HTTP2_LIMITS, loadHttp2 } from '../http2-fields';
 import type { Connections, DuplexFlight, DuplexListener, DuplexRequest } from './connections';
 import { Http2Flight } from './http2-flight';
 import { Http2Session } from './http2-session';
@@ -17,6 +17,7 @@ const SESSION_OPTIONS = {
   peerMaxConcurrentStreams: 1,
   // In MB. Bodies that wait to be sent count, and past it Node refuses replies.
   maxSessionMemory: 2 ** 20,
+  strictFieldWhitespaceValidation: HTTP2_LIMITS.strictFieldWhitespaceValidation,
 };
 
 /** HTTP/2, with every request on one connection. In clear, the server is taken to speak it. */

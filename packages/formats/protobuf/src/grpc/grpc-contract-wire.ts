@@ -95,7 +95,8 @@ export class GrpcContractWire implements ContractWire {
   }
 
   refuse({ headers }: WireRequest, fault: Fault): WireResponse {
-    const { reason: message = '', suggestedStatus = 415 } = fault;
+    const { reason, suggestedStatus = 415 } = fault;
+    const message = reason ?? '';
     if (isGrpcWeb(headers)) {
       // Its clients show a status in the head, and hide a text.
       const status = statusTrailers({ code: 'UNIMPLEMENTED', message });
@@ -103,7 +104,8 @@ export class GrpcContractWire implements ContractWire {
     }
     if (!isGrpc(headers)) return textResponse(suggestedStatus, message);
     try {
-      return replyWith({ code: codeOfFault(fault), message }, {}, NO_BODY);
+      const code = codeOfFault(fault);
+      return replyWith({ code, message: reason ?? code }, {}, NO_BODY);
     } catch {
       return replyWith({ code: 'INTERNAL', message }, {}, NO_BODY);
     }

@@ -99,7 +99,7 @@ export class Statuses {
   /** Throws `UsageError`, and `ValidationError` unless `validate` is false. */
   write(fault: Fault, validate = true): GrpcStatus {
     const code = codeOfFault(fault);
-    const { reason: message = '', detail = [] } = fault;
+    const { reason: message = code, detail = [] } = fault;
     if (typeof message !== 'string')
       throw new UsageError(`A fault's reason is a string, not ${formatValue(message)}.`);
     const details: unknown[] = Array.isArray(detail) ? detail : [detail];
