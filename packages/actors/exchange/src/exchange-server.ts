@@ -77,7 +77,7 @@ export interface ExchangeServerSettings {
   readonly contract: Contract;
   readonly path: string;
   readonly onRequest?: (arrival: Arrival) => void;
-  readonly grpc?: GrpcIntake;
+  readonly grpcIntake?: GrpcIntake;
   /** In place of `onRequest`. */
   readonly relaying?: Relaying;
   /** Hears of what was refused before it could reach `onRequest`. It is foreign if it was in another protocol. */
@@ -169,7 +169,7 @@ export class ExchangeServer {
   }
 
   #serve(call: ServedCall, onRequest: ExchangeServerSettings['onRequest']): void {
-    const { trace, limits, relaying, grpc } = this.settings;
+    const { trace, limits, relaying, grpcIntake } = this.settings;
     const { era } = trace;
     const { method, url, headers } = call.head;
     let early: EarlyRecord | undefined;
@@ -196,11 +196,11 @@ export class ExchangeServer {
       }
       early?.withdraw?.();
     };
-    if (relaying || grpc?.arrivesEarly(call.head)) arrived(NO_BODY, 'whole');
+    if (relaying || grpcIntake?.arrivesEarly(call.head)) arrived(NO_BODY, 'whole');
     else if (this.#isGrpc(call)) readBody(call, PREFIX_BYTES + limits.maxBodyBytes, arrived, messageSizeAt);
     else if (Number(headers['content-length']) > limits.maxBodyBytes) arrived(NO_BODY, 'too-large');
     else readBody(call, limits.maxBodyBytes, arrived);
-    if (hasArrived || !call.head.hasBody || grpc?.mayGoUnrecorded(call.head)) return;
+    if (hasArrived || !call.head.hasBody || grpcIntake?.mayGoUnrecorded(call.head)) return;
     whenUnfinished(
       () => !hasArrived && !call.connection.isRefused,
       () => (early = this.#recordEarly(call, era)),
@@ -208,7 +208,7 @@ export class ExchangeServer {
   }
 
   #isGrpc({ head }: ServedCall): boolean {
-    return this.settings.grpc !== undefined && head.version === '2' && isGrpc(head.headers);
+    return this.settings.grpcIntake !== undefined && head.version === '2' && isGrpc(head.headers);
   }
 
   #recordEarly({ head, connection }: ServedCall, era: Era): EarlyRecord {
@@ -248,7 +248,7 @@ export class ExchangeServer {
         unfinished,
       );
     if (cause === 'cut-off') {
-      if (this.settings.grpc?.mayGoUnrecorded(call.head)) return;
+      if (this.settings.grpcIntake?.mayGoUnrecorded(call.head)) return;
       // A request that turned to garbage in mid-body has been recorded as that.
       if (call.connection.isRefused) return unfinished?.finish('rejected');
       const problem = 'The caller hung up before its request was complete.';

@@ -9,7 +9,7 @@ import { mountFastify, type MockArrival } from './mount-fastify';
 
 /** What stands between a mock's server and its stubs for one run. */
 export interface Front {
-  readonly intake: Pick<ExchangeServerSettings, 'mount' | 'dress' | 'onRequest' | 'grpc'>;
+  readonly intake: Pick<ExchangeServerSettings, 'mount' | 'dress' | 'onRequest' | 'grpcIntake'>;
   /** Whether it has answered a request itself, so that `service` is not to. */
   answers?(arrival: MockArrival, service: HttpService, earlier: Exchange | undefined): boolean;
   /** Before the connections are closed. */

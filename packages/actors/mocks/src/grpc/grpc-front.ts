@@ -39,7 +39,7 @@ export function openGrpcFront(
   };
   return {
     intake: {
-      grpc: { arrivesEarly, mayGoUnrecorded: (head) => isStandard(head) || asksForContract(head) },
+      grpcIntake: { arrivesEarly, mayGoUnrecorded: (head) => isStandard(head) || asksForContract(head) },
       onRequest({ request, era, call, unfinished }) {
         if (asksForContract(call.head)) {
           return call.reply(

@@ -8,7 +8,7 @@ import {
   type Message,
 } from '@rehearsal/core';
 import { hasMetadata, type WireResponse } from '@rehearsal/http';
-import { withStandIns, type Shape } from '@rehearsal/shapes';
+import { withStandIns } from '@rehearsal/shapes';
 import { UsageError } from '@rehearsal/support';
 import { endToEndHeaders } from '@rehearsal/transport';
 import { describeRequest } from '../mock-request';
@@ -131,7 +131,7 @@ export class ReplayedReply extends FramedReply {
     if (body === undefined)
       throw new UsageError(`Frame #${id} cannot be replayed, since it could not be read.`);
     if (!storedAs(frame)) return raw;
-    const value = withStandIns(this.operation.codecs.response.shape() as Shape, body.value, body.name);
+    const value = withStandIns(this.operation.codecs.response.shape(), body.value, body.name);
     return this.#wire.writeFrame('response', value, { validate: false });
   }
 

@@ -35,7 +35,7 @@ import { FORMAT_NAME } from '../format-name';
 import type { Procedure } from './procedure';
 import { onlyPayloadOf, unreadable } from './read-body';
 import { failedReading, replyWith, OK } from './replies';
-import { faultOfStatus, type Statuses, type StatusValue } from './statuses';
+import { faultOfStatus, type Statuses } from './statuses';
 
 const REQUEST_HEADERS = { 'content-type': GRPC_TYPE, te: 'trailers', 'grpc-accept-encoding': GRPC_CODINGS };
 
@@ -140,7 +140,7 @@ export class GrpcOperationWire implements OperationWire, FramedWire {
       trailers: replayable(recorded.trailers),
       validate: false,
     };
-    if (failed) return this.prepareFault(faultOfStatus((value ?? {}) as StatusValue), options)({});
+    if (failed) return this.prepareFault(faultOfStatus(value ?? {}), options)({});
     if (value !== undefined) return this.prepareResponse(value, options)({});
     return replyWith(OK, options, this.streams.response ? NO_BODY : recorded.raw);
   }
