@@ -103,7 +103,7 @@ test('nodes that come and go under load lose no call', async () => {
   const names = new Set<string | undefined>();
   let isScaling = true;
   const callers = Array.from({ length: 8 }, async () => {
-    while (isScaling) names.add(await ask(5));
+    while (isScaling) names.add(await ask(40));
   });
   const scale = async (): Promise<void> => {
     for (const count of [3, 1, 3, 2]) {

@@ -4,6 +4,7 @@ import { NO_BODY, PREFIX_BYTES, prefixed } from '@rehearsal/http';
 import type { CallOptions } from '../client-options';
 import type { PreparedCall } from '../prepared-call';
 import type { Session } from '../session';
+import { keptBytes } from './kept-bytes';
 
 interface Method {
   readonly contract: Contract;
@@ -78,6 +79,6 @@ export function prepareFramed(
     Object.assign(headers, { 'grpc-encoding': compress });
     if (!frames) body = prefixed(body.subarray(PREFIX_BYTES), compress);
   }
-  const request = { method: written.method, url: written.url, headers, body };
+  const request = { method: written.method, url: written.url, headers, body: keptBytes([body], body.length) };
   return { contract, operation, endpoint, request, frames };
 }

@@ -11,6 +11,7 @@ import {
 } from '@rehearsal/http';
 import { unreadable } from './call-errors';
 import type { CallRecord } from './call-record';
+import { keptBytes } from './kept-bytes';
 
 /** Takes the bytes of one reply, as its body or as frames. */
 export class ReplyReader {
@@ -54,8 +55,7 @@ export class ReplyReader {
   end(given: Headers | undefined): { response: WireResponse; isCut: boolean } {
     const { status, headers } = this;
     const trailers = given ?? (headers['grpc-status'] === undefined ? undefined : headers);
-    // Copied, since a chunk is a view that would keep the whole socket buffer alive in the trace.
-    const body = this.#chunks.length === 0 ? NO_BODY : Buffer.concat(this.#chunks, this.#size);
+    const body = this.#chunks.length === 0 ? NO_BODY : keptBytes(this.#chunks, this.#size);
     const response = { status, headers, body, trailers };
     if (!this.#framing?.isInsideFrame) return { response, isCut: false };
     this.record.receivedInPart();

@@ -37,7 +37,8 @@ function cutOff(): Error {
 export class Http2Flight implements DuplexFlight {
   #session: Http2Session | undefined;
   #stream: ClientHttp2Stream | undefined;
-  #isOver = false;
+  /** Let go at the end, since Node keeps a closed stream until a full collection, and with it all that it reaches. */
+  #listener: DuplexListener | undefined;
   #hasHead = false;
   #hasEnded = false;
   #refusals = 0;
@@ -48,8 +49,9 @@ export class Http2Flight implements DuplexFlight {
   constructor(
     private readonly openSession: () => Http2Session,
     private readonly request: DuplexRequest,
-    private readonly listener: DuplexListener,
+    listener: DuplexListener,
   ) {
+    this.#listener = listener;
     this.#start([]);
   }
 
@@ -91,8 +93,11 @@ export class Http2Flight implements DuplexFlight {
     if (this.#stream) this.#session?.unref(this.#stream);
   }
 
+  get #isOver(): boolean {
+    return this.#listener === undefined;
+  }
+
   #start(written: readonly Buffer[]): void {
-    const { listener } = this;
     const { body } = this.request;
     try {
       const head = headOf(this.request);
@@ -104,11 +109,12 @@ export class Http2Flight implements DuplexFlight {
       this.#listen(session, stream);
       if (body === undefined) this.#goOnWriting(stream, written);
       else if (body.length > 0) stream.end(body);
-      if (stream.pending) stream.once('ready', () => listener.onOpen?.());
-      else listener.onOpen?.();
+      if (stream.pending) stream.once('ready', () => this.#listener?.onOpen?.());
+      else this.#listener?.onOpen?.();
     } catch (error) {
+      const listener = this.#listener;
       this.cancel();
-      listener.onError(error);
+      listener?.onError(error);
     }
   }
 
@@ -121,14 +127,14 @@ export class Http2Flight implements DuplexFlight {
   }
 
   #listen(session: Http2Session, stream: ClientHttp2Stream): void {
-    const { listener, request } = this;
+    const { request } = this;
     let failure: unknown;
     let trailers: Headers | undefined;
     /** Of the bytes that the head announced; undefined before the head. */
     let missing: number | undefined;
     const take = (chunk: Buffer): void => {
       missing = (missing ?? 0) - chunk.length;
-      if (!this.#isOver) listener.onData(chunk);
+      this.#listener?.onData(chunk);
     };
     stream.on('response', (fields) => {
       const [status = 0, headers] = [fields[':status'], plainFields(fields)];
@@ -136,7 +142,7 @@ export class Http2Flight implements DuplexFlight {
       missing = hasBody ? Number(headers['content-length'] ?? 0) : 0;
       this.#hasHead = true;
       this.#written = undefined;
-      if (!this.#isOver) listener.onHead(status, headers);
+      this.#listener?.onHead(status, headers);
     });
     stream.on('data', take);
     stream.on('trailers', (fields: IncomingHttpHeaders) => (trailers = plainFields(fields)));
@@ -144,8 +150,7 @@ export class Http2Flight implements DuplexFlight {
     stream.on('end', () => {
       if (this.#isOver || stream.rstCode || missing === undefined || missing > 0) return;
       if (!stream.writableFinished) session.cancel(stream);
-      this.#finish();
-      listener.onEnd(trailers);
+      this.#finish()?.onEnd(trailers);
     });
     stream.on('error', (error: Error) => (failure = error.cause ?? error));
     stream.on('close', () => {
@@ -158,7 +163,6 @@ export class Http2Flight implements DuplexFlight {
   }
 
   #closedEarly(session: Http2Session, stream: ClientHttp2Stream, failure: unknown, trailers?: Headers): void {
-    const { listener } = this;
     const written = this.#written;
     // The server promises that it has not begun such a request, as when it says GOAWAY to an idle connection.
     if (stream.rstCode === REFUSED_STREAM && written) {
@@ -168,19 +172,21 @@ export class Http2Flight implements DuplexFlight {
       return this.#start(written.chunks);
     }
     const isReset = !session.http2.destroyed || codeOf(failure) === 'ERR_HTTP2_STREAM_ERROR';
-    this.#finish();
+    const listener = this.#finish() as DuplexListener;
     // Trailers end a reply, whatever follows them.
     if (trailers) listener.onEnd(trailers);
     else if (isReset && listener.onReset) listener.onReset(stream.rstCode);
     else listener.onError(session.causeOf(failure ?? cutOff()), session.isAdmitted);
   }
 
-  #finish(): void {
-    if (this.#isOver) return;
-    this.#isOver = true;
-    this.#written = undefined;
+  /** Gives the listener, if that has yet to hear of the end. */
+  #finish(): DuplexListener | undefined {
+    const listener = this.#listener;
+    if (listener === undefined) return undefined;
+    this.#listener = this.#written = undefined;
     if (this.#stream) this.#session?.noteOver(this.#stream);
     this.#drained();
+    return listener;
   }
 
   #drained(): void {
