@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { gzipSync } from 'node:zlib';
-import { countAll, framed, rawCall, started, stub } from './mock-callers';
+import { countAll, framed, rawCall, started, stub, until } from './mock-callers';
 
 const limits = { maxBodyBytes: 1000 };
 
@@ -55,6 +55,21 @@ describe.each(['GetProduct', 'Restock'])('a GrpcMock goes on after a message of 
 });
 
 describe('a GrpcMock', () => {
+  test('tells a call with no message from one that was cancelled before it', async () => {
+    const { mock, caller } = await serving();
+    const { stream } = caller.open('GetProduct');
+    await until(() => mock.trace.length === 1);
+    stream.cancel();
+    await until(() => mock.trace.messages[0]?.outcome !== 'pending');
+    expect(mock.trace.messages).toMatchObject([
+      { operation: 'Catalogue/GetProduct', outcome: 'aborted', violations: [] },
+    ]);
+    mock.verify();
+
+    expect((await caller.call('GetProduct', [])).code).toBe('UNIMPLEMENTED');
+    expect(() => mock.verify()).toThrow('It has no message');
+  });
+
   test('takes a message of just the limit, and a stream whose total is over it', async () => {
     const { mock, caller } = await serving();
     const full = { name: 'a'.repeat(997) };

@@ -96,6 +96,21 @@ describe("a GrpcMock's streams", () => {
     expect((await caller.open('Restock').ended).code).toBe('ABORTED');
   });
 
+  test('do not take a stream that grpc-js cancels for a whole one', async () => {
+    const { mock, caller } = await started();
+    const followUp = jest.fn();
+    mock.returnFor('Restock', stub().replyWith(countAll).andThen(followUp));
+    const { stream } = caller.open('Restock');
+    stream.write({});
+    await until(() => mock.trace.length === 2);
+
+    stream.cancel();
+    await until(() => mock.trace.length > 2 || mock.trace.messages[0]?.outcome === 'aborted');
+    await mock.trace.settled();
+    expect(mock.trace.messages.map(({ kind }) => kind)).toEqual(['request', 'event']);
+    expect(followUp).not.toHaveBeenCalled();
+  });
+
   test('stop their source when the caller cancels', async () => {
     const { mock, caller } = await started();
     let isStopped = false;

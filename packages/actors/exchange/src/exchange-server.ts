@@ -5,9 +5,7 @@ import type { Content, Era, Headers, Limits, Message, Trace } from '@rehearsal/c
 import {
   bodyTooLarge,
   isGrpc,
-  messageSizeAt,
   NO_BODY,
-  PREFIX_BYTES,
   targetBelow,
   textResponse,
   type ServerTls,
@@ -28,6 +26,7 @@ import {
 } from '@rehearsal/transport';
 import { Exchange, requestRecord, type Parties } from './exchange';
 import { announce, attend, claim } from './handover';
+import { readGrpcBody } from './read-grpc-body';
 import { UNFINISHED_NOTE, whenUnfinished } from './unfinished';
 import { WireReader } from './wire-reader';
 
@@ -197,7 +196,7 @@ export class ExchangeServer {
       early?.withdraw?.();
     };
     if (relaying || grpcIntake?.arrivesEarly(call.head)) arrived(NO_BODY, 'whole');
-    else if (this.#isGrpc(call)) readBody(call, PREFIX_BYTES + limits.maxBodyBytes, arrived, messageSizeAt);
+    else if (this.#isGrpc(call)) readGrpcBody(call, limits.maxBodyBytes, arrived);
     else if (Number(headers['content-length']) > limits.maxBodyBytes) arrived(NO_BODY, 'too-large');
     else readBody(call, limits.maxBodyBytes, arrived);
     if (hasArrived || !call.head.hasBody || grpcIntake?.mayGoUnrecorded(call.head)) return;
@@ -239,23 +238,21 @@ export class ExchangeServer {
 
   #refuse({ request, era, call, unfinished }: Arrival, cause: BodyEnd | { error: unknown }): void {
     const { trace, parties, limits, onRefused } = this.settings;
-    const begin = (problem: string): Exchange =>
-      Exchange.begin(
-        trace,
-        requestRecord(parties, request, unreadable(problem), 'pending'),
-        era,
-        undefined,
-        unfinished,
-      );
+    const begin = (content: Content): Exchange =>
+      Exchange.begin(trace, requestRecord(parties, request, content, 'pending'), era, undefined, unfinished);
     if (cause === 'cut-off') {
       if (this.settings.grpcIntake?.mayGoUnrecorded(call.head)) return;
       // A request that turned to garbage in mid-body has been recorded as that.
       if (call.connection.isRefused) return unfinished?.finish('rejected');
       const problem = 'The caller hung up before its request was complete.';
-      return begin(problem).finish('aborted', problem);
+      // To cancel is no fault in gRPC.
+      const content = this.#isGrpc(call)
+        ? { ...this.#reader.readRequest(request), violations: [] }
+        : unreadable(problem);
+      return begin(content).finish('aborted', problem);
     }
     const problem = messageOf(typeof cause === 'object' ? cause.error : bodyTooLarge(limits.maxBodyBytes));
-    const exchange = begin(problem);
+    const exchange = begin(unreadable(problem));
     exchange.finish('rejected', problem);
     onRefused?.(exchange.request, problem, false);
     call.body.resume();

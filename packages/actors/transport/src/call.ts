@@ -71,6 +71,8 @@ export interface CallerConnection {
   /** Ends it as its counterpart was ended, unless an HTTP/1.1 call is under way. A code is that of HTTP/2's GOAWAY. */
   dismiss(how: Break): void;
   onClose(listener: (how: Break) => void): void;
+  /** In HTTP/2, resolves once all that the caller has sent so far has come, or the connection has ended. */
+  catchUp(): Promise<void>;
 }
 
 /** A call as its server has it. */

@@ -54,10 +54,12 @@ export function readFrames(
       isAtPrefix = frame !== undefined;
     }
   });
-  call.body.on('end', () => {
+  const finish = (): void => {
     if (listener.isOver() || !call.isWhole) return;
     if (!framing.isInsideFrame) return listener.onEnd();
     for (const log of listener.logs) log.recordUnfinished();
     listener.onUnreadable('INTERNAL', 'The stream ended in the middle of it.');
-  });
+  };
+  // grpc-js ends its stream in good order just before it cancels, and a part must not be taken for the whole.
+  call.body.on('end', () => void (listener.isOver() || call.connection.catchUp().then(finish)));
 }

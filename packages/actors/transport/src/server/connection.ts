@@ -16,6 +16,11 @@ function goAway(session: Http2Session, code: number): void {
   session.destroy(new Error('The service ended its session.'), code);
 }
 
+function ping(session: Http2Session | undefined): Promise<void> {
+  if (session === undefined || session.destroyed) return Promise.resolve();
+  return new Promise((resolve) => void session.ping(() => resolve()));
+}
+
 export class Connection implements CallerConnection {
   readonly watchers = new Set<ConnectionWatcher>();
   /** Set if it carries HTTP/2. */
@@ -25,6 +30,8 @@ export class Connection implements CallerConnection {
   isRefused = false;
   /** Whether it has opened as HTTP/2 does, and has carried no call but gRPC's. */
   mayBeOfGrpc: boolean | undefined;
+  #lastPing = Promise.resolve();
+  #nextPing: Promise<void> | undefined;
 
   constructor(
     readonly socket: Socket,
@@ -47,6 +54,15 @@ export class Connection implements CallerConnection {
     void clock
       .nextTurn()
       .then(() => (typeof how === 'number' ? goAway(session, how) : breakOff(socket, how)));
+  }
+
+  catchUp(): Promise<void> {
+    // One ping at a time serves all who ask before it leaves.
+    return (this.#nextPing ??= this.#lastPing =
+      this.#lastPing.then(() => {
+        this.#nextPing = undefined;
+        return ping(this.session);
+      }));
   }
 
   onClose(listener: (how: Break) => void): void {
