@@ -7,11 +7,11 @@ export interface Limits {
   readonly maxBodyBytes: number;
   /** How deeply XML or JSON may nest. Default: 256. */
   readonly maxDepth: number;
-  /** How many documents one contract may pull in. Default: 500. */
+  /** How many documents one contract may pull in. Default: 5,000. */
   readonly maxImports: number;
 }
 
-const DEFAULT_LIMITS: Limits = { maxBodyBytes: 32 * 2 ** 20, maxDepth: DEFAULT_MAX_DEPTH, maxImports: 500 };
+const DEFAULT_LIMITS: Limits = { maxBodyBytes: 32 * 2 ** 20, maxDepth: DEFAULT_MAX_DEPTH, maxImports: 5000 };
 
 export function resolveLimits(limits: Partial<Limits> = {}): Limits {
   checkOptionNames('limits', limits, Object.keys(DEFAULT_LIMITS));
