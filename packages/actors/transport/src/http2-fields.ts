@@ -1,8 +1,8 @@
 import type { IncomingHttpHeaders } from 'node:http2';
 import type { Headers } from '@rehearsal/core';
-import { codeOf, loadOutsideSandbox } from '@rehearsal/support';
+import { codeOf, loadOutsideSandbox, setField } from '@rehearsal/support';
 import { MAX_HEADER_BYTES } from '@rehearsal/http';
-import { mapHeaders, type RawHeaders } from './raw-headers';
+import type { RawHeaders } from './raw-headers';
 
 export function loadHttp2(): typeof import('node:http2') {
   return loadOutsideSandbox('node:http2');
@@ -57,8 +57,18 @@ export function receivedFields(
   raw: RawHeaders,
 ): { readonly headers: Headers; readonly rawHeaders: RawHeaders } {
   const host = fields.host === undefined ? fields[':authority'] : undefined;
-  const named = mapHeaders(raw, (name, value) => (name.startsWith(':') ? undefined : value));
-  const headers = Object.fromEntries(Object.entries(fields).filter(([name]) => !name.startsWith(':')));
-  if (host === undefined) return { headers, rawHeaders: named };
-  return { headers: { host, ...headers }, rawHeaders: ['host', host, ...named] };
+  const named = raw.slice(pseudoLength(raw));
+  const headers: Record<string, Headers[string]> = host === undefined ? {} : { host };
+  for (let index = 0; index < named.length; index += 2) {
+    const name = named[index] as string;
+    setField(headers, name, fields[name]);
+  }
+  return { headers, rawHeaders: host === undefined ? named : ['host', host, ...named] };
+}
+
+/** How much of `raw` the pseudo-headers take. HTTP/2 has them first. */
+export function pseudoLength(raw: RawHeaders): number {
+  let length = 0;
+  while (raw[length]?.startsWith(':')) length += 2;
+  return length;
 }

@@ -5,8 +5,8 @@ import { ProtocolError } from '@rehearsal/support';
 import type { Break } from '../breaks';
 import type { CallerConnection, ReplyHead, RequestHead, ServedCall } from '../call';
 import { Http2End } from '../http2-end';
-import { receivedFields, sendFields } from '../http2-fields';
-import { mapHeaders, rawHeadersOf, type RawHeaders } from '../raw-headers';
+import { pseudoLength, receivedFields, sendFields } from '../http2-fields';
+import { rawHeadersOf, type RawHeaders } from '../raw-headers';
 import { pathAndQuery } from './request-target';
 import { wholeReplyHeaders } from './whole-reply';
 
@@ -25,12 +25,12 @@ export class Http2ServedCall extends Http2End implements ServedCall {
     super(stream);
     this.#stream = stream;
     const fields = receivedFields(headers, rawHeaders);
-    const pseudoHeaders = mapHeaders(rawHeaders, (name, value) => (name.startsWith(':') ? value : undefined));
     this.head = {
       method: headers[':method'] ?? 'GET',
       url: pathAndQuery(headers[':path'] ?? ''),
-      ...fields,
-      pseudoHeaders,
+      headers: fields.headers,
+      rawHeaders: fields.rawHeaders,
+      pseudoHeaders: rawHeaders.slice(0, pseudoLength(rawHeaders)),
       version: '2',
       hasBody: !stream.endAfterHeaders,
     };
