@@ -1,4 +1,4 @@
-import { isProcedureName, matchesPattern, type MessagePattern, type Trace } from '@rehearsal/core';
+import { matchesPattern, type MessagePattern, type Trace } from '@rehearsal/core';
 import type { Injection } from '@rehearsal/faults';
 import {
   describeSort,
@@ -18,6 +18,9 @@ export interface ExploredFault {
   /** Which of the scenario's messages of that sort, from 1. */
   readonly nth: number;
 }
+
+/** A name does not tell which sorts are calls that end with a status of their own. */
+const ofProcedures = new WeakSet<MessageSort>();
 
 export function describeFault({ fault, message, nth }: ExploredFault): string {
   return `${fault} ${describeSort(message)}${nth > 1 ? ` (number ${nth})` : ''}`;
@@ -39,6 +42,7 @@ export function faultsIn(trace: Trace, { observe, faults, only }: Settings): Exp
   return trace.messages.flatMap((seen) => {
     const message = sortOf(seen);
     if (message === undefined || message.kind === 'response') return [];
+    if (seen.isOfProcedure) ofProcedures.add(message);
     const nth = (counts.get(describeSort(message)) ?? 0) + 1;
     counts.set(describeSort(message), nth);
     const chosen = seen.from === tester ? onlyOwn : only;
@@ -62,5 +66,5 @@ export function injectFault(on: ChooseMessages, { fault, message, nth }: Explore
   if (fault === 'lose-reply') return chosen.dropReply();
   if (message.kind === 'event') return chosen.drop();
   // It is the status on which callers retry.
-  return isProcedureName(message.operation) ? chosen.fail('UNAVAILABLE') : chosen.fail();
+  return ofProcedures.has(message) ? chosen.fail('UNAVAILABLE') : chosen.fail();
 }

@@ -70,7 +70,7 @@ export class GrpcRelay extends Relay implements RequestListener {
   onChange(): void {
     const { request } = this;
     const { upload } = request;
-    if (!upload.isPassing || request.isAnswered) return;
+    if (!upload.isPassing || request.isAnswered || request.awaitsItsMessage) return;
     const { exchange } = request;
     const repliesStream = this.#repliesStream;
     if (upload.streams) exchange.noteDelivered();

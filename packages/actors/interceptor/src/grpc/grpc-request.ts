@@ -1,5 +1,5 @@
 import type { Fault } from '@rehearsal/contract';
-import type { ContentReader, Era, Headers, MessageRecord } from '@rehearsal/core';
+import type { Era, Headers, MessageRecord } from '@rehearsal/core';
 import { streamsOf, UNFINISHED_NOTE, type Exchange } from '@rehearsal/exchange';
 import { Beginning } from '@rehearsal/frames';
 import {
@@ -16,6 +16,7 @@ import { CALLER_LEFT } from '../relay/forwarding';
 import { RelayedRequest } from '../relay/relayed-request';
 import type { Route } from '../route';
 import { GrpcBody } from './grpc-body';
+import { whileUnfinished, withoutMessage } from './missing-message';
 import { joinOthers, turnThoseBefore } from './undescribed';
 
 const EMPTY_MESSAGE = prefixed(NO_BODY);
@@ -86,7 +87,15 @@ export class GrpcRequest extends RelayedRequest {
 
   override get draft(): MessageRecord {
     const draft = this.#content ? { ...super.draft, content: this.#content } : super.draft;
-    return this.upload.streams ? { ...draft, note: undefined } : draft;
+    if (this.upload.streams) return { ...draft, note: undefined };
+    if (draft.note !== UNFINISHED_NOTE || this.#content) return draft;
+    return { ...draft, content: whileUnfinished(this.route.reader.request) };
+  }
+
+  /** Its one message follows its head at once. To record it in between would show a test a request with no body. */
+  get awaitsItsMessage(): boolean {
+    const { streams, end } = this.upload;
+    return streams === false && end === undefined && this.recorded === undefined;
   }
 
   /** Whether the time that its caller would wait is up. */
@@ -164,10 +173,7 @@ export class GrpcRequest extends RelayedRequest {
     if (upload.streams) return;
     if (upload.end === 'whole' || upload.isTooLarge) return super.complete(exchange);
     // The call was cancelled, or answered early. Neither is a fault of the message.
-    const content: ContentReader = (message) => {
-      const reading = route.reader.request(message);
-      return reading.matched ? { ...reading, violations: [], unread: 'body', isOpaque: true } : reading;
-    };
+    const content = withoutMessage(route.reader.request);
     this.#amend({ raw: upload.kept, ...(upload.message === undefined && { content }) });
   }
 

@@ -92,7 +92,7 @@ export class Vocabulary {
     return steps;
   }
 
-  /** Undefined for a message from or to a role that the model lacks, and for a frame that it does not draw. */
+  /** Undefined for a message from or to a role that the model lacks, and for a frame or a probe that it does not draw. */
   read(message: Message, receiver: string | undefined, answersKnownRequest: boolean): Reading | undefined {
     const { from: sender, kind } = message;
     const [from, to] = [sender, receiver].map((name) => (name === undefined ? name : this.role(name)));
@@ -103,7 +103,7 @@ export class Vocabulary {
     const alias = typeof faultName === 'string' ? nameKey(faultName) : undefined;
     const named = this.named(message);
     const isFrame = message.stream !== undefined;
-    if (isFrame && named.length === 0) return undefined;
+    if ((isFrame || message.isProbe) && named.length === 0) return undefined;
     const unmet = this.#patterned.filter((step) => !this.#meets(step, message));
     const key = JSON.stringify([
       from,

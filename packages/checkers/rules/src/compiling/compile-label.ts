@@ -98,7 +98,8 @@ function negation(part: Meaning): Meaning {
 function anyMessage(counting: Counting): Meaning {
   return patternMeaning({
     variables: [],
-    bindings: (message) => (countedReceivers({}, message, counting)?.length === 0 ? [] : PLAIN_MATCH),
+    bindings: (message) =>
+      message.isProbe || countedReceivers({}, message, counting)?.length === 0 ? [] : PLAIN_MATCH,
   });
 }
 

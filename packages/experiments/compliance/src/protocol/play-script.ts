@@ -83,10 +83,12 @@ export class ScriptPlay {
     return this.run.trace.messages.filter((message) => this.#counts(message));
   }
 
-  /** Frames that the model does not draw may never stop coming, and must not keep the conversation from ending. */
+  /** Frames and probes that the model does not draw may never stop coming, and must not keep the conversation from ending. */
   #counts(message: Message): boolean {
-    if (message.stream === undefined) return true;
-    const isDrawn = this.#drawn.get(message) ?? this.run.model.stepper().advance(message, true) !== 'ignored';
+    if (message.stream === undefined && !message.isProbe) return true;
+    const isDrawn =
+      this.#drawn.get(message) ??
+      this.run.model.stepper().advance(message.answers ?? message, true) !== 'ignored';
     this.#drawn.set(message, isDrawn);
     return isDrawn;
   }

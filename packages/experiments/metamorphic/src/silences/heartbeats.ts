@@ -25,7 +25,7 @@ const marked = new WeakSet<Message>();
 
 /** Whether this message of a run's trace came by the clock, so that it says nothing about the run. */
 export function isHeartbeat(message: Message): boolean {
-  return marked.has(message);
+  return message.isProbe || marked.has(message);
 }
 
 export function markHeartbeat(message: Message): void {

@@ -100,6 +100,7 @@ export class Listener {
   }
 
   #hear(message: Message, isLate: boolean): void {
+    if (message.isProbe) return;
     const [sort, now] = [sortKeyOf(message), clock.now()];
     if (!isReply(message) && !this.#heard.has(message)) {
       this.#heard.add(message);

@@ -85,7 +85,7 @@ export class Silences {
   }
 
   isHeartbeat(message: Message): boolean {
-    return this.hearing.heartbeats.has(sortKeyOf(message));
+    return message.isProbe || this.hearing.heartbeats.has(sortKeyOf(message));
   }
 
   /** Whether it is a heartbeat, or has come so seldom and so unasked that it may be one. */

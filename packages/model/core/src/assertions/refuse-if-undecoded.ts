@@ -13,9 +13,7 @@ export function refuseIfUndecoded(messages: readonly Message[], pattern: Message
   // A failure is read with no contract.
   if (isForReplies(pattern) && 'code' in body && Object.keys(body).every((key) => OF_A_STATUS.includes(key)))
     return;
-  const doubtful = messages.filter(
-    (one) => matchesPattern(rest, one) && one.isOfProcedure && Buffer.isBuffer(one.body?.value),
-  );
+  const doubtful = messages.filter((one) => matchesPattern(rest, one) && one.isUndescribed);
   if (doubtful.length === 0) return;
   const advice = 'Give their receiver a contract, or narrow the pattern so that it leaves them out.';
   const problem = `These messages may match, but with no contract their bytes have no fields:\n${formatMessages(doubtful)}\n${advice}`;

@@ -5,6 +5,7 @@ import { formatMessages } from '../patterns/explain';
 import { matchesPattern, type MessagePattern } from '../patterns/message-pattern';
 import type { Trace } from '../trace/trace';
 import { textOf } from '../vocabulary/inquiry';
+import { refuseIfUnanswered } from './refuse-if-unanswered';
 import { refuseIfUncaught } from './refuse-if-uncaught';
 import { refuseIfUnheard } from './refuse-if-unheard';
 import { refuseIfUnread } from './refuse-if-unread';
@@ -56,4 +57,5 @@ export function refuseIfUnseen(trace: Trace, pattern: MessagePattern): void {
   refuseIfUncaught(trace, pattern);
   refuseIfUnheard(trace, pattern);
   refuseIfUnread(trace.messages, pattern);
+  refuseIfUnanswered(trace.messages, pattern);
 }

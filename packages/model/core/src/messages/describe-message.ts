@@ -39,10 +39,16 @@ function describeAction(message: MessageFacts): string {
     .join(' ');
 }
 
+/** In the place of bytes that may hold a secret under a name that nobody knows. */
+export function sizeOfBody({ body, isUndescribed }: MessageFacts): string | undefined {
+  return isUndescribed ? `<${plural((body?.value as Buffer).length, 'byte')}>` : undefined;
+}
+
 export function describeMessage(message: MessageFacts): string {
   const { body, redactor, outcome, violations } = message;
-  const payload =
-    body === undefined ? '' : ` ${formatValue(redactor.value(body.value, `body.${body.name}`), 120)}`;
+  const shown =
+    body && (sizeOfBody(message) ?? formatValue(redactor.value(body.value, `body.${body.name}`), 120));
+  const payload = shown === undefined ? '' : ` ${shown}`;
   const remarks = [
     ...(['from', 'to'] as const).flatMap((side) => {
       const service = message[`${side}Service`];
@@ -77,6 +83,6 @@ export function printableMessage(message: MessageFacts): Record<string, unknown>
   };
   return {
     ...Object.fromEntries(Object.entries(fields).filter(([, value]) => !isEmpty(value))),
-    ...(body && { body: redactor.value(body.value, `body.${body.name}`) }),
+    ...(body && { body: sizeOfBody(message) ?? redactor.value(body.value, `body.${body.name}`) }),
   };
 }

@@ -19,6 +19,7 @@ export interface MessageFacts {
   readonly stream: MessageFacts | undefined;
   readonly opener: MessageFacts;
   readonly isOfEarlierStream: boolean;
+  readonly isUndescribed: boolean;
   readonly method: string | undefined;
   readonly url: string | undefined;
   readonly status: number | undefined;

@@ -19,10 +19,12 @@ import type {
   Receiver,
   RecordOf,
 } from './message-parts';
+import { isProbing } from './probes';
 
 const NONE: readonly never[] = Object.freeze([]);
 const NO_FIELDS = Object.freeze({});
 const NO_BYTES = Buffer.alloc(0);
+const PROCEDURE_TYPE = /^application\/grpc\s*([+;]|$)/i;
 
 /** The small part of the content, which is kept once known. */
 type Summary = Pick<
@@ -246,7 +248,24 @@ export class Message {
 
   /** @internal Whether it belongs to a call that is named by its service and method, and ends with a status of its own. */
   get isOfProcedure(): boolean {
-    return this.opener.#record.kind === 'request' && isProcedureName(this.operation ?? '');
+    const { kind, url, headers, span } = this.opener.#record;
+    if (kind !== 'request') return false;
+    // A name is no proof: a service's may be in lower case, and a REST operation's may have a slash.
+    if (url !== undefined && span === undefined)
+      return PROCEDURE_TYPE.test(String(headers?.['content-type']));
+    const name = this.operation ?? '';
+    return isProcedureName(name) || (span !== undefined && /^[\w.]+\/\w+$/.test(name));
+  }
+
+  /** @internal Whether it belongs to a service's own health check or reflection call. It counts only where it is named. */
+  get isProbe(): boolean {
+    const record = this.opener.#record;
+    return record.kind === 'request' && isProbing(record);
+  }
+
+  /** @internal Whether its body is a procedure's bytes that no contract reads, where a secret cannot be told. */
+  get isUndescribed(): boolean {
+    return this.isOfProcedure && this.content.isOpaque === true && Buffer.isBuffer(this.content.body?.value);
   }
 
   /** @internal Whether it is a frame whose stream was opened before a reset, or in another trace. */

@@ -10,11 +10,12 @@ import {
   UsageError,
   type AsymmetricMatcher,
 } from '@rehearsal/support';
-import { receiversOf } from '../messages/describe-message';
+import { receiversOf, sizeOfBody } from '../messages/describe-message';
 import { HEADER_ITEMS_FIELD } from '../messages/header-items-field';
 import { Message } from '../messages/message';
 import { lowerCaseNames, type MessageKind, type Outcome } from '../messages/message-parts';
 import { compareValues, type Difference } from './compare-values';
+import { matchesAsBytes } from './binary-metadata';
 import { callNameOf, fitTemplate, fitTopic, matchesOperation } from './path-template';
 import { unknownToSpans } from './unknown-to-spans';
 
@@ -198,7 +199,8 @@ function matchesOtherwise(expected: unknown, message: Message, field: keyof Mess
     return typeof expected === 'string'
       ? matchesOperation(expected, message)
       : isNamed(message.route) || message.otherNames.some(isNamed);
-  if (field === 'headers') return matchesByDefaultName(expected, message);
+  if (field === 'headers' && matchesByDefaultName(expected, message)) return true;
+  if (field === 'headers' || field === 'trailers') return matchesAsBytes(expected, message[field]);
   if (field === 'method') return typeof expected === 'string' && expected.toUpperCase() === message.method;
   if (field === 'kind') return isNamed('fault') && message.failed;
   return alternativesOf(message, field).some((other) => compareValues(expected, other));
@@ -294,16 +296,38 @@ function compareMessage(
   return same;
 }
 
+function namesCall(pattern: unknown): boolean {
+  if (!isPlainObject(pattern)) return pattern !== undefined;
+  return (
+    (pattern.operation ?? pattern.url) !== undefined || [pattern.answers, pattern.stream].some(namesCall)
+  );
+}
+
+/** A probe comes by the clock, so whether a count or a fault met one would be left to chance. */
+function passesOver(pattern: MessagePattern, message: Message): boolean {
+  return message.isProbe && !namesCall(pattern);
+}
+
 export function matchesPattern(pattern: MessagePattern, message: Message): boolean {
-  return compareMessage(pattern, message, '');
+  return !passesOver(pattern, message) && compareMessage(pattern, message, '');
 }
 
 export function messagesMatching(pattern: MessagePattern, messages: readonly Message[]): Message[] {
   return messages.filter((message) => matchesPattern(pattern, message));
 }
 
+function withoutBytes(difference: Difference, message: Message): Difference {
+  const owner = difference.path === 'body' ? message : message.opener;
+  const size = /^((answers|stream)\.)?body$/.test(difference.path) ? sizeOfBody(owner) : undefined;
+  return size === undefined ? difference : { ...difference, received: size, hint: 'no contract reads these' };
+}
+
 export function patternDifferences(pattern: MessagePattern, message: Message): Difference[] {
   const found: Difference[] = [];
+  if (passesOver(pattern, message)) {
+    const hint = 'a health check or a reflection call matches only a pattern that names it';
+    found.push({ path: 'operation', expected: undefined, received: message.operation, hint });
+  }
   compareMessage(pattern, message, '', found);
-  return found;
+  return found.map((one) => withoutBytes(one, message));
 }

@@ -53,6 +53,7 @@ export class Background {
   }
 
   has(message: Message): boolean {
+    if (message.isProbe) return true;
     const sort = sortOf(message);
     if (this.#longPolls.has(sort)) return true;
     const series = this.#series.get(sort);

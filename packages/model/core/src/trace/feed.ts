@@ -9,6 +9,8 @@ export type LateListener = (message: Message, era: Era) => void;
 export interface Feed {
   /** Grows with every change. */
   readonly revision: number;
+  /** The same, without the changes of probes, which break no quiet. */
+  readonly activity: number;
   readonly inFlightCount: number;
   /** Whether an actor holds up traffic that it has not yet read. */
   readonly isHeldUp: boolean;
@@ -34,6 +36,7 @@ function listen<Listener>(listeners: Set<Listener>, listener: Listener): () => v
 export class FeedSource implements Feed {
   readonly flights = new Flights();
   revision = 0;
+  activity = 0;
   /** How many actors hold up traffic that they have not yet read. */
   holdUps = 0;
   interruption: Error | undefined;
@@ -84,6 +87,7 @@ export class FeedSource implements Feed {
 
   tell(changed?: Message): void {
     this.revision++;
+    if (!changed?.isProbe) this.activity++;
     if (this.#listeners.size > 0) for (const listener of [...this.#listeners]) listener(changed);
   }
 

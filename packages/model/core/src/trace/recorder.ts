@@ -112,7 +112,7 @@ export class Recorder {
 
   /** Counts the message as in flight until `land` has been called as often. */
   launch(message: Message): void {
-    this.#feed.flights.launch(message, this.holds(message));
+    this.#feed.flights.launch(message, this.holds(message) && !message.isProbe);
   }
 
   land(message: Message): void {

@@ -120,11 +120,11 @@ export async function waitUntilSettled(trace: WatchedTrace, options: SettleOptio
   const deadline = clock.now() + timeout;
   while (!trace.closed) {
     if (!(await untilTrace(trace, deadline - clock.now(), () => trace.feed.inFlightCount === 0))) break;
-    const seen = trace.feed.revision;
-    const disturbed = await untilTrace(trace, quietFor, () => trace.feed.revision !== seen);
+    const seen = trace.feed.activity;
+    const disturbed = await untilTrace(trace, quietFor, () => trace.feed.activity !== seen);
     // After a stall the timer fires before the sockets that are already readable get their turn.
     if (!disturbed) await clock.nextTurn();
-    if (trace.feed.revision === seen) return;
+    if (trace.feed.activity === seen) return;
     if (clock.now() >= deadline) break;
   }
   if (trace.closed) return;

@@ -52,6 +52,11 @@ export function traceIdOf(headers: Headers): string | undefined {
   return typeof headers.traceparent === 'string' ? TRACEPARENT.exec(headers.traceparent)?.[1] : undefined;
 }
 
+/** Whether a client of ours began the conversation, in whichever process. */
+export function isOfOurClient({ traceparent }: Headers): boolean {
+  return typeof traceparent === 'string' && traceparent.startsWith(OUR_MARK, 3);
+}
+
 /** Whether our load generator began this conversation and asked for it to be left out of the trace. */
 export function isUnsampled({ traceparent }: Headers): boolean {
   if (typeof traceparent !== 'string' || !traceparent.startsWith(OUR_MARK, 3)) return false;

@@ -3,6 +3,7 @@ import { isForFrames, matchesPattern, type MessagePattern } from '../patterns/me
 import { declaredFor, streamingSidesFor } from './declared-frames';
 import { reachOf, textOf, type Knowledge } from './inquiry';
 import { mistakenForHead } from './mistaken-for-head';
+import { rewordedCall } from './reworded-call';
 import { sideSeenWithBody } from './seen-sides';
 import { mayStream, streamsFor } from './streams';
 import { whyNoCallOrEvent } from './why-no-call-or-event';
@@ -57,6 +58,9 @@ export function whyNever(pattern: MessagePattern, knowledge: Knowledge): string 
       ? whyNoFrame(pattern, knowledge)
       : (meansEnvelope(pattern, knowledge) ?? whyNeither(pattern, knowledge));
   const isFramesOfFile = vocabulary.isFromFile && (isForFrames(pattern) || pattern.kind === 'event');
-  const found = problem ?? (isFramesOfFile ? sideSeenWithBody(pattern, knowledge) : undefined);
+  const found =
+    problem ??
+    (isFramesOfFile ? sideSeenWithBody(pattern, knowledge) : undefined) ??
+    rewordedCall(pattern, knowledge);
   return found === undefined || seen.some((message) => matchesPattern(pattern, message)) ? undefined : found;
 }

@@ -29,8 +29,12 @@ function breaches(messages: readonly Message[]): string[] {
 
 /** What happened since the last reset, short enough for a CI log. */
 export function timelineOf(trace: Trace, journal: Journal): string {
+  // Health checks that went well would crowd out the rest.
+  const telling = trace.messages.filter(
+    (one) => !one.isProbe || one.failed || one.injected.length > 0 || one.outcome === 'failed',
+  );
   const entries = [
-    ...trace.messages.map((message) => ({ time: message.time, text: () => withParameters(message) })),
+    ...telling.map((message) => ({ time: message.time, text: () => withParameters(message) })),
     ...redactOutput(journal.entries, trace.redactor).map(({ time, service, text, isOutput }) => ({
       time,
       text: () => (isOutput ? `${service} | ${text.slice(0, LONGEST_LINE)}` : `${service} ${text}`),

@@ -58,8 +58,8 @@ function payloadOf({ body, path, query, [HEADER_ITEMS_FIELD]: headerItems = [] }
 }
 
 /** Spans have no bodies, and give the code as a note. */
-function failureOf({ failed, operation = '', body, note }: StoredMessage): string | undefined {
-  if (!failed || !isProcedureName(operation)) return undefined;
+function failureOf({ failed, operation = '', body, note, trailers = {} }: StoredMessage): string | undefined {
+  if (!failed || !('grpc-status' in trailers || isProcedureName(operation))) return undefined;
   const code = getField(body?.value, 'code') ?? note;
   return typeof code === 'string' && /^[A-Z_]+$/.test(code) ? code : 'failed';
 }
