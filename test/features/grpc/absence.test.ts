@@ -93,6 +93,7 @@ test('binary metadata matches as the bytes that were sent', async () => {
   await new Promise((done) => clientOf(mock.url).GetProduct({}, metadata, done));
 
   expect(mock).toHaveMessage({ headers: { 'origin-bin': Buffer.from([1, 2, 3, 4]) } });
+  for (const text of ['AQIDBA', 'AQIDBA==']) expect(mock).toHaveMessage({ headers: { 'origin-bin': text } });
   expect(mock).not.toHaveMessage({ headers: { 'origin-bin': Buffer.from([1, 2, 3]) } });
 });
 

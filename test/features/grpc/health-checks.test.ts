@@ -94,6 +94,14 @@ describe.each([
     expect(await onAny.fired()).toMatchObject({ operation: 'StockService/Reserve' });
   });
 
+  test('overtake no message that waits to be reordered', async () => {
+    run.edge('cart', 'stock').on({ operation: 'Reserve' }).reorder({ within: 300 });
+    await add();
+
+    expect(() => run.verify()).toThrow('never fired');
+    await run.reset();
+  });
+
   test('are neither explored nor compared', async () => {
     const common = { observe: run, settle: { quietFor: 0 } };
     const scenario = () => Promise.all([add(), checked()]).then(() => 'added');

@@ -1,7 +1,7 @@
 import {
+  choosesMessage,
   DEFAULT_WAIT,
   formatPattern,
-  matchesPattern,
   noteTestAction,
   type Message,
   type MessagePattern,
@@ -78,7 +78,7 @@ export class Injection {
 
   /** @internal Counts a match, and says whether it is one of the chosen. */
   chooses(message: Message): boolean {
-    return this.isArmed && matchesPattern(this.pattern, message) && ++this.#matches >= this.#first;
+    return this.isArmed && choosesMessage(this.pattern, message) && ++this.#matches >= this.#first;
   }
 
   /** @internal `listener` hears of each message that gets the fault. */

@@ -1,4 +1,4 @@
-import { holdBack, matchesPattern, type Message, type MessagePattern } from '@rehearsal/core';
+import { choosesMessage, holdBack, matchesPattern, type Message, type MessagePattern } from '@rehearsal/core';
 import { clock } from '@rehearsal/support';
 import { Hold, type Injection } from './injection';
 
@@ -12,7 +12,7 @@ interface Waiter {
 }
 
 function takesSameWay(passed: Message, waiting: Message, { to, toService }: MessagePattern): boolean {
-  if (passed.stream !== waiting.stream) return false;
+  if (passed.stream !== waiting.stream || (passed.isProbe && !waiting.isProbe)) return false;
   if (passed.from !== waiting.from || (passed.kind === 'event') !== (waiting.kind === 'event')) return false;
   // An event for other consumers overtakes nothing.
   return (
@@ -49,7 +49,7 @@ export class WaitingRoom {
     const notice = (passed: Message): void => {
       if (action.kind !== 'reorder' || passed === message || !this.#waiters.has(waiter)) return;
       const { behind } = action;
-      if (!(behind ? matchesPattern(behind, passed) : takesSameWay(passed, message, injection.pattern)))
+      if (!(behind ? choosesMessage(behind, passed) : takesSameWay(passed, message, injection.pattern)))
         return;
       injection.noteFired(message);
       goOn();

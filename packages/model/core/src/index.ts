@@ -64,6 +64,7 @@ export {
   formatMessages,
   formatPattern,
 } from './patterns/explain';
+export { choosesMessage } from './patterns/choose-messages';
 export {
   checkPattern,
   isForFrames,

@@ -52,10 +52,8 @@ export class Edge {
 
   /** A closed trace of what has passed so far. */
   get trace(): Trace {
-    // Health checks pass here too, and only a pattern with an operation finds them.
-    const ofAnyCall = { ...this.#outward, operation: () => true };
     return this.#stage.trace.narrow({
-      takes: (message) => matchesPattern(ofAnyCall, message.opener),
+      takes: (message) => matchesPattern(this.#outward, message.opener),
       hint: (pattern) => {
         if (isForReplies(pattern)) return { ...this.#back, kind: 'response' };
         // Frames go both ways.

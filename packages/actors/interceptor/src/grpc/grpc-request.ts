@@ -113,6 +113,7 @@ export class GrpcRequest extends RelayedRequest {
     const isNew = this.recorded === undefined;
     const exchange = super.record(record);
     if (isNew && this.upload.streams === undefined) joinOthers(exchange.request, this.upload);
+    if (isNew && this.upload.end === 'cut-off') this.complete(exchange);
     return exchange;
   }
 

@@ -1,9 +1,9 @@
 import {
   checkPattern,
+  choosesMessage,
   compareValues,
   isLooseName,
   Item,
-  matchesPattern,
   Message,
   plainValue,
   receiversOf,
@@ -151,7 +151,7 @@ export function compilePattern(
     operation,
     bindings(recorded, execution) {
       const message = addressed.length > 0 ? asAddressed(recorded) : recorded;
-      if ((pattern.execution ?? execution) !== execution || !matchesPattern(shape, message)) return NO_MATCH;
+      if ((pattern.execution ?? execution) !== execution || !choosesMessage(shape, message)) return NO_MATCH;
       const receivers = countedReceivers(pattern, message, counting)?.filter(isNamed);
       if (receivers?.length === 0) return NO_MATCH;
       return slots.length === 0

@@ -1,7 +1,7 @@
 import {
+  choosesMessage,
   formatMessages,
   formatPattern,
-  matchesPattern,
   type Message,
   type MessagePattern,
   type Trace,
@@ -45,7 +45,7 @@ function checkHops(hops: readonly Hop[]): void {
 
 /** A message that was lost carried nothing, unless the hop is about what became of it. */
 function carries(message: Message, pattern: MessagePattern): boolean {
-  return matchesPattern(pattern, message) && (pattern.outcome !== undefined || !isLost(message));
+  return choosesMessage(pattern, message) && (pattern.outcome !== undefined || !isLost(message));
 }
 
 function amountIn(message: Message, { at }: Hop): Quantity | undefined {

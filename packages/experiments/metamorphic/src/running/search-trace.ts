@@ -1,8 +1,8 @@
 import {
   carriedValue,
   checkPattern,
+  choosesMessage,
   DEFAULT_CONVERSATION,
-  matchesPattern,
   requireWhole,
   type Message,
   type MessagePattern,
@@ -46,7 +46,7 @@ function executionsIn(whole: Trace, options: TraceCheckOptions): [Execution, Mes
   const pattern = checkPattern(options.start ?? {});
   whole.checkNames(pattern);
   return storiesIn(whole).flatMap((trace) => {
-    const start = trace.messages.find((message) => matchesPattern(pattern, message));
+    const start = trace.messages.find((message) => choosesMessage(pattern, message));
     const reply = trace.messages.find(({ answers }) => start && answers === start);
     // One that the recording ends in the middle of would differ from its partner for no fault of the system's.
     const isUnanswered = start?.kind === 'request' && reply === undefined && !options.output;

@@ -43,6 +43,10 @@ export function plainOutput(output: unknown): unknown {
   if (types.isMap(output)) return mapFields(Object.fromEntries(output as Map<string, unknown>), plainOutput);
   if (Array.isArray(output) || types.isSet(output)) return [...(output as unknown[])].map(plainOutput);
   if (isPlainObject(output) || Object.keys(output).length > 0) return mapFields(output, plainOutput);
+  if (Symbol.asyncIterator in output)
+    throw new UsageError(
+      'An output holds a stream that nobody has read. Return a list of its messages instead.',
+    );
   throw new UsageError(
     `An output holds a ${output.constructor.name}, which has no fields to compare. Return its data instead.`,
   );

@@ -1,7 +1,8 @@
 import { checkCount, checkOptionNames, plural, UsageError } from '@rehearsal/support';
 import type { Message } from '../messages/message';
 import { closestMessage, explainClosest, formatMessages, formatPattern } from '../patterns/explain';
-import { checkPattern, messagesMatching, type MessagePattern } from '../patterns/message-pattern';
+import { messagesMatching } from '../patterns/choose-messages';
+import { checkPattern, type MessagePattern } from '../patterns/message-pattern';
 import type { Trace } from '../trace/trace';
 import { requireWhole, type PatternAssertion } from './assertion';
 

@@ -2,7 +2,8 @@ import { UsageError, VerificationError } from '@rehearsal/support';
 import { citing } from '../messages/citations';
 import type { Message } from '../messages/message';
 import { formatMessages } from '../patterns/explain';
-import { matchesPattern, type MessagePattern } from '../patterns/message-pattern';
+import { choosesMessage, passesOver } from '../patterns/choose-messages';
+import type { MessagePattern } from '../patterns/message-pattern';
 import type { Trace } from '../trace/trace';
 import { textOf } from '../vocabulary/inquiry';
 import { refuseIfUnanswered } from './refuse-if-unanswered';
@@ -12,7 +13,7 @@ import { refuseIfUnread } from './refuse-if-unread';
 
 function refuseIfLeftOut({ source }: Trace, pattern: MessagePattern): void {
   const leftOut = (source?.trace.era.strays ?? [])
-    .filter(({ message, seemsProvoked }) => seemsProvoked && matchesPattern(pattern, message))
+    .filter(({ message, seemsProvoked }) => seemsProvoked && choosesMessage(pattern, message))
     .map(({ message }) => message);
   if (leftOut.length === 0) return;
   const problem =
@@ -42,7 +43,7 @@ function refuseIfAnonymous(
     );
   };
   const anonymous = messages.filter(
-    (one) => one.isFromCaller === (own === 'from') && mayBeFromRole(one.opener) && matchesPattern(rest, one),
+    (one) => one.isFromCaller === (own === 'from') && mayBeFromRole(one.opener) && choosesMessage(rest, one),
   );
   if (anonymous.length === 0) return;
   const problem = `The caller of these is not known, and may be "${role}". Leave "${own}" out:`;
@@ -56,6 +57,7 @@ export function refuseIfUnseen(trace: Trace, pattern: MessagePattern): void {
   refuseIfAnonymous(trace, pattern, 'to');
   refuseIfUncaught(trace, pattern);
   refuseIfUnheard(trace, pattern);
-  refuseIfUnread(trace.messages, pattern);
-  refuseIfUnanswered(trace.messages, pattern);
+  const messages = trace.messages.filter((message) => !passesOver(pattern, message));
+  refuseIfUnread(messages, pattern);
+  refuseIfUnanswered(messages, pattern);
 }

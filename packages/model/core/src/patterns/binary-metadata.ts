@@ -2,13 +2,19 @@ import { isPlainObject, mapFields } from '@rehearsal/support';
 import type { Headers } from '../messages/message-parts';
 import { compareValues } from './compare-values';
 
-/** Metadata whose name ends in `-bin` is recorded in base64, and a pattern may give the bytes that were sent. */
+const BASE64 = /^[A-Za-z\d+/]*={0,2}$/;
+
+/** Metadata whose name ends in `-bin` is recorded in base64, with or without padding. What counts is its bytes. */
 export function matchesAsBytes(expected: unknown, recorded: Headers): boolean {
   if (!isPlainObject(expected)) return false;
-  const isBinary = (name: string): boolean => name.endsWith('-bin') && Buffer.isBuffer(expected[name]);
-  if (!Object.keys(expected).some(isBinary)) return false;
-  const decoded = mapFields(recorded, (text, name) =>
-    isBinary(name) && typeof text === 'string' ? Buffer.from(text, 'base64') : text,
+  const names = Object.keys(expected).filter(
+    (name) => name.endsWith('-bin') && Buffer.isBuffer(asBytes(expected[name])),
   );
-  return compareValues(expected, decoded);
+  const decoded = (fields: object): unknown =>
+    mapFields(fields, (value, name) => (names.includes(name) ? asBytes(value) : value));
+  return names.length > 0 && compareValues(decoded(expected), decoded(recorded));
+}
+
+function asBytes(value: unknown): unknown {
+  return typeof value === 'string' && BASE64.test(value) ? Buffer.from(value, 'base64') : value;
 }

@@ -296,24 +296,8 @@ function compareMessage(
   return same;
 }
 
-function namesCall(pattern: unknown): boolean {
-  if (!isPlainObject(pattern)) return pattern !== undefined;
-  return (
-    (pattern.operation ?? pattern.url) !== undefined || [pattern.answers, pattern.stream].some(namesCall)
-  );
-}
-
-/** A probe comes by the clock, so whether a count or a fault met one would be left to chance. */
-function passesOver(pattern: MessagePattern, message: Message): boolean {
-  return message.isProbe && !namesCall(pattern);
-}
-
 export function matchesPattern(pattern: MessagePattern, message: Message): boolean {
-  return !passesOver(pattern, message) && compareMessage(pattern, message, '');
-}
-
-export function messagesMatching(pattern: MessagePattern, messages: readonly Message[]): Message[] {
-  return messages.filter((message) => matchesPattern(pattern, message));
+  return compareMessage(pattern, message, '');
 }
 
 function withoutBytes(difference: Difference, message: Message): Difference {
@@ -324,10 +308,6 @@ function withoutBytes(difference: Difference, message: Message): Difference {
 
 export function patternDifferences(pattern: MessagePattern, message: Message): Difference[] {
   const found: Difference[] = [];
-  if (passesOver(pattern, message)) {
-    const hint = 'a health check or a reflection call matches only a pattern that names it';
-    found.push({ path: 'operation', expected: undefined, received: message.operation, hint });
-  }
   compareMessage(pattern, message, '', found);
   return found.map((one) => withoutBytes(one, message));
 }
