@@ -64,7 +64,7 @@ describe('a status that the caller makes up cannot be ruled out', () => {
 
 test.each([true, false])('a failure is not missed by its wording; contract: %s', async (contract) => {
   const trace = new Trace();
-  await using _anything = await new RSMock('mail', undefined, { trace }).start();
+  await using mail = await new RSMock('mail', undefined, { trace }).start();
   const interceptor = await before((await catalogue()).url, { trace, contract });
   await run(clientOf(interceptor.url), 'GetProduct', [{ id: 404 }]);
   await trace.settled();
@@ -83,7 +83,7 @@ test.each([true, false])('a failure is not missed by its wording; contract: %s',
   expect(negating(interceptor, { operation: 'POST /shop.Catalogue/GetProduct' })).toThrow(
     'operation: "Catalogue/GetProduct"',
   );
-  expect(trace).not.toHaveMessage(failing('ABORTED'));
+  expect(mail).not.toHaveMessage(failing('ABORTED'));
 });
 
 test('binary metadata matches as the bytes that were sent', async () => {
@@ -98,18 +98,18 @@ test('binary metadata matches as the bytes that were sent', async () => {
 });
 
 describe('a service whose name is in lower case', () => {
-  async function stock(): Promise<[mock: GrpcMock, proto: string]> {
-    const proto = path.join(folder, 'stock.proto');
+  const proto = path.join(folder, 'stock.proto');
+
+  async function stock(): Promise<GrpcMock> {
     writeFileSync(
       proto,
       'syntax = "proto3"; message Level { string sku = 1; } service stock { rpc get(Level) returns (Level); }',
     );
-    return [await new GrpcMock('stock', proto, { fallback: 'sample' }).start(), proto];
+    return await new GrpcMock('stock', proto, { fallback: 'sample' }).start();
   }
 
   test('is explored with UNAVAILABLE', async () => {
-    const [mock, proto] = await stock();
-    await using _mock = mock;
+    await using mock = await stock();
     const interceptor = await before(mock);
     await using client = new GrpcClient(proto, { endpoint: interceptor.url });
 
@@ -124,8 +124,7 @@ describe('a service whose name is in lower case', () => {
   });
 
   test('with no contract, has bytes that are neither ruled out nor printed', async () => {
-    const [mock, proto] = await stock();
-    await using _mock = mock;
+    await using mock = await stock();
     await using interceptor = await new Interceptor().intercept().to(mock.url);
     await using client = new GrpcClient(proto, { endpoint: interceptor.url });
     await client.request('get', { sku: 'hidden-value' });

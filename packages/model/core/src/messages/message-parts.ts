@@ -127,3 +127,17 @@ export function lowerCaseNames<Given>(headers: Given): Given {
     Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]),
   ) as Given;
 }
+
+/** The small part of the content, which is kept once known. */
+export type Summary = Pick<
+  Content,
+  | 'kind'
+  | 'failed'
+  | 'operation'
+  | 'otherNames'
+  | 'route'
+  | 'matched'
+  | 'violations'
+  | 'correlationIds'
+  | 'unread'
+>;

@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import { clock } from '@rehearsal/support';
-import { inferTemplate, isProcedureName } from '../patterns/path-template';
+import { inferTemplate } from '../patterns/path-template';
 import type { Redactor } from '../secrets/redactor';
 import type { Period } from '../trace/period';
 import type { Violation } from '../violation';
@@ -18,27 +18,13 @@ import type {
   Outcome,
   Receiver,
   RecordOf,
+  Summary,
 } from './message-parts';
-import { isProbing } from './probes';
+import { callsProcedure, isProbing } from './procedures';
 
 const NONE: readonly never[] = Object.freeze([]);
 const NO_FIELDS = Object.freeze({});
 const NO_BYTES = Buffer.alloc(0);
-const PROCEDURE_TYPE = /^application\/grpc\s*([+;]|$)/i;
-
-/** The small part of the content, which is kept once known. */
-type Summary = Pick<
-  Content,
-  | 'kind'
-  | 'failed'
-  | 'operation'
-  | 'otherNames'
-  | 'route'
-  | 'matched'
-  | 'violations'
-  | 'correlationIds'
-  | 'unread'
->;
 
 export type MessageRecord = RecordOf<Message>;
 
@@ -248,19 +234,12 @@ export class Message {
 
   /** @internal Whether it belongs to a call that is named by its service and method, and ends with a status of its own. */
   get isOfProcedure(): boolean {
-    const { kind, url, headers, span } = this.opener.#record;
-    if (kind !== 'request') return false;
-    // A name is no proof: a service's may be in lower case, and a REST operation's may have a slash.
-    if (url !== undefined && span === undefined)
-      return PROCEDURE_TYPE.test(String(headers?.['content-type']));
-    const name = this.operation ?? '';
-    return isProcedureName(name) || (span !== undefined && /^[\w.]+\/\w+$/.test(name));
+    return callsProcedure(this.opener.#record, this);
   }
 
   /** @internal Whether it belongs to a service's own health check or reflection call. It counts only where it is named. */
   get isProbe(): boolean {
-    const record = this.opener.#record;
-    return record.kind === 'request' && isProbing(record);
+    return isProbing(this.opener.#record);
   }
 
   /** @internal Whether its body is a procedure's bytes that no contract reads, where a secret cannot be told. */
