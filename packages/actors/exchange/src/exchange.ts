@@ -128,7 +128,9 @@ export class Exchange {
     unfinished?.finish();
     const { request } = earlier;
     const { from = record.from, fromService = record.fromService } = request;
-    trace.recorder.amend(request, { ...record, from, fromService });
+    // A cancellation may be noted before the call has got this far.
+    const outcome = request.outcome === 'aborted' && request.isOfProcedure ? 'aborted' : record.outcome;
+    trace.recorder.amend(request, { ...record, from, fromService, outcome });
     const exchange = new Exchange(trace, request, earlier.#shared);
     exchange.#earlier = earlier;
     earlier.#next = exchange;

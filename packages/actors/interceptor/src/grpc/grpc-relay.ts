@@ -61,7 +61,8 @@ export class GrpcRelay extends Relay implements RequestListener {
 
   override deserted(): void {
     const { request, reply } = this;
-    super.deserted();
+    if (reply === undefined && request.isWithdrawn) request.giveUp();
+    else super.deserted();
     reply?.download.stop();
     // What the caller sent before it cancelled goes first.
     clock.atNextTurn(() => request.upload.stop());

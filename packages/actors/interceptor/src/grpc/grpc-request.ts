@@ -75,6 +75,11 @@ export class GrpcRequest extends RelayedRequest {
     return plan.awaitsFramesOf(trace.recorder.draft(this.draft));
   }
 
+  /** The service could not be shown the cancellation. One that a fault has kept back goes on, as on a slow network. */
+  override get isWithdrawn(): boolean {
+    return this.call.isAborted && (this.treatment === undefined || this.#isEmpty);
+  }
+
   override get whole(): Buffer | string {
     const { upload, route } = this;
     if (!upload.streams) return super.whole;
@@ -124,7 +129,7 @@ export class GrpcRequest extends RelayedRequest {
   /** A caller may cancel at any point. */
   override giveUp(): void {
     if (this.call.isAborted || !this.isAnswered) {
-      if (this.recorded === undefined) this.complete(this.exchange);
+      if (this.recorded === undefined || this.#isEmpty) this.complete(this.exchange);
       this.exchange.finish('aborted', CALLER_LEFT);
     }
   }
@@ -172,10 +177,16 @@ export class GrpcRequest extends RelayedRequest {
   protected override complete(exchange: Exchange): void {
     const { route, upload } = this;
     if (upload.streams) return;
-    if (upload.end === 'whole' || upload.isTooLarge) return super.complete(exchange);
+    if ((upload.end === 'whole' && !(this.isWithdrawn && this.#isEmpty)) || upload.isTooLarge)
+      return super.complete(exchange);
     // The call was cancelled, or answered early. Neither is a fault of the message.
     const content = withoutMessage(route.reader.request);
     this.#amend({ raw: upload.kept, ...(upload.message === undefined && { content }) });
+  }
+
+  /** grpc-js ends its side before it cancels, even if it has sent no message yet. */
+  get #isEmpty(): boolean {
+    return this.upload.streams === false && this.upload.joined.length === 0;
   }
 
   #amend(change: Partial<MessageRecord>): void {

@@ -149,7 +149,7 @@ export class Forwarding implements UpstreamListener {
     const { body, copy } = this.outbound ?? {};
     if (copy || call.connection.socket.destroyed) (this.#cleanUps ??= []).push(() => line.retire());
     if (this.#isCancelled) return this.#cleanUp();
-    if (upload.end === 'cut-off') {
+    if (upload.end === 'cut-off' || (!copy && this.request.isWithdrawn)) {
       this.#cleanUp();
       return this.request.giveUp();
     }

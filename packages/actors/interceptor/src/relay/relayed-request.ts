@@ -62,6 +62,11 @@ export class RelayedRequest {
     return this.call.isAborted || this.call.isHalfClosed;
   }
 
+  /** Whether its caller has taken it back before it could be sent on. */
+  get isWithdrawn(): boolean {
+    return false;
+  }
+
   /** Whether it cannot be sent on before `onKnown`, even if no fault chooses it. */
   get mustBeKnown(): boolean {
     return this.route.readsToRoute;
