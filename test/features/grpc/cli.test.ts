@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import * as grpc from '@grpc/grpc-js';
+import { GrpcMock } from 'choreo-rehearsal';
 import { rehearsal, serving } from '../cli/rehearsal';
 import { readReport, useFolder } from '../report/reported-run';
 import { afterTest, CATALOGUE, grpcJsServer } from './client-peers';
@@ -103,6 +104,28 @@ test('a mock with imports from two roots is called by reflection, with bytes in 
   expect(rootless.stderr).toContain('On the command line, that is --import-path FOLDER.');
   expect(JSON.parse(called.stdout)).toEqual({ data: expect.stringMatching(/^[\w+/]+=*$/) as string });
   expect((await mock.stop()).stdout).toMatch(/Store\/Get \{ id: .*(0102|01 02|AQI=|2 bytes)/);
+});
+
+test('call keeps a long number a number', async () => {
+  const meter = written(
+    'meter.proto',
+    `syntax = "proto3"; import "google/protobuf/struct.proto"; service Meter { rpc Put(M) returns (M); }
+    message M { int64 id = 1; double level = 2; string name = 3; google.protobuf.Struct more = 4; }`,
+  );
+  const mock = await new GrpcMock('meter', meter, { fallback: 'sample' }).start();
+  afterTest(() => mock.stop());
+  const put = (json: string) => rehearsal(['call', meter, 'Put', json, '-e', mock.url]);
+
+  const [sent, refused] = await Promise.all([
+    put('{"id": 9007199254740993, "level": 0.10000000000000001, "more": {"a": 0.10000000000000001}}'),
+    put('{"id": 9007199254740993.5, "name": 9007199254740993, "more": {"a": 9007199254740993}}'),
+  ]);
+
+  expect(sent.code).toBe(0);
+  expect(mock.trace.filter({ kind: 'request' }).messages.map(({ body }) => body?.value)).toEqual([
+    { id: '9007199254740993', level: 0.1, name: '', more: { a: 0.1 } },
+  ]);
+  expect(refused.stderr).toMatch(/id: must be an integer.*name: must be a string.*more\.a: must be/s);
 });
 
 test('what intercept records can be checked and reported', async () => {

@@ -179,6 +179,12 @@ testChanges([
     'request.t.t29.leaf: old has field 99 as int64, but new has int32',
   ),
   [
+    'another package',
+    `${method('(M) returns (M)')} package shop.v1;`,
+    `${method('(M) returns (M)')} package shop.v2;`,
+    ': old has the operation shop.v1.Shop/Get, but new does not (it has shop.v2.Shop/Get)',
+  ],
+  [
     'a reply that becomes a stream',
     method('(M) returns (M)'),
     method('(M) returns (stream M)'),

@@ -50,6 +50,7 @@ const COUNTS: [MessagePattern, number][] = [
 ];
 
 const POSSIBLE: MessagePattern[] = [
+  { operation: 'Restock', body: { name: 'jam', price: undefined } },
   { operation: 'Restock', body: { availability: 'SOLD_OUT' } },
   { operation: 'Watch', from: 'catalogue', body: { cents: 9 } },
   { operation: 'Haggle', to: 'shop', body: { cents: 9 } },
@@ -67,6 +68,8 @@ const SLIPS: [object, string][] = [
   [{ operation: 'GetProduct', body: { di: 7 } }, 'body.di: is not a field'],
   [{ operation: 'Restock', body: { nmae: 'tea' } }, 'Did you mean "name"?'],
   [{ operation: 'Restock', body: { availability: 'SOLDOUT' } }, 'Did you mean "SOLD_OUT"?'],
+  [{ operation: 'Restock', body: { name: undefined } }, 'is never absent: left out, it is ""'],
+  [{ operation: 'Restock', body: { tags: undefined } }, 'is never absent: left out, it is []'],
   [{ operation: 'Watch', body: { cnets: 9 } }, 'Did you mean "cents"?'],
   [{ operation: 'Watch', from: 'catalogue', body: { cnets: 9 } }, 'Did you mean "cents"?'],
   [{ operation: 'Watch', kind: 'event', body: { id: 9 } }, 'body.id: is not a field'],

@@ -268,7 +268,7 @@ describe('wrong input', () => {
     expect(problems(method, value)).toEqual([problem]);
   });
 
-  test('every violation is listed, and the rest can be sent all the same', () => {
+  test('every violation is listed, and the message can be sent all the same', () => {
     const parcel = { parcel_id: 1, weight: 'heavy', size: 9 };
 
     expect(problems('Old', parcel)).toEqual([
@@ -276,6 +276,6 @@ describe('wrong input', () => {
       'size must be one of "SMALL", "LARGE", but got 9',
       'weight must be an integer, but got "heavy"',
     ]);
-    expect(written(methods.Old, parcel, 'request', false)).toBe('08011809');
+    expect(written(methods.Old, parcel, 'request', false)).toBe('0801180922056865617679');
   });
 });

@@ -36,6 +36,12 @@ export type GrpcClientOptions = Omit<ClientOptions, NotForGrpc> & Metadata;
 /** One message, or for a method that takes a stream, any number. */
 export type GrpcInput<Request> = Request | Item | Iterable<Request | Item> | AsyncIterable<Request | Item>;
 
+/** Any server may answer for its health, which no contract lists. */
+type MethodOf<Types> = (keyof Types & string) | 'Health/Check' | 'Health/Watch';
+type TypesOf<Types extends ContractTypes<Types>, Name> = Name extends keyof Types
+  ? Types[Name]
+  : Untyped[string];
+
 /** Throws if the reply is neither a status nor a result. */
 function errorIn(completed: CompletedCall): GrpcError | undefined {
   const { reply, reading } = completed;
@@ -47,7 +53,8 @@ function errorIn(completed: CompletedCall): GrpcError | undefined {
   if (reading.limitError) throw citing(reading.limitError, reply);
   if (code !== 'OK') {
     const value = (reading.body?.value as StatusValue | undefined) ?? { code, message, details: [] };
-    return citing(new GrpcError(value, { operation, headers, trailers, redactor }), reply);
+    const context = { operation, headers, trailers, redactor };
+    return citing(new GrpcError(value.code, value.message, value.details, context), reply);
   }
   if (reading.problem !== undefined) throw unreadable('The reply', reply, reading.problem);
   return undefined;
@@ -72,10 +79,10 @@ export class GrpcClient<Types extends ContractTypes<Types> = Untyped> extends Cl
    * Calls a method that answers with one message. If it takes a stream, `input` may be an array or an iterable.
    * A status other than OK throws `GrpcError`, and so does a deadline that passes.
    */
-  async request<Name extends keyof Types & string>(
+  async request<Name extends MethodOf<Types>>(
     method: Name,
-    ...input: [input?: GrpcInput<Types[Name]['request']>]
-  ): Promise<Item<Types[Name]['response']>> {
+    ...input: [input?: GrpcInput<TypesOf<Types, Name>['request']>]
+  ): Promise<Item<TypesOf<Types, Name>['response']>> {
     const { session, options } = this;
     const loaded = session.contract(options);
     // The caller may change its data while the contract loads.
@@ -96,10 +103,10 @@ export class GrpcClient<Types extends ContractTypes<Types> = Untyped> extends Cl
    * Calls a method of any kind when the loop begins, and gives each message as it comes. Leaving the loop cancels the
    * call. A status other than OK throws `GrpcError` after the messages. It has no deadline unless `timeout` is given.
    */
-  stream<Name extends keyof Types & string>(
+  stream<Name extends MethodOf<Types>>(
     method: Name,
-    ...input: [input?: GrpcInput<Types[Name]['request']>]
-  ): AsyncGenerator<Item<Types[Name]['response']>, void, undefined> {
+    ...input: [input?: GrpcInput<TypesOf<Types, Name>['request']>]
+  ): AsyncGenerator<Item<TypesOf<Types, Name>['response']>, void, undefined> {
     return this.messagesOf(method, copyValue(input));
   }
 
@@ -131,14 +138,13 @@ export class GrpcClient<Types extends ContractTypes<Types> = Untyped> extends Cl
     } catch (error) {
       if (!(error instanceof DeadlinePassed)) throw error;
       // The server has the same deadline, and it must not matter who notices first.
-      const status = { code: error.code, message: error.message, details: [] };
       const context = {
         operation: operation?.name ?? '',
         headers: {},
         trailers: {},
         redactor: this.trace.redactor,
       };
-      throw citing(new GrpcError(status, context), open.request);
+      throw citing(new GrpcError(error.code, error.message, [], context), open.request);
     }
     const error = errorIn(completed);
     if (error) throw error;

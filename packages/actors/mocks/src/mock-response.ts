@@ -11,7 +11,7 @@ import {
   UsageError,
 } from '@rehearsal/support';
 import { checkQueue } from './mock-options';
-import type { RepliesIn, TOLD, Waiver } from './told';
+import type { FramesIn, RepliesIn, TOLD, Waiver } from './told';
 
 /** What a stub's function is given first. A SOAP request or an event is an item; a REST request has the four parts. */
 export type MockRequest<Value = unknown> = Item<Value> &
@@ -32,6 +32,8 @@ export type ReplyFunction<Result, Value = unknown> = (
 
 /** Gives the next entry of a stream. `received` has the bodies of the frames that the caller sends. */
 export type StreamFunction<Value = unknown> = ReplyFunction<unknown, Value>;
+
+type StreamEntry<Value = unknown> = StreamFunction<Value> | object | string | number | boolean | null;
 
 /** How a reply is written. */
 export interface ReplyOptions extends FormatOptions {
@@ -200,9 +202,11 @@ export class MockResponse<out Told = unknown> {
    * frame's value, a `MockResponse` with its delay and an event's fields as headers, or a function, promise or async
    * iterable of such. In gRPC, the last may be a fault.
    */
-  replyWithStream<Value = unknown>(
-    ...entries: (StreamFunction<Value> | object | string | number | boolean | null)[]
-  ): this {
+  replyWithStream<const Given extends StreamEntry[]>(
+    ...entries: Given
+  ): MockResponse<Told & { readonly frames: FramesIn<Given[number]> }>;
+  replyWithStream<Value = unknown>(...entries: StreamEntry<Value>[]): this;
+  replyWithStream(...entries: unknown[]): MockResponse {
     return this.#reply({ kind: 'stream', entries, staysOpen: false });
   }
 

@@ -52,10 +52,16 @@ type FaultCalls<Declared> = {
   [Name in keyof Declared]: readonly [Name | StatusesOf<Name>, Declared[Name] | undefined];
 }[keyof Declared];
 
+/** Marks an operation whose `reply` is also the type of each frame. */
+export interface TypedFrames {
+  hasTypedFrames: true;
+}
+
 interface Allowed<Told, Types extends OperationTypes> {
   readonly args?: Fields<Types['args']> | readonly [Loose<Types['request'], Matcher>];
   readonly reply?: Replies<Told, Types>;
   readonly partial?: Loose<Replies<Told, Types>, never>;
+  readonly frames?: Types extends TypedFrames ? Replies<Told, Types> : unknown;
   readonly fault?: FaultCalls<Faults<Types>>;
   readonly isInvalid?: true;
   readonly hasStatus?: true;

@@ -1,5 +1,5 @@
 // A `MockResponse` is built before its operation is known. So its type notes what it was told, as `args`, `reply`,
-// `partial` and `fault`, and a typed mock's `returnFor` holds that against the operation's types.
+// `partial`, `frames` and `fault`, and a typed mock's `returnFor` holds that against the operation's types.
 
 export declare const TOLD: unique symbol;
 
@@ -9,6 +9,12 @@ export type RepliesIn<Given> = unknown extends Given
   : Given extends (...args: never[]) => infer Result
     ? RepliesIn<Awaited<Result>>
     : Exclude<Given, { readonly [TOLD]: unknown }>;
+
+type Source =
+  ((...args: never[]) => unknown) | PromiseLike<unknown> | AsyncIterable<unknown> | Iterator<unknown>;
+
+/** The entries of a stream that are values. What a source gives has widened types, which would refuse a right name of an enumeration. */
+export type FramesIn<Given> = RepliesIn<Exclude<Given, Source>>;
 
 /** A reply with another status, or one that is invalid on purpose, need not be the usual one. */
 export type Waiver<Options> = Options extends { readonly validate: false }

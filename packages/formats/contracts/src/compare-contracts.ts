@@ -23,7 +23,10 @@ function absenceOf(
   );
   const near =
     added.find(({ name }) => name === operation.name) ?? added.find(({ name }) => name === nearestName);
-  const label = ({ name, route }: Operation): string => route ?? name;
+  // Two gRPC methods of one name differ in their packages, which only their longest names have.
+  const label = ({ name, names, route }: Operation): string =>
+    route ??
+    (near?.name === operation.name ? names.reduce((a, b) => (b.length > a.length ? b : a), name) : name);
   findings.add(
     '',
     `has the operation ${label(operation)}`,

@@ -15,4 +15,4 @@ export { readContract } from './read-contract';
 export { readPublishedContract } from './read-published-contract';
 export { servicesOf } from './services-of';
 export { typeScriptOf } from './typescript-of';
-export { askContract, NoReflection } from '@rehearsal/protobuf';
+export { askContract, GrpcError, NoReflection } from '@rehearsal/protobuf';

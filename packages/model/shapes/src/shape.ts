@@ -136,6 +136,8 @@ export interface Field extends Occurring {
   readonly repeated: boolean;
   /** Decoding supplies the key when the message lacks it, as with an attribute's default; so samples always have it. */
   readonly defaulted?: boolean | undefined;
+  /** What decoding gives in its absence, if the wire cannot tell the two apart. */
+  readonly whenAbsent?: unknown;
   /** Generators leave it out unless it is required, as with an XML wildcard's stand-in. Types and diffs ignore it. */
   readonly synthetic?: boolean | undefined;
 }

@@ -51,7 +51,11 @@ function scripted(
 ): ScriptedReply {
   const { operation } = context;
   const one = (): unknown =>
-    reply?.kind === 'value' ? (reply.value ?? {}) : wholeValue(context, { reply, options });
+    reply?.kind !== 'value'
+      ? wholeValue(context, { reply, options })
+      : reply.value === undefined
+        ? {}
+        : reply.value;
   const { entries, staysOpen } = reply?.kind === 'stream' ? reply : { entries: [one()], staysOpen: false };
   if (entries.slice(0, staysOpen ? undefined : -1).some(endsStream))
     throw new UsageError('A fault ends a gRPC stream, so no entry and no keepOpen() can follow it.');

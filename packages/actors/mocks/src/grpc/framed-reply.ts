@@ -61,9 +61,10 @@ export class ScriptedReply extends FramedReply {
     if (hasMetadata(head)) call.sendHead(head);
     try {
       const ending = await this.#sendFrames(call, head);
+      call.inbox.release();
+      if (!call.inbox.hasEnded) await call.catchUp();
       if (call.life.isOver) return;
       followUp();
-      call.inbox.release();
       if (ending === 'hang-up') call.hangUp();
       else if (ending === undefined && this.stub.staysOpen) call.sendHead(head);
       else call.reply(ending ?? this.#ok);

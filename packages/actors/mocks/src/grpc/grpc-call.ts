@@ -46,8 +46,15 @@ export class GrpcCall {
     if (arrival.isHeadAlone && wire) this.#listen(wire);
     else this.inbox.end();
     watchCaller(arrival.call, life, {
-      onGone: (note) => this.#close('aborted', note),
-      onDeadline: (note) => this.#giveUp('DEADLINE_EXCEEDED', 'The deadline has passed.', note),
+      onGone: (note) => {
+        if (life.isOver) return;
+        this.inbox.breakOff('CANCELLED', note);
+        this.#close('aborted', note);
+      },
+      onDeadline: (note) => {
+        this.inbox.breakOff('DEADLINE_EXCEEDED', note);
+        this.#giveUp('DEADLINE_EXCEEDED', 'The deadline has passed.', note);
+      },
     });
     const wasReset = (): void =>
       this.#giveUp(
@@ -81,6 +88,11 @@ export class GrpcCall {
     const wait = new Period();
     void this.inbox.ended.then(() => wait.isOver || wait.onClose(this.expect(until)));
     return () => wait.close();
+  }
+
+  /** Before a status that does not wait for the caller's end, so that what it has sent is recorded and checked. */
+  async catchUp(): Promise<void> {
+    await this.open.arrival.call.connection.catchUp().finally(this.expect('unknown'));
   }
 
   /** Does nothing the second time. */
@@ -130,9 +142,13 @@ export class GrpcCall {
     error: unknown,
     ending?: { readonly headers?: Headers | undefined; readonly trailers?: Headers | undefined },
   ): void {
-    const { message, reading } = this.open;
+    const { message, reading, period } = this.open;
     const fault = faultOf(error);
-    if (this.life.isOver) return;
+    if (this.life.isOver) {
+      // A caller that has left is no excuse for a function whose assertion fails.
+      if (fault === undefined && !period.isOver) this.judge.noteProblem(failedOn(message, error), message);
+      return;
+    }
     if (fault === undefined || reading.matched === undefined)
       return this.refuse('INTERNAL', failedOn(message, error));
     try {
@@ -146,6 +162,7 @@ export class GrpcCall {
   refuse(code: GrpcCode, complaint: string): void {
     if (this.life.isOver) return;
     this.judge.noteProblem(complaint, this.open.message);
+    this.inbox.breakOff(code, 'the mock refused the call');
     this.reply(this.#status(code, `The ${this.settings.name} mock ${complaint}`));
   }
 

@@ -54,6 +54,7 @@ export class GrpcPerformer extends Performer {
     if (!isStream) inbox.release();
     const hasMessage = typeof response !== 'string' && !isStream && response.body.length > 0;
     if (hasMessage && !inbox.hasEnded) await inbox.ended;
+    else if (!isStream && !inbox.hasEnded) await call.catchUp();
     if (delay > 0 && !life.isOver) {
       const isIdle = call.isResting && delay >= DEFAULT_WAIT;
       await pause(delay, life).finally(isIdle ? undefined : call.expect(clock.now() + delay));

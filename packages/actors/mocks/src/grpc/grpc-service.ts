@@ -2,6 +2,7 @@ import type { Contract, RequestReading } from '@rehearsal/contract';
 import { requestRecord, type Exchange } from '@rehearsal/exchange';
 import { isGrpc } from '@rehearsal/http';
 import { HttpService } from '../http-service';
+import type { StubSpec } from '../mock-response';
 import type { MockSettings } from '../mock-settings';
 import type { MockArrival } from '../mount-fastify';
 import type { Performer } from '../performer';
@@ -12,6 +13,14 @@ import { GrpcPerformer } from './grpc-performer';
 export class GrpcService extends HttpService {
   constructor(settings: MockSettings, contract: Contract) {
     super(settings, contract, compileGrpcReply);
+  }
+
+  override addStub(name: string, spec: StubSpec): void {
+    const { wire, codecs } = this.contract.operation(name);
+    const looksAtBody = spec.pattern.body !== undefined || typeof spec.args[0] === 'function';
+    // The codec refuses any choice by a body that has yet to come.
+    if (looksAtBody && wire.framed?.streams.request) codecs.request.patternFrom(spec.args);
+    super.addStub(name, spec);
   }
 
   /** Whether the call is for a stub, or else is one that must be recorded as unreadable. */

@@ -1,4 +1,6 @@
+import { GrpcError } from '@rehearsal/contracts';
 import type { Item } from '@rehearsal/core';
+import type { GrpcCode } from '@rehearsal/http';
 
 /** A caller is held up once this much waits to be read. */
 const MOST_FRAMES = 1024;
@@ -24,6 +26,7 @@ export class Inbox implements AsyncIterable<Item> {
   #bytes = 0;
   #isReleased = false;
   #readers = 0;
+  #breach: (() => Error) | undefined;
   #waiting: (() => void)[] = [];
   #noteEnded!: () => void;
 
@@ -44,6 +47,12 @@ export class Inbox implements AsyncIterable<Item> {
     this.tap.resume();
     this.#noteEnded();
     this.#wake();
+  }
+
+  /** The call is over early. Unless a function has had all that the caller meant to send, its loop throws. */
+  breakOff(code: GrpcCode, note: string): void {
+    if (this.hasEnded && this.#frames.length === 0) return;
+    this.#breach ??= () => new GrpcError(code, `The caller's stream is incomplete: ${note}.`);
   }
 
   /** No function is going to begin reading, so the caller must be held up only by one that has. */
@@ -72,6 +81,7 @@ export class Inbox implements AsyncIterable<Item> {
     this.#readers++;
     try {
       for (let frame; (frame = await this.next());) yield frame.body;
+      if (this.#breach) throw this.#breach();
     } finally {
       if (--this.#readers === 0 && this.#isReleased) this.clear();
     }

@@ -68,7 +68,7 @@ class PassedCall implements DuplexListener {
     call.life.onClose(() => flight.cancel());
     if (!this.#streams.request) return;
     const framing = new GrpcFraming(headers, limits.maxBodyBytes);
-    for (let frame; (frame = await call.inbox.next());) {
+    for (let frame; (frame = await call.inbox.next()) && !call.life.isOver;) {
       if (!flight.write(framing.write({ payload: frame.payload, isBinary: true })))
         await new Promise<void>((resolve) => flight.onDrain(resolve));
     }

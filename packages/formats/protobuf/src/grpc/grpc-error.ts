@@ -1,7 +1,7 @@
-import type { Headers, Redactor } from '@rehearsal/core';
+import { Redactor, type Headers } from '@rehearsal/core';
 import type { GrpcCode } from '@rehearsal/http';
 import { formatValue, RehearsalError } from '@rehearsal/support';
-import type { StatusValue } from './statuses';
+import { codeOfFault, type StatusValue } from './statuses';
 
 interface StatusContext {
   readonly operation: string;
@@ -11,7 +11,7 @@ interface StatusContext {
 }
 
 function describe({ code, message, details }: StatusValue, { operation, redactor }: StatusContext): string {
-  const summary = `${operation} failed with ${code}${message === '' ? '.' : `: ${redactor.text(message)}`}`;
+  const summary = `${operation} failed with ${code}${message === '' || message === code ? '.' : `: ${redactor.text(message)}`}`;
   return details.length === 0
     ? summary
     : `${summary}\n  details: ${formatValue(redactor.value(details, 'details'))}`;
@@ -30,14 +30,25 @@ export class GrpcError extends RehearsalError {
   readonly headers: Headers;
   readonly trailers: Headers;
 
+  /** For a stub's function to throw, which ends its call with this status. */
+  constructor(code: GrpcCode, reason?: string, details?: readonly unknown[]);
   /** @internal */
-  constructor(status: StatusValue, context: StatusContext) {
-    super(describe(status, context));
-    this.code = status.code;
+  constructor(code: GrpcCode, reason: string, details: readonly unknown[], context: StatusContext);
+  constructor(code: GrpcCode, reason?: string, details: readonly unknown[] = [], context?: StatusContext) {
+    const name = codeOfFault({ code: code });
+    const status = { code: name, message: reason ?? name, details };
+    const met = context ?? {
+      operation: 'The call',
+      headers: {},
+      trailers: {},
+      redactor: Redactor.of([details]),
+    };
+    super(describe(status, met));
+    this.code = name;
     this.reason = status.message;
-    this.details = status.details;
-    this.headers = context.headers;
-    this.trailers = context.trailers;
+    this.details = details;
+    this.headers = met.headers;
+    this.trailers = met.trailers;
     // These hold the real values, and Node prints an error's enumerable fields.
     for (const name of ['reason', 'details', 'headers', 'trailers'])
       Object.defineProperty(this, name, { enumerable: false });

@@ -27,6 +27,14 @@ function fieldOf({ key, desc, form, codec, keyCodec, oneof }: FieldPlan): Field 
     maxOccurs: form === 'list' ? Infinity : 1,
     repeated: form === 'list',
     defaulted: form === 'implicit' || form === 'map',
+    whenAbsent:
+      form === 'list'
+        ? []
+        : form === 'map'
+          ? {}
+          : form === 'implicit' && codec.kind === 'scalar'
+            ? codec.zero
+            : undefined,
   };
 }
 

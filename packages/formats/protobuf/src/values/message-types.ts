@@ -14,6 +14,9 @@ import { PLAIN_FORMS, type PlainForm } from './well-known';
 import { decodeWhole, encodeWhole } from './whole-message';
 import { writeMessage } from './write-message';
 
+/** A hint lists these after the contract's own. */
+const BUILT_IN_NAME = /^(google\.(protobuf|rpc)|grpc|pb)\./;
+
 const ANY = 'google.protobuf.Any';
 
 /** An `Any` may hold a well-known type or a standard error detail that the contract does not import. */
@@ -93,7 +96,8 @@ export class MessageTypes {
       names: () =>
         [...this.registry, ...builtInSchema().registry]
           .filter(({ kind }) => kind === 'message')
-          .map(({ typeName }) => typeName),
+          .map(({ typeName }) => typeName)
+          .sort((one, other) => Number(BUILT_IN_NAME.test(one)) - Number(BUILT_IN_NAME.test(other))),
     };
   }
 }

@@ -5,6 +5,7 @@ import type { Decoded } from './message-type';
 import type { MessageCodec } from './value-codec';
 import { Malformed, Reading, wire, Writing } from './wire';
 import { unwrapped } from './write-message';
+import { STRAY_NUMBER, writeMisfit } from './write-misfit';
 
 /** A writer keeps the room that it once needed, so one that wrote more than this is let go. */
 const LARGEST_KEPT = 1 << 20;
@@ -45,7 +46,8 @@ export function encodeWhole(
   const output = new Writing(writer, violations, maxDepth);
   try {
     const checked = codec.check(unwrapped(value), output);
-    if (checked !== undefined) codec.write(checked, output);
+    if (checked === undefined) writeMisfit(STRAY_NUMBER, unwrapped(value), output);
+    else codec.write(checked, output);
   } catch (error) {
     if (!(error instanceof LimitError)) throw error;
     violations.push({

@@ -5,6 +5,7 @@ import { wireTypeOf, type FieldPlan, type MessagePlan } from './field-plan';
 import { BYTES } from './scalars';
 import type { ScalarCodec, ValueCodec } from './value-codec';
 import { START_GROUP, type Writing } from './wire';
+import { STRAY_NUMBER, writeMisfit } from './write-misfit';
 
 export function unwrapped(value: unknown): unknown {
   return value instanceof Item ? value.value : value;
@@ -27,22 +28,30 @@ function writeChecked(codec: ValueCodec, tag: number, checked: unknown, output: 
   else writer.join();
 }
 
+function refuse(field: FieldPlan, expected: string, value: unknown, output: Writing): void {
+  output.mismatch(expected, value);
+  writeMisfit(field.desc.number, value, output);
+}
+
 function writeList(field: FieldPlan, list: unknown, output: Writing): void {
-  if (!Array.isArray(list)) return output.mismatch('an array', list);
+  if (!Array.isArray(list)) return refuse(field, 'an array', list, output);
   if (list.length === 0) return;
   const { codec, writesPacked } = field;
   const { writer, steps } = output;
   if (writesPacked) writer.uint32(field.packedTag as number).fork();
   const last = steps.push(0) - 1;
+  let misfits: unknown[] | undefined;
   for (let index = 0; index < list.length; index++) {
     steps[last] = index;
-    const checked = codec.check(unwrapped(list[index]), output);
-    if (checked === undefined) continue;
-    if (writesPacked) codec.write(checked, output);
+    const value = unwrapped(list[index]);
+    const checked = codec.check(value, output);
+    if (checked === undefined) (misfits ??= []).push(value);
+    else if (writesPacked) codec.write(checked, output);
     else writeChecked(codec, field.tag, checked, output);
   }
   steps.pop();
   if (writesPacked) writer.join();
+  misfits?.forEach((value) => writeMisfit(field.desc.number, value, output));
 }
 
 /** The value that the key of an object stands for; the key itself if it stands for none. */
@@ -62,7 +71,7 @@ function checkKey(keyCodec: ScalarCodec, key: unknown, output: Writing): unknown
 }
 
 function writeMap(field: FieldPlan, map: unknown, output: Writing): void {
-  if (!isDataObject(map) && !types.isMap(map)) return output.mismatch('an object', map);
+  if (!isDataObject(map) && !types.isMap(map)) return refuse(field, 'an object', map, output);
   const { codec } = field;
   const keyCodec = field.keyCodec as ScalarCodec;
   for (const [name, given] of types.isMap(map) ? map : Object.entries(map)) {
@@ -70,12 +79,12 @@ function writeMap(field: FieldPlan, map: unknown, output: Writing): void {
     output.steps.push(String(name));
     const key = checkKey(keyCodec, name, output);
     const value = codec.check(unwrapped(given), output);
-    if (key !== undefined && value !== undefined) {
-      output.writer.uint32(field.tag).fork();
-      writeChecked(keyCodec, 8 + keyCodec.wireType, key, output);
-      writeChecked(codec, 16 + wireTypeOf(codec), value, output);
-      output.writer.join();
-    }
+    output.writer.uint32(field.tag).fork();
+    if (key === undefined) writeMisfit(1, name, output);
+    else writeChecked(keyCodec, 8 + keyCodec.wireType, key, output);
+    if (value === undefined) writeMisfit(2, unwrapped(given), output);
+    else writeChecked(codec, 16 + wireTypeOf(codec), value, output);
+    output.writer.join();
     output.steps.pop();
   }
 }
@@ -85,8 +94,8 @@ function writeField(field: FieldPlan, value: unknown, output: Writing): void {
   if (form === 'list') return writeList(field, value, output);
   if (form === 'map') return writeMap(field, value, output);
   const checked = codec.check(value, output);
-  if (checked === undefined || (form === 'implicit' && isZero(checked))) return;
-  writeChecked(codec, field.tag, checked, output);
+  if (checked === undefined) writeMisfit(field.desc.number, value, output);
+  else if (form !== 'implicit' || !isZero(checked)) writeChecked(codec, field.tag, checked, output);
 }
 
 function notAField(plan: MessagePlan, key: string): string {
@@ -110,7 +119,9 @@ function sortOut(plan: MessagePlan, message: PlainObject, output: Writing): unkn
     const field = plan.byKey.get(key);
     const value = unwrapped(message[key]);
     if (field === undefined) {
-      if (value !== undefined && key !== UNKNOWN_KEY) output.report(notAField(plan, key), key);
+      if (value === undefined || key === UNKNOWN_KEY) continue;
+      output.report(notAField(plan, key), key);
+      writeMisfit(STRAY_NUMBER, value, output);
       continue;
     }
     if (isAbsent(field, value)) continue;

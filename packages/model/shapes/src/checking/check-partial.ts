@@ -2,6 +2,7 @@ import { types } from 'node:util';
 import { compareValues, Item, type Violation } from '@rehearsal/core';
 import {
   formatValue,
+  getField,
   isAsymmetricMatcher,
   isDataObject,
   isDecimalString,
@@ -11,7 +12,7 @@ import {
 } from '@rehearsal/support';
 import { fieldsByName, fieldsIn } from '../content-model';
 import { describeKind, listValues, optionsOf } from '../describe-shape';
-import type { Field, ObjectShape, Shape } from '../shape';
+import type { Field, Group, ObjectShape, Shape } from '../shape';
 import { fitsKey, fitsKind } from './fits';
 
 function decidesForItself(value: unknown): boolean {
@@ -51,6 +52,9 @@ function checkField(fields: readonly Field[], given: unknown, path: string): Vio
   const shape: Shape = { kind: 'union', options: fields.map((field) => field.shape) };
   const check = (value: unknown, at: string): Violation[] =>
     checkPartial(fields.length === 1 ? (fields[0] as Field).shape : shape, value, at);
+  const whenAbsent = fields[0]?.whenAbsent;
+  if (given === undefined && whenAbsent !== undefined)
+    return [{ path, message: `is never absent: left out, it is ${formatValue(whenAbsent)}` }];
   if (!fields[0]?.repeated || decidesForItself(given)) return check(given, path);
   if (Array.isArray(given)) return given.flatMap((entry, index) => check(entry, joinPath(path, index)));
   return [{ path, message: `may repeat, so it is always an array; write [${formatValue(given, 60)}]` }];
@@ -65,9 +69,25 @@ function notAField(shape: ObjectShape, name: string): string {
   )}`;
 }
 
+/** Two fields of which a value has one at most. */
+function checkRivals(shape: ObjectShape, partial: object, path: string): Violation[] {
+  if (shape.content.maxOccurs > 1) return [];
+  const isDemanded = (member: Field | Group): member is Field =>
+    member.kind === 'field' &&
+    !member.repeated &&
+    fieldsByName(shape).get(member.name)?.length === 1 &&
+    !decidesForItself(getField(partial, member.name));
+  return shape.content.members.flatMap((group) => {
+    if (group.kind !== 'choice' || group.maxOccurs > 1) return [];
+    const [first, second] = group.members.filter(isDemanded);
+    if (first === undefined || second === undefined) return [];
+    return [{ path: joinPath(path, second.name), message: `is never there beside "${first.name}"` }];
+  });
+}
+
 function checkObject(shape: ObjectShape, partial: object, path: string): Violation[] {
   const declared = fieldsByName(shape);
-  return Object.entries(partial).flatMap(([name, given]) => {
+  const misfits = Object.entries(partial).flatMap(([name, given]) => {
     const fields = declared.get(name);
     const at = joinPath(path, name);
     if (fields) return checkField(fields, given, at);
@@ -77,6 +97,7 @@ function checkObject(shape: ObjectShape, partial: object, path: string): Violati
     if (shape.additional) return checkPartial(shape.additional, given, at);
     return [{ path: at, message: notAField(shape, name) }];
   });
+  return [...misfits, ...checkRivals(shape, partial, path)];
 }
 
 function checkEnumeration(values: readonly unknown[], given: unknown, path: string): Violation[] {

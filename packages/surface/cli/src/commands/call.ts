@@ -23,11 +23,13 @@ async function argumentsOf(
 ): Promise<unknown[]> {
   const { request } = operation.codecs;
   const shape = sample ? request.shape() : undefined;
-  if (framedWireOf(operation)?.streams.request) {
-    const frames = json === undefined ? (sample ? [{}] : []) : await readJsonFrames(json, limits);
+  const framed = framedWireOf(operation);
+  const reading = { limits, isBinary: framed !== undefined };
+  if (framed?.streams.request) {
+    const frames = json === undefined ? (sample ? [{}] : []) : await readJsonFrames(json, reading);
     return [shape ? frames.map((frame) => completeValue(shape, frame)) : frames];
   }
-  const given = json === undefined ? undefined : await readJsonArgument(json, limits);
+  const given = json === undefined ? undefined : await readJsonArgument(json, reading);
   const args: unknown[] =
     Array.isArray(given) && request.takesFieldsInOrder ? given : given === undefined ? [] : [given];
   return shape ? [completeValue(shape, request.fromArguments(args))] : args;

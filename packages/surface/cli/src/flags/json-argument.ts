@@ -1,10 +1,13 @@
 import { buffer } from 'node:stream/consumers';
 import { resolveLimits, type Limits } from '@rehearsal/core';
-import { parseJson } from '@rehearsal/json-schema';
+import { ExactNumber, parseExactJson, withDecimalStrings } from '@rehearsal/json-schema';
+import { parseScaled } from '@rehearsal/shapes';
 import {
   decodeText,
   decodingFile,
   fromStorable,
+  isPlainObject,
+  mapFields,
   ProtocolError,
   readTextFile,
   UsageError,
@@ -13,9 +16,27 @@ import { splitPair } from './flag-values';
 
 const STANDARD_INPUT = 'The standard input';
 
-function parse(text: string, subject: string, limits?: Partial<Limits>): unknown {
+/** In a binary message a string is never a number, so a long number must stay one. Only a float can take a fraction. */
+function withLongNumbers(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withLongNumbers);
+  if (!(value instanceof ExactNumber))
+    return isPlainObject(value) ? mapFields(value, withLongNumbers) : value;
+  const exact = parseScaled(value.text);
+  if (exact?.scale === 0) return exact.units;
+  // Rounded to a whole number, it would pass for an integer.
+  return Number.isInteger(Number(value.text)) ? value : Number(value.text);
+}
+
+interface Reading {
+  readonly limits?: Partial<Limits> | undefined;
+  /** Whether the JSON stands for a binary message. */
+  readonly isBinary?: boolean;
+}
+
+function parse(text: string, subject: string, { limits, isBinary }: Reading = {}): unknown {
   try {
-    return fromStorable(parseJson(text, resolveLimits(limits)));
+    const exact = parseExactJson(text, resolveLimits(limits).maxDepth);
+    return fromStorable(withDecimalStrings(isBinary ? withLongNumbers(exact) : exact));
   } catch (error) {
     if (!(error instanceof ProtocolError)) throw error;
     const remedy = `Quote it for the shell, as in '{"name": "milk"}' or '"milk"'.`;
@@ -35,17 +56,17 @@ async function readArgument(argument: string): Promise<[text: string, subject: s
 }
 
 /** JSON that is given itself, as `@FILE`, or as `-` for standard input. */
-export async function readJsonArgument(argument: string, limits?: Partial<Limits>): Promise<unknown> {
-  return parse(...(await readArgument(argument)), limits);
+export async function readJsonArgument(argument: string, reading: Reading): Promise<unknown> {
+  return parse(...(await readArgument(argument)), reading);
 }
 
 /** The same for the frames of a stream: an array, one value, or one object on each line. */
-export async function readJsonFrames(argument: string, limits?: Partial<Limits>): Promise<unknown[]> {
+export async function readJsonFrames(argument: string, reading: Reading): Promise<unknown[]> {
   const [text, subject] = await readArgument(argument);
   const lines = text.split('\n').map((line) => line.trim());
-  if (!lines.every((line) => /^(\{.*\})?$/s.test(line))) return [parse(text, subject, limits)].flat();
+  if (!lines.every((line) => /^(\{.*\})?$/s.test(line))) return [parse(text, subject, reading)].flat();
   return lines.flatMap((line, at) =>
-    line === '' ? [] : [parse(line, `${subject}, line ${at + 1},`, limits)],
+    line === '' ? [] : [parse(line, `${subject}, line ${at + 1},`, reading)],
   );
 }
 
