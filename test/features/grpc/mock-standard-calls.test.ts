@@ -2,7 +2,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { loadFileDescriptorSetFromBuffer, loadSync, type ServiceDefinition } from '@grpc/proto-loader';
-import { loadContract } from 'choreo-rehearsal';
+import { GrpcMock, loadContract } from 'choreo-rehearsal';
+import 'choreo-rehearsal/jest';
 import { Caller, framed, rawCall, started, stub, until, wait } from './mock-callers';
 
 const reflection = (version: string): string => `syntax = "proto3"; package grpc.reflection.${version};
@@ -184,4 +185,16 @@ describe.each(['v1', 'v1alpha'])("a GrpcMock's reflection %s", (version) => {
     ]);
     expect(await ask({ extended: 'store.Crate' })).toMatchObject([{ extensions: { numbers: [100] } }]);
   });
+});
+
+test('a GrpcMock shows that no health check came only if it has a stub for them', async () => {
+  await using mock = await new GrpcMock('catalogue', 'docs/samples/catalogue.proto').start();
+  const check = { operation: 'Health/Check' };
+
+  for (const pattern of [check, { ...check, to: 'catalogue' }, { answers: check }])
+    expect(() => expect(mock).not.toHaveMessage(pattern)).toThrow('answers Health/Check by itself');
+  expect(mock).not.toHaveMessage({ operation: 'Watch' });
+
+  mock.returnFor('Health/Check', stub().replyWith({ status: 'SERVING' }).optional());
+  expect(mock).not.toHaveMessage(check);
 });

@@ -56,8 +56,9 @@ export abstract class HttpMock extends Mock {
     if (typeof source !== 'string') this.#adopt(source ?? plainHttpContract(limits));
     const terms = (): CallTerms | undefined =>
       this.service && termsOf(this.service.contract, this.hasContract);
+    const overlooks = (operation: string): boolean => this.service?.overlooks?.(operation) ?? false;
     trace.vocabulary.addCallee(
-      { role: name, terms, isDeaf: () => this.#formerPort === undefined },
+      { role: name, terms, overlooks, isDeaf: () => this.#formerPort === undefined },
       typeof source === 'string' ? source : source?.source,
     );
     trace.vocabulary.addLink({ from: undefined, to: name });

@@ -50,6 +50,9 @@ export class HttpService extends MockService<MockSettings> {
     this.stubs.add(name, spec);
   }
 
+  /** Whether the mock answers the calls of this name by itself, and records none. */
+  overlooks?(operation: string): boolean;
+
   unusedStubs(): string[] {
     return this.stubs.unused(this.settings.trace.redactor);
   }

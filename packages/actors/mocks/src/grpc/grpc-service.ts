@@ -23,6 +23,15 @@ export class GrpcService extends HttpService {
     super.addStub(name, spec);
   }
 
+  override overlooks(name: string): boolean {
+    const { contract } = this;
+    const standard = contract.wire.standardCalls?.().map(({ operation }) => contract.operation(operation));
+    const found = standard?.find(({ names }) => names.includes(name));
+    // A bare `Watch` means the health service's only where the contract lists that.
+    const isMeant = found !== undefined && (name.includes('/') || contract.operations.includes(found));
+    return isMeant && !this.stubs.has(found);
+  }
+
   /** Whether the call is for a stub, or else is one that must be recorded as unreadable. */
   claims(arrival: MockArrival, earlier: Exchange | undefined): boolean {
     const { name, trace } = this.settings;

@@ -62,7 +62,8 @@ const BY_PARTY = new Map<unknown, GrpcCode>([
 ]);
 
 /** Throws `UsageError` for a name or a number that is no status of a failure. */
-export function codeOfFault({ name, code = 'Server', status, suggestedStatus }: Fault): GrpcCode {
+export function codeOfFault(fault: Fault): GrpcCode {
+  const { name, code = 'Server', status, suggestedStatus } = fault;
   const byParty = name === undefined ? BY_PARTY.get(code) : undefined;
   if (byParty) return BY_HTTP_STATUS[status ?? suggestedStatus ?? 0] ?? byParty;
   const given = name ?? code;

@@ -8,6 +8,7 @@ import type { Trace } from '../trace/trace';
 import type { Assertion, PatternAssertion } from './assertion';
 import { noteClosingAssertion, type Breach } from './closing-assertions';
 import { couldDecide } from './could-decide';
+import { refuseIfOverlooked } from './refuse-if-overlooked';
 import { refuseIfUnseen } from './unseen';
 
 /** The messages in flight that may yet bring about one more match of a pattern. */
@@ -65,7 +66,10 @@ export function vouchForAbsence(trace: Trace, open: readonly MessagePattern[], b
     throw new UsageError(
       `The ${only.role} mock was never started, so it shows no absence. Await start() first.`,
     );
-  for (const pattern of open) refuseIfUnseen(trace, pattern);
+  for (const pattern of open) {
+    refuseIfUnseen(trace, pattern);
+    if (live) refuseIfOverlooked(live.vocabulary, pattern);
+  }
   const deciding = decidingMessages(trace, open);
   if (deciding.length > 0) {
     const error = new UsageError(

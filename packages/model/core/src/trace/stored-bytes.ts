@@ -58,7 +58,9 @@ export function storeBytes(message: Message, redactor: Redactor, hidden: Set<str
 }
 
 /** Compressed bytes that could not be undone, as when they were cut off, may hold a secret where none can be found. */
-export function isUnsearchable({ headers, raw, content: { text, body, isOpaque } }: Message): boolean {
+export function isUnsearchable(message: Message): boolean {
+  const { headers, raw } = message;
+  const { text, body, isOpaque } = message.content;
   if (isOpaque) return true;
   const isUndone = body !== undefined && !(Buffer.isBuffer(body.value) && body.value.equals(raw));
   return codingNameOf(headers) !== undefined && text === undefined && !isUndone && !isUtf8(raw);

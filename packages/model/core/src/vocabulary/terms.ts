@@ -42,6 +42,8 @@ export interface Callee {
   terms(): CallTerms | undefined;
   /** Whether it has never listened. */
   isDeaf?(): boolean;
+  /** Whether it answers the calls of this name by itself, and records none. */
+  overlooks?(operation: string): boolean;
 }
 
 /** A broker whose events are recorded. */
