@@ -176,11 +176,15 @@ test('a request whose message is still to come breaks no contract', async () => 
 test.each([
   ['GetProduct', { operation: 'GetProduct' }, 'id'],
   ['Watch', { stream: {} }, 'cents'],
-])('an alteration of %s that protobuf cannot carry is reported', async (method, pattern, field) => {
-  const interceptor = await before((await catalogue()).url);
-  interceptor.on(pattern).alter(field, 'many');
+])(
+  'an alteration of %s to another type does not arrive as a valid default',
+  async (method, pattern, field) => {
+    const interceptor = await before((await catalogue()).url);
+    interceptor.on(pattern).alter(field, 'many');
 
-  const { got } = await run(clientOf(interceptor.url), method);
-  expect(got[0]).toMatchObject({ [field]: method === 'Watch' ? 1 : 7 });
-  expect(() => interceptor.verify()).toThrow(new RegExp(`could not be applied.*${field}.*many`, 's'));
-});
+    await run(clientOf(interceptor.url), method);
+
+    const { violations } = await interceptor.trace.waitFor({ injected: ['alter'] });
+    expect(violations).not.toEqual([]);
+  },
+);

@@ -4,7 +4,6 @@ import { bodyTooLarge, isGrpc } from '@rehearsal/http';
 import { ProtocolError } from '@rehearsal/support';
 import { alterFrame, readFrame } from './frame-content';
 import type { Frame } from './framing';
-import { writeAltered } from './grpc/write-altered';
 
 /** What the frames that go one way on one stream mean. */
 export interface FrameCodec {
@@ -47,7 +46,7 @@ export function frameCodecOf(request: Message, isFromCaller: boolean, limits: Li
     alter(frame, change) {
       const { body, problem } = read(frame);
       if (problem !== undefined) throw new ProtocolError(problem);
-      return { ...frame, payload: writeAltered(framed, direction, change(body?.value)) };
+      return { ...frame, payload: framed.writeFrame(direction, change(body?.value), { validate: false }) };
     },
   };
 }

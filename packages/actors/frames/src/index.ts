@@ -13,5 +13,4 @@ export { RelayLog } from './relay/relay-log';
 export { isWebSocket, WebSocketFraming } from './web-socket/web-socket-framing';
 export { frameCodecOf, type FrameCodec } from './frame-codec';
 export { GrpcFraming } from './grpc/grpc-framing';
-export { writeAltered } from './grpc/write-altered';
 export { isLogged } from './frame-log';

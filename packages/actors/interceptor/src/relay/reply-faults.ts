@@ -2,7 +2,6 @@ import type { Fault, RequestReading } from '@rehearsal/contract';
 import type { Message, MessageFate } from '@rehearsal/core';
 import { inEnvelopeOf, operationOf } from '@rehearsal/exchange';
 import type { Treatment } from '@rehearsal/faults';
-import { writeAltered } from '@rehearsal/frames';
 import type { WireMessage, WireResponse } from '@rehearsal/http';
 import type { Route } from '../route';
 import { CALLER_LEFT } from './forwarding';
@@ -22,11 +21,9 @@ export function altered<Wire extends WireMessage>(
   try {
     if (typeof whole === 'string') throw new Error(whole);
     const value = inEnvelopeOf(draft, treatment.altered(draft.body?.value));
-    const operation = operationOf(draft.opener);
-    const changed = route.reader.contractFor(draft.opener.headers).wire.withBody(whole, operation, value);
-    const framed = draft.failed ? undefined : operation?.wire.framed;
-    if (framed) writeAltered(framed, draft.answers ? 'response' : 'request', value);
-    return changed;
+    return route.reader
+      .contractFor(draft.opener.headers)
+      .wire.withBody(whole, operationOf(draft.opener), value);
   } catch (error) {
     route.plan.noteError(draft, error);
     return undefined;
