@@ -38,7 +38,7 @@ export function generalHelp(commands: readonly Command[]): string {
   return [
     'Usage: rehearsal <command> [options]',
     `Commands:\n${table(commands.map((command) => [signatureOf(command), command.summary]))}`,
-    'A contract is the path or URL of a WSDL, OpenAPI or AsyncAPI document.\n' +
+    'A contract is the path or URL of a WSDL, OpenAPI, AsyncAPI or protobuf document.\n' +
       'The exit code is 0 for success, 1 for a failed check, and 2 for bad usage or input.',
     "rehearsal <command> --help shows a command's options and examples; rehearsal --version the version.",
   ].join('\n\n');
