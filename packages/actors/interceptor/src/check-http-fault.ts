@@ -1,6 +1,6 @@
 import type { Fault, Operation } from '@rehearsal/contract';
 import { plainGrpcContract, readsGrpc } from '@rehearsal/contracts';
-import { isForFrames, isForReplies, resolveLimits, type MessagePattern } from '@rehearsal/core';
+import { isForFrames, isForReplies, resolveLimits, textOf, type MessagePattern } from '@rehearsal/core';
 import { notForFrames, type FaultAction } from '@rehearsal/faults';
 import { lazy, UsageError } from '@rehearsal/support';
 import type { Target } from './target';
@@ -31,10 +31,6 @@ function writerOf(name: string | undefined, target: Callee, fault?: Fault): Oper
   return mayBeGrpc && isWord(fault?.name) ? plainGrpc().operation(ANY_METHOD) : undefined;
 }
 
-function textIn(expected: unknown): string | undefined {
-  return typeof expected === 'string' ? expected : undefined;
-}
-
 /** Refuses, where it is written, a fault that could never fire on calls to this target. */
 export function checkHttpFault(
   action: FaultAction,
@@ -48,10 +44,10 @@ export function checkHttpFault(
     throw new UsageError('A reply cannot be duplicated: its caller takes only one. Duplicate the request.');
   }
   if (target === undefined) return;
-  if (action.kind !== 'fail') return void writerOf(textIn(pattern.operation), target);
+  if (action.kind !== 'fail') return void writerOf(textOf(pattern.operation), target);
   const { fault } = action;
   const isAtFrame = isForFrames(pattern);
-  const name = textIn(pattern.operation ?? pattern.stream?.operation);
+  const name = textOf(pattern.operation ?? pattern.stream?.operation);
   const writer = writerOf(name, target, isAtFrame ? { name: fault.name ?? fault.code } : fault);
   if (isAtFrame && writer?.wire.framed === undefined) throw notForFrames(action);
   writer?.wire.prepareFault(fault);

@@ -7,6 +7,8 @@ import { NO_HEADERS, type RawHeaders } from './raw-headers';
 
 export const NO_ERROR = 0;
 const INTERNAL_ERROR = 2;
+/** It tells the caller that the call was not begun, and may be made again. */
+export const REFUSED_STREAM = 7;
 export const CANCEL = 8;
 
 /**

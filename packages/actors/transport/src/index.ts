@@ -21,6 +21,7 @@ export {
 export type { Call, Inflow, Outflow, ReceivedHead, ReplyHead, RequestHead, ServedCall } from './call';
 export { counterpartHeaders, endToEndHeaders, hopByHopNames } from './hop-by-hop';
 export { addTrailers, http1Fields } from './http1-heads';
+export { REFUSED_STREAM } from './http2-end';
 export {
   headersOf,
   headText,
@@ -35,6 +36,7 @@ export { joinPieces, readBody, type BodyEnd } from './read-body';
 export { opensHttp2, peekOpening } from './server/opening';
 export { HttpServer, type Refusal } from './server/http-server';
 export { checkPort, LISTEN_OPTION_NAMES, Listener, type ListenOptions } from './server/listener';
+export { portOf } from './upstream/dialer';
 export type { Line, UpstreamCall, UpstreamListener } from './upstream/line';
 export { Upstream, type Destination } from './upstream/upstream';
 export { Http2Line } from './upstream/http2-line';

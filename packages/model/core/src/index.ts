@@ -137,3 +137,4 @@ export {
 } from './vocabulary/terms';
 export { unknownMethod } from './vocabulary/unknown-method';
 export { Vocabulary } from './vocabulary/vocabulary';
+export { textOf } from './vocabulary/inquiry';

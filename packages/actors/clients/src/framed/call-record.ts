@@ -10,15 +10,12 @@ import {
 import { FrameLog, isLogged, type Frame } from '@rehearsal/frames';
 import type { WireRequest, WireResponse } from '@rehearsal/http';
 import { ConnectionError, messageOf } from '@rehearsal/support';
+import { portOf } from '@rehearsal/transport';
 import type { PreparedCall } from '../prepared-call';
 
 export interface RecordSettings {
   readonly parties: Parties;
   readonly reader: WireReader;
-}
-
-function portOf({ port, protocol }: URL): number {
-  return Number(port || (protocol === 'https:' ? 443 : 80));
 }
 
 /** What the trace has of one call: its request, its frames and its reply, unless a server of that trace records them. */

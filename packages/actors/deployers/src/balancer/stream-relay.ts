@@ -12,6 +12,7 @@ import {
 import { clock } from '@rehearsal/support';
 import {
   rawHeadersOf,
+  REFUSED_STREAM,
   type Break,
   type Outflow,
   type ReceivedHead,
@@ -25,8 +26,6 @@ import type { PooledNode } from './node-pool';
 
 /** In ms. A gRPC call that is silent for longer, and has no deadline, is taken for an idle stream. */
 const LONGEST_SILENCE = 1000;
-/** It tells the caller that the call was not begun, and may be made again. */
-const REFUSED_STREAM = 7;
 
 function pass(from: Readable, to: Outflow): void {
   from.on('data', (chunk: Buffer) => {

@@ -2,11 +2,11 @@ import type { ClientHttp2Stream, IncomingHttpHeaders, OutgoingHttpHeaders } from
 import type { Headers } from '@rehearsal/core';
 import { isGrpc } from '@rehearsal/http';
 import { codeOf, UsageError } from '@rehearsal/support';
+import { REFUSED_STREAM } from '../http2-end';
 import type { DuplexFlight, DuplexListener, DuplexRequest } from './connections';
 import { whyTooLargeForHttp2 } from './http2-header-limits';
 import type { Http2Session } from './http2-session';
 
-const REFUSED_STREAM = 7;
 const NOT_IN_HTTP2 = new Set([
   ...['host', 'connection', 'keep-alive', 'proxy-connection', 'transfer-encoding', 'upgrade'],
 ]);

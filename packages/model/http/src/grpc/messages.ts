@@ -51,7 +51,7 @@ export function payloadOf(message: Buffer, headers: Headers, maxBytes: number): 
   return decompressedBody({ headers: { 'content-encoding': coding }, body }, maxBytes);
 }
 
-/** The size of the message that begins at `start`, with its prefix. Undefined until that is whole. */
-export function messageSizeAt(bytes: Buffer, start = 0): number | undefined {
-  return bytes.length < start + PREFIX_BYTES ? undefined : PREFIX_BYTES + bytes.readUInt32BE(start + 1);
+/** The size of the message with which `bytes` begin, with its prefix. Undefined until that is whole. */
+export function messageSizeAt(bytes: Buffer): number | undefined {
+  return bytes.length < PREFIX_BYTES ? undefined : PREFIX_BYTES + bytes.readUInt32BE(1);
 }
