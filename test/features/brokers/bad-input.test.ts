@@ -123,7 +123,7 @@ describe('a broker that fails during a test', () => {
 });
 
 test.each<[string, () => unknown]>([
-  ['starts with mqtt://, mqtts://, amqp:// or amqps://', () => new Broker('kafka://localhost:9092')],
+  ['amqp://, amqps://, kafka:// or kafkas://', () => new Broker('nats://localhost:4222')],
   ['Did you mean "schemas"', () => new Broker({ schema: {} } as object)],
   ['The schema for "paid" cannot be used', () => new Broker({ schemas: { paid: { type: 'numbr' } } })],
   ['Call `await broker.start()` first', () => new Broker().url],

@@ -5,6 +5,7 @@ import { UsageError } from '@rehearsal/support';
 import type { Adapter, AdapterHost, AdapterSettings } from './adapter';
 import { AmqpAdapter } from './amqp/amqp-adapter';
 import type { BrokerEvent } from './broker-event';
+import { KafkaAdapter } from './kafka/kafka-adapter';
 import { MqttAdapter } from './mqtt/mqtt-adapter';
 
 interface Scheme {
@@ -19,6 +20,8 @@ const SCHEMES = new Map<string, Scheme>([
   ['mqtts:', { port: 8883, usesTls: true, Adapter: MqttAdapter }],
   ['amqp:', { port: 5672, usesTls: false, Adapter: AmqpAdapter }],
   ['amqps:', { port: 5671, usesTls: true, Adapter: AmqpAdapter }],
+  ['kafka:', { port: 9092, usesTls: false, Adapter: KafkaAdapter }],
+  ['kafkas:', { port: 9093, usesTls: true, Adapter: KafkaAdapter }],
 ]);
 
 export function parseBrokerUrl(text: string): URL {

@@ -70,9 +70,13 @@ export class Link {
       if (this.#hasServiceEnded) this.close();
       else this.#service.resume();
     } catch (error) {
-      if (this.#isOpen) this.#run?.failed(error);
-      this.close();
+      this.fail(error);
     }
+  }
+
+  fail(error: unknown): void {
+    if (this.#isOpen) this.#run?.failed(error);
+    this.close();
   }
 
   toService(bytes: Buffer): void {

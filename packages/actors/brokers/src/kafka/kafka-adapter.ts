@@ -1,0 +1,112 @@
+import type { Adapter, AdapterHost, AdapterSettings } from '../adapter';
+import type { EventOptions, Party } from '../broker-event';
+import type { Inbox } from '../recording/inbox';
+import type { Link, Tap } from '../taps/link';
+import { Consuming } from './consuming/consuming';
+import { Estate } from './estate/estate';
+import type { KafkaContext } from './kafka-context';
+import type { KafkaEvent } from './kafka-event';
+import { LogBook } from './log-book';
+import { Cluster } from './own/cluster';
+import { Producing } from './producing/producing';
+import type { Follower } from './tap/follower';
+import { KafkaTap } from './tap/kafka-tap';
+
+/** All that is learnt between a start and a stop. */
+interface Parts extends KafkaContext {
+  readonly estate: Estate;
+  readonly producing: Producing;
+  readonly consuming: Consuming;
+  readonly followers: Map<number, Follower[]>;
+}
+
+function assemble(host: AdapterHost<KafkaEvent>, settings: AdapterSettings): Parts {
+  const context = { host, settings, log: new LogBook(), cluster: new Cluster(settings) };
+  const estate = new Estate(context);
+  const producing = new Producing(context);
+  const consuming = new Consuming(context, producing, estate);
+  const followers = new Map<number, Follower[]>();
+  for (const follower of [estate, producing, consuming].flatMap((part) => part.followers))
+    followers.set(follower.api.key, [...(followers.get(follower.api.key) ?? []), follower]);
+  return { ...context, estate, producing, consuming, followers };
+}
+
+export class KafkaAdapter implements Adapter<KafkaEvent> {
+  readonly hasExchanges = false;
+  readonly carriesHeaders = true;
+  readonly matches = (filter: string, topic: string): boolean => filter === topic;
+  #parts: Parts;
+
+  constructor(host: AdapterHost<KafkaEvent>, settings: AdapterSettings) {
+    this.#parts = assemble(host, settings);
+  }
+
+  async connect(url: URL, onLoss: (cause: unknown) => void): Promise<void> {
+    await this.#parts.cluster.connect(url, onLoss);
+    await this.#parts.estate.lineUp();
+  }
+
+  turn(): Promise<void> {
+    return this.#parts.estate.turn();
+  }
+
+  moveIn(): Promise<void> {
+    return this.#parts.estate.moveIn();
+  }
+
+  tap(link: Link, party: Party): Tap {
+    const { followers, host } = this.#parts;
+    return new KafkaTap(link, party, followers, (work) => host.holdUp(work));
+  }
+
+  compose(topic: string, payload: Buffer, options: EventOptions): KafkaEvent {
+    return this.#parts.producing.compose(topic, payload, options);
+  }
+
+  replyRoute(): undefined {
+    return undefined;
+  }
+
+  vet({ topic }: KafkaEvent): Promise<unknown> | undefined {
+    return this.#parts.estate.vet(topic);
+  }
+
+  send(event: KafkaEvent): Promise<void> {
+    return this.#parts.producing.send(event);
+  }
+
+  sent(): void {}
+
+  route(event: KafkaEvent): Inbox[] {
+    return this.#parts.consuming.route(event);
+  }
+
+  inboxes(): Inbox[] {
+    return this.#parts.consuming.inboxes();
+  }
+
+  subscriptions(): string[] {
+    return this.#parts.consuming.subscriptions();
+  }
+
+  endPeriod(): void {
+    this.#parts.log.forget();
+    this.#parts.consuming.endPeriod();
+  }
+
+  /** Nothing is deleted: fetches leave out what the log book has forgotten. */
+  async purge(): Promise<void> {}
+
+  cleanUp(): Promise<void> {
+    return this.#parts.estate.moveOut();
+  }
+
+  async disconnect(): Promise<void> {
+    await this.#parts.estate.leave();
+    this.#parts.cluster.close();
+  }
+
+  forget(): void {
+    this.#parts = assemble(this.#parts.host, this.#parts.settings);
+  }
+}

@@ -1,0 +1,48 @@
+import type { Party } from '../../broker-event';
+import type { Api } from '../wire/api';
+import type { Draft } from '../wire/fields';
+import type { RequestHead } from '../wire/frames';
+
+/** One connection of a service to one of the cluster's brokers. */
+export interface Connection {
+  readonly party: Party;
+  readonly isOpen: boolean;
+  /** Whether it was the service that hung up, or was cut off. */
+  readonly hasServiceEnded: boolean;
+  onClose(listener: () => void): void;
+}
+
+export interface Call<Request> {
+  readonly request: Request;
+  readonly head: RequestHead;
+  readonly connection: Connection;
+}
+
+/** What is to become of one request. Whatever it does not change passes as the bytes that came. */
+export interface Plan<Request, Response> {
+  /** Goes to the broker in its place. */
+  readonly request?: Request | undefined;
+  /** The service gets this in its turn, and the broker hears nothing. */
+  readonly answer?: Draft<Response> | undefined;
+  /** The service expects no response, so it is given none. The broker must be made to send one. */
+  readonly isOneWay?: boolean | undefined;
+  /** Returns the response if it has changed. Later responses on the connection wait for a promise. */
+  readonly onResponse?: ((response: Response) => Response | void | Promise<Response | void>) | undefined;
+  /** The connection ended with the request unanswered. */
+  readonly onLost?: (() => void) | undefined;
+}
+
+/** Reads one kind of request on every connection. Several may follow one kind, each after those before it. */
+export interface Follower<Request = unknown, Response = unknown> {
+  readonly api: Api<Request, Response>;
+  /** What must be found out first, if anything. The connection's requests wait for it. */
+  vet?(call: Call<Request>): Promise<unknown> | undefined;
+  plan?(call: Call<Request>): Plan<Request, Response> | void;
+}
+
+export function follow<Request, Response>(
+  api: Api<Request, Response>,
+  steps: Omit<Follower<Request, Response>, 'api'>,
+): Follower {
+  return { api, ...steps } as Follower;
+}
