@@ -36,6 +36,11 @@ export interface Arrival<Event> {
 
 /** What an adapter tells the rest of the package. */
 export interface AdapterHost<Event extends BrokerEvent> {
+  /**
+   * Fetches the schemas that these events name. Await it before telling of them, or they cannot be read.
+   * It never rejects, ends within the timeout, and is undefined if there is nothing to fetch.
+   */
+  prepare(events: Iterable<Pick<BrokerEvent, 'topic' | 'payload' | 'key'>>): Promise<void> | undefined;
   published(sender: Party, event: Event, lane?: Lane<Event, Passage>): void;
   /** For an event that we could not hold back. If a fault strikes it, consumers get ours in its place. */
   publishedAlready(sender: Party, event: Event): void;
@@ -97,6 +102,7 @@ export interface Adapter<Event extends BrokerEvent = BrokerEvent> extends Dialec
   moveIn(): Promise<void>;
   /** Reads one connection of a service. */
   tap(link: Link, party: Party): Tap;
+  /** `options.key` is a `Buffer` by now, and Kafka's options have been checked against the dialect. */
   compose(topic: string, payload: Buffer, options: EventOptions): Event;
   /** Where and how to answer an event that asks for it. */
   replyRoute(event: Event): { topic: string; options: EventOptions } | undefined;

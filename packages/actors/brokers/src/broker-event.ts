@@ -15,7 +15,12 @@ export interface Death extends Address {
 
 /** One event. An adapter adds what its protocol needs to send it. */
 export interface BrokerEvent extends Address {
+  /** Of a Kafka record whose value is null, it is the very object `TOMBSTONE`, so do not copy an empty one. */
   readonly payload: Buffer;
+  /** These three are Kafka's. */
+  readonly key?: Buffer | undefined;
+  readonly partition?: number | undefined;
+  readonly offset?: number | undefined;
   /** With `correlation-id`, `reply-to` and `content-type`, whatever the protocol calls them. */
   readonly headers: Headers;
   /** Of a dead letter, the latest first. */
@@ -33,7 +38,7 @@ export interface Party {
 
 /** How to send an event. What the protocol has no place for is refused. */
 export interface EventOptions {
-  /** AMQP headers, or MQTT 5 user properties. */
+  /** AMQP or Kafka headers, or MQTT 5 user properties. */
   readonly headers?: Readonly<Record<string, string>> | undefined;
   readonly correlationId?: string | undefined;
   /** The queue or topic for an answer. */
@@ -45,6 +50,10 @@ export interface EventOptions {
   readonly retain?: boolean | undefined;
   /** AMQP only. Default: the broker's `exchange` option. With `''`, the topic is a queue's name. */
   readonly exchange?: string | undefined;
+  /** Kafka only. Bytes and text are sent as they are, and other values as JSON, unless the key has a schema. */
+  readonly key?: unknown;
+  /** Kafka only. Default: the one that the key picks. */
+  readonly partition?: number | undefined;
   /** @internal MQTT's correlation id as it came, since it need not be text. */
   readonly correlationData?: Buffer | undefined;
 }

@@ -49,6 +49,8 @@ export const EVENT_OPTION_NAMES = [
   'qos',
   'retain',
   'exchange',
+  'key',
+  'partition',
   'parameters',
 ];
 

@@ -1,5 +1,12 @@
 import type { Operation } from '@rehearsal/contract';
-import { newTraceparent, ValidationError, type Message, type Trace, type Violation } from '@rehearsal/core';
+import {
+  newTraceparent,
+  TOMBSTONE,
+  ValidationError,
+  type Message,
+  type Trace,
+  type Violation,
+} from '@rehearsal/core';
 import { toPayload } from '@rehearsal/json-schema';
 import { formatValue, getField, UsageError } from '@rehearsal/support';
 import type { BrokerEvent, EventOptions, Party } from './broker-event';
@@ -11,6 +18,7 @@ import {
   refuseSlip,
   type Outlet,
 } from './contracts/outlets';
+import { checkRecordOptions, isTombstone, keyBytes } from './contracts/record-options';
 import { correlationIdOf, replyToOf } from './contracts/replies';
 import {
   defined,
@@ -59,6 +67,7 @@ export class EventComposer {
   compose(sender: Party, outline: EventOutline, cause: Cause | undefined): BrokerEvent {
     const { adapter, payloads } = this.board;
     const { topic: name, options: given } = outline;
+    checkRecordOptions(given, payloads.dialect);
     const route =
       typeof name === 'string'
         ? this.#routeTo(name, sender, outline, cause)
@@ -76,6 +85,7 @@ export class EventComposer {
       ...route.options,
       ...defined(given),
       headers: given.headers ?? bound.headers,
+      key: keyBytes(given.key),
     };
     // Where there are no headers, the payload has taken the id.
     if (!adapter.carriesHeaders && outlet?.channel.correlationSteps) delete options.correlationId;
@@ -97,6 +107,7 @@ export class EventComposer {
   /** Refuses a stub's event now for what is sure to be wrong with it later. */
   check(sender: Party, outline: EventOutline, isPayloadKnown: boolean): void {
     const { topic: name, operation, options } = outline;
+    checkRecordOptions(options, this.board.payloads.dialect);
     const known = isPayloadKnown ? outline : { ...outline, payload: undefined };
     const route = name === undefined ? undefined : this.#routeTo(name, sender, known, undefined);
     if (!isPayloadKnown || options.validate === false) return;
@@ -114,6 +125,7 @@ export class EventComposer {
     outline: EventOutline,
     id: string | undefined,
   ): ReturnType<typeof writeEvent> {
+    if (isTombstone(outline.payload, this.board.payloads.dialect)) return { bytes: TOMBSTONE, options: {} };
     const written = outlet
       ? writeEvent(outlet, outline, id, this.board.payloads.dialect)
       : { bytes: toPayload(outline.payload), options: {} };

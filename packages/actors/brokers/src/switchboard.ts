@@ -65,6 +65,10 @@ export class Switchboard implements AdapterHost<BrokerEvent> {
     this.#deliveries = new Deliveries(parts, this.#publications);
   }
 
+  prepare(): Promise<void> | undefined {
+    return undefined;
+  }
+
   published(sender: Party, event: BrokerEvent, lane?: Lane<BrokerEvent, Passage>, cause?: Message): Message {
     return this.#publications.published(sender, event, lane, cause);
   }

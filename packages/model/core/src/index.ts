@@ -138,3 +138,4 @@ export {
 export { unknownMethod } from './vocabulary/unknown-method';
 export { Vocabulary } from './vocabulary/vocabulary';
 export { textOf } from './vocabulary/inquiry';
+export { textOrBytes, TOMBSTONE } from './messages/record-parts';

@@ -34,15 +34,19 @@ export class ChannelNames {
     private readonly operationField: string | undefined,
   ) {}
 
+  get #hasDots(): boolean {
+    return this.dialect.hasExchanges || this.dialect.hasPartitions === true;
+  }
+
   /** The filters that take the channel's events. */
   filtersOf(channel: ChannelBinding): readonly string[] {
-    return channel.filters(this.dialect.hasExchanges ? '.' : '/');
+    return channel.filters(this.#hasDots ? '.' : '/');
   }
 
   /** Whether an event on the channel can have this topic, or fit this filter. */
   isOn(channel: ChannelBinding, name: string): boolean {
     if (channel.match({ topic: name })) return true;
-    const [separator, hole] = this.dialect.hasExchanges ? ['.', '*'] : ['/', '+'];
+    const [separator, hole] = this.#hasDots ? ['.', '*'] : ['/', '+'];
     const exchange = this.dialect.hasExchanges ? channel.amqp?.exchange : undefined;
     // An event with no routing key is named after its exchange.
     if (exchange && (name === exchange || name === '#')) return true;

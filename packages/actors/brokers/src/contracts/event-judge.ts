@@ -1,5 +1,5 @@
 import { verdictOf, type ContractEvents, type EventVerdict, type WireEvent } from '@rehearsal/contract';
-import type { Message } from '@rehearsal/core';
+import { TOMBSTONE, type Message } from '@rehearsal/core';
 import type { CloudEvent } from '@rehearsal/http';
 import { bindingOf } from './channel-names';
 import { declarationsOf, isOfDocument } from './declarations';
@@ -37,5 +37,6 @@ export function judgeEvent(
   request?: Message,
 ): EventVerdict | undefined {
   const judge = (view: WireEvent): EventVerdict | undefined => judgeWire(contract, view, request);
+  if (wire.payload === TOMBSTONE) return judge(wire);
   return withFormViolations(cloudEvent ? judgeCloudEvent(wire, cloudEvent, judge) : judge(wire), cloudEvent);
 }

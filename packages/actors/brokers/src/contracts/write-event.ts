@@ -72,7 +72,11 @@ export function defined<Options extends object>(options: Options): Options {
 }
 
 /** What the channel's bindings ask of the protocol at hand. */
-export function optionsOf({ channel: { amqp, mqtt } }: Outlet, { hasExchanges }: Dialect): EventOptions {
+export function optionsOf(
+  { channel: { amqp, mqtt } }: Outlet,
+  { hasExchanges, hasPartitions }: Dialect,
+): EventOptions {
+  if (hasPartitions) return {};
   return defined(hasExchanges ? { exchange: amqp?.exchange } : { qos: mqtt?.qos, retain: mqtt?.retain });
 }
 

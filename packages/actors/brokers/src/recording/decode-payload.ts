@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { Item, type Headers, type Limits } from '@rehearsal/core';
+import { Item, TOMBSTONE, type Headers, type Limits } from '@rehearsal/core';
 import { headerOf, parseMediaType } from '@rehearsal/http';
 import { parseJson } from '@rehearsal/json-schema';
 import {
@@ -68,6 +68,7 @@ function asBytes(payload: Buffer): DecodedPayload {
 
 /** JSON where it parses, and else XML, text or bytes. Text is read in the encoding that it states. Never throws. */
 export function decodePayload(payload: Buffer, headers: Headers, limits: Limits): DecodedPayload {
+  if (payload === TOMBSTONE) return { body: Item.fromValue(null), problem: 'It is a tombstone.' };
   if (payload.length === 0) return { problem: 'The payload is empty.' };
   // Nearly every event is a JSON object in UTF-8.
   if (payload[0] === 0x7b && payload[1] !== 0 && isUtf8(payload)) return parse(payload.toString(), limits);

@@ -33,7 +33,7 @@ export function eventRecord(
   payloads: Payloads,
   cause?: Message,
 ): MessageRecord {
-  return {
+  const record: MessageRecord = {
     kind: 'event',
     from: sender.role,
     fromService: sender.service,
@@ -45,4 +45,6 @@ export function eventRecord(
     outcome: 'pending',
     content: cause ? inConversation(payloads.read, cause.conversation) : payloads.read,
   };
+  if (!payloads.dialect.hasPartitions) return record;
+  return Object.assign(record, { rawKey: event.key, partition: event.partition, offset: event.offset });
 }

@@ -23,8 +23,8 @@ export interface OpenedEvent {
 
 const VERSION_FIELD = Buffer.from('"specversion"');
 
-export function eventOf({ url: topic = '', raw: payload, headers }: Message): BrokerEvent {
-  return { topic, payload, headers };
+export function eventOf({ url: topic = '', raw: payload, headers, rawKey: key }: Message): BrokerEvent {
+  return { topic, payload, headers, key };
 }
 
 function exchangeOf({ headers: { exchange } }: BrokerEvent, dialect: Dialect): string | undefined {

@@ -9,7 +9,7 @@ import { toRecord } from './to-record';
 /** Gives the value for one use of a variable. */
 export type ValueSource = (variable: string) => unknown;
 
-const TEXT_FIELDS = ['from', 'to', 'fromService', 'toService', 'operation', 'method', 'url'];
+const TEXT_FIELDS = ['from', 'to', 'fromService', 'toService', 'group', 'operation', 'method', 'url'];
 /** A message has these whether they are given or not. */
 const OWN_FIELDS = [
   'id',

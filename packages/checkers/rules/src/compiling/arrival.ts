@@ -20,7 +20,8 @@ export function asksFate(label: Label): boolean {
 function isTakenAsSent(pattern: RulePattern, message: Message, counting: Counting): boolean {
   const { outcome, deliveries } = message;
   if (counting === 'sent' || (counting === 'expected' && outcome === 'pending')) return true;
-  if (counting === 'describes' && !('to' in pattern || 'toService' in pattern)) return true;
+  if (counting === 'describes' && !('to' in pattern || 'toService' in pattern || 'group' in pattern))
+    return true;
   if (deliveries.length === 0) return counting === 'describes' || asksFate(pattern);
   // An event is acknowledged as a whole even if it was withheld from the consumer that the pattern names.
   const isSuccess = outcome === 'acknowledged' || outcome === 'delivered';
@@ -32,7 +33,12 @@ export function asAddressed(message: Message): Message {
   const { meantFor, deliveries, time } = message;
   if (meantFor.length === 0) return message;
   const missed = meantFor
-    .filter(({ to, toService }) => !deliveries.some((one) => one.to === to && one.toService === toService))
+    .filter(
+      ({ to, toService, group }) =>
+        !deliveries.some(
+          (one) => one.to === to && one.toService === toService && one.group === (group ?? one.group),
+        ),
+    )
     .map((receiver) => ({ ...receiver, outcome: 'dropped', time }) as const);
   return message.withDeliveries([...deliveries, ...missed]);
 }

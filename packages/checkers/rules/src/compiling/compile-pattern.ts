@@ -59,10 +59,12 @@ function toSlot(variable: unknown, path: Path, site: DefinitionSite): Slot {
 
 function read(message: Message, { steps }: Slot, receivers?: readonly Receiver[]): unknown[] {
   const [field] = steps;
-  if (receivers && (field === 'to' || field === 'toService'))
+  if (receivers && (field === 'to' || field === 'toService' || field === 'group'))
     return [...new Set(receivers.map((receiver) => receiver[field]))];
   // An event goes to each of its receivers.
   if (field === 'to') return receiversOf(message);
+  if (field === 'group' && message.deliveries.length > 0)
+    return [...new Set(message.deliveries.map(({ group }) => group))];
   // The number of a request from before a reset is now that of another message.
   if (message.isOfEarlierStream && steps.join('.') === 'stream.id')
     return [`#${message.opener.id} at ${message.opener.time}`];
@@ -131,7 +133,7 @@ export function compilePattern(
   const shape = orFail(site, () => checkPattern(corePattern(withTests as RulePattern)));
   const operation =
     typeof shape.operation === 'string' && !isLooseName(shape.operation) ? shape.operation : undefined;
-  const addressed = (['to', 'toService'] as const).filter((field) => field in shape);
+  const addressed = (['to', 'toService', 'group'] as const).filter((field) => field in shape);
   const isNamed = (receiver: Receiver): boolean =>
     addressed.every((field) => compareValues(shape[field], receiver[field]));
 

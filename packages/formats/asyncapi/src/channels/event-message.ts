@@ -1,5 +1,5 @@
 import { below, type EventWriteOptions, type WireEvent, type WrittenEvent } from '@rehearsal/contract';
-import type { Headers, Violation } from '@rehearsal/core';
+import { TOMBSTONE, type Headers, type Violation } from '@rehearsal/core';
 import { objectIn } from '@rehearsal/json-schema';
 import { checkPartial, sampleShape } from '@rehearsal/shapes';
 import { getField, setField } from '@rehearsal/support';
@@ -28,6 +28,8 @@ function labelViolations({ name, contentType }: MessageModel, headers: Headers):
 }
 
 export function readMessage(message: MessageModel, event: WireEvent): ReadPayload {
+  // It takes a key's value away, whatever message that was.
+  if (event.payload === TOMBSTONE) return { value: null, isDecoded: false, violations: [] };
   const read = message.payload.read(event);
   const ofHeaders =
     event.carriesHeaders === false

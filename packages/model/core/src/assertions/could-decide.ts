@@ -19,9 +19,11 @@ function only(pattern: MessagePattern, isKept: (field: string) => boolean): Mess
   return Object.fromEntries(Object.entries(pattern).filter(([field]) => isKept(field)));
 }
 
-/** What becomes of it is still open, and so are an event's receivers. */
+/** What becomes of it is still open, and so are an event's receivers and a record's place. */
 function mayComeToMatch(message: Message, pattern: MessagePattern): boolean {
-  const open = ['outcome', 'deliveries', 'injected', ...(isBrokerEvent(message) ? ['to', 'toService'] : [])];
+  const unplaced = (['partition', 'offset'] as const).filter((field) => message[field] === undefined);
+  const ofEvent = isBrokerEvent(message) ? ['to', 'toService', 'group', ...unplaced] : [];
+  const open = ['outcome', 'deliveries', 'injected', ...ofEvent];
   const settled = only(pattern, (field) => !open.includes(field));
   return matchesPattern(settled, message) && !matchesPattern(pattern, message);
 }

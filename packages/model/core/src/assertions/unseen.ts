@@ -9,6 +9,7 @@ import { textOf } from '../vocabulary/inquiry';
 import { refuseIfUnanswered } from './refuse-if-unanswered';
 import { refuseIfUncaught } from './refuse-if-uncaught';
 import { refuseIfUnheard } from './refuse-if-unheard';
+import { refuseIfUnplaced } from './refuse-if-unplaced';
 import { refuseIfUnread } from './refuse-if-unread';
 
 function refuseIfLeftOut({ source }: Trace, pattern: MessagePattern): void {
@@ -60,4 +61,5 @@ export function refuseIfUnseen(trace: Trace, pattern: MessagePattern): void {
   const messages = trace.messages.filter((message) => !passesOver(pattern, message));
   refuseIfUnread(messages, pattern);
   refuseIfUnanswered(messages, pattern);
+  refuseIfUnplaced(messages, pattern);
 }

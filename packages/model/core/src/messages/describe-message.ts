@@ -44,18 +44,36 @@ export function sizeOfBody({ body, isUndescribed }: MessageFacts): string | unde
   return isUndescribed ? `<${plural((body?.value as Buffer).length, 'byte')}>` : undefined;
 }
 
+/** What only a Kafka record has. */
+function recordRemarks({ key, partition, offset, isTombstone, redactor }: MessageFacts): string[] {
+  const parts = [
+    isTombstone && 'tombstone',
+    key !== undefined && `key ${formatValue(redactor.value(key, 'key'), 60)}`,
+    partition !== undefined && `partition ${partition}`,
+    offset !== undefined && `offset ${offset}`,
+  ].filter((part) => part !== false);
+  return parts.length === 0 ? [] : [parts.join(', ')];
+}
+
+function describeOutcome(message: MessageFacts): string {
+  const { outcome, note } = message;
+  const isUndone = outcome === 'aborted' && isBrokerEvent(message) && !note?.includes('transaction');
+  return isUndone ? 'aborted with its transaction' : outcome;
+}
+
 export function describeMessage(message: MessageFacts): string {
   const { body, redactor, outcome, violations } = message;
   const shown =
     body && (sizeOfBody(message) ?? formatValue(redactor.value(body.value, `body.${body.name}`), 120));
   const payload = shown === undefined ? '' : ` ${shown}`;
   const remarks = [
+    ...recordRemarks(message),
     ...(['from', 'to'] as const).flatMap((side) => {
       const service = message[`${side}Service`];
       return service === undefined || service === message[side] ? [] : [`${side} ${service}`];
     }),
     ...message.injected.map((fault) => `injected ${fault}`),
-    ...(QUIET_OUTCOMES.includes(outcome) ? [] : [outcome]),
+    ...(QUIET_OUTCOMES.includes(outcome) ? [] : [describeOutcome(message)]),
     ...(violations.length === 0 ? [] : [plural(violations.length, 'violation')]),
     ...(message.note === undefined ? [] : [redactor.text(message.note)]),
   ];
@@ -73,11 +91,12 @@ function isEmpty(value: unknown): boolean {
 export function printableMessage(message: MessageFacts): Record<string, unknown> {
   const { id, kind, from, to, status, outcome, injected, redactor, body } = message;
   const [operation, note] = [printableOperation(message), message.note && redactor.text(message.note)];
-  const { headers, trailers, path, query, answers } = message;
+  const { headers, trailers, path, query, answers, key, partition, offset } = message;
   const parts = { headers, trailers, [HEADER_ITEMS_FIELD]: message[HEADER_ITEMS_FIELD], path, query };
   const stream = message.isOfEarlierStream ? 'earlier' : message.stream?.id;
   const fields = {
     ...{ id, kind, from, to, operation, answers: answers?.id, stream, status, outcome, note, injected },
+    ...{ key: redactor.value(key, 'key'), partition, offset },
     ...(redactor.value(plainValue(parts)) as object),
     violations: redactor.violations(message.violations),
   };

@@ -22,6 +22,10 @@ export interface MessageFacts {
   readonly isUndescribed: boolean;
   readonly method: string | undefined;
   readonly url: string | undefined;
+  readonly key: unknown;
+  readonly partition: number | undefined;
+  readonly offset: number | undefined;
+  readonly isTombstone: boolean;
   readonly status: number | undefined;
   readonly outcome: Outcome;
   readonly note: string | undefined;

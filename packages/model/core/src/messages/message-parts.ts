@@ -5,8 +5,8 @@ import type { Item } from './item';
 export type MessageKind = 'request' | 'response' | 'fault' | 'event';
 
 /**
- * What became of a message. `pending`: still on its way. `dropped`: we withheld it. `aborted`: the caller gave up.
- * `failed`: the receiver was unreachable or hung up. `acknowledged`, `rejected`: what a consumer told its broker.
+ * What became of a message. `pending`: still on its way. `dropped`: we withheld it. `aborted`: the caller gave up, or an
+ * event's transaction was aborted. `failed`: the receiver was unreachable or hung up. `acknowledged`, `rejected`: what a consumer told its broker.
  */
 export type Outcome =
   'pending' | 'delivered' | 'dropped' | 'aborted' | 'failed' | 'acknowledged' | 'rejected';
@@ -23,12 +23,15 @@ export type Headers = Readonly<Record<string, string | string[] | undefined>>;
 export interface Receiver {
   readonly to: string | undefined;
   readonly toService?: string | undefined;
+  readonly group?: string | undefined;
 }
 
 /** One hand-over of an event to a consumer. */
 export interface Delivery {
   readonly to: string | undefined;
   readonly toService?: string | undefined;
+  /** Kafka's consumer group. */
+  readonly group?: string | undefined;
   /** Set if the consumer is a mock. */
   readonly mocked?: boolean | undefined;
   readonly outcome: Outcome;
@@ -53,6 +56,8 @@ export interface Content {
   /** The contract's operation that a request is for, by which its reply is read. */
   readonly matched?: unknown;
   readonly body?: Item | undefined;
+  /** A record's key, where a schema has decoded it. */
+  readonly key?: unknown;
   /** The whole payload of a structured CloudEvent, whose `body` is its data. */
   readonly envelope?: { readonly whole: Item } | undefined;
   /** The items that travel beside the body, such as an envelope's header blocks. */
@@ -87,6 +92,9 @@ export interface MessageFate {
   readonly meantFor?: readonly Receiver[] | undefined;
   /** The queue in which an event was left with nobody to consume it; null if there is none. */
   readonly strandedIn?: string | null | undefined;
+  /** Where Kafka has put a record. */
+  readonly partition?: number | undefined;
+  readonly offset?: number | undefined;
 }
 
 /** What an actor knows when it records a message. `MessageRecord` is its usual name. */
@@ -96,6 +104,8 @@ export interface RecordOf<Recorded> extends MessageFate {
   readonly to?: string | undefined;
   readonly fromService?: string | undefined;
   readonly toService?: string | undefined;
+  /** With `to`, for an event as one consumer is about to get it. */
+  readonly group?: string | undefined;
   /** Left out, it is that of the content, or of the request that this answers or is a frame of. */
   readonly operation?: string | undefined;
   /** Left out, it is worked out from the ids that the messages carry. */
@@ -111,6 +121,10 @@ export interface RecordOf<Recorded> extends MessageFate {
   readonly trailers?: Headers | undefined;
   /** Pieces are joined when they are first read. */
   readonly raw?: Buffer | Buffer[] | undefined;
+  /** A Kafka record's key as it travelled. */
+  readonly rawKey?: Buffer | undefined;
+  /** The key of a record that has no `rawKey`, since it was stored or written by hand. */
+  readonly key?: unknown;
   /** Whether one of our mocks sent or served it. */
   readonly mocked?: boolean | undefined;
   readonly time?: number | undefined;

@@ -5,6 +5,7 @@ import type { Redactor } from '../secrets/redactor';
 import type { Period } from '../trace/period';
 import type { Violation } from '../violation';
 import { refuseIfJudging } from './beyond-spans';
+import { changedFate } from './changed-fate';
 import { describeMessage, printableMessage } from './describe-message';
 import { isFailureStatus } from './failure-status';
 import { HEADER_ITEMS_FIELD } from './header-items-field';
@@ -21,6 +22,8 @@ import type {
   Summary,
 } from './message-parts';
 import { callsProcedure, isProbing } from './procedures';
+import { textOrBytes, TOMBSTONE } from './record-parts';
+import { summaryOf } from './summary';
 
 const NONE: readonly never[] = Object.freeze([]);
 const NO_FIELDS = Object.freeze({});
@@ -134,6 +137,24 @@ export class Message {
     return this.#record.url;
   }
 
+  /** A Kafka record's key: text, the value that its schema decodes, or else bytes. */
+  get key(): unknown {
+    const { key, rawKey } = this.#record;
+    if (rawKey === undefined) return key;
+    // Only what begins with a zero byte can have a schema.
+    return (rawKey[0] === 0 ? this.content.key : undefined) ?? textOrBytes(rawKey);
+  }
+
+  /** A Kafka record's partition, once that is known. */
+  get partition(): number | undefined {
+    return this.#fate.partition;
+  }
+
+  /** A Kafka record's offset, once the broker has told it. */
+  get offset(): number | undefined {
+    return this.#fate.offset;
+  }
+
   get status(): number | undefined {
     return this.#record.status;
   }
@@ -214,6 +235,21 @@ export class Message {
   /** Every way in which it breaks its contract. */
   get violations(): readonly Violation[] {
     return this.#summarised().violations ?? NONE;
+  }
+
+  /** @internal */
+  get rawKey(): Buffer | undefined {
+    return this.#record.rawKey;
+  }
+
+  /** @internal The first consumer's. */
+  get group(): string | undefined {
+    return this.#record.group ?? this.deliveries[0]?.group;
+  }
+
+  /** @internal */
+  get isTombstone(): boolean {
+    return this.#record.raw === TOMBSTONE;
   }
 
   /** @internal Set if it was made from spans. */
@@ -344,10 +380,15 @@ export class Message {
 
   /** @internal Everything needed to record it again, as it now stands. */
   toRecord(): MessageRecord {
-    const { outcome, note, injected, deliveries, releasedAt, meantFor, time } = this;
+    const { outcome, note, injected, deliveries, releasedAt, meantFor, time, partition, offset } = this;
     const fate = { outcome, note, injected, deliveries, releasedAt, meantFor, time };
     // Adding fields after a spread is a slow path in V8.
-    return Object.assign({}, this.#record, fate);
+    return Object.assign(
+      {},
+      this.#record,
+      fate,
+      (partition ?? offset) === undefined ? undefined : { partition, offset },
+    );
   }
 
   /** @internal The same message, had these been its deliveries. */
@@ -358,15 +399,7 @@ export class Message {
 
   /** @internal Go through the recorder, so that waiters hear of the change, unless another change is about to follow. */
   changeFate(change: MessageFate): void {
-    this.#fate = {
-      outcome: change.outcome ?? this.#fate.outcome,
-      note: change.note ?? this.#fate.note,
-      injected: change.injected ?? this.#fate.injected,
-      deliveries: change.deliveries ?? this.#fate.deliveries,
-      releasedAt: change.releasedAt ?? this.#fate.releasedAt,
-      meantFor: change.meantFor ?? this.#fate.meantFor,
-      strandedIn: change.strandedIn === undefined ? this.#fate.strandedIn : change.strandedIn,
-    };
+    this.#fate = changedFate(this.#fate, change);
   }
 
   /** @internal For a second actor on the same trace, which knows more of the message than the one that sent it. */
@@ -404,21 +437,6 @@ export class Message {
   }
 
   #summarised(): Summary {
-    if (this.#summary === undefined) {
-      const { kind, failed, operation, otherNames, route, matched, violations, correlationIds, unread } =
-        this.peek();
-      this.#summary = {
-        kind,
-        failed,
-        operation,
-        otherNames,
-        route,
-        matched,
-        violations,
-        correlationIds,
-        unread,
-      };
-    }
-    return this.#summary;
+    return (this.#summary ??= summaryOf(this.peek()));
   }
 }

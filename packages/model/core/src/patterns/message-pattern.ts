@@ -17,6 +17,7 @@ import { lowerCaseNames, type MessageKind, type Outcome } from '../messages/mess
 import { compareValues, type Difference } from './compare-values';
 import { matchesAsBytes } from './binary-metadata';
 import { callNameOf, fitTemplate, fitTopic, matchesOperation } from './path-template';
+import { compareGroup, comparePosition, matchesAsKey } from './record-match';
 import { unknownToSpans } from './unknown-to-spans';
 
 /** The value itself, or something that tests for it. */
@@ -31,6 +32,8 @@ export interface MessagePattern {
   readonly to?: Expected<string | undefined>;
   readonly fromService?: Expected<string>;
   readonly toService?: Expected<string>;
+  /** For a Kafka record, any group that got it. With `to` or `toService`, both hold of one delivery. */
+  readonly group?: Expected<string | undefined>;
   readonly operation?: Expected<string | undefined>;
   /** Its name, or any id that its messages carry. */
   readonly conversation?: Expected<string>;
@@ -39,6 +42,10 @@ export interface MessagePattern {
   readonly stream?: MessagePattern | Message | undefined;
   readonly method?: Expected<string>;
   readonly url?: Expected<string>;
+  /** A Kafka record's key. */
+  readonly key?: unknown;
+  readonly partition?: Expected<number>;
+  readonly offset?: Expected<number>;
   readonly status?: Expected<number>;
   readonly outcome?: Expected<Outcome>;
   readonly injected?: unknown;
@@ -56,6 +63,7 @@ export interface MessagePattern {
 /** Cheapest first: the later ones need the payload decoded. */
 export const PATTERN_FIELDS = [
   ...(['from', 'to', 'fromService', 'toService', 'method', 'url', 'status', 'outcome', 'injected'] as const),
+  ...(['group', 'partition', 'offset', 'key'] as const),
   ...([
     'deliveries',
     'mocked',
@@ -86,6 +94,7 @@ const SCALAR_FIELDS = {
       'to',
       'fromService',
       'toService',
+      'group',
       'operation',
       'conversation',
       'method',
@@ -93,7 +102,7 @@ const SCALAR_FIELDS = {
       'outcome',
     ].map((field) => [field, 'string']),
   ),
-  ...{ status: 'number', failed: 'boolean', mocked: 'boolean' },
+  ...{ status: 'number', partition: 'number', offset: 'number', failed: 'boolean', mocked: 'boolean' },
 };
 
 function checkScalar(field: string, given: unknown, type: string): void {
@@ -165,10 +174,11 @@ export function isForAnswerEvents({ kind = 'event', failed, status, answers }: M
 
 /** An operation alone means the request, though an event that answers it has that operation too. */
 function meansRequestOf(
-  { operation, from, to, fromService, toService }: MessagePattern,
+  { operation, from, to, fromService, toService, group }: MessagePattern,
   answer: Message,
 ): boolean {
-  if (operation === undefined || (from ?? to ?? fromService ?? toService) !== undefined) return false;
+  if (operation === undefined || (from ?? to ?? fromService ?? toService ?? group) !== undefined)
+    return false;
   if (typeof operation === 'string' && fitTopic(operation, answer)) return false;
   return !answer.otherNames.some((name) => compareValues(operation, name));
 }
@@ -201,6 +211,7 @@ function matchesOtherwise(expected: unknown, message: Message, field: keyof Mess
       : isNamed(message.route) || message.otherNames.some(isNamed);
   if (field === 'headers' && matchesByDefaultName(expected, message)) return true;
   if (field === 'headers' || field === 'trailers') return matchesAsBytes(expected, message[field]);
+  if (field === 'key') return matchesAsKey(expected, message);
   if (field === 'method') return typeof expected === 'string' && expected.toUpperCase() === message.method;
   if (field === 'kind') return isNamed('fault') && message.failed;
   return alternativesOf(message, field).some((other) => compareValues(expected, other));
@@ -286,6 +297,9 @@ function compareMessage(
     if (unknown) doubt ??= unknown;
     else if (field === 'answers' || field === 'stream')
       same = compareRequest(expected, message[field], place, found) && same;
+    else if (field === 'group') same = compareGroup(pattern, message, place, found) && same;
+    else if (field === 'partition' || field === 'offset')
+      same = comparePosition(expected, message[field], message, place, found) && same;
     else if (matchesOtherwise(expected, message, field)) continue;
     else
       same =

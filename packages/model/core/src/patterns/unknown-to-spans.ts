@@ -4,6 +4,7 @@ import { HEADER_ITEMS_FIELD } from '../messages/header-items-field';
 import type { Message } from '../messages/message';
 
 const NEVER_KNOWN = ['body', HEADER_ITEMS_FIELD, 'trailers', 'violations'];
+const RECORD_FIELDS = ['key', 'partition', 'offset', 'group'];
 
 /** Throws if the pattern, or one for a request within it, asks what no span tells. */
 export function refuseBodyPattern(pattern: object, owner = 'A pattern'): void {
@@ -42,6 +43,8 @@ export function unknownToSpans(
     );
     return withheld === undefined ? undefined : unrecorded(`query parameter "${withheld}"`);
   }
+  if (RECORD_FIELDS.includes(field) && message.kind === 'event' && Reflect.get(message, field) === undefined)
+    return unrecorded(field);
   if (field !== 'headers') return undefined;
   if (!isPlainObject(expected)) return unrecorded('headers in full');
   const name = Object.keys(expected).find((one) => message.headers[one] === undefined);

@@ -20,6 +20,10 @@ export interface MessageOutline {
   readonly answers?: number | undefined;
   /** For a frame: the place in the list of the request that opened its stream. Its kind is then `event`. */
   readonly stream?: number | undefined;
+  /** These three are a Kafka record's. */
+  readonly key?: unknown;
+  readonly partition?: number | undefined;
+  readonly offset?: number | undefined;
   readonly status?: number | undefined;
   readonly outcome?: Outcome | undefined;
   readonly headers?: Headers | undefined;
@@ -31,7 +35,7 @@ export interface MessageOutline {
 
 const FIELDS = [
   ...['kind', 'from', 'to', 'fromService', 'toService', 'operation', 'conversation', 'answers'],
-  ...['stream', 'status', 'outcome', 'headers', 'trailers', 'body', 'time'],
+  ...['stream', 'status', 'outcome', 'headers', 'trailers', 'body', 'time', 'key', 'partition', 'offset'],
 ];
 
 interface OpenRequest {
@@ -96,7 +100,7 @@ function toRecord(
   const { from, to } = endsOf(outline, answers, stream);
   const item = body === undefined || body instanceof Item ? body : Item.fromValue(plainValue(body));
   // A spread would give each record a shape of its own, which slows every read of a long trace.
-  return {
+  const record: MessageRecord = {
     from,
     to,
     fromService: outline.fromService,
@@ -113,6 +117,10 @@ function toRecord(
     stream,
     content: { body: item },
   };
+  const { key, partition, offset } = outline;
+  return (key ?? partition ?? offset) === undefined
+    ? record
+    : Object.assign(record, { key, partition, offset });
 }
 
 function kindOf({ kind, stream }: MessageOutline): MessageKind {

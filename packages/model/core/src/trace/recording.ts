@@ -16,9 +16,9 @@ function sizeOf({ raw }: MessageRecord): number {
 }
 
 function learnSecretsOf(message: Message, learner: SecretLearner): void {
-  const { url, headers, trailers } = message;
+  const { url, headers, trailers, key } = message;
   const { body, headerItems = [], path, query, text, violations = [] } = message.peek();
-  learner.value({ headers, trailers, path, query });
+  learner.value({ headers, trailers, path, query, key });
   for (const { name, value } of headerItems) learner.value({ [HEADER_ITEMS_FIELD]: { [name]: value } });
   if (body) learner.value({ body: { [body.name]: body.value } });
   else if (text !== undefined) learner.text(text);

@@ -5,6 +5,7 @@ import { HEADER_ITEMS_FIELD } from '../messages/header-items-field';
 import { Item } from '../messages/item';
 import type { Message, MessageRecord } from '../messages/message';
 import type { Content, Headers } from '../messages/message-parts';
+import { TOMBSTONE } from '../messages/record-parts';
 import { UNKNOWN_KEY } from '../messages/unknown-key';
 import { unreadPartOf } from '../messages/unread';
 import type { Redactor } from '../secrets/redactor';
@@ -27,12 +28,16 @@ export interface OutsideStream {
 }
 
 /** One line of a trace file. */
-export interface StoredMessage extends Omit<MessageRecord, 'answers' | 'stream' | 'raw' | 'content'> {
+export interface StoredMessage extends Omit<
+  MessageRecord,
+  'answers' | 'stream' | 'raw' | 'rawKey' | 'content'
+> {
   readonly id: number;
   readonly answers?: number | undefined;
   /** On a frame: the id of the request that opened its stream. */
   readonly stream?: number | OutsideStream | undefined;
   readonly failed?: boolean | undefined;
+  readonly tombstone?: boolean | undefined;
   readonly unread?: Content['unread'];
   readonly route?: string | undefined;
   readonly otherNames?: readonly string[] | undefined;
@@ -118,6 +123,10 @@ export function storeThrough(redactor: Redactor, message: Message): StoredMessag
   return {
     ...{ id, time, kind, from, to, fromService, toService, operation, conversation, method, status, outcome },
     url: url && storeUrl(url, redactor, pathSecrets),
+    key: toStorable(redactor.value(message.key, 'key')),
+    partition: message.partition,
+    offset: message.offset,
+    tombstone: message.isTombstone || undefined,
     note: note && redactor.text(note),
     answers: message.answers?.id,
     stream: message.isOfEarlierStream ? {} : message.stream?.id,
@@ -162,6 +171,7 @@ export function fromStoredMessage(stored: StoredMessage): MessageRecord {
     otherNames,
     unread,
     digests,
+    tombstone,
     ...fields
   } = stored;
   const content: LoadedContent = {
@@ -181,5 +191,13 @@ export function fromStoredMessage(stored: StoredMessage): MessageRecord {
   const bytes =
     raw && (raw.base64 === undefined ? Buffer.from(raw.text ?? '') : Buffer.from(raw.base64, 'base64'));
   // After a leading spread, V8 would give each record a shape of its own, and every reader would be slow.
-  return { raw: bytes, ...fields, answers: undefined, stream: undefined, content };
+  const record = {
+    raw: tombstone ? TOMBSTONE : bytes,
+    ...fields,
+    answers: undefined,
+    stream: undefined,
+    content,
+  };
+  if (record.key !== undefined) record.key = fromStorable(record.key);
+  return record;
 }

@@ -3,6 +3,7 @@ import {
   HEADER_ITEMS_FIELD,
   isProcedureName,
   storeThrough,
+  type Delivery,
   type Headers,
   type Message,
   type Redactor,
@@ -64,10 +65,18 @@ function failureOf({ failed, operation = '', body, note, trailers = {} }: Stored
   return typeof code === 'string' && /^[A-Z_]+$/.test(code) ? code : 'failed';
 }
 
+function consumerOf({ to, toService = to ?? UNKNOWN, group }: Delivery): string {
+  return group === undefined ? toService : `${toService}, in the group ${group}`;
+}
+
 function factsOf(stored: StoredMessage): Fields {
   const { kind, method, url, status, answers, stream, deliveries = [], injected = [] } = stored;
   return known([
     [kind === 'event' ? 'Topic' : 'Request', [method, url].join(' ').trim() || undefined],
+    ['Key', stored.key === undefined ? undefined : showValue(stored.key)],
+    ['Value', stored.tombstone ? 'none: it is a tombstone' : undefined],
+    ['Partition', stored.partition],
+    ['Offset', stored.offset],
     ['Status', status],
     ['Failed with', failureOf(stored)],
     ['Answers', answers && `#${answers}`],
@@ -75,7 +84,7 @@ function factsOf(stored: StoredMessage): Fields {
     ['Sending service', stored.fromService === stored.from ? undefined : stored.fromService],
     ['Receiving service', stored.toService === stored.to ? undefined : stored.toService],
     ['Outcome', stored.outcome],
-    ...deliveries.map((one) => [`To ${one.toService ?? one.to ?? UNKNOWN}`, one.outcome] as const),
+    ...deliveries.map((one) => [`To ${consumerOf(one)}`, one.outcome] as const),
     ['Injected', injected.join(', ') || undefined],
     ['Note', stored.note],
     ['Conversation', stored.conversation],

@@ -1,0 +1,63 @@
+import { types } from 'node:util';
+import { isPlainObject } from '@rehearsal/support';
+import type { Message } from '../messages/message';
+import type { Receiver } from '../messages/message-parts';
+import { compareValues, type Difference } from './compare-values';
+
+// The fields of a pattern that only Kafka's records have.
+
+type ReceiverPattern = { readonly [Field in keyof Receiver]?: unknown };
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A key matches what it would be published from: its bytes, or the value of which it is the JSON. */
+export function matchesAsKey(expected: unknown, { key, rawKey }: Message): boolean {
+  if (types.isUint8Array(expected))
+    return compareValues(expected, rawKey ?? (typeof key === 'string' ? Buffer.from(key) : key));
+  if (expected === null) return key === undefined;
+  if (typeof key !== 'string') return false;
+  if (typeof expected === 'number' || typeof expected === 'bigint' || typeof expected === 'boolean')
+    return key === String(expected);
+  const isData = Array.isArray(expected) || isPlainObject(expected);
+  return isData && /^\s*[[{]/.test(key) && compareValues(expected, parsed(key));
+}
+
+/** No test is asked about a number that is not known, and a pending record may yet get one. */
+export function comparePosition(
+  expected: unknown,
+  received: number | undefined,
+  message: Message,
+  path: string,
+  found?: Difference[],
+): boolean {
+  if (received !== undefined) return compareValues(expected, received, path, found);
+  const isAwaited = message.kind === 'event' && message.outcome === 'pending';
+  if (expected === undefined && !isAwaited) return true;
+  found?.push({ path, expected, received, hint: isAwaited ? 'the event is still on its way' : undefined });
+  return false;
+}
+
+/** With `to` or `toService`, the group is that of a delivery to them. */
+export function compareGroup(
+  pattern: ReceiverPattern,
+  message: Message,
+  path: string,
+  found?: Difference[],
+): boolean {
+  const receivers: readonly Receiver[] = message.deliveries.length > 0 ? message.deliveries : [message];
+  const named = receivers.filter((receiver) =>
+    (['to', 'toService'] as const).every(
+      (field) => !(field in pattern) || compareValues(pattern[field], receiver[field]),
+    ),
+  );
+  if (named.some(({ group }) => compareValues(pattern.group, group))) return true;
+  const groups = [...new Set(named.map(({ group }) => group))];
+  found?.push({ path, expected: pattern.group, received: groups.length > 1 ? groups : groups[0] });
+  return false;
+}
