@@ -9,6 +9,8 @@ import type { EventOptions } from './broker-event';
 /** `port` is that of `url`; the addresses of `urlFor` get free ones. */
 export interface BrokerOptions
   extends ListenOptions, Pick<ContractOptions, 'allowImportsFrom' | 'importMap'> {
+  /** What the embedded broker speaks. Default: `mqtt`. With a URL, it must agree with the scheme. */
+  readonly protocol?: 'mqtt' | 'kafka' | undefined;
   /** Default: a new one. */
   readonly trace?: Trace | undefined;
   /** The AsyncAPI documents that describe all its events: paths, URLs or loaded ones. `start()` loads them. */
@@ -25,7 +27,7 @@ export interface BrokerOptions
   readonly timeout?: number | undefined;
   /** How long `start()` waits for other runs to finish with the broker. Default: 600,000 ms. */
   readonly turnTimeout?: number | undefined;
-  /** For an `mqtts://` or `amqps://` broker. */
+  /** For an `mqtts://`, `amqps://` or `kafkas://` broker. */
   readonly tls?: ClientTls | undefined;
   readonly limits?: Partial<Limits> | undefined;
   /** @internal Shared with the other actors of a choreography. */
@@ -56,6 +58,6 @@ export const EVENT_OPTION_NAMES = [
 
 export const BROKER_OPTION_NAMES = [
   ...['trace', 'contract', 'schemas', 'operationField', 'faults', 'allowImportsFrom', 'importMap'],
-  ...['isolate', 'exchange', 'timeout', 'turnTimeout', 'tls', 'limits'],
+  ...['protocol', 'isolate', 'exchange', 'timeout', 'turnTimeout', 'tls', 'limits'],
   ...LISTEN_OPTION_NAMES,
 ];

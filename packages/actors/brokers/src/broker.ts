@@ -18,13 +18,14 @@ import { EventComposer, type Cause, type EventOutline } from './event-composer';
 import { checkEventFault } from './event-faults';
 import { resolveSettings } from './resolve-settings';
 import { RunningBroker } from './running-broker';
-import { lineAt, parseBrokerUrl, schemeOf } from './schemes';
+import { chooseProtocol, lineAt, parseBrokerUrl, type Protocol } from './schemes';
 import { Switchboard } from './switchboard';
 
 /** Stands between services and a message broker: records their events, and injects faults into them. */
 export class Broker {
   readonly trace: Trace;
   readonly #address: URL | undefined;
+  readonly #protocol: Protocol;
   readonly #options: BrokerOptions;
   readonly #settings: AdapterSettings;
   readonly #faults: FaultPlan;
@@ -36,21 +37,22 @@ export class Broker {
   /** Starts, resets and stops happen one at a time. */
   readonly #changes = new TaskQueue();
 
-  /** An MQTT broker in this process. */
+  /** A broker in this process, which speaks MQTT unless `protocol` says otherwise. */
   constructor(options?: BrokerOptions);
-  /** Your own broker, at an `mqtt://`, `mqtts://`, `amqp://` or `amqps://` URL; without one, the embedded broker. */
+  /** Your own broker, at an `mqtt://`, `amqp://` or `kafka://` URL, with an `s` for TLS; without one, the embedded broker. */
   constructor(url: string | undefined, options?: BrokerOptions);
   constructor(first?: string | BrokerOptions, second?: BrokerOptions) {
     const hasUrl = typeof first === 'string' || first instanceof URL;
     this.#address = hasUrl ? parseBrokerUrl(String(first)) : undefined;
     this.#options = (hasUrl ? second : (first ?? second)) ?? {};
     this.#settings = resolveSettings(this.#options, !hasUrl);
+    this.#protocol = chooseProtocol(this.#address, this.#options.protocol);
     this.trace = this.#options.trace ?? new Trace();
     this.trace.redactor.learn(this.#address?.href);
     this.#faults = this.#options.faults ?? new FaultPlan();
     if (this.#options.faults === undefined) enlist({ plan: this.#faults, trace: this.trace });
     const settings = this.#settings;
-    const { Adapter } = schemeOf(this.#address);
+    const { Adapter } = this.#protocol;
     const parts = { trace: this.trace, faults: this.#faults, options: this.#options, settings };
     this.#board = new Switchboard({ ...parts, createAdapter: (host) => new Adapter(host, settings) });
     this.#composer = new EventComposer(this.#board, this.trace, settings.maxBodyBytes);
@@ -86,7 +88,11 @@ export class Broker {
       const { trace } = this;
       await this.contracts.load();
       const parts = { board: this.#board, trace, faults: this.#faults, settings: this.#settings };
-      this.#running ??= await RunningBroker.start(this.#address, { ...parts, listen: this.#options });
+      this.#running ??= await RunningBroker.start(this.#address, {
+        ...parts,
+        protocol: this.#protocol,
+        listen: this.#options,
+      });
       return this;
     });
   }

@@ -5,11 +5,13 @@ import type { ListenOptions } from '@rehearsal/transport';
 import type { AdapterSettings } from './adapter';
 import { BrokerConnection } from './broker-connection';
 import type { BrokerEvent, Party } from './broker-event';
-import { startEmbeddedBroker, type EmbeddedBroker } from './mqtt/embedded-broker';
+import type { EmbeddedBroker } from './mqtt/embedded-broker';
+import type { Protocol } from './schemes';
 import type { Switchboard } from './switchboard';
 import { TapServers } from './taps/tap-servers';
 
 export interface RunningParts {
+  readonly protocol: Protocol;
   readonly board: Switchboard;
   readonly trace: Trace;
   readonly faults: FaultPlan;
@@ -33,7 +35,7 @@ export class RunningBroker {
     const { adapter } = board;
     this.connection = new BrokerConnection(adapter, broker, settings, (loss) => trace.feed.interrupt(loss));
     this.taps = new TapServers({
-      ...{ broker, listen, dial: () => settings.dial(broker) },
+      ...{ broker, listen, dial: settings.dial },
       tap: (link, party) => adapter.tap(link, party),
       // The broker may not have acted on all that the connection had sent.
       closed: () => [...adapter.inboxes()].forEach((inbox) => inbox.doubt()),
@@ -45,7 +47,7 @@ export class RunningBroker {
   static async start(url: URL | undefined, parts: RunningParts): Promise<RunningBroker> {
     const embedded = url
       ? undefined
-      : await startEmbeddedBroker((problem) => parts.board.noteProblem(problem));
+      : await parts.protocol.startEmbedded?.((problem) => parts.board.noteProblem(problem), parts.settings);
     const running = new RunningBroker(parts, (embedded?.url ?? url) as URL, embedded);
     await running.connection.open().catch(async (error: unknown) => {
       await embedded?.close();

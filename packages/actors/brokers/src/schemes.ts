@@ -1,28 +1,44 @@
 import { connect, isIP, type Socket } from 'node:net';
 import { connect as connectTls } from 'node:tls';
 import { hostToDial, printableUrl, type ClientTls } from '@rehearsal/http';
-import { UsageError } from '@rehearsal/support';
+import { checkChoice, formatValue, UsageError } from '@rehearsal/support';
 import type { Adapter, AdapterHost, AdapterSettings } from './adapter';
 import { AmqpAdapter } from './amqp/amqp-adapter';
 import type { BrokerEvent } from './broker-event';
 import { KafkaAdapter } from './kafka/kafka-adapter';
+import { startEmbeddedBroker, type EmbeddedBroker } from './mqtt/embedded-broker';
 import { MqttAdapter } from './mqtt/mqtt-adapter';
 
+export interface Protocol {
+  readonly name: string;
+  readonly port: number;
+  readonly tlsPort: number;
+  readonly Adapter: new (host: AdapterHost<BrokerEvent>, settings: AdapterSettings) => Adapter;
+  readonly startEmbedded?: (
+    noteProblem: (problem: string) => void,
+    settings: AdapterSettings,
+  ) => Promise<EmbeddedBroker>;
+}
+
+const PROTOCOLS: readonly Protocol[] = [
+  { name: 'mqtt', port: 1883, tlsPort: 8883, Adapter: MqttAdapter, startEmbedded: startEmbeddedBroker },
+  { name: 'amqp', port: 5672, tlsPort: 5671, Adapter: AmqpAdapter },
+  { name: 'kafka', port: 9092, tlsPort: 9093, Adapter: KafkaAdapter },
+];
+
 interface Scheme {
+  readonly protocol: Protocol;
   readonly port: number;
   readonly usesTls: boolean;
-  readonly Adapter: new (host: AdapterHost<BrokerEvent>, settings: AdapterSettings) => Adapter;
 }
 
 /** Every kind of broker, by the scheme of its URL. */
-const SCHEMES = new Map<string, Scheme>([
-  ['mqtt:', { port: 1883, usesTls: false, Adapter: MqttAdapter }],
-  ['mqtts:', { port: 8883, usesTls: true, Adapter: MqttAdapter }],
-  ['amqp:', { port: 5672, usesTls: false, Adapter: AmqpAdapter }],
-  ['amqps:', { port: 5671, usesTls: true, Adapter: AmqpAdapter }],
-  ['kafka:', { port: 9092, usesTls: false, Adapter: KafkaAdapter }],
-  ['kafkas:', { port: 9093, usesTls: true, Adapter: KafkaAdapter }],
-]);
+const SCHEMES = new Map<string, Scheme>(
+  PROTOCOLS.flatMap((protocol): [string, Scheme][] => [
+    [`${protocol.name}:`, { protocol, port: protocol.port, usesTls: false }],
+    [`${protocol.name}s:`, { protocol, port: protocol.tlsPort, usesTls: true }],
+  ]),
+);
 
 export function parseBrokerUrl(text: string): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;
@@ -33,9 +49,24 @@ export function parseBrokerUrl(text: string): URL {
   );
 }
 
-/** @param url One that `parseBrokerUrl` took; undefined for the embedded broker. */
-export function schemeOf(url: URL | undefined): Scheme {
-  return SCHEMES.get(url?.protocol ?? 'mqtt:') as Scheme;
+/** @param url One that `parseBrokerUrl` took. */
+function schemeOf(url: URL): Scheme {
+  return SCHEMES.get(url.protocol) as Scheme;
+}
+
+/** @param url Undefined for the embedded broker. */
+export function chooseProtocol(url: URL | undefined, stated: string | undefined): Protocol {
+  if (url === undefined) {
+    const embedded = PROTOCOLS.filter(({ startEmbedded }) => startEmbedded).map(({ name }) => name);
+    if (stated === 'amqp')
+      throw new UsageError('There is no embedded AMQP broker. Give Broker the URL of your own.');
+    return SCHEMES.get(`${checkChoice('protocol', stated ?? 'mqtt', embedded)}:`)?.protocol as Protocol;
+  }
+  const { protocol } = schemeOf(url);
+  if (stated === undefined || stated === protocol.name) return protocol;
+  throw new UsageError(
+    `The protocol ${formatValue(stated)} disagrees with the URL "${printableUrl(url)}". Leave "protocol" out, or leave the URL out to get the embedded broker.`,
+  );
 }
 
 /** The broker's host, port and virtual host, without the ways in which a URL may spell them. */

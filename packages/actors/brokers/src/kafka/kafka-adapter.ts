@@ -9,8 +9,10 @@ import type { KafkaEvent } from './kafka-event';
 import { LogBook } from './log-book';
 import { Cluster } from './own/cluster';
 import { Producing } from './producing/producing';
+import { Directions } from './tap/directions';
 import type { Follower } from './tap/follower';
 import { KafkaTap } from './tap/kafka-tap';
+import { Offer } from './tap/offer';
 
 /** All that is learnt between a start and a stop. */
 interface Parts extends KafkaContext {
@@ -25,9 +27,8 @@ function assemble(host: AdapterHost<KafkaEvent>, settings: AdapterSettings): Par
   const estate = new Estate(context);
   const producing = new Producing(context);
   const consuming = new Consuming(context, producing, estate);
-  const followers = new Map<number, Follower[]>();
-  for (const follower of [estate, producing, consuming].flatMap((part) => part.followers))
-    followers.set(follower.api.key, [...(followers.get(follower.api.key) ?? []), follower]);
+  const parts = [new Directions(context.cluster), estate, producing, consuming];
+  const followers = new Offer(parts.flatMap((part) => part.followers)).followers;
   return { ...context, estate, producing, consuming, followers };
 }
 

@@ -14,6 +14,19 @@ export interface Tap {
   closed(): void;
 }
 
+export interface Endpoint {
+  readonly host: string;
+  readonly port: number;
+}
+
+/** Where one party reaches the brokers of a cluster, which tell their clients of each other. */
+export interface Addresses {
+  /** The address that the party was given. */
+  given(): Promise<Endpoint>;
+  /** One that leads to a certain broker. It is opened when it is first asked for. */
+  forNode(nodeId: number, advertised: Endpoint): Promise<Endpoint>;
+}
+
 /** A service's connection to us, and ours to the broker on its behalf. They end together. */
 export class Link {
   readonly #service: Socket;
@@ -25,7 +38,11 @@ export class Link {
   #backlog: Buffer[] | undefined;
   #hasServiceEnded = false;
 
-  constructor(service: Socket, broker: Socket) {
+  constructor(
+    service: Socket,
+    broker: Socket,
+    readonly addresses: Addresses,
+  ) {
     this.#service = service;
     this.#broker = broker;
   }

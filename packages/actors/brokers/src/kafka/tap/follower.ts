@@ -1,4 +1,5 @@
 import type { Party } from '../../broker-event';
+import type { Addresses } from '../../taps/link';
 import type { Api } from '../wire/api';
 import type { Draft } from '../wire/fields';
 import type { RequestHead } from '../wire/frames';
@@ -6,6 +7,7 @@ import type { RequestHead } from '../wire/frames';
 /** One connection of a service to one of the cluster's brokers. */
 export interface Connection {
   readonly party: Party;
+  readonly addresses: Addresses;
   readonly isOpen: boolean;
   /** Whether it was the service that hung up, or was cut off. */
   readonly hasServiceEnded: boolean;

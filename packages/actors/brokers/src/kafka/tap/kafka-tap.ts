@@ -1,6 +1,6 @@
 import { ProtocolError } from '@rehearsal/support';
 import type { Party } from '../../broker-event';
-import type { FrameReader, Link, Tap } from '../../taps/link';
+import type { Addresses, FrameReader, Link, Tap } from '../../taps/link';
 import type { Api } from '../wire/api';
 import {
   correlationIdOf,
@@ -37,6 +37,10 @@ export class KafkaTap implements Tap, Connection {
     private readonly followers: ReadonlyMap<number, readonly Follower[]>,
     private readonly holdUp: (work: Promise<unknown>) => void,
   ) {}
+
+  get addresses(): Addresses {
+    return this.link.addresses;
+  }
 
   get isOpen(): boolean {
     return this.link.isOpen;
