@@ -4,11 +4,12 @@ import type { Adapter, AdapterSettings } from './adapter';
 import { awaitTurn } from './turns/await-turn';
 
 function describeFailure(error: unknown): string {
-  const code = codeOf(error) ?? '';
+  const reason = codeOf(error) === undefined && error instanceof Error ? (error.cause ?? error) : error;
+  const code = codeOf(reason) ?? '';
   if (code === 'ECONNREFUSED') {
     return 'refused the connection: nothing is listening there. Start it, or leave the URL out to get the embedded broker.';
   }
-  if (/ENOTFOUND|EAI_AGAIN|CERT|SIGNATURE|UNKNOWN_CA/.test(code)) return describeConnectionFailure(error);
+  if (/ENOTFOUND|EAI_AGAIN|CERT|SIGNATURE|UNKNOWN_CA/.test(code)) return describeConnectionFailure(reason);
   return `did not let us in: ${messageOf(error)}. Check the URL's scheme, port and credentials.`;
 }
 
