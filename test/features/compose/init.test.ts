@@ -88,11 +88,11 @@ describe('a whole system', () => {
     expect(made.descriptor.dependencies).toEqual({
       db: { container: 'db', address: 'db:5432', ready: 'healthy' },
       cache: { container: 'cache', address: 'cache:6380' },
-      log: { container: 'log', address: 'log:9092', readyTimeout: 120_000 },
     });
     expect(made.descriptor.brokers).toEqual({
       bus: { container: 'bus', address: 'bus:5672', url: 'amqp://${host}:${port}' },
       things: { container: 'things', address: 'things:1883', url: 'mqtt://${host}:${port}' },
+      log: { container: 'log', address: 'log:9092', url: 'kafka://${host}:${port}', readyTimeout: 120_000 },
     });
   });
 
@@ -116,7 +116,6 @@ describe('a whole system', () => {
   test.each([
     'No port was found',
     'before it has subscribed',
-    'Kafka is carried as plain TCP',
     'in SMTP_HOST',
     '(tools): viewer',
     'It seems to run once',

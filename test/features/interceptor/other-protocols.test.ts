@@ -8,6 +8,7 @@ import 'choreo-rehearsal/jest';
 import { issue } from '../transport/certificates';
 import { connect2, intercepting, listen, RawPeer, replyOf, serve } from '../transport/wire';
 
+const KAFKA = '\0\0\0\x11\0\x12\0\x03\0\0\0\x01\0\x07kafkajs';
 const POSTGRES = '\0\0\0\x08\x04\xd2\x16\x2f';
 const answering = (): Promise<string> => serve((_, response) => response.end('ok'));
 const sending = (bytes: string) => (url: string) => RawPeer.to(url).send(bytes).ended;
@@ -27,7 +28,7 @@ test.each<[string, (url: string) => Promise<unknown>]>([
   ['PostgreSQL', sending('\0\0\0\x12\0\x03\0\0user\0ana\0\0')],
   ['Redis', sending('*1\r\n$4\r\nPING\r\n')],
   ['Redis', sending('PING\r\n')],
-  ['Kafka', sending('\0\0\0\x11\0\x12\0\x03\0\0\0\x01\0\x07kafkajs')],
+  ['Kafka', sending(KAFKA)],
   ['MongoDB', sending('\x3a\x01\0\0\x01\0\0\0\0\0\0\0\xd4\x07\0\0\0\0\0\0admin.$cmd\0')],
   ['an unknown protocol', sending('\x01\x02 HELLO')],
   [
@@ -59,6 +60,14 @@ test('so it is on a port with TLS', async () => {
   await sending(POSTGRES)(interceptor.url);
 
   expect(() => interceptor.verify()).toThrow('PostgreSQL');
+});
+
+test("a broker's client is told where to go", async () => {
+  const interceptor = await intercepting(await answering());
+
+  await sending(KAFKA)(interceptor.url);
+
+  expect(() => interceptor.verify()).toThrow('Give it the address of a Broker.');
 });
 
 test('HTTP that is merely wrong gets 400, and is no problem', async () => {

@@ -1,10 +1,11 @@
-import { Broker } from '@rehearsal/brokers';
+import { Broker, type BrokerOptions } from '@rehearsal/brokers';
 import type { Contract } from '@rehearsal/contract';
 import type { Trace } from '@rehearsal/core';
 import { EventMock, type MockOptions } from '@rehearsal/mocks';
 import type { ListenOptions } from '@rehearsal/transport';
 
-export interface EventMocking extends ListenOptions, Pick<MockOptions, 'invalidRequests' | 'limits'> {
+export interface EventMocking
+  extends ListenOptions, Pick<MockOptions, 'invalidRequests' | 'limits'>, Pick<BrokerOptions, 'protocol'> {
   /** The user's own broker. Default: the embedded one. */
   readonly broker: string | undefined;
   readonly trace: Trace;

@@ -54,7 +54,9 @@ const TOO_LARGE = `The headers are larger than ${MAX_HEADER_BYTES} bytes.`;
 const NO_TUNNELS = 'This is not a forward proxy: it does not take CONNECT.';
 
 function cannotCarry(name: string): string {
-  const advice = name === 'TLS' ? ' Should the URL start with http://, or the server be given tls?' : '';
+  const forEvents = ['Kafka', 'MQTT', 'AMQP 0-9-1'].includes(name) ? ' Give it the address of a Broker.' : '';
+  const advice =
+    name === 'TLS' ? ' Should the URL start with http://, or the server be given tls?' : forEvents;
   return `The caller speaks ${name}, which cannot be carried here.${advice}`;
 }
 

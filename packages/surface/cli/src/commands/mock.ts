@@ -1,3 +1,4 @@
+import type { BrokerOptions } from '@rehearsal/brokers';
 import { Trace } from '@rehearsal/core';
 import type { ConnectionOptions } from '@rehearsal/http';
 import { mockFor, type Fallback } from '@rehearsal/mocks';
@@ -22,6 +23,7 @@ function fallbackOf(
 }
 
 const HTTP_FLAGS = ['path', 'replay', 'pass-to', 'server-cert', 'server-key', 'client-ca'] as const;
+const EVENT_FLAGS = ['broker', 'protocol'] as const;
 
 export const mock = defineCommand({
   name: 'mock',
@@ -42,7 +44,12 @@ export const mock = defineCommand({
     broker: {
       type: 'string',
       value: 'URL',
-      help: 'For AsyncAPI: stand before this broker (default: an embedded MQTT one)',
+      help: 'For AsyncAPI: stand before this broker (default: an embedded one)',
+    },
+    protocol: {
+      type: 'string',
+      value: 'NAME',
+      help: 'For AsyncAPI: what the embedded broker speaks, mqtt (default) or kafka',
     },
     ...CALLER_FLAGS,
   },
@@ -62,12 +69,14 @@ export const mock = defineCommand({
       const unfit = HTTP_FLAGS.find((flag) => flags[flag] !== undefined);
       if (unfit) throw new UsageError(`--${unfit} is for HTTP, but ${source} describes events.`);
       const { port, host, advertisedHost } = serverOptionsOf(flags);
-      const options = { ...shared, port, host, advertisedHost, broker: flags.broker };
+      // The broker refuses any other.
+      const protocol = flags.protocol as BrokerOptions['protocol'];
+      const options = { ...shared, port, host, advertisedHost, protocol, broker: flags.broker };
       const broker = await asBadInput(mockEvents(name, contract, options));
       return await serve(broker, { activity, contractUrl: undefined }, flags, terminal);
     }
-    if (flags.broker !== undefined)
-      throw new UsageError(`--broker is for events, but ${source} describes calls.`);
+    const misplaced = EVENT_FLAGS.find((flag) => flags[flag] !== undefined);
+    if (misplaced) throw new UsageError(`--${misplaced} is for events, but ${source} describes calls.`);
     const server = mockFor(name, contract, {
       ...serverOptionsOf(flags),
       path:

@@ -46,7 +46,8 @@ function roleLine(role: NewRole): string {
 function brokerLines(name: string | undefined): string[] {
   if (name === undefined) return [];
   return [
-    "# With no url, an MQTT broker runs in the test's process. For your own, give one such as amqp://localhost.",
+    "# With no url, a broker runs in the test's process. It speaks MQTT, unless you add protocol: kafka.",
+    '# For your own, give a url such as amqp://localhost or kafka://localhost:9092.',
     'brokers:',
     `  ${name}: {}`,
     '',

@@ -33,7 +33,7 @@ export function kindOf(
   if (role && callContractOf(role)) return 'service';
   if (seemsToEnd(container, known, incoming)) return 'job';
   if (!known || known.kind === 'web') return 'service';
-  return known.kind === 'tcp' || known.kind === 'kafka' ? 'dependency' : known.kind;
+  return known.kind === 'tcp' ? 'dependency' : known.kind;
 }
 
 function addressesOf(
@@ -114,8 +114,6 @@ export function draftPart(
   const port = found?.port;
   const doubts = portDoubts(container, { kind, port }, incoming);
   if (found?.isGuess) doubts.push(`Of its ports ${declaredPorts.join(', ')}, the draft takes ${port}.`);
-  if (known?.kind === 'kafka' && kind === 'dependency')
-    doubts.push('Kafka is carried as plain TCP, so its events are not in the trace.');
   if (kind === 'job' && !around.awaited.has(container.name))
     doubts.push(
       'It seems to run once and end. A run waits for that only if a service depends on it with service_completed_successfully.',

@@ -5,10 +5,11 @@ import { knownAs } from './classify';
 import { readContainer, type Container } from './container';
 import { Discretion } from './discretion';
 import { draftPart, kindOf, type Surroundings } from './draft-part';
+import { embedKafkaCluster } from './kafka-cluster';
 import { Links } from './links';
 import { Names } from './names';
 import { Partners } from './partners';
-import type { Edge, Part, System } from './system';
+import { isBroker, type Edge, type Part, type System } from './system';
 
 function edgesOf(
   container: Container,
@@ -51,7 +52,7 @@ function addNeeds(
       const callsBack = needed.kind === 'service' && links.from(other).some(({ to }) => to === container);
       if (state.get(name) === 'open' || (callsBack && condition === 'service_started')) continue;
       visit(other);
-      part.needs.push(needed.name);
+      if (!part.needs.includes(needed.name)) part.needs.push(needed.name);
     }
     state.set(container.name, 'done');
   };
@@ -108,13 +109,12 @@ export async function draftSystem(project: ComposeProject, roles: readonly NewRo
       draftPart(container, { name: role?.name ?? names.take(container.name), kind, role }, around),
     );
   }
+  embedKafkaCluster(containers, parts, links);
   const partners = new Partners([...vacant], names, discretion);
   const edges = containers.flatMap((container) => edgesOf(container, parts, links, partners));
   addNeeds(new Map(containers.map((container) => [container.name, container])), parts, links);
 
-  const brokers = new Set(
-    [...parts.values()].filter(({ kind }) => kind === 'amqp' || kind === 'mqtt').map(({ name }) => name),
-  );
+  const brokers = new Set([...parts.values()].filter(({ kind }) => isBroker(kind)).map(({ name }) => name));
   const subscribers = new Set(edges.filter(({ to }) => brokers.has(to)).map(({ from }) => from));
   for (const part of parts.values())
     if (subscribers.has(part.name) && part.port === undefined && part.ready === undefined)
@@ -131,5 +131,5 @@ export async function draftSystem(project: ComposeProject, roles: readonly NewRo
     );
   }
   const ownBroker = brokers.size === 0 && roles.some(eventContractOf) ? names.take('broker') : undefined;
-  return { parts: [...parts.values()], partners: all, edges, ownBroker, doubts };
+  return { parts: [...new Set(parts.values())], partners: all, edges, ownBroker, doubts };
 }

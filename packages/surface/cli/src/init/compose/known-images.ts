@@ -1,5 +1,5 @@
 export interface KnownImage {
-  /** `web` serves HTTP and plays a role. `tcp` and `kafka` are dependencies. The others are brokers' schemes. */
+  /** `web` serves HTTP and plays a role. `tcp` is a dependency. The others are brokers' schemes. */
   readonly kind: 'web' | 'tcp' | 'kafka' | 'amqp' | 'mqtt';
   readonly port: number;
   /** Whether its first start often takes more than half a minute. */
@@ -10,7 +10,7 @@ export interface KnownImage {
 const IMAGES: readonly (readonly [KnownImage['kind'], number, string])[] = [
   ['amqp', 5672, 'rabbitmq lavinmq'],
   ['mqtt', 1883, 'eclipse-mosquitto mosquitto emqx emqx-enterprise hivemq-ce hivemq4 vernemq nanomq'],
-  ['kafka', 9092, 'kafka kafka-native cp-kafka cp-server confluent-local redpanda'],
+  ['kafka', 9092, 'kafka kafka-native cp-kafka cp-server cp-enterprise-kafka confluent-local redpanda'],
   ['tcp', 5432, 'postgres postgresql postgis pgvector timescaledb timescaledb-ha citus pgbouncer'],
   ['tcp', 3306, 'mysql mysql-server mariadb percona percona-server'],
   ['tcp', 1433, 'mssql/server mssql-server-linux azure-sql-edge'],
@@ -52,9 +52,10 @@ const IMAGES: readonly (readonly [KnownImage['kind'], number, string])[] = [
   ['tcp', 9090, 'prometheus'],
   ['tcp', 3100, 'loki'],
   ['web', 80, 'nginx httpd caddy traefik openresty wordpress nextcloud phpmyadmin pgadmin4 httpbin whoami'],
-  ['web', 8080, 'nginx-unprivileged tomcat jetty keycloak wiremock adminer kafka-ui swagger-ui'],
+  ['web', 8080, 'nginx-unprivileged tomcat jetty keycloak wiremock adminer kafka-ui akhq swagger-ui'],
   ['web', 8081, 'mongo-express redis-commander cp-schema-registry'],
   ['web', 8000, 'kong'],
+  ['web', 9000, 'kafdrop'],
   ['web', 3000, 'grafana gitea'],
   ['web', 5601, 'kibana opensearch-dashboards'],
 ];

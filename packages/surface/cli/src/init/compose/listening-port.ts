@@ -2,6 +2,7 @@ import { getField } from '@rehearsal/support';
 import { isPort, mainCommandOf, type Container } from './container';
 import { isHttpDial, portOf } from './dials';
 import { probeOf } from './health-check';
+import { isKafkaClient } from './kafka-cluster';
 import { isWebPort, type KnownImage } from './known-images';
 import type { Link } from './links';
 
@@ -29,9 +30,10 @@ function inCommand(container: Container): number {
 }
 
 function ofServer(container: Container, known: KnownImage, links: readonly Link[]): ListeningPort {
-  const isBroker = known.kind === 'amqp' || known.kind === 'mqtt';
   const dialled = links
-    .filter((link) => !isBroker || link.scheme === known.kind)
+    .filter((link) =>
+      known.kind === 'kafka' ? isKafkaClient(link) : known.kind === 'tcp' || link.scheme === known.kind,
+    )
     .flatMap(({ port }) => port ?? []);
   const stated = [inCommand(container), ...inVariables(container, (name) => SERVER_VARIABLES.includes(name))];
   const own = stated.find(isPort) ?? known.port;

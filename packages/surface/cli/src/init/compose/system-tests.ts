@@ -1,7 +1,7 @@
 import { callContractOf } from '../cast-roles';
 import { literal, testWith } from '../test-code';
 import { comment } from '../yaml-scalar';
-import { partsOf, type Edge, type Part, type System } from './system';
+import { BROKER_KINDS, partsOf, type Edge, type Part, type System } from './system';
 
 export interface SystemTests {
   readonly paragraphs: readonly string[];
@@ -67,7 +67,7 @@ function edgeTests(system: System): string[] {
       ],
     ),
     ...toDo(
-      leadingTo('amqp', 'mqtt'),
+      leadingTo(...BROKER_KINDS),
       ({ from, to }) => `${from} exchanges events through ${to}`,
       ({ from }) => [
         'Make a request that leads to the event, and end as in:',

@@ -3,7 +3,7 @@ import { contractFields } from '../contract-fields';
 import { fromHere } from '../from-here';
 import { comment, list, oneOrList, scalar } from '../yaml-scalar';
 import type { ComposeSources } from './read-sources';
-import { partsOf, type Edge, type Part, type System } from './system';
+import { BROKER_KINDS, partsOf, type Edge, type Part, type System } from './system';
 
 /** Marks what the user must look at. */
 const MARK = 'CHECK:';
@@ -82,10 +82,16 @@ function scalarLine(words: readonly string[]): string {
 
 function serverLines(part: Part): string[] {
   const { name, container, kind, port, addresses } = part;
+  const address = addresses.length > 0 && `address: ${oneOrList(addresses)}`;
+  if (part.isEmbedded) return entry(name, [...doubtLines(part), `protocol: ${kind}`, address]);
   return entry(name, [
     ...doubtLines(part),
+    kind === 'kafka' &&
+      remark(
+        'For the embedded Kafka, which starts at once, keep only the address and add "protocol: kafka".',
+      ),
     `container: ${scalar(container)}`,
-    addresses.length > 0 ? `address: ${oneOrList(addresses)}` : `port: ${port}`,
+    address || `port: ${port}`,
     kind !== 'dependency' && `url: ${kind}://\${host}:\${port}`,
     ...readyLines(part),
   ]);
@@ -94,7 +100,7 @@ function serverLines(part: Part): string[] {
 /** The descriptor's lines from `compose` on. */
 export function systemLines(system: System, sources: ComposeSources): string[] {
   const services = partsOf(system, 'service');
-  const brokers = partsOf(system, 'amqp', 'mqtt');
+  const brokers = partsOf(system, ...BROKER_KINDS);
   const broker = brokers.length > 1 ? brokers[0]?.name : undefined;
   const edges = new Map(services.map(({ name }): [string, Edge[]] => [name, []]));
   for (const edge of system.edges) edges.get(edge.from)?.push(edge);
@@ -145,7 +151,7 @@ export function systemNotes(system: System, { missing }: ComposeSources): string
   const summary = [
     ...(mocked.length > 0 ? [`Mocked: ${mocked.join(', ')}`] : []),
     ...named('Dependencies', 'dependency'),
-    ...named('Brokers', 'amqp', 'mqtt'),
+    ...named('Brokers', ...BROKER_KINDS),
     ...named('Run once', 'job'),
   ];
   const doubted = new Map<string, string[]>();

@@ -1,13 +1,21 @@
 import type { NewRole } from '../cast-roles';
 import type { SourceCommand } from './source-command';
 
+export const BROKER_KINDS = ['amqp', 'mqtt', 'kafka'] as const;
+
+export function isBroker(kind: string): boolean {
+  return BROKER_KINDS.some((one) => one === kind);
+}
+
 /** One Compose service in the draft. */
 export interface Part {
   /** In the descriptor. */
   readonly name: string;
   readonly container: string;
   /** A `job` runs to its end, and plays no role. */
-  readonly kind: 'service' | 'job' | 'dependency' | 'amqp' | 'mqtt';
+  readonly kind: 'service' | 'job' | 'dependency' | (typeof BROKER_KINDS)[number];
+  /** Whether a broker in the test's process takes its container's place. */
+  readonly isEmbedded?: boolean;
   readonly port: number | undefined;
   readonly addresses: readonly string[];
   readonly ready:
