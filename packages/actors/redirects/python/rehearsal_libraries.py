@@ -1,5 +1,6 @@
 """Redirects the libraries that dial or listen in C, each once it has been imported."""
 import os
+import re
 import sys
 
 from rehearsal_redirects import GATEWAY, LOOPBACK, OWN, is_address, lead, name_to_look_up, note_found
@@ -54,6 +55,40 @@ def patch_psycopg(psycopg):
     psycopg.connect = psycopg.Connection.connect
 
 
+def lead_kafka(settings):
+    """Only the first addresses need leading: the tap gives its own for all that follow."""
+
+    def led(server):
+        scheme, slashes, place = server.rpartition("://")
+        host, port = re.match(r"(.*?)(?::(\d+))?$", place).groups()
+        dialled = (host, int(port or 9092))
+        edge = lead(*dialled)
+        if edge == dialled:
+            return server
+        return "%s%s%s:%d" % (scheme, slashes, "[%s]" % edge[0] if ":" in edge[0] else edge[0], edge[1])
+
+    if not isinstance(settings, dict):
+        return settings
+    settings = dict(settings)
+    for key in ("bootstrap.servers", "metadata.broker.list"):
+        if isinstance(settings.get(key), str):
+            settings[key] = ",".join(led(server) for server in settings[key].replace(",", " ").split())
+    return settings
+
+
+def patch_confluent_kafka(cimpl):
+    def led(kind):
+        class Led(kind):
+            def __init__(self, *args, **options):
+                kind.__init__(self, *map(lead_kafka, args), **lead_kafka(options))
+
+        Led.__name__ = Led.__qualname__ = kind.__name__
+        return Led
+
+    for name in ("Producer", "Consumer", "_AdminClientImpl"):
+        setattr(cimpl, name, led(getattr(cimpl, name)))
+
+
 def patch_uvloop(uvloop):
     create_connection, getaddrinfo = uvloop.Loop.create_connection, uvloop.Loop.getaddrinfo
 
@@ -105,6 +140,7 @@ def move_grpc_port(kind):
 
 PATCHES = {
     "aiohttp": patch_aiohttp,
+    "confluent_kafka.cimpl": patch_confluent_kafka,
     "grpc._server": lambda module: move_grpc_port(module._Server),
     "grpc.aio._server": lambda module: move_grpc_port(module.Server),
     "psycopg2": patch_psycopg2,

@@ -4,9 +4,10 @@ import type { Program } from './program';
 
 /**
  * `preloaded` is Node or Python, whose every connection is led, and `stripped` is one of those whose command drops the
- * preload. Of that and of `other`, only what takes the proxy is led.
+ * preload. Of that and of `other`, only what takes the proxy is led. `addon` is Node as a broker sees it, if its
+ * client of the broker is written in C.
  */
-export type Runtime = 'Java' | 'Go' | 'other' | 'preloaded' | 'stripped';
+export type Runtime = 'Java' | 'Go' | 'other' | 'preloaded' | 'stripped' | 'addon';
 
 /** Where a command starts several, the first of these counts. */
 const NAMES: readonly (readonly [Runtime, RegExp])[] = [
@@ -18,6 +19,8 @@ const NAMES: readonly (readonly [Runtime, RegExp])[] = [
 ];
 export const STRIPPED =
   "drops the run's preload, by setting NODE_OPTIONS or PYTHONPATH anew or by an option such as python -I";
+export const ADDON = 'depends on an addon with librdkafka, which dials in C';
+const KAFKA_ADDONS = /"(node-rdkafka|@confluentinc\/kafka-javascript)"\s*:/;
 const PACKAGE_MANAGERS = /^(npm|yarn|pnpm)$/;
 /** What they start stands among their arguments. */
 const WRAPPERS = /^(sh|bash|dash|zsh|env|cmd|nice|nohup|timeout|setsid|stdbuf)$/;
@@ -87,6 +90,10 @@ function dropsPreload(script: string): boolean {
     [...settings].some(([, name = '', value = '']) => !value.includes(name)) ||
     /\bpython[\d.]*( +-[A-Za-z]+)*? +-[BOqsu]*[IES]|\benv +-i\b/.test(script.replace(COMMENTS, ' '))
   );
+}
+
+export async function hasKafkaAddon({ cwd = '' }: Program): Promise<boolean> {
+  return KAFKA_ADDONS.test((await endsOf(path.resolve(cwd, 'package.json'))) ?? '');
 }
 
 /** As far as the command shows it, and the scripts that it names. */

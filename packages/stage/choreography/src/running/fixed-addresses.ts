@@ -3,6 +3,7 @@ import { LOOPBACK_NAMES } from '@rehearsal/http';
 import {
   authorityOf,
   certify,
+  hasKafkaAddon,
   plainHost,
   readPlace,
   RunFiles,
@@ -23,6 +24,7 @@ import { allDone } from './all-done';
 import type { Brokers } from './brokers';
 import type { Casting } from './casting';
 import type { Dependencies } from './dependencies';
+import type { Dialler } from './dialler';
 import { fillLaunch, hostsOf } from './fill-launch';
 import type { Part } from './part';
 import { RealPorts, type RealPortSurroundings } from './real-ports';
@@ -30,7 +32,7 @@ import type { Redirect } from './redirect';
 import { RefusedCalls } from './refused-calls';
 import type { Routes } from './routes';
 import { advertisedIn } from './senders';
-import { noteUncaughtWays, type Dialler } from './uncaught-ways';
+import { noteUncaughtWays } from './uncaught-ways';
 
 export interface AddressSurroundings extends RealPortSurroundings {
   readonly casting: Casting;
@@ -133,13 +135,14 @@ export class FixedAddresses implements Part {
     for (const plan of casting.started) {
       const { player, command } = plan;
       if (command === undefined && player.service.options.start === undefined) continue;
-      const runtime = command && (await runtimeOf(programOf(player, fillLaunch(plan, 0, surroundings))));
-      diallers.push({ plan, runtime, hasLed: this.#switchboards.get(player)?.hasLed });
+      const program = command && programOf(player, fillLaunch(plan, 0, surroundings));
+      diallers.push({
+        ...{ plan, hasLed: this.#switchboards.get(player)?.hasLed },
+        runtime: program && (await runtimeOf(program)),
+        hasKafkaAddon: program !== undefined && (await hasKafkaAddon(program)),
+      });
     }
-    const commands = diallers.flatMap(({ plan, runtime }) =>
-      runtime ? [[plan.player, runtime] as const] : [],
-    );
-    await this.#realPorts.open(new Map(commands));
+    await this.#realPorts.open(diallers);
     noteUncaughtWays(trace.vocabulary, {
       definition,
       started: casting.started,

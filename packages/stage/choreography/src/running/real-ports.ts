@@ -2,6 +2,7 @@ import type { Socket } from 'node:net';
 import type { Trace } from '@rehearsal/core';
 import { LOOPBACKS, PortTurn, probe } from '@rehearsal/deployers';
 import {
+  ADDON,
   isLoopbackHost,
   listenToHandOver,
   plainHost,
@@ -17,6 +18,7 @@ import type { FixedAddress } from '../definition/fixed-address';
 import { allDone } from './all-done';
 import type { Journal } from './journal';
 import type { Services } from './services';
+import { runtimeAt, type Dialler } from './dialler';
 
 export interface RealPortSurroundings {
   readonly definition: Definition;
@@ -27,16 +29,26 @@ export interface RealPortSurroundings {
 }
 
 /** The started commands, each with its runtime. */
-export type Runtimes = ReadonlyMap<Player, Runtime>;
+type Runtimes = ReadonlyMap<Player, Runtime>;
 
 const TAKEN = 'another program has that port';
 const WHY_DIRECT: Partial<Record<Runtime, string>> = {
-  Java: 'is a Java program, whose channels take no proxy, as in Netty and Lettuce',
+  Java: 'is a Java program, whose channels take no proxy, as in Netty, Lettuce and Kafka',
+  addon: ADDON,
   stripped: STRIPPED,
 };
 
 function portOf({ service }: Player): number | undefined {
   return service.options.port;
+}
+
+function runtimesAt(address: FixedAddress, diallers: readonly Dialler[]): Runtimes {
+  return new Map(
+    diallers.flatMap((dialler) => {
+      const runtime = runtimeAt(dialler, address);
+      return runtime ? [[dialler.plan.player, runtime]] : [];
+    }),
+  );
 }
 
 /** Those who may dial this loopback address past the gateway. */
@@ -60,9 +72,11 @@ export class RealPorts {
     private readonly lead: (caller: Player, socket: Socket, address: FixedAddress) => void,
   ) {}
 
-  async open(runtimes: Runtimes): Promise<void> {
+  async open(diallers: readonly Dialler[]): Promise<void> {
     const { definition, trace, signal } = this.surroundings;
-    const addresses = definition.addresses.filter((address) => this.#isNeeded(address, runtimes));
+    const addresses = definition.addresses.filter((address) =>
+      this.#isNeeded(address, runtimesAt(address, diallers)),
+    );
     if (addresses.length === 0) return;
     const ports = addresses.map(({ port }) => port);
     // A run that came back for its services' ports could meet another that has those, and waits for these.
@@ -71,6 +85,7 @@ export class RealPorts {
       .filter((port) => !ports.includes(port));
     this.#turn = await PortTurn.take(trace, [...ports, ...this.#lent], { signal });
     for (const address of addresses) {
+      const runtimes = runtimesAt(address, diallers);
       await this.#listen(address).catch(async ({ cause }: Error) => {
         this.#refuseGo(address, runtimes, codeOf(cause) === 'EADDRINUSE' ? TAKEN : messageOf(cause));
         // A port that is kept for root may have a listener too.

@@ -1,17 +1,11 @@
 import type { Vocabulary } from '@rehearsal/core';
-import { isLoopbackHost, plainHost, STRIPPED, type Runtime, type Switchboard } from '@rehearsal/redirects';
+import { ADDON, isLoopbackHost, plainHost, STRIPPED } from '@rehearsal/redirects';
 import type { Definition } from '../definition/definition';
 import type { FixedAddress } from '../definition/fixed-address';
 import { callerOf } from '../definition/reference';
 import type { ServicePlan } from '../definition/service-plan';
+import { runtimeAt, type Dialler } from './dialler';
 import type { RealPorts } from './real-ports';
-
-/** A service that the run starts here. A function has no runtime of its own. */
-export interface Dialler {
-  readonly plan: ServicePlan;
-  readonly runtime: Runtime | undefined;
-  readonly hasLed: Switchboard['hasLed'] | undefined;
-}
 
 interface Scene {
   readonly definition: Definition;
@@ -28,12 +22,10 @@ function isGiven({ references }: ServicePlan, { owner }: FixedAddress): boolean 
   );
 }
 
-function whyUncaught(
-  { plan, runtime }: Dialler,
-  address: FixedAddress,
-  realPorts: RealPorts,
-): string | undefined {
+function whyUncaught(dialler: Dialler, address: FixedAddress, realPorts: RealPorts): string | undefined {
   const { owner, host } = address;
+  const { plan } = dialler;
+  const runtime = runtimeAt(dialler, address);
   const isOwn = plan.player.roles.some(({ name }) => name === owner.name);
   if (owner.kind === 'dependency' || isOwn || isGiven(plan, address)) return undefined;
   if (runtime === undefined) return 'is a function, which shares its sockets with the test';
@@ -44,6 +36,7 @@ function whyUncaught(
       : 'may take no proxy to a port at which the run cannot listen';
   if (runtime === 'Java') return undefined;
   if (runtime === 'stripped') return STRIPPED;
+  if (runtime === 'addon') return ADDON;
   if (owner.kind === 'broker') return 'is not Node, Python or Java, so its plain TCP is not caught';
   // Go's default transport takes the proxy, but one that a program has made itself does not.
   return 'is not Node, Python or Java, and has made no call through http_proxy';
