@@ -68,10 +68,46 @@ async function connectAmqp(url: string, name: string, retryAfter: number | undef
   };
 }
 
+async function connectKafka(url: string, name: string): Promise<Connection> {
+  const { Kafka, logLevel, Partitioners } = (await import('kafkajs')).default;
+  // A new topic has no leader for a moment, and kafkajs would wait 300 ms to ask again.
+  const retry = { initialRetryTime: 20, retries: 10 };
+  const kafka = new Kafka({
+    clientId: name,
+    brokers: [new URL(url).host],
+    logLevel: logLevel.NOTHING,
+    retry,
+  });
+  const producer = kafka.producer({ createPartitioner: Partitioners.DefaultPartitioner });
+  // It cannot leave while a fetch is waiting.
+  const member = kafka.consumer({ groupId: name, maxWaitTimeInMs: 100, heartbeatInterval: 200, retry });
+  await producer.connect();
+  let sending: Promise<unknown> = Promise.resolve();
+  return {
+    async consume(topics, consumer) {
+      if (topics.length === 0) return;
+      await member.subscribe({ topics, fromBeginning: true });
+      await member.run({
+        async eachMessage({ message }) {
+          consumer(String(message.value));
+          await sending;
+        },
+      });
+    },
+    publish(topic, value) {
+      const sent = sending.then(() => producer.send({ topic, messages: [{ value }] }));
+      sending = sent.catch(() => 'its publisher is told');
+      return sent;
+    },
+    close: () => Promise.all([member.disconnect(), sending.then(() => producer.disconnect())]),
+  };
+}
+
 /**
- * An ordinary MQTT or AMQP client, whichever the URL asks for.
- * @param retryAfter With AMQP, how many ms after a failure an event comes again. MQTT cannot reject one.
+ * An ordinary MQTT, AMQP or Kafka client, whichever the URL asks for.
+ * @param retryAfter With AMQP, how many ms after a failure an event comes again. The others cannot reject one.
  */
 export function connectBroker(url: string, name: string, retryAfter?: number): Promise<Connection> {
+  if (url.startsWith('kafka')) return connectKafka(url, name);
   return url.startsWith('amqp') ? connectAmqp(url, name, retryAfter) : connectMqtt(url, name);
 }

@@ -20,5 +20,6 @@ services:
 
 brokers:
   events:
-    # An mqtt:// or amqp:// URL. Without one, the embedded broker.
+    # An mqtt://, amqp:// or kafka:// URL. Without one, the embedded broker, which speaks mqtt or kafka.
     url: ${env.REHEARSAL_TEST_BROKER:-}
+    protocol: ${env.REHEARSAL_TEST_PROTOCOL:-}

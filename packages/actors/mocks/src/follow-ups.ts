@@ -22,12 +22,12 @@ export function checkFollowUps(
   name: string,
   given: Broker | undefined,
 ): void {
-  for (const publication of followUps.filter((one) => typeof one !== 'function'))
-    requireBroker(name, given).checkEvent(
-      mockParty(name),
-      publication,
-      typeof publication.payload !== 'function',
-    );
+  for (const publication of followUps.filter((one) => typeof one !== 'function')) {
+    const { payload, options } = publication;
+    const key = typeof options.key === 'function' ? undefined : options.key;
+    const known = { ...publication, options: { ...options, key } };
+    requireBroker(name, given).checkEvent(mockParty(name), known, typeof payload !== 'function');
+  }
 }
 
 /** Ends early when the period does. */
@@ -77,13 +77,14 @@ export class FollowUps {
     const broker = requireBroker(this.name, this.broker);
     if (options.after) await wait(options.after, period);
     if (period.isOver) return;
-    const payload =
-      typeof given === 'function'
-        ? await (given as RequestFunction<unknown>)(ownRequestOf(message), message)
-        : given;
+    const ask = (one: unknown): unknown => (one as RequestFunction<unknown>)(ownRequestOf(message), message);
+    const payload = typeof given === 'function' ? await ask(given) : given;
+    const key = typeof options.key === 'function' ? await ask(options.key) : options.key;
     if (period.isOver) return;
     // Once the last event is out, nothing more can come of its cause, though that is in flight a moment longer.
     const letGo = isLast ? holdBack(message, 'unknown') : undefined;
-    await broker.publishAs(mockParty(this.name), { ...publication, payload }, cause).finally(letGo);
+    await broker
+      .publishAs(mockParty(this.name), { ...publication, payload, options: { ...options, key } }, cause)
+      .finally(letGo);
   }
 }

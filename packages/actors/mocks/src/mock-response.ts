@@ -58,6 +58,8 @@ export interface CheckedOptions extends ReplyOptions {
 export interface PublicationOptions extends EventOptions {
   /** The values for an operation's address. Default: those of the event that is served. */
   readonly parameters?: Readonly<Record<string, unknown>> | undefined;
+  /** Kafka only. A value, or a function of the request, such as `(_, { key }) => key`. */
+  readonly key?: RequestFunction<unknown> | object | string | number | boolean | null | undefined;
   /** Waits this many milliseconds first. */
   readonly after?: number | undefined;
   /** `false` sends a payload that breaks its contract. */

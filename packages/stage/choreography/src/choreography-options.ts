@@ -60,10 +60,12 @@ export interface BrokerDescription
       'contract' | 'schemas' | 'operationField' | 'isolate' | 'exchange' | 'timeout' | 'turnTimeout' | 'tls'
     > {
   /**
-   * Your own broker. It may use `${env.NAME}`, and `${host}` and `${port}` if the run starts it. Left out or empty, an
-   * MQTT broker runs in the test's process.
+   * Your own broker. It may use `${env.NAME}`, and `${host}` and `${port}` if the run starts it. Left out or empty, a
+   * broker runs in the test's process.
    */
   readonly url?: string | undefined;
+  /** What the broker in the test's process speaks: `mqtt`, which is the default, or `kafka`. It may use `${env.NAME}`. */
+  readonly protocol?: string | undefined;
 }
 
 export interface ModelDescription extends ModelOptions {

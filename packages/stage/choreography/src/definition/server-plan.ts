@@ -179,11 +179,12 @@ function isStarted({ command, container, image }: ServerDescription): boolean {
 }
 
 export function brokerUrl(broker: BrokerDescription, site: Site): Template<ServerHole> {
-  const { url = '' } = broker;
+  const { url = '', protocol } = broker;
   if (!isStarted(broker)) return parseAddress(url, site.at('url'));
   const template = readText(url, site.at('url'));
   if (uses('port', [template])) return template;
-  throw site.at('url').error('the run starts this broker, so give it a url such as amqp://${host}:${port}.');
+  const example = `${protocol ?? 'amqp'}://\${host}:\${port}`;
+  throw site.at('url').error(`the run starts this broker, so give it a url such as ${example}.`);
 }
 
 export function planServers(

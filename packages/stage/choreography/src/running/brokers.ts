@@ -1,4 +1,4 @@
-import { Broker } from '@rehearsal/brokers';
+import { Broker, type BrokerOptions } from '@rehearsal/brokers';
 import type { Contract } from '@rehearsal/contract';
 import type { Problem, Trace } from '@rehearsal/core';
 import type { FaultPlan } from '@rehearsal/faults';
@@ -8,6 +8,7 @@ import type { Definition } from '../definition/definition';
 import type { Caller } from '../definition/reference';
 import type { ServicePlan } from '../definition/service-plan';
 import { brokerUrl, SERVER_KEYS } from '../definition/server-plan';
+import { fillTemplate, parseAddress, valueOfVariable } from '../definition/template';
 import type { Role } from '../role';
 import { allDone } from './all-done';
 import type { ContractShelf } from './contract-shelf';
@@ -103,10 +104,13 @@ export class Brokers implements Part {
       const here = site.at('brokers', name);
       const address = this.servers.urlOfBroker(name, brokerUrl(description, here));
       const own = Object.entries(description).filter(([key]) => !['url', ...SERVER_KEYS].includes(key));
+      const stated = parseAddress(description.protocol ?? '', here.at('protocol'));
+      // The broker refuses any other.
+      const protocol = (fillTemplate(stated, valueOfVariable) || undefined) as BrokerOptions['protocol'];
       try {
         this.#brokers.set(
           name,
-          new Broker(address || undefined, { ...Object.fromEntries(own), ...this.shared }),
+          new Broker(address || undefined, { ...Object.fromEntries(own), protocol, ...this.shared }),
         );
       } catch (error) {
         throw here.error(messageOf(error), { cause: error });
