@@ -5,6 +5,7 @@ import { checkChoice, formatValue, UsageError } from '@rehearsal/support';
 import type { Adapter, AdapterHost, AdapterSettings } from './adapter';
 import { AmqpAdapter } from './amqp/amqp-adapter';
 import type { BrokerEvent } from './broker-event';
+import { startEmbeddedKafka } from './kafka/embedded/embedded-kafka';
 import { KafkaAdapter } from './kafka/kafka-adapter';
 import { startEmbeddedBroker, type EmbeddedBroker } from './mqtt/embedded-broker';
 import { MqttAdapter } from './mqtt/mqtt-adapter';
@@ -23,7 +24,7 @@ export interface Protocol {
 const PROTOCOLS: readonly Protocol[] = [
   { name: 'mqtt', port: 1883, tlsPort: 8883, Adapter: MqttAdapter, startEmbedded: startEmbeddedBroker },
   { name: 'amqp', port: 5672, tlsPort: 5671, Adapter: AmqpAdapter },
-  { name: 'kafka', port: 9092, tlsPort: 9093, Adapter: KafkaAdapter },
+  { name: 'kafka', port: 9092, tlsPort: 9093, Adapter: KafkaAdapter, startEmbedded: startEmbeddedKafka },
 ];
 
 interface Scheme {
