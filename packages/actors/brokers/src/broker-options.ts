@@ -2,7 +2,7 @@ import type { ContractOptions } from '@rehearsal/contract';
 import type { Limits, Trace } from '@rehearsal/core';
 import type { ContractSource } from '@rehearsal/exchange';
 import type { FaultPlan } from '@rehearsal/faults';
-import type { ClientTls } from '@rehearsal/http';
+import type { ClientTls, ServerTls } from '@rehearsal/http';
 import { LISTEN_OPTION_NAMES, type ListenOptions } from '@rehearsal/transport';
 import type { EventOptions } from './broker-event';
 
@@ -29,6 +29,8 @@ export interface BrokerOptions
   readonly turnTimeout?: number | undefined;
   /** For an `mqtts://`, `amqps://` or `kafkas://` broker. */
   readonly tls?: ClientTls | undefined;
+  /** A certificate for the services' addresses, which then take TLS as well as plain connections. */
+  readonly serverTls?: ServerTls | undefined;
   readonly limits?: Partial<Limits> | undefined;
   /** @internal Shared with the other actors of a choreography. */
   readonly faults?: FaultPlan | undefined;
@@ -58,6 +60,6 @@ export const EVENT_OPTION_NAMES = [
 
 export const BROKER_OPTION_NAMES = [
   ...['trace', 'contract', 'schemas', 'operationField', 'faults', 'allowImportsFrom', 'importMap'],
-  ...['protocol', 'isolate', 'exchange', 'timeout', 'turnTimeout', 'tls', 'limits'],
+  ...['protocol', 'isolate', 'exchange', 'timeout', 'turnTimeout', 'tls', 'serverTls', 'limits'],
   ...LISTEN_OPTION_NAMES,
 ];

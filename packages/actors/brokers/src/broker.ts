@@ -20,6 +20,7 @@ import { resolveSettings } from './resolve-settings';
 import { RunningBroker } from './running-broker';
 import { chooseProtocol, lineAt, parseBrokerUrl, type Protocol } from './schemes';
 import { Switchboard } from './switchboard';
+import type { Reception } from './taps/tap-servers';
 
 /** Stands between services and a message broker: records their events, and injects faults into them. */
 export class Broker {
@@ -100,6 +101,14 @@ export class Broker {
   /** The address to give one service in place of the broker's. `service` defaults to the role. */
   async urlFor(role: string, options: { readonly service?: string | undefined } = {}): Promise<string> {
     checkOptionNames('urlFor', options, ['service']);
+    return this.urlForParty(role, options);
+  }
+
+  /** @internal As `urlFor`, for a service that does not reach us directly, or does so with TLS. */
+  async urlForParty(
+    role: string,
+    options: Reception & { readonly service?: string | undefined },
+  ): Promise<string> {
     if (typeof role !== 'string' || role === '') {
       throw new UsageError(`urlFor takes the name of a role, not ${formatValue(role)}.`);
     }
@@ -107,7 +116,7 @@ export class Broker {
     this.trace.vocabulary.addParty(role, service);
     this.#board.names.connected(role);
     this.trace.vocabulary.addLink({ from: role, to: undefined });
-    return this.#started().taps.urlFor({ role, service });
+    return this.#started().taps.urlFor({ role, service }, options);
   }
 
   /**

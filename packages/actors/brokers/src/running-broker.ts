@@ -1,14 +1,15 @@
 import type { Trace } from '@rehearsal/core';
 import type { FaultPlan } from '@rehearsal/faults';
-import { LimitError, messageOf } from '@rehearsal/support';
-import type { ListenOptions } from '@rehearsal/transport';
+import { ConnectionError, LimitError, messageOf } from '@rehearsal/support';
 import type { AdapterSettings } from './adapter';
 import { BrokerConnection } from './broker-connection';
 import type { BrokerEvent, Party } from './broker-event';
+import type { BrokerOptions } from './broker-options';
 import type { EmbeddedBroker } from './mqtt/embedded-broker';
 import type { Protocol } from './schemes';
 import type { Switchboard } from './switchboard';
 import { TapServers } from './taps/tap-servers';
+import { Upstreams } from './taps/upstreams';
 
 export interface RunningParts {
   readonly protocol: Protocol;
@@ -16,7 +17,7 @@ export interface RunningParts {
   readonly trace: Trace;
   readonly faults: FaultPlan;
   readonly settings: AdapterSettings;
-  readonly listen: ListenOptions;
+  readonly listen: BrokerOptions;
 }
 
 /** The sockets and servers of a `Broker` between its start and its stop. */
@@ -35,7 +36,7 @@ export class RunningBroker {
     const { adapter } = board;
     this.connection = new BrokerConnection(adapter, broker, settings, (loss) => trace.feed.interrupt(loss));
     this.taps = new TapServers({
-      ...{ broker, listen, dial: settings.dial },
+      ...{ upstreams: new Upstreams(broker, settings), listen, serverTls: listen.serverTls },
       tap: (link, party) => adapter.tap(link, party),
       // The broker may not have acted on all that the connection had sent.
       closed: () => [...adapter.inboxes()].forEach((inbox) => inbox.doubt()),
@@ -54,7 +55,10 @@ export class RunningBroker {
       throw error;
     });
     try {
-      running.url = await running.taps.urlFor({ role: undefined, service: undefined }, parts.listen.port);
+      running.url = await running.taps.urlFor(
+        { role: undefined, service: undefined },
+        { port: parts.listen.port },
+      );
       return running;
     } catch (error) {
       await running.stop();
@@ -120,5 +124,6 @@ export class RunningBroker {
     const problem = `The connection of ${service ?? 'a client'} to the broker was closed. ${messageOf(error)}`;
     this.parts.board.noteProblem(problem);
     if (error instanceof LimitError) this.parts.trace.feed.interrupt(new LimitError(problem));
+    if (error instanceof ConnectionError) this.parts.trace.feed.interrupt(new ConnectionError(problem));
   }
 }

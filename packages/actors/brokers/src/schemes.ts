@@ -4,6 +4,7 @@ import { hostToDial, printableUrl, type ClientTls } from '@rehearsal/http';
 import { checkChoice, formatValue, UsageError } from '@rehearsal/support';
 import type { Adapter, AdapterHost, AdapterSettings } from './adapter';
 import { AmqpAdapter } from './amqp/amqp-adapter';
+import { BootstrapUrl } from './bootstrap-url';
 import type { BrokerEvent } from './broker-event';
 import { startEmbeddedKafka } from './kafka/embedded/embedded-kafka';
 import { KafkaAdapter } from './kafka/kafka-adapter';
@@ -42,8 +43,8 @@ const SCHEMES = new Map<string, Scheme>(
 );
 
 export function parseBrokerUrl(text: string): URL {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (url?.hostname && SCHEMES.has(url.protocol)) return url;
+  const url = BootstrapUrl.read(text) ?? (URL.canParse(text) ? new URL(text) : undefined);
+  if (url?.hostname && !url.hostname.includes(',') && SCHEMES.has(url.protocol)) return url;
   const known = [...SCHEMES.keys()].map((scheme) => `${scheme}//`);
   throw new UsageError(
     `A broker's URL starts with ${known.slice(0, -1).join(', ')} or ${known.at(-1)} and a host, unlike "${printableUrl(text)}". Leave it out to get the embedded broker.`,

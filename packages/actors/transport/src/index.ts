@@ -36,6 +36,8 @@ export { joinPieces, readBody, type BodyEnd } from './read-body';
 export { opensHttp2, peekOpening } from './server/opening';
 export { HttpServer, type Refusal } from './server/http-server';
 export { checkPort, LISTEN_OPTION_NAMES, Listener, type ListenOptions } from './server/listener';
+export { handshaker } from './server/secure-server';
+export { foreignProtocol } from './protocol-name';
 export { portOf } from './upstream/dialer';
 export type { Line, UpstreamCall, UpstreamListener } from './upstream/line';
 export { Upstream, type Destination } from './upstream/upstream';

@@ -10,7 +10,6 @@ import { LogBook } from './log-book';
 import { Cluster } from './own/cluster';
 import { Producing } from './producing/producing';
 import { Directions } from './tap/directions';
-import type { Follower } from './tap/follower';
 import { KafkaTap } from './tap/kafka-tap';
 import { Offer } from './tap/offer';
 
@@ -19,7 +18,7 @@ interface Parts extends KafkaContext {
   readonly estate: Estate;
   readonly producing: Producing;
   readonly consuming: Consuming;
-  readonly followers: Map<number, Follower[]>;
+  readonly offer: Offer;
 }
 
 function assemble(host: AdapterHost<KafkaEvent>, settings: AdapterSettings): Parts {
@@ -28,8 +27,8 @@ function assemble(host: AdapterHost<KafkaEvent>, settings: AdapterSettings): Par
   const producing = new Producing(context);
   const consuming = new Consuming(context, producing, estate);
   const parts = [new Directions(context.cluster), estate, producing, consuming];
-  const followers = new Offer(parts.flatMap((part) => part.followers)).followers;
-  return { ...context, estate, producing, consuming, followers };
+  const offer = new Offer(parts.flatMap((part) => part.followers));
+  return { ...context, estate, producing, consuming, offer };
 }
 
 export class KafkaAdapter implements Adapter<KafkaEvent> {
@@ -56,8 +55,7 @@ export class KafkaAdapter implements Adapter<KafkaEvent> {
   }
 
   tap(link: Link, party: Party): Tap {
-    const { followers, host } = this.#parts;
-    return new KafkaTap(link, party, followers, (work) => host.holdUp(work));
+    return new KafkaTap(link, party, this.#parts.offer, this.#parts);
   }
 
   compose(topic: string, payload: Buffer, options: EventOptions): KafkaEvent {

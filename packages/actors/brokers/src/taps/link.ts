@@ -11,7 +11,11 @@ export interface FrameReader {
 export interface Tap {
   readonly fromService: FrameReader;
   readonly fromBroker: FrameReader;
+  /** While this holds, the broker is still read after the service has gone, until the tap calls `hangUp`. */
+  readonly awaitsBroker?: boolean;
   closed(): void;
+  /** After `closed`: nothing more will come from the broker. */
+  brokerGone?(): void;
 }
 
 export interface Endpoint {
@@ -33,6 +37,7 @@ export class Link {
   readonly #broker: Socket;
   #onClose: (() => void) | undefined;
   #isOpen = true;
+  #hearsBroker = true;
   #run: { tap: Tap; failed: (error: unknown) => void } | undefined;
   /** While the service is held up: the frames that it has sent meanwhile. */
   #backlog: Buffer[] | undefined;
@@ -92,8 +97,12 @@ export class Link {
   }
 
   fail(error: unknown): void {
-    if (this.#isOpen) this.#run?.failed(error);
+    if (this.#isOpen) this.report(error);
     this.close();
+  }
+
+  report(error: unknown): void {
+    this.#run?.failed(error);
   }
 
   toService(bytes: Buffer): void {
@@ -108,8 +117,20 @@ export class Link {
   close(): void {
     if (!this.#isOpen) return;
     this.#isOpen = false;
-    for (const socket of [this.#service, this.#broker]) socket.end().resume();
+    this.#service.end().resume();
+    this.#broker.resume();
+    if (!this.#run?.tap.awaitsBroker) this.#broker.end();
     this.#onClose?.();
+    if (!this.#run?.tap.awaitsBroker) this.hangUp();
+  }
+
+  /** Closes it, and awaits nothing more of the broker. */
+  hangUp(): void {
+    if (!this.#hearsBroker) return;
+    this.#hearsBroker = false;
+    this.close();
+    this.#broker.end();
+    this.#run?.tap.brokerGone?.();
   }
 
   /** The service sees its connection break. */
@@ -120,27 +141,31 @@ export class Link {
   }
 
   #pump(source: Socket, sink: Socket, reader: FrameReader, failed: (error: unknown) => void): void {
-    const splitter = new FrameSplitter(reader.sizeOf, (frame) => this.#isOpen && reader.read(frame));
+    const isBroker = source === this.#broker;
+    const isRead = (): boolean => (isBroker ? this.#hearsBroker : this.#isOpen);
+    const splitter = new FrameSplitter(reader.sizeOf, (frame) => isRead() && reader.read(frame));
     source.setNoDelay(true);
     source.on('data', (chunk: Buffer) => {
-      if (!this.#isOpen) return;
+      if (!isRead()) return;
       sink.cork();
       try {
         splitter.push(chunk);
       } catch (error) {
         failed(error);
-        this.close();
+        if (isBroker) this.hangUp();
+        else this.close();
       }
       sink.uncork();
       if (sink.writableNeedDrain && this.#isOpen) source.pause();
     });
-    sink.on('drain', () => source.resume());
+    sink.on('drain', () => (isBroker || !this.#backlog) && source.resume());
     for (const ending of ['end', 'error', 'close']) source.on(ending, () => this.#ended(source));
   }
 
   #ended(source: Socket): void {
     this.#hasServiceEnded ||= source === this.#service && this.#isOpen;
+    if (source === this.#broker) this.hangUp();
     // What the service sent before it left must still reach the broker.
-    if (source === this.#broker || !this.#backlog) this.close();
+    else if (!this.#backlog) this.close();
   }
 }

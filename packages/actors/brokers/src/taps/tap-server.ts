@@ -1,46 +1,44 @@
 import { createServer, type Socket } from 'node:net';
-import { hostInUrl, hostToDial } from '@rehearsal/http';
-import { clock } from '@rehearsal/support';
-import { Listener, type ListenOptions } from '@rehearsal/transport';
+import { isPromise } from 'node:util/types';
+import { hostInUrl, hostToDial, type ServerTls } from '@rehearsal/http';
+import { messageOf, ProtocolError, UsageError } from '@rehearsal/support';
+import { handshaker, Listener, peekOpening, type ListenOptions } from '@rehearsal/transport';
 import type { Party } from '../broker-event';
 import { Link, type Addresses, type Endpoint, type Tap } from './link';
+import type { Node, Upstreams } from './upstreams';
 
-const HANG_UP_LIMIT = 500;
+const TLS_HANDSHAKE = 0x16;
 
 export interface TapSettings {
-  readonly broker: URL;
-  readonly dial: (broker: URL) => Socket;
+  readonly upstreams: Upstreams;
   readonly listen: ListenOptions;
+  readonly serverTls: ServerTls | undefined;
   readonly tap: (link: Link, party: Party) => Tap;
   readonly closed: () => void;
   readonly failed: (party: Party, error: unknown) => void;
 }
 
-interface Node {
-  broker: URL;
-  readonly listener: Promise<Listener>;
-}
-
-function endpointOf({ authority, port }: Listener): Endpoint {
-  return { host: hostToDial(new URL(`tcp://${authority}`)), port };
-}
+/** Takes the port of a listener of ours before a party is told of it, and gives the host, or both, that lead there. */
+export type KnownAs = (port: number) => Promise<string | Endpoint>;
 
 /** The broker's address as one service knows it: whoever connects here is that service. */
 export class TapServer implements Addresses {
   readonly party: Party;
   /** While set, connections are closed as they come. */
   isBlocked = false;
+  /** For a party that reaches us by way of something else, as from a container. */
+  knownAs: KnownAs | undefined;
   readonly #settings: TapSettings;
   readonly #listener: Promise<Listener>;
   readonly #nodes = new Map<number, Node>();
+  readonly #nodeListeners = new Map<number, Promise<Listener>>();
   readonly #links = new Set<Link>();
-  readonly #upstream = new Set<Socket>();
+  #isClosed = false;
 
   constructor(party: Party, settings: TapSettings) {
     this.party = party;
     this.#settings = settings;
-    const server = createServer((socket) => this.#accept(socket, settings.broker));
-    this.#listener = Listener.open(server, 'The broker', settings.listen);
+    this.#listener = this.#listen(settings.listen.port);
   }
 
   get isConnected(): boolean {
@@ -49,55 +47,78 @@ export class TapServer implements Addresses {
 
   /** The broker's own URL, with its credentials, virtual host and query, at our host and port. */
   async url(): Promise<string> {
-    const { protocol, username, password, pathname, search } = this.#settings.broker;
+    const { protocol, username, password, pathname, search } = this.#settings.upstreams.broker;
     const credentials = username || password ? `${username}${password && `:${password}`}@` : '';
     const { authority } = await this.#listener;
     return `${protocol.replace('s:', ':')}//${credentials}${authority}${pathname}${search}`;
   }
 
   async given(): Promise<Endpoint> {
-    return endpointOf(await this.#listener);
+    return this.#endpointOf(await this.#listener);
   }
 
-  async forNode(nodeId: number, { host, port }: Endpoint): Promise<Endpoint> {
-    const broker = new URL(`${this.#settings.broker.protocol}//${hostInUrl(host)}:${port}`);
-    const node: Node = this.#nodes.get(nodeId) ?? {
-      broker,
-      listener: Listener.open(
-        createServer((socket) => this.#accept(socket, node.broker)),
-        'The broker',
-        { ...this.#settings.listen, port: undefined },
-      ),
-    };
-    node.broker = broker;
-    this.#nodes.set(nodeId, node);
-    return endpointOf(await node.listener);
+  async forNode(id: number, { host, port }: Endpoint): Promise<Endpoint> {
+    if (this.#isClosed) return this.given();
+    const { upstreams } = this.#settings;
+    const url = `${upstreams.broker.protocol}//${hostInUrl(host)}:${port}`;
+    if (!URL.canParse(url))
+      throw new ProtocolError(
+        `The cluster advertises its node ${id} at "${host}:${port}", which is no address.`,
+      );
+    const node = { id, url: new URL(url) };
+    this.#nodes.set(id, node);
+    upstreams.meet(node);
+    const listener = this.#nodeListeners.get(id) ?? this.#listen(undefined, id);
+    this.#nodeListeners.set(id, listener);
+    return this.#endpointOf(await listener);
   }
 
   cut(): void {
     for (const link of this.#links) link.cut();
   }
 
-  async close(): Promise<void> {
-    this.isBlocked = true;
+  /** Cuts the party off for good. Its ports stay ours until `close`. */
+  shut(): void {
+    this.#isClosed = true;
     this.cut();
-    // Once the broker has hung up too, it has taken back what the service held, and published its will.
-    const closings = [...this.#upstream].map(
-      (socket) => new Promise((resolve) => socket.once('close', resolve)),
-    );
-    const cancel = clock.after(HANG_UP_LIMIT, () => this.#upstream.forEach((socket) => socket.destroy()));
-    await Promise.all(closings);
-    cancel();
-    const listeners = [this.#listener, ...[...this.#nodes.values()].map(({ listener }) => listener)];
+  }
+
+  async close(): Promise<void> {
+    const listeners = [this.#listener, ...this.#nodeListeners.values()];
     await Promise.allSettled(listeners.map(async (listener) => (await listener).close()));
   }
 
-  #accept(socket: Socket, broker: URL): void {
-    if (this.isBlocked) return void socket.destroy();
-    const upstream = this.#settings.dial(broker);
+  get #isRefusing(): boolean {
+    return this.isBlocked || this.#isClosed;
+  }
+
+  async #endpointOf({ authority, port }: Listener): Promise<Endpoint> {
+    const known = (await this.knownAs?.(port)) ?? hostToDial(new URL(`tcp://${authority}`));
+    return typeof known === 'string' ? { host: known, port } : known;
+  }
+
+  #listen(port: number | undefined, nodeId?: number): Promise<Listener> {
+    const { listen, serverTls } = this.#settings;
+    const accept = (socket: Socket): void => this.#accept(socket, nodeId);
+    const server = createServer(serverTls ? alsoWithTls(serverTls, accept) : accept);
+    return Listener.open(server, 'The broker', { ...listen, port });
+  }
+
+  #accept(socket: Socket, nodeId: number | undefined): void {
+    if (this.#isRefusing) return void socket.destroy();
+    const { upstreams, failed } = this.#settings;
+    const node = nodeId === undefined ? undefined : this.#nodes.get(nodeId);
+    const upstream = node ? upstreams.toNode(node, (error) => failed(this.party, error)) : upstreams.toAny();
+    if (!isPromise(upstream)) return this.#link(socket, upstream);
+    socket.on('error', () => socket.destroy());
+    void upstream.then((found) => {
+      if (found && !this.#isRefusing && !socket.destroyed) return this.#link(socket, found);
+      for (const one of [socket, found]) one?.destroy();
+    });
+  }
+
+  #link(socket: Socket, upstream: Socket): void {
     const link = new Link(socket, upstream, this);
-    this.#upstream.add(upstream);
-    upstream.on('close', () => this.#upstream.delete(upstream));
     this.#links.add(link);
     link.run(this.#settings.tap(link, this.party), {
       closed: () => {
@@ -106,5 +127,16 @@ export class TapServer implements Addresses {
       },
       failed: (error) => this.#settings.failed(this.party, error),
     });
+    socket.resume();
+  }
+}
+
+function alsoWithTls(tls: ServerTls, accept: (socket: Socket) => void): (socket: Socket) => void {
+  try {
+    const shakeHands = handshaker(tls, accept);
+    return (socket) =>
+      peekOpening(socket, ([first]) => (first === TLS_HANDSHAKE ? shakeHands : accept)(socket));
+  } catch (cause) {
+    throw new UsageError(`"serverTls" cannot be used. ${messageOf(cause)}`, { cause });
   }
 }

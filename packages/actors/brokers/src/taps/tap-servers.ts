@@ -1,6 +1,14 @@
+import type { ServerTls } from '@rehearsal/http';
 import { suggest, UsageError } from '@rehearsal/support';
 import type { Party } from '../broker-event';
-import { TapServer, type TapSettings } from './tap-server';
+import { TapServer, type KnownAs, type TapSettings } from './tap-server';
+
+/** How one party reaches us. */
+export interface Reception {
+  readonly port?: number | undefined;
+  readonly knownAs?: KnownAs | undefined;
+  readonly serverTls?: ServerTls | undefined;
+}
 
 /** The addresses that a running broker has given out. */
 export class TapServers {
@@ -9,10 +17,14 @@ export class TapServers {
   constructor(private readonly settings: TapSettings) {}
 
   /** The same party always gets the same address. */
-  urlFor(party: Party, port?: number): Promise<string> {
+  urlFor(
+    party: Party,
+    { port, knownAs, serverTls = this.settings.serverTls }: Reception = {},
+  ): Promise<string> {
     const key = JSON.stringify([party.role, party.service]);
     const listen = { ...this.settings.listen, port };
-    const server = this.#servers.get(key) ?? new TapServer(party, { ...this.settings, listen });
+    const server = this.#servers.get(key) ?? new TapServer(party, { ...this.settings, listen, serverTls });
+    server.knownAs = knownAs ?? server.knownAs;
     this.#servers.set(key, server);
     return server.url();
   }
@@ -32,6 +44,9 @@ export class TapServers {
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.#servers.values()].map((server) => server.close()));
+    const servers = [...this.#servers.values()];
+    for (const server of servers) server.shut();
+    await this.settings.upstreams.close();
+    await Promise.all(servers.map((server) => server.close()));
   }
 }

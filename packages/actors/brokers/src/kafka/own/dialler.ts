@@ -1,6 +1,7 @@
 import { isIPv6 } from 'node:net';
 import { clock, codeOf, messageOf } from '@rehearsal/support';
 import type { AdapterSettings } from '../../adapter';
+import { hostsOf } from '../../bootstrap-url';
 import { Disconnection } from './failures';
 import { NodeConnection } from './node-connection';
 import { Login } from './sasl';
@@ -31,7 +32,7 @@ export class Dialler {
 
   /** To the first that answers, of the URL's hosts and the nodes. Fails as the first of them did. */
   async openAny(nodes: readonly KafkaNode[]): Promise<NodeConnection> {
-    const addresses = [this.url, ...nodes.map((node) => this.#urlOf(node))];
+    const addresses = [...hostsOf(this.url), ...nodes.map((node) => this.#urlOf(node))];
     const attempts: Promise<NodeConnection>[] = [];
     for (const address of new Map(addresses.map((one) => [one.host, one])).values()) {
       attempts.push(this.#open(address));

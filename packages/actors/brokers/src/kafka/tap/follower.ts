@@ -24,13 +24,15 @@ export interface Call<Request> {
 export interface Plan<Request, Response> {
   /** Goes to the broker in its place. */
   readonly request?: Request | undefined;
-  /** The service gets this in its turn, and the broker hears nothing. */
+  /** The service gets this in its turn, and the broker hears nothing. Earlier followers see it as the response. */
   readonly answer?: Draft<Response> | undefined;
   /** The service expects no response, so it is given none. The broker must be made to send one. */
   readonly isOneWay?: boolean | undefined;
-  /** Returns the response if it has changed. Later responses on the connection wait for a promise. */
+  /** Returns the response if it has changed. The service waits for a promise, but later responses are read meanwhile. */
   readonly onResponse?: ((response: Response) => Response | void | Promise<Response | void>) | undefined;
-  /** The connection ended with the request unanswered. */
+  /** The response is still awaited, for up to `timeout`, when the service has gone. `isOneWay` implies it. */
+  readonly outlivesService?: boolean | undefined;
+  /** The connection ended with the request unanswered, or a follower threw before `onResponse` was through. */
   readonly onLost?: (() => void) | undefined;
 }
 

@@ -92,7 +92,7 @@ function readRecord(reader: Reader): KafkaRecord {
   const key = readPart(reader);
   const value = readPart(reader);
   let headers: RecordHeader[] | undefined;
-  for (let count = reader.varint(); count > 0; count--)
+  for (let count = reader.count(reader.varint()); count > 0; count--)
     (headers ??= []).push([String(readPart(reader)), readPart(reader)]);
   if (reader.offset !== end)
     throw new ProtocolError('A Kafka record does not have the length that it states.');
@@ -105,7 +105,7 @@ export function recordsOf({ attributes, count, bytes }: Batch, limit: number): K
     decompress(attributes & ATTRIBUTES.compression, bytes.subarray(AT.records), limit),
   );
   const records: KafkaRecord[] = [];
-  while (records.length < count) records.push(readRecord(reader));
+  for (let left = reader.count(count); left > 0; left--) records.push(readRecord(reader));
   return records;
 }
 

@@ -1,10 +1,14 @@
-import { ProtocolError } from '@rehearsal/support';
+import { LimitError, ProtocolError } from '@rehearsal/support';
 
 const HIGH = 2 ** 32;
 const LARGEST_LONG = 2n ** 63n - 1n;
+/** A few bytes become an object, so a limit on bytes alone would not keep the heap from filling. */
+const MOST_ITEMS = 2 ** 22;
 
 /** Reads Kafka's numbers and byte strings one after another. Nothing is copied. */
 export class Reader {
+  #items = 0;
+
   constructor(
     readonly bytes: Buffer,
     public offset = 0,
@@ -21,6 +25,22 @@ export class Reader {
 
   integer(size: 1 | 2 | 4): number {
     return this.bytes.readIntBE(this.skip(size), size);
+  }
+
+  /** Unsigned, as the compressions write numbers. */
+  littleEndian(size: number): number {
+    const start = this.skip(size);
+    return size === 1 ? (this.bytes[start] as number) : this.bytes.readUIntLE(start, size);
+  }
+
+  /** Checks the length of a list that is about to be read, and gives it back. */
+  count(length: number): number {
+    if (length > this.left) throw new ProtocolError(`A Kafka frame is too short for its list of ${length}.`);
+    this.#items += Math.max(length, 0);
+    if (this.#items <= MOST_ITEMS) return length;
+    throw new LimitError(
+      `A Kafka frame or batch has more than ${MOST_ITEMS} records, headers and other entries.`,
+    );
   }
 
   /** Exact up to 2^53, which no offset or producer id reaches. */

@@ -1,26 +1,40 @@
 import { gunzipSync } from 'node:zlib';
-import { loadDependency, ProtocolError } from '@rehearsal/support';
-import { Reader } from './bytes';
+import { codeOf, LimitError, messageOf, ProtocolError } from '@rehearsal/support';
+import { readLz4 } from './codecs/lz4';
+import { Output } from './codecs/output';
+import { readSnappy } from './codecs/snappy';
+import { readZstd } from './codecs/zstd';
+import { pastLimit } from './limits';
 
-/** Java's client puts this before blocks of snappy, each with its length. */
-const XERIAL = Buffer.from('\x82SNAPPY\0', 'latin1');
+type Decompress = (bytes: Buffer, limit: number) => Buffer;
 
-function unsnappy(bytes: Buffer, limit: number): Buffer {
-  const { uncompress } = loadDependency<{ uncompress: (bytes: Buffer, limit: number) => Buffer }>('snappyjs');
-  if (!bytes.subarray(0, 8).equals(XERIAL)) return uncompress(bytes, limit);
-  const blocks: Buffer[] = [];
-  for (const reader = new Reader(bytes, 16); reader.left > 0;)
-    blocks.push(uncompress(reader.take(reader.integer(4)), limit));
-  return Buffer.concat(blocks);
+function collecting(read: (bytes: Buffer, output: Output) => void): Decompress {
+  return (bytes, limit) => {
+    const output = new Output(limit);
+    read(bytes, output);
+    return output.written;
+  };
 }
 
-type Library = { decompress: (bytes: Uint8Array) => Uint8Array };
+const CODECS: readonly (readonly [name: string, Decompress])[] = [
+  ['none', (bytes) => bytes],
+  ['gzip', (bytes, limit) => gunzipSync(bytes, { maxOutputLength: limit })],
+  ['snappy', collecting(readSnappy)],
+  ['lz4', collecting(readLz4)],
+  ['zstd', collecting(readZstd)],
+];
 
 /** @param codec The lowest three bits of a batch's attributes. */
 export function decompress(codec: number, bytes: Buffer, limit: number): Buffer {
-  if (codec === 0) return bytes;
-  if (codec === 1) return gunzipSync(bytes, { maxOutputLength: limit });
-  if (codec === 2) return unsnappy(bytes, limit);
-  if (codec > 4) throw new ProtocolError(`A batch of records has the unknown compression ${codec}.`);
-  return Buffer.from(loadDependency<Library>(codec === 3 ? 'lz4js' : 'fzstd').decompress(bytes));
+  const [name, read] = CODECS[codec] ?? [];
+  if (read === undefined) throw new ProtocolError(`A batch of records has the unknown compression ${codec}.`);
+  try {
+    return read(bytes, limit);
+  } catch (cause) {
+    if (cause instanceof LimitError) throw cause;
+    if (codeOf(cause) === 'ERR_BUFFER_TOO_LARGE')
+      throw pastLimit('A batch of records, when it is decompressed,', limit);
+    const why = cause instanceof ProtocolError ? ` ${messageOf(cause)}` : '';
+    throw new ProtocolError(`A batch of records is not valid ${name}.${why}`, { cause });
+  }
 }

@@ -1,4 +1,3 @@
-import { ProtocolError } from '@rehearsal/support';
 import type { Reader, Writer } from './bytes';
 
 export interface Version {
@@ -98,9 +97,7 @@ export function nullableArray<Item>(item: Field<Item>): Field<Item[] | null> {
   return {
     empty: null,
     read(reader, version) {
-      const length = readLength(reader, 4, version);
-      if (length > reader.left)
-        throw new ProtocolError(`A Kafka frame is too short for its list of ${length}.`);
+      const length = reader.count(readLength(reader, 4, version));
       return length < 0 ? null : Array.from({ length }, () => item.read(reader, version));
     },
     write(writer, items, version) {
@@ -142,7 +139,7 @@ export function until<Value>(last: number, field: Field<Value>): Field<Value> {
 
 export function readTags(reader: Reader): Tags | undefined {
   let tags: Tags | undefined;
-  for (let count = reader.unsignedVarint(); count > 0; count--)
+  for (let count = reader.count(reader.unsignedVarint()); count > 0; count--)
     (tags ??= new Map<number, Buffer>()).set(reader.unsignedVarint(), reader.take(reader.unsignedVarint()));
   return tags;
 }
