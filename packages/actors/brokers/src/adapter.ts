@@ -1,11 +1,12 @@
 import type { Socket } from 'node:net';
 import type { Outcome } from '@rehearsal/core';
 import type { ClientTls } from '@rehearsal/http';
-import type { BrokerEvent, EventOptions, Party, Passage } from './broker-event';
+import type { BrokerEvent, EventOptions, Party } from './broker-event';
 import type { Dialect } from './contracts/dialect';
 import type { EventSource } from './local-consumer';
 import type { Fingerprint } from './recording/fingerprint';
 import type { Inbox } from './recording/inbox';
+import type { RecordedEvent } from './recording/recorded-event';
 import type { Link, Tap } from './taps/link';
 
 /** Takes what a consumer made of a delivery, and whether the broker will deliver it again. */
@@ -41,7 +42,9 @@ export interface AdapterHost<Event extends BrokerEvent> {
    * It never rejects, ends within the timeout, and is undefined if there is nothing to fetch.
    */
   prepare(events: Iterable<Pick<BrokerEvent, 'topic' | 'payload' | 'key'>>): Promise<void> | undefined;
-  published(sender: Party, event: Event, lane?: Lane<Event, Passage>): void;
+  published(sender: Party, event: Event, lane?: Lane<Event, RecordedEvent>): void;
+  /** Where there are partitions, mocks get an event only once the adapter says that it can be read in the log. */
+  offerToMocks(recorded: RecordedEvent, event: Event): void;
   /** For an event that we could not hold back. If a fault strikes it, consumers get ours in its place. */
   publishedAlready(sender: Party, event: Event): void;
   delivered(arrival: Arrival<Event>, lane: Lane<Event, Receipt>): void;
@@ -109,7 +112,7 @@ export interface Adapter<Event extends BrokerEvent = BrokerEvent> extends Dialec
   /** What must be found out at the broker before the test or a mock publishes this, if anything. */
   vet(event: Event): Promise<unknown> | undefined;
   /** Publishes on the adapter's own connection; resolves when the broker has the event. */
-  send(event: Event): Promise<void>;
+  send(event: Event, recorded: RecordedEvent): Promise<void>;
   /** The inboxes that the broker will put an event in, as far as the taps have seen. */
   route(event: Event): Iterable<Inbox>;
   /** Undefined if the event comes to the queue that the mocked service would have. */

@@ -64,3 +64,8 @@ export interface Passage {
   /** The broker did not take it. */
   fail(reason: string): void;
 }
+
+/** The event on its way to `topic`, if one is given. The partition that it had need not be there. */
+export function misrouted(event: BrokerEvent, topic = event.topic): BrokerEvent {
+  return topic === event.topic ? event : { ...event, topic, partition: undefined };
+}

@@ -9,13 +9,14 @@ import {
 import { enlist, FaultBuilder, FaultPlan, type FaultSelection } from '@rehearsal/faults';
 import { checkOptionNames, formatValue, TaskQueue, UsageError } from '@rehearsal/support';
 import type { AdapterSettings } from './adapter';
-import type { BrokerEvent, Party, Passage } from './broker-event';
+import type { BrokerEvent, Party } from './broker-event';
 import { EVENT_OPTION_NAMES, type BrokerOptions, type PublishOptions } from './broker-options';
 import type { EventContracts } from './contracts/event-contracts';
 import { problemsWith } from './contracts/event-problems';
 import { schemaSlips } from './contracts/schema-slips';
 import { EventComposer, type Cause, type EventOutline } from './event-composer';
 import { checkEventFault } from './event-faults';
+import type { RecordedEvent } from './recording/recorded-event';
 import { resolveSettings } from './resolve-settings';
 import { RunningBroker } from './running-broker';
 import { chooseProtocol, lineAt, parseBrokerUrl, type Protocol } from './schemes';
@@ -213,11 +214,11 @@ export class Broker {
     const vetting = running.vet(event);
     if (vetting) await vetting;
     let sending: Promise<void> | undefined;
-    const pass = (sent: BrokerEvent, passage: Passage): boolean => {
+    const pass = (sent: BrokerEvent, recorded: RecordedEvent): boolean => {
       sending = connection.perform(`take the event on "${event.topic}"`, () =>
-        this.#board.adapter.send(sent),
+        this.#board.adapter.send(sent, recorded),
       );
-      sending.catch((error: Error) => passage.fail(error.message));
+      sending.catch((error: Error) => recorded.fail(error.message));
       return true;
     };
     const lane = { pass, inject: () => false, withhold: () => {} };

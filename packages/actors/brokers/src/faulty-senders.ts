@@ -1,9 +1,10 @@
 import type { Message } from '@rehearsal/core';
 import type { Treatment } from '@rehearsal/faults';
 import type { Lane } from './adapter';
-import type { BrokerEvent, Passage } from './broker-event';
+import { misrouted, type BrokerEvent } from './broker-event';
+import type { RecordedEvent } from './recording/recorded-event';
 
-type Way = Lane<BrokerEvent, Passage> | undefined;
+type Way = Lane<BrokerEvent, RecordedEvent> | undefined;
 
 export interface Publication {
   /** As the sender made it. */
@@ -41,7 +42,7 @@ export class FaultySenders {
   }
 
   #sabotage({ draft, event, lane, publish }: Publication, sabotage: Treatment, sender?: string): Message {
-    const sent = { ...event, topic: sabotage.misroute ?? event.topic };
+    const sent = misrouted(event, sabotage.misroute);
     const send = (way: Way): Message => {
       sabotage.noteFired(draft);
       const message = publish(sent, way);

@@ -2,7 +2,7 @@ import type { Message, Trace } from '@rehearsal/core';
 import type { FaultPlan } from '@rehearsal/faults';
 import { clock } from '@rehearsal/support';
 import type { Adapter, AdapterHost, AdapterSettings, Arrival, Lane, Receipt } from './adapter';
-import type { BrokerEvent, Party, Passage } from './broker-event';
+import type { BrokerEvent, Party } from './broker-event';
 import type { BrokerOptions } from './broker-options';
 import type { LocalConsumer } from './local-consumer';
 import { EventNames } from './recording/event-names';
@@ -10,7 +10,7 @@ import { EventRegister } from './recording/event-register';
 import { fingerprintsOf } from './recording/fingerprint';
 import { Payloads } from './recording/payloads';
 import { Questions } from './recording/questions';
-import { BrokerPeriod } from './recording/recorded-event';
+import { BrokerPeriod, type RecordedEvent } from './recording/recorded-event';
 import { MockConsumers } from './routing/mock-consumers';
 import { Router } from './routing/router';
 import { Deliveries } from './switching/deliveries';
@@ -69,8 +69,17 @@ export class Switchboard implements AdapterHost<BrokerEvent> {
     return undefined;
   }
 
-  published(sender: Party, event: BrokerEvent, lane?: Lane<BrokerEvent, Passage>, cause?: Message): Message {
+  published(
+    sender: Party,
+    event: BrokerEvent,
+    lane?: Lane<BrokerEvent, RecordedEvent>,
+    cause?: Message,
+  ): Message {
     return this.#publications.published(sender, event, lane, cause);
+  }
+
+  offerToMocks(recorded: RecordedEvent, event: BrokerEvent): void {
+    this.#publications.offerToMocks(recorded, event);
   }
 
   publishedAlready(sender: Party, event: BrokerEvent): void {

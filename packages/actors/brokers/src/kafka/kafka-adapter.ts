@@ -1,6 +1,7 @@
 import type { Adapter, AdapterHost, AdapterSettings } from '../adapter';
 import type { EventOptions, Party } from '../broker-event';
 import type { Inbox } from '../recording/inbox';
+import type { RecordedEvent } from '../recording/recorded-event';
 import type { Link, Tap } from '../taps/link';
 import { Consuming } from './consuming/consuming';
 import { Estate } from './estate/estate';
@@ -8,6 +9,7 @@ import type { KafkaContext } from './kafka-context';
 import type { KafkaEvent } from './kafka-event';
 import { LogBook } from './log-book';
 import { Cluster } from './own/cluster';
+import { compose, replyRoute } from './producing/compose';
 import { Producing } from './producing/producing';
 import { Directions } from './tap/directions';
 import { KafkaTap } from './tap/kafka-tap';
@@ -22,9 +24,9 @@ interface Parts extends KafkaContext {
 }
 
 function assemble(host: AdapterHost<KafkaEvent>, settings: AdapterSettings): Parts {
-  const context = { host, settings, log: new LogBook(), cluster: new Cluster(settings) };
+  const context = { host, settings, log: new LogBook(settings.hasOutsiders), cluster: new Cluster(settings) };
   const estate = new Estate(context);
-  const producing = new Producing(context);
+  const producing = new Producing(context, estate);
   const consuming = new Consuming(context, producing, estate);
   const parts = [new Directions(context.cluster), estate, producing, consuming];
   const offer = new Offer(parts.flatMap((part) => part.followers));
@@ -33,6 +35,7 @@ function assemble(host: AdapterHost<KafkaEvent>, settings: AdapterSettings): Par
 
 export class KafkaAdapter implements Adapter<KafkaEvent> {
   readonly hasExchanges = false;
+  readonly hasPartitions = true;
   readonly carriesHeaders = true;
   readonly matches = (filter: string, topic: string): boolean => filter === topic;
   #parts: Parts;
@@ -59,19 +62,19 @@ export class KafkaAdapter implements Adapter<KafkaEvent> {
   }
 
   compose(topic: string, payload: Buffer, options: EventOptions): KafkaEvent {
-    return this.#parts.producing.compose(topic, payload, options);
+    return compose(topic, payload, options);
   }
 
-  replyRoute(): undefined {
-    return undefined;
+  replyRoute(event: KafkaEvent): { topic: string; options: EventOptions } | undefined {
+    return replyRoute(event);
   }
 
-  vet({ topic }: KafkaEvent): Promise<unknown> | undefined {
-    return this.#parts.estate.vet(topic);
+  vet(event: KafkaEvent): Promise<unknown> {
+    return this.#parts.producing.vet(event);
   }
 
-  send(event: KafkaEvent): Promise<void> {
-    return this.#parts.producing.send(event);
+  send(event: KafkaEvent, recorded: RecordedEvent): Promise<void> {
+    return this.#parts.producing.send(event, recorded);
   }
 
   sent(): void {}
@@ -90,6 +93,7 @@ export class KafkaAdapter implements Adapter<KafkaEvent> {
 
   endPeriod(): void {
     this.#parts.log.forget();
+    this.#parts.producing.endPeriod();
     this.#parts.consuming.endPeriod();
   }
 

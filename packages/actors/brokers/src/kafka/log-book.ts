@@ -1,19 +1,42 @@
+import type { RecordedEvent } from '../recording/recorded-event';
 import type { KafkaEvent } from './kafka-event';
+import type { Transaction } from './producing/transaction';
 
 /** What we know of the record at one offset. */
 export interface Entry {
-  /** As the host was given it, by `pass`, `inject` or `send`. */
+  /** As it is in the log, after the faults at its producer. */
   readonly event: KafkaEvent;
+  readonly recorded: RecordedEvent;
   /** Set for a copy that a fault made for one consumer, and that no other may see. */
   readonly onlyFor?: object | undefined;
+  readonly transaction?: Transaction | undefined;
+}
+
+/** It is told while the records are still in flight, so it can keep them so. */
+export interface LogListener {
+  entered?(book: PartitionBook, offset: number, entry: Entry): void;
+  ended?(transaction: Transaction): void;
+}
+
+interface Range {
+  readonly first: number;
+  last: number;
 }
 
 /** The records that the run has put in one partition. */
 export class PartitionBook {
-  readonly #entries = new Map<number, Entry | 'forgotten'>();
+  readonly #entries = new Map<number, Entry>();
+  /** Every offset that was ever entered, in order. Those without an entry are from before a reset. */
+  #ranges: Range[] = [];
   readonly #appending = new Set<Promise<void>>();
 
-  /** A batch is on its way to the broker. Call the result once its offsets are entered, or it has failed. */
+  constructor(
+    readonly topic: string,
+    readonly partition: number,
+    private readonly listeners: readonly LogListener[],
+  ) {}
+
+  /** A batch, or a transaction's end, is on its way. Call the result once the broker's answer has been entered. */
   beginAppend(): () => void {
     let end = (): void => {};
     const appending = new Promise<void>((resolve) => (end = resolve));
@@ -30,30 +53,82 @@ export class PartitionBook {
   }
 
   enter(offset: number, entry: Entry): void {
+    const index = this.#lastRangeFrom(offset);
+    const range = this.#ranges[index];
+    if (range && offset <= range.last + 1) range.last = Math.max(range.last, offset);
+    else this.#ranges.splice(index + 1, 0, { first: offset, last: offset });
+    if (entry.recorded.period.isOver) return;
     this.#entries.set(offset, entry);
+    for (const listener of this.listeners) listener.entered?.(this, offset, entry);
   }
 
   /** `'forgotten'` for a record from before a reset, and undefined for one that is not the run's. */
   at(offset: number): Entry | 'forgotten' | undefined {
-    return this.#entries.get(offset);
+    const entry = this.#entries.get(offset);
+    if (entry) return entry.recorded.period.isOver ? 'forgotten' : entry;
+    return offset <= (this.#ranges[this.#lastRangeFrom(offset)]?.last ?? -1) ? 'forgotten' : undefined;
   }
 
-  forget(): void {
-    for (const offset of this.#entries.keys()) this.#entries.set(offset, 'forgotten');
+  /** @param keepsGaps Whether what lies between the run's records may be somebody else's, and no mere marker. */
+  forget(keepsGaps: boolean): void {
+    this.#entries.clear();
+    const joined: Range[] = [];
+    for (const range of this.#ranges) {
+      const before = joined.at(-1);
+      if (before && (!keepsGaps || range.first === before.last + 1)) before.last = range.last;
+      else joined.push(range);
+    }
+    this.#ranges = joined;
+  }
+
+  /** The topic was deleted. One of the same name will count from 0 again. */
+  clear(): void {
+    this.#entries.clear();
+    this.#ranges = [];
+  }
+
+  /** The index of the last range that begins at or before the offset, or -1. */
+  #lastRangeFrom(offset: number): number {
+    let [low, high] = [-1, this.#ranges.length - 1];
+    if (offset >= (this.#ranges[high]?.first ?? 0)) return high;
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if ((this.#ranges[middle] as Range).first <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return low;
   }
 }
 
 /** Ties each offset to the publish behind it. */
 export class LogBook {
-  readonly #topics = new Map<string, PartitionBook[]>();
+  readonly #topics = new Map<string, Map<number, PartitionBook>>();
+  readonly #listeners: LogListener[] = [];
+
+  constructor(private readonly hasOutsiders: boolean) {}
 
   of(topic: string, partition: number): PartitionBook {
-    const books = this.#topics.get(topic) ?? [];
-    this.#topics.set(topic, books);
-    return (books[partition] ??= new PartitionBook());
+    let books = this.#topics.get(topic);
+    if (!books) this.#topics.set(topic, (books = new Map<number, PartitionBook>()));
+    let book = books.get(partition);
+    if (!book) books.set(partition, (book = new PartitionBook(topic, partition, this.#listeners)));
+    return book;
+  }
+
+  listen(listener: LogListener): void {
+    this.#listeners.push(listener);
+  }
+
+  ended(transaction: Transaction): void {
+    for (const listener of this.#listeners) listener.ended?.(transaction);
+  }
+
+  deleted(topic: string): void {
+    for (const book of this.#topics.get(topic)?.values() ?? []) book.clear();
   }
 
   forget(): void {
-    for (const books of this.#topics.values()) books.forEach((book) => book.forget());
+    for (const books of this.#topics.values())
+      for (const book of books.values()) book.forget(this.hasOutsiders);
   }
 }

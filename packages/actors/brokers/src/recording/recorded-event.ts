@@ -50,6 +50,7 @@ export class RecordedEvent implements Passage {
   #unanswered = 0;
   #isInFlight = false;
   #remarks: string | undefined;
+  #failure: string | undefined;
   #whereabouts: string | undefined;
 
   constructor(
@@ -87,9 +88,29 @@ export class RecordedEvent implements Passage {
     this.#refresh();
   }
 
+  /** Its transaction was aborted. */
+  abort(): void {
+    this.#verdict ??= 'aborted';
+    this.#refresh();
+  }
+
+  /** Of a record that is in the log twice, the message names the first. */
+  place(partition: number, offset: number): void {
+    if (this.message.offset === undefined)
+      this.period.trace.recorder.update(this.message, { partition, offset });
+  }
+
+  /** Its producer sends it again after it has failed. It is in flight until its `arrive`. */
+  retry(): void {
+    this.#verdict = this.#failure = undefined;
+    this.period.trace.recorder.update(this.message, { note: this.#note });
+    this.depart();
+  }
+
   fail(reason: string): void {
     this.#verdict = 'failed';
-    this.annotate([], reason);
+    this.#failure ??= reason;
+    this.period.trace.recorder.update(this.message, { note: this.#note });
     for (const inbox of this.inboxes) inbox.withdraw(this);
     this.#refresh();
   }
@@ -111,7 +132,7 @@ export class RecordedEvent implements Passage {
   }
 
   get #note(): string {
-    return [this.#remarks, this.#whereabouts].filter((part) => part !== undefined).join('; ');
+    return [this.#remarks, this.#failure, this.#whereabouts].filter((part) => part !== undefined).join('; ');
   }
 
   /** Lists a delivery, which is in flight until the function that is returned has its outcome. */

@@ -2,17 +2,20 @@ import type { Message, MessageRecord, Receiver } from '@rehearsal/core';
 import type { Treatment } from '@rehearsal/faults';
 import { messageOf } from '@rehearsal/support';
 import type { Arrival, Lane } from '../adapter';
-import type { BrokerEvent, Party, Passage } from '../broker-event';
+import { misrouted, type BrokerEvent, type Party } from '../broker-event';
 import { noteOriginal } from '../contracts/originals';
 import { altered, namesReceiver } from '../event-faults';
 import { FaultySenders } from '../faulty-senders';
 import { eventRecord } from '../recording/event-record';
-import { fingerprintOf } from '../recording/fingerprint';
+import { fingerprintOf, type Fingerprint } from '../recording/fingerprint';
 import { BrokerPeriod, RecordedEvent } from '../recording/recorded-event';
 import type { Periods } from './periods';
 import type { SharedParts } from './shared-parts';
 
 const OUTSIDER: Party = { role: undefined, service: undefined };
+
+/** A record in a partition is known by its offset, whatever it says. */
+const NO_FINGERPRINT: Fingerprint = { content: '', ids: '', headers: {} };
 
 /** What is known of a publish besides the event. */
 interface Origin {
@@ -31,7 +34,12 @@ export class Publications {
     private readonly periods: Periods,
   ) {}
 
-  published(sender: Party, event: BrokerEvent, lane?: Lane<BrokerEvent, Passage>, cause?: Message): Message {
+  published(
+    sender: Party,
+    event: BrokerEvent,
+    lane?: Lane<BrokerEvent, RecordedEvent>,
+    cause?: Message,
+  ): Message {
     const { trace, faults, isOver } = this.periods.current;
     const { payloads } = this.parts;
     const origin = this.#originOf(sender, event, cause);
@@ -67,6 +75,13 @@ export class Publications {
     return recorded;
   }
 
+  offerToMocks(recorded: RecordedEvent, event: BrokerEvent): void {
+    const { mocks } = this.parts;
+    const { message, period } = recorded;
+    if (mocks.all.size > 0 && !period.isOver && period.trace.eras.ofMessage(message))
+      mocks.offer(mocks.takers(message, event), recorded, event);
+  }
+
   disown(event: BrokerEvent): void {
     const { trace, faults } = this.periods.current;
     const never = new BrokerPeriod(trace, faults);
@@ -80,7 +95,7 @@ export class Publications {
     this.#faultySenders.forget();
   }
 
-  #publish(origin: Origin, event: BrokerEvent, lane?: Lane<BrokerEvent, Passage>): Message {
+  #publish(origin: Origin, event: BrokerEvent, lane?: Lane<BrokerEvent, RecordedEvent>): Message {
     const { trace, faults, isOver } = this.periods.current;
     const record = this.#recordOf(origin, event);
     const era = trace.eras.of(record);
@@ -112,7 +127,8 @@ export class Publications {
   #record(record: MessageRecord, event: BrokerEvent): RecordedEvent {
     const { trace, isOver } = this.periods.current;
     const message = isOver ? trace.recorder.draft(record) : trace.recorder.record(record);
-    const recorded = new RecordedEvent(message, fingerprintOf(event), this.periods.current);
+    const fingerprint = this.parts.adapter.hasPartitions ? NO_FINGERPRINT : fingerprintOf(event);
+    const recorded = new RecordedEvent(message, fingerprint, this.periods.current);
     this.parts.questions.add(message, event);
     recorded.depart();
     return recorded;
@@ -123,7 +139,7 @@ export class Publications {
     draft: Message,
     original: BrokerEvent,
     treatment: Treatment,
-    lane: Lane<BrokerEvent, Passage> | undefined,
+    lane: Lane<BrokerEvent, RecordedEvent> | undefined,
   ): Message {
     const { misroute, injected, drops, waits, copies } = treatment;
     const changed = altered(original, treatment, {
@@ -131,7 +147,7 @@ export class Publications {
       faults: this.periods.current.faults,
       draft,
     });
-    const event = { ...changed, topic: misroute ?? changed.topic };
+    const event = misrouted(changed, misroute);
     const note = misroute === undefined ? undefined : `sent to ${misroute}`;
     const meantFor =
       drops || waits || misroute !== undefined ? this.#receiversOf(original, draft) : undefined;
@@ -170,11 +186,14 @@ export class Publications {
 
   /** Sends by the publisher's own connection, which keeps its events in order; if that has ended, by ours. */
   #send(recorded: RecordedEvent, event: BrokerEvent, byPublisher: () => boolean | undefined): void {
-    this.parts.register.add(recorded);
-    this.parts.router.enter(recorded, event);
-    this.parts.adapter.sent(event, recorded.fingerprint, recorded.isAwaited);
+    const { adapter, register, router } = this.parts;
+    if (!adapter.hasPartitions) {
+      register.add(recorded);
+      router.enter(recorded, event);
+      adapter.sent(event, recorded.fingerprint, recorded.isAwaited);
+    }
     if (!byPublisher())
-      this.parts.adapter.send(event).catch((error: unknown) => recorded.fail(messageOf(error)));
+      adapter.send(event, recorded).catch((error: unknown) => recorded.fail(messageOf(error)));
   }
 
   /** Who would get the event if it went on now. */

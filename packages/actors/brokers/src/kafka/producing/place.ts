@@ -1,0 +1,13 @@
+import type { KafkaContext } from '../kafka-context';
+import type { Entry, PartitionBook } from '../log-book';
+
+/** The broker has appended a record, which is still in flight. */
+export function place({ host }: KafkaContext, book: PartitionBook, offset: number, entry: Entry): void {
+  const { event, recorded, transaction, onlyFor } = entry;
+  if (onlyFor) return book.enter(offset, entry);
+  recorded.place(book.partition, offset);
+  book.enter(offset, entry);
+  if (transaction?.state === 'open') transaction.add({ book, offset, entry });
+  else if (transaction?.state === 'aborted') recorded.abort();
+  else host.offerToMocks(recorded, event);
+}

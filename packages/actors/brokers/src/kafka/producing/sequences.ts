@@ -1,0 +1,94 @@
+import type { KafkaEvent } from '../kafka-event';
+import type { PartitionBook } from '../log-book';
+import type { Batch } from '../wire/batches';
+
+/** A producer has at most five batches in flight for a partition, and repeats no older one. */
+const REMEMBERED = 8;
+const SEQUENCE_LIMIT = 2 ** 31;
+
+/** A batch of an idempotent producer that the broker has, or is about to get. */
+export interface Sent {
+  /** As the producer counts. */
+  readonly sequence: number;
+  readonly events: readonly KafkaEvent[];
+  /** What the broker got in its place: null for nothing, and undefined for the batch itself. */
+  readonly replacement: Buffer | null | undefined;
+  /** How many records the faults have added, or taken if it is negative. */
+  readonly growth: number;
+  /** Until the broker has answered. */
+  underWay?: Promise<unknown> | undefined;
+  baseOffset?: number;
+}
+
+/** The broker wants a producer's records numbered without gaps, so those after a fault are numbered anew. */
+export class Sequence {
+  #recent: Sent[] = [];
+  /** The growth of the batches that are no longer remembered. */
+  #shift = 0;
+  #isIdle = false;
+
+  /** The batch of which this is a retry. kafkajs may also use a number again for other records. */
+  originalOf({ baseSequence }: Batch, events: readonly KafkaEvent[]): Sent | undefined {
+    return this.#recent.findLast(
+      (sent) =>
+        sent.sequence === baseSequence &&
+        sent.events.length === events.length &&
+        sent.events.every(({ payload }, index) => events[index]?.payload.equals(payload)),
+    );
+  }
+
+  /** The number that the broker expects of a batch. */
+  shifted(sequence: number): number {
+    const earlier = this.#recent.filter((sent) => sent.sequence < sequence);
+    return (
+      (earlier.reduce((sum, { growth }) => sum + growth, sequence + this.#shift) + SEQUENCE_LIMIT) %
+      SEQUENCE_LIMIT
+    );
+  }
+
+  add(sent: Sent): void {
+    this.#isIdle = false;
+    this.#recent.push(sent);
+    this.#trim(REMEMBERED);
+  }
+
+  /** The broker has not taken it. Its retry may be cut or numbered otherwise. */
+  remove(sent: Sent): void {
+    this.#recent = this.#recent.filter((one) => one !== sent);
+  }
+
+  /** Whether the broker has given this offset to an earlier batch. */
+  hasOffset(baseOffset: number): boolean {
+    return this.#recent.some((sent) => sent.baseOffset === baseOffset);
+  }
+
+  /** At a reset. A retry may cross one, but hardly two. Says whether nothing is left to remember. */
+  age(): boolean {
+    if (this.#isIdle) this.#trim(0);
+    this.#isIdle = true;
+    return this.#recent.length === 0 && this.#shift === 0;
+  }
+
+  #trim(length: number): void {
+    while (this.#recent.length > length && !this.#recent[0]?.underWay)
+      this.#shift += (this.#recent.shift() as Sent).growth;
+  }
+}
+
+/** By producer, epoch and partition, whatever the connection. */
+export class Sequences {
+  readonly #all = new Map<string, Sequence>();
+
+  /** Undefined for a producer that is not idempotent. */
+  of({ producerId, producerEpoch }: Batch, { topic, partition }: PartitionBook): Sequence | undefined {
+    if (producerId < 0) return undefined;
+    const key = `${producerId} ${producerEpoch} ${partition} ${topic}`;
+    const sequence = this.#all.get(key) ?? new Sequence();
+    this.#all.set(key, sequence);
+    return sequence;
+  }
+
+  forget(): void {
+    for (const [key, sequence] of this.#all) if (sequence.age()) this.#all.delete(key);
+  }
+}
