@@ -1,0 +1,94 @@
+import type { Party } from '../../broker-event';
+import type { Cluster } from '../own/cluster';
+import { follow, type Connection, type Follower } from '../tap/follower';
+import { ApiVersions } from '../wire/apis/cluster';
+import { ConsumerGroupHeartbeat, LEAVING_EPOCH } from '../wire/apis/consumers';
+import { LeaveGroup } from '../wire/apis/groups';
+import { ERRORS } from '../wire/error-codes';
+import type { Member } from './member';
+import type { Roster } from './roster';
+
+/** Each service's connections. When they are cut or its process is gone, its members are taken out of their groups. */
+export class Clients {
+  readonly follower: Follower = follow(ApiVersions, {
+    plan: ({ request, connection }) => {
+      if (request.softwareName === 'apache-kafka-java') this.#ofJava.add(connection);
+    },
+  });
+  readonly #ofJava = new WeakSet<Connection>();
+  readonly #open = new Map<Party, Set<Connection>>();
+  readonly #leavings = new Set<Promise<unknown>>();
+
+  constructor(
+    private readonly roster: Roster,
+    private readonly cluster: Cluster,
+    private readonly holdUp: (work: Promise<unknown>) => void,
+  ) {}
+
+  isJava(connection: Connection): boolean {
+    return this.#ofJava.has(connection);
+  }
+
+  connected(connection: Connection): void {
+    const { party } = connection;
+    const open = this.#open.get(party) ?? new Set();
+    this.#open.set(party, open.add(connection));
+    connection.onClose(() => {
+      open.delete(connection);
+      if (open.size === 0 && connection.hasServiceEnded) this.#gone(party);
+    });
+  }
+
+  /** Its connections are about to be broken. It would carry on within its session, and nothing would come again. */
+  cut(party: Party, mayReconnect: boolean): void {
+    for (const member of this.#membersOf(party)) {
+      const { group } = member;
+      const isExpected = mayReconnect && member.isLive;
+      if (member.protocol === 'none') {
+        // It keeps its own position.
+        member.expectBack(isExpected);
+        continue;
+      }
+      for (const cursor of group.cursors.all) cursor.fail((lot) => lot.member === member);
+      if (member.state !== 'ousted') this.#leave(member);
+      group.oust(member, isExpected);
+    }
+  }
+
+  /** So that the groups can be deleted, and the next run's members need not wait for these. */
+  async leaveAll(): Promise<void> {
+    for (const member of this.roster.members) {
+      if (member.state !== 'ousted' || member.instanceId !== null) this.#leave(member);
+      member.group.remove(member);
+    }
+    await Promise.all(this.#leavings);
+  }
+
+  /** A static member's place is kept for the process that follows it. */
+  #gone(party: Party): void {
+    for (const member of this.#membersOf(party)) {
+      if (member.state === 'ousted' || member.protocol === 'none' || member.instanceId !== null) continue;
+      this.#leave(member);
+      member.group.remove(member);
+    }
+  }
+
+  #membersOf(party: Party): Member[] {
+    return this.roster.members.filter((member) => member.party === party);
+  }
+
+  /** If the broker will not hear of it, the member's session runs out, as it would without us. */
+  #leave({ group: { id: groupId }, protocol, id: memberId, instanceId }: Member): void {
+    if (groupId === undefined || protocol === 'none' || memberId === '') return;
+    const errorOf = ({ errorCode }: { errorCode: number }): number =>
+      errorCode === ERRORS.UNKNOWN_MEMBER_ID ? ERRORS.NONE : errorCode;
+    const member = { groupId, memberId, instanceId };
+    const asking: Promise<unknown> =
+      protocol === 'classic'
+        ? this.cluster.askCoordinator(groupId, LeaveGroup, { ...member, members: [member] }, errorOf)
+        : this.cluster.askCoordinator(groupId, ConsumerGroupHeartbeat, { ...member, memberEpoch: LEAVING_EPOCH }, errorOf);
+    const leaving = asking.catch(() => undefined).finally(() => this.#leavings.delete(leaving));
+    this.#leavings.add(leaving);
+    this.holdUp(leaving);
+  }
+}

@@ -1,0 +1,160 @@
+import { clock } from '@rehearsal/support';
+import type { RecordedEvent } from '../../recording/recorded-event';
+import type { KafkaEvent } from '../kafka-event';
+import type { Entry, PartitionBook } from '../log-book';
+import type { Connection } from '../tap/follower';
+import type { Group } from './group';
+import type { Lot } from './lot';
+import type { Member } from './member';
+
+/** What a fault has appended for one group. */
+export interface Copy {
+  readonly group: Group;
+  readonly releasedAt: number | undefined;
+}
+
+/** Where one group stands in one partition. It keeps in flight the events that the group has yet to get. */
+export class Cursor {
+  owner: Member | undefined;
+  /** The connection on which its owner fetches it. */
+  reader: Connection | undefined;
+  /** Whether its owner has fetched it since it was assigned, and so has fixed its position. */
+  isPositioned = false;
+  isFetching = false;
+  isPaused = false;
+  readsCommitted = false;
+  fetchedAt = clock.now();
+  highWatermark = 0;
+  /** What faults have made of records: the event that the group gets in the place of each, or none. */
+  readonly struck = new Map<number, KafkaEvent | 'hidden'>();
+  /** In the order of their offsets. */
+  #lots: Lot[] = [];
+  readonly #awaited = new Map<number, RecordedEvent>();
+  /** The group has got, or will never get, all below it. */
+  #position = 0;
+  #isAttended = false;
+
+  constructor(
+    readonly group: Group,
+    readonly book: PartitionBook,
+  ) {}
+
+  get name(): string {
+    return `${this.book.topic}/${this.book.partition}`;
+  }
+
+  get awaitedCount(): number {
+    return this.#awaited.size;
+  }
+
+  get isCaughtUp(): boolean {
+    return this.#awaited.size === 0 && this.#position >= this.highWatermark;
+  }
+
+  get lastUncommitted(): number {
+    return this.#lots.at(-1)?.last ?? -1;
+  }
+
+  isAt(offset: number): boolean {
+    return offset === this.#position;
+  }
+
+  offer(offset: number, { recorded, onlyFor, transaction }: Entry): void {
+    if (offset < this.#position || (onlyFor && (onlyFor as Copy).group !== this.group)) return;
+    if (transaction && this.readsCommitted && transaction.state !== 'committed') return;
+    if (!this.#isAttended) return this.group.inbox.expect(recorded);
+    if (this.#awaited.has(offset)) return;
+    this.#awaited.set(offset, recorded);
+    recorded.depart();
+  }
+
+  attend(isAttended: boolean): void {
+    if (isAttended === this.#isAttended) return;
+    this.#isAttended = isAttended;
+    if (isAttended) return this.#offerBetween(this.#position, Infinity);
+    for (const recorded of this.#awaited.values()) this.group.inbox.expect(recorded);
+    this.#releaseBelow(Infinity);
+  }
+
+  /** The event at this offset is being delivered, and is in flight until its `arrive`. */
+  take(offset: number, recorded: RecordedEvent): void {
+    if (!this.#awaited.delete(offset)) recorded.depart();
+  }
+
+  moveTo(position: number): void {
+    const earlier = this.#position;
+    this.#position = position;
+    if (position < earlier) this.#offerBetween(position, earlier);
+    else if (position - earlier > this.#awaited.size) this.#releaseBelow(position);
+    else for (let offset = earlier; offset < position; offset++) this.#release(offset);
+  }
+
+  /** Its owner asks for the records from this offset on. */
+  askedAt(offset: number): void {
+    this.moveTo(offset);
+    const latest = this.#lots.at(-1);
+    // One that fetches ahead asks for what follows before it hands records out. So it has thrown these away.
+    const isDiscarded = latest?.progress === 'fetched' && latest.member.pace !== 'in turn';
+    if (latest === undefined || (isDiscarded && offset >= latest.first)) return;
+    for (let lot = this.#lots.at(-1); lot && lot.last >= offset; lot = this.#lots.at(-1)) {
+      lot.giveBackFrom(offset);
+      if (lot.isEmpty) this.#lots.pop();
+    }
+  }
+
+  add(lot: Lot): void {
+    this.#lots.push(lot);
+  }
+
+  commit(offset: number): void {
+    let count = 0;
+    for (let lot = this.#lots[0]; lot && lot.first < offset; lot = this.#lots[count]) {
+      lot.acknowledgeBelow(offset);
+      if (lot.isEmpty) count++;
+    }
+    if (count > 0) this.#lots = this.#lots.slice(count);
+  }
+
+  assignTo(owner: Member | undefined): void {
+    if (owner !== this.owner) {
+      // The next owner begins at the last commit.
+      this.moveTo(Math.min(this.#position, this.#lots[0]?.first ?? Infinity));
+      for (const lot of this.#lots) if (lot.progress === 'fetched') lot.progress = 'passed';
+      [this.reader, this.isFetching] = [undefined, false];
+    }
+    this.owner = owner;
+    this.isPositioned = this.isPaused = false;
+    this.fetchedAt = clock.now();
+  }
+
+  /** Fails those of a member's uncommitted deliveries that `isLost` chooses. */
+  fail(isLost: (lot: Lot) => boolean): void {
+    const lost = this.#lots.filter(isLost);
+    this.moveTo(Math.min(this.#position, lost[0]?.first ?? Infinity));
+    this.#lots = this.#lots.filter((lot) => !isLost(lot));
+    for (const lot of lost) lot.conclude('failed');
+  }
+
+  forget(): void {
+    this.#releaseBelow(Infinity);
+    this.#lots = [];
+    this.struck.clear();
+  }
+
+  #offerBetween(from: number, to: number): void {
+    const { book } = this;
+    for (let offset = Math.max(from, book.start); offset < Math.min(to, book.end); offset++) {
+      const entry = book.at(offset);
+      if (typeof entry === 'object') this.offer(offset, entry);
+    }
+  }
+
+  #release(offset: number): void {
+    const recorded = this.#awaited.get(offset);
+    if (this.#awaited.delete(offset)) recorded?.arrive();
+  }
+
+  #releaseBelow(position: number): void {
+    for (const offset of this.#awaited.keys()) if (offset < position) this.#release(offset);
+  }
+}

@@ -1,0 +1,74 @@
+import { clock } from '@rehearsal/support';
+import type { Party } from '../../broker-event';
+import type { Call, Connection } from '../tap/follower';
+import type { Group } from './group';
+
+/** How long a client that has lost its connections against its will is expected back. */
+const RECONNECTION = 2000;
+
+/**
+ * What a client's fetches say of its work.
+ * `in turn` (kafkajs): it fetches again when it has handled all that it got.
+ * `one ahead` (Java): it fetches again as it hands the records out, and once more when it is polled for the next.
+ * `apart` (librdkafka, and any that we do not know): it fetches whatever its application does.
+ */
+export type Pace = 'in turn' | 'one ahead' | 'apart';
+
+export type Caller = Pick<Call<unknown>, 'connection' | 'head'>;
+
+/** One consumer. It stays the same while its id in the group changes. */
+export class Member {
+  id = '';
+  instanceId: string | null = null;
+  pace: Pace = 'apart';
+  /** `ousted`: the broker no longer has it in the group, and it has yet to act on that. */
+  state: 'joining' | 'stable' | 'ousted' = 'joining';
+  topics: readonly string[] = [];
+  pattern: RegExp | undefined;
+  /** When it last showed that it is about to fetch. */
+  activeAt = clock.now();
+  readonly party: Party;
+  readonly clientId: string | null;
+  /** Its party, with its group. */
+  readonly receiver: { -readonly [Name in keyof Party]: Party[Name] };
+  readonly connections = new Set<Connection>();
+  #expectedUntil = 0;
+
+  /** @param protocol `none` if it assigns itself its partitions. */
+  constructor(
+    readonly group: Group,
+    public protocol: 'classic' | 'consumer' | 'none',
+    { connection, head }: Caller,
+  ) {
+    this.party = connection.party;
+    this.clientId = head.clientId;
+    this.receiver = { ...this.party, group: group.id };
+  }
+
+  get isLive(): boolean {
+    return (this.state !== 'ousted' && this.connections.size > 0) || clock.now() < this.#expectedUntil;
+  }
+
+  /** Whether nothing in a request tells it from this one. */
+  mayBe({ connection, head }: Caller): boolean {
+    return connection.party === this.party && head.clientId === this.clientId;
+  }
+
+  subscribesTo(topic: string): boolean {
+    return this.topics.includes(topic) || (this.pattern?.test(topic) ?? false);
+  }
+
+  expectBack(isExpected = true): void {
+    this.#expectedUntil = isExpected ? clock.now() + RECONNECTION : 0;
+  }
+
+  uses(connection: Connection): void {
+    if (this.connections.has(connection)) return;
+    this.connections.add(connection);
+    connection.onClose(() => {
+      this.connections.delete(connection);
+      if (!connection.hasServiceEnded) this.expectBack();
+      this.group.disconnected(this, connection);
+    });
+  }
+}

@@ -1,0 +1,68 @@
+import type { LogBook, PartitionBook } from '../log-book';
+import type { Call, Connection } from '../tap/follower';
+import type { RequestOf } from '../wire/api';
+import type { Fetch } from '../wire/apis/records';
+import type { Member } from './member';
+import type { Roster } from './roster';
+
+export type FetchCall = Call<RequestOf<typeof Fetch>>;
+
+/** One connection's fetches. */
+export class Reader {
+  member: Member | undefined;
+  /** What it asks for, with what its session has kept from earlier requests. */
+  readonly offsets = new Map<PartitionBook, number>();
+  /** Whether its last response was emptied, to see if it still wants the records. */
+  isAskedAgain = false;
+  /** Whether it is that of a kafkajs consumer that has lost its place. */
+  isOutcastInTurn = false;
+
+  constructor(
+    readonly connection: Connection,
+    private readonly roster: Roster,
+    private readonly log: LogBook,
+  ) {}
+
+  /** Takes a request in, and says whose it is. Undefined if it is from a member that has lost its place. */
+  read(call: FetchCall): Member | undefined {
+    const { sessionEpoch, topics, forgottenTopics } = call.request;
+    if (sessionEpoch <= 0) this.offsets.clear();
+    for (const { name, partitions } of forgottenTopics)
+      for (const partition of partitions) this.offsets.delete(this.log.of(name, partition));
+    for (const { name, partitions } of topics)
+      for (const { partition, fetchOffset } of partitions)
+        this.offsets.set(this.log.of(name, partition), fetchOffset);
+    const { member } = this;
+    const isCurrent = member?.group.members.has(member) && member.state !== 'ousted' && member.mayBe(call);
+    if (!isCurrent && this.offsets.size > 0) this.member = this.#identify(call);
+    this.member?.uses(this.connection);
+    return this.member;
+  }
+
+  /** A fetch names no group. It is that of a member who has one of its partitions, and no connection for it yet. */
+  #identify(call: FetchCall): Member | undefined {
+    const asked = [...this.offsets];
+    const joined = this.roster.members.filter((one) => one.protocol !== 'none' && one.mayBe(call));
+    const free = joined.flatMap((member) =>
+      asked.flatMap(([book, offset]) => {
+        const cursor = member.group.cursors.find(book);
+        const isFree = cursor?.owner === member && (!cursor.reader?.isOpen || cursor.reader === this.connection);
+        return isFree ? [{ member, rank: Number(!cursor.isPositioned) * 2 + Number(cursor.isAt(offset)) }] : [];
+      }),
+    );
+    const [best] = free.sort((one, other) => other.rank - one.rank);
+    if (best) return best.member;
+    const outcasts = joined.filter(
+      (one) => one.state !== 'stable' && asked.some(([{ topic }]) => one.subscribesTo(topic)),
+    );
+    for (const outcast of outcasts) {
+      if (outcast.state === 'ousted') outcast.expectBack();
+      outcast.group.review();
+    }
+    this.isOutcastInTurn = outcasts.some(({ pace }) => pace === 'in turn');
+    if (outcasts.length > 0) return undefined;
+    return this.roster.admitLoner(call, ({ group }) =>
+      asked.every(([book]) => !group.cursors.find(book)?.reader?.isOpen),
+    );
+  }
+}
