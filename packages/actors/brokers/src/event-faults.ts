@@ -5,8 +5,8 @@ import type { BrokerEvent } from './broker-event';
 import type { Payloads } from './recording/payloads';
 
 /** Such a fault waits for the event's delivery to that receiver; any other strikes before the broker has the event. */
-export function namesReceiver({ to, toService }: MessagePattern): boolean {
-  return to !== undefined || toService !== undefined;
+export function namesReceiver({ to, toService, group }: MessagePattern): boolean {
+  return to !== undefined || toService !== undefined || group !== undefined;
 }
 
 export const checkEventFault: FaultCheck = ({ kind }, pattern) => {

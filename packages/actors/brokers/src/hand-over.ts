@@ -14,14 +14,17 @@ export interface HandOver<Event> {
   readonly deadLettered?: Delivery['deadLettered'];
   /** Hears that the consumer has given the event back to the broker: to be delivered again, or for good. */
   readonly onReturn?: ((isRequeued: boolean) => void) | undefined;
+  /** Where a consumer takes nothing out of its order: puts a late or a further copy in the log, to be delivered from there. */
+  readonly append?: ((event: Event, releasedAt: number | undefined) => void) | undefined;
 }
 
 function give<Event>(
-  { recorded, receiver, lane, deadLettered, onReturn }: HandOver<Event>,
+  { recorded, receiver, lane, deadLettered, onReturn, append }: HandOver<Event>,
   event: Event,
   how: 'pass' | 'inject',
   releasedAt?: number,
 ): void {
+  if (append && (how === 'inject' || releasedAt !== undefined)) return append(event, releasedAt);
   const conclude = recorded.handTo(receiver, { releasedAt, deadLettered });
   const receipt: Receipt = (outcome, isRequeued = false) => {
     // The broker knows nothing of a copy of ours.
@@ -31,12 +34,16 @@ function give<Event>(
   if (!lane[how](event, receipt)) conclude('failed');
 }
 
-/** Gives an event to one consumer, with the faults that name that consumer, and ends one of the event's journeys. */
-export function handOver<Event extends BrokerEvent>(delivery: HandOver<Event>, payloads: Payloads): void {
+/**
+ * Gives an event to one consumer, with the faults that name that consumer, and ends one of the event's journeys.
+ * Says whether a fault struck.
+ */
+export function handOver<Event extends BrokerEvent>(delivery: HandOver<Event>, payloads: Payloads): boolean {
   const { recorded, event, receiver, lane } = delivery;
   const { message, period } = recorded;
   const { trace, faults } = period;
-  const addressee = { to: receiver.role, toService: receiver.service };
+  const { role, service, group } = receiver;
+  const addressee = { to: role, toService: service, ...(group !== undefined && { group }) };
   const draft =
     faults.isIdle || !trace.recorder.holds(message)
       ? undefined
@@ -44,7 +51,8 @@ export function handOver<Event extends BrokerEvent>(delivery: HandOver<Event>, p
   const treatment = draft && faults.treat(draft, namesReceiver);
   if (!draft || !treatment) {
     give(delivery, event, 'pass');
-    return recorded.arrive();
+    recorded.arrive();
+    return false;
   }
 
   const changed = altered(event, treatment, { payloads, faults, draft });
@@ -64,4 +72,5 @@ export function handOver<Event extends BrokerEvent>(delivery: HandOver<Event>, p
   const begun = treatment.beginForOne(message);
   if (treatment.waits) void begun.then(proceed);
   else proceed(true);
+  return true;
 }

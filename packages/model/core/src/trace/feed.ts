@@ -14,6 +14,8 @@ export interface Feed {
   readonly inFlightCount: number;
   /** Whether an actor holds up traffic that it has not yet read. */
   readonly isHeldUp: boolean;
+  /** What the actors say of that, one sentence each. */
+  readonly holdUpReasons: readonly string[];
   readonly interruption: Error | undefined;
   /** `listener` hears of each new or changed message, and without one of a reset, an interruption or an overflow. */
   subscribe(listener: (changed?: Message) => void): () => void;
@@ -37,8 +39,8 @@ export class FeedSource implements Feed {
   readonly flights = new Flights();
   revision = 0;
   activity = 0;
-  /** How many actors hold up traffic that they have not yet read. */
-  holdUps = 0;
+  /** One for each time that an actor holds up traffic that it has not yet read. */
+  readonly holdUps = new Set<{ readonly explain: (() => string) | undefined }>();
   interruption: Error | undefined;
   /** The limit that the trace has passed, if it has. */
   overflow: number | undefined;
@@ -48,11 +50,15 @@ export class FeedSource implements Feed {
 
   get inFlightCount(): number {
     this.refuseIfOverflowed();
-    return this.flights.size + this.holdUps;
+    return this.flights.size + this.holdUps.size;
   }
 
   get isHeldUp(): boolean {
-    return this.holdUps > 0;
+    return this.holdUps.size > 0;
+  }
+
+  get holdUpReasons(): string[] {
+    return [...this.holdUps].flatMap(({ explain }) => explain?.() ?? []);
   }
 
   subscribe(listener: (changed?: Message) => void): () => void {

@@ -120,10 +120,11 @@ export class Recorder {
   }
 
   /** Keeps the trace from settling while an actor holds up traffic that it has not yet read. */
-  async whileHeldUp(work: Promise<unknown>): Promise<void> {
-    this.#feed.holdUps++;
+  async whileHeldUp(work: Promise<unknown>, explain?: () => string): Promise<void> {
+    const holdUp = { explain };
+    this.#feed.holdUps.add(holdUp);
     await work.catch(() => undefined);
-    this.#feed.holdUps--;
+    this.#feed.holdUps.delete(holdUp);
     this.#feed.tell();
   }
 

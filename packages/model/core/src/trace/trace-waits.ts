@@ -125,9 +125,13 @@ export async function waitUntilSettled(trace: WatchedTrace, options: SettleOptio
   }
   if (trace.closed) return;
   const { inFlight, messages } = trace;
+  const known = [
+    ...trace.feed.holdUpReasons,
+    ...(inFlight.length > 0 ? [`Still in flight:\n${formatMessages(inFlight)}`] : []),
+  ];
   const cause =
-    inFlight.length > 0
-      ? `Still in flight:\n${formatMessages(inFlight)}`
+    known.length > 0
+      ? known.join('\n\n')
       : `It was never quiet for ${quietFor} ms. The latest messages:\n${formatMessages(messages.slice(-5))}`;
   throw citing(
     new TimeoutError(`The trace did not settle within ${timeout} ms.\n\n${cause}`),

@@ -142,11 +142,7 @@ export class Cursor {
   }
 
   #offerBetween(from: number, to: number): void {
-    const { book } = this;
-    for (let offset = Math.max(from, book.start); offset < Math.min(to, book.end); offset++) {
-      const entry = book.at(offset);
-      if (typeof entry === 'object') this.offer(offset, entry);
-    }
+    for (const [offset, entry] of this.book.between(from, to)) this.offer(offset, entry);
   }
 
   #release(offset: number): void {

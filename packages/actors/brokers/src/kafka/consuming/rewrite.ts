@@ -1,5 +1,5 @@
+import { TOMBSTONE } from '@rehearsal/core';
 import type { KafkaEvent } from '../kafka-event';
-import { TOMBSTONE } from '../../broker-event';
 import { ATTRIBUTES, writeBatch, type Batch, type KafkaRecord } from '../wire/batches';
 
 /** A commit marker of no transaction. Its key is a version and a type, and its value a version and an epoch. */
