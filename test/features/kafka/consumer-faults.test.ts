@@ -13,7 +13,8 @@ describe('a fault for one group', () => {
     await kafka.deliveries();
   });
 
-  const toBilling = async () => (await kafka.deliveries()).map((all) => all.filter((one) => one.startsWith('billing')));
+  const toBilling = async () =>
+    (await kafka.deliveries()).map((all) => all.filter((one) => one.startsWith('billing')));
 
   test('drops and alters records of a batch, once for all fetches of it', async () => {
     const drop = kafka.broker.on({ group: 'billing', body: 'c' }).drop();
@@ -42,7 +43,10 @@ describe('a fault for one group', () => {
     const hold = kafka.broker.on({ to: 'billing', body: 'a' }).hold();
     await kafka.send('a', 'b');
     await kafka.broker.trace.waitFor({ body: 'b', outcome: 'acknowledged' });
-    expect(kafka.broker.trace.messages[0]).toMatchObject({ outcome: 'pending', deliveries: [{ to: 'audit' }] });
+    expect(kafka.broker.trace.messages[0]).toMatchObject({
+      outcome: 'pending',
+      deliveries: [{ to: 'audit' }],
+    });
 
     hold.release();
 

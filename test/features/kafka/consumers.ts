@@ -1,5 +1,12 @@
 import { Broker, type Message } from 'choreo-rehearsal';
-import { Kafka, logLevel, Partitioners, type Consumer, type ConsumerConfig, type ConsumerRunConfig } from 'kafkajs';
+import {
+  Kafka,
+  logLevel,
+  Partitioners,
+  type Consumer,
+  type ConsumerConfig,
+  type ConsumerRunConfig,
+} from 'kafkajs';
 
 export interface Listening extends ConsumerRunConfig {
   readonly service?: string;
@@ -36,11 +43,18 @@ export function useConsumers() {
 
   async function client(role: string, service = role): Promise<Kafka> {
     const { host } = new URL(await broker.urlFor(role, { service }));
-    return new Kafka({ brokers: [host], logLevel: logLevel.NOTHING, retry: { initialRetryTime: 10, retries: 8 } });
+    return new Kafka({
+      brokers: [host],
+      logLevel: logLevel.NOTHING,
+      retry: { initialRetryTime: 10, retries: 8 },
+    });
   }
 
   async function producer(role: string, transactionalId?: string) {
-    const config = { createPartitioner: Partitioners.DefaultPartitioner, ...(transactionalId && { transactionalId }) };
+    const config = {
+      createPartitioner: Partitioners.DefaultPartitioner,
+      ...(transactionalId && { transactionalId }),
+    };
     const made = (await client(role)).producer(config);
     closings.push(() => made.disconnect());
     await made.connect();
@@ -61,7 +75,15 @@ export function useConsumers() {
 
     /** Resolves as a service would say that it has started: when it has joined, and before it has fetched. */
     async listen(role: string, listening: Listening = {}): Promise<Listener> {
-      const { service, group = role, topic = 'orders', fromBeginning = false, config, handle, ...run } = listening;
+      const {
+        service,
+        group = role,
+        topic = 'orders',
+        fromBeginning = false,
+        config,
+        handle,
+        ...run
+      } = listening;
       const timing = { maxWaitTimeInMs: 30, heartbeatInterval: 30 };
       const consumer = (await client(role, service)).consumer({ groupId: group, ...timing, ...config });
       const values: Listener['values'] = [];

@@ -3,6 +3,7 @@ import type { Outcome } from '@rehearsal/core';
 import type { ClientTls } from '@rehearsal/http';
 import type { BrokerEvent, EventOptions, Party } from './broker-event';
 import type { Dialect } from './contracts/dialect';
+import type { HandOver } from './hand-over';
 import type { EventSource } from './local-consumer';
 import type { Fingerprint } from './recording/fingerprint';
 import type { Inbox } from './recording/inbox';
@@ -48,6 +49,10 @@ export interface AdapterHost<Event extends BrokerEvent> {
   /** For an event that we could not hold back. If a fault strikes it, consumers get ours in its place. */
   publishedAlready(sender: Party, event: Event): void;
   delivered(arrival: Arrival<Event>, lane: Lane<Event, Receipt>): void;
+  /** For an adapter that knows the publish behind a delivery. The event must be in flight. Says whether a fault struck. */
+  handOver(delivery: HandOver<Event>): boolean;
+  /** Records an event that has turned up in a log with no publish. It is in flight until the present task ends. */
+  fromOutside(event: Event): RecordedEvent;
   /** The adapter is about to send this for its own ends, and no consumer must get it. */
   disown(event: Event): void;
   /**
@@ -59,8 +64,8 @@ export interface AdapterHost<Event extends BrokerEvent> {
   mockedQueues(): Map<string, Party>;
   /** Whether it was published through us, or with `orSeen` delivered: since the last reset, or before. */
   recall(event: Event, orSeen?: boolean): 'current' | 'forgotten' | undefined;
-  /** The trace does not settle while a tap waits for this. */
-  holdUp(work: Promise<unknown>): void;
+  /** The trace does not settle while a tap waits for this. If it times out, it gives the explanation. */
+  holdUp(work: Promise<unknown>, explain?: () => string): void;
   /** For `verify()`. */
   noteProblem(problem: string): void;
   /** Fails every wait, and `verify()`. */
@@ -78,6 +83,14 @@ export interface MockSubscription {
 export interface Bypass {
   readonly reason: string;
   readonly isAmbiguous: boolean;
+}
+
+/** A consumer group with more members than partitions. */
+export interface IdleGroup {
+  readonly group: string;
+  readonly topics: readonly string[];
+  readonly partitions: number;
+  readonly members: number;
 }
 
 export interface AdapterSettings {
@@ -129,6 +142,12 @@ export interface Adapter<Event extends BrokerEvent = BrokerEvent> extends Dialec
   inboxes(): Iterable<Inbox>;
   /** The topics and filters by which events reach those inboxes. */
   subscriptions(): string[];
+  /** A clause on why a consumer of the service is not yet ready for events, if one is not. */
+  joining?(service: string): string | undefined;
+  /** The service's groups in which a member gets nothing. */
+  idleMembers?(service: string): IdleGroup[];
+  /** The test is about to break the party's connections. */
+  cut?(party: Party, mayReconnect: boolean): void;
   /** Forgets what held only until a reset. */
   endPeriod?(): void;
   /** Removes the events that the run has left at the broker. */

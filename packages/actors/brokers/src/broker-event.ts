@@ -34,6 +34,8 @@ export interface Party {
   readonly role: string | undefined;
   readonly service: string | undefined;
   readonly mocked?: boolean | undefined;
+  /** Of one that consumes from Kafka. */
+  readonly group?: string | undefined;
 }
 
 /** How to send an event. What the protocol has no place for is refused. */

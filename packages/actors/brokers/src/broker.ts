@@ -146,6 +146,7 @@ export class Broker {
     }
     for (const server of servers) {
       server.isBlocked ||= !reconnect;
+      this.#board.adapter.cut?.(server.party, !server.isBlocked);
       server.cut();
     }
   }

@@ -4,6 +4,7 @@ import { clock } from '@rehearsal/support';
 import type { Adapter, AdapterHost, AdapterSettings, Arrival, Lane, Receipt } from './adapter';
 import type { BrokerEvent, Party } from './broker-event';
 import type { BrokerOptions } from './broker-options';
+import { handOver, type HandOver } from './hand-over';
 import type { LocalConsumer } from './local-consumer';
 import { EventNames } from './recording/event-names';
 import { EventRegister } from './recording/event-register';
@@ -94,6 +95,14 @@ export class Switchboard implements AdapterHost<BrokerEvent> {
     this.#deliveries.delivered(arrival, lane);
   }
 
+  handOver(delivery: HandOver<BrokerEvent>): boolean {
+    return handOver(delivery, this.payloads);
+  }
+
+  fromOutside(event: BrokerEvent): RecordedEvent {
+    return this.#publications.fromOutside({ event, inboxes: [] });
+  }
+
   deliveredToMock(arrival: Arrival<BrokerEvent>, queue: string): Promise<boolean | undefined> {
     return this.#deliveries.deliveredToMock(arrival, queue);
   }
@@ -106,8 +115,8 @@ export class Switchboard implements AdapterHost<BrokerEvent> {
     return this.#register.recall(fingerprintsOf(event), orSeen);
   }
 
-  holdUp(work: Promise<unknown>): void {
-    void this.#periods.current.trace.recorder.whileHeldUp(work);
+  holdUp(work: Promise<unknown>, explain?: () => string): void {
+    void this.#periods.current.trace.recorder.whileHeldUp(work, explain);
   }
 
   /** For a mock's stub that was never used: a sentence on where events of that name went instead. */

@@ -1,4 +1,4 @@
-import type { Adapter, AdapterHost, AdapterSettings } from '../adapter';
+import type { Adapter, AdapterHost, AdapterSettings, IdleGroup } from '../adapter';
 import type { EventOptions, Party } from '../broker-event';
 import type { Inbox } from '../recording/inbox';
 import type { RecordedEvent } from '../recording/recorded-event';
@@ -58,7 +58,9 @@ export class KafkaAdapter implements Adapter<KafkaEvent> {
   }
 
   tap(link: Link, party: Party): Tap {
-    return new KafkaTap(link, party, this.#parts.offer, this.#parts);
+    const tap = new KafkaTap(link, party, this.#parts.offer, this.#parts);
+    this.#parts.consuming.clients.connected(tap);
+    return tap;
   }
 
   compose(topic: string, payload: Buffer, options: EventOptions): KafkaEvent {
@@ -70,7 +72,7 @@ export class KafkaAdapter implements Adapter<KafkaEvent> {
   }
 
   vet(event: KafkaEvent): Promise<unknown> {
-    return this.#parts.producing.vet(event);
+    return Promise.all([this.#parts.producing.vet(event), this.#parts.consuming.vet(event.topic)]);
   }
 
   send(event: KafkaEvent, recorded: RecordedEvent): Promise<void> {
@@ -91,6 +93,18 @@ export class KafkaAdapter implements Adapter<KafkaEvent> {
     return this.#parts.consuming.subscriptions();
   }
 
+  joining(service: string): string | undefined {
+    return this.#parts.consuming.joining(service);
+  }
+
+  idleMembers(service: string): IdleGroup[] {
+    return this.#parts.consuming.idleMembers(service);
+  }
+
+  cut(party: Party, mayReconnect: boolean): void {
+    this.#parts.consuming.clients.cut(party, mayReconnect);
+  }
+
   endPeriod(): void {
     this.#parts.log.forget();
     this.#parts.producing.endPeriod();
@@ -100,11 +114,13 @@ export class KafkaAdapter implements Adapter<KafkaEvent> {
   /** Nothing is deleted: fetches leave out what the log book has forgotten. */
   async purge(): Promise<void> {}
 
-  cleanUp(): Promise<void> {
-    return this.#parts.estate.moveOut();
+  async cleanUp(): Promise<void> {
+    await this.#parts.consuming.clients.leaveAll();
+    await this.#parts.estate.moveOut();
   }
 
   async disconnect(): Promise<void> {
+    await this.#parts.consuming.clients.leaveAll();
     await this.#parts.estate.leave();
     this.#parts.cluster.close();
   }

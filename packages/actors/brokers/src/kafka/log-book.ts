@@ -69,6 +69,18 @@ export class PartitionBook {
     return offset <= (this.#ranges[this.#lastRangeFrom(offset)]?.last ?? -1) ? 'forgotten' : undefined;
   }
 
+  /** The entries from one offset up to another, in no certain order. */
+  *between(from: number, to: number): Iterable<readonly [offset: number, entry: Entry]> {
+    const isShort = to - from < this.#entries.size;
+    const offsets = isShort
+      ? Array.from({ length: to - from }, (_, index) => from + index)
+      : this.#entries.keys();
+    for (const offset of offsets) {
+      const entry = offset >= from && offset < to ? this.at(offset) : undefined;
+      if (typeof entry === 'object') yield [offset, entry];
+    }
+  }
+
   /** @param keepsGaps Whether what lies between the run's records may be somebody else's, and no mere marker. */
   forget(keepsGaps: boolean): void {
     this.#entries.clear();

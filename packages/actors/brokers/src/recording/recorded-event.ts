@@ -29,7 +29,14 @@ interface Keeper {
 
 /** A consumer that rejects an event and takes it the second time has taken it. */
 function outcomeOf(deliveries: readonly Delivery[]): Outcome {
-  const latest = new Map(deliveries.map(({ to, toService, outcome }) => [toService ?? to, outcome]));
+  if (deliveries.length <= 1) return deliveries[0]?.outcome ?? 'delivered';
+  // Of a group's members, the last to get a record speaks for all.
+  const latest = new Map(
+    deliveries.map(({ to, toService, group, outcome }) => [
+      group === undefined ? (toService ?? to) : `\n${group}`,
+      outcome,
+    ]),
+  );
   const outcomes = new Set(latest.values());
   if (outcomes.has('rejected')) return 'rejected';
   if (outcomes.has('failed')) return 'failed';
@@ -135,9 +142,9 @@ export class RecordedEvent implements Passage {
     return [this.#remarks, this.#failure, this.#whereabouts].filter((part) => part !== undefined).join('; ');
   }
 
-  /** Lists a delivery, which is in flight until the function that is returned has its outcome. */
+  /** Lists a delivery, which is in flight until the function that is returned has its outcome. That may change later. */
   handTo(
-    { role, service, mocked }: Party,
+    { role, service, mocked, group }: Party,
     way: Pick<Delivery, 'deadLettered'> & { readonly releasedAt?: number | undefined } = {},
   ): (outcome: Outcome) => void {
     const { releasedAt, deadLettered } = way;
@@ -146,6 +153,7 @@ export class RecordedEvent implements Passage {
     const delivery: Delivery = {
       to: role,
       toService: service,
+      ...(group !== undefined && { group }),
       ...(mocked && { mocked }),
       outcome: 'pending',
       time: clock.now(),
@@ -157,9 +165,10 @@ export class RecordedEvent implements Passage {
     this.period.unansweredDeliveries++;
     this.#refresh();
     return (outcome) => {
+      const isFirst = this.#deliveries[index] === delivery;
       this.#deliveries = this.#deliveries.with(index, { ...delivery, outcome });
-      this.#unanswered--;
-      this.period.unansweredDeliveries--;
+      this.#unanswered -= Number(isFirst);
+      this.period.unansweredDeliveries -= Number(isFirst);
       this.#refresh();
     };
   }

@@ -64,12 +64,15 @@ export class Publications {
   }
 
   /** We first see such an event when it is delivered. */
-  fromOutside({ event, inboxes }: Arrival<BrokerEvent>): RecordedEvent {
+  fromOutside({ event, inboxes }: Pick<Arrival<BrokerEvent>, 'event' | 'inboxes'>): RecordedEvent {
     const address = event.exchange === '' ? inboxes[0]?.name : undefined;
     const origin = this.#originOf(OUTSIDER, event, undefined, address);
     const recorded = this.#record(this.#recordOf(origin, event), event);
-    this.parts.register.add(recorded, true);
-    this.parts.router.enter(recorded, event);
+    if (this.parts.adapter.hasPartitions) this.offerToMocks(recorded, event);
+    else {
+      this.parts.register.add(recorded, true);
+      this.parts.router.enter(recorded, event);
+    }
     for (const inbox of recorded.inboxes) inbox.doubt();
     queueMicrotask(() => recorded.arrive());
     return recorded;
@@ -202,8 +205,12 @@ export class Publications {
       ...[...this.parts.adapter.route(event)].flatMap(({ consumers }) => consumers),
       ...this.parts.mocks.takers(draft, event).map(({ party }) => party),
     ];
-    const receivers = parties.map(({ role, service }) => ({ to: role, toService: service }));
-    return [...new Map(receivers.map((one) => [`${one.to}\n${one.toService}`, one])).values()];
+    const receivers = parties.map(({ role, service, group }) => ({
+      to: role,
+      toService: service,
+      ...(group !== undefined && { group }),
+    }));
+    return [...new Map(receivers.map((one) => [`${one.to}\n${one.toService}\n${one.group}`, one])).values()];
   }
 
   #recordOf({ sender, cause, answers }: Origin, event: BrokerEvent): MessageRecord {

@@ -48,7 +48,8 @@ export function classicGroups(roster: Roster): Follower[] {
           if (errorCode !== ERRORS.NONE) return heed(member, errorCode);
           const isOurs = (id: string): boolean => roster.member(call.request.groupId, id) !== undefined;
           if (leader === memberId) member.group.memberIds = members.map((one) => one.memberId);
-          else if (!isOurs(leader) && !member.group.memberIds.includes(leader)) member.group.memberIds = [leader];
+          else if (!isOurs(leader) && !member.group.memberIds.includes(leader))
+            member.group.memberIds = [leader];
         },
       };
     },

@@ -86,7 +86,12 @@ export class Clients {
     const asking: Promise<unknown> =
       protocol === 'classic'
         ? this.cluster.askCoordinator(groupId, LeaveGroup, { ...member, members: [member] }, errorOf)
-        : this.cluster.askCoordinator(groupId, ConsumerGroupHeartbeat, { ...member, memberEpoch: LEAVING_EPOCH }, errorOf);
+        : this.cluster.askCoordinator(
+            groupId,
+            ConsumerGroupHeartbeat,
+            { ...member, memberEpoch: LEAVING_EPOCH },
+            errorOf,
+          );
     const leaving = asking.catch(() => undefined).finally(() => this.#leavings.delete(leaving));
     this.#leavings.add(leaving);
     this.holdUp(leaving);

@@ -30,7 +30,9 @@ function groupsOf(roster: Roster, caller: Caller, commit: Commit, isTransactiona
 function accepted(group: Group, { topics }: Commit, response: ResponseOf<typeof OffsetCommit>): Offsets {
   const refused = new Set(
     response.topics.flatMap(({ name, partitions }) =>
-      partitions.filter(({ errorCode }) => errorCode !== ERRORS.NONE).map(({ partition }) => `${name}/${partition}`),
+      partitions
+        .filter(({ errorCode }) => errorCode !== ERRORS.NONE)
+        .map(({ partition }) => `${name}/${partition}`),
     ),
   );
   return topics
@@ -81,14 +83,20 @@ export function commits(roster: Roster): Follower[] {
         const groups = groupsOf(roster, call, call.request, true);
         return underWay(groups, (response) => {
           const earlier = (inTransactions.get(transactionalId) ?? []).filter((one) => one.epoch === epoch);
-          const added = groups.map((group) => ({ epoch, group, offsets: accepted(group, call.request, response) }));
+          const added = groups.map((group) => ({
+            epoch,
+            group,
+            offsets: accepted(group, call.request, response),
+          }));
           inTransactions.set(transactionalId, [...earlier, ...added]);
         });
       },
     }),
     follow(EndTxn, {
       plan({ request: { transactionalId, producerEpoch, isCommitted } }) {
-        const parts = (inTransactions.get(transactionalId) ?? []).filter(({ epoch }) => epoch === producerEpoch);
+        const parts = (inTransactions.get(transactionalId) ?? []).filter(
+          ({ epoch }) => epoch === producerEpoch,
+        );
         return underWay(
           parts.map(({ group }) => group),
           ({ errorCode }) => {

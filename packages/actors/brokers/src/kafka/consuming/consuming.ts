@@ -99,7 +99,9 @@ export class Consuming {
   }
 
   subscriptions(): string[] {
-    const assigned = [...this.#roster.groups].flatMap(({ cursors }) => cursors.all.map(({ book }) => book.topic));
+    const assigned = [...this.#roster.groups].flatMap(({ cursors }) =>
+      cursors.all.map(({ book }) => book.topic),
+    );
     return [...new Set([...assigned, ...this.#roster.members.flatMap(({ topics }) => topics)])];
   }
 
@@ -118,10 +120,12 @@ export class Consuming {
     };
     return [
       follow(FindCoordinator, {
-        plan: (call) => note(call, call.request.keyType === 0 ? [call.request.key, ...call.request.keys] : []),
+        plan: (call) =>
+          note(call, call.request.keyType === 0 ? [call.request.key, ...call.request.keys] : []),
       }),
       follow(OffsetFetch, {
-        plan: (call) => note(call, [call.request.groupId, ...call.request.groups.map(({ groupId }) => groupId)]),
+        plan: (call) =>
+          note(call, [call.request.groupId, ...call.request.groups.map(({ groupId }) => groupId)]),
       }),
       follow(ListOffsets, { plan: (call) => note(call) }),
     ];

@@ -76,7 +76,9 @@ export class Fetches {
       request: isNextTelling || isAskedAgain ? { ...request, maxWaitMs: 0 } : undefined,
       onLost,
       onResponse: (response) => {
-        const hasRecords = response.topics.some(({ partitions }) => partitions.some(({ records }) => records?.length));
+        const hasRecords = response.topics.some(({ partitions }) =>
+          partitions.some(({ records }) => records?.length),
+        );
         // A client throws away what comes after it has paused, sought or stopped. Only a fresh fetch shows that it has not.
         reader.isAskedAgain = hasRecords && clock.now() > staleAt;
         if (!reader.isAskedAgain) return this.#deliver(response, reader, member, asked).finally(onLost);
@@ -112,7 +114,8 @@ export class Fetches {
         const cursor = member.group.cursors.in(log.of(name, fetched.partition));
         const offset = asked.get(cursor);
         const isElsewhere = fetched.errorCode !== ERRORS.NONE || fetched.preferredReadReplica >= 0;
-        if (isElsewhere && cursor.reader === connection && member.protocol !== 'none') cursor.reader = undefined;
+        if (isElsewhere && cursor.reader === connection && member.protocol !== 'none')
+          cursor.reader = undefined;
         cursor.highWatermark = fetched.highWatermark;
         if (!fetched.records?.length) continue;
         if (offset === undefined) changes.set(fetched, NOTHING);

@@ -9,7 +9,9 @@ export class GroupInbox extends Inbox {
   }
 
   override strands({ message }: RecordedEvent): boolean {
-    const hasHadIt = message.deliveries.some(({ group, outcome }) => group === this.name && outcome !== 'failed');
+    const hasHadIt = message.deliveries.some(
+      ({ group, outcome }) => group === this.name && outcome !== 'failed',
+    );
     return this.name !== '' && this.consumers.length === 0 && !hasHadIt;
   }
 }

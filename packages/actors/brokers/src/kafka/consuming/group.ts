@@ -103,7 +103,8 @@ export class Group {
     this.hasBegun ||= live.length > 0 && !live.some((member) => this.whyUnready(member));
     if (this.#reason() === undefined) return this.#stopWaiting();
     if (this.#endWait === undefined) {
-      const name = (): string => (this.id === undefined ? 'A consumer with no group' : `The group "${this.id}"`);
+      const name = (): string =>
+        this.id === undefined ? 'A consumer with no group' : `The group "${this.id}"`;
       const wait = new Promise<void>((resolve) => (this.#endWait = resolve));
       this.context.host.holdUp(wait, () => `${name()} ${this.#reason() ?? 'has only just caught up'}.`);
     }

@@ -47,7 +47,9 @@ export function heartbeatGroups(roster: Roster, cluster: Cluster): Follower[] {
             if (assignment.topics.some(({ id }) => !names.has(id))) await learnNames().catch(() => undefined);
             const cursors = assignment.topics.flatMap(({ id, partitions }) => {
               const name = names.get(id);
-              return name === undefined ? [] : partitions.map((partition) => group.cursors.at(name, partition));
+              return name === undefined
+                ? []
+                : partitions.map((partition) => group.cursors.at(name, partition));
             });
             await roster.assignInTurn(member, cursors);
           }

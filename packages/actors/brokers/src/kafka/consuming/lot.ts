@@ -55,6 +55,7 @@ export class Lot {
 
   conclude(outcome: Outcome): void {
     this.isOpen = false;
-    for (let index = this.#committed; index < this.#receipts.length; index++) this.#receipts[index]?.(outcome);
+    for (let index = this.#committed; index < this.#receipts.length; index++)
+      this.#receipts[index]?.(outcome);
   }
 }

@@ -65,7 +65,10 @@ export class Portion {
         if (book.at(offset) !== undefined || this.parts.estate.isLeftOver(book.topic, book.partition, offset))
           continue;
         const record = this.#recordsIn(batch).get(offset) as KafkaRecord;
-        this.#strangers.set(offset, { ...kafkaEvent(book.topic, book.partition, record, batch.baseTimestamp), offset });
+        this.#strangers.set(offset, {
+          ...kafkaEvent(book.topic, book.partition, record, batch.baseTimestamp),
+          offset,
+        });
       }
     }
     return [...this.#strangers.values()];
@@ -117,7 +120,8 @@ export class Portion {
     if (struck === 'hidden' || (copy && copy.group !== cursor.group)) return undefined;
     if (offset <= cursor.lastUncommitted) return struck ?? event;
     cursor.take(offset, recorded);
-    if (!struck && !copy && !recorded.period.faults.isIdle) return this.#mistreat(offset, event, recorded, lot);
+    if (!struck && !copy && !recorded.period.faults.isIdle)
+      return this.#mistreat(offset, event, recorded, lot);
     lot.add(offset, recorded.handTo(lot.member.receiver, copy));
     recorded.arrive();
     return struck ?? event;

@@ -46,8 +46,11 @@ export class Reader {
     const free = joined.flatMap((member) =>
       asked.flatMap(([book, offset]) => {
         const cursor = member.group.cursors.find(book);
-        const isFree = cursor?.owner === member && (!cursor.reader?.isOpen || cursor.reader === this.connection);
-        return isFree ? [{ member, rank: Number(!cursor.isPositioned) * 2 + Number(cursor.isAt(offset)) }] : [];
+        const isFree =
+          cursor?.owner === member && (!cursor.reader?.isOpen || cursor.reader === this.connection);
+        return isFree
+          ? [{ member, rank: Number(!cursor.isPositioned) * 2 + Number(cursor.isAt(offset)) }]
+          : [];
       }),
     );
     const [best] = free.sort((one, other) => other.rank - one.rank);

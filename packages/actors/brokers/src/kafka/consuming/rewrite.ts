@@ -11,7 +11,10 @@ export function lastOffsetOf({ baseOffset, lastOffsetDelta }: Batch): number {
 
 /** The batch with only these records, each with the payload of its event. */
 export function batchWith(batch: Batch, kept: readonly (readonly [KafkaRecord, KafkaEvent])[]): Buffer {
-  const records = kept.map(([record, { payload }]) => ({ ...record, value: payload === TOMBSTONE ? null : payload }));
+  const records = kept.map(([record, { payload }]) => ({
+    ...record,
+    value: payload === TOMBSTONE ? null : payload,
+  }));
   return writeBatch({ ...batch, lastOffsetDelta: records.at(-1)?.offsetDelta ?? 0 }, records);
 }
 

@@ -52,13 +52,17 @@ export class Roster {
     const alike = all.filter((one) => one.mayBe(caller));
     const member =
       alike.find(({ id }) => id !== '' && id === memberId) ??
-      alike.find((one) => one.connections.has(caller.connection) && (one.id === '' || one.state === 'ousted')) ??
+      alike.find(
+        (one) => one.connections.has(caller.connection) && (one.id === '' || one.state === 'ousted'),
+      ) ??
       alike.find(({ state }) => state === 'ousted') ??
       new Member(group, protocol, caller);
     for (const other of all) {
       const isReplaced = instanceId !== null && other.instanceId === instanceId;
-      const isOver = other.party === member.party && other.state === 'ousted' && other.clientId !== member.clientId;
-      if (other !== member && (isReplaced || (isOver && other.connections.size === 0))) other.expectBack(false);
+      const isOver =
+        other.party === member.party && other.state === 'ousted' && other.clientId !== member.clientId;
+      if (other !== member && (isReplaced || (isOver && other.connections.size === 0)))
+        other.expectBack(false);
       if (other !== member && isReplaced) group.remove(other);
     }
     group.members.add(member);
@@ -76,7 +80,8 @@ export class Roster {
       ({ party, clientId }) => party === connection.party && clientId === head.clientId,
     );
     const known = this.members.find(
-      (one) => one.protocol === 'none' && one.mayBe(caller) && one.group.id === inquiry?.groupId && isFree(one),
+      (one) =>
+        one.protocol === 'none' && one.mayBe(caller) && one.group.id === inquiry?.groupId && isFree(one),
     );
     const member = known ?? new Member(this.#newGroup(inquiry?.groupId), 'none', caller);
     member.group.members.add(member);
