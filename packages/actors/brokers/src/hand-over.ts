@@ -15,7 +15,7 @@ export interface HandOver<Event> {
   /** Hears that the consumer has given the event back to the broker: to be delivered again, or for good. */
   readonly onReturn?: ((isRequeued: boolean) => void) | undefined;
   /** Where a consumer takes nothing out of its order: puts a late or a further copy in the log, to be delivered from there. */
-  readonly append?: ((event: Event, releasedAt: number | undefined) => void) | undefined;
+  append?(this: void, event: Event, releasedAt: number | undefined): void;
 }
 
 function give<Event>(
