@@ -1,4 +1,4 @@
-import { TOMBSTONE, type Headers } from '@rehearsal/core';
+import { textOrBytes, TOMBSTONE, type Headers } from '@rehearsal/core';
 import type { BrokerEvent } from '../broker-event';
 import type { Transaction } from './producing/transaction';
 import type { KafkaRecord, RecordHeader } from './wire/batches';
@@ -15,10 +15,19 @@ export interface KafkaEvent extends BrokerEvent {
 
 const NO_HEADERS: Headers = Object.freeze({});
 
-/** Of those with one name, clients read the last. */
+/** A name that repeats has a list, and a value that is no text is in hexadecimal. */
 export function headersOf(headers: readonly RecordHeader[]): Headers {
   if (headers.length === 0) return NO_HEADERS;
-  return Object.fromEntries(headers.map(([name, value]) => [name.toLowerCase(), value?.toString() ?? '']));
+  const byName = new Map<string, string | string[]>();
+  for (const [written, bytes] of headers) {
+    const name = written.toLowerCase();
+    const value = bytes ? textOrBytes(bytes) : '';
+    const text = typeof value === 'string' ? value : value.toString('hex');
+    const earlier = byName.get(name);
+    if (Array.isArray(earlier)) earlier.push(text);
+    else byName.set(name, earlier === undefined ? text : [earlier, text]);
+  }
+  return Object.fromEntries(byName);
 }
 
 export function kafkaEvent(

@@ -6,6 +6,7 @@ import type { RequestOf, ResponseOf } from '../wire/api';
 import type { Produce } from '../wire/apis/records';
 import { ATTRIBUTES, readBatches, recordsOf } from '../wire/batches';
 import { ERRORS } from '../wire/error-codes';
+import { sizeLimit } from '../wire/limits';
 import { Refusals } from './refusals';
 import { Sequences } from './sequences';
 import { Submission, type Offered } from './submission';
@@ -15,9 +16,6 @@ type Request = RequestOf<typeof Produce>;
 type Response = ResponseOf<typeof Produce>;
 type Part = Request['topics'][number]['partitions'][number];
 type Answer = Response['topics'][number]['partitions'][number];
-
-/** How far a batch may grow as it is decompressed, beyond the limit for one event. */
-const BATCH_ALLOWANCE = 128 * 1024 * 1024;
 
 /** For a batch of which the faults have left nothing. -1 is how Kafka says that there is no offset. */
 function confirmation({ partition }: Part): Answer {
@@ -32,6 +30,10 @@ function withConfirmed(topics: Response['topics'], emptied: readonly [string, Pa
     byName.set(name, { ...topic, partitions: [...topic.partitions, confirmation(part)] });
   }
   return [...byName.values()];
+}
+
+function hasRefusal({ topics }: Response): boolean {
+  return topics.some(({ partitions }) => partitions.some(({ errorCode }) => errorCode !== ERRORS.NONE));
 }
 
 function* eventsIn(offers: readonly Offered[]): Iterable<KafkaEvent> {
@@ -83,10 +85,13 @@ export class ProduceRequests {
       return { isOneWay, answer: { topics: withConfirmed([], emptied) } };
     return {
       isOneWay,
+      outlivesService: true,
       // Only an answer tells the offsets.
       request: isChanged ? { ...request, acks: isOneWay ? 1 : request.acks, topics } : undefined,
       onResponse: (response) => {
         for (const submission of submissions) this.#answer(submission, response);
+        // A broker hangs up on a producer that it cannot tell of a refusal, which makes it look for the leader again.
+        if (isOneWay && hasRefusal(response)) call.connection.close();
         return emptied.length > 0
           ? { ...response, topics: withConfirmed(response.topics, emptied) }
           : undefined;
@@ -107,7 +112,7 @@ export class ProduceRequests {
     const [batch, another] = readBatches(part.records);
     if (!batch || another || batch.count < 1) return undefined;
     const { log, settings } = this.context;
-    const events = recordsOf(batch, settings.maxBodyBytes + BATCH_ALLOWANCE).map((record) => {
+    const events = recordsOf(batch, sizeLimit(settings.maxBodyBytes)).map((record) => {
       checkSize(record.value?.length ?? 0, settings.maxBodyBytes);
       return kafkaEvent(topic, part.partition, record, batch.baseTimestamp);
     });

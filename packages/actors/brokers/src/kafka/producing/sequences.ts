@@ -48,6 +48,8 @@ export class Sequence {
 
   add(sent: Sent): void {
     this.#isIdle = false;
+    // Its number is in use again, and the broker has never seen it.
+    this.#recent = this.#recent.filter((one) => one.replacement !== null || one.sequence !== sent.sequence);
     this.#recent.push(sent);
     this.#trim(REMEMBERED);
   }
@@ -64,9 +66,10 @@ export class Sequence {
 
   /** At a reset. A retry may cross one, but hardly two. Says whether nothing is left to remember. */
   age(): boolean {
-    if (this.#isIdle) this.#trim(0);
+    const wasIdle = this.#isIdle;
     this.#isIdle = true;
-    return this.#recent.length === 0 && this.#shift === 0;
+    if (wasIdle) this.#trim(0);
+    return wasIdle && this.#recent.length === 0 && this.#shift === 0;
   }
 
   #trim(length: number): void {

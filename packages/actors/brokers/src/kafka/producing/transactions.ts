@@ -29,6 +29,7 @@ export class Transactions {
     follow(TxnOffsetCommit, { plan: ({ request }) => void (this.#of(request).hasReachedBroker = true) }),
     follow(InitProducerId, {
       plan: ({ request: { transactionalId } }) => ({
+        outlivesService: true,
         onResponse: ({ errorCode }) => this.#abortAllOf(errorCode === ERRORS.NONE ? transactionalId : null),
       }),
     }),
@@ -83,6 +84,7 @@ export class Transactions {
     const isVoid = request.isCommitted && head.version >= IMPLICIT_SINCE && !transaction.hasReachedBroker;
     return {
       request: isVoid ? { ...request, isCommitted: false } : undefined,
+      outlivesService: true,
       onResponse: ({ errorCode }) => {
         if (errorCode === ERRORS.NONE) transaction.end(request.isCommitted ? 'committed' : 'aborted');
         else if (isFencing(errorCode)) transaction.end('aborted');

@@ -12,6 +12,7 @@ export interface Connection {
   /** Whether it was the service that hung up, or was cut off. */
   readonly hasServiceEnded: boolean;
   onClose(listener: () => void): void;
+  close(): void;
 }
 
 export interface Call<Request> {

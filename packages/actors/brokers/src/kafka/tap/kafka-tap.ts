@@ -68,6 +68,10 @@ export class KafkaTap implements Tap, Connection {
     this.#closeListeners.push(listener);
   }
 
+  close(): void {
+    this.link.close();
+  }
+
   closed(): void {
     this.#onRoom?.();
     for (const exchange of this.#atBroker) exchange.loseService();
