@@ -59,9 +59,9 @@ export class Sequence {
     this.#recent = this.#recent.filter((one) => one !== sent);
   }
 
-  /** Whether the broker has given this offset to an earlier batch. */
-  hasOffset(baseOffset: number): boolean {
-    return this.#recent.some((sent) => sent.baseOffset === baseOffset);
+  /** Whether the broker has answered with the offset of an earlier batch of that number. */
+  isTakenForRetry({ baseSequence }: Batch, baseOffset: number): boolean {
+    return this.#recent.some((sent) => sent.sequence === baseSequence && sent.baseOffset === baseOffset);
   }
 
   /** At a reset. A retry may cross one, but hardly two. Says whether nothing is left to remember. */

@@ -101,8 +101,8 @@ export class Submission implements Lane<KafkaEvent, RecordedEvent> {
   withhold(): void {}
 
   appended(baseOffset: number): void {
-    const { book, sequence } = this.offered;
-    if (sequence?.hasOffset(baseOffset))
+    const { book, batch, sequence } = this.offered;
+    if (sequence?.isTakenForRetry(batch, baseOffset))
       return this.#refused(`the broker took it for a retry of the record at offset ${baseOffset}`, 'never');
     if (this.#sent) this.#sent.baseOffset = baseOffset;
     this.#entries.forEach((entry, index) => place(this.context, book, baseOffset + index, entry));
