@@ -98,8 +98,11 @@ describe('publish', () => {
     expect(event).toMatchObject({ partition: 0, offset: 1 });
   });
 
-  test("puts a key in kafkajs's partition for it", async () => {
-    await rig.createTopic('orders', 7);
+  test("puts a key in kafkajs's partition for it, also when a service has added partitions", async () => {
+    await rig.broker.publish('orders', 1, { key: 'k' });
+    const admin = kafkaAt(await rig.broker.urlFor('operator')).admin();
+    await admin.createPartitions({ topicPartitions: [{ topic: 'orders', count: 7 }] });
+    await admin.disconnect();
     const keys = Array.from({ length: 40 }, (_, index) => 'é€k'.repeat(index % 5) + 'x'.repeat(index));
     const events = await Promise.all(keys.map((key) => rig.broker.publish('orders', 1, { key })));
 

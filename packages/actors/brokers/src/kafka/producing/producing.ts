@@ -4,7 +4,7 @@ import type { KafkaContext } from '../kafka-context';
 import type { KafkaEvent } from '../kafka-event';
 import { follow, type Follower } from '../tap/follower';
 import { Produce } from '../wire/apis/records';
-import { DeleteTopics } from '../wire/apis/topics';
+import { CreatePartitions, DeleteTopics } from '../wire/apis/topics';
 import { ERRORS } from '../wire/error-codes';
 import { OwnProducer } from './own-producer';
 import { ProduceRequests } from './produce-requests';
@@ -26,9 +26,17 @@ export class Producing {
       follow(DeleteTopics, {
         plan: () => ({
           onResponse: ({ topics }) => {
-            for (const { name, errorCode } of topics)
-              if (name && errorCode === ERRORS.NONE) context.log.deleted(name);
+            for (const { name, errorCode } of topics) {
+              if (name === null || errorCode !== ERRORS.NONE) continue;
+              context.log.deleted(name);
+              context.cluster.forgetTopic(name);
+            }
           },
+        }),
+      }),
+      follow(CreatePartitions, {
+        plan: ({ request }) => ({
+          onResponse: () => request.topics.forEach(({ name }) => context.cluster.forgetTopic(name)),
         }),
       }),
       ...this.#transactions.followers,
