@@ -49,9 +49,9 @@ test('a slip in a keyword is refused with its line', async () => {
   await expect(loadContract(contract)).rejects.toThrow(/events\.yaml:11[^]*Did you mean "required"/);
 });
 
-test('a message in Protobuf has an unknown type, and leaves the others theirs', async () => {
+test('a message in RAML has an unknown type, and leaves the others theirs', async () => {
   const other = {
-    payload: { schemaFormat: 'application/vnd.google.protobuf;version=3', schema: 'message A {}' },
+    payload: { schemaFormat: 'application/raml+yaml;version=1.0', schema: 'type: object' },
   };
   const { stdout } = await rehearsal(['types', save(version3({ thing, other }))]);
 

@@ -134,17 +134,17 @@ test('a schema may refer to a multi-format one', async () => {
 });
 
 test('a schema format that is not supported fails only its own message', async () => {
-  const proto = {
-    payload: { schemaFormat: 'application/vnd.google.protobuf;version=3', schema: 'message A {}' },
+  const raml = {
+    payload: { schemaFormat: 'application/raml+yaml;version=1.0', schema: 'type: object' },
   };
-  const it = await load(version3({ fine: { payload: INTEGER }, proto }));
+  const it = await load(version3({ fine: { payload: INTEGER }, raml }));
 
   expect(it.sample('request')).toEqual(expect.any(Number));
   expect(() => it.sample('request', { seed: 2 })).toThrow(
-    /events.yaml:14: .*"application\/vnd.google.protobuf;version=3", which is not supported/,
+    /events.yaml:14: .*"application\/raml\+yaml;version=1.0", which is not supported/,
   );
   expect(it.validate('request', 5)).toEqual([]);
-  expect(() => it.validate('request', { a: 1 })).toThrow('protobuf');
+  expect(() => it.validate('request', { a: 1 })).toThrow('raml');
 });
 
 test('an HTTP client or mock says what the contract is for', async () => {

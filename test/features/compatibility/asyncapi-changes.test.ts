@@ -39,6 +39,7 @@ const timed = (unit: string) =>
   registered(record({ at: ['null', { type: 'long', logicalType: `timestamp-${unit}` }] }));
 const priced = (precision: number, scale: number) =>
   registered(record({ price: { type: 'bytes', logicalType: 'decimal', precision, scale } }));
+const raml = (schema: string) => ({ payload: { schemaFormat: 'application/raml+yaml;version=1.0', schema } });
 const protobuf = (schema: string) => ({
   payload: { schemaFormat: 'application/vnd.google.protobuf;version=3', schema },
 });
@@ -153,9 +154,20 @@ testChanges([
     version3({ a: upTo(9), b: protobuf('message B {}') }),
   ],
   [
-    'changing Protobuf',
-    one(protobuf('message A {}')),
-    one(protobuf('message B {}')),
+    'renumbering a Protobuf field',
+    one(protobuf('syntax = "proto3"; message A { int32 id = 1; }')),
+    one(protobuf('syntax = "proto3"; message A { int32 id = 2; }')),
+    'request.id: old has the number 1, but new has 2',
+  ],
+  [
+    'adding a Protobuf field',
+    one(protobuf('syntax = "proto3"; message A { int32 id = 1; }')),
+    one(protobuf('syntax = "proto3"; message A { int32 id = 1; string note = 2; }')),
+  ],
+  [
+    'changing RAML',
+    one(raml('type: object')),
+    one(raml('type: string')),
     'request: old has a schema in a format that cannot be compared, but new has another',
   ],
   ['receiving more', one(upTo(5)), one(upTo(9))],

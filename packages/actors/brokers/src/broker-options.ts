@@ -5,6 +5,7 @@ import type { FaultPlan } from '@rehearsal/faults';
 import type { ClientTls, ServerTls } from '@rehearsal/http';
 import { LISTEN_OPTION_NAMES, type ListenOptions } from '@rehearsal/transport';
 import type { EventOptions } from './broker-event';
+import type { RegistryOption } from './registry/registry-client';
 
 /** `port` is that of `url`; the addresses of `urlFor` get free ones. */
 export interface BrokerOptions
@@ -17,6 +18,8 @@ export interface BrokerOptions
   readonly contract?: ContractSource | readonly ContractSource[] | undefined;
   /** A JSON Schema for each topic, topic filter or operation. */
   readonly schemas?: Readonly<Record<string, object | boolean>> | undefined;
+  /** The URL of your Kafka schema registry, with `user:password@` if need be. It is only read. */
+  readonly registry?: RegistryOption | undefined;
   /** The payload field that names an event's operation, such as `type`. Default: its topic is its operation. */
   readonly operationField?: string | undefined;
   /** `false` joins the broker's other clients: it waits for no turn, and nothing is purged or deleted. */
@@ -60,6 +63,6 @@ export const EVENT_OPTION_NAMES = [
 
 export const BROKER_OPTION_NAMES = [
   ...['trace', 'contract', 'schemas', 'operationField', 'faults', 'allowImportsFrom', 'importMap'],
-  ...['protocol', 'isolate', 'exchange', 'timeout', 'turnTimeout', 'tls', 'serverTls', 'limits'],
+  ...['protocol', 'isolate', 'exchange', 'timeout', 'turnTimeout', 'tls', 'serverTls', 'registry', 'limits'],
   ...LISTEN_OPTION_NAMES,
 ];

@@ -183,6 +183,7 @@ export class Broker {
       this.#running = undefined;
       if (running?.connection.loss) this.#board.noteProblem(running.connection.loss.message);
       await running?.stop();
+      await this.#board.payloads.registry?.close();
     });
   }
 
@@ -211,7 +212,8 @@ export class Broker {
     const running = this.#started();
     const { connection } = running;
     if (connection.loss) throw connection.loss;
-    const event = this.trace.redactor.guard(() => this.#composer.compose(sender, outline, cause));
+    const composing = this.trace.redactor.guard(() => this.#composer.compose(sender, outline, cause));
+    const event = 'topic' in composing ? composing : await composing;
     const vetting = running.vet(event);
     if (vetting) await vetting;
     let sending: Promise<void> | undefined;
@@ -236,7 +238,7 @@ export class Broker {
 
   #problemsWith(messages: readonly Message[]): Problem[] {
     const { payloads } = this.#board;
-    if (payloads.contracts.all === undefined) return [];
+    if (!payloads.isChecking) return [];
     return payloads
       .eventsAmong(messages)
       .filter((event) => this.#ours.get(event) !== false)

@@ -12,6 +12,7 @@ import { fingerprintsOf } from './recording/fingerprint';
 import { Payloads } from './recording/payloads';
 import { Questions } from './recording/questions';
 import { BrokerPeriod, type RecordedEvent } from './recording/recorded-event';
+import type { Framed } from './registry/registry';
 import { MockConsumers } from './routing/mock-consumers';
 import { Router } from './routing/router';
 import { Deliveries } from './switching/deliveries';
@@ -45,7 +46,11 @@ export class Switchboard implements AdapterHost<BrokerEvent> {
 
   constructor({ trace, faults, options, settings, createAdapter }: SwitchboardParts) {
     this.adapter = createAdapter(this);
-    this.payloads = new Payloads(options, this.adapter);
+    this.payloads = new Payloads(options, this.adapter, {
+      timeout: settings.timeout,
+      noteProblem: (problem) => this.noteProblem(problem),
+    });
+    trace.redactor.learn(options.registry);
     this.names = new EventNames(this.adapter, this.payloads, settings.hasOutsiders);
     trace.vocabulary.brokers.add(this.names);
     this.#register = new EventRegister(settings.hasOutsiders);
@@ -66,8 +71,10 @@ export class Switchboard implements AdapterHost<BrokerEvent> {
     this.#deliveries = new Deliveries(parts, this.#publications);
   }
 
-  prepare(): Promise<void> | undefined {
-    return undefined;
+  prepare(events: Iterable<Framed>): Promise<void> | undefined {
+    const fetching = this.payloads.registry?.prepare(events);
+    if (fetching) this.holdUp(fetching);
+    return fetching;
   }
 
   published(
@@ -152,6 +159,7 @@ export class Switchboard implements AdapterHost<BrokerEvent> {
     this.#publications.forget();
     this.#questions.forget();
     this.#mocks.forget();
+    this.payloads.registry?.forget();
     this.adapter.endPeriod?.();
     for (const { lapsed, givenUp } of this.adapter.inboxes())
       for (const shelf of [lapsed, givenUp]) shelf.clear();

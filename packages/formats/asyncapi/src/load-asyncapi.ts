@@ -10,7 +10,10 @@ import { readVersion3 } from './model/version-3';
 
 export async function loadAsyncApi(entry: SourceDocument, reader: ImportReader): Promise<Contract> {
   const documents = await AsyncApiDocuments.load(entry, reader);
-  const models = documents.version === 2 ? readVersion2(documents) : readVersion3(documents);
+  const read = documents.version === 2 ? readVersion2 : readVersion3;
+  // The first reading finds out which Protobuf schemas there are.
+  const first = read(documents);
+  const models = (await documents.protobuf.load()) ? read(documents) : first;
   const title = textIn(documents.nodes.object(documents.root, 'info').title)?.trim();
   const operations = models.map((model) => new EventOperation(model, entry.location));
   return new EventContract(

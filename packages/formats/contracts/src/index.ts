@@ -1,4 +1,9 @@
-export { schemasContract } from '@rehearsal/asyncapi';
+export {
+  loadWriterSchema,
+  schemasContract,
+  type RegisteredSchema,
+  type WriterSchema,
+} from '@rehearsal/asyncapi';
 export { plainHttpContract } from '@rehearsal/openapi';
 export {
   checkProtocol,

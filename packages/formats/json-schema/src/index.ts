@@ -21,3 +21,4 @@ export { Schema } from './schema/schema';
 export { fieldOf, groupOf } from './shapes/shape-builder';
 export { schemaProblem } from './validation/check-against-meta-schema';
 export type { Check } from './validation/validator';
+export type { ForeignTarget } from './documents/linked-documents';

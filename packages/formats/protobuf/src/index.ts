@@ -4,3 +4,4 @@ export type { StatusValue } from './grpc/statuses';
 export { PROTOBUF } from './protobuf-format';
 export { askContract } from './reflection/ask-contract';
 export { NoReflection } from './reflection/ask-server';
+export { loadPayloadMessages, type PayloadMessage } from './payload-messages';

@@ -42,3 +42,4 @@ export { bodyMisfits } from './violations/body-misfits';
 export { distinctViolations } from './violations/distinct-violations';
 export { isLikelier, isRuledOut, type Likeness } from './event-binding/likeness';
 export { isSlip } from './is-slip';
+export type { DeclaredKey, WireKey } from './event-binding/channel-binding';

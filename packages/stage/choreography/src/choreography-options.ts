@@ -64,6 +64,8 @@ export interface BrokerDescription
    * broker runs in the test's process.
    */
   readonly url?: string | undefined;
+  /** Kafka's schema registry: a URL, which may use `${env.NAME}`, or the name of a dependency that the run starts. */
+  readonly registry?: string | undefined;
   /** What the broker in the test's process speaks: `mqtt`, which is the default, or `kafka`. It may use `${env.NAME}`. */
   readonly protocol?: string | undefined;
 }

@@ -1,5 +1,4 @@
 import { TOMBSTONE } from '@rehearsal/core';
-import { toPayload } from '@rehearsal/json-schema';
 import { formatValue, UsageError } from '@rehearsal/support';
 import type { EventOptions } from '../broker-event';
 import type { Dialect } from './dialect';
@@ -16,11 +15,6 @@ export function checkRecordOptions(options: EventOptions, { hasPartitions, hasEx
   const { partition = 0 } = options;
   if (!Number.isInteger(partition) || partition < 0)
     throw new UsageError(`A partition is a whole number from 0, not ${formatValue(partition)}.`);
-}
-
-/** Undefined for none. */
-export function keyBytes(key: unknown): Buffer | undefined {
-  return key === undefined || key === null ? undefined : toPayload(key);
 }
 
 /** On the other protocols, null is JSON like any value. */

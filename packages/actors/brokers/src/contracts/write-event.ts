@@ -80,13 +80,21 @@ export function optionsOf(
   return defined(hasExchanges ? { exchange: amqp?.exchange } : { qos: mqtt?.qos, retain: mqtt?.retain });
 }
 
+export interface Written {
+  readonly bytes: Buffer;
+  readonly options: EventOptions;
+  /** Which of the channel's messages it is. */
+  readonly message?: string | undefined;
+}
+
 /** @param correlationId Goes where the contract keeps it, unless the test has put one there. */
 export function writeEvent(
   outlet: Outlet,
   contents: Contents,
   correlationId: string | undefined,
   dialect: Dialect,
-): { bytes: Buffer; options: EventOptions } {
+  encode?: (value: unknown) => Buffer,
+): Written {
   const { payload, options } = contents;
   const { channel } = outlet;
   const bound = optionsOf(outlet, dialect);
@@ -96,8 +104,15 @@ export function writeEvent(
   const isSampled = correlationId !== undefined && !statesId(outlet, contents);
   const value = isSampled ? without(whole, channel.correlationSteps ?? []) : whole;
   const { headers, validate } = options;
-  const written = channel.write(value, { message: outlet.only?.name, headers, correlationId, validate });
+  const written = channel.write(value, {
+    message: outlet.only?.name,
+    headers,
+    correlationId,
+    validate,
+    encode,
+  });
   const { contentType } = written;
   const added = dialect.carriesHeaders ? { contentType, headers: written.headers } : {};
-  return { bytes: payloadOf(written, outlet, contents), options: { ...bound, ...added } };
+  const bytes = encode ? written.payload : payloadOf(written, outlet, contents);
+  return { bytes, options: { ...bound, ...added }, message: written.message };
 }

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { Item, TOMBSTONE, type Headers, type Limits } from '@rehearsal/core';
+import { Item, TOMBSTONE, type Headers, type Limits, type Violation } from '@rehearsal/core';
 import { headerOf, parseMediaType } from '@rehearsal/http';
 import { parseJson } from '@rehearsal/json-schema';
 import {
@@ -22,6 +22,11 @@ export interface DecodedPayload {
   readonly unread?: true;
   /** Set if it is still compressed. */
   readonly isOpaque?: true;
+  /** Set if it names a registry's schema: how it breaks that, and if it could be read, how to write another value. */
+  readonly registered?: {
+    readonly violations: readonly Violation[];
+    readonly write?: (value: unknown) => Buffer;
+  };
   /** Writes another text in its encoding, where that may be other than UTF-8. */
   readonly encode?: (text: string) => Buffer;
 }

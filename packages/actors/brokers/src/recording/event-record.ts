@@ -46,5 +46,7 @@ export function eventRecord(
     content: cause ? inConversation(payloads.read, cause.conversation) : payloads.read,
   };
   if (!payloads.dialect.hasPartitions) return record;
-  return Object.assign(record, { rawKey: event.key, partition: event.partition, offset: event.offset });
+  const { key: rawKey, partition, offset } = event;
+  const mayHaveKeySchema = payloads.contracts.documents !== undefined;
+  return Object.assign(record, { rawKey, mayHaveKeySchema, partition, offset });
 }

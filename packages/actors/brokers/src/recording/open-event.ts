@@ -5,6 +5,8 @@ import { readCloudEvent, type CloudEvent } from '@rehearsal/http';
 import { messageOf, valueAt } from '@rehearsal/support';
 import type { BrokerEvent } from '../broker-event';
 import type { Dialect } from '../contracts/dialect';
+import { decodeFramed, wireKey } from '../registry/decode-framed';
+import type { Registry } from '../registry/registry';
 import { codingsOf, uncompressed } from './compression';
 import { decodePayload, type DecodedPayload } from './decode-payload';
 
@@ -12,6 +14,7 @@ export interface OpeningRules {
   readonly limits: Limits;
   readonly operationField: string | undefined;
   readonly dialect: Dialect;
+  readonly registry: Registry | undefined;
 }
 
 /** All that can be made of an event without a contract. */
@@ -67,10 +70,11 @@ function decode(event: BrokerEvent, limits: Limits): [bytes: Buffer, decoded: De
 /** Never throws. */
 export function openEvent(
   event: BrokerEvent,
-  { limits, operationField, dialect }: OpeningRules,
+  { limits, operationField, dialect, registry }: OpeningRules,
 ): OpenedEvent {
   const { topic, headers } = event;
-  const [payload, decoded] = decode(event, limits);
+  const framed = dialect.hasPartitions ? decodeFramed(event, registry) : undefined;
+  const [payload, decoded] = framed ? [event.payload, framed] : decode(event, limits);
   const { body, problem } = decoded;
   const value = body?.value;
   const found = readCloudEvent(headers, value);
@@ -85,9 +89,11 @@ export function openEvent(
   const name =
     typeof named === 'string' ? named : (cloudEvent?.type ?? (topic === '' ? exchange : undefined));
   const { carriesHeaders } = dialect;
+  const key = dialect.hasPartitions ? wireKey(event, registry) : undefined;
+  const isRegistered = decoded.registered !== undefined;
   return {
     decoded,
     cloudEvent,
-    wire: { topic, exchange, headers, payload, value, problem, name, carriesHeaders },
+    wire: { topic, exchange, headers, payload, value, problem, name, carriesHeaders, isRegistered, key },
   };
 }

@@ -1,26 +1,47 @@
-import type { ContractEvents, EventMatch, EventVerdict } from '@rehearsal/contract';
-import { resolveLimits, type Content, type ContentReader, type Limits, type Message } from '@rehearsal/core';
-import { withData } from '@rehearsal/exchange';
-import { withCloudEventData } from '@rehearsal/http';
-import { toPayload, writeJson } from '@rehearsal/json-schema';
+import {
+  distinctViolations,
+  type ContractEvents,
+  type EventVerdict,
+  type WireKey,
+} from '@rehearsal/contract';
+import {
+  resolveLimits,
+  TOMBSTONE,
+  type Content,
+  type ContentReader,
+  type Limits,
+  type Message,
+} from '@rehearsal/core';
+import { toPayload } from '@rehearsal/json-schema';
 import { UsageError } from '@rehearsal/support';
 import type { BrokerEvent } from '../broker-event';
 import type { BrokerOptions } from '../broker-options';
-import { bindingOf, ChannelNames, namesOf } from '../contracts/channel-names';
+import { ChannelNames, namesOf } from '../contracts/channel-names';
 import { declarationsIn, isOfDocument } from '../contracts/declarations';
+import { messageIn } from '../contracts/declared-messages';
 import type { Dialect } from '../contracts/dialect';
 import { EventContracts } from '../contracts/event-contracts';
 import { judgeEvent } from '../contracts/event-judge';
 import { heldToOwn } from '../contracts/held-to-own';
 import { correlationIdOf, Replies } from '../contracts/replies';
+import { Registry, type RegistrySettings } from '../registry/registry';
 import { compressedLike } from './compression';
-import { eventBody, isInEnvelope } from './event-body';
-import { eventOf, mayBeCloudEvent, openEvent, placeNameOf, placeOf, type OpenedEvent } from './open-event';
+import { eventBody } from './event-body';
+import { eventOf, mayBeCloudEvent, openEvent, placeNameOf, placeOf } from './open-event';
+import { encodeAgain, writeAgain } from './write-again';
 
 /** The contract's first. A reply does not go by the name of its operation, which means the request. */
 function namesIn(verdict: EventVerdict | undefined): string[] {
   const requests = verdict?.matches.filter((one) => one.direction === 'request' && isOfDocument(one)) ?? [];
   return requests.flatMap(({ operation }) => namesOf(operation));
+}
+
+/** The value that a schema makes of a key: the registry's, or else the contract's. */
+function keyOf({ bytes, decoded }: WireKey, verdict: EventVerdict | undefined): unknown {
+  if (decoded !== undefined || bytes === undefined) return decoded;
+  return verdict?.matches
+    .map((match) => messageIn(match)?.recordKey?.decode?.(bytes))
+    .find((key) => key !== undefined);
 }
 
 /** Gives payloads their meaning: a body, an operation, and what their contracts say of them. */
@@ -30,18 +51,28 @@ export class Payloads {
   readonly contracts: EventContracts;
   readonly channels: ChannelNames;
   readonly replies: Replies;
+  readonly registry: Registry | undefined;
   /** From then on, a name may be a type, and a `body` only a part of its payload. */
   hasSeenCloudEvent = false;
 
   constructor(
     options: BrokerOptions,
     readonly dialect: Dialect,
+    settings: Omit<RegistrySettings, 'limits'>,
   ) {
     this.operationField = options.operationField;
     this.limits = resolveLimits(options.limits);
     this.contracts = new EventContracts(options, dialect.matches);
     this.channels = new ChannelNames(dialect, this.operationField);
     this.replies = new Replies(this);
+    const { registry } = options;
+    if (registry && !dialect.hasPartitions) throw new UsageError('The option "registry" is for Kafka.');
+    this.registry = registry ? new Registry(registry, { ...settings, limits: this.limits }) : undefined;
+  }
+
+  /** Whether anything describes events, so that one can have violations. */
+  get isChecking(): boolean {
+    return (this.contracts.all ?? this.registry) !== undefined;
   }
 
   readonly read: ContentReader = (message): Content => {
@@ -62,6 +93,7 @@ export class Payloads {
     this.hasSeenCloudEvent ||= cloudEvent !== undefined;
     const isNamedByPayload = this.operationField !== undefined || (documents !== undefined && !named);
     const body = eventBody(opened, verdict);
+    const [ofContract = [], ofWriter] = [verdict?.violations, decoded.registered?.violations];
     return {
       operation,
       otherNames: others.filter((name): name is string => Boolean(name) && name !== operation),
@@ -70,7 +102,8 @@ export class Payloads {
       envelope: isEnvelope && decoded.body ? { whole: decoded.body } : undefined,
       matched: verdict && declarationsIn(verdict),
       path: verdict?.parameters,
-      violations: verdict?.violations ?? [],
+      key: wire.key && keyOf(wire.key, verdict),
+      violations: ofWriter?.length ? distinctViolations([...ofWriter, ...ofContract]) : ofContract,
       correlationIds: [correlationIdOf(event.headers), verdict?.correlationId].filter(
         (id) => id !== undefined,
       ),
@@ -108,10 +141,27 @@ export class Payloads {
   }
 
   /**
-   * An event's payload with its body changed, in the form, the encoding and the compression that it had.
+   * An event's payload with its body changed, in the form, the encoding and the compression that it had. On Kafka,
+   * null makes a tombstone.
    * @param request The event that it answers.
    */
   rewrite(event: BrokerEvent, change: (value: unknown) => unknown, request?: Message): Buffer {
+    if (!this.dialect.hasPartitions) return this.#rewrite(event, change, request);
+    if (event.payload === TOMBSTONE) {
+      const value = change(null);
+      return value === null ? TOMBSTONE : toPayload(value);
+    }
+    let isRemoved = false;
+    const unlessNull = (value: unknown): unknown => {
+      const changed = change(value);
+      isRemoved = changed === null;
+      return isRemoved ? value : changed;
+    };
+    const bytes = this.#rewrite(event, unlessNull, request);
+    return isRemoved ? TOMBSTONE : bytes;
+  }
+
+  #rewrite(event: BrokerEvent, change: (value: unknown) => unknown, request?: Message): Buffer {
     const opened = openEvent(event, this);
     const { all } = this.contracts;
     const matches = all && judgeEvent(all, opened.wire, opened.cloudEvent, request)?.matches;
@@ -120,33 +170,4 @@ export class Payloads {
     // Bytes may only begin as if they were compressed.
     return opened.decoded.isOpaque ? bytes : compressedLike(event, bytes);
   }
-}
-
-function encodeAgain(match: EventMatch, opened: OpenedEvent, change: (value: unknown) => unknown): Buffer {
-  const { operation, direction, value, message } = match;
-  const { cloudEvent, wire, decoded } = opened;
-  const { request, response = request } = bindingOf(operation);
-  const channel = direction === 'request' ? request : response;
-  const encode = (original: Buffer | undefined): Buffer =>
-    channel.write(change(value), { message, validate: false, original }).payload;
-  if (!cloudEvent || !isInEnvelope(opened, value)) return encode(wire.payload);
-  const { bytes, data } = cloudEvent;
-  if (bytes === undefined && typeof data !== 'string') return writeAgain(opened, () => change(value));
-  const whole = withCloudEventData(
-    cloudEvent,
-    wire.value,
-    bytes ? encode(bytes) : encode(undefined).toString(),
-  );
-  return (decoded.encode ?? toPayload)(writeJson(whole, decoded.text));
-}
-
-function writeAgain({ decoded, cloudEvent, wire }: OpenedEvent, change: (value: unknown) => unknown): Buffer {
-  const { text, problem, unread, encode = toPayload } = decoded;
-  if (unread && (text === undefined || decoded.body === undefined)) throw new UsageError(problem);
-  if (problem !== undefined) {
-    const changed = change(text ?? wire.value);
-    return typeof changed === 'string' ? encode(changed) : toPayload(changed);
-  }
-  const whole = cloudEvent ? withData(cloudEvent, wire.value, change(cloudEvent.data)) : change(wire.value);
-  return encode(writeJson(whole, text));
 }

@@ -77,8 +77,16 @@ function culpritIn(schema: PlainObject, problem: string): (string | number)[] {
   return index < 0 ? [] : ['fields', index];
 }
 
-/** The Avro schema at `key`. Any type in it may be a `$ref`, also to one that it has met before. */
-export function readAvroSchema(nodes: Nodes, holder: object, key: string): AvroSchema {
+/**
+ * The Avro schema at `key`. Any type in it may be a `$ref`, also to one that it has met before.
+ * @param imported Other schemas, whose named types it may use.
+ */
+export function readAvroSchema(
+  nodes: Pick<Nodes, 'resolve' | 'field' | 'fault'>,
+  holder: object,
+  key: string,
+  imported: readonly unknown[] = [],
+): AvroSchema {
   const avsc = loadDependency<typeof Avsc>('avsc');
   const logicals = new Map<Avsc.Type, PlainObject>();
   const fullNames = new Map<unknown, string>();
@@ -118,12 +126,15 @@ export function readAvroSchema(nodes: Nodes, holder: object, key: string): AvroS
   try {
     // Without a prototype, so that a type may have any name.
     const registry = Object.create(null) as Options['registry'];
-    const type = avsc.Type.forSchema(nodes.field(holder, key) as Avsc.Schema, {
-      typeHook,
-      registry,
-      wrapUnions: true,
-      omitRecordMethods: true,
-    });
+    const parse = (schema: unknown): Avsc.Type =>
+      avsc.Type.forSchema(schema as Avsc.Schema, {
+        typeHook,
+        registry,
+        wrapUnions: true,
+        omitRecordMethods: true,
+      });
+    for (const schema of imported) parse(schema);
+    const type = parse(nodes.field(holder, key));
     return { type: lower(type, logicals, new Map()), toBuffer: (value) => type.toBuffer(value) };
   } catch (error) {
     throw error instanceof ContractError

@@ -5,7 +5,7 @@ import { checkPartial, sampleShape } from '@rehearsal/shapes';
 import { getField, setField } from '@rehearsal/support';
 import type { MessageModel } from '../model/models';
 import { contradicts } from '../payloads/content-types';
-import type { ReadPayload } from '../payloads/payload';
+import { unreadable, validateDecoded, type Payload, type ReadPayload } from '../payloads/payload';
 import { headerNamed, textAt, withValueAtSteps } from './headers';
 
 // One of a channel's messages, as an event has it: its payload, its headers and its correlation id.
@@ -27,15 +27,24 @@ function labelViolations({ name, contentType }: MessageModel, headers: Headers):
   return [{ path: 'headers.content-type', message: `expected "${contentType}", received "${label}"` }];
 }
 
+function readPayload(payload: Payload, event: WireEvent): ReadPayload {
+  const { isRegistered, value, problem } = event;
+  if (!isRegistered || payload.refusal) return payload.read(event);
+  if (problem !== undefined) return unreadable(value, problem);
+  return { value, isDecoded: false, violations: validateDecoded(payload, value) };
+}
+
 export function readMessage(message: MessageModel, event: WireEvent): ReadPayload {
   // It takes a key's value away, whatever message that was.
   if (event.payload === TOMBSTONE) return { value: null, isDecoded: false, violations: [] };
-  const read = message.payload.read(event);
+  const read = readPayload(message.payload, event);
   const ofHeaders =
     event.carriesHeaders === false
       ? []
       : [...headerViolations(message, event.headers), ...labelViolations(message, event.headers)];
-  return ofHeaders.length === 0 ? read : { ...read, violations: [...read.violations, ...ofHeaders] };
+  const ofKey = event.key && message.recordKey?.violationsOf(event.key);
+  const others = ofKey?.length ? [...ofHeaders, ...below('key', ofKey)] : ofHeaders;
+  return others.length === 0 ? read : { ...read, violations: [...read.violations, ...others] };
 }
 
 /** How many fields of a value the message does not declare. Most schemas are open, so several may allow the value. */
@@ -102,12 +111,11 @@ export function writeMessage(
   value: unknown,
   options: EventWriteOptions,
 ): WrittenEvent {
-  const { name, payload, contentType, key } = message;
+  const { name, payload, contentType } = message;
   return {
     message: name,
-    payload: payload.write(value, options.original),
+    payload: options.encode?.(value) ?? payload.write(value, options.original),
     contentType,
     headers: addedHeaders(message, options),
-    key: key?.write(sampleShape(key.shape(), { seed: options.seed })),
   };
 }

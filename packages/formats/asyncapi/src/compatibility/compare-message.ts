@@ -33,6 +33,8 @@ function comparePayloads(
   const count = findings.differences.length;
   if (reader.shape() && writer.shape())
     findings.requireSame(path, 'the encoding', expected.encoding, actual.encoding);
+  if (expected.protobuf && actual.protobuf && reader.encoding !== 'JSON')
+    return expected.protobuf.compare(findings, flow, path, actual.protobuf);
   findings.compare(
     flow,
     path,

@@ -9,6 +9,7 @@ import {
   type Surroundings,
 } from '@rehearsal/json-schema';
 import { ContractError, getField, type PlainObject } from '@rehearsal/support';
+import { ProtobufSchemas } from '../protobuf/protobuf-schemas';
 import { Nodes } from './nodes';
 
 const SURROUNDINGS: Surroundings = {
@@ -19,6 +20,7 @@ const SURROUNDINGS: Surroundings = {
   ]),
   isData: () => false,
   refersAnywhere: true,
+  foreignFiles: /\.proto$/i,
 };
 
 /** An AsyncAPI document and all that it refers to. */
@@ -28,11 +30,13 @@ export class AsyncApiDocuments extends LinkedDocuments {
   readonly references = new References(true);
   readonly nodes = new Nodes(this, this.references);
   readonly limits: Limits;
+  readonly protobuf: ProtobufSchemas;
 
   private constructor(entry: SourceDocument, reader: ImportReader) {
     super(entry, reader, SURROUNDINGS);
     this.root = objectIn(this.entry.value);
     this.limits = reader.limits;
+    this.protobuf = new ProtobufSchemas(entry.location, reader);
     const written = textIn(this.root.asyncapi)?.trim() ?? '';
     if (!/^[23](\.|$)/.test(written)) {
       const problem = `"asyncapi: ${written}" is not supported; AsyncAPI 2 and 3 are.`;

@@ -1,5 +1,6 @@
 import type { ProtocolFacts } from '@rehearsal/contract';
 import type { Payload } from '../payloads/payload';
+import type { RecordKey } from '../payloads/record-key';
 import type { TextSchema } from '../payloads/text-schema';
 
 // What a document says, in the same terms for both versions.
@@ -20,8 +21,9 @@ export interface MessageModel {
   readonly headers: TextSchema | undefined;
   readonly correlationId: Location | undefined;
   readonly examples: readonly unknown[];
-  /** Kafka's. */
+  /** Kafka's, if it is plainly text, for comparison. */
   readonly key: TextSchema | undefined;
+  readonly recordKey?: RecordKey | undefined;
   /** What consumers may go by, and only a comparison looks at. */
   readonly labels?: Readonly<
     Record<'name' | 'messageType' | 'contentEncoding' | 'keyType', string | undefined>

@@ -1,18 +1,13 @@
 import { objectIn, textIn } from '@rehearsal/json-schema';
 import { getField, type PlainObject } from '@rehearsal/support';
-import { AvroPayload } from '../avro/avro-payload';
-import { readAvroSchema } from '../avro/read-avro-schema';
 import type { AsyncApiDocuments } from '../document/asyncapi-documents';
 import { checkKeys } from '../document/check-keys';
 import type { Nodes } from '../document/nodes';
 import { withTraits } from '../document/traits';
-import { framed } from '../payloads/framing';
-import { isJsonType, JsonSchemaPayload } from '../payloads/json-schema-payload';
-import { openPayload, refusedPayload } from '../payloads/other-payloads';
-import type { Payload } from '../payloads/payload';
 import { TextSchema } from '../payloads/text-schema';
 import type { MessageModel, ParameterModel } from './models';
-import { bindingOf, hasConfluentRegistry, readFraming } from './read-bindings';
+import { PayloadReader } from './payload-reader';
+import { bindingOf } from './read-bindings';
 import { readLocation, readRequiredLocation } from './read-location';
 import { SchemaReader } from './schema-reader';
 
@@ -20,15 +15,17 @@ import { SchemaReader } from './schema-reader';
 export class PartReader {
   readonly #nodes: Nodes;
   readonly #schemas: SchemaReader;
+  readonly #payloads: PayloadReader;
   readonly #messages = new Map<PlainObject, Omit<MessageModel, 'name'>>();
 
   constructor(private readonly documents: AsyncApiDocuments) {
     this.#nodes = documents.nodes;
     this.#schemas = new SchemaReader(documents);
+    this.#payloads = new PayloadReader(documents, this.#schemas);
   }
 
   message(node: PlainObject, name: string): MessageModel {
-    const model = this.#messages.get(node) ?? this.#readMessage(node);
+    const model = this.#messages.get(node) ?? this.#readMessage(node, name);
     this.#messages.set(node, model);
     return { ...model, name, aliases: [name, ...model.aliases] };
   }
@@ -68,7 +65,7 @@ export class PartReader {
     return place && new TextSchema(this.#schemas.jsonSchema(place), this.#schemas.tools);
   }
 
-  #readMessage(own: PlainObject): Omit<MessageModel, 'name'> {
+  #readMessage(own: PlainObject, key: string): Omit<MessageModel, 'name'> {
     const { nodes, version, root } = this.documents;
     checkKeys(nodes, own, version, 'message');
     const node = withTraits(nodes, own, version);
@@ -80,13 +77,13 @@ export class PartReader {
       nodes.text(mqtt, 'contentType') ??
       nodes.text(root, 'defaultContentType');
     const [name, messageType] = [nodes.text(node, 'name'), nodes.text(amqp, 'messageType')];
-    const aliases = [name, nodes.text(node, 'messageId'), messageType];
+    const aliases = [name, nodes.text(node, 'messageId'), messageType].filter((alias) => alias !== undefined);
     const keyType = textIn(objectIn(nodes.field(kafka, 'key')).type);
-    // A key may be in Avro too, with nothing to say so. Only one that is plainly text is sampled.
     const hasTextKey = /^(string|integer)$/.test(keyType ?? '');
     return {
-      aliases: aliases.filter((alias) => alias !== undefined),
-      ...this.#payloadOf(node, contentType),
+      aliases,
+      ...this.#payloads.payloadOf(node, contentType, [key, ...aliases]),
+      recordKey: this.#payloads.keyOf(node, kafka),
       headers: this.#textSchema(node, 'headers'),
       correlationId: readRequiredLocation(nodes, node, 'correlationId'),
       examples: nodes
@@ -95,35 +92,6 @@ export class PartReader {
         .filter((one) => one !== undefined),
       labels: { name, messageType, keyType, contentEncoding: nodes.text(amqp, 'contentEncoding') },
       key: hasTextKey ? this.#textSchema(kafka, 'key') : undefined,
-    };
-  }
-
-  #payloadOf(
-    node: PlainObject,
-    contentType: string | undefined,
-  ): { payload: Payload; contentType: string | undefined } {
-    const { nodes, root, limits } = this.documents;
-    const place = this.#schemas.find(node, 'payload', node);
-    if (place === undefined) return { payload: openPayload(), contentType };
-    if (place.language === 'other')
-      return { payload: refusedPayload(place.refusal, nodes.field(place.holder, place.key)), contentType };
-    const isAvro = place.language === 'avro';
-    const statesJson = isJsonType(nodes.text(node, 'contentType'));
-    const framing = readFraming(nodes, node, isAvro && !statesJson && hasConfluentRegistry(nodes, root));
-    if (!isAvro) {
-      const payload = new JsonSchemaPayload(
-        this.#schemas.jsonSchema(place),
-        this.#schemas.tools,
-        contentType,
-      );
-      return { payload: framed(payload, framing), contentType: contentType ?? payload.usualType };
-    }
-    // A registry's serializers write Avro's binary form, whatever the document's default is.
-    const isJson = isJsonType(contentType) && framing === undefined;
-    const payload = new AvroPayload(readAvroSchema(nodes, place.holder, place.key), isJson, limits);
-    return {
-      payload: framed(payload, framing),
-      contentType: isJson === isJsonType(contentType) && contentType ? contentType : 'application/avro',
     };
   }
 }

@@ -1,15 +1,16 @@
-import { SchemaSet, schemaProblem, SchemaTools, type Schema } from '@rehearsal/json-schema';
-import { getField, isPlainObject, type ContractError, type PlainObject } from '@rehearsal/support';
+import { placeIn, SchemaSet, schemaProblem, SchemaTools, type Schema } from '@rehearsal/json-schema';
+import { ContractError, getField, isPlainObject, type PlainObject } from '@rehearsal/support';
 import type { AsyncApiDocuments } from '../document/asyncapi-documents';
 import type { Nodes } from '../document/nodes';
 import { keywordSlipIn } from '../payloads/keyword-slip';
 
 const JSON_SCHEMA = /^application\/(vnd\.aai\.asyncapi|vnd\.oai\.openapi|schema)(\+(json|yaml))?\s*(;|$)/i;
 const AVRO = /^application\/vnd\.apache\.avro(\+(json|yaml))?\s*(;|$)/i;
+const PROTOBUF = /^application\/(vnd\.google\.|x-)?protobuf\s*(;|$)/i;
 
 /** A schema where it stands, past any multi-format object around it. */
 export interface SchemaPlace {
-  readonly language: 'json-schema' | 'avro' | 'other';
+  readonly language: 'json-schema' | 'avro' | 'protobuf' | 'other';
   readonly holder: object;
   readonly key: string;
   /** Says that its format is not supported, at the place that names the format. */
@@ -58,15 +59,17 @@ export class SchemaReader {
       throw this.#nodes.fault(node, ['schemaFormat'], 'needs a "schema" beside it.');
     const format = this.#nodes.text(stating, 'schemaFormat')?.trim();
     const isAvro = format === undefined ? this.#isAvroFile(holder, key) : AVRO.test(format);
+    const isProtobuf = this.documents.foreign.has(node) || PROTOBUF.test(format ?? '');
+    const isJson = format === undefined || JSON_SCHEMA.test(format);
     return {
-      language: isAvro ? 'avro' : format === undefined || JSON_SCHEMA.test(format) ? 'json-schema' : 'other',
+      language: isProtobuf ? 'protobuf' : isAvro ? 'avro' : isJson ? 'json-schema' : 'other',
       holder,
       key,
       refusal: () =>
         this.#nodes.fault(
           stating,
           ['schemaFormat'],
-          `is "${format}", which is not supported here. A payload may be in JSON Schema or Avro, and anything else in JSON Schema.`,
+          `is "${format ?? 'Protobuf'}", which is not supported here. A payload or a key may be in JSON Schema, Avro or Protobuf, and anything else in JSON Schema.`,
         ),
     };
   }
@@ -85,6 +88,11 @@ export class SchemaReader {
   #check(schema: PlainObject): void {
     if (this.#checked.has(schema)) return;
     this.#checked.add(schema);
+    if (this.documents.foreign.has(schema))
+      throw new ContractError(
+        'a JSON Schema cannot refer to a .proto file.',
+        placeIn(this.documents.entry, []),
+      );
     const inner = isMultiFormat(schema) ? this.find({ schema }, 'schema') : undefined;
     if (inner && inner.language !== 'json-schema') throw inner.refusal();
     if (inner) return void this.jsonSchema(inner);

@@ -3,10 +3,11 @@ import { parseMediaType } from '@rehearsal/http';
 /** Libraries use these labels where nobody told them better. */
 const VAGUE = /^[^/]*$|\*|^text\/plain$|\/octet-stream$/;
 
-/** Without its parameters, and with one name for all that Avro goes by. Undefined for one that tells nothing. */
+/** Without its parameters, and with one name for all that Avro or Protobuf goes by. Undefined for one that tells nothing. */
 export function mediaTypeOf(contentType: string | undefined): string | undefined {
   const { type } = parseMediaType(contentType);
   if (VAGUE.test(type)) return undefined;
+  if (type.includes('protobuf') && !/json|cloudevents/.test(type)) return 'application/x-protobuf';
   return type.includes('avro') && !/json|cloudevents/.test(type) ? 'application/avro' : type;
 }
 

@@ -1,6 +1,6 @@
 import { parseJson } from '@rehearsal/json-schema';
 import { messageOf } from '@rehearsal/support';
-import { unreadable, type Payload, type WirePayload } from './payload';
+import { unreadable, type Payload, type ReadPayload, type WirePayload } from './payload';
 
 /** A schema registry's prefix: a zero byte, and the id of the writer's schema. */
 export interface Framing {
@@ -17,7 +17,13 @@ function asJson(payload: Buffer): WirePayload {
   }
 }
 
-/** No registry is asked, so every id is taken to stand for the contract's schema. */
+/** What follows a schema id. It `isDecoded` if it could be read at all. */
+export function readBytes(inner: Payload, bytes: Buffer): ReadPayload {
+  const read = inner.read(inner.encoding === 'JSON' ? asJson(bytes) : { payload: bytes, value: bytes });
+  return read.value === bytes ? read : { ...read, isDecoded: true };
+}
+
+/** Where no registry has read the payload, every id is taken to stand for the contract's schema. */
 export function framed(inner: Payload, framing: Framing | undefined): Payload {
   if (framing === undefined) return inner;
   const length = 1 + framing.idLength;
@@ -27,6 +33,7 @@ export function framed(inner: Payload, framing: Framing | undefined): Payload {
   return {
     encoding: `${inner.encoding} after a schema id of ${framing.idLength} bytes`,
     avro: inner.avro,
+    protobuf: inner.protobuf,
     shape: () => inner.shape(),
     readerShape: () => inner.readerShape?.() ?? inner.shape(),
     bodyShapes: () => inner.bodyShapes(),
@@ -39,13 +46,14 @@ export function framed(inner: Payload, framing: Framing | undefined): Payload {
           `The payload does not start with a zero byte and a schema id of ${framing.idLength} bytes.`,
         );
       const rest = payload.subarray(length);
-      const read = inner.read(inner.encoding === 'JSON' ? asJson(rest) : { payload: rest, value: rest });
-      return read.value === rest ? { ...read, value } : { ...read, isDecoded: true };
+      const read = readBytes(inner, rest);
+      return read.value === rest ? { ...read, value } : read;
     },
     write: (value, original) =>
-      Buffer.concat([
-        original && hasPrefix(original) ? original.subarray(0, length) : prefix,
-        inner.write(value),
-      ]),
+      Buffer.concat(
+        original && hasPrefix(original)
+          ? [original.subarray(0, length), inner.write(value, original.subarray(length))]
+          : [prefix, inner.write(value)],
+      ),
   };
 }

@@ -1,5 +1,6 @@
 import type { WireEvent } from '@rehearsal/contract';
-import type { Violation } from '@rehearsal/core';
+import { isUndeclaredField, type Violation } from '@rehearsal/core';
+import type { PayloadMessage } from '@rehearsal/protobuf';
 import type { Shape } from '@rehearsal/shapes';
 import type { AvroType } from '../avro/avro-type';
 
@@ -20,6 +21,7 @@ export interface Payload {
   /** That schema, as it was written. */
   readonly unreadSchema?: unknown;
   readonly avro?: { readonly type: AvroType; readonly isBinary: boolean } | undefined;
+  readonly protobuf?: PayloadMessage | undefined;
   /** Undefined if the message has no schema. */
   shape(): Shape | undefined;
   /** For comparison, where a reader takes more than may be written. */
@@ -39,4 +41,12 @@ export interface Payload {
 
 export function unreadable(value: unknown, message: string): ReadPayload {
   return { value, isDecoded: false, violations: [{ path: '', message }] };
+}
+
+/** For a value that its writer's schema has read. Readers of Avro and Protobuf pass over the fields that they lack. */
+export function validateDecoded(payload: Payload, value: unknown): readonly Violation[] {
+  const violations = payload.validate(value);
+  return (payload.avro ?? payload.protobuf)
+    ? violations.filter((one) => !isUndeclaredField(one))
+    : violations;
 }

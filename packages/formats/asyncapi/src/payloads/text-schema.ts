@@ -38,6 +38,10 @@ export class TextSchema {
     };
   }
 
+  validate(value: unknown): readonly Violation[] {
+    return this.tools.checkOf(this.schema, undefined)(wireValue(value, this.outline));
+  }
+
   write(value: unknown, outline = this.outline): string {
     return textOfValue(wireValue(value, outline));
   }

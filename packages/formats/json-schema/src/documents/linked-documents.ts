@@ -34,6 +34,12 @@ export interface LinkedDocument extends ParsedYaml {
   readonly imports: Map<Reference, LinkedDocument>;
 }
 
+/** Where a reference to a file in another language leads. */
+export interface ForeignTarget {
+  readonly source: SourceDocument;
+  readonly fragment: string;
+}
+
 export function placeIn({ location, lineOf }: LinkedDocument, steps: Steps): Place {
   return { file: printableUrl(location), line: lineOf(steps) };
 }
@@ -67,6 +73,8 @@ function detourOf(root: unknown, fragment: string): string | undefined {
 /** A YAML or JSON document and all that it refers to. */
 export class LinkedDocuments {
   readonly entry: LinkedDocument;
+  /** By the empty nodes that stand for them. */
+  readonly foreign = new Map<unknown, ForeignTarget>();
   readonly #byLocation = new Map<string, LinkedDocument>();
 
   constructor(
@@ -130,8 +138,14 @@ export class LinkedDocuments {
   async #find(document: LinkedDocument, reference: Reference, detours: number): Promise<Found> {
     const [address, fragment] = splitReference(reference.text);
     const local = findLocal(document.index, reference);
-    const target = local ? document : await this.#import(document, address);
-    if ('problem' in target) return target;
+    const source = local ? undefined : await this.#import(document, address);
+    if (source && 'problem' in source) return source;
+    if (source && this.surroundings.foreignFiles?.test(address)) {
+      const node = {};
+      this.foreign.set(node, { source, fragment });
+      return { node };
+    }
+    const target = source ? this.#open(source) : document;
     if (!local) document.imports.set(reference, target);
     // An anchor is known only once the whole document has been seen.
     if (!local && !fragment.startsWith('/')) target.index.scan(target.value, []);
@@ -143,14 +157,12 @@ export class LinkedDocuments {
     return local ?? { problem: `in ${printableUrl(target.location)}, ${found.problem}` };
   }
 
-  async #import(document: LinkedDocument, address: string): Promise<LinkedDocument | { problem: string }> {
-    let source;
+  async #import(document: LinkedDocument, address: string): Promise<SourceDocument | { problem: string }> {
     try {
-      source = await this.reader.readImport(address, { file: document.location });
+      return await this.reader.readImport(address, { file: document.location });
     } catch (error) {
       if (error instanceof LimitError || !(error instanceof ContractError)) throw error;
       return { problem: messageOf(error).replace(`${document.location}: `, '') };
     }
-    return this.#open(source);
   }
 }

@@ -27,6 +27,8 @@ export interface Surroundings {
   isData(key: string, steps: Steps): boolean;
   /** Whether a whole map of names may be a reference, and a pointer may pass through one. */
   readonly refersAnywhere?: boolean;
+  /** The names of files that are in another language, and so are read but not parsed. */
+  readonly foreignFiles?: RegExp;
 }
 
 /** Under these, keys are the author's own names and not keywords. */

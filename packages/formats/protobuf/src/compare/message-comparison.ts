@@ -19,8 +19,8 @@ export class MessageComparison {
     this.#direction = direction;
   }
 
-  run(expected: DescMessage, actual: DescMessage): void {
-    this.#enqueue(this.#direction, [expected, actual]);
+  run(expected: DescMessage, actual: DescMessage, at: string = this.#direction): void {
+    this.#enqueue(at, [expected, actual]);
     for (const { path, messages } of this.#queue) this.#compareMessages(path, messages);
   }
 

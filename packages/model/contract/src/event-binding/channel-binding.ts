@@ -13,6 +13,14 @@ export interface EventPlace {
   readonly exchange?: string | undefined;
 }
 
+/** A Kafka record's key. */
+export interface WireKey {
+  /** Undefined if it has none. */
+  readonly bytes: Buffer | undefined;
+  /** Set if a registry's schema has read it. */
+  readonly decoded?: unknown;
+}
+
 /** An event as the broker has it, with what could be made of its payload without a contract. */
 export interface WireEvent extends EventPlace {
   /** With `correlation-id`, `reply-to` and `content-type`, whatever the protocol calls them. Case does not matter. */
@@ -23,6 +31,10 @@ export interface WireEvent extends EventPlace {
   readonly value: unknown;
   /** Why the payload is not JSON. It becomes a violation where the contract wants JSON. */
   readonly problem?: string | undefined;
+  /** Whether the payload names a registry's schema, so that `value` is what that reads, unless there is a `problem`. */
+  readonly isRegistered?: boolean | undefined;
+  /** Undefined where the protocol has no keys. */
+  readonly key?: WireKey | undefined;
   /** What the event calls itself, by the broker's `operationField` or a CloudEvent's `type`. */
   readonly name?: string | undefined;
   /** `false` where the protocol has no headers, as in MQTT 3.1.1, so that none is missed. */
@@ -38,7 +50,7 @@ export interface EventReading {
   /** Whether `value` was decoded from the bytes by the contract, so that only `write` can encode it again. */
   readonly isDecoded: boolean;
   readonly parameters: ChannelParameters;
-  /** Those of the payload have its field paths; the others start with `headers.` or `path.`. */
+  /** Those of the payload have its field paths; the others start with `headers.`, `path.` or `key`. */
   readonly violations: readonly Violation[];
   /** From where the message's `correlationId` says that it is. */
   readonly correlationId: string | undefined;
@@ -59,6 +71,8 @@ export interface EventWriteOptions {
   readonly validate?: boolean | undefined;
   /** The payload that this one replaces. A schema registry's id is kept from it. */
   readonly original?: Buffer | undefined;
+  /** Writes the value in the place of the contract's own encoding. */
+  readonly encode?: ((value: unknown) => Buffer) | undefined;
   /** For what is sampled. Default: 1. */
   readonly seed?: number | undefined;
 }
@@ -69,8 +83,6 @@ export interface WrittenEvent {
   readonly contentType: string | undefined;
   /** Only those that the contract adds to the caller's. */
   readonly headers: Readonly<Record<string, string>>;
-  /** A sample of Kafka's key, if the message's binding has a schema for one. */
-  readonly key?: string | undefined;
 }
 
 /** What the bindings of a channel and of its operation say. Each is undefined where the document has none. */
@@ -88,12 +100,21 @@ export interface ProtocolFacts {
   readonly ws?: { readonly method: string | undefined };
 }
 
+/** What a message's Kafka binding says of its key. */
+export interface DeclaredKey {
+  sample(): unknown;
+  write(value: unknown): Buffer;
+  /** For a key that is not text. Undefined if the bytes are not of its schema. */
+  decode?(bytes: Buffer): unknown;
+}
+
 /** One of a channel's messages. */
 export interface DeclaredMessage {
   readonly name: string | undefined;
   /** All its names. */
   readonly aliases: readonly string[];
   readonly contentType: string | undefined;
+  readonly recordKey?: DeclaredKey | undefined;
   readonly payload: {
     /** Such as `JSON` or `Avro`. */
     readonly encoding: string;

@@ -123,6 +123,8 @@ export interface RecordOf<Recorded> extends MessageFate {
   readonly raw?: Buffer | Buffer[] | undefined;
   /** A Kafka record's key as it travelled. */
   readonly rawKey?: Buffer | undefined;
+  /** Whether a contract may decode that key. */
+  readonly mayHaveKeySchema?: boolean | undefined;
   /** The key of a record that has no `rawKey`, since it was stored or written by hand. */
   readonly key?: unknown;
   /** Whether one of our mocks sent or served it. */

@@ -22,7 +22,7 @@ import type {
   Summary,
 } from './message-parts';
 import { callsProcedure, isProbing } from './procedures';
-import { textOrBytes, TOMBSTONE } from './record-parts';
+import { keyOf, TOMBSTONE } from './record-parts';
 import { summaryOf } from './summary';
 
 const NONE: readonly never[] = Object.freeze([]);
@@ -139,10 +139,7 @@ export class Message {
 
   /** A Kafka record's key: text, the value that its schema decodes, or else bytes. */
   get key(): unknown {
-    const { key, rawKey } = this.#record;
-    if (rawKey === undefined) return key;
-    // Only what begins with a zero byte can have a schema.
-    return (rawKey[0] === 0 ? this.content.key : undefined) ?? textOrBytes(rawKey);
+    return keyOf(this.#record, this);
   }
 
   /** A Kafka record's partition, once that is known. */

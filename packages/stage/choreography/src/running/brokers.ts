@@ -2,6 +2,7 @@ import { Broker, type BrokerOptions } from '@rehearsal/brokers';
 import type { Contract } from '@rehearsal/contract';
 import type { Problem, Trace } from '@rehearsal/core';
 import type { FaultPlan } from '@rehearsal/faults';
+import { hostInUrl } from '@rehearsal/http';
 import { messageOf, suggest, UsageError } from '@rehearsal/support';
 import type { ListenOptions } from '@rehearsal/transport';
 import type { Definition } from '../definition/definition';
@@ -98,6 +99,12 @@ export class Brokers implements Part {
     return broker !== undefined || this.#brokers.size === 1 ? this.named(broker) : undefined;
   }
 
+  #registryUrl(template: ReturnType<typeof parseAddress>): string {
+    const stated = fillTemplate(template, valueOfVariable);
+    const place = this.servers.named(stated)?.place;
+    return place ? `http://${hostInUrl(place.host)}:${place.port}` : stated;
+  }
+
   #create(): void {
     const { options, site } = this.definition;
     for (const [name, description] of Object.entries(options.brokers ?? {})) {
@@ -107,10 +114,11 @@ export class Brokers implements Part {
       const stated = parseAddress(description.protocol ?? '', here.at('protocol'));
       // The broker refuses any other.
       const protocol = (fillTemplate(stated, valueOfVariable) || undefined) as BrokerOptions['protocol'];
+      const registry = this.#registryUrl(parseAddress(description.registry ?? '', here.at('registry')));
       try {
         this.#brokers.set(
           name,
-          new Broker(address || undefined, { ...Object.fromEntries(own), protocol, ...this.shared }),
+          new Broker(address || undefined, { ...Object.fromEntries(own), protocol, registry, ...this.shared }),
         );
       } catch (error) {
         throw here.error(messageOf(error), { cause: error });
