@@ -41,8 +41,10 @@ function writerOf(payloads: readonly Payload[], pick: (bytes: Buffer) => Payload
     },
     write(value, { subject, validate, original }) {
       const former = original && pick(original);
-      const fitting = (): Payload | undefined => payloads.find((one) => one.validate(value).length === 0);
-      const payload = typeof former === 'object' ? former : (fitting() ?? (payloads[0]));
+      const candidates = typeof former === 'object' ? [former] : payloads;
+      const [payload] = [...candidates.filter((one) => one.validate(value).length === 0), ...candidates] as [
+        Payload,
+      ];
       const violations = validate ? payload.validate(value) : [];
       if (violations.length > 0) throw new ValidationError(subject, violations);
       return payload.write(value);

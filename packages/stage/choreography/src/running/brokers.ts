@@ -118,7 +118,12 @@ export class Brokers implements Part {
       try {
         this.#brokers.set(
           name,
-          new Broker(address || undefined, { ...Object.fromEntries(own), protocol, registry, ...this.shared }),
+          new Broker(address || undefined, {
+            ...Object.fromEntries(own),
+            protocol,
+            registry,
+            ...this.shared,
+          }),
         );
       } catch (error) {
         throw here.error(messageOf(error), { cause: error });
