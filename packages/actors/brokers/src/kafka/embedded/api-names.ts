@@ -23,8 +23,6 @@ const NAMES: Readonly<Record<number, string>> = {
   64: 'UnregisterBroker',
   65: 'DescribeTransactions',
   66: 'ListTransactions',
-  68: 'ConsumerGroupHeartbeat',
-  69: 'ConsumerGroupDescribe',
   71: 'GetTelemetrySubscriptions',
   72: 'PushTelemetry',
   74: 'ListConfigResources',

@@ -6,6 +6,7 @@ import type { EmbeddedBroker } from '../../mqtt/embedded-broker';
 import { clusterServices } from './cluster-services';
 import { configServices } from './config-services';
 import { Connection } from './connection';
+import { consumerGroupServices } from './consumer-group-services';
 import { fetchServices } from './fetch-services';
 import { groupServices } from './group-services';
 import { Groups } from './groups';
@@ -54,7 +55,7 @@ export async function startEmbeddedKafka(
   const listener = await Listener.open(server, 'The embedded Kafka');
   const url = new URL(`kafka://${listener.localAuthority}`);
   const topics = new Topics();
-  const groups = new Groups(surroundings);
+  const groups = new Groups(topics, surroundings);
   const transactions = new Transactions(surroundings);
   for (const service of [
     ...clusterServices(url, topics, services, surroundings),
@@ -63,6 +64,7 @@ export async function startEmbeddedKafka(
     produceService(topics, transactions, surroundings),
     ...fetchServices(topics, surroundings),
     ...groupServices(groups),
+    ...consumerGroupServices(groups),
     ...offsetServices(topics, groups, transactions),
     ...transactionServices(topics, groups, transactions),
   ])

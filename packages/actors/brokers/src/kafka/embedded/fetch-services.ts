@@ -5,6 +5,7 @@ import { Fetch, ListOffsets } from '../wire/apis/records';
 import { ATTRIBUTES, recordsOf } from '../wire/batches';
 import type { Draft } from '../wire/fields';
 import { endOf, type Partition, type StoredBatch } from './partition';
+import { noteOverdue } from './removal';
 import {
   failure,
   LEADER_EPOCH,
@@ -34,7 +35,7 @@ interface Reading {
   readonly sources: readonly Partition[];
 }
 
-function read(topics: Topics, request: RequestOf<typeof Fetch>): Reading {
+function read(topics: Topics, request: RequestOf<typeof Fetch>, surroundings: Surroundings): Reading {
   const sources: Partition[] = [];
   let size = 0;
   const results = perPartition(request.topics, (name, { partition: index, fetchOffset, maxBytes }) => {
@@ -49,6 +50,7 @@ function read(topics: Topics, request: RequestOf<typeof Fetch>): Reading {
       size += batch.bytes.length;
       batches.push(batch);
     }
+    if (batches.length > 0) noteOverdue(partition.topic, batches, surroundings);
     const last = batches.at(-1);
     return {
       highWatermark: partition.end,
@@ -89,12 +91,13 @@ function seek(partition: Partition, end: number, time: number, maxBytes: number)
 }
 
 /** Fetch sessions are declined, as the protocol allows, so each request names all its partitions. */
-export function fetchServices(topics: Topics, { after, maxBytes }: Surroundings): Service[] {
+export function fetchServices(topics: Topics, surroundings: Surroundings): Service[] {
+  const { after, maxBytes } = surroundings;
   return [
     serve(Fetch, (request, caller) => {
       if (request.sessionEpoch > 0) return failure('FETCH_SESSION_ID_NOT_FOUND');
       const isEnough = ({ size, hasFailed }: Reading): boolean => hasFailed || size >= request.minBytes;
-      let reading = read(topics, request);
+      let reading = read(topics, request, surroundings);
       if (isEnough(reading) || request.maxWaitMs <= 0) return reading.response;
 
       const { sources } = reading;
@@ -106,7 +109,7 @@ export function fetchServices(topics: Topics, { after, maxBytes }: Surroundings)
           resolve(reading.response);
         };
         const look = (): void => {
-          reading = read(topics, request);
+          reading = read(topics, request, surroundings);
           if (isEnough(reading)) finish();
         };
         const stops = [

@@ -1,18 +1,15 @@
 import { ListGroups } from '../wire/apis/admin';
 import { DeleteGroups, DescribeGroups } from '../wire/apis/group-admin';
 import { Heartbeat, JoinGroup, LeaveGroup, SyncGroup } from '../wire/apis/groups';
-import type { Group } from './group';
+import { ClassicGroup } from './classic-group';
 import type { Groups } from './groups';
-import { attempt, failure, outcomeOf, refuse, serve, type Service } from './service';
-
-/** Kafka's defaults for `group.min.session.timeout.ms` and `group.max.session.timeout.ms`. */
-const SESSION = { shortest: 6000, longest: 1_800_000 };
+import { attempt, CLIENT_HOST, failure, outcomeOf, refuse, serve, type Service } from './service';
 
 function passes(filter: readonly string[], value: string): boolean {
   return filter.length === 0 || filter.some((wanted) => wanted.toLowerCase() === value.toLowerCase());
 }
 
-function describe({ state, protocolType, protocolName, members }: Group) {
+function describe({ state, protocolType, protocolName, members }: ClassicGroup) {
   const isStable = state === 'Stable';
   return {
     state,
@@ -22,23 +19,25 @@ function describe({ state, protocolType, protocolName, members }: Group) {
       memberId: member.id,
       instanceId: member.instanceId,
       clientId: member.clientId,
-      clientHost: '/127.0.0.1',
+      clientHost: CLIENT_HOST,
       ...(isStable && { metadata: member.metadataFor(protocolName), assignment: member.assignment }),
     })),
   };
 }
 
 export function groupServices(groups: Groups): Service[] {
-  const known = (id: string): Group =>
-    groups.byId.get(id) ?? refuse(id ? 'UNKNOWN_MEMBER_ID' : 'INVALID_GROUP_ID');
+  function known(id: string): ClassicGroup {
+    const group = groups.byId.get(id);
+    return group instanceof ClassicGroup ? group : refuse(id ? 'UNKNOWN_MEMBER_ID' : 'INVALID_GROUP_ID');
+  }
 
   return [
     serve(JoinGroup, (request, caller) =>
       attempt(() => {
         const { groupId, memberId, sessionTimeoutMs } = request;
-        if (sessionTimeoutMs < SESSION.shortest || sessionTimeoutMs > SESSION.longest)
-          refuse('INVALID_SESSION_TIMEOUT');
-        return (groupId && !memberId ? groups.open(groupId) : known(groupId)).join(request, caller);
+        // Kafka's default bounds of 6 s and 30 min are left out, since a service asks for what its own cluster allows.
+        if (sessionTimeoutMs <= 0) refuse('INVALID_SESSION_TIMEOUT');
+        return (groupId && !memberId ? groups.forClassic(groupId) : known(groupId)).join(request, caller);
       }),
     ),
 
@@ -65,18 +64,18 @@ export function groupServices(groups: Groups): Service[] {
 
     serve(ListGroups, ({ states, types }) => ({
       groups: [...groups.byId]
-        .map(([groupId, { protocolType, state }]) => ({ groupId, protocolType, state, type: 'classic' }))
+        .map(([groupId, { protocolType, state, type }]) => ({ groupId, protocolType, state, type }))
         .filter(({ state, type }) => passes(states, state) && passes(types, type)),
     })),
 
     serve(DescribeGroups, ({ groupIds }, { version }) => ({
       groups: groupIds.map((groupId) => {
         const group = groups.byId.get(groupId);
-        if (group) return { groupId, ...describe(group) };
+        if (group instanceof ClassicGroup) return { groupId, ...describe(group) };
         return {
           groupId,
           state: 'Dead',
-          ...(version >= 6 && failure('GROUP_ID_NOT_FOUND', 'There is no such group.')),
+          ...(version >= 6 && failure('GROUP_ID_NOT_FOUND', 'There is no such classic group.')),
         };
       }),
     })),

@@ -1,6 +1,8 @@
-import { Group } from './group';
+import { ClassicGroup } from './classic-group';
+import { ConsumerGroup } from './consumer-group';
 import type { Partition } from './partition';
-import type { Surroundings } from './service';
+import { refuse, type Surroundings } from './service';
+import type { Topics } from './topics';
 import type { Part } from './transactions';
 
 export interface Position {
@@ -31,17 +33,28 @@ export class Offsets implements Part {
   }
 }
 
+type Group = ClassicGroup | ConsumerGroup;
+
 export class Groups {
   readonly byId = new Map<string, Group>();
   readonly #offsets = new Map<string, Offsets>();
 
-  constructor(private readonly surroundings: Surroundings) {}
+  constructor(
+    private readonly topics: Topics,
+    private readonly surroundings: Surroundings,
+  ) {}
 
-  /** Makes it if there is none. */
-  open(id: string): Group {
-    const group = this.byId.get(id) ?? new Group(this.surroundings);
-    this.byId.set(id, group);
-    return group;
+  /** The group that a new member of that protocol is to join. */
+  forClassic(id: string): ClassicGroup {
+    const group = this.byId.get(id);
+    return group instanceof ClassicGroup ? group : this.#replace(id, new ClassicGroup(this.surroundings));
+  }
+
+  forConsumer(id: string): ConsumerGroup {
+    const group = this.byId.get(id);
+    return group instanceof ConsumerGroup
+      ? group
+      : this.#replace(id, new ConsumerGroup(this.topics, this.surroundings));
   }
 
   offsetsOf(id: string): Offsets {
@@ -53,5 +66,15 @@ export class Groups {
   delete(id: string): void {
     this.byId.delete(id);
     this.offsetsOf(id).committed.clear();
+  }
+
+  #replace<Kind extends Group>(id: string, group: Kind): Kind {
+    if (this.byId.get(id)?.members.size) {
+      const problem = `The embedded Kafka cannot mix both values of group.protocol in one group, and refused a member of "${id.slice(0, 300)}".`;
+      this.surroundings.noteProblem(problem);
+      refuse(group.type === 'classic' ? 'INCONSISTENT_GROUP_PROTOCOL' : 'INVALID_REQUEST', problem);
+    }
+    this.byId.set(id, group);
+    return group;
   }
 }

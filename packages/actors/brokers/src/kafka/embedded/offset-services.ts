@@ -3,8 +3,8 @@ import { OffsetCommit, OffsetFetch } from '../wire/apis/offsets';
 import { TxnOffsetCommit } from '../wire/apis/transactions';
 import type { Groups, Position } from './groups';
 import { Partition } from './partition';
-import { attempt, failure, perPartition, refuse, serve, type Service } from './service';
-import type { Topics } from './topics';
+import { attempt, failure, perPartition, refuse, serve, type ErrorName, type Service } from './service';
+import { byTopic, type Topics } from './topics';
 import { NEWEST_TRANSACTION_VERSION } from './transaction-services';
 import type { Transactions } from './transactions';
 
@@ -16,6 +16,10 @@ type Commit = RequestOf<typeof OffsetCommit> | RequestOf<typeof TxnOffsetCommit>
 type Wanted = RequestOf<typeof OffsetFetch>['topics'];
 
 export function offsetServices(topics: Topics, groups: Groups, transactions: Transactions): Service[] {
+  function groupFor({ groupId, generation }: Commit, ifMissing: ErrorName) {
+    return groups.byId.get(groupId) ?? (generation < 0 ? groups.forClassic(groupId) : refuse(ifMissing));
+  }
+
   /** @param destination Checks the client, and gives the place for its offsets. */
   function commit(request: Commit, destination: () => Map<Partition, Position>) {
     const positions = attempt(destination);
@@ -32,14 +36,8 @@ export function offsetServices(topics: Topics, groups: Groups, transactions: Tra
 
   function fetch(groupId: string, wanted: Wanted, requireStable: boolean) {
     const offsets = groups.offsetsOf(groupId);
-    const everything = (): NonNullable<Wanted> =>
-      topics.all
-        .map(({ name, partitions }) => ({
-          name,
-          partitions: partitions.filter((one) => offsets.committed.has(one)).map(({ index }) => index),
-        }))
-        .filter(({ partitions }) => partitions.length > 0);
-    return perPartition(wanted ?? everything(), (name, index) => {
+    const everything = byTopic([...offsets.committed.keys()].filter(({ isDeleted }) => !isDeleted));
+    return perPartition(wanted ?? everything, (name, index) => {
       const partition = attempt(() => topics.partition(name, index));
       if (!(partition instanceof Partition)) return NO_POSITION;
       if (requireStable && offsets.isStaged(partition))
@@ -52,30 +50,22 @@ export function offsetServices(topics: Topics, groups: Groups, transactions: Tra
     serve(OffsetCommit, (request, { version }) =>
       commit(request, () => {
         const { groupId, generation } = request;
-        const group =
-          generation < 0
-            ? groups.open(groupId)
-            : (groups.byId.get(groupId) ??
-              refuse(version >= 9 ? 'GROUP_ID_NOT_FOUND' : 'ILLEGAL_GENERATION'));
+        const group = groupFor(request, version >= 9 ? 'GROUP_ID_NOT_FOUND' : 'ILLEGAL_GENERATION');
         // While a group has no members, anybody may commit for it.
-        if (generation >= 0 || group.state !== 'Empty') group.current(request);
-        if (group.state === 'CompletingRebalance') refuse('REBALANCE_IN_PROGRESS');
+        if (generation >= 0 || group.state !== 'Empty') group.checkCommit(request, false);
         return groups.offsetsOf(groupId).committed;
       }),
     ),
 
     serve(
       TxnOffsetCommit,
-      (request) =>
+      (request, { version }) =>
         commit(request, () => {
           const { groupId, generation, memberId, producerId } = request;
           const offsets = groups.offsetsOf(groupId);
-          transactions.checkPart(request, offsets);
-          const group =
-            generation < 0
-              ? groups.open(groupId)
-              : (groups.byId.get(groupId) ?? refuse('ILLEGAL_GENERATION'));
-          if (generation >= 0 || memberId !== '') group.current(request);
+          transactions.checkPart(request, offsets, version >= 4);
+          const group = groupFor(request, 'ILLEGAL_GENERATION');
+          if (generation >= 0 || memberId !== '') group.checkCommit(request, true);
           return offsets.stagedBy(producerId);
         }),
       NEWEST_TRANSACTION_VERSION,

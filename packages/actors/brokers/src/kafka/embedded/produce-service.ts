@@ -2,7 +2,7 @@ import { clock, messageOf, ProtocolError } from '@rehearsal/support';
 import { Produce } from '../wire/apis/records';
 import { ATTRIBUTES, isIntact, readBatches, recordsOf, writeBatch, type Batch } from '../wire/batches';
 import { errorName } from '../wire/error-codes';
-import { perPartition, refuse, serve, type Service, type Surroundings } from './service';
+import { attempt, perPartition, refuse, serve, type Service, type Surroundings } from './service';
 import type { TopicConfig } from './topic-config';
 import type { Topics } from './topics';
 import type { Transactions } from './transactions';
@@ -67,16 +67,26 @@ export function produceService(
 ): Service {
   return serve(
     Produce,
-    ({ transactionalId, acks, topics: sent }) => {
+    ({ transactionalId, acks, topics: sent }, { version }) => {
       const results = perPartition(sent, (name, { partition: index, records }) => {
         if (Math.abs(acks) > 1) refuse('INVALID_REQUIRED_ACKS');
         const partition = topics.partition(name, index);
-        const batch = admit(records, partition.topic.config, maxBytes);
-        if (batch.attributes & ATTRIBUTES.transactional)
-          transactions.checkPart({ ...batch, transactionalId: transactionalId ?? '' }, partition);
-        const { baseOffset, attributes, maxTimestamp } = partition.append(batch);
-        const logAppendTime = attributes & ATTRIBUTES.logAppendTime ? maxTimestamp : -1;
-        return { errorCode: 0, baseOffset, logAppendTime, logStartOffset: partition.start };
+        const outcome = attempt(() => {
+          const batch = admit(records, partition.topic.config, maxBytes);
+          if (batch.attributes & ATTRIBUTES.transactional)
+            transactions.checkPart(
+              { ...batch, transactionalId: transactionalId ?? '' },
+              partition,
+              version >= 11,
+            );
+          const { baseOffset, attributes, maxTimestamp } = partition.append(batch);
+          return {
+            errorCode: 0,
+            baseOffset,
+            logAppendTime: attributes & ATTRIBUTES.logAppendTime ? maxTimestamp : -1,
+          };
+        });
+        return { ...outcome, logStartOffset: partition.start };
       });
       if (acks !== 0) return { topics: results };
       // Hanging up is the only way to tell such a producer.

@@ -4,6 +4,7 @@ import type { Draft } from '../wire/fields';
 import type { RequestHead } from '../wire/frames';
 
 export const NODE_ID = 1;
+export const CLIENT_HOST = '/127.0.0.1';
 /** The one node leads every partition for ever. */
 export const LEADER_EPOCH = 0;
 

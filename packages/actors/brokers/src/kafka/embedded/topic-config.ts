@@ -8,9 +8,9 @@ const DAY = '86400000';
 const TYPES = { boolean: 1, string: 2, int: 3, long: 5, double: 6, list: 7 } as const;
 const FORMS = {
   boolean: /^(true|false)$/i,
-  int: /^-?\d{1,10}$/,
-  long: /^-?\d{1,19}$/,
-  double: /^\d*\.?\d+$/,
+  int: /^[+-]?\d{1,10}$/,
+  long: /^[+-]?\d{1,19}$/,
+  double: /^(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i,
 };
 export const SOURCES = { topic: 1, default: 5 } as const;
 
@@ -18,7 +18,7 @@ type Setting = readonly [type: keyof typeof TYPES, standard: string, form?: RegE
 
 /** All that Kafka 4 knows for a topic, with its defaults. */
 const SETTINGS = new Map<string, Setting>([
-  ['cleanup.policy', ['list', 'delete', /^(compact|delete)(\s*,\s*(compact|delete))*$/]],
+  ['cleanup.policy', ['list', 'delete', /^((compact|delete)(\s*,\s*(compact|delete))*)?$/]],
   ['compression.gzip.level', ['int', '-1']],
   ['compression.lz4.level', ['int', '9']],
   ['compression.type', ['string', 'producer', /^(producer|uncompressed|gzip|snappy|lz4|zstd)$/]],
@@ -45,7 +45,7 @@ const SETTINGS = new Map<string, Setting>([
   ['remote.log.delete.on.disable', ['boolean', 'false']],
   ['remote.storage.enable', ['boolean', 'false', /^false$/i]],
   ['retention.bytes', ['long', '-1']],
-  ['retention.ms', ['long', WEEK, /^(-1|\d{1,19})$/]],
+  ['retention.ms', ['long', WEEK, /^(-1|\+?\d{1,19})$/]],
   ['segment.bytes', ['int', '1073741824']],
   ['segment.index.bytes', ['int', '10485760']],
   ['segment.jitter.ms', ['long', '0']],

@@ -12,6 +12,8 @@ export function topicServices(topics: Topics): Service[] {
       topics: asked.map(({ name, partitionCount: stated, replicationFactor, assignments, configs }) => ({
         name,
         ...attempt(() => {
+          if (asked.filter((other) => other.name === name).length > 1)
+            refuse('INVALID_REQUEST', 'The request names the topic twice.');
           const partitionCount = stated === -1 ? assignments.length || 1 : stated;
           const topic = topics.draft(name, partitionCount);
           if (replicationFactor < 1 && replicationFactor !== -1)

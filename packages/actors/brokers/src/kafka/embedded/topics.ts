@@ -32,6 +32,22 @@ export function checkPartitionCount(count: number): void {
     refuse('POLICY_VIOLATION', `A topic has at most ${MOST_PARTITIONS} partitions, not ${count}.`);
 }
 
+export function byTopic(
+  partitions: Iterable<Partition>,
+): { id: string; name: string; partitions: number[] }[] {
+  const indexes = new Map<Topic, number[]>();
+  for (const { topic, index } of partitions)
+    indexes
+      .set(topic, indexes.get(topic) ?? [])
+      .get(topic)
+      ?.push(index);
+  return [...indexes].map(([{ id, name }, list]) => ({
+    id,
+    name,
+    partitions: list.sort((one, other) => one - other),
+  }));
+}
+
 /** Kafka's metrics write "." as "_", so it keeps names apart that differ only in these. */
 function metricName(name: string): string {
   return name.replaceAll('.', '_');

@@ -51,7 +51,8 @@ export class Transactions {
         claim.producerId === known.producerId &&
         [known.producerEpoch, known.formerEpoch].includes(claim.producerEpoch);
       if (isResuming && !isOwner) refuse(fenced);
-      this.#fence(known);
+      if (known.open) this.#fence(known);
+      known.producerEpoch++;
     }
     const { producerId, producerEpoch } =
       known && known.producerEpoch < LAST_EPOCH ? known : this.newProducer();
@@ -69,9 +70,12 @@ export class Transactions {
     for (const part of parts) owner.open.parts.add(part);
   }
 
-  checkPart(claim: Claim, part: Part): void {
+  checkPart(claim: Claim, part: Part, knowsAbortable: boolean): void {
     if (!this.#ownerFor(claim, 'INVALID_PRODUCER_EPOCH').open?.parts.has(part))
-      refuse('INVALID_TXN_STATE', 'The partition was not added to the transaction.');
+      refuse(
+        knowsAbortable ? 'TRANSACTION_ABORTABLE' : 'INVALID_TXN_STATE',
+        'The partition was not added to the transaction.',
+      );
   }
 
   end(claim: Claim, isCommitted: boolean, fenced: ErrorName): void {

@@ -8,7 +8,7 @@ export type Joined = Draft<ResponseOf<typeof JoinGroup>>;
 export type Synced = Draft<ResponseOf<typeof SyncGroup>>;
 
 /** One client in a group, with its session and the request that it waits on. */
-export class Member {
+export class ClassicMember {
   assignment: Buffer = Buffer.alloc(0);
   /** Whether it has asked for its assignment in this generation. */
   hasSynced = false;

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { RequestOf } from '../wire/api';
 import type { SyncGroup } from '../wire/apis/groups';
-import { Member, type Joined, type JoinRequest, type Synced } from './member';
+import { ClassicMember, type Joined, type JoinRequest, type Synced } from './classic-member';
 import { failure, refuse, type Caller, type Surroundings } from './service';
 
 const ID_REQUIRED_SINCE = 4;
@@ -13,11 +13,12 @@ interface Identity {
 }
 
 /** A group of the classic protocol: its members join, and their leader assigns the work. */
-export class Group {
+export class ClassicGroup {
+  readonly type = 'classic';
   state: 'Empty' | 'PreparingRebalance' | 'CompletingRebalance' | 'Stable' = 'Empty';
   protocolType = '';
   protocolName: string | null = null;
-  readonly members = new Map<string, Member>();
+  readonly members = new Map<string, ClassicMember>();
   #generation = 0;
   #leader = '';
   /** Ids that clients were given and have yet to join with, each with the function that withdraws it. */
@@ -26,7 +27,7 @@ export class Group {
 
   constructor(private readonly surroundings: Surroundings) {}
 
-  get #all(): Member[] {
+  get #all(): ClassicMember[] {
     return [...this.members.values()];
   }
 
@@ -74,11 +75,16 @@ export class Group {
   }
 
   /** The member, if it is of this generation. Its session begins anew. */
-  current(claim: Identity & { readonly generation: number }): Member {
+  current(claim: Identity & { readonly generation: number }): ClassicMember {
     const member = this.#find(claim);
     if (claim.generation !== this.#generation) refuse('ILLEGAL_GENERATION');
     member.keepAlive();
     return member;
+  }
+
+  checkCommit(claim: Identity & { readonly generation: number }, isTransactional: boolean): void {
+    this.current(claim);
+    if (!isTransactional && this.state === 'CompletingRebalance') refuse('REBALANCE_IN_PROGRESS');
   }
 
   leave({ memberId, instanceId }: Identity): void {
@@ -87,11 +93,11 @@ export class Group {
     this.#expel([this.#find({ memberId: memberId || (this.#instance(instanceId)?.id ?? ''), instanceId })]);
   }
 
-  #instance(instanceId: string | null): Member | undefined {
+  #instance(instanceId: string | null): ClassicMember | undefined {
     return instanceId === null ? undefined : this.#all.find((member) => member.instanceId === instanceId);
   }
 
-  #find({ memberId, instanceId }: Identity): Member {
+  #find({ memberId, instanceId }: Identity): ClassicMember {
     const member = instanceId === null ? this.members.get(memberId) : this.#instance(instanceId);
     if (!member) refuse('UNKNOWN_MEMBER_ID');
     return member.id === memberId ? member : refuse('FENCED_INSTANCE_ID');
@@ -110,7 +116,7 @@ export class Group {
 
   #admit(id: string, request: JoinRequest, caller: Caller): Joined | Promise<Joined> {
     const expel = (): void => void (this.members.has(id) && this.#expel([member]));
-    const member = new Member(id, caller.clientId ?? '', request, this.surroundings.after, expel);
+    const member = new ClassicMember(id, caller.clientId ?? '', request, this.surroundings.after, expel);
     const former = this.#instance(request.instanceId);
     this.protocolType = request.protocolType;
     this.members.set(id, member);
@@ -133,13 +139,13 @@ export class Group {
     return this.#rejoin(member).finally(stopListening);
   }
 
-  #rejoin(member: Member): Promise<Joined> {
+  #rejoin(member: ClassicMember): Promise<Joined> {
     const joined = member.wait('join');
     this.#rebalance();
     return joined;
   }
 
-  #expel(members: readonly Member[]): void {
+  #expel(members: readonly ClassicMember[]): void {
     for (const member of members) {
       this.members.delete(member.id);
       member.dismiss('UNKNOWN_MEMBER_ID');
@@ -196,7 +202,7 @@ export class Group {
     return votes.toSorted((one, other) => count(other) - count(one))[0] ?? null;
   }
 
-  #joined({ id: memberId }: Member): Joined {
+  #joined({ id: memberId }: ClassicMember): Joined {
     const { protocolType, protocolName } = this;
     const members = (memberId === this.#leader ? this.#all : []).map((member) => ({
       memberId: member.id,
