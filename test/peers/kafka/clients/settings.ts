@@ -43,6 +43,7 @@ export function configFor(
     config['fetch.wait.max.ms'] = take('fetch.max.wait.ms');
     config['fetch.error.backoff.ms'] = 10;
   }
+  if (library === 'librdkafka' && kind === 'admin') config['allow.auto.create.topics'] = false;
   if (library === 'java' && config['sasl.mechanism']) {
     const module = config['sasl.mechanism'] === 'PLAIN' ? 'plain.Plain' : 'scram.Scram';
     const login = `username="${take('sasl.username')}" password="${take('sasl.password')}"`;

@@ -48,10 +48,10 @@ export class Clients {
   }
 }
 
-/** The three libraries, for one test file. Their clients are closed after each test. */
-export function useLibraries(): Record<Library, Clients> {
+/** The three libraries, for one test file. After each test their clients are closed, and then `tidy` runs. */
+export function useLibraries(tidy?: () => unknown): Record<Library, Clients> {
   const all = LIBRARIES.map((library) => new Clients(library));
-  afterEach(() => Promise.all(all.map((clients) => clients.closeAll())));
+  afterEach(() => Promise.all(all.map((clients) => clients.closeAll())).finally(tidy));
   afterAll(() => Promise.all(all.map((clients) => clients.stop())));
   return Object.fromEntries(all.map((clients) => [clients.library, clients])) as Record<Library, Clients>;
 }

@@ -2,19 +2,26 @@ import { directly, throughBroker, type OpenRoute } from './route';
 
 const { DIFFERENTIAL_SEED, DIFFERENTIAL_RUNS, DIFFERENTIAL_SHRINK, DIFFERENTIAL_CONTROL } = process.env;
 
-/** The control runs each program directly twice, to show that programs do not differ from themselves. */
-const TESTED = DIFFERENTIAL_CONTROL === 'yes' ? directly : throughBroker();
+interface Routes<Way> {
+  readonly direct: Way;
+  /** By the words that name each in a complaint. */
+  readonly tested: Readonly<Record<string, Way>>;
+}
+
+const USUAL_ROUTES: Routes<OpenRoute> = { direct: directly, tested: { 'Through a Broker': throughBroker() } };
 
 /** Shrinking runs a program hundreds of times. */
 export const TIME_LIMIT = DIFFERENTIAL_SHRINK === 'yes' ? 900_000 : 120_000;
 
-export interface Subject<Action> {
+export interface Subject<Action, Way = OpenRoute> {
+  /** Default: to the broker of this jest project, directly and through a `Broker`. */
+  readonly routes?: Routes<Way>;
   generate(seed: number): Action[];
   /**
    * Notes in `seen` what the clients saw at each step, and throws if the program cannot go on. The second run gets what
    * the first saw, to know what to wait for.
    */
-  run(program: readonly Action[], route: OpenRoute, seen: unknown[], first?: unknown[]): Promise<void>;
+  run(program: readonly Action[], route: Way, seen: unknown[], first?: unknown[]): Promise<void>;
 }
 
 export function seeds(runs: number): number[] {
@@ -22,10 +29,10 @@ export function seeds(runs: number): number[] {
   return Array.from({ length }, (_, place) => Number(DIFFERENTIAL_SEED ?? 1) + place);
 }
 
-async function observe<Action>(
-  subject: Subject<Action>,
+async function observe<Action, Way>(
+  subject: Subject<Action, Way>,
   program: readonly Action[],
-  route: OpenRoute,
+  route: Way,
   first?: unknown[],
 ) {
   const seen: unknown[] = [];
@@ -36,25 +43,33 @@ async function observe<Action>(
   return { seen, failure };
 }
 
-/** The first way in which the program goes otherwise by `route` than it does directly. */
-export async function differenceIn<Action>(
-  subject: Subject<Action>,
+/** The first way in which the program goes otherwise by `route`, or by each tested route, than it does directly. */
+export async function differenceIn<Action, Way>(
+  subject: Subject<Action, Way>,
   program: readonly Action[],
-  route: OpenRoute = TESTED,
+  route?: Way,
 ): Promise<string | undefined> {
-  const direct = await observe(subject, program, directly);
+  const routes = subject.routes ?? (USUAL_ROUTES as Routes<Way>);
+  const direct = await observe(subject, program, routes.direct);
   if (direct.failure) return `The test's model is wrong, for the direct run failed. ${direct.failure}`;
-  const tested = await observe(subject, program, route, direct.seen);
-  try {
-    for (const [step, seen] of tested.seen.entries()) expect(seen).toEqual(direct.seen[step]);
-  } catch (error) {
-    return `The clients saw something else than they do directly. ${(error as Error).message}`;
-  }
-  return tested.failure;
+  // The control runs each program directly twice, to show that programs do not differ from themselves.
+  const usual = DIFFERENTIAL_CONTROL === 'yes' ? { 'Directly again': routes.direct } : routes.tested;
+  const differences = await Promise.all(
+    Object.entries(route ? { 'By the given route': route } : usual).map(async ([name, way]) => {
+      const { seen, failure } = await observe(subject, program, way, direct.seen);
+      try {
+        for (const [step, one] of seen.entries()) expect(one).toEqual(direct.seen[step]);
+      } catch (error) {
+        return `${name}, the clients saw something else than they do directly. ${(error as Error).message}`;
+      }
+      return failure && `${name}: ${failure}`;
+    }),
+  );
+  return differences.filter(Boolean).join('\n\n') || undefined;
 }
 
 /** Leaves out ever smaller stretches, for as long as some difference remains. */
-async function shrink<Action>(subject: Subject<Action>, program: Action[], difference: string) {
+async function shrink<Action, Way>(subject: Subject<Action, Way>, program: Action[], difference: string) {
   for (let stretch = program.length >> 1; stretch > 0; stretch >>= 1) {
     for (let end = program.length; end > 0; end -= stretch) {
       const shorter = [...program.slice(0, Math.max(0, end - stretch)), ...program.slice(end)];
@@ -65,7 +80,10 @@ async function shrink<Action>(subject: Subject<Action>, program: Action[], diffe
   return { program, difference };
 }
 
-export async function expectNoDifference<Action>(subject: Subject<Action>, seed: number): Promise<void> {
+export async function expectNoDifference<Action, Way>(
+  subject: Subject<Action, Way>,
+  seed: number,
+): Promise<void> {
   let program = subject.generate(seed);
   let difference = await differenceIn(subject, program);
   if (difference === undefined) return;
