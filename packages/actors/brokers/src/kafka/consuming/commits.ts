@@ -60,6 +60,7 @@ export function commits(roster: Roster): Follower[] {
       for (const group of groups) group.review();
     };
     return {
+      outlivesService: true,
       onLost,
       onResponse(response: Response): void {
         onResponse(response);

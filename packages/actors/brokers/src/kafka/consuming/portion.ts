@@ -8,6 +8,7 @@ import type { Entry } from '../log-book';
 import type { Producing } from '../producing/producing';
 import type { Connection } from '../tap/follower';
 import { ATTRIBUTES, readBatches, recordsOf, type Batch, type KafkaRecord } from '../wire/batches';
+import { sizeLimit } from '../wire/limits';
 import type { Copy, Cursor } from './cursor';
 import { Lot } from './lot';
 import type { Member } from './member';
@@ -173,7 +174,7 @@ export class Portion {
   #recordsIn(batch: Batch): Map<number, KafkaRecord> {
     let records = this.#decoded.get(batch);
     if (records === undefined) {
-      const all = recordsOf(batch, this.parts.settings.maxBodyBytes);
+      const all = recordsOf(batch, sizeLimit(this.parts.settings.maxBodyBytes));
       records = new Map(all.map((record) => [batch.baseOffset + record.offsetDelta, record]));
       this.#decoded.set(batch, records);
     }

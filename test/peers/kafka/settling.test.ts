@@ -1,0 +1,68 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import path from 'node:path';
+import { Broker } from 'choreo-rehearsal';
+import { until } from './clients/clients';
+import { KAFKA, unique } from './setup/cluster';
+import { FIXTURES, installed, java } from './setup/installation';
+
+const COMMANDS = {
+  java: () => java('Answerer'),
+  librdkafka: () => [installed('python/bin/python'), path.join(FIXTURES, 'answerer.py')],
+};
+
+const WAYS = [
+  ['classic', 'automatic'],
+  ['classic', 'manual'],
+  ['cooperative', 'transactional'],
+  ['consumer', 'automatic'],
+  ['consumer', 'manual'],
+  ['none', 'manual'],
+] as const;
+
+const PATIENT = { timeout: 20_000 };
+
+describe.each(['java', 'librdkafka'] as const)('%s', (library) => {
+  let services: ChildProcess;
+
+  beforeAll(() => {
+    const [command = '', ...rest] = COMMANDS[library]();
+    services = spawn(command, rest, { stdio: ['pipe', 'ignore', 'ignore'] });
+  });
+
+  afterAll(async () => {
+    services.stdin?.end();
+    await once(services, 'exit');
+  });
+
+  async function converse(protocol: string, commits: string): Promise<void> {
+    await using broker = await new Broker(KAFKA.url, { isolate: false, timeout: 20_000 }).start();
+    const topic = unique(`${protocol}-${commits}`);
+    for (const name of [topic, `${topic}.answers`]) await broker.publish(name, 'before');
+    await broker.reset();
+    const { host } = new URL(await broker.urlFor('billing'));
+    services.stdin?.write(`${host} ${topic} ${protocol} ${commits}\n`);
+    await until(
+      () => broker.board.adapter.subscriptions().includes(topic),
+      () => `${topic} has no consumer`,
+    );
+
+    for (const value of ['first', 'second', 'third']) {
+      const t0 = Date.now();
+      const event = await broker.publish(topic, value);
+      await broker.trace.settled(PATIENT);
+      process.stderr.write(`TIME ${library} ${protocol} ${commits} ${value} ${Date.now() - event.time | 0} (${event.time - t0 | 0}) ${event.outcome}\n`);
+
+      expect(broker.trace.messages.slice(-2)).toMatchObject([
+        { url: topic, raw: Buffer.from(value), deliveries: [{ to: 'billing', group: topic }] },
+        { url: `${topic}.answers`, raw: Buffer.from(value), from: 'billing' },
+      ]);
+      if (commits !== 'automatic') expect([topic, event.outcome]).toEqual([topic, 'acknowledged']);
+    }
+  }
+
+  test('settled() waits for each slow answer of a service that has only just subscribed', async () => {
+    const results = await Promise.allSettled(WAYS.map(([protocol, commits]) => converse(protocol, commits)));
+    for (const result of results) if (result.status === 'rejected') throw result.reason;
+  }, 60_000);
+});
