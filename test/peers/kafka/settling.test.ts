@@ -48,10 +48,8 @@ describe.each(['java', 'librdkafka'] as const)('%s', (library) => {
     );
 
     for (const value of ['first', 'second', 'third']) {
-      const t0 = Date.now();
       const event = await broker.publish(topic, value);
       await broker.trace.settled(PATIENT);
-      process.stderr.write(`TIME ${library} ${protocol} ${commits} ${value} ${Date.now() - event.time | 0} (${event.time - t0 | 0}) ${event.outcome}\n`);
 
       expect(broker.trace.messages.slice(-2)).toMatchObject([
         { url: topic, raw: Buffer.from(value), deliveries: [{ to: 'billing', group: topic }] },

@@ -16,6 +16,7 @@ export interface Entry {
 export interface LogListener {
   entered?(book: PartitionBook, offset: number, entry: Entry): void;
   ended?(transaction: Transaction): void;
+  cleared?(book: PartitionBook): void;
 }
 
 interface Range {
@@ -97,6 +98,7 @@ export class PartitionBook {
   clear(): void {
     this.#entries.clear();
     this.#ranges = [];
+    for (const listener of this.listeners) listener.cleared?.(this);
   }
 
   /** The index of the last range that begins at or before the offset, or -1. */

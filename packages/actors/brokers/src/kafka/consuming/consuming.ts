@@ -17,9 +17,6 @@ import type { Caller } from './member';
 import type { PortionParts } from './portion';
 import { Roster } from './roster';
 
-/** A client that has asked for a group's coordinator and does not join within this time is no member. */
-const JOINING = 1000;
-
 /** A publish waits for a new group for this part of its timeout, and then goes ahead. */
 const PART_OF_TIMEOUT = 0.8;
 
@@ -47,6 +44,7 @@ export class Consuming {
     ];
     log.listen({
       entered: (book, offset, entry) => roster.entered(book, offset, entry),
+      cleared: (book) => roster.cleared(book),
       ended: ({ placed }) => placed.forEach(({ book, offset, entry }) => roster.entered(book, offset, entry)),
     });
   }
@@ -55,7 +53,8 @@ export class Consuming {
   vet(topic: string): Promise<unknown> | undefined {
     const isStarting = (group: Group): boolean =>
       !group.hasBegun && [...group.members].some((one) => one.subscribesTo(topic) && group.whyUnready(one));
-    const isAnyStarting = (): boolean => [...this.#roster.groups].some(isStarting);
+    const isAnyStarting = (): boolean =>
+      [...this.#roster.groups].some(isStarting) || this.#roster.aboutToJoin.length > 0;
     if (!isAnyStarting()) return undefined;
     const deadline = clock.now() + this.context.settings.timeout * PART_OF_TIMEOUT;
     return (async () => {
@@ -69,12 +68,7 @@ export class Consuming {
       const reason = member.group.whyUnready(member);
       if (reason !== undefined) return `its group "${member.group.id}" ${reason}`;
     }
-    const inquiry = this.#roster.inquiries.find(
-      ({ party, groupId, time }) =>
-        party.service === service &&
-        clock.now() - time < JOINING &&
-        !members.some(({ group }) => group.id === groupId),
-    );
+    const inquiry = this.#roster.aboutToJoin.find(({ party }) => party.service === service);
     return inquiry && `it has yet to join its group "${inquiry.groupId}"`;
   }
 

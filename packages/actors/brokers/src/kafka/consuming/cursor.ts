@@ -29,6 +29,8 @@ export class Cursor {
   readonly struck = new Map<number, KafkaEvent | 'hidden'>();
   /** In the order of their offsets. */
   #lots: Lot[] = [];
+  /** Until the next fetch, a commit that was already on its way may yet cover these. */
+  #failed: Lot[] = [];
   readonly #awaited = new Map<number, RecordedEvent>();
   /** The group has got, or will never get, all below it. */
   #position = 0;
@@ -55,7 +57,7 @@ export class Cursor {
     return this.#lots.at(-1)?.last ?? -1;
   }
 
-  isAt(offset: number): boolean {
+  isAt(offset: number | undefined): boolean {
     return offset === this.#position;
   }
 
@@ -92,7 +94,9 @@ export class Cursor {
   /** Its owner asks for the records from this offset on. */
   askedAt(offset: number): void {
     this.moveTo(offset);
+    this.#failed = [];
     const latest = this.#lots.at(-1);
+    if (latest?.progress === 'fetched' && offset > latest.last) latest.progress = 'passed';
     // One that fetches ahead asks for what follows before it hands records out. So it has thrown these away.
     const isDiscarded = latest?.progress === 'fetched' && latest.member.pace !== 'in turn';
     if (latest === undefined || (isDiscarded && offset >= latest.first)) return;
@@ -107,6 +111,7 @@ export class Cursor {
   }
 
   commit(offset: number): void {
+    for (const lot of this.#failed) lot.acknowledgeBelow(offset);
     let count = 0;
     for (let lot = this.#lots[0]; lot && lot.first < offset; lot = this.#lots[count]) {
       lot.acknowledgeBelow(offset);
@@ -132,13 +137,20 @@ export class Cursor {
     const lost = this.#lots.filter(isLost);
     this.moveTo(Math.min(this.#position, lost[0]?.first ?? Infinity));
     this.#lots = this.#lots.filter((lot) => !isLost(lot));
+    this.#failed = [...this.#failed, ...lost];
     for (const lot of lost) lot.conclude('failed');
   }
 
   forget(): void {
     this.#releaseBelow(Infinity);
-    this.#lots = [];
+    [this.#lots, this.#failed] = [[], []];
     this.struck.clear();
+  }
+
+  /** A topic of the same name counts from 0 again. */
+  restart(): void {
+    this.forget();
+    this.#position = this.highWatermark = 0;
   }
 
   #offerBetween(from: number, to: number): void {

@@ -10,6 +10,9 @@ import { Work } from './work';
 /** A partition that an idle consumer leaves out of its fetches for this long is taken to be paused. */
 const PAUSE = 2000;
 
+/** Partitions often come a moment after the join: their topic was being made, or others had to give them up. */
+const SECOND_ROUND = 1000;
+
 /** How often a group that is waited for is looked at again, since time alone may end the wait. */
 const REVIEW = 20;
 
@@ -23,7 +26,7 @@ export class Group {
   hasStrangers = false;
   /** Those of its latest generation, as far as our members were told. */
   memberIds: readonly string[] = [];
-  /** Whether it has ever been ready to get records. */
+  /** Whether it has been ready to get records since it last had no members. */
   hasBegun = false;
   #endWait: (() => void) | undefined;
   #cancelReview: (() => void) | undefined;
@@ -65,10 +68,13 @@ export class Group {
   }
 
   disconnected(member: Member, connection: Connection): void {
-    if (member.protocol === 'none')
+    const cursors = this.cursors.of(member);
+    if (member.protocol !== 'none' && !member.isLive)
+      for (const cursor of cursors) cursor.fail(({ isOpen }) => isOpen);
+    if (member.protocol === 'none' && !member.isExpectedBack)
       this.assign(
         member,
-        this.cursors.of(member).filter(({ reader }) => reader !== connection),
+        cursors.filter(({ reader }) => reader !== connection),
       );
     this.review();
   }
@@ -79,8 +85,15 @@ export class Group {
     if (!member.isLive) return undefined;
     if (member.state === 'ousted') return `is waiting for ${who} to notice that it must join again`;
     if (member.state === 'joining') return `is rebalancing, and ${who} has yet to be given its partitions`;
-    const cursor = this.cursors.of(member).find((one) => !one.isPositioned && !one.isPaused);
-    return cursor && `has no position in ${cursor.name} yet`;
+    const cursors = this.cursors.of(member);
+    const cursor = cursors.find((one) => !one.isPositioned && !one.isPaused);
+    if (cursor) return `has no position in ${cursor.name} yet`;
+    if (clock.now() - member.joinedAt > SECOND_ROUND || this.hasStrangers) return undefined;
+    if (member.protocol === 'consumer' && cursors.length === 0) return `has yet to give ${who} a partition`;
+    const isGiven = (topic: string): boolean =>
+      this.cursors.all.some(({ book, owner }) => owner && book.topic === topic);
+    const missing = member.topics.find((topic) => !isGiven(topic));
+    return missing && `has yet to learn of the topic "${missing}"`;
   }
 
   /** For after a change that can only begin a wait. */
@@ -100,7 +113,7 @@ export class Group {
       const isWanted = (): boolean => !this.hasStrangers && live.some((one) => one.subscribesTo(book.topic));
       cursor.attend(owner ? owner.isLive && !cursor.isPaused : isWanted());
     }
-    this.hasBegun ||= live.length > 0 && !live.some((member) => this.whyUnready(member));
+    this.hasBegun = live.length > 0 && (this.hasBegun || !live.some((member) => this.whyUnready(member)));
     if (this.#reason() === undefined) return this.#stopWaiting();
     if (this.#endWait === undefined) {
       const name = (): string =>

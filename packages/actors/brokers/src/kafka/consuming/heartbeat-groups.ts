@@ -9,10 +9,14 @@ import type { Roster } from './roster';
 /** A member hears of its partitions only at a heartbeat, and Kafka has it wait five seconds for each. */
 const HEARTBEAT_INTERVAL = 100;
 
-/** The broker matches whole names. Undefined for syntax that only it knows. */
+/** The broker matches whole names, in RE2's syntax. Undefined for what JavaScript has no word for. */
 function patternOf(regex: string): RegExp | undefined {
+  const source = regex
+    .replace(/\\Q(.*?)(?:\\E|$)/g, (_all, text: string) => text.replace(/\W/g, '\\$&'))
+    .replaceAll('(?P<', '(?<')
+    .replace(/^\(\?i\)/, '');
   try {
-    return regex === '' ? undefined : new RegExp(`^(?:${regex})$`);
+    return regex === '' ? undefined : new RegExp(`^(?:${source})$`, regex.startsWith('(?i)') ? 'i' : '');
   } catch {
     return undefined;
   }

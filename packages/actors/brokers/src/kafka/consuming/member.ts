@@ -27,6 +27,8 @@ export class Member {
   pattern: RegExp | undefined;
   /** When it last showed that it is about to fetch. */
   activeAt = clock.now();
+  /** When it last finished joining. */
+  joinedAt = 0;
   readonly party: Party;
   readonly clientId: string | null;
   /** Its party, with its group. */
@@ -45,8 +47,12 @@ export class Member {
     this.receiver = { ...this.party, group: group.id };
   }
 
+  get isExpectedBack(): boolean {
+    return clock.now() < this.#expectedUntil;
+  }
+
   get isLive(): boolean {
-    return (this.state !== 'ousted' && this.connections.size > 0) || clock.now() < this.#expectedUntil;
+    return (this.state !== 'ousted' && this.connections.size > 0) || this.isExpectedBack;
   }
 
   /** Whether nothing in a request tells it from this one. */

@@ -2,6 +2,7 @@ import type { LogBook, PartitionBook } from '../log-book';
 import type { Call, Connection } from '../tap/follower';
 import type { RequestOf } from '../wire/api';
 import type { Fetch } from '../wire/apis/records';
+import type { Cursor } from './cursor';
 import type { Member } from './member';
 import type { Roster } from './roster';
 
@@ -35,27 +36,35 @@ export class Reader {
     const { member } = this;
     const isCurrent = member?.group.members.has(member) && member.state !== 'ousted' && member.mayBe(call);
     if (!isCurrent && this.offsets.size > 0) this.member = this.#identify(call);
+    else if (member && member.protocol !== 'none' && this.#partitionsOf(member).length === 0)
+      this.member = this.#owner(call) ?? member;
     this.member?.uses(this.connection);
     return this.member;
   }
 
+  #partitionsOf(member: Member): Cursor[] {
+    return member.group.cursors.of(member).filter(({ book }) => this.offsets.has(book));
+  }
+
+  #joined(call: FetchCall): Member[] {
+    return this.roster.members.filter((one) => one.protocol !== 'none' && one.mayBe(call));
+  }
+
   /** A fetch names no group. It is that of a member who has one of its partitions, and no connection for it yet. */
+  #owner(call: FetchCall): Member | undefined {
+    const rank = (cursor: Cursor): number =>
+      Number(!cursor.isPositioned) * 2 + Number(cursor.isAt(this.offsets.get(cursor.book)));
+    return this.#joined(call)
+      .flatMap((member) => this.#partitionsOf(member))
+      .filter(({ reader }) => !reader?.isOpen || reader === this.connection)
+      .sort((one, other) => rank(other) - rank(one))[0]?.owner;
+  }
+
   #identify(call: FetchCall): Member | undefined {
+    const owner = this.#owner(call);
+    if (owner) return owner;
     const asked = [...this.offsets];
-    const joined = this.roster.members.filter((one) => one.protocol !== 'none' && one.mayBe(call));
-    const free = joined.flatMap((member) =>
-      asked.flatMap(([book, offset]) => {
-        const cursor = member.group.cursors.find(book);
-        const isFree =
-          cursor?.owner === member && (!cursor.reader?.isOpen || cursor.reader === this.connection);
-        return isFree
-          ? [{ member, rank: Number(!cursor.isPositioned) * 2 + Number(cursor.isAt(offset)) }]
-          : [];
-      }),
-    );
-    const [best] = free.sort((one, other) => other.rank - one.rank);
-    if (best) return best.member;
-    const outcasts = joined.filter(
+    const outcasts = this.#joined(call).filter(
       (one) => one.state !== 'stable' && asked.some(([{ topic }]) => one.subscribesTo(topic)),
     );
     for (const outcast of outcasts) {

@@ -9,6 +9,9 @@ import { Member, type Caller } from './member';
 /** How long a member's assignment is kept from it while another that looks the same finds its connections. */
 const LONGEST_TURN = 3000;
 
+/** A client that has asked about a group and does not join it within this time is no member. */
+const JOINING = 1000;
+
 /** A client has asked about a group that it has not joined. */
 interface Inquiry {
   readonly party: Party;
@@ -20,7 +23,7 @@ interface Inquiry {
 /** Every group and consumer that the taps have seen. */
 export class Roster {
   readonly groups = new Set<Group>();
-  inquiries: Inquiry[] = [];
+  #inquiries: Inquiry[] = [];
   readonly #byId = new Map<string, Group>();
   /** The partitions that have had records. */
   readonly #books = new Set<PartitionBook>();
@@ -30,6 +33,14 @@ export class Roster {
 
   get members(): Member[] {
     return [...this.groups].flatMap((group) => [...group.members]);
+  }
+
+  get aboutToJoin(): Inquiry[] {
+    return this.#inquiries.filter(
+      ({ party, groupId, time }) =>
+        clock.now() - time < JOINING &&
+        !this.members.some((one) => one.party === party && one.group.id === groupId),
+    );
   }
 
   find(groupId: string): Group | undefined {
@@ -57,26 +68,20 @@ export class Roster {
       ) ??
       alike.find(({ state }) => state === 'ousted') ??
       new Member(group, protocol, caller);
-    for (const other of all) {
-      const isReplaced = instanceId !== null && other.instanceId === instanceId;
-      const isOver =
-        other.party === member.party && other.state === 'ousted' && other.clientId !== member.clientId;
-      if (other !== member && (isReplaced || (isOver && other.connections.size === 0)))
-        other.expectBack(false);
-      if (other !== member && isReplaced) group.remove(other);
-    }
+    for (const other of all)
+      if (other !== member && instanceId !== null && other.instanceId === instanceId) group.remove(other);
     group.members.add(member);
     Object.assign(member, { protocol, instanceId, id: memberId, state: 'joining' });
     member.expectBack(false);
     member.uses(caller.connection);
-    this.inquiries = this.inquiries.filter((one) => one.groupId !== groupId || one.party !== member.party);
+    this.#inquiries = this.#inquiries.filter((one) => one.groupId !== groupId || one.party !== member.party);
     return member;
   }
 
   /** A consumer that fetches without having joined a group. It may commit in the one that it last asked about. */
   admitLoner(caller: Caller, isFree: (member: Member) => boolean): Member {
     const { connection, head } = caller;
-    const inquiry = this.inquiries.findLast(
+    const inquiry = this.#inquiries.findLast(
       ({ party, clientId }) => party === connection.party && clientId === head.clientId,
     );
     const known = this.members.find(
@@ -93,8 +98,8 @@ export class Roster {
     const isSame = (one: Pick<Inquiry, 'party' | 'clientId'>): boolean =>
       one.party === party && one.clientId === clientId;
     if ([...(this.find(groupId)?.members ?? [])].some(isSame)) return;
-    const others = this.inquiries.filter((one) => one.groupId !== groupId || !isSame(one));
-    this.inquiries = [...others, { party, clientId, groupId, time: clock.now() }];
+    const others = this.#inquiries.filter((one) => one.groupId !== groupId || !isSame(one));
+    this.#inquiries = [...others, { party, clientId, groupId, time: clock.now() }];
   }
 
   /** A member's subscription has changed, and may cover what was produced before. */
@@ -121,6 +126,7 @@ export class Roster {
     const deadline = clock.now() + LONGEST_TURN;
     while (member.isLive && this.members.some(isInTheWay) && clock.now() < deadline) await clock.sleep(2);
     if (member.state === 'ousted') return;
+    if (member.state === 'joining') member.joinedAt = clock.now();
     member.state = 'stable';
     member.group.assign(member, cursors);
     member.group.review();
@@ -136,6 +142,11 @@ export class Roster {
       if (known) group.wake();
       else group.review();
     }
+  }
+
+  /** Its topic was deleted. */
+  cleared(book: PartitionBook): void {
+    for (const { cursors } of this.groups) cursors.find(book)?.restart();
   }
 
   forget(): void {
