@@ -7,7 +7,7 @@ export type Measures = Record<string, () => Promise<number>>;
 /** `of` should cost at most `atMost` times what `to` does. */
 export type Ratio = readonly [of: string, to: string, atMost?: number];
 
-function median(values: readonly number[]): number {
+export function median(values: readonly number[]): number {
   return [...values].sort((one, other) => one - other)[values.length >> 1] ?? NaN;
 }
 
