@@ -74,7 +74,7 @@ async function throughTap(client: string[], kafka: string): Promise<number> {
 async function measureThroughput(): Promise<void> {
   const clients = {
     kafkajs: [process.execPath, buildProgram('kafka-load')],
-    'the Java client': java(path.join(__dirname, 'support/programs/KafkaLoad.java'), []),
+    'the Java client': java('Load', []),
   };
   await using kafka = await startKafka({ jvmFlags: [] });
   const direct = ROLES.map(() => kafka.url);

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { Kafka, logLevel, Partitioners } from 'kafkajs';
 
-// As KafkaLoad.java. kafkajs does not batch by itself, so each call sends as many records as the Java client's batches hold.
+// As Load.java. kafkajs does not batch by itself, so each call sends as many records as the Java client's batches hold.
 const BATCH = 500;
 const [topic, total, file, ...addresses] = process.argv.slice(2) as [string, string, string, ...string[]];
 const count = Number(total);
