@@ -83,6 +83,7 @@ test('a tombstone is no violation, and an empty payload is one', async () => {
     contract: keyed({ type: 'string' }),
     schemas: { things: WITH_ID },
   });
+  expect(broker).not.toHaveMessage({ operation: 'it', key: 'b', body: null });
   const tombstone = await broker.publish('it', null, { key: 'a' });
   const [same] = await produce(broker, 'things', { key: 'a', value: null });
   broker.verify();

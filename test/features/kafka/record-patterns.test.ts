@@ -92,6 +92,7 @@ test('a trace file keeps what a record has, and no secret of its key', async () 
 
 test.each([{ key: 'a' }, { partition: 0 }])('MQTT refuses %p by name', async (options) => {
   await using broker = await new Broker().start();
+  expect(() => expect(broker).not.toHaveMessage(options)).toThrow("only Kafka's records have");
   await expect(broker.publish('orders', 1, options)).rejects.toThrow(
     `"${Object.keys(options).join()}" is for Kafka; this broker speaks MQTT.`,
   );

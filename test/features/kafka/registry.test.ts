@@ -3,7 +3,7 @@ import { Broker, Choreography, EventMock, MockResponse, Trace, type BrokerOption
 import 'choreo-rehearsal/jest';
 import { avro, object, record, useFiles, version3 } from '../asyncapi/documents';
 import { confluent, FakeRegistry } from './fake-registry';
-import { produce, startKafka } from './payload-rig';
+import { kafkaFor, produce, startKafka } from './payload-rig';
 
 const save = useFiles();
 const ORDER = { id: 7, total: { cents: 1250 } };
@@ -44,7 +44,7 @@ describe.each(FORMATS)('%s', (format) => {
   test('refuses a value that breaks the latest schema, and reports bytes that break theirs', async () => {
     await using broker = await start();
     await expect(broker.publish(format, { ...ORDER, id: 'x' })).rejects.toThrow(
-      new RegExp(`latest of ${format}-value`),
+      new RegExp(`latest of ${format}-value.*\\n  id: [^\\n]*$`),
     );
     await produce(broker, format, { value: confluent(format).subarray(0, -2) });
 
@@ -241,3 +241,22 @@ test.each(['${env.NO_SUCH_REGISTRY:-URL}', 'schemas'])(
     expect((await run.broker().publish('avro', ORDER)).raw).toEqual(confluent('avro'));
   },
 );
+
+test("a group's own fault alters its first record with the same id", async () => {
+  await using broker = await start();
+  const consumer = (await kafkaFor(broker, 'bank')).consumer({ groupId: 'payments', maxWaitTimeInMs: 50 });
+  await consumer.connect();
+  await consumer.subscribe({ topic: 'proto', fromBeginning: true });
+  expect(() => broker.on({ offset: 0 }).drop()).toThrow('has no offset before the broker has it');
+  broker
+    .on({ group: 'payments', offset: 0, body: { id: 7 } })
+    .alter((order) => ({ ...(order as object), id: 8 }));
+  await produce(broker, 'proto', { value: confluent('proto') });
+  const received = await new Promise((resolve) => {
+    void consumer.run({ eachMessage: ({ message }) => Promise.resolve(resolve(message.value)) });
+  });
+  await consumer.disconnect();
+
+  expect(received).toEqual(confluent('protoAltered'));
+  expect(() => expect(broker).not.toHaveMessage({ group: 'paymnts' })).toThrow('Did you mean "payments"?');
+});

@@ -13,6 +13,10 @@ export const checkEventFault: FaultCheck = ({ kind }, pattern) => {
   if (!FAULTS_FOR.event.includes(kind)) {
     throw new UsageError(`"${kind}" is not a fault for events. Theirs are: ${FAULTS_FOR.event.join(', ')}.`);
   }
+  if (pattern.offset !== undefined && !namesReceiver(pattern))
+    throw new UsageError(
+      'A record has no offset before the broker has it. Name a "group" or a receiver too.',
+    );
   if (kind === 'misroute' && namesReceiver(pattern)) {
     throw new UsageError('An event is misrouted before it has receivers, so the pattern cannot name one.');
   }

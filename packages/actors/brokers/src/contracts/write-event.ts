@@ -111,7 +111,8 @@ export function writeEvent(
     validate,
     encode,
   });
-  const { contentType } = written;
+  // The contract's type is that of its own encoding.
+  const contentType = encode ? undefined : written.contentType;
   const added = dialect.carriesHeaders ? { contentType, headers: written.headers } : {};
   const bytes = encode ? written.payload : payloadOf(written, outlet, contents);
   return { bytes, options: { ...bound, ...added }, message: written.message };

@@ -45,6 +45,10 @@ export class EventNames implements EventTerms {
     private readonly hasOutsiders: boolean,
   ) {}
 
+  get hasRecords(): boolean | undefined {
+    return this.adapter.hasPartitions;
+  }
+
   /** A service of this role has been given an address. */
   connected(role: string): void {
     this.#connected.add(role);

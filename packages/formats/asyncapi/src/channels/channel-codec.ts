@@ -51,7 +51,10 @@ export class ChannelCodec implements RequestCodec, ResponseCodec {
     const place = this.isPartial ? undefined : this.channel?.place;
     const parameters = place?.names.map((name) => fieldOf(name, place.shapeOf(name), true));
     return [
-      ...bodyMisfits(shapes.length > 0 ? shapes : [{ kind: 'union', options: [] }], body),
+      // On Kafka, any channel may have a tombstone.
+      ...(body === null && this.channel
+        ? []
+        : bodyMisfits(shapes.length > 0 ? shapes : [{ kind: 'union', options: [] }], body)),
       ...(parameters ? checkPartial({ kind: 'object', content: groupOf(parameters) }, path, 'path') : []),
     ];
   }

@@ -21,8 +21,9 @@ export function headerViolations({ headers: schema }: MessageModel, headers: Hea
 }
 
 /** `schemas`, whose messages have no names, describe only payloads. */
-function labelViolations({ name, contentType }: MessageModel, headers: Headers): Violation[] {
-  const label = headers['content-type'];
+function labelViolations({ name, contentType }: MessageModel, event: WireEvent): Violation[] {
+  // A schema id says more than a label.
+  const label = event.isRegistered ? undefined : event.headers['content-type'];
   if (name === undefined || typeof label !== 'string' || !contradicts(label, contentType)) return [];
   return [{ path: 'headers.content-type', message: `expected "${contentType}", received "${label}"` }];
 }
@@ -41,7 +42,7 @@ export function readMessage(message: MessageModel, event: WireEvent): ReadPayloa
   const ofHeaders =
     event.carriesHeaders === false
       ? []
-      : [...headerViolations(message, event.headers), ...labelViolations(message, event.headers)];
+      : [...headerViolations(message, event.headers), ...labelViolations(message, event)];
   const ofKey = event.key && message.recordKey?.violationsOf(event.key);
   const others = ofKey?.length ? [...ofHeaders, ...below('key', ofKey)] : ofHeaders;
   return others.length === 0 ? read : { ...read, violations: [...read.violations, ...others] };

@@ -1,5 +1,5 @@
 import type { ImportReader, SourceDocument } from '@rehearsal/contract';
-import { ValidationError, type Limits } from '@rehearsal/core';
+import { isUndeclaredField, ValidationError, type Limits } from '@rehearsal/core';
 import { sourceDocument } from '@rehearsal/documents';
 import { LinkedDocuments, References, SchemaSet, SchemaTools } from '@rehearsal/json-schema';
 import { loadPayloadMessages } from '@rehearsal/protobuf';
@@ -41,12 +41,19 @@ function writerOf(payloads: readonly Payload[], pick: (bytes: Buffer) => Payload
     },
     write(value, { subject, validate, original }) {
       const former = original && pick(original);
-      const candidates = typeof former === 'object' ? [former] : payloads;
-      const [payload] = [...candidates.filter((one) => one.validate(value).length === 0), ...candidates] as [
-        Payload,
-      ];
-      const violations = validate ? payload.validate(value) : [];
-      if (violations.length > 0) throw new ValidationError(subject, violations);
+      const trials = (typeof former === 'object' ? [former] : payloads).map((payload) => {
+        const violations = payload.validate(value);
+        // A message that lacks a field is further off than one that has it in another type.
+        return {
+          payload,
+          violations,
+          distance: violations.length + violations.filter(isUndeclaredField).length,
+        };
+      });
+      const { payload, violations } = trials.reduce((best, one) =>
+        one.distance < best.distance ? one : best,
+      );
+      if (validate && violations.length > 0) throw new ValidationError(subject, violations);
       return payload.write(value);
     },
   };

@@ -48,6 +48,8 @@ export interface Callee {
 
 /** A broker whose events are recorded. */
 export interface EventTerms {
+  /** Whether its events have keys, partitions, offsets and groups. */
+  readonly hasRecords?: boolean | undefined;
   /** Those that somebody has published, bound or declared. */
   names(): Iterable<string>;
   /** False if a contract describes all its events, and has none of this name. */

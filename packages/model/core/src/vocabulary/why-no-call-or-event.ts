@@ -4,6 +4,7 @@ import { isBrokerEvent } from '../messages/message-facts';
 import { isForAnswerEvents, matchesPattern, type MessagePattern } from '../patterns/message-pattern';
 import { isHttpName, methodIn } from '../patterns/path-template';
 import { reachOf, textOf, type Knowledge, type Reach } from './inquiry';
+import { mistakenRecord } from './mistaken-record';
 import { mistakenStatus } from './mistaken-status';
 import { mistakenUrl } from './mistaken-url';
 import { operationsFor } from './operations';
@@ -76,6 +77,7 @@ export function whyNoCallOrEvent(
     unknownOperation(pattern, reach, knowledge) ??
     (isPlainObject(pattern.answers) ? whyNoCallOrEvent(pattern.answers, knowledge, true) : undefined) ??
     unknownFields(pattern, reach, knowledge) ??
+    mistakenRecord(pattern, knowledge) ??
     mistakenStatus(pattern, reach, knowledge) ??
     mistakenUrl(pattern, knowledge);
   const isSeen = (message: Message): boolean => matchesPattern(pattern, message);
