@@ -58,6 +58,8 @@ export interface EventOptions {
   readonly partition?: number | undefined;
   /** @internal MQTT's correlation id as it came, since it need not be text. */
   readonly correlationData?: Buffer | undefined;
+  /** @internal The Kafka headers that an answer owes to its request. */
+  readonly owedHeaders?: Readonly<Record<string, Buffer | undefined>> | undefined;
 }
 
 /** An event on its way to the broker. */

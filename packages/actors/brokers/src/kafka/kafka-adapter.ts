@@ -1,4 +1,5 @@
 import type { Adapter, AdapterHost, AdapterSettings, IdleGroup } from '../adapter';
+import { keyMatches } from '../amqp/model/binding';
 import type { EventOptions, Party } from '../broker-event';
 import type { Inbox } from '../recording/inbox';
 import type { RecordedEvent } from '../recording/recorded-event';
@@ -9,8 +10,9 @@ import type { KafkaContext } from './kafka-context';
 import type { KafkaEvent } from './kafka-event';
 import { LogBook } from './log-book';
 import { Cluster } from './own/cluster';
-import { compose, replyRoute } from './producing/compose';
+import { compose } from './producing/compose';
 import { Producing } from './producing/producing';
+import { replyRoute } from './reply-headers';
 import { Directions } from './tap/directions';
 import { KafkaTap } from './tap/kafka-tap';
 import { Offer } from './tap/offer';
@@ -37,7 +39,8 @@ export class KafkaAdapter implements Adapter<KafkaEvent> {
   readonly hasExchanges = false;
   readonly hasPartitions = true;
   readonly carriesHeaders = true;
-  readonly matches = (filter: string, topic: string): boolean => filter === topic;
+  /** Contracts give mocks filters such as `orders.*.placed`. No topic's name has a wildcard. */
+  readonly matches = keyMatches;
   #parts: Parts;
 
   constructor(host: AdapterHost<KafkaEvent>, settings: AdapterSettings) {

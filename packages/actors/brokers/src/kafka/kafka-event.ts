@@ -1,6 +1,7 @@
 import { textOrBytes, TOMBSTONE, type Headers } from '@rehearsal/core';
 import type { BrokerEvent } from '../broker-event';
 import type { Transaction } from './producing/transaction';
+import { addCommonNames } from './reply-headers';
 import type { KafkaRecord, RecordHeader } from './wire/batches';
 
 export interface KafkaEvent extends BrokerEvent {
@@ -27,6 +28,7 @@ export function headersOf(headers: readonly RecordHeader[]): Headers {
     if (Array.isArray(earlier)) earlier.push(text);
     else byName.set(name, earlier === undefined ? text : [earlier, text]);
   }
+  addCommonNames(byName);
   return Object.fromEntries(byName);
 }
 

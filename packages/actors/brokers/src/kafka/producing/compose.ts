@@ -1,6 +1,7 @@
 import { clock, formatValue, UsageError } from '@rehearsal/support';
 import type { EventOptions } from '../../broker-event';
 import { headersOf, type KafkaEvent } from '../kafka-event';
+import { askingHeaders } from '../reply-headers';
 import type { RecordHeader } from '../wire/batches';
 
 export function checkTopic(topic: string): void {
@@ -10,12 +11,9 @@ export function checkTopic(topic: string): void {
   );
 }
 
-function recordHeadersOf({
-  headers = {},
-  correlationId,
-  replyTo,
-  contentType,
-}: EventOptions): RecordHeader[] {
+function recordHeadersOf(options: EventOptions): RecordHeader[] {
+  const { correlationId, replyTo, contentType } = options;
+  const headers = { ...askingHeaders(options), ...options.owedHeaders, ...options.headers };
   const named = { 'correlation-id': correlationId, 'reply-to': replyTo, 'content-type': contentType };
   const stated = Object.entries(named).filter(([, value]) => value !== undefined);
   const others = Object.entries(headers).filter(
@@ -42,9 +40,4 @@ export function compose(topic: string, payload: Buffer, options: EventOptions): 
     headers: headersOf(recordHeaders),
     recordHeaders,
   };
-}
-
-export function replyRoute({ headers }: KafkaEvent): { topic: string; options: EventOptions } | undefined {
-  const topic = headers['reply-to'];
-  return typeof topic === 'string' ? { topic, options: {} } : undefined;
 }
