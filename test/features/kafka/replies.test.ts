@@ -17,7 +17,10 @@ afterEach(async () => {
 /** A service that reads one topic. `next` is the first record that it gets. */
 async function service(role: string, topic: string) {
   const kafka = new Kafka({ brokers: [new URL(await broker.urlFor(role)).host], logLevel: logLevel.NOTHING });
-  const [admin, producer] = [kafka.admin(), kafka.producer({ createPartitioner: Partitioners.DefaultPartitioner })];
+  const [admin, producer] = [
+    kafka.admin(),
+    kafka.producer({ createPartitioner: Partitioners.DefaultPartitioner }),
+  ];
   const consumer = kafka.consumer({ groupId: role, maxWaitTimeInMs: 20 });
   for (const client of [admin, producer, consumer]) {
     closings.push(() => client.disconnect());
@@ -28,7 +31,8 @@ async function service(role: string, topic: string) {
   const next = new Promise<EachMessagePayload>((resolve, reject) => {
     consumer.run({ eachMessage: (record) => Promise.resolve(resolve(record)) }).catch(reject);
   });
-  const send = (to: string, headers: IHeaders) => producer.send({ topic: to, messages: [{ value: '{}', headers }] });
+  const send = (to: string, headers: IHeaders) =>
+    producer.send({ topic: to, messages: [{ value: '{}', headers }] });
   return { next, send };
 }
 
@@ -65,11 +69,15 @@ test('answers are paired by ids that are not text, and that differ only in such 
   const [shop, bank] = [await service('shop', 'limits.reply'), await service('bank', 'limits')];
   const ids = [Buffer.of(0xfe), Buffer.of(0xff)];
 
-  for (const id of ids) await shop.send('limits', { kafka_replyTopic: 'limits.reply', kafka_correlationId: id });
+  for (const id of ids)
+    await shop.send('limits', { kafka_replyTopic: 'limits.reply', kafka_correlationId: id });
   for (const id of ids.reverse()) await bank.send('limits.reply', { kafka_correlationId: id });
 
   expect(broker.trace.messages.map(({ answers }) => answers?.id)).toEqual([undefined, undefined, 2, 1]);
-  expect(broker.trace.messages[0]?.headers).toMatchObject({ 'reply-to': 'limits.reply', 'correlation-id': 'fe' });
+  expect(broker.trace.messages[0]?.headers).toMatchObject({
+    'reply-to': 'limits.reply',
+    'correlation-id': 'fe',
+  });
 });
 
 test("the test's own request has the headers that such a service answers by", async () => {

@@ -9,7 +9,7 @@ import * as amqp from './amqp-frames';
 import { useTrace } from './use-trace';
 
 /** Spoils one frame within its framing, sends one out of turn, or spoils the framing itself. */
-function spoil<Frame extends { payload: Buffer }>(
+export function spoil<Frame extends { payload: Buffer }>(
   frames: readonly Frame[],
   bytesOf: (frame: Frame) => Buffer,
   random: SeededRandom,
@@ -23,7 +23,10 @@ function spoil<Frame extends { payload: Buffer }>(
 }
 
 /** Talks to the broker as a service, and gives the broker's complaints once the connection has closed. */
-async function talk(broker: Broker, speak: (socket: net.Socket) => void): Promise<string[]> {
+export async function complaintsAfter(
+  broker: Broker,
+  speak: (socket: net.Socket) => void,
+): Promise<string[]> {
   const socket = net.connect(Number(new URL(await broker.urlFor('shop')).port), '127.0.0.1');
   speak(socket.setNoDelay().resume());
   await new Promise((resolve) => socket.on('error', () => {}).on('close', resolve));
@@ -34,6 +37,11 @@ async function talk(broker: Broker, speak: (socket: net.Socket) => void): Promis
     if (!(error instanceof VerificationError)) throw error;
     complaints.push(error.message);
   }
+  return complaints;
+}
+
+export async function talk(broker: Broker, speak: (socket: net.Socket) => void): Promise<string[]> {
+  const complaints = await complaintsAfter(broker, speak);
   await broker.reset().catch((cause: unknown) => {
     throw new Error('One connection has broken the whole broker.', { cause });
   });

@@ -6,7 +6,10 @@ const { cluster, broker: startBroker, call, tapped } = useScripts();
 
 describe('the protocol', () => {
   test.each([
-    [() => new Broker('mqtt://127.0.0.1', { protocol: 'kafka' }), 'disagrees with the URL "mqtt://127.0.0.1"'],
+    [
+      () => new Broker('mqtt://127.0.0.1', { protocol: 'kafka' }),
+      'disagrees with the URL "mqtt://127.0.0.1"',
+    ],
     [() => new Broker({ protocol: 'kafak' as 'kafka' }), 'Did you mean "kafka"'],
     [() => new Broker({ protocol: 'amqp' as 'kafka' }), 'There is no embedded AMQP broker'],
     [() => new Broker('kafka://127.0.0.1:1,127.0.0.1:x'), "A broker's URL starts with"],
@@ -45,7 +48,9 @@ describe('several brokers', () => {
     const { brokers: forBank } = await call(await broker.urlFor('bank')).ask(Metadata, {}, 0);
 
     expect(new Set([...forShop, ...forBank, ...kafka.nodes].map(({ port }) => port)).size).toBe(9);
-    expect(await Promise.all([...forShop, ...forBank].map((one) => call(one).whoAnswers()))).toEqual([1, 2, 3, 1, 2, 3]);
+    expect(await Promise.all([...forShop, ...forBank].map((one) => call(one).whoAnswers()))).toEqual([
+      1, 2, 3, 1, 2, 3,
+    ]);
     expect((await shop.ask(Metadata)).brokers).toEqual(forShop);
   });
 
@@ -53,7 +58,11 @@ describe('several brokers', () => {
     const { kafka, shop } = await tapped(2, { advertisedHost: 'localhost' });
     const second = kafka.nodes[1]!;
     const endpoints = (host: string, port: number): Buffer =>
-      Buffer.concat([Buffer.of(2, 0, 0, 0, 2, host.length + 1), Buffer.from(host), Buffer.of(0, 0, port >> 8, port, 0, 0)]);
+      Buffer.concat([
+        Buffer.of(2, 0, 0, 0, 2, host.length + 1),
+        Buffer.from(host),
+        Buffer.of(0, 0, port >> 8, port, 0, 0),
+      ]);
     const nobody = { nodeId: -1, host: '', port: -1, errorCode: 15 };
     kafka.on(FindCoordinator, { ...second, coordinators: [second, nobody] });
     kafka.on(DescribeCluster, { brokers: [second] });
@@ -97,7 +106,9 @@ describe('several brokers', () => {
   test('an advertised address that cannot be reached fails the waits and verify()', async () => {
     const { kafka, broker, shop } = await tapped(2);
     kafka.stopNode(2);
-    const waiting = broker.trace.waitFor({ from: 'shop' }, { timeout: 30_000 }).catch((error: Error) => error.message);
+    const waiting = broker.trace
+      .waitFor({ from: 'shop' }, { timeout: 30_000 })
+      .catch((error: Error) => error.message);
 
     await call((await shop.ask(Metadata)).brokers[1]!).closed;
 

@@ -11,7 +11,10 @@ test.each([
   ['A request of 150994948 bytes is past the limit of 134217728', hex('09000000')],
   ['A Kafka frame is cut short', sized()],
   ['A Kafka frame is too short for its list of 2147483647', bareRequest(Metadata.key, 1, hex('7fffffff'))],
-  ['A Kafka frame or batch has more than 4194304', bareRequest(Metadata.key, 1, Buffer.concat([hex('00500000'), Buffer.alloc(6e6)]))],
+  [
+    'A Kafka frame or batch has more than 4194304',
+    bareRequest(Metadata.key, 1, Buffer.concat([hex('00500000'), Buffer.alloc(6e6)])),
+  ],
   ["It spoke HTTP, and not Kafka's protocol", Buffer.from('GET /health HTTP/1.1\r\n\r\n')],
   ['It spoke AMQP 0-9-1', Buffer.from('AMQP\0\0\x09\x01')],
 ])('%s: only that connection is closed', async (complaint, bytes) => {
@@ -47,18 +50,34 @@ describe('a small batch that would grow without end', () => {
   const BOMBS = {
     gzip: [1, Buffer.concat(Array<Buffer>(3000).fill(gzipSync(Buffer.alloc(2 ** 20))))],
     snappy: [2, Buffer.concat([hex('ffffffff0f 0000'), Buffer.alloc(3e5, hex('fe0100'))])],
-    lz4: [3, Buffer.concat([hex('04224d18 604082 05001000 1f000100'), Buffer.alloc(2 ** 20, 255), hex('00 00000000')])],
+    lz4: [
+      3,
+      Buffer.concat([
+        hex('04224d18 604082 05001000 1f000100'),
+        Buffer.alloc(2 ** 20, 255),
+        hex('00 00000000'),
+      ]),
+    ],
     zstd: [4, Buffer.concat([hex('28b52ffd 0038'), Buffer.alloc(4e5, hex('02001000')), hex('03001000')])],
   } as const;
 
   test.each(Object.entries(BOMBS))('of %s stops at the limit', (_name, [codec, bytes]) => {
-    expect(() => decompress(codec, bytes, 2 ** 20)).toThrow('when it is decompressed, is past the limit of 1048576');
+    expect(() => decompress(codec, bytes, 2 ** 20)).toThrow(
+      'when it is decompressed, is past the limit of 1048576',
+    );
   });
 
   test('closes the connection of its producer', async () => {
     const broker = await startBroker(undefined);
     await broker.publish('orders', 'first');
-    const head = { baseOffset: 0, leaderEpoch: 0, attributes: 1, lastOffsetDelta: 0, baseTimestamp: 0, maxTimestamp: 0 };
+    const head = {
+      baseOffset: 0,
+      leaderEpoch: 0,
+      attributes: 1,
+      lastOffsetDelta: 0,
+      baseTimestamp: 0,
+      maxTimestamp: 0,
+    };
     const empty = writeBatch({ ...head, producerId: -1, producerEpoch: -1, baseSequence: -1 }, []);
     const records = Buffer.concat([empty, BOMBS.lz4[1]]);
     records.writeInt32BE(records.length - 12, 8);
@@ -66,7 +85,10 @@ describe('a small batch that would grow without end', () => {
     records.writeInt32BE(1, 57);
     records.writeInt32BE(crc32c(records.subarray(21)), 17);
 
-    const producing = call(await broker.urlFor('shop')).ask(Produce, { acks: 1, topics: [{ name: 'orders', partitions: [{ records }] }] });
+    const producing = call(await broker.urlFor('shop')).ask(Produce, {
+      acks: 1,
+      topics: [{ name: 'orders', partitions: [{ records }] }],
+    });
 
     await expect(producing).rejects.toThrow('closed');
     expect(() => broker.verify()).toThrow('when it is decompressed, is past the limit of 134217728');

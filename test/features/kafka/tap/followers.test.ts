@@ -25,18 +25,30 @@ function fail(): never {
 }
 
 async function until(isDone: () => unknown): Promise<void> {
-  for (const deadline = Date.now() + 30_000; !isDone(); await nextTurn()) expect(Date.now()).toBeLessThan(deadline);
+  for (const deadline = Date.now() + 30_000; !isDone(); await nextTurn())
+    expect(Date.now()).toBeLessThan(deadline);
 }
 
-async function tapWith(followers: Follower[], { timeout = 30_000, knownAs }: { timeout?: number; knownAs?: KnownAs } = {}) {
+async function tapWith(
+  followers: Follower[],
+  { timeout = 30_000, knownAs }: { timeout?: number; knownAs?: KnownAs } = {},
+) {
   const kafka = await cluster(2);
   const problems: string[] = [];
   const holdUps: Promise<unknown>[] = [];
   const host = { holdUp: (work: Promise<unknown>) => void holdUps.push(work) };
-  const settings = { timeout, maxBodyBytes: 1000, dial: (url: URL) => connect(Number(url.port), url.hostname) };
+  const settings = {
+    timeout,
+    maxBodyBytes: 1000,
+    dial: (url: URL) => connect(Number(url.port), url.hostname),
+  };
   const offer = new Offer(followers);
   const taps = new TapServers({
-    ...{ upstreams: new Upstreams(new URL(`kafka://${kafka.hostOf(1)}`), settings), listen: {}, serverTls: undefined },
+    ...{
+      upstreams: new Upstreams(new URL(`kafka://${kafka.hostOf(1)}`), settings),
+      listen: {},
+      serverTls: undefined,
+    },
     tap: (link, party) => new KafkaTap(link, party, offer, { host, settings } as unknown as KafkaContext),
     closed: () => {},
     failed: (_party, error) => problems.push((error as Error).message),
@@ -50,16 +62,19 @@ test.each<[string, Follower]>([
   ['plan', follow(Metadata, { plan: fail })],
   ['onResponse', planning({ onResponse: fail })],
   ['the promise of onResponse', planning({ onResponse: () => nextTurn().then(fail) })],
-])('an exception in %s closes the connection, and the other followers hear of the loss', async (_where, faulty) => {
-  const steps = { onResponse: jest.fn(), onLost: jest.fn() };
-  const { problems, shop, settled } = await tapWith([planning(steps), faulty]);
+])(
+  'an exception in %s closes the connection, and the other followers hear of the loss',
+  async (_where, faulty) => {
+    const steps = { onResponse: jest.fn(), onLost: jest.fn() };
+    const { problems, shop, settled } = await tapWith([planning(steps), faulty]);
 
-  await expect(shop.send(METADATA)).rejects.toThrow('closed');
+    await expect(shop.send(METADATA)).rejects.toThrow('closed');
 
-  await settled();
-  expect(problems).toEqual(['A follower has failed.']);
-  expect([steps.onResponse.mock.calls.length, steps.onLost.mock.calls.length]).toEqual([0, 1]);
-});
+    await settled();
+    expect(problems).toEqual(['A follower has failed.']);
+    expect([steps.onResponse.mock.calls.length, steps.onLost.mock.calls.length]).toEqual([0, 1]);
+  },
+);
 
 test.each<[string, () => Promise<unknown>]>([
   ['throws', fail],
@@ -75,8 +90,14 @@ test.each<[string, () => Promise<unknown>]>([
 
 test('an exception in onLost or onClose is reported, and keeps no other from hearing', async () => {
   const onLost = jest.fn();
-  const closing = follow(Metadata, { plan: ({ connection }) => [fail, onLost].forEach((one) => connection.onClose(one)) });
-  const { kafka, problems, shop } = await tapWith([planning({ onLost: fail }), planning({ onLost }), closing]);
+  const closing = follow(Metadata, {
+    plan: ({ connection }) => [fail, onLost].forEach((one) => connection.onClose(one)),
+  });
+  const { kafka, problems, shop } = await tapWith([
+    planning({ onLost: fail }),
+    planning({ onLost }),
+    closing,
+  ]);
   kafka.script = (_frame, socket) => socket.destroy().destroyed;
 
   await expect(shop.send(METADATA)).rejects.toThrow('closed');
@@ -105,7 +126,9 @@ test('while a response waits, later ones are read, but only so many requests are
   const ids = Array.from({ length: 2000 }, (_, id) => id);
   const head = { key: Metadata.key, version: 1, clientId: null };
 
-  shop.socket.write(Buffer.concat(ids.map((correlationId) => frames.writeRequest(Metadata, { ...head, correlationId }, {}))));
+  shop.socket.write(
+    Buffer.concat(ids.map((correlationId) => frames.writeRequest(Metadata, { ...head, correlationId }, {}))),
+  );
   await until(() => count >= 32);
   await call({ port: shop.socket.remotePort! }).whoAnswers();
 
@@ -119,7 +142,9 @@ test('while a response waits, later ones are read, but only so many requests are
 describe('when the service goes before its response comes', () => {
   async function leave(timeout: number) {
     const [lasting, other] = [0, 1].map(() => ({ onResponse: jest.fn(), onLost: jest.fn() }));
-    const tap = await tapWith([planning({ ...lasting, outlivesService: true }), planning({ ...other })], { timeout });
+    const tap = await tapWith([planning({ ...lasting, outlivesService: true }), planning({ ...other })], {
+      timeout,
+    });
     let answer = (): unknown => undefined;
     tap.kafka.script = (frame, socket) => {
       answer = () => socket.write(frames.writeResponse(Metadata, frames.readHead(frame), {}));
@@ -128,7 +153,10 @@ describe('when the service goes before its response comes', () => {
     };
     tap.shop.socket.write(METADATA);
     await until(() => other!.onLost.mock.calls.length);
-    const calls = (): number[] => [lasting!, other!].flatMap(({ onResponse, onLost }) => [onResponse, onLost]).map(({ mock }) => mock.calls.length);
+    const calls = (): number[] =>
+      [lasting!, other!]
+        .flatMap(({ onResponse, onLost }) => [onResponse, onLost])
+        .map(({ mock }) => mock.calls.length);
     return { ...tap, answer, calls };
   }
 

@@ -10,7 +10,11 @@ import { FrameSplitter } from '../../../../packages/actors/brokers/src/taps/fram
 import { PATIENTLY } from '../../../support/test-broker';
 import type { Identity } from '../../transport/certificates';
 
-export { ApiVersions, FindCoordinator, Metadata } from '../../../../packages/actors/brokers/src/kafka/wire/apis/cluster';
+export {
+  ApiVersions,
+  FindCoordinator,
+  Metadata,
+} from '../../../../packages/actors/brokers/src/kafka/wire/apis/cluster';
 export { Fetch, Produce } from '../../../../packages/actors/brokers/src/kafka/wire/apis/records';
 export { frames };
 
@@ -33,7 +37,9 @@ export class Caller {
   readonly #frames: Buffer[] = [];
 
   constructor(readonly socket: Socket) {
-    const splitter = new FrameSplitter(frames.frameSize, (frame) => socket.emit('frame', this.#frames.push(frame)));
+    const splitter = new FrameSplitter(frames.frameSize, (frame) =>
+      socket.emit('frame', this.#frames.push(frame)),
+    );
     socket.on('data', (chunk: Buffer) => splitter.push(chunk)).on('error', () => {});
     this.closed = new Promise((resolve) => socket.once('close', resolve));
   }
@@ -49,7 +55,11 @@ export class Caller {
     return this.next();
   }
 
-  async ask<Request, Response>(api: Api<Request, Response>, request: Draft<Request> = {} as Draft<Request>, version = api.versions[1]): Promise<Response> {
+  async ask<Request, Response>(
+    api: Api<Request, Response>,
+    request: Draft<Request> = {} as Draft<Request>,
+    version = api.versions[1],
+  ): Promise<Response> {
     const head = { key: api.key, version, correlationId: 1, clientId: 'test' };
     return frames.readResponse(api, head, await this.send(frames.writeRequest(api, head, request)));
   }
@@ -75,7 +85,12 @@ export class ScriptedCluster {
     const sockets: Socket[] = [];
     const serve = (socket: Socket): void => {
       const splitter = new FrameSplitter(frames.frameSize, (frame) => this.#answer(frame, socket, nodeId));
-      sockets.push(socket.setNoDelay().on('error', () => {}).on('data', (chunk: Buffer) => splitter.push(chunk)));
+      sockets.push(
+        socket
+          .setNoDelay()
+          .on('error', () => {})
+          .on('data', (chunk: Buffer) => splitter.push(chunk)),
+      );
     };
     const server = identity ? tls.createServer(identity, serve) : net.createServer(serve);
     this.#servers.push({ server, sockets });
@@ -111,8 +126,10 @@ export class ScriptedCluster {
   #answer(frame: Buffer, socket: Socket, nodeId: number): void {
     if (this.script(frame, socket)) return;
     const head = frames.readHead(frame);
-    if (head.key === ApiVersions.key) socket.write(frames.writeResponse(ApiVersions, head, { apis: this.apis }));
-    else if (head.key === Metadata.key) socket.write(frames.writeResponse(Metadata, head, { brokers: this.nodes }));
+    if (head.key === ApiVersions.key)
+      socket.write(frames.writeResponse(ApiVersions, head, { apis: this.apis }));
+    else if (head.key === Metadata.key)
+      socket.write(frames.writeResponse(Metadata, head, { brokers: this.nodes }));
     else socket.write(sized(frame.subarray(8, 12), Buffer.of(nodeId)));
   }
 }

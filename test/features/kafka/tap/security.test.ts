@@ -16,12 +16,28 @@ describe('SASL', () => {
 
   test.each<[string, Round[]]>([
     ['PLAIN', [['\0\0\0\0\0me\0hunter2-secret', '']]],
-    ['SCRAM-SHA-256', [['n,,n=me,r=abc', 'r=abcdef,s=c2FsdA==,i=4096'], ['c=biws,r=abcdef,p=hunter2', 'v=c2ln']]],
-    ['GSSAPI', [['`hunter2', '`reply'], ['', '\x05\x04offer'], ['\x05\x04choice of layer', undefined]]],
+    [
+      'SCRAM-SHA-256',
+      [
+        ['n,,n=me,r=abc', 'r=abcdef,s=c2FsdA==,i=4096'],
+        ['c=biws,r=abcdef,p=hunter2', 'v=c2ln'],
+      ],
+    ],
+    [
+      'GSSAPI',
+      [
+        ['`hunter2', '`reply'],
+        ['', '\x05\x04offer'],
+        ['\x05\x04choice of layer', undefined],
+      ],
+    ],
   ])('the bare tokens of %s pass, and what follows them is read again', async (mechanism, rounds) => {
     const { kafka, broker, url, shop } = await tapped();
     const agreed = sized(Buffer.of(0, 0, 0, 7, 0, 0, 0, 0, 0, 0));
-    const answers = [agreed, ...rounds.map(([, answer]) => (answer === undefined ? undefined : sized(answer)))];
+    const answers = [
+      agreed,
+      ...rounds.map(([, answer]) => (answer === undefined ? undefined : sized(answer))),
+    ];
     const heard: Buffer[] = [];
     kafka.script = (frame, socket) => {
       if (heard.length === answers.length) return false;
@@ -69,7 +85,9 @@ describe('TLS', () => {
 
     await call((await call(await broker.urlFor('shop')).ask(Metadata)).brokers[1]!).closed;
 
-    expect(() => broker.verify()).toThrow(/node 2 at localhost:\d+, which has a certificate for another name/);
+    expect(() => broker.verify()).toThrow(
+      /node 2 at localhost:\d+, which has a certificate for another name/,
+    );
   });
 
   test('a service that begins a handshake is turned away, and verify() says what to do', async () => {
@@ -94,6 +112,8 @@ describe('TLS', () => {
   });
 
   test('a serverTls that lacks its key is refused', async () => {
-    await expect(startBroker(undefined, { serverTls: { cert: identity.cert } })).rejects.toThrow('"serverTls" cannot be used');
+    await expect(startBroker(undefined, { serverTls: { cert: identity.cert } })).rejects.toThrow(
+      '"serverTls" cannot be used',
+    );
   });
 });

@@ -34,7 +34,9 @@ test.each([
 
   expect(await call(url).whoAnswers()).toBe(1);
   expect(heard).not.toContainEqual(request);
-  expect(() => broker.verify()).toThrow(`The connection of shop to the broker was closed. It sent ${complaint}`);
+  expect(() => broker.verify()).toThrow(
+    `The connection of shop to the broker was closed. It sent ${complaint}`,
+  );
 });
 
 test('a client that is newer than we are is told in which version to ask', async () => {
@@ -52,9 +54,14 @@ test('a client that is newer than we are is told in which version to ask', async
 
 test('a client that is newer than the broker hears that from the broker', async () => {
   const { kafka, broker, shop } = await tapped();
-  const refusal = frames.writeResponse(ApiVersions, VERSION_0, { errorCode: 35, apis: [{ key: 18, newest: 2 }] });
+  const refusal = frames.writeResponse(ApiVersions, VERSION_0, {
+    errorCode: 35,
+    apis: [{ key: 18, newest: 2 }],
+  });
   kafka.script = (_frame, socket) => socket.write(refusal) || true;
 
-  expect(await shop.send(frames.writeRequest(ApiVersions, { ...VERSION_0, version: 4 }, {}))).toEqual(refusal);
+  expect(await shop.send(frames.writeRequest(ApiVersions, { ...VERSION_0, version: 4 }, {}))).toEqual(
+    refusal,
+  );
   broker.verify();
 });

@@ -4,7 +4,10 @@ import type { RecordHeader } from './wire/batches';
 
 /** Kafka has no place for these, so Spring has named headers for them, and NestJS has taken its names. */
 const SPRING = { topic: 'kafka_replyTopic', partition: 'kafka_replyPartition', id: 'kafka_correlationId' };
-const COMMON_NAMES = Object.entries({ 'reply-to': SPRING.topic.toLowerCase(), 'correlation-id': SPRING.id.toLowerCase() });
+const COMMON_NAMES = Object.entries({
+  'reply-to': SPRING.topic.toLowerCase(),
+  'correlation-id': SPRING.id.toLowerCase(),
+});
 /** Without it, a client of NestJS waits for further answers. */
 const NO_MORE_ANSWERS = { 'kafka_nest-is-disposed': Buffer.alloc(1) };
 
@@ -16,7 +19,8 @@ function valueOf(headers: readonly RecordHeader[], wanted: string): Buffer | und
 export function addCommonNames(headers: Map<string, string | string[]>): void {
   for (const [common, name] of COMMON_NAMES) {
     const value = headers.get(name);
-    if (value && !headers.has(common)) headers.set(common, Array.isArray(value) ? (value.at(-1) as string) : value);
+    if (value && !headers.has(common))
+      headers.set(common, Array.isArray(value) ? (value.at(-1) as string) : value);
   }
 }
 
@@ -25,7 +29,9 @@ export function askingHeaders({ replyTo, correlationId }: EventOptions): Record<
   return replyTo === undefined ? {} : { [SPRING.topic]: replyTo, [SPRING.id]: correlationId };
 }
 
-export function replyRoute(request: BrokerEvent & { readonly recordHeaders: readonly RecordHeader[] }): { topic: string; options: EventOptions } | undefined {
+export function replyRoute(
+  request: BrokerEvent & { readonly recordHeaders: readonly RecordHeader[] },
+): { topic: string; options: EventOptions } | undefined {
   const topic = replyToOf(request.headers);
   if (topic === undefined) return undefined;
   const [stated, id] = [SPRING.partition, SPRING.id].map((name) => valueOf(request.recordHeaders, name));
