@@ -1,11 +1,10 @@
-import type { RequestOf, ResponseOf } from '../wire/api';
+import type { RequestOf } from '../wire/api';
 import type { JoinGroup, SyncGroup } from '../wire/apis/groups';
-import type { Draft } from '../wire/fields';
-import { failure, type ErrorName, type Surroundings } from './service';
+import { failure, type ErrorName, type Reply, type Surroundings } from './service';
 
 export type JoinRequest = RequestOf<typeof JoinGroup>;
-export type Joined = Draft<ResponseOf<typeof JoinGroup>>;
-export type Synced = Draft<ResponseOf<typeof SyncGroup>>;
+export type Joined = Reply<typeof JoinGroup>;
+export type Synced = Reply<typeof SyncGroup>;
 
 /** One client in a group, with its session and the request that it waits on. */
 export class ClassicMember {

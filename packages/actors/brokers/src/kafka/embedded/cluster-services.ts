@@ -3,12 +3,21 @@ import { ApiVersions, FindCoordinator, Metadata } from '../wire/apis/cluster';
 import { DescribeCluster } from '../wire/apis/describe-cluster';
 import { SaslAuthenticate, SaslHandshake } from '../wire/apis/login';
 import { Produce } from '../wire/apis/records';
-import { attempt, failure, LEADER_EPOCH, NODE_ID, serve, type Service, type Surroundings } from './service';
+import {
+  attempt,
+  failure,
+  LEADER_EPOCH,
+  NODE_ID,
+  serve,
+  type ReplyItem,
+  type Service,
+  type Surroundings,
+} from './service';
 import { checkTopicName, type Topic, type Topics } from './topics';
 
 const BROKERS_ENDPOINT = 1;
 
-function describe({ name, id, partitions }: Topic) {
+function describe({ name, id, partitions }: Topic): ReplyItem<typeof Metadata, 'topics'> {
   const placement = { leaderId: NODE_ID, replicas: [NODE_ID], inSyncReplicas: [NODE_ID] };
   return {
     name,

@@ -1,5 +1,14 @@
 import { AlterConfigs, DescribeConfigs, IncrementalAlterConfigs, RESOURCES } from '../wire/apis/configs';
-import { attempt, NODE_ID, outcomeOf, refuse, serve, type Service, type Surroundings } from './service';
+import {
+  attempt,
+  NODE_ID,
+  outcomeOf,
+  refuse,
+  serve,
+  type Reply,
+  type Service,
+  type Surroundings,
+} from './service';
 import { SOURCES, TopicConfig, type ConfigEntry } from './topic-config';
 import type { Topic, Topics } from './topics';
 
@@ -59,7 +68,7 @@ export function configServices(topics: Topics, { noteProblem }: Surroundings): S
     { resources, validateOnly }: { resources: Asked[]; validateOnly: boolean },
     request: string,
     entriesFor: (asked: Asked, config: TopicConfig) => ConfigEntry[],
-  ) {
+  ): Reply<typeof AlterConfigs> {
     return {
       resources: resources.map((asked) => ({
         ...asked,

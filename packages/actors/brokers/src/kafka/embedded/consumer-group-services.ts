@@ -10,7 +10,7 @@ import { byTopic } from './topics';
 const HEARTBEAT_INTERVAL = 100;
 const CONSUMER_MEMBER = 1;
 
-function listed(partitions: Iterable<Partition>) {
+function listed(partitions: Iterable<Partition>): { topics: ReturnType<typeof byTopic> } {
   return { topics: byTopic(partitions) };
 }
 

@@ -1,9 +1,8 @@
 import { clock } from '@rehearsal/support';
-import type { RequestOf, ResponseOf } from '../wire/api';
+import type { RequestOf } from '../wire/api';
 import { DeleteRecords, OffsetForLeaderEpoch } from '../wire/apis/admin';
 import { Fetch, ListOffsets } from '../wire/apis/records';
 import { ATTRIBUTES, recordsOf } from '../wire/batches';
-import type { Draft } from '../wire/fields';
 import { endOf, type Partition, type StoredBatch } from './partition';
 import { noteOverdue } from './removal';
 import {
@@ -12,6 +11,7 @@ import {
   perPartition,
   refuse,
   serve,
+  type Reply,
   type Service,
   type Surroundings,
 } from './service';
@@ -29,7 +29,7 @@ function visibleEnd(partition: Partition, isolationLevel: number): number {
 }
 
 interface Reading {
-  readonly response: Draft<ResponseOf<typeof Fetch>>;
+  readonly response: Reply<typeof Fetch>;
   readonly size: number;
   readonly hasFailed: boolean;
   readonly sources: readonly Partition[];
@@ -74,7 +74,12 @@ function read(topics: Topics, request: RequestOf<typeof Fetch>, surroundings: Su
 }
 
 /** The first record at or after a time. */
-function seek(partition: Partition, end: number, time: number, maxBytes: number) {
+function seek(
+  partition: Partition,
+  end: number,
+  time: number,
+  maxBytes: number,
+): { offset?: number; timestamp?: number; leaderEpoch?: number } {
   for (const batch of partition.batches(partition.start, end)) {
     if (batch.maxTimestamp < time) continue;
     for (const { offsetDelta, timestampDelta } of recordsOf(batch, maxBytes)) {

@@ -3,13 +3,27 @@ import { DeleteGroups, DescribeGroups } from '../wire/apis/group-admin';
 import { Heartbeat, JoinGroup, LeaveGroup, SyncGroup } from '../wire/apis/groups';
 import { ClassicGroup } from './classic-group';
 import type { Groups } from './groups';
-import { attempt, CLIENT_HOST, failure, outcomeOf, refuse, serve, type Service } from './service';
+import {
+  attempt,
+  CLIENT_HOST,
+  failure,
+  outcomeOf,
+  refuse,
+  serve,
+  type ReplyItem,
+  type Service,
+} from './service';
 
 function passes(filter: readonly string[], value: string): boolean {
   return filter.length === 0 || filter.some((wanted) => wanted.toLowerCase() === value.toLowerCase());
 }
 
-function describe({ state, protocolType, protocolName, members }: ClassicGroup) {
+function describe({
+  state,
+  protocolType,
+  protocolName,
+  members,
+}: ClassicGroup): ReplyItem<typeof DescribeGroups, 'groups'> {
   const isStable = state === 'Stable';
   return {
     state,

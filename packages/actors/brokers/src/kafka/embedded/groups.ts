@@ -33,7 +33,7 @@ export class Offsets implements Part {
   }
 }
 
-type Group = ClassicGroup | ConsumerGroup;
+export type Group = ClassicGroup | ConsumerGroup;
 
 export class Groups {
   readonly byId = new Map<string, Group>();

@@ -1,9 +1,19 @@
 import type { RequestOf } from '../wire/api';
 import { OffsetCommit, OffsetFetch } from '../wire/apis/offsets';
 import { TxnOffsetCommit } from '../wire/apis/transactions';
-import type { Groups, Position } from './groups';
+import type { Group, Groups, Position } from './groups';
 import { Partition } from './partition';
-import { attempt, failure, perPartition, refuse, serve, type ErrorName, type Service } from './service';
+import {
+  attempt,
+  failure,
+  perPartition,
+  refuse,
+  serve,
+  type ErrorName,
+  type Reply,
+  type ReplyItem,
+  type Service,
+} from './service';
 import { byTopic, type Topics } from './topics';
 import { NEWEST_TRANSACTION_VERSION } from './transaction-services';
 import type { Transactions } from './transactions';
@@ -16,12 +26,12 @@ type Commit = RequestOf<typeof OffsetCommit> | RequestOf<typeof TxnOffsetCommit>
 type Wanted = RequestOf<typeof OffsetFetch>['topics'];
 
 export function offsetServices(topics: Topics, groups: Groups, transactions: Transactions): Service[] {
-  function groupFor({ groupId, generation }: Commit, ifMissing: ErrorName) {
+  function groupFor({ groupId, generation }: Commit, ifMissing: ErrorName): Group {
     return groups.byId.get(groupId) ?? (generation < 0 ? groups.forClassic(groupId) : refuse(ifMissing));
   }
 
   /** @param destination Checks the client, and gives the place for its offsets. */
-  function commit(request: Commit, destination: () => Map<Partition, Position>) {
+  function commit(request: Commit, destination: () => Map<Partition, Position>): Reply<typeof OffsetCommit> {
     const positions = attempt(destination);
     return {
       topics: perPartition(request.topics, (name, { partition: index, offset, leaderEpoch, metadata }) => {
@@ -34,7 +44,11 @@ export function offsetServices(topics: Topics, groups: Groups, transactions: Tra
     };
   }
 
-  function fetch(groupId: string, wanted: Wanted, requireStable: boolean) {
+  function fetch(
+    groupId: string,
+    wanted: Wanted,
+    requireStable: boolean,
+  ): ReplyItem<typeof OffsetFetch, 'topics'>[] {
     const offsets = groups.offsetsOf(groupId);
     const everything = byTopic([...offsets.committed.keys()].filter(({ isDeleted }) => !isDeleted));
     return perPartition(wanted ?? everything, (name, index) => {

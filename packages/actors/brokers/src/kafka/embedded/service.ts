@@ -1,4 +1,4 @@
-import type { Api } from '../wire/api';
+import type { Api, ResponseOf } from '../wire/api';
 import { ERRORS } from '../wire/error-codes';
 import type { Draft } from '../wire/fields';
 import type { RequestHead } from '../wire/frames';
@@ -25,6 +25,13 @@ export interface Caller extends RequestHead {
   onClose(listener: () => void): () => void;
 }
 
+export type Reply<Of> = Draft<ResponseOf<Of>>;
+
+/** An item of one of a response's lists. */
+export type ReplyItem<Of, List extends keyof ResponseOf<Of>> = ResponseOf<Of>[List] extends (infer Item)[]
+  ? Draft<Item>
+  : never;
+
 /** Null where the client expects none. */
 type Answer<Response> = Draft<Response> | null;
 
@@ -39,7 +46,7 @@ export function serve<Request, Response>(
   answer: NoInfer<Service<Request, Response>['answer']>,
   newest = api.versions[1],
 ): Service {
-  return { api: { ...api, versions: [api.versions[0], newest] }, answer } as Service;
+  return { api: { ...api, versions: [api.versions[0], newest] }, answer };
 }
 
 export type ErrorName = keyof typeof ERRORS;
