@@ -1,5 +1,7 @@
 import type { Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Channel, Message } from 'amqplib';
+import type { KafkaJSProtocolError } from 'kafkajs';
 
 const MOST_RETRIES = 3;
 
@@ -68,6 +70,17 @@ async function connectAmqp(url: string, name: string, retryAfter: number | undef
   };
 }
 
+/** Kafka says that it lacks a topic while it creates it, and kafkajs does not ask again when it subscribes. */
+async function onceCreated(subscribe: () => Promise<void>, triesLeft = 200): Promise<void> {
+  try {
+    await subscribe();
+  } catch (error) {
+    if ((error as KafkaJSProtocolError).type !== 'UNKNOWN_TOPIC_OR_PARTITION' || triesLeft === 0) throw error;
+    await sleep(50);
+    await onceCreated(subscribe, triesLeft - 1);
+  }
+}
+
 async function connectKafka(url: string, name: string): Promise<Connection> {
   const { Kafka, logLevel, Partitioners } = (await import('kafkajs')).default;
   // A new topic has no leader for a moment, and kafkajs would wait 300 ms to ask again.
@@ -86,7 +99,7 @@ async function connectKafka(url: string, name: string): Promise<Connection> {
   return {
     async consume(topics, consumer) {
       if (topics.length === 0) return;
-      await member.subscribe({ topics, fromBeginning: true });
+      await onceCreated(() => member.subscribe({ topics, fromBeginning: true }));
       await member.run({
         async eachMessage({ message }) {
           consumer(String(message.value));

@@ -105,6 +105,11 @@ export class Broker {
     return this.urlForParty(role, options);
   }
 
+  /** @internal As `url`, for clients that do not reach us directly. */
+  urlForUnknown(reception: Reception): Promise<string> {
+    return this.#started().taps.urlFor({ role: undefined, service: undefined }, reception);
+  }
+
   /** @internal As `urlFor`, for a service that does not reach us directly, or does so with TLS. */
   async urlForParty(
     role: string,

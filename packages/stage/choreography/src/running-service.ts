@@ -3,6 +3,7 @@ import { isStartedByRun, type ServicePlan } from './definition/service-plan';
 import type { NodeStarter } from './nodes/node-starter';
 import type { ServiceNode } from './nodes/service-node';
 import { allDone } from './running/all-done';
+import type { ConsumerGroups } from './running/consumer-groups';
 import type { Journal } from './running/journal';
 
 /** One service of a run. It keeps its address when it is started again. */
@@ -18,14 +19,22 @@ export class RunningService {
   isFresh = true;
   readonly #journal: Journal;
   readonly #starter: NodeStarter;
+  readonly #groups: ConsumerGroups;
 
   /** @internal */
-  constructor(plan: ServicePlan, node: ServiceNode, journal: Journal, starter: NodeStarter) {
+  constructor(
+    plan: ServicePlan,
+    node: ServiceNode,
+    journal: Journal,
+    starter: NodeStarter,
+    groups: ConsumerGroups,
+  ) {
     this.name = plan.player.name;
     this.plan = plan;
     this.node = node;
     this.#journal = journal;
     this.#starter = starter;
+    this.#groups = groups;
   }
 
   get isRunning(): boolean {
@@ -70,6 +79,7 @@ export class RunningService {
   async start(): Promise<void> {
     this.isFresh = true;
     await allDone(this.nodes.map((node) => this.#starter.start(node)));
+    await this.#groups.untilJoined(this);
   }
 
   /** @internal */

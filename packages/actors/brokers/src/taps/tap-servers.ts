@@ -21,7 +21,8 @@ export class TapServers {
     party: Party,
     { port, knownAs, serverTls = this.settings.serverTls }: Reception = {},
   ): Promise<string> {
-    const key = JSON.stringify([party.role, party.service]);
+    // Unknown clients that come by another way must be told another address.
+    const key = JSON.stringify([party.role, party.service ?? knownAs !== undefined]);
     const listen = { ...this.settings.listen, port };
     const server = this.#servers.get(key) ?? new TapServer(party, { ...this.settings, listen, serverTls });
     server.knownAs = knownAs ?? server.knownAs;

@@ -42,7 +42,7 @@ export function routing(
       const player = node && senders.get(node);
       const authority = player
         ? redirectsOf(player).find((one) => one.host === address.host && one.port === address.port)?.edge
-        : entranceOf(address);
+        : await entranceOf(address);
       return authority === undefined ? undefined : destinationOf(authority);
     },
     async stray(from, hosts, port) {

@@ -4,14 +4,16 @@ import type { Routes } from '../running/routes';
 import type { Servers } from '../running/servers';
 
 /** `host:port` at which somebody with no edge of its own reaches the owner of an address, if there is such a place yet. */
-export function entranceOf(
+export async function entranceOf(
   { owner, isSecure }: FixedAddress,
   { routes, brokers, servers }: { routes: Routes; brokers: Brokers; servers: Servers },
-): string | undefined {
+): Promise<string | undefined> {
   if (owner.kind === 'partner') {
     const url = isSecure ? undefined : routes.find(owner.callee)?.interceptor.localUrl;
     return url && new URL(url).host;
   }
   const place = servers.named(owner.name)?.node.address;
-  return place ? `${place.hostname}:${place.port || 80}` : new URL(brokers.named(owner.name).url).host;
+  return place
+    ? `${place.hostname}:${place.port || 80}`
+    : new URL(await brokers.urlForContainers(owner.name)).host;
 }

@@ -105,6 +105,10 @@ export class Fleet {
     return this.#earlyNode(made, plan.name, settings);
   }
 
+  async show(port: number): Promise<void> {
+    await this.#relays?.tell([port]);
+  }
+
   async reset(): Promise<void> {
     this.#relays?.refuseIfBroken();
     await allDone(this.#extras.map((node) => node.start()));

@@ -20,5 +20,5 @@ export interface ContainerSurroundings {
   readonly redirectsOf: (player: Player) => readonly Redirect[];
   readonly trustFiles: () => TrustFiles | undefined;
   /** `host:port` at which a container that is no service reaches the owner of an address. */
-  readonly entranceOf: (address: FixedAddress) => string | undefined;
+  readonly entranceOf: (address: FixedAddress) => Promise<string | undefined>;
 }

@@ -31,6 +31,8 @@ export class Brokers implements Part {
     private readonly definition: Definition,
     private readonly users: readonly ServicePlan[],
     private readonly servers: Servers,
+    /** Opens a port of ours to the containers, and gives the host at which they reach it. */
+    private readonly showToContainers: (port: number) => Promise<string>,
     private readonly shared: ListenOptions & { trace: Trace; faults: FaultPlan },
   ) {
     this.#roles = definition.cast.roles;
@@ -59,9 +61,17 @@ export class Brokers implements Part {
 
   /** Opens a caller's own way to a broker, and gives its URL. */
   async tap(broker: string, caller: Caller): Promise<string> {
-    const url = await this.named(broker).urlFor(caller.role ?? caller.service, { service: caller.service });
+    const { role, service } = caller;
+    const isContainer = this.users.some(({ player, isContainer }) => isContainer && player.name === service);
+    const knownAs = isContainer ? this.showToContainers : undefined;
+    const url = await this.named(broker).urlForParty(role ?? service, { service, knownAs });
     this.#urls.set(keyOf(broker, caller), url);
     return url;
+  }
+
+  /** The way in for the containers that are no services. */
+  urlForContainers(broker: string): Promise<string> {
+    return this.named(broker).urlForUnknown({ knownAs: this.showToContainers });
   }
 
   async reset(): Promise<void> {

@@ -3,6 +3,7 @@ import { findTools, Project } from '@rehearsal/containers';
 import type { Problem } from '@rehearsal/core';
 import { Border } from '../containers/border';
 import { withBrokerLogin } from '../containers/broker-login';
+import { RUN_HOST } from '../containers/container-environment';
 import { Fleet } from '../containers/fleet';
 import { inheritEnvironment } from '../containers/inherit-environment';
 import { Lineup } from '../containers/lineup';
@@ -102,6 +103,12 @@ export class Containers implements Part {
     const { container } = plan.player.service.options;
     if (container === undefined || plan.isContainer || this.#project === undefined) return launch;
     return inheritEnvironment(serviceIn(this.#project, container, plan.player.site), plan, launch);
+  }
+
+  /** Opens a port of ours that a running container is told of, as by Kafka's metadata, and gives its host there. */
+  async show(port: number): Promise<string> {
+    await this.#fleet?.show(port);
+    return RUN_HOST;
   }
 
   /** Adds the login that a broker's container was given, if the URL has none. */

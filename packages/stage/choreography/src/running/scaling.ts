@@ -3,6 +3,7 @@ import { parseHttpUrl } from '@rehearsal/http';
 import { UsageError } from '@rehearsal/support';
 import type { Player } from '../definition/cast';
 import type { ServiceNode } from '../nodes/service-node';
+import type { ConsumerGroups } from './consumer-groups';
 import type { Part } from './part';
 import type { Services } from './services';
 
@@ -18,6 +19,7 @@ export class Scaling implements Part {
 
   constructor(
     private readonly services: Services,
+    private readonly groups: ConsumerGroups,
     private readonly given: Deployer | undefined,
   ) {
     this.#deployer =
@@ -57,6 +59,8 @@ export class Scaling implements Part {
     const url = await this.#deployer.scale(this.given ? name : service.name, nodes);
     if (typeof url === 'string')
       this.#balancers.set(service.plan.player, parseHttpUrl(url, "The deployer's URL"));
+    await this.groups.untilJoined(service);
+    this.groups.warnOfIdleNodes(service);
   }
 
   async stop(): Promise<void> {

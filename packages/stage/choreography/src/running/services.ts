@@ -11,6 +11,7 @@ import { NodeStarter } from '../nodes/node-starter';
 import type { ServiceNode } from '../nodes/service-node';
 import { RunningService } from '../running-service';
 import { allDone } from './all-done';
+import type { ConsumerGroups } from './consumer-groups';
 import type { ContractShelf } from './contract-shelf';
 import { HeldCalls } from './held-calls';
 import type { Journal } from './journal';
@@ -42,6 +43,7 @@ export class Services implements Part {
     private readonly factory: NodeFactory,
     private readonly journal: Journal,
     private readonly trace: Trace,
+    private readonly groups: ConsumerGroups,
   ) {
     this.#held = new HeldCalls(journal);
     beforeLoadOn(trace, (name) => this.#untilCallable(name));
@@ -55,7 +57,7 @@ export class Services implements Part {
     this.#contracts = contracts;
     for (const plan of this.plans) {
       const node = await this.factory.create(plan, contracts);
-      this.all.push(new RunningService(plan, node, this.journal, this.#starter));
+      this.all.push(new RunningService(plan, node, this.journal, this.#starter, this.groups));
     }
   }
 
@@ -103,6 +105,9 @@ export class Services implements Part {
   async startAddedNodes(): Promise<void> {
     const nodes = this.all.flatMap(({ addedNodes }) => [...addedNodes]);
     await allDone(nodes.map((node) => this.#starter.start(node)));
+    await allDone(
+      this.all.filter(({ addedNodes }) => addedNodes.size > 0).map((one) => this.groups.untilJoined(one)),
+    );
   }
 
   /** Whose command holds the other end of a connection that we have accepted. Nothing settles while the system is asked. */

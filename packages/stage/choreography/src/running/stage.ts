@@ -10,6 +10,7 @@ import type { StageOptions } from '../stage-options';
 import { allDone } from './all-done';
 import { Brokers } from './brokers';
 import { castRun, type Casting } from './casting';
+import { ConsumerGroups } from './consumer-groups';
 import { Containers } from './containers';
 import { ContractShelf } from './contract-shelf';
 import { Dependencies } from './dependencies';
@@ -83,10 +84,15 @@ export class Stage {
     });
     const servers = (this.#servers = new Servers({ definition, trace, journal, containers }));
     this.dependencies = new Dependencies(definition, casting.started, servers, journal, network);
-    this.brokers = new Brokers(definition, casting.started, servers, { ...network, trace, faults });
+    this.brokers = new Brokers(definition, casting.started, servers, (port) => containers.show(port), {
+      ...network,
+      trace,
+      faults,
+    });
     this.mocks = new RoleMocks(definition, casting.mocked, this.brokers, trace, limits);
-    this.services = new Services(definition.cast, casting.started, factory, journal, trace);
-    this.scaling = new Scaling(this.services, options.deployer);
+    const groups = new ConsumerGroups(this.brokers, journal);
+    this.services = new Services(definition.cast, casting.started, factory, journal, trace, groups);
+    this.scaling = new Scaling(this.services, groups, options.deployer);
     this.routes = new Routes(
       definition,
       casting.started,
