@@ -1,5 +1,6 @@
 import type { RecordedEvent } from '../recording/recorded-event';
 import type { KafkaEvent } from './kafka-event';
+import { OffsetTable } from './offset-table';
 import type { Transaction } from './producing/transaction';
 
 /** What we know of the record at one offset. */
@@ -26,7 +27,7 @@ interface Range {
 
 /** The records that the run has put in one partition. */
 export class PartitionBook {
-  readonly #entries = new Map<number, Entry>();
+  readonly #entries = new OffsetTable<Entry>();
   /** Every offset that was ever entered, in order. Those without an entry are from before a reset. */
   #ranges: Range[] = [];
   readonly #appending = new Set<Promise<void>>();
@@ -72,12 +73,8 @@ export class PartitionBook {
 
   /** The entries from one offset up to another, in no certain order. */
   *between(from: number, to: number): Iterable<readonly [offset: number, entry: Entry]> {
-    const isShort = to - from < this.#entries.size;
-    const offsets = isShort
-      ? Array.from({ length: to - from }, (_, index) => from + index)
-      : this.#entries.keys();
-    for (const offset of offsets) {
-      const entry = offset >= from && offset < to ? this.at(offset) : undefined;
+    for (const offset of this.#entries.offsetsBetween(from, to)) {
+      const entry = this.at(offset);
       if (typeof entry === 'object') yield [offset, entry];
     }
   }

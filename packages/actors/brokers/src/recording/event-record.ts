@@ -8,11 +8,12 @@ import {
 import type { BrokerEvent, Party } from '../broker-event';
 import type { Payloads } from './payloads';
 
+const TRACEPARENT = Buffer.from('"traceparent"');
 const TRACEPARENT_FIELD = /"traceparent"\s*:\s*"([\da-f-]{55})"/;
 
 /** MQTT 3.1.1 has no headers, so services put the trace context in the payload, as CloudEvents does. */
 function headersOf({ headers, payload }: BrokerEvent): Headers {
-  const start = headers.traceparent === undefined ? payload.indexOf('"traceparent"') : -1;
+  const start = headers.traceparent === undefined ? payload.indexOf(TRACEPARENT) : -1;
   if (start < 0) return headers;
   const traceparent = TRACEPARENT_FIELD.exec(payload.toString('latin1', start, start + 100))?.[1];
   return traceparent === undefined ? headers : { ...headers, traceparent };
@@ -33,20 +34,30 @@ export function eventRecord(
   payloads: Payloads,
   cause?: Message,
 ): MessageRecord {
-  const record: MessageRecord = {
-    kind: 'event',
-    from: sender.role,
-    fromService: sender.service,
-    mocked: sender.mocked,
-    operation: payloads.plainNameOf(event),
-    url: event.topic,
-    headers: headersOf(event),
-    raw: event.payload,
-    outcome: 'pending',
-    content: cause ? inConversation(payloads.read, cause.conversation) : payloads.read,
-  };
-  if (!payloads.dialect.hasPartitions) return record;
-  const { key: rawKey, partition, offset } = event;
+  const { role: from, service: fromService, mocked } = sender;
+  const { topic: url, payload: raw, key: rawKey, partition, offset } = event;
+  const [kind, outcome] = ['event', 'pending'] as const;
+  const operation = payloads.plainNameOf(event);
+  const headers = headersOf(event);
+  const content = cause ? inConversation(payloads.read, cause.conversation) : payloads.read;
   const mayHaveKeySchema = payloads.contracts.documents !== undefined;
-  return Object.assign(record, { rawKey, mayHaveKeySchema, partition, offset });
+  // Two literals, since fields that are added later cost time and room.
+  return payloads.dialect.hasPartitions
+    ? {
+        kind,
+        from,
+        fromService,
+        mocked,
+        operation,
+        url,
+        headers,
+        raw,
+        outcome,
+        content,
+        rawKey,
+        mayHaveKeySchema,
+        partition,
+        offset,
+      }
+    : { kind, from, fromService, mocked, operation, url, headers, raw, outcome, content };
 }

@@ -45,13 +45,14 @@ function outcomeOf(deliveries: readonly Delivery[]): Outcome {
   return only !== undefined && outcomes.size === 1 ? only : 'delivered';
 }
 
+const NO_DELIVERIES: readonly Delivery[] = Object.freeze([]);
+
 /** One publish: keeps its message's outcome and deliveries, and whether it is in flight, up to date. */
 export class RecordedEvent implements Passage {
-  /** Those that expect it or have had it. */
-  readonly inboxes: Keeper[] = [];
   /** For its note once it has landed: where it went out of our sight. */
   lastSeen: string | undefined;
-  #deliveries: readonly Delivery[] = [];
+  #inboxes: Keeper[] | undefined;
+  #deliveries = NO_DELIVERIES;
   #verdict: Outcome | undefined;
   #journeys = 0;
   #unanswered = 0;
@@ -66,6 +67,11 @@ export class RecordedEvent implements Passage {
     readonly period: BrokerPeriod,
   ) {
     this.#remarks = message.note;
+  }
+
+  /** Those that expect it or have had it. */
+  get inboxes(): Keeper[] {
+    return (this.#inboxes ??= []);
   }
 
   /** Whether every inbox that it has gone to has a consumer. */
@@ -188,8 +194,8 @@ export class RecordedEvent implements Passage {
       outcome !== message.outcome || (deliveries.length > 0 && deliveries !== message.deliveries);
     if (isNews) period.trace.recorder.update(message, { outcome, deliveries });
     if (!wasInFlight || this.#isInFlight) return;
-    const keeper = this.inboxes.find((inbox) => inbox.strands(this));
-    message.changeFate({ strandedIn: keeper?.name ?? null });
+    const keeper = this.#inboxes?.find((inbox) => inbox.strands(this));
+    if (keeper?.name !== message.strandedIn) message.changeFate({ strandedIn: keeper?.name ?? null });
     // A policy, which we cannot see, may make it a delay queue.
     this.locate(
       keeper?.consumers.length === 0 ? `it waits in "${keeper.name}", which nobody consumes` : this.lastSeen,

@@ -6,6 +6,8 @@ import { readSnappy } from './codecs/snappy';
 import { readZstd } from './codecs/zstd';
 import { pastLimit } from './limits';
 
+const MOST_SLACK = 1.25;
+
 type Decompress = (bytes: Buffer, limit: number) => Buffer;
 
 function collecting(read: (bytes: Buffer, output: Output) => void): Decompress {
@@ -29,7 +31,9 @@ export function decompress(codec: number, bytes: Buffer, limit: number): Buffer 
   const [name, read] = CODECS[codec] ?? [];
   if (read === undefined) throw new ProtocolError(`A batch of records has the unknown compression ${codec}.`);
   try {
-    return read(bytes, limit);
+    const plain = read(bytes, limit);
+    // Recorded events keep the whole buffer alive, and zlib's has 16 KiB however little is in it.
+    return codec !== 0 && plain.buffer.byteLength > plain.length * MOST_SLACK ? Buffer.from(plain) : plain;
   } catch (cause) {
     if (cause instanceof LimitError) throw cause;
     if (codeOf(cause) === 'ERR_BUFFER_TOO_LARGE')
