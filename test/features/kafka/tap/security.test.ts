@@ -57,6 +57,22 @@ describe('SASL', () => {
     broker.verify();
   });
 
+  test('a login in frames passes as it is, also when it is repeated later', async () => {
+    const { kafka, broker, shop } = await tapped();
+    const login = [bareRequest(17, 1, '\0\x05PLAIN'), bareRequest(36, 1, '\0\0\0\x0b\0me\0hunter2')];
+    const agreed = sized(Buffer.of(0, 0, 0, 7), Buffer.alloc(18));
+    const heard: Buffer[] = [];
+    kafka.script = (frame, socket) =>
+      [17, 36].includes(frame.readInt16BE(4)) && Boolean(heard.push(frame) && socket.write(agreed));
+
+    for (const round of [1, 2]) {
+      for (const request of login) expect(await shop.send(request)).toEqual(agreed);
+      expect((await shop.ask(Metadata)).brokers[0]?.port).toBe(shop.socket.remotePort);
+      expect(heard).toEqual(Array(round).fill(login).flat());
+    }
+    broker.verify();
+  });
+
   test('a token that comes out of turn is not quoted', async () => {
     const { broker, shop } = await tapped();
 
