@@ -10,7 +10,10 @@ const hex = (text: string): Buffer => Buffer.from(text.replaceAll(' ', ''), 'hex
 test.each([
   ['A request of 150994948 bytes is past the limit of 134217728', hex('09000000')],
   ['A Kafka frame is cut short', sized()],
-  ['A Kafka frame is too short for its list of 2147483647', bareRequest(Metadata.key, 1, hex('7fffffff'))],
+  [
+    'A Kafka frame is too short for its list of 2147483647. It is a request of Metadata, in version 1.',
+    bareRequest(Metadata.key, 1, hex('7fffffff')),
+  ],
   [
     'A Kafka frame or batch has more than 4194304',
     bareRequest(Metadata.key, 1, Buffer.concat([hex('00500000'), Buffer.alloc(6e6)])),
@@ -29,7 +32,7 @@ test.each([
 test.each([
   ["The broker's response of 2147483651 bytes is past the limit", hex('7fffffff')],
   ['The broker answered a request that was not made', sized(hex('00000063'))],
-  ['A Kafka frame is cut short', sized(hex('00000001 00'))],
+  ['A Kafka frame is cut short. It is a response to Metadata, in version 13.', sized(hex('00000001 00'))],
 ])('%s: the service does not get it', async (complaint, bytes) => {
   const { kafka, broker, shop } = await tapped();
   kafka.script = (_frame, socket) => socket.write(bytes) || true;

@@ -1,3 +1,4 @@
+import { ProtocolError } from '@rehearsal/support';
 import { versionOf, type Api } from './api';
 import { ApiVersions } from './apis/cluster';
 import { Reader, Writer } from './bytes';
@@ -34,11 +35,22 @@ export function correlationIdOf(response: Buffer): number {
   return new Reader(response, 4).integer(4);
 }
 
+function naming<Value>(what: string, version: number, read: () => Value): Value {
+  try {
+    return read();
+  } catch (cause) {
+    if (!(cause instanceof ProtocolError)) throw cause;
+    throw new ProtocolError(`${cause.message} It is ${what}, in version ${version}.`, { cause });
+  }
+}
+
 export function readRequest<Request>(api: Api<Request>, frame: Buffer): Request {
   const reader = new Reader(frame, 4);
   const version = versionOf(api, takeHead(reader).version);
-  if (version.isFlexible) readTags(reader);
-  return api.request.read(reader, version);
+  return naming(`a request of ${api.name}`, version.number, () => {
+    if (version.isFlexible) readTags(reader);
+    return api.request.read(reader, version);
+  });
 }
 
 export function readResponse<Response>(
@@ -47,8 +59,10 @@ export function readResponse<Response>(
   frame: Buffer,
 ): Response {
   const reader = new Reader(frame, 8);
-  if (hasResponseTags(api, head)) readTags(reader);
-  return api.response.read(reader, versionOf(api, head.version));
+  return naming(`a response to ${api.name}`, head.version, () => {
+    if (hasResponseTags(api, head)) readTags(reader);
+    return api.response.read(reader, versionOf(api, head.version));
+  });
 }
 
 export function writeRequest<Request>(api: Api<Request>, head: RequestHead, request: Draft<Request>): Buffer {
