@@ -1,7 +1,9 @@
-import { createHash } from 'node:crypto';
+import { createHash, createHmac, pbkdf2Sync } from 'node:crypto';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { bareRequest, Caller, Metadata, sized } from '../../features/kafka/tap/scripted-cluster';
 import { issue } from '../../features/transport/certificates';
 import { KAFKA } from './setup/cluster';
 import { kcat } from './setup/kcat';
@@ -12,21 +14,45 @@ const { libraries, open } = useStage();
 const flags = (settings: Record<string, string>): string[] =>
   Object.entries(settings).flatMap((pair) => ['-X', pair.join('=')]);
 
-test('kcat logs in with bare tokens, as clients before Kafka 1.0 did, and is kept at its address', async () => {
+// None of the libraries still uses version 0 of the handshake, so the test logs in itself.
+describe('a login with bare tokens', () => {
   const { username, password } = KAFKA.login;
-  const url = `kafka://${username}:${password}@127.0.0.1:${KAFKA.ports.SASL_PLAINTEXT[0]}`;
-  const { broker, topic } = await open('the tap', { made: brokerOn('the tap', url) });
-  const old = flags({
-    ...{ 'api.version.request': 'false', 'broker.version.fallback': '0.10.0' },
-    ...{ 'security.protocol': 'SASL_PLAINTEXT', 'sasl.mechanism': 'PLAIN' },
-    ...{ 'sasl.username': username, 'sasl.password': password },
+  const hmac = (key: Buffer, text: string): Buffer => createHmac('sha256', key).update(text).digest();
+
+  async function plain(caller: Caller): Promise<void> {
+    await caller.send(sized(`\0${username}\0${password}`));
+  }
+
+  async function scram(caller: Caller): Promise<void> {
+    const first = `n=${username},r=nonce`;
+    const challenge = (await caller.send(sized(`n,,${first}`))).toString('utf8', 4);
+    const [nonce, salt = '', rounds] = challenge.split(',').map((part) => part.slice(2));
+    const key = hmac(
+      pbkdf2Sync(password, Buffer.from(salt, 'base64'), Number(rounds), 32, 'sha256'),
+      'Client Key',
+    );
+    const last = `c=biws,r=${nonce}`;
+    const signature = hmac(createHash('sha256').update(key).digest(), [first, challenge, last].join());
+    const proof = Buffer.from(key.map((byte, index) => byte ^ signature[index]!));
+    await caller.send(sized(`${last},p=${proof.toString('base64')}`));
+  }
+
+  test.each([
+    ['PLAIN', plain],
+    ['SCRAM-SHA-256', scram],
+  ])('passes with %s, and the client is kept at its address', async (mechanism, logIn) => {
+    const url = `kafka://${username}:${password}@127.0.0.1:${KAFKA.ports.SASL_PLAINTEXT[0]}`;
+    await using broker = await brokerOn('the tap', url).start();
+    const caller = new Caller(connect(Number(new URL(await broker.urlFor('shop')).port), '127.0.0.1'));
+
+    await caller.send(bareRequest(17, 0, `\0${String.fromCharCode(mechanism.length)}${mechanism}`));
+    await logIn(caller);
+
+    const { brokers } = await caller.ask(Metadata, { topics: [] });
+    const isOurs = ({ port }: { port: number }): boolean => !KAFKA.ports.SASL_PLAINTEXT.includes(port);
+    expect(brokers.filter(isOurs)).toHaveLength(KAFKA.ports.SASL_PLAINTEXT.length);
+    broker.verify();
   });
-
-  const listing = await kcat(await broker.urlFor('shop'), ['-L', '-t', topic, ...old]);
-
-  expect(listing).toContain(`topic "${topic}" with 1 partitions`);
-  for (const port of KAFKA.ports.SASL_PLAINTEXT) expect(listing).not.toContain(`:${port}`);
-  broker.verify();
 });
 
 test('clients that are set to TLS work with serverTls', async () => {

@@ -32,7 +32,7 @@ describe('the layouts', () => {
   const folder = path.join(__dirname, '../../../packages/actors/brokers/src/kafka/wire/apis');
   const APIS = readdirSync(folder)
     .flatMap((file) => Object.values(jest.requireActual<Record<string, object>>(path.join(folder, file))))
-    .filter((one): one is Api => 'flexibleSince' in one);
+    .filter((one): one is Api => Object.hasOwn(one, 'flexibleSince'));
   let written: Sample[];
   beforeAll(() => {
     written = samples('frames', ...new Set(APIS.map(({ key }) => String(key))));
