@@ -6,6 +6,12 @@ import { ROUTES, settle, useStage } from './setup/use-stage';
 
 const { libraries, open } = useStage();
 const CODECS = ['gzip', 'snappy', 'lz4', 'zstd'];
+const AS_SHIPPED = {
+  'enable.auto.commit': true,
+  'fetch.max.wait.ms': 500,
+  'heartbeat.interval.ms': 3000,
+  'session.timeout.ms': 45_000,
+};
 
 /** Each event as "sender value outcome", and then its deliveries. */
 function stories(broker: Broker): string[] {
@@ -57,6 +63,30 @@ describe.each(ROUTES)('on %s', (route) => {
       );
     });
 
+    test('works with the settings that it comes with, and after a reset gets only what is new', async () => {
+      const { broker, topic } = await open(route);
+      const join = async (role: string) =>
+        clients.consumer(await broker.urlFor(role), unique(role), [topic], AS_SHIPPED);
+      const shop = await clients.producer(await broker.urlFor('shop'), { 'linger.ms': 5 });
+      const bank = await join('bank');
+      await shop.send(topic, [{ value: 'old' }, { value: 'older' }]);
+      await settle(broker);
+      expect(stories(broker)).toHaveLength(2);
+      expect(broker.trace.messages[1].deliveries).toMatchObject([{ to: 'bank' }]);
+
+      await broker.reset();
+      const audit = await join('audit');
+      await broker.publish(topic, 'new', { key: 'k' });
+      await settle(broker);
+
+      expect(await bank.take(3)).toMatchObject([{ value: 'old' }, { value: 'older' }, { value: 'new' }]);
+      expect(await audit.take(1)).toMatchObject([{ key: 'k', value: 'new', offset: 2 }]);
+      // Closing makes the automatic commit.
+      await Promise.all([bank.close(), audit.close()]);
+      await settle(broker);
+      expect(stories(broker)).toEqual(['test new acknowledged, audit acknowledged, bank acknowledged']);
+    });
+
     test('commits and aborts transactions, with the offsets in them', async () => {
       const { broker, topic } = await open(route);
       const [group, paid] = [unique('bank'), unique('paid')];
@@ -98,8 +128,7 @@ describe.each(ROUTES)('on %s', (route) => {
       });
     });
 
-    const hasBoth = route === 'the tap' && library !== 'kafkajs';
-    test.each(hasBoth ? ['classic', 'consumer'] : ['classic'])(
+    test.each(library === 'kafkajs' ? ['classic'] : ['classic', 'consumer'])(
       'shares partitions in a group of the %s protocol, which acknowledges what it commits',
       async (protocol) => {
         const { broker, topic } = await open(route, { partitions: 2 });

@@ -1,5 +1,5 @@
 import type { Broker, FaultBuilder } from 'choreo-rehearsal';
-import type { Consumer } from './clients/clients';
+import { PATIENCE, type Consumer } from './clients/clients';
 import { LIBRARIES } from './clients/use-libraries';
 import { unique } from './setup/cluster';
 import { ROUTES, settle, useStage } from './setup/use-stage';
@@ -107,6 +107,41 @@ describe.each(ROUTES)('on %s', (route) => {
       },
     );
   });
+
+  test.each(['java', 'librdkafka'] as const)(
+    '%s goes on past a record that is missing at the edge of a batch, or is all of it, in a transaction',
+    async (library) => {
+      const clients = libraries[library];
+      const { broker, topic } = await open(route);
+      const [shop, bank] = await Promise.all([
+        clients.producer(await broker.urlFor('shop'), { 'transactional.id': unique('shop') }),
+        clients.consumer(await broker.urlFor('bank'), unique('bank'), [topic], {
+          'group.protocol': 'consumer',
+        }),
+      ]);
+      broker.on({ from: 'shop', body: { name: 'p' } }).drop();
+      broker.on({ to: 'bank', body: { name: 'g' } }).drop();
+      broker.on({ from: 'shop', body: { name: 'P' } }).duplicate();
+      broker.on({ to: 'bank', body: { name: 'G' } }).duplicate();
+      const transact = async (end: 'commit' | 'abort', ...batches: string[]): Promise<void> => {
+        await shop.begin();
+        for (const one of batches) await shop.send(topic, batch(end, one));
+        await shop[end]();
+        await broker.trace.settled({ timeout: PATIENCE });
+      };
+
+      await transact('commit', 'p', 'pa', 'bp', 'g', 'gc', 'dg');
+      await transact('commit', 'p');
+      await transact('abort', 'g', 'xPG', 'p');
+      await transact('commit', 'PG');
+      await transact('commit', 'g');
+      await transact('commit', 'z');
+
+      expect(await names(bank, 9)).toBe('abcdPPGGz');
+      broker.verify();
+      expect(bank.problems).toEqual([]);
+    },
+  );
 
   test.each(LIBRARIES)(
     'a cut gives a group of %s a rebalance, and again what it had not committed',

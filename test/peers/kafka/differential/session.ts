@@ -41,10 +41,9 @@ export class Session implements AsyncDisposable {
 
   async join(join: Join): Promise<string[] | undefined> {
     const { by, group, topics, isolation, protocol } = join;
-    // The embedded broker has only classic groups, in which a consumer must see the same.
     const settings = {
       'isolation.level': isolation,
-      'group.protocol': this.way.isReal ? protocol : 'classic',
+      'group.protocol': protocol,
     };
     const url = await this.way.urlFor(group.replace(this.suffix, ''));
     const consumer = await this.libraries[by].consumer(url, group, topics, settings);
