@@ -11,12 +11,13 @@ interface Waiter {
   readonly notice: (passed: Message) => void;
 }
 
-function takesSameWay(passed: Message, waiting: Message, { to, toService }: MessagePattern): boolean {
+function takesSameWay(passed: Message, waiting: Message, { to, toService, group }: MessagePattern): boolean {
   if (passed.stream !== waiting.stream || (passed.isProbe && !waiting.isProbe)) return false;
   if (passed.from !== waiting.from || (passed.kind === 'event') !== (waiting.kind === 'event')) return false;
   // An event for other consumers overtakes nothing.
   return (
-    passed.kind !== 'event' || matchesPattern({ ...(to && { to }), ...(toService && { toService }) }, passed)
+    passed.kind !== 'event' ||
+    matchesPattern({ ...(to && { to }), ...(toService && { toService }), ...(group && { group }) }, passed)
   );
 }
 

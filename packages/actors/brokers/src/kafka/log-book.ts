@@ -1,6 +1,6 @@
 import type { RecordedEvent } from '../recording/recorded-event';
 import type { KafkaEvent } from './kafka-event';
-import { OffsetTable } from './offset-table';
+import { OffsetMap } from './offset-map';
 import type { Transaction } from './producing/transaction';
 
 /** What we know of the record at one offset. */
@@ -27,7 +27,7 @@ interface Range {
 
 /** The records that the run has put in one partition. */
 export class PartitionBook {
-  readonly #entries = new OffsetTable<Entry>();
+  readonly #entries = new OffsetMap<Entry>();
   /** Every offset that was ever entered, in order. Those without an entry are from before a reset. */
   #ranges: Range[] = [];
   readonly #appending = new Set<Promise<void>>();
@@ -71,12 +71,13 @@ export class PartitionBook {
     return offset <= (this.#ranges[this.#lastRangeFrom(offset)]?.last ?? -1) ? 'forgotten' : undefined;
   }
 
-  /** The entries from one offset up to another, in no certain order. */
-  *between(from: number, to: number): Iterable<readonly [offset: number, entry: Entry]> {
-    for (const offset of this.#entries.offsetsBetween(from, to)) {
-      const entry = this.at(offset);
-      if (typeof entry === 'object') yield [offset, entry];
-    }
+  /** The entries from one offset up to another. */
+  forEachBetween(from: number, to: number, visit: (entry: Entry, offset: number) => void): void {
+    this.#entries.forEachBetween(
+      from,
+      to,
+      (entry, offset) => entry.recorded.period.isOver || visit(entry, offset),
+    );
   }
 
   /** @param keepsGaps Whether what lies between the run's records may be somebody else's, and no mere marker. */

@@ -44,7 +44,7 @@ export class Clients {
     for (const member of this.#membersOf(party)) {
       const { group } = member;
       const isExpected = mayReconnect && member.isLive;
-      if (member.protocol === 'none') {
+      if (member.membership === 'none') {
         // It keeps its own position.
         member.expectBack(isExpected);
         continue;
@@ -55,9 +55,9 @@ export class Clients {
     }
   }
 
-  /** So that the groups can be deleted, and the next run's members need not wait for these. */
+  /** For those that are no longer connected, so that the groups can be deleted and the next run need not wait. */
   async leaveAll(): Promise<void> {
-    for (const member of this.roster.members) {
+    for (const member of this.roster.members.filter(({ connections }) => connections.size === 0)) {
       if (member.state !== 'ousted' || member.instanceId !== null) this.#leave(member);
       member.group.remove(member);
     }
@@ -67,7 +67,7 @@ export class Clients {
   /** A static member's place is kept for the process that follows it. */
   #gone(party: Party): void {
     for (const member of this.#membersOf(party)) {
-      if (member.state === 'ousted' || member.protocol === 'none' || member.instanceId !== null) continue;
+      if (member.state === 'ousted' || member.membership === 'none' || member.instanceId !== null) continue;
       this.#leave(member);
       member.group.remove(member);
     }
@@ -78,13 +78,13 @@ export class Clients {
   }
 
   /** If the broker will not hear of it, the member's session runs out, as it would without us. */
-  #leave({ group: { id: groupId }, protocol, id: memberId, instanceId }: Member): void {
-    if (groupId === undefined || protocol === 'none' || memberId === '') return;
+  #leave({ group: { id: groupId }, membership, id: memberId, instanceId }: Member): void {
+    if (groupId === undefined || membership === 'none' || memberId === '') return;
     const errorOf = ({ errorCode }: { errorCode: number }): number =>
       errorCode === ERRORS.UNKNOWN_MEMBER_ID ? ERRORS.NONE : errorCode;
     const member = { groupId, memberId, instanceId };
     const asking: Promise<unknown> =
-      protocol === 'classic'
+      membership === 'classic'
         ? this.cluster.askCoordinator(groupId, LeaveGroup, { ...member, members: [member] }, errorOf)
         : this.cluster.askCoordinator(
             groupId,

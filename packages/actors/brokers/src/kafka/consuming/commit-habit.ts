@@ -2,7 +2,7 @@ import { clock } from '@rehearsal/support';
 import type { Pace } from './member';
 
 /** How long a commit is waited for. The longest is within the default timeout of `settled()`. */
-export const PATIENCE = { afterWork: 500, blind: 1000, longest: 2500 };
+export const PATIENCE = { afterWork: 500, blind: 1000, longest: 2000 };
 
 /** The interval of automatic commits in every common client, and how far they stray from it. */
 const AUTOMATIC = { interval: 5000, drift: 500 };

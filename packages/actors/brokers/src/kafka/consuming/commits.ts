@@ -1,4 +1,4 @@
-import { follow, type Follower } from '../tap/follower';
+import { follow, type Follower, type Plan } from '../tap/follower';
 import type { RequestOf, ResponseOf } from '../wire/api';
 import { OffsetCommit } from '../wire/apis/offsets';
 import { EndTxn, TxnOffsetCommit } from '../wire/apis/transactions';
@@ -17,7 +17,7 @@ function groupsOf(roster: Roster, caller: Caller, commit: Commit, isTransactiona
   const named = roster.find(groupId);
   const loners = (generation >= 0 ? [] : roster.members).filter(
     (one) =>
-      one.protocol === 'none' &&
+      one.membership === 'none' &&
       (isTransactional ? one.party === caller.connection.party : one.mayBe(caller)) &&
       one.group.cursors.all.some(({ book }) => topics.some(({ name }) => name === book.topic)),
   );
@@ -53,7 +53,10 @@ export function commits(roster: Roster): Follower[] {
   const inTransactions = new Map<string, { epoch: number; group: Group; offsets: Offsets }[]>();
 
   /** No wait for these groups runs out while the broker has the request. */
-  const underWay = <Response>(groups: readonly Group[], onResponse: (response: Response) => void) => {
+  const underWay = <Response>(
+    groups: readonly Group[],
+    onResponse: (response: Response) => void,
+  ): Plan<never, Response> => {
     const ends = groups.map(({ work }) => work.beginCommit());
     const onLost = (): void => {
       for (const end of ends) end();

@@ -74,7 +74,7 @@ export class Consuming {
 
   idleMembers(service: string): IdleGroup[] {
     return [...this.#roster.groups].flatMap(({ id, members, cursors }) => {
-      const live = [...members].filter((one) => one.isLive && one.protocol !== 'none');
+      const live = [...members].filter((one) => one.isLive && one.membership !== 'none');
       const idle = live.find((one) => one.state === 'stable' && cursors.of(one).length === 0);
       if (id === undefined || !idle || !live.some(({ party }) => party.service === service)) return [];
       const partitions = cursors.all.filter(({ owner }) => owner).length;

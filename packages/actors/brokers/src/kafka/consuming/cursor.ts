@@ -2,6 +2,7 @@ import { clock } from '@rehearsal/support';
 import type { RecordedEvent } from '../../recording/recorded-event';
 import type { KafkaEvent } from '../kafka-event';
 import type { Entry, PartitionBook } from '../log-book';
+import { OffsetMap } from '../offset-map';
 import type { Connection } from '../tap/follower';
 import type { Group } from './group';
 import type { Lot } from './lot';
@@ -31,7 +32,7 @@ export class Cursor {
   #lots: Lot[] = [];
   /** Until the next fetch, a commit that was already on its way may yet cover these. */
   #failed: Lot[] = [];
-  readonly #awaited = new Map<number, RecordedEvent>();
+  readonly #awaited = new OffsetMap<RecordedEvent>();
   /** The group has got, or will never get, all below it. */
   #position = 0;
   #isAttended = false;
@@ -65,7 +66,7 @@ export class Cursor {
     if (offset < this.#position || (onlyFor && (onlyFor as Copy).group !== this.group)) return;
     if (transaction && this.readsCommitted && transaction.state !== 'committed') return;
     if (!this.#isAttended) return this.group.inbox.expect(recorded);
-    if (this.#awaited.has(offset)) return;
+    if (this.#awaited.get(offset)) return;
     this.#awaited.set(offset, recorded);
     recorded.depart();
   }
@@ -74,8 +75,8 @@ export class Cursor {
     if (isAttended === this.#isAttended) return;
     this.#isAttended = isAttended;
     if (isAttended) return this.#offerBetween(this.#position, Infinity);
-    for (const recorded of this.#awaited.values()) this.group.inbox.expect(recorded);
-    this.#releaseBelow(Infinity);
+    this.#awaited.forEachBetween(0, Infinity, (recorded) => this.group.inbox.expect(recorded));
+    this.#release(0, Infinity);
   }
 
   /** The event at this offset is being delivered, and is in flight until its `arrive`. */
@@ -87,8 +88,7 @@ export class Cursor {
     const earlier = this.#position;
     this.#position = position;
     if (position < earlier) this.#offerBetween(position, earlier);
-    else if (position - earlier > this.#awaited.size) this.#releaseBelow(position);
-    else for (let offset = earlier; offset < position; offset++) this.#release(offset);
+    else if (position > earlier) this.#release(earlier, position);
   }
 
   /** Its owner asks for the records from this offset on. */
@@ -142,7 +142,7 @@ export class Cursor {
   }
 
   forget(): void {
-    this.#releaseBelow(Infinity);
+    this.#release(0, Infinity);
     [this.#lots, this.#failed] = [[], []];
     this.struck.clear();
   }
@@ -154,15 +154,10 @@ export class Cursor {
   }
 
   #offerBetween(from: number, to: number): void {
-    for (const [offset, entry] of this.book.between(from, to)) this.offer(offset, entry);
+    this.book.forEachBetween(from, to, (entry, offset) => this.offer(offset, entry));
   }
 
-  #release(offset: number): void {
-    const recorded = this.#awaited.get(offset);
-    if (this.#awaited.delete(offset)) recorded?.arrive();
-  }
-
-  #releaseBelow(position: number): void {
-    for (const offset of this.#awaited.keys()) if (offset < position) this.#release(offset);
+  #release(from: number, to: number): void {
+    this.#awaited.forEachBetween(from, to, (_recorded, offset) => this.#awaited.delete(offset)?.arrive());
   }
 }

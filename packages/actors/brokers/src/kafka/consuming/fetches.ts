@@ -14,7 +14,7 @@ import type { Roster } from './roster';
 type Response = ResponseOf<typeof Fetch>;
 type Fetched = Response['topics'][number]['partitions'][number];
 
-/** A fetch that has waited longer than this for records may no longer be wanted. */
+/** While records flow, a fetch that has waited no longer than this for the next is surely still wanted. */
 const FRESH = 5;
 
 /** So that a consumer that is given nothing does not ask again at once, over and over. */
@@ -52,7 +52,7 @@ export class Fetches {
     const asked = new Map<Cursor, number>();
     for (const [book, offset] of reader.offsets) {
       const cursor = group.cursors.in(book);
-      if (member.protocol === 'none') cursor.owner = member;
+      if (member.membership === 'none') cursor.owner = member;
       if (cursor.owner === member) asked.set(cursor, offset);
     }
     const isNextTelling = group.work.fetching(connection, asked);
@@ -67,7 +67,7 @@ export class Fetches {
     const { isAskedAgain } = reader;
     reader.isAskedAgain = false;
     const mayWait = !isAskedAgain && [...asked.keys()].every(({ isCaughtUp }) => isCaughtUp);
-    const staleAt = mayWait ? clock.now() + FRESH : Infinity;
+    const staleAt = mayWait ? (reader.isFlowing ? clock.now() + FRESH : 0) : Infinity;
     const onLost = (): void => {
       for (const cursor of asked.keys()) [cursor.isFetching, cursor.fetchedAt] = [false, clock.now()];
       group.review();
@@ -81,6 +81,7 @@ export class Fetches {
         );
         // A client throws away what comes after it has paused, sought or stopped. Only a fresh fetch shows that it has not.
         reader.isAskedAgain = hasRecords && clock.now() > staleAt;
+        reader.isFlowing = hasRecords;
         if (!reader.isAskedAgain) return this.#deliver(response, reader, member, asked).finally(onLost);
         onLost();
         return changing(response, () => ({ records: NOTHING }));
@@ -114,7 +115,7 @@ export class Fetches {
         const cursor = member.group.cursors.in(log.of(name, fetched.partition));
         const offset = asked.get(cursor);
         const isElsewhere = fetched.errorCode !== ERRORS.NONE || fetched.preferredReadReplica >= 0;
-        if (isElsewhere && cursor.reader === connection && member.protocol !== 'none')
+        if (isElsewhere && cursor.reader === connection && member.membership !== 'none')
           cursor.reader = undefined;
         cursor.highWatermark = fetched.highWatermark;
         if (!fetched.records?.length) continue;

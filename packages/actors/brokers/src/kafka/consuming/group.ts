@@ -69,9 +69,9 @@ export class Group {
 
   disconnected(member: Member, connection: Connection): void {
     const cursors = this.cursors.of(member);
-    if (member.protocol !== 'none' && !member.isLive)
+    if (member.membership !== 'none' && !member.isLive)
       for (const cursor of cursors) cursor.fail(({ isOpen }) => isOpen);
-    if (member.protocol === 'none' && !member.isExpectedBack)
+    if (member.membership === 'none' && !member.isExpectedBack)
       this.assign(
         member,
         cursors.filter(({ reader }) => reader !== connection),
@@ -89,7 +89,7 @@ export class Group {
     const cursor = cursors.find((one) => !one.isPositioned && !one.isPaused);
     if (cursor) return `has no position in ${cursor.name} yet`;
     if (clock.now() - member.joinedAt > SECOND_ROUND || this.hasStrangers) return undefined;
-    if (member.protocol === 'consumer' && cursors.length === 0) return `has yet to give ${who} a partition`;
+    if (member.membership === 'consumer' && cursors.length === 0) return `has yet to give ${who} a partition`;
     const isGiven = (topic: string): boolean =>
       this.cursors.all.some(({ book, owner }) => owner && book.topic === topic);
     const missing = member.topics.find((topic) => !isGiven(topic));

@@ -36,10 +36,10 @@ export class Member {
   readonly connections = new Set<Connection>();
   #expectedUntil = 0;
 
-  /** @param protocol `none` if it assigns itself its partitions. */
+  /** @param membership `none` if it assigns itself its partitions. */
   constructor(
     readonly group: Group,
-    public protocol: 'classic' | 'consumer' | 'none',
+    public membership: 'classic' | 'consumer' | 'none',
     { connection, head }: Caller,
   ) {
     this.party = connection.party;

@@ -15,6 +15,8 @@ export class Reader {
   readonly offsets = new Map<PartitionBook, number>();
   /** Whether its last response was emptied, to see if it still wants the records. */
   isAskedAgain = false;
+  /** Whether its last response had records. */
+  isFlowing = false;
   /** Whether it is that of a kafkajs consumer that has lost its place. */
   isOutcastInTurn = false;
 
@@ -36,8 +38,14 @@ export class Reader {
     const { member } = this;
     const isCurrent = member?.group.members.has(member) && member.state !== 'ousted' && member.mayBe(call);
     if (!isCurrent && this.offsets.size > 0) this.member = this.#identify(call);
-    else if (member && member.protocol !== 'none' && this.#partitionsOf(member).length === 0)
-      this.member = this.#owner(call) ?? member;
+    else if (member?.membership === 'none') {
+      // It may since have joined the group in which it commits.
+      const owner = this.#owner(call);
+      if (owner && owner.group.id === member.group.id) {
+        member.group.remove(member);
+        this.member = owner;
+      }
+    } else if (member && this.#partitionsOf(member).length === 0) this.member = this.#owner(call) ?? member;
     this.member?.uses(this.connection);
     return this.member;
   }
@@ -47,7 +55,7 @@ export class Reader {
   }
 
   #joined(call: FetchCall): Member[] {
-    return this.roster.members.filter((one) => one.protocol !== 'none' && one.mayBe(call));
+    return this.roster.members.filter((one) => one.membership !== 'none' && one.mayBe(call));
   }
 
   /** A fetch names no group. It is that of a member who has one of its partitions, and no connection for it yet. */

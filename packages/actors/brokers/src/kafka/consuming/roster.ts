@@ -54,7 +54,7 @@ export class Roster {
   /** The member that is joining: one that we know, under this id or an earlier one, or else a new one. */
   admit(
     caller: Caller,
-    protocol: 'classic' | 'consumer',
+    membership: 'classic' | 'consumer',
     { groupId, memberId, instanceId }: { groupId: string; memberId: string; instanceId: string | null },
   ): Member {
     const group = this.find(groupId) ?? this.#newGroup(groupId);
@@ -63,15 +63,13 @@ export class Roster {
     const alike = all.filter((one) => one.mayBe(caller));
     const member =
       alike.find(({ id }) => id !== '' && id === memberId) ??
-      alike.find(
-        (one) => one.connections.has(caller.connection) && (one.id === '' || one.state === 'ousted'),
-      ) ??
+      alike.find(({ connections }) => connections.has(caller.connection)) ??
       alike.find(({ state }) => state === 'ousted') ??
-      new Member(group, protocol, caller);
+      new Member(group, membership, caller);
     for (const other of all)
       if (other !== member && instanceId !== null && other.instanceId === instanceId) group.remove(other);
     group.members.add(member);
-    Object.assign(member, { protocol, instanceId, id: memberId, state: 'joining' });
+    Object.assign(member, { membership, instanceId, id: memberId, state: 'joining' });
     member.expectBack(false);
     member.uses(caller.connection);
     this.#inquiries = this.#inquiries.filter((one) => one.groupId !== groupId || one.party !== member.party);
@@ -86,7 +84,7 @@ export class Roster {
     );
     const known = this.members.find(
       (one) =>
-        one.protocol === 'none' && one.mayBe(caller) && one.group.id === inquiry?.groupId && isFree(one),
+        one.membership === 'none' && one.mayBe(caller) && one.group.id === inquiry?.groupId && isFree(one),
     );
     const member = known ?? new Member(this.#newGroup(inquiry?.groupId), 'none', caller);
     member.group.members.add(member);
@@ -139,8 +137,8 @@ export class Roster {
       const known = group.cursors.find(book);
       if (!known && !group.subscribesTo(book.topic)) continue;
       (known ?? group.cursors.in(book)).offer(offset, entry);
-      if (known) group.wake();
-      else group.review();
+      if (!known) group.review();
+      else if (known.awaitedCount > 0) group.wake();
     }
   }
 
@@ -152,7 +150,7 @@ export class Roster {
   forget(): void {
     for (const group of this.groups) {
       group.forget();
-      if ([...group.members].some((one) => one.protocol !== 'none' || one.isLive)) continue;
+      if ([...group.members].some((one) => one.membership !== 'none' || one.isLive)) continue;
       this.groups.delete(group);
       if (group.id !== undefined && this.find(group.id) === group) this.#byId.delete(group.id);
     }
