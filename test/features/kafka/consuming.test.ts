@@ -146,6 +146,19 @@ describe('settled()', () => {
     finish();
   });
 
+  test('waits for a group that has yet to learn of a new partition, and says so', async () => {
+    await kafka.listen('billing');
+    await kafka.deliveries();
+    const admin = (await kafka.client('operator')).admin();
+    await admin.createPartitions({ topicPartitions: [{ topic: 'orders', count: 2 }] });
+    await admin.disconnect();
+    await kafka.broker.publish('orders', 'a', { partition: 1 });
+
+    await expect(kafka.broker.trace.settled({ timeout: 100 })).rejects.toThrow(
+      'The group "billing" has yet to get 1 record of orders/1, which no member has been given.',
+    );
+  });
+
   test('does not wait for a group that began after the record, or has left', async () => {
     const early = await kafka.listen('early');
     await early.consumer.disconnect();

@@ -22,7 +22,7 @@ function patternOf(regex: string): RegExp | undefined {
   }
 }
 
-/** Follows the groups of the consumer membership, whose partitions the broker assigns. */
+/** Follows the groups of the consumer protocol, whose partitions the broker assigns. */
 export function heartbeatGroups(roster: Roster, cluster: Cluster): Follower[] {
   const names = new Map<string, string>();
   const learnNames = async (): Promise<void> => {
