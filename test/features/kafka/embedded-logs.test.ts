@@ -209,7 +209,7 @@ describe('connections', () => {
   test.each([
     ['It does not implement DescribeAcls.', frame(29, 0)],
     ['It implements Fetch in versions 4 to 12, not 2.', frame(Fetch.key, 2)],
-    ['A Kafka frame is cut short.', frame(Produce.key, 3)],
+    ['A Kafka frame is cut short. It is a request of Produce, in version 3.', frame(Produce.key, 3)],
     ['A request has 1195725860 bytes, and the limit is 104857600.', Buffer.from('GET / HTTP/1.1\r\n')],
   ])('only that one is closed, and the problem is: %s', async (problem, bytes) => {
     const { socket } = await kafka.wire();

@@ -54,7 +54,7 @@ export function useBareKafka() {
   return {
     wire,
     /** Those that a test does not take make it fail. */
-    takeProblems: () => problems.splice(0),
+    takeProblems: () => [...new Set(problems.splice(0))],
     close: () => broker.close(),
     client: (config: Partial<KafkaConfig> = {}) =>
       new Kafka({

@@ -27,17 +27,10 @@ export async function startEmbeddedKafka(
   settings: Pick<AdapterSettings, 'maxBodyBytes'>,
 ): Promise<EmbeddedBroker> {
   const timers = new Set<() => void>();
-  const noted = new Set<string>();
   let isClosed = false;
   const surroundings: Surroundings = {
     maxBytes: Math.max(MAX_REQUEST_BYTES, settings.maxBodyBytes),
-    noteProblem(problem) {
-      // Clients try again and again.
-      if (noted.has(problem)) return;
-      noted.add(problem);
-      surroundings.after(1000, () => noted.delete(problem));
-      noteProblem(problem);
-    },
+    noteProblem,
     after(delay, action) {
       if (isClosed) return () => {};
       const stop = clock.after(delay, () => timers.delete(cancel) && action(), { keepAlive: false });
