@@ -111,6 +111,22 @@ test('a misrouted record finds a partition in a topic that has fewer', async () 
   expect(await rig.values('astray')).toEqual(['1']);
 });
 
+test.each([
+  [{ kind: 'drop' }, ['1', '3', '4']],
+  [{ kind: 'duplicate', copies: 1 }, ['1', '2', '2', '3', '4']],
+  [{ kind: 'reorder', within: PATIENTLY.timeout }, ['1', '3', '2', '4']],
+] as const)('the sabotage %j leaves the trace and the log of a faulty producer', async (action, values) => {
+  const shop = await rig.producer({ idempotent: true });
+  rig.broker.on({ body: 2 }).sabotage(action);
+  await send(shop, 'orders', '1', '2');
+  await send(shop, 'orders', '3');
+  await rig.settled();
+  await send(shop, 'orders', '4');
+
+  expect(await rig.fates()).toEqual(values.map((value, offset) => `${value} ${offset} delivered`));
+  expect(await rig.values('orders')).toEqual(values);
+});
+
 describe('when the answer does not reach the producer', () => {
   const cut = (): void => rig.broker.cut('shop');
 
