@@ -90,6 +90,7 @@ describe('publish', () => {
 
     const [order, tombstone] = await rig.log('orders');
     expect(Object.entries(order!.headers!).map(([name, value]) => `${name}=${String(value)}`)).toEqual([
+      ...['kafka_replyTopic=answers', 'kafka_correlationId=c'],
       expect.stringMatching(/^traceparent=00-/),
       ...['Order-Kind=rush', 'correlation-id=c', 'reply-to=answers', 'content-type=application/json'],
     ]);
