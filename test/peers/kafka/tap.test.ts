@@ -10,6 +10,8 @@ import { kcat } from './setup/kcat';
 import { brokerOn, settle, useStage } from './setup/use-stage';
 
 const { libraries, open } = useStage();
+const folder = mkdtempSync(path.join(tmpdir(), 'kafka-'));
+afterAll(() => rmSync(folder, { recursive: true }));
 
 const flags = (settings: Record<string, string>): string[] =>
   Object.entries(settings).flatMap((pair) => ['-X', pair.join('=')]);
@@ -57,8 +59,6 @@ describe('a login with bare tokens', () => {
 
 test('clients that are set to TLS work with serverTls', async () => {
   const serverTls = issue('rehearsal');
-  const folder = mkdtempSync(path.join(tmpdir(), 'kafka-'));
-  using _folder = { [Symbol.dispose]: () => rmSync(folder, { recursive: true }) };
   const ca = path.join(folder, 'ca.pem');
   writeFileSync(ca, serverTls.cert);
   const { broker, topic } = await open('the tap', { made: brokerOn('the tap', KAFKA.url, { serverTls }) });

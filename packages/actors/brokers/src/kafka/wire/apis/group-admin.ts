@@ -1,5 +1,19 @@
 import { api } from '../api';
-import { array, boolean, bytes, int8, int16, int32, list, nullableString, since, string, struct, uuid, withDefault } from '../fields';
+import {
+  array,
+  boolean,
+  bytes,
+  int8,
+  int16,
+  int32,
+  list,
+  nullableString,
+  since,
+  string,
+  struct,
+  uuid,
+  withDefault,
+} from '../fields';
 import { partitionErrors } from './offsets';
 
 const operations = withDefault(int32, -(2 ** 31));
@@ -82,6 +96,9 @@ export const OffsetDelete = api({
   key: 47,
   versions: [0, 0],
   flexibleSince: Infinity,
-  request: struct({ groupId: string, topics: list({ name: string, partitions: list({ partition: int32 }) }) }),
+  request: struct({
+    groupId: string,
+    topics: list({ name: string, partitions: list({ partition: int32 }) }),
+  }),
   response: struct({ errorCode: int16, throttleTimeMs: int32, topics: partitionErrors }),
 });
