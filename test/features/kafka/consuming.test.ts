@@ -19,7 +19,13 @@ describe('deliveries', () => {
 
   test('the groups of one service are told apart, though they share a client id', async () => {
     const groups = ['a', 'b', 'c'];
-    const listeners = await Promise.all(groups.map((group) => kafka.listen('billing', { group })));
+    const first = await kafka.listen('billing', { group: 'a' });
+    // The first to join is the last to fetch.
+    first.consumer.pause([{ topic: 'orders' }]);
+    const others = Promise.all(['b', 'c'].map((group) => kafka.listen('billing', { group })));
+    await sleep(200);
+    first.consumer.resume([{ topic: 'orders' }]);
+    const listeners = [first, ...(await others)];
     await kafka.deliveries();
     for (const group of groups) kafka.broker.on({ group, body: group }).drop();
     await kafka.send(...groups);
