@@ -77,13 +77,14 @@ export function generate(seed: number): Action[] {
     batches: Array.from({ length: 1 + dice.below(2) }, () => batch()),
     ...dice.some(40, { meanwhile: { ...batch(), ...writer(by(), -1) } }),
     offsetsOf,
-    end: dice.pick(['commit', 'abort']),
+    end: dice.pick(['commit', 'commit', 'abort', 'abort', 'fence']),
   });
   const time = () => dice.pick(['start', 'end', dice.below(1000), dice.below(1000)]);
 
   const choices: [number, () => Action][] = [
     [12, () => ({ do: 'send', ...batch(), ...writer() })],
     [1, () => ({ do: 'send', ...batch('unforeseen'), ...writer(by(), 1) })],
+    [1, () => ({ do: 'sendTooMuch', by: by(), topic: topic() })],
     [5, transact],
     [6, join],
     [4, () => ({ do: 'commit', group: member() })],

@@ -13,6 +13,8 @@ export const nameOf = ({ topic, partition }: Omit<Place, 'offset'>): string => `
 /** Knows enough of Kafka to say what to wait for, so that no program sleeps. The judge is real Kafka, not this. */
 export class Logs {
   readonly entries: Entry[] = [];
+  /** What the broker did not take. */
+  readonly refused: Pick<Entry, 'from' | 'topic'>[] = [];
   /** For each topic, the next offset of each partition. */
   readonly ends = new Map<string, number[]>();
   readonly #commits = new Map<string, Map<string, number>>();

@@ -45,7 +45,8 @@ export interface Transaction extends Writer {
   readonly meanwhile?: Batch & Writer;
   /** The group whose positions it commits. */
   readonly offsetsOf?: string;
-  readonly end: 'commit' | 'abort';
+  /** With `fence`, a successor takes the transactional id before the commit. */
+  readonly end: 'commit' | 'abort' | 'fence';
 }
 
 export interface Join {
@@ -61,6 +62,7 @@ export interface Join {
 export type Action =
   | ((Question | Change) & { by: Library })
   | ({ do: 'send' } & Batch & Writer)
+  | { do: 'sendTooMuch'; by: Library; topic: string }
   | Transaction
   | Join
   | { do: 'commit' | 'leave'; group: string }

@@ -36,6 +36,33 @@ async function send(session: Session, writer: Writer, { topic, records: drafts }
   return { places, entries };
 }
 
+/** A refusal is a result like any other. */
+function refusal(error: unknown): { refused: string } {
+  if (error instanceof ClientError) return { refused: error.code };
+  throw error;
+}
+
+async function fence(session: Session, writer: Writer): Promise<unknown> {
+  await using old = await session.producer(writer);
+  session.forget(old);
+  const successor = await session.producer(writer);
+  // kafkajs takes the id only at its first transaction.
+  await successor.begin();
+  await successor.abort();
+  return await old.commit().catch(refusal);
+}
+
+async function sendTooMuch(session: Session, by: Library, topic: string): Promise<unknown> {
+  if (!session.logs.ends.has(topic)) return 'skipped';
+  const limit = by === 'java' ? 'max.request.size' : 'message.max.bytes';
+  const producer = await session.producer({
+    by,
+    settings: { [limit]: 2_000_000, 'enable.idempotence': false },
+  });
+  session.logs.refused.push({ from: by, topic });
+  return producer.send(topic, [{ partition: 0, value: 'x'.repeat(1_100_000) }]).catch(refusal);
+}
+
 async function transact(session: Session, action: Transaction): Promise<unknown> {
   const { by, batches, meanwhile, offsetsOf, end } = action;
   const writer = { by, settings: { ...action.settings, 'transactional.id': by + session.suffix } };
@@ -48,11 +75,11 @@ async function transact(session: Session, action: Transaction): Promise<unknown>
   const sent = [];
   for (const batch of batches) sent.push(await send(session, writer, batch));
   const other = meanwhile && (await send(session, meanwhile, meanwhile));
-  await producer[end]();
+  const ending = await (end === 'fence' ? fence(session, writer) : producer[end]());
 
   session.logs.endTransaction(
     sent.flatMap(({ entries }) => entries),
-    end === 'abort',
+    end !== 'commit',
   );
   for (const { topic } of batches) await session.untilWritten(topic);
   if (end === 'commit') session.logs.commit(offsetsOf!, offsets);
@@ -64,7 +91,7 @@ async function transact(session: Session, action: Transaction): Promise<unknown>
       () => `The transaction did not commit offset ${offset} of ${topic}-${partition}.`,
     );
   }
-  return [...sent, other].map((one) => one?.places);
+  return { places: [...sent, other].map((one) => one?.places), ending };
 }
 
 async function perform(session: Session, action: Action): Promise<unknown> {
@@ -73,6 +100,8 @@ async function perform(session: Session, action: Action): Promise<unknown> {
   switch (action.do) {
     case 'send':
       return (await send(session, action, action)).places;
+    case 'sendTooMuch':
+      return sendTooMuch(session, action.by, action.topic);
     case 'transact':
       return transact(session, action);
     case 'join':
@@ -94,11 +123,7 @@ async function perform(session: Session, action: Action): Promise<unknown> {
       return member.consumer.seek({ ...last, offset: offset ?? 1_000_000 });
     }
     default:
-      // A refusal is a result like any other.
-      return administer(session, action).catch((error: unknown) => {
-        if (error instanceof ClientError) return { refused: error.code };
-        throw error;
-      });
+      return administer(session, action).catch(refusal);
   }
 }
 
@@ -111,6 +136,6 @@ export function runWith(libraries: Record<Library, Clients>) {
       const sight = JSON.stringify({ step, do: action.do, result, got: await session.gather() });
       seen.push(JSON.parse(sight.replaceAll(session.suffix, '')));
     }
-    await way.check(session.logs.entries);
+    await way.check(session.logs);
   };
 }

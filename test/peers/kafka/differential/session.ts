@@ -39,6 +39,12 @@ export class Session implements AsyncDisposable {
     return this.#once(name, async () => this.libraries[by].producer(await this.way.urlFor(by), settings));
   }
 
+  /** The next use of this writer opens a new producer. */
+  forget(producer: Producer): void {
+    const [name] = [...this.#clients].find(([, client]) => client === producer)!;
+    this.#clients.delete(name);
+  }
+
   async join(join: Join): Promise<string[] | undefined> {
     const { by, group, topics, isolation, protocol } = join;
     const settings = {
