@@ -19,10 +19,14 @@ const FINAL: readonly number[] = [
   ERRORS.INVALID_REQUEST,
 ];
 
+/** A new Kafka says these while it sets up its offsets. Java's client then hangs up, and looks for the coordinator again. */
+const ELSEWHERE: readonly number[] = [ERRORS.NOT_COORDINATOR, ERRORS.COORDINATOR_NOT_AVAILABLE];
+
 /** Acts on what a coordinator's error says of the member. */
 export function heed(member: Member, errorCode: number): void {
   const { group } = member;
   if (FINAL.includes(errorCode)) group.remove(member);
+  else if (ELSEWHERE.includes(errorCode)) member.expectBack();
   else if (errorCode === ERRORS.UNKNOWN_MEMBER_ID || errorCode === ERRORS.FENCED_MEMBER_EPOCH)
     group.oust(member, true);
   else if (errorCode === ERRORS.REBALANCE_IN_PROGRESS || errorCode === ERRORS.ILLEGAL_GENERATION) {

@@ -65,6 +65,7 @@ export class Roster {
       alike.find(({ id }) => id !== '' && id === memberId) ??
       alike.find(({ connections }) => connections.has(caller.connection)) ??
       alike.find(({ state }) => state === 'ousted') ??
+      alike.find(({ id, isExpectedBack }) => id === '' && isExpectedBack) ??
       new Member(group, membership, caller);
     for (const other of all)
       if (other !== member && instanceId !== null && other.instanceId === instanceId) group.remove(other);
@@ -95,7 +96,10 @@ export class Roster {
   inquired({ connection: { party }, head: { clientId } }: Caller, groupId: string): void {
     const isSame = (one: Pick<Inquiry, 'party' | 'clientId'>): boolean =>
       one.party === party && one.clientId === clientId;
-    if ([...(this.find(groupId)?.members ?? [])].some(isSame)) return;
+    const known = [...(this.find(groupId)?.members ?? [])].filter(isSame);
+    // It is still looking for its coordinator.
+    for (const member of known) if (member.isExpectedBack) member.expectBack();
+    if (known.length > 0) return;
     const others = this.#inquiries.filter((one) => one.groupId !== groupId || !isSame(one));
     this.#inquiries = [...others, { party, clientId, groupId, time: clock.now() }];
   }
