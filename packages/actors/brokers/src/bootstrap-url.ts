@@ -12,14 +12,17 @@ export class BootstrapUrl extends URL {
 
   /** Undefined unless it is Kafka's, and lists several hosts that are all valid. */
   static read(text: string): BootstrapUrl | undefined {
-    const [, scheme, login = '', list = ''] =
-      /^(kafkas?:\/\/)([^/]*@)?([^/@?#]*)\/?$/i.exec(text.trim()) ?? [];
-    const hosts = list.split(',').map((host) => `${scheme}${login}${host.trim()}`);
+    const [, scheme, login = '', list = '', query = ''] =
+      /^(kafkas?:\/\/)([^/]*@)?([^/@?#]*)\/?(\?[^#]*)?$/i.exec(text.trim()) ?? [];
+    const hosts = list.split(',').map((host) => `${scheme}${login}${host.trim()}${query}`);
     const isValid = (one: string): boolean => URL.canParse(one) && new URL(one).hostname !== '';
     if (hosts.length < 2 || !hosts.every(isValid)) return undefined;
     const urls = hosts.map((one) => new URL(one));
     const [first, ...others] = urls as [URL, ...URL[]];
-    return new BootstrapUrl([first.href, ...others.map(({ host }) => host)].join(), urls);
+    return new BootstrapUrl(
+      [first.href.replace(first.search, ''), ...others.map(({ host }) => host)].join() + first.search,
+      urls,
+    );
   }
 
   override toString(): string {

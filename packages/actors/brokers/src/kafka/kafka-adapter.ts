@@ -26,7 +26,7 @@ interface Parts extends KafkaContext {
 }
 
 function assemble(host: AdapterHost<KafkaEvent>, settings: AdapterSettings): Parts {
-  const context = { host, settings, log: new LogBook(settings.hasOutsiders), cluster: new Cluster(settings) };
+  const context = { host, settings, log: new LogBook(!settings.isEmbedded), cluster: new Cluster(settings) };
   const estate = new Estate(context);
   const producing = new Producing(context, estate);
   const consuming = new Consuming(context, producing, estate);
@@ -49,7 +49,7 @@ export class KafkaAdapter implements Adapter<KafkaEvent> {
 
   async connect(url: URL, onLoss: (cause: unknown) => void): Promise<void> {
     await this.#parts.cluster.connect(url, onLoss);
-    await this.#parts.estate.lineUp();
+    await this.#parts.estate.lineUp(url, onLoss);
   }
 
   turn(): Promise<void> {

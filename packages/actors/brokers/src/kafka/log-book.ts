@@ -15,6 +15,8 @@ export interface Entry {
 
 /** It is told while the records are still in flight, so it can keep them so. */
 export interface LogListener {
+  /** Of every record that the run has put there, also of one that a reset has overtaken. */
+  appended?(book: PartitionBook, offset: number): void;
   entered?(book: PartitionBook, offset: number, entry: Entry): void;
   ended?(transaction: Transaction): void;
   cleared?(book: PartitionBook): void;
@@ -129,6 +131,10 @@ export class LogBook {
 
   listen(listener: LogListener): void {
     this.#listeners.push(listener);
+  }
+
+  appended(book: PartitionBook, offset: number): void {
+    for (const listener of this.#listeners) listener.appended?.(book, offset);
   }
 
   ended(transaction: Transaction): void {

@@ -1,29 +1,73 @@
 import type { KafkaContext } from '../kafka-context';
 import type { Follower } from '../tap/follower';
+import { clearUp } from './clear-up';
+import { Groups } from './groups';
+import { Ledger } from './ledger';
+import { Line } from './line';
+import { explainDenial } from './own-topic';
+import { Topics } from './topics';
 
-/** The run's turn at the user's Kafka, and what it has made there. */
+function explain(error: unknown): never {
+  const rights = 'Create, Read and Write on the topics that start with "rehearsal."';
+  throw explainDenial(error, 'let runs take turns', rights);
+}
+
+/** The run's turn at the user's Kafka, and what it has made there. It does nothing for a run that takes no turns. */
 export class Estate {
   readonly followers: Follower[] = [];
+  readonly #ledger: Ledger;
+  readonly #topics: Topics;
+  #line: Line | undefined;
 
-  constructor(readonly context: KafkaContext) {}
+  constructor(private readonly context: KafkaContext) {
+    this.#ledger = new Ledger(context.cluster);
+    this.#topics = new Topics(context, this.#ledger);
+    if (!context.settings.takesTurns) return;
+    this.followers = [...this.#topics.followers, ...new Groups(context, this.#ledger).followers];
+    context.log.listen({
+      appended: ({ topic, partition }, offset) => this.#topics.appended(topic, partition, offset),
+    });
+  }
 
-  async lineUp(): Promise<void> {}
+  async lineUp(url: URL, onLoss: (cause: unknown) => void): Promise<void> {
+    const { cluster, settings } = this.context;
+    if (!settings.takesTurns) return;
+    const earlier = this.#line;
+    this.#line = new Line(cluster, (cause) => {
+      this.#ledger.close();
+      onLoss(cause);
+    });
+    await this.#line.join(url, settings, earlier).catch(explain);
+  }
 
-  async turn(): Promise<void> {}
+  async turn(): Promise<void> {
+    await this.#line?.turn;
+  }
 
-  async moveIn(): Promise<void> {}
+  async moveIn(): Promise<void> {
+    const ledger = this.#ledger;
+    if (await ledger.open().catch(explain)) return;
+    await this.#topics.review();
+    await clearUp(this.context.cluster, ledger, true, ledger.busyAt).catch(explain);
+  }
 
   /** What must be found out before the run first writes to a topic, if anything. */
-  vet(_topic: string): Promise<unknown> | undefined {
-    return undefined;
+  vet(topic: string): Promise<unknown> | undefined {
+    return this.#line && this.#topics.vet(topic);
   }
 
   /** Whether an earlier run put the record there. */
-  isLeftOver(_topic: string, _partition: number, _offset: number): boolean {
-    return false;
+  isLeftOver(topic: string, partition: number, offset: number): boolean {
+    return this.#topics.isLeftOver(topic, partition, offset);
   }
 
-  async moveOut(): Promise<void> {}
+  async moveOut(): Promise<void> {
+    await Promise.all([this.#line?.look(), this.#topics.settled()]);
+    await clearUp(this.context.cluster, this.#ledger, false, this.#topics.lostAt);
+  }
 
-  async leave(): Promise<void> {}
+  async leave(): Promise<void> {
+    this.#ledger.close();
+    await this.#line?.leave();
+  }
 }

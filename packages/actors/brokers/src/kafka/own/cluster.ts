@@ -1,15 +1,20 @@
 import { clock } from '@rehearsal/support';
-import type { AdapterSettings } from '../../adapter';
 import type { Api, ResponseOf } from '../wire/api';
 import { FindCoordinator, Metadata } from '../wire/apis/cluster';
 import { ERRORS } from '../wire/error-codes';
 import type { Draft } from '../wire/fields';
-import { Dialler, type KafkaNode } from './dialler';
-import { check, Disconnection, isPassing, isRefusal, pause, Refusal } from './failures';
+import { Dialler, type DialSettings, type KafkaNode } from './dialler';
+import { check, Disconnection, isPassing, isRefusal, Refusal } from './failures';
 import { Lane } from './lane';
 
 export type TopicFacts = ResponseOf<typeof Metadata>['topics'][number];
 
+export interface Place {
+  readonly topic: string;
+  readonly partition: number;
+}
+
+const KEY_TYPES = { group: 0, transaction: 1 };
 const PAUSES = { first: 5, longest: 200 };
 /** So that our error, which has the broker's reason, comes before that of the timeout. */
 const PART_OF_TIMEOUT = 0.9;
@@ -18,13 +23,13 @@ const PART_OF_TIMEOUT = 0.9;
 export class Cluster {
   /** As the cluster last advertised them. */
   nodes: readonly KafkaNode[] = [];
-  controllerId = -1;
+  #controllerId = -1;
   #dialler: Dialler | undefined;
   readonly #lanes = new Map<number | undefined, Lane>();
   readonly #topics = new Map<string, TopicFacts>();
   readonly #coordinators = new Map<string, number>();
 
-  constructor(private readonly settings: AdapterSettings) {}
+  constructor(private readonly settings: DialSettings) {}
 
   async connect(url: URL, onLoss: (cause: unknown) => void): Promise<void> {
     this.close();
@@ -65,7 +70,8 @@ export class Cluster {
         if (!mayPass(error) || clock.now() + wait > deadline || !dialler?.isOpen) throw error;
         this.#topics.clear();
         this.#coordinators.clear();
-        await pause(wait);
+        await clock.sleep(wait);
+        if (isRefusal(error, ERRORS.NOT_CONTROLLER)) await this.describe([]);
       }
     }
   }
@@ -75,18 +81,18 @@ export class Cluster {
     const request = { topics: topics.map((name) => ({ name })), allowAutoTopicCreation: mayCreate };
     const answer = await this.ask(Metadata, request);
     if (answer.brokers.length > 0) this.nodes = answer.brokers;
-    this.controllerId = answer.controllerId;
+    this.#controllerId = answer.controllerId;
     return answer.topics;
   }
 
   /** How many it has. A topic that is not there is made, if the broker makes topics automatically. */
   async partitionsOf(topic: string): Promise<number> {
-    return (await this.#retryingAt(topic, () => this.#factsOf(topic))).partitions.length;
+    return (await this.retryingAt(topic, () => this.#factsOf(topic))).partitions.length;
   }
 
   /** The node's id. It is remembered until `retrying` meets a failure. */
   leaderOf(topic: string, partition: number): Promise<number> {
-    return this.#retryingAt(topic, async () => {
+    return this.retryingAt(topic, async () => {
       const find = ({ partitions }: TopicFacts): number | undefined =>
         partitions.find((one) => one.partition === partition)?.leaderId;
       const known = find(await this.#factsOf(topic));
@@ -100,12 +106,12 @@ export class Cluster {
 
   /** Asks until the code that `errorOf` finds is none, and throws a `Refusal` for one that will not pass. */
   askLeader<Request, Response>(
-    { topic, partition }: { topic: string; partition: number },
+    { topic, partition }: Place,
     api: Api<Request, Response>,
     request: Draft<Request>,
     errorOf: (response: Response) => number | undefined,
   ): Promise<Response> {
-    return this.#retryingAt(topic, async () => {
+    return this.retryingAt(topic, async () => {
       const response = await this.ask(api, request, await this.leaderOf(topic, partition));
       check(errorOf(response), `the topic "${topic}"`);
       return response;
@@ -113,15 +119,15 @@ export class Cluster {
   }
 
   /** The node's id. */
-  coordinatorOf(groupId: string): Promise<number> {
+  coordinatorOf(key: string, kind: keyof typeof KEY_TYPES = 'group'): Promise<number> {
     return this.retrying(async () => {
-      const known = this.#coordinators.get(groupId);
+      const known = this.#coordinators.get(`${kind} ${key}`);
       if (known !== undefined) return known;
-      const answer = await this.ask(FindCoordinator, { key: groupId, keys: [groupId] });
+      const answer = await this.ask(FindCoordinator, { key, keys: [key], keyType: KEY_TYPES[kind] });
       const { errorCode, nodeId, host, port } = answer.coordinators[0] ?? answer;
-      check(errorCode, `the group "${groupId}"`);
+      check(errorCode, `the ${kind} "${key}"`);
       this.nodes = [...this.nodes.filter((node) => node.nodeId !== nodeId), { nodeId, host, port }];
-      this.#coordinators.set(groupId, nodeId);
+      this.#coordinators.set(`${kind} ${key}`, nodeId);
       return nodeId;
     });
   }
@@ -140,6 +146,12 @@ export class Cluster {
     });
   }
 
+  /** For making and deleting topics, which with ZooKeeper no other node does. */
+  askController<Request, Response>(api: Api<Request, Response>, request: Draft<Request>): Promise<Response> {
+    const isListed = this.nodes.some(({ nodeId }) => nodeId === this.#controllerId);
+    return this.ask(api, request, isListed ? this.#controllerId : undefined);
+  }
+
   /** For when a topic has been deleted, or given more partitions. */
   forgetTopic(topic: string): void {
     this.#topics.delete(topic);
@@ -150,8 +162,8 @@ export class Cluster {
     for (const known of [this.#lanes, this.#topics, this.#coordinators]) known.clear();
   }
 
-  /** A topic that is being made is unknown for a moment. */
-  #retryingAt<Result>(topic: string, work: () => Promise<Result>): Promise<Result> {
+  /** As `retrying`, and allows for a topic that is being made, which is unknown for a moment. */
+  retryingAt<Result>(topic: string, work: () => Promise<Result>): Promise<Result> {
     const isUnknown = (error: unknown): boolean => isRefusal(error, ERRORS.UNKNOWN_TOPIC_OR_PARTITION);
     return this.retrying(work, (error) => isPassing(error) || isUnknown(error)).catch((error: unknown) => {
       if (!isUnknown(error)) throw error;
@@ -191,7 +203,7 @@ export class Cluster {
         await (
           await this.#laneTo(undefined).connection()
         ).closed;
-        if (dialler.isOpen) await pause(PAUSES.first);
+        if (dialler.isOpen) await clock.sleep(PAUSES.first);
       }
     } catch (error) {
       if (!dialler.isOpen) return;

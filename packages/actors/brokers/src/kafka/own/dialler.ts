@@ -6,6 +6,8 @@ import { Disconnection } from './failures';
 import { NodeConnection } from './node-connection';
 import { Login } from './sasl';
 
+export type DialSettings = Pick<AdapterSettings, 'dial' | 'timeout'>;
+
 export interface KafkaNode {
   readonly nodeId: number;
   readonly host: string;
@@ -25,7 +27,7 @@ export class Dialler {
 
   constructor(
     private readonly url: URL,
-    private readonly settings: AdapterSettings,
+    private readonly settings: DialSettings,
   ) {
     this.#login = new Login(url);
   }

@@ -1,4 +1,3 @@
-import { clock } from '@rehearsal/support';
 import { errorName, ERRORS } from '../wire/error-codes';
 
 /** The broker has answered with an error code. */
@@ -39,8 +38,4 @@ export function isRefusal(error: unknown, ...codes: number[]): error is Refusal 
 /** Whether it may be over in a moment, as when a leader moves. */
 export function isPassing(error: unknown): boolean {
   return error instanceof Disconnection || (error instanceof Refusal && PASSING.has(error.errorCode));
-}
-
-export function pause(ms: number): Promise<void> {
-  return new Promise((resolve) => clock.after(ms, resolve));
 }

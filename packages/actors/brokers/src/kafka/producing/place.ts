@@ -2,8 +2,9 @@ import type { KafkaContext } from '../kafka-context';
 import type { Entry, PartitionBook } from '../log-book';
 
 /** The broker has appended a record, which is still in flight. */
-export function place({ host }: KafkaContext, book: PartitionBook, offset: number, entry: Entry): void {
+export function place({ host, log }: KafkaContext, book: PartitionBook, offset: number, entry: Entry): void {
   const { event, recorded, transaction, onlyFor } = entry;
+  log.appended(book, offset);
   if (onlyFor) return book.enter(offset, entry);
   recorded.place(book.partition, offset);
   book.enter(offset, entry);

@@ -1,0 +1,207 @@
+import type { Cluster } from '../own/cluster';
+import { check, isPassing, isRefusal, Refusal } from '../own/failures';
+import { describeGroup, dismiss, positionsOf, type Position } from '../own/group-admin';
+import { batchesAt, EDGES, offsetAt } from '../own/reading';
+import { Metadata } from '../wire/apis/cluster';
+import { DeleteGroups, OffsetDelete } from '../wire/apis/group-admin';
+import { OffsetCommit } from '../wire/apis/offsets';
+import { DeleteTopics } from '../wire/apis/topics';
+import { EndTxn } from '../wire/apis/transactions';
+import { ATTRIBUTES } from '../wire/batches';
+import { ERRORS } from '../wire/error-codes';
+import { GROUP_RIGHTS } from './groups';
+import type { GroupNote, Ledger, Producer, TopicNote } from './ledger';
+import { explainDenial } from './own-topic';
+import { firstOutside, include } from './ranges';
+
+/** The timestamps, about the time at which a run was last busy, of the records that it had no time to note. */
+const UNNOTED = { before: 5000, after: 500 };
+/** A member is not listed between being given its id and joining with it, but holds the group up. */
+const LATEST_MEMBERS = 20;
+const PATIENCE = 30_000;
+const GONE: number[] = [
+  ERRORS.UNKNOWN_TOPIC_OR_PARTITION,
+  ERRORS.UNKNOWN_TOPIC_ID,
+  ERRORS.GROUP_ID_NOT_FOUND,
+];
+
+const unlessGone = (errorCode: number | undefined): number | undefined =>
+  GONE.includes(errorCode ?? 0) ? 0 : errorCode;
+
+/** It would hold up every reader of committed records until it timed out. One that has ended, or has a new producer, stays as it is. */
+async function abort(cluster: Cluster, transactionalId: string, producer: Producer): Promise<void> {
+  await cluster
+    .retrying(async () => {
+      const coordinator = await cluster.coordinatorOf(transactionalId, 'transaction');
+      check(
+        (await cluster.ask(EndTxn, { transactionalId, ...producer }, coordinator)).errorCode,
+        'a transaction',
+      );
+    })
+    .catch(() => undefined);
+}
+
+/** Notes the run's last records. Resolves to whether somebody else has written after them. */
+async function readTail(
+  cluster: Cluster,
+  topic: string,
+  note: TopicNote,
+  busyAt = -Infinity,
+): Promise<boolean> {
+  let hasStranger = false;
+  const [facts] = await cluster.describe([topic]);
+  for (const { partition } of facts?.partitions ?? []) {
+    const ranges = (note.appended[partition] ??= []);
+    const start = await offsetAt(cluster, { topic, partition }, EDGES.start);
+    const from = Math.max(start, ranges.at(-1) ?? 0, note.ends?.[partition] ?? 0);
+    for await (const batch of batchesAt(cluster, { topic, partition }, from)) {
+      const isOurs =
+        batch.maxTimestamp > busyAt - UNNOTED.before && batch.maxTimestamp < busyAt + UNNOTED.after;
+      if (!isOurs && !(batch.attributes & ATTRIBUTES.control)) {
+        hasStranger = true;
+        break;
+      }
+      for (let delta = 0; delta <= batch.lastOffsetDelta; delta++) include(ranges, batch.baseOffset + delta);
+    }
+  }
+  return hasStranger;
+}
+
+/** Resolves when no broker lists them, so that the next run can make them again. */
+async function deleteTopics(cluster: Cluster, ledger: Ledger): Promise<void> {
+  const topics = [...ledger.topics]
+    .filter(([, { isMade }]) => isMade)
+    .map(([name, { id }]) => ({ name, id }));
+  const names = topics.map(({ name }) => name);
+  if (names.length === 0) return;
+  const isKept = await cluster.retrying(async () => {
+    const request = {
+      names,
+      topics: topics.map(({ name, id }) => (/^0+$/.test(id) ? { name } : { id })),
+      timeoutMs: PATIENCE,
+    };
+    const answers = (await cluster.askController(DeleteTopics, request)).topics;
+    if (answers.some(({ errorCode }) => errorCode === ERRORS.TOPIC_DELETION_DISABLED)) return true;
+    for (const { errorCode, name } of answers)
+      check(unlessGone(errorCode), `the topic "${name ?? names.join('", "')}"`);
+    return false;
+  });
+  if (isKept) return;
+  await cluster.retrying(async () => {
+    await cluster.describe([]);
+    const request = { topics: names.map((name) => ({ name })), allowAutoTopicCreation: false };
+    for (const { nodeId } of cluster.nodes) {
+      const listed = (await cluster.ask(Metadata, request, nodeId)).topics.find(
+        ({ name, id, partitions }) => partitions.length > 0 && id === ledger.topics.get(name ?? '')?.id,
+      );
+      if (listed) throw new Refusal(ERRORS.REQUEST_TIMED_OUT, `the deletion of "${listed.name}"`);
+    }
+  });
+  for (const name of names) ledger.topics.delete(name);
+}
+
+/** Resolves to whether the group is there, with nobody in it. */
+async function emptyGroup(cluster: Cluster, groupId: string, note: GroupNote): Promise<boolean> {
+  const facts = await describeGroup(cluster, groupId);
+  if (!facts || facts.isEmpty) return facts !== undefined;
+  const ours = facts.members.filter(
+    (one) => note.memberIds.includes(one.memberId) || note.joining.includes(one.clientId),
+  );
+  const unlisted =
+    facts.members.length > 0 ? [] : note.memberIds.slice(-LATEST_MEMBERS).map((memberId) => ({ memberId }));
+  for (const member of [...ours, ...unlisted]) await dismiss(cluster, groupId, facts, member);
+  if (ours.length === facts.members.length)
+    throw new Refusal(ERRORS.NON_EMPTY_GROUP, `the group "${groupId}"`);
+  if (note.before && Object.keys(note.committed).length > 0)
+    process.emitWarning(
+      `Others have joined the Kafka group "${groupId}", so its offsets stay where a test's service left them.`,
+    );
+  return false;
+}
+
+/** An offset beyond the run's commits is the work of somebody who has since begun to use the group. */
+async function restoreGroup(
+  cluster: Cluster,
+  ledger: Ledger,
+  groupId: string,
+  note: GroupNote,
+): Promise<void> {
+  if (!(await emptyGroup(cluster, groupId, note))) return;
+  const positions = await positionsOf(cluster, groupId, true);
+  const ours = positions.filter(
+    ({ topic, partition, offset }) => offset <= (note.committed[`${partition} ${topic}`] ?? -1),
+  );
+  if (!note.before && ours.length === positions.length) {
+    await cluster.askCoordinator(groupId, DeleteGroups, { groupIds: [groupId] }, ({ groups }) =>
+      unlessGone(groups[0]?.errorCode),
+    );
+    return;
+  }
+  const [moved, added]: [Position[], Position[]] = [[], []];
+  for (const now of ours) {
+    const before = note.before?.find(
+      ({ topic, partition }) => topic === now.topic && partition === now.partition,
+    );
+    const appended = ledger.topics.get(now.topic)?.appended[now.partition];
+    // Its real consumers are spared the records of tests that come next, and miss nothing else.
+    if (before) moved.push({ ...before, offset: firstOutside(appended, before.offset) });
+    else added.push(now);
+  }
+  const requestFor = (list: Position[]) => ({
+    groupId,
+    topics: [...new Set(list.map(({ topic }) => topic))].map((name) => ({
+      name,
+      partitions: list.filter(({ topic }) => topic === name),
+    })),
+  });
+  const errorOf = (answer: {
+    errorCode?: number;
+    topics: { partitions: { errorCode: number }[] }[];
+  }): number | undefined =>
+    [answer, ...answer.topics.flatMap(({ partitions }) => partitions)]
+      .map(({ errorCode }) => unlessGone(errorCode))
+      .find(Boolean);
+  if (moved.length > 0) await cluster.askCoordinator(groupId, OffsetCommit, requestFor(moved), errorOf);
+  if (added.length === 0) return;
+  if ((await cluster.versionOf(OffsetDelete)) !== undefined)
+    await cluster.askCoordinator(groupId, OffsetDelete, requestFor(added), errorOf);
+}
+
+/**
+ * Undoes what the ledger's latest run did. What the broker could not do just now stays in the ledger, for the next run.
+ * What it will never do is reported once.
+ * @param busyAt When the run may have appended records that it did not note.
+ */
+export async function clearUp(
+  cluster: Cluster,
+  ledger: Ledger,
+  wasKilled: boolean,
+  busyAt: number | undefined,
+): Promise<void> {
+  await Promise.all([...ledger.transactions].map(([id, producer]) => abort(cluster, id, producer)));
+  ledger.transactions.clear();
+  const failures: unknown[] = [];
+  const attempt = (work: Promise<unknown>, purpose: string, rights: string): Promise<unknown> =>
+    work.catch((error: unknown) => failures.push(explainDenial(error, purpose, rights)));
+  for (const [name, note] of ledger.topics) {
+    if (!note.ends || (busyAt === undefined && !(wasKilled && note.isMade))) continue;
+    const isUsed = await readTail(cluster, name, note, busyAt).catch(() => true);
+    if (isUsed && wasKilled) note.isMade = false;
+  }
+  const mayPass = (error: unknown): boolean => isPassing(error) || isRefusal(error, ERRORS.NON_EMPTY_GROUP);
+  await Promise.all([
+    attempt(deleteTopics(cluster, ledger), 'delete the topics that a run had made', 'Delete on them'),
+    ...[...ledger.groups].map(([groupId, note]) =>
+      attempt(
+        cluster
+          .retrying(() => restoreGroup(cluster, ledger, groupId, note), mayPass)
+          .then(() => ledger.groups.delete(groupId)),
+        'put a group back as it was',
+        GROUP_RIGHTS,
+      ),
+    ),
+  ]);
+  if (!failures.some(mayPass)) ledger.closeRun();
+  await ledger.save();
+  if (failures.length > 0) throw failures[0];
+}
