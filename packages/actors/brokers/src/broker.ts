@@ -19,7 +19,7 @@ import { checkEventFault } from './event-faults';
 import type { RecordedEvent } from './recording/recorded-event';
 import { resolveSettings } from './resolve-settings';
 import { RunningBroker } from './running-broker';
-import { chooseProtocol, lineAt, parseBrokerUrl, type Protocol } from './schemes';
+import { chooseProtocol, linesAt, parseBrokerUrl, type Protocol } from './schemes';
 import { Switchboard } from './switchboard';
 import type { Reception } from './taps/tap-servers';
 
@@ -74,10 +74,10 @@ export class Broker {
     return this.#board;
   }
 
-  /** @internal The same for all that take turns with each other; undefined if it takes none. */
-  get line(): string | undefined {
+  /** @internal Brokers that have one of these in common take turns with each other. */
+  get lines(): string[] {
     const address = this.#settings.takesTurns ? this.#address : undefined;
-    return address && lineAt(address);
+    return address ? linesAt(address) : [];
   }
 
   /** @internal */

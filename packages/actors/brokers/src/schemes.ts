@@ -4,7 +4,7 @@ import { hostToDial, printableUrl, type ClientTls } from '@rehearsal/http';
 import { checkChoice, formatValue, UsageError } from '@rehearsal/support';
 import type { Adapter, AdapterHost, AdapterSettings } from './adapter';
 import { AmqpAdapter } from './amqp/amqp-adapter';
-import { BootstrapUrl } from './bootstrap-url';
+import { BootstrapUrl, hostsOf } from './bootstrap-url';
 import type { BrokerEvent } from './broker-event';
 import { startEmbeddedKafka } from './kafka/embedded/embedded-kafka';
 import { KafkaAdapter } from './kafka/kafka-adapter';
@@ -71,10 +71,13 @@ export function chooseProtocol(url: URL | undefined, stated: string | undefined)
   );
 }
 
-/** The broker's host, port and virtual host, without the ways in which a URL may spell them. */
-export function lineAt(url: URL): string {
+/** Each of the broker's hosts with its port and virtual host, without the ways in which a URL may spell them. */
+export function linesAt(url: URL): string[] {
   const virtualHost = url.pathname.replace(/^\/(%2f)?$/i, '');
-  return `${url.hostname.replace(/^localhost$/, '127.0.0.1')}:${url.port || schemeOf(url).port}${virtualHost}`;
+  return hostsOf(url).map(
+    ({ hostname, port }) =>
+      `${hostname.toLowerCase().replace(/^localhost$/, '127.0.0.1')}:${port || schemeOf(url).port}${virtualHost}`,
+  );
 }
 
 export function dial(broker: URL, tls: ClientTls | undefined): Socket {

@@ -138,10 +138,10 @@ export class Brokers implements Part {
       } catch (error) {
         throw here.error(messageOf(error), { cause: error });
       }
-      const { line } = this.named(name);
+      const { lines } = this.named(name);
       const [twin] =
         [...this.#brokers].find(
-          ([other, one]) => other !== name && line !== undefined && one.line === line,
+          ([other, one]) => other !== name && one.lines.some((line) => lines.includes(line)),
         ) ?? [];
       if (twin !== undefined)
         throw here
