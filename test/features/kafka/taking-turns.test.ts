@@ -44,7 +44,7 @@ async function startRelay() {
 
 test('runs get their turns in the order in which they came, and one that gives up holds nobody back', async () => {
   const tickets = async (count: number): Promise<void> => {
-    const keys = () => new Set(kafka.trace.messages({ url: 'rehearsal.turns' }).map(({ key }) => key));
+    const keys = () => new Set(kafka.trace.filter({ url: 'rehearsal.turns' }).messages.map(({ key }) => key));
     while (keys().size < count) await new Promise((resolve) => setTimeout(resolve, 5));
   };
   const first = await start();

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AclOperationTypes, AclPermissionTypes, AclResourceTypes, ResourcePatternTypes } from 'kafkajs';
+import { until } from './clients/clients';
 import { useKafkajs } from './own/use-kafkajs';
 import { startKafka, type RunningKafka } from './setup/start-kafka';
 
@@ -61,7 +62,9 @@ test('a group that is still waiting for its first rebalance is deleted', async (
   await broker.publish('payments', 'any');
   const direct = await admin();
   const joining = read(url, 'bank', 'payments').catch(() => undefined);
-  while ((await direct.listGroups()).groups.length === 0) await sleep(20);
+  const isWaiting = async () =>
+    (await direct.describeGroups(['bank']).catch(() => undefined))?.groups[0]?.members.length;
+  await until(isWaiting, () => 'Nobody joined.');
   await broker.stop();
   await joining;
 

@@ -156,12 +156,23 @@ test('a service may not join a group that has members outside the run', async ()
   await read(await broker.urlFor('bank'), group, topic);
 
   expect(() => broker.verify()).toThrow(
-    `The group "${group}" has 1 member outside this run, such as "kafkajs"`,
+    `The group "${group}" has members outside this run, such as "kafkajs"`,
   );
   expect(await real.consumer.describeGroup()).toMatchObject({
     state: 'Stable',
     members: [expect.anything()],
   });
+});
+
+test('a member from outside that joins later is reported, and keeps its group', async () => {
+  const [topic, group] = [await usersTopic('a'), unique('bank')];
+  const broker = await start();
+  await read(await broker.urlFor('bank'), group, topic);
+  await read(KAFKA.url, group, topic);
+
+  expect(() => broker.verify()).toThrow(`The group "${group}" has members outside this run`);
+  await broker.stop();
+  expect(await existing(group)).toEqual([group]);
 });
 
 test('the next run undoes what a killed one did, except what others have since begun to use', async () => {

@@ -45,7 +45,13 @@ export function useKafkajs(urlOfKafka: () => string) {
     /** It does not come back once it has lost its connection. */
     async read(url: string, groupId: string, topic: string | RegExp): Promise<Reader> {
       const retry = { retries: 5, initialRetryTime: 30, restartOnFailure: async () => false };
-      const consumer = at(url).consumer({ groupId, maxWaitTimeInMs: 50, sessionTimeout: 45_000, retry });
+      const consumer = at(url).consumer({
+        groupId,
+        maxWaitTimeInMs: 50,
+        heartbeatInterval: 100,
+        sessionTimeout: 45_000,
+        retry,
+      });
       endings.push(() => consumer.disconnect());
       const values: string[] = [];
       await consumer.subscribe({ topics: [topic], fromBeginning: true });

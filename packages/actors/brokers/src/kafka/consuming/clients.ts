@@ -1,10 +1,8 @@
 import type { Party } from '../../broker-event';
 import type { Cluster } from '../own/cluster';
+import { dismiss } from '../own/group-admin';
 import { follow, type Connection, type Follower } from '../tap/follower';
 import { ApiVersions } from '../wire/apis/cluster';
-import { ConsumerGroupHeartbeat, LEAVING_EPOCH } from '../wire/apis/consumers';
-import { LeaveGroup } from '../wire/apis/groups';
-import { ERRORS } from '../wire/error-codes';
 import type { Member } from './member';
 import type { Roster } from './roster';
 
@@ -80,19 +78,15 @@ export class Clients {
   /** If the broker will not hear of it, the member's session runs out, as it would without us. */
   #leave({ group: { id: groupId }, membership, id: memberId, instanceId }: Member): void {
     if (groupId === undefined || membership === 'none' || memberId === '') return;
-    const errorOf = ({ errorCode }: { errorCode: number }): number =>
-      errorCode === ERRORS.UNKNOWN_MEMBER_ID ? ERRORS.NONE : errorCode;
-    const member = { groupId, memberId, instanceId };
-    const asking: Promise<unknown> =
-      membership === 'classic'
-        ? this.cluster.askCoordinator(groupId, LeaveGroup, { ...member, members: [member] }, errorOf)
-        : this.cluster.askCoordinator(
-            groupId,
-            ConsumerGroupHeartbeat,
-            { ...member, memberEpoch: LEAVING_EPOCH },
-            errorOf,
-          );
-    const leaving = asking.catch(() => undefined).finally(() => this.#leavings.delete(leaving));
+    const asking = dismiss(
+      this.cluster,
+      groupId,
+      { isClassic: membership === 'classic' },
+      { memberId, instanceId },
+    );
+    const leaving: Promise<unknown> = asking
+      .catch(() => undefined)
+      .finally(() => this.#leavings.delete(leaving));
     this.#leavings.add(leaving);
     this.holdUp(leaving);
   }

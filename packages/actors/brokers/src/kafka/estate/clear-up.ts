@@ -1,32 +1,20 @@
-import type { Cluster } from '../own/cluster';
-import { check, isPassing, isRefusal, Refusal } from '../own/failures';
-import { describeGroup, dismiss, positionsOf, type Position } from '../own/group-admin';
+import { NO_ID, type Cluster } from '../own/cluster';
+import { check, isPassing, isRefusal, Refusal, unlessGone } from '../own/failures';
 import { batchesAt, EDGES, offsetAt } from '../own/reading';
 import { Metadata } from '../wire/apis/cluster';
-import { DeleteGroups, OffsetDelete } from '../wire/apis/group-admin';
-import { OffsetCommit } from '../wire/apis/offsets';
 import { DeleteTopics } from '../wire/apis/topics';
 import { EndTxn } from '../wire/apis/transactions';
 import { ATTRIBUTES } from '../wire/batches';
 import { ERRORS } from '../wire/error-codes';
 import { GROUP_RIGHTS } from './groups';
-import type { GroupNote, Ledger, Producer, TopicNote } from './ledger';
+import type { Ledger, Producer, TopicNote } from './ledger';
 import { explainDenial } from './own-topic';
-import { firstOutside, include } from './ranges';
+import { include } from './ranges';
+import { restoreGroup } from './restore-group';
 
 /** The timestamps, about the time at which a run was last busy, of the records that it had no time to note. */
 const UNNOTED = { before: 5000, after: 500 };
-/** A member is not listed between being given its id and joining with it, but holds the group up. */
-const LATEST_MEMBERS = 20;
 const PATIENCE = 30_000;
-const GONE: number[] = [
-  ERRORS.UNKNOWN_TOPIC_OR_PARTITION,
-  ERRORS.UNKNOWN_TOPIC_ID,
-  ERRORS.GROUP_ID_NOT_FOUND,
-];
-
-const unlessGone = (errorCode: number | undefined): number | undefined =>
-  GONE.includes(errorCode ?? 0) ? 0 : errorCode;
 
 /** It would hold up every reader of committed records until it timed out. One that has ended, or has a new producer, stays as it is. */
 async function abort(cluster: Cluster, transactionalId: string, producer: Producer): Promise<void> {
@@ -77,7 +65,7 @@ async function deleteTopics(cluster: Cluster, ledger: Ledger): Promise<void> {
   const isKept = await cluster.retrying(async () => {
     const request = {
       names,
-      topics: topics.map(({ name, id }) => (/^0+$/.test(id) ? { name } : { id })),
+      topics: topics.map(({ name, id }) => (id === NO_ID ? { name } : { id })),
       timeoutMs: PATIENCE,
     };
     const answers = (await cluster.askController(DeleteTopics, request)).topics;
@@ -98,73 +86,6 @@ async function deleteTopics(cluster: Cluster, ledger: Ledger): Promise<void> {
     }
   });
   for (const name of names) ledger.topics.delete(name);
-}
-
-/** Resolves to whether the group is there, with nobody in it. */
-async function emptyGroup(cluster: Cluster, groupId: string, note: GroupNote): Promise<boolean> {
-  const facts = await describeGroup(cluster, groupId);
-  if (!facts || facts.isEmpty) return facts !== undefined;
-  const ours = facts.members.filter(
-    (one) => note.memberIds.includes(one.memberId) || note.joining.includes(one.clientId),
-  );
-  const unlisted =
-    facts.members.length > 0 ? [] : note.memberIds.slice(-LATEST_MEMBERS).map((memberId) => ({ memberId }));
-  for (const member of [...ours, ...unlisted]) await dismiss(cluster, groupId, facts, member);
-  if (ours.length === facts.members.length)
-    throw new Refusal(ERRORS.NON_EMPTY_GROUP, `the group "${groupId}"`);
-  if (note.before && Object.keys(note.committed).length > 0)
-    process.emitWarning(
-      `Others have joined the Kafka group "${groupId}", so its offsets stay where a test's service left them.`,
-    );
-  return false;
-}
-
-/** An offset beyond the run's commits is the work of somebody who has since begun to use the group. */
-async function restoreGroup(
-  cluster: Cluster,
-  ledger: Ledger,
-  groupId: string,
-  note: GroupNote,
-): Promise<void> {
-  if (!(await emptyGroup(cluster, groupId, note))) return;
-  const positions = await positionsOf(cluster, groupId, true);
-  const ours = positions.filter(
-    ({ topic, partition, offset }) => offset <= (note.committed[`${partition} ${topic}`] ?? -1),
-  );
-  if (!note.before && ours.length === positions.length) {
-    await cluster.askCoordinator(groupId, DeleteGroups, { groupIds: [groupId] }, ({ groups }) =>
-      unlessGone(groups[0]?.errorCode),
-    );
-    return;
-  }
-  const [moved, added]: [Position[], Position[]] = [[], []];
-  for (const now of ours) {
-    const before = note.before?.find(
-      ({ topic, partition }) => topic === now.topic && partition === now.partition,
-    );
-    const appended = ledger.topics.get(now.topic)?.appended[now.partition];
-    // Its real consumers are spared the records of tests that come next, and miss nothing else.
-    if (before) moved.push({ ...before, offset: firstOutside(appended, before.offset) });
-    else added.push(now);
-  }
-  const requestFor = (list: Position[]) => ({
-    groupId,
-    topics: [...new Set(list.map(({ topic }) => topic))].map((name) => ({
-      name,
-      partitions: list.filter(({ topic }) => topic === name),
-    })),
-  });
-  const errorOf = (answer: {
-    errorCode?: number;
-    topics: { partitions: { errorCode: number }[] }[];
-  }): number | undefined =>
-    [answer, ...answer.topics.flatMap(({ partitions }) => partitions)]
-      .map(({ errorCode }) => unlessGone(errorCode))
-      .find(Boolean);
-  if (moved.length > 0) await cluster.askCoordinator(groupId, OffsetCommit, requestFor(moved), errorOf);
-  if (added.length === 0) return;
-  if ((await cluster.versionOf(OffsetDelete)) !== undefined)
-    await cluster.askCoordinator(groupId, OffsetDelete, requestFor(added), errorOf);
 }
 
 /**

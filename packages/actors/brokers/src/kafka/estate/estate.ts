@@ -1,5 +1,6 @@
 import type { KafkaContext } from '../kafka-context';
 import type { Follower } from '../tap/follower';
+import { Appends } from './appends';
 import { clearUp } from './clear-up';
 import { Groups } from './groups';
 import { Ledger } from './ledger';
@@ -17,15 +18,21 @@ export class Estate {
   readonly followers: Follower[] = [];
   readonly #ledger: Ledger;
   readonly #topics: Topics;
+  readonly #appends: Appends;
   #line: Line | undefined;
 
   constructor(private readonly context: KafkaContext) {
     this.#ledger = new Ledger(context.cluster);
     this.#topics = new Topics(context, this.#ledger);
+    this.#appends = new Appends(context.cluster, this.#ledger);
     if (!context.settings.takesTurns) return;
-    this.followers = [...this.#topics.followers, ...new Groups(context, this.#ledger).followers];
+    this.followers = [
+      this.#appends.follower,
+      ...this.#topics.followers,
+      ...new Groups(context, this.#ledger).followers,
+    ];
     context.log.listen({
-      appended: ({ topic, partition }, offset) => this.#topics.appended(topic, partition, offset),
+      appended: ({ topic, partition }, offset) => this.#appends.appended(topic, partition, offset),
     });
   }
 
@@ -47,23 +54,24 @@ export class Estate {
   async moveIn(): Promise<void> {
     const ledger = this.#ledger;
     if (await ledger.open().catch(explain)) return;
-    await this.#topics.review();
+    this.#topics.forgetAll();
+    await this.#appends.review();
     await clearUp(this.context.cluster, ledger, true, ledger.busyAt).catch(explain);
   }
 
   /** What must be found out before the run first writes to a topic, if anything. */
   vet(topic: string): Promise<unknown> | undefined {
-    return this.#line && this.#topics.vet(topic);
+    return this.#line && this.#topics.vet(topic).then(() => this.#appends.vet([topic]));
   }
 
   /** Whether an earlier run put the record there. */
   isLeftOver(topic: string, partition: number, offset: number): boolean {
-    return this.#topics.isLeftOver(topic, partition, offset);
+    return this.#appends.isLeftOver(topic, partition, offset);
   }
 
   async moveOut(): Promise<void> {
     await Promise.all([this.#line?.look(), this.#topics.settled()]);
-    await clearUp(this.context.cluster, this.#ledger, false, this.#topics.lostAt);
+    await clearUp(this.context.cluster, this.#ledger, false, this.#appends.lostAt);
   }
 
   async leave(): Promise<void> {

@@ -1,8 +1,8 @@
-import { plural, UsageError } from '@rehearsal/support';
+import { UsageError } from '@rehearsal/support';
 import type { KafkaContext } from '../kafka-context';
 import { isPassing } from '../own/failures';
 import { describeGroup, positionsOf } from '../own/group-admin';
-import { follow, type Follower, type Plan } from '../tap/follower';
+import { follow, type Call, type Follower, type Plan } from '../tap/follower';
 import type { Api, RequestOf } from '../wire/api';
 import { ConsumerGroupHeartbeat } from '../wire/apis/consumers';
 import { JoinGroup } from '../wire/apis/groups';
@@ -18,7 +18,23 @@ export const GROUP_RIGHTS = 'Describe, Read and Delete on the group, and Read on
 
 type Commit = Pick<RequestOf<typeof OffsetCommit>, 'groupId' | 'topics'> &
   Partial<Producer> & { transactionalId?: string };
-type Membership = { groupId: string; memberId: string };
+type Membership = { groupId: string; memberId: string; instanceId: string | null };
+type Welcome = { errorCode: number; memberId: string | null; members?: { memberId: string }[] };
+
+function sharedGroup(groupId: string, example: string): UsageError {
+  return new UsageError(
+    `The group "${groupId}" has members outside this run, ${example}. ` +
+      'They and the service would share its partitions, and each would get only some of the records. ' +
+      'Stop them (one that was killed counts until its session times out), use another group or broker, or set isolate: false.',
+  );
+}
+
+/** From this version on, a member that is not static is told its id before it is let in. */
+const ID_COMES_FIRST = 4;
+
+function joinsUnnamed({ request, head }: Call<Membership>): boolean {
+  return request.memberId === '' && (head.version < ID_COMES_FIRST || request.instanceId !== null);
+}
 
 /** Looks at a group before the run first uses it, and notes the run's members and commits before the broker has them. */
 export class Groups {
@@ -37,26 +53,32 @@ export class Groups {
     private readonly ledger: Ledger,
   ) {}
 
-  #followMembers<Request extends Membership, Response extends { errorCode: number; memberId: string | null }>(
+  #followMembers<Request extends Membership, Response extends Welcome>(
     api: Api<Request, Response>,
   ): Follower {
     return follow(api, {
-      vet: ({ request: { groupId, memberId }, head }) =>
-        this.#vet(groupId, ({ memberIds, joining }) => {
-          if (memberId === '') joining.push(head.clientId ?? '');
-          else if (memberIds.includes(memberId)) return false;
-          else memberIds.push(memberId);
+      vet: (call) =>
+        this.#vet(call.request.groupId, ({ memberIds, joining }) => {
+          const { memberId } = call.request;
+          if (memberIds.includes(memberId)) return false;
+          if (joinsUnnamed(call)) joining.push(call.head.clientId ?? '');
+          else if (memberId !== '') memberIds.push(memberId);
           return true;
         }),
-      plan: ({ request: { groupId, memberId }, head }): Plan<Request, Response> | void => {
+      plan: (call): Plan<Request, Response> | void => {
+        const { groupId } = call.request;
         const note = this.ledger.groups.get(groupId);
         if (!note) return { answer: { errorCode: this.#errorCodeOf(groupId) } as Draft<Response> };
-        if (memberId !== '') return;
+        const { memberIds, joining } = note;
         return {
-          onResponse: (response) => {
-            note.joining.splice(note.joining.indexOf(head.clientId ?? ''), 1);
-            if (response.memberId) note.memberIds.push(response.memberId);
-            this.ledger.saveSoon();
+          onResponse: ({ memberId, members = [] }) => {
+            if (joinsUnnamed(call)) joining.splice(joining.indexOf(call.head.clientId ?? ''), 1);
+            if (memberId && !memberIds.includes(memberId)) {
+              memberIds.push(memberId);
+              this.ledger.saveSoon();
+            }
+            const stranger = joining.length === 0 && members.find((one) => !memberIds.includes(one.memberId));
+            if (stranger) this.context.host.refuse(sharedGroup(groupId, `such as "${stranger.memberId}"`));
           },
         };
       },
@@ -110,13 +132,8 @@ export class Groups {
     try {
       const facts = await describeGroup(cluster, groupId);
       const [member] = facts?.members ?? [];
-      if (facts && member) {
-        throw new UsageError(
-          `The group "${groupId}" has ${plural(facts.members.length, 'member')} outside this run, such as "${member.clientId}" at ${member.clientHost.replace(/^\//, '')}. ` +
-            'A service that joined would take partitions from them, and each would get only some of the records. ' +
-            'Stop them (one that was killed counts until its session times out), use another group or broker, or set isolate: false.',
-        );
-      }
+      if (member)
+        throw sharedGroup(groupId, `such as "${member.clientId}" at ${member.clientHost.replace(/^\//, '')}`);
       const before = facts && (await positionsOf(cluster, groupId));
       this.ledger.groups.set(groupId, { before, committed: {}, memberIds: [], joining: [] });
     } catch (error) {

@@ -1,18 +1,14 @@
 import { clock } from '@rehearsal/support';
 import type { KafkaContext } from '../kafka-context';
-import type { TopicFacts } from '../own/cluster';
-import { EDGES, offsetAt } from '../own/reading';
+import { isThere, NO_ID, type TopicFacts } from '../own/cluster';
 import { follow, type Follower } from '../tap/follower';
 import { Metadata } from '../wire/apis/cluster';
 import { DescribeConfigs } from '../wire/apis/configs';
-import { Produce } from '../wire/apis/records';
 import { CreateTopics, DeleteTopics } from '../wire/apis/topics';
-import { readBatches } from '../wire/batches';
 import { ERRORS } from '../wire/error-codes';
 import { Inquiries } from './inquiries';
 import type { Ledger } from './ledger';
 import { OWN_TOPICS } from './own-topic';
-import { firstOutside, include, within } from './ranges';
 
 const UNKNOWN = ERRORS.UNKNOWN_TOPIC_OR_PARTITION;
 const BROKER_RESOURCE = 4;
@@ -20,20 +16,19 @@ const BROKER_RESOURCE = 4;
 const TIME_TO_APPEAR = 1000;
 const LOOK_EVERY = 10;
 
-const isThere = ({ partitions }: TopicFacts): boolean => partitions.length > 0;
+const mayBeOnItsWay = ({ errorCode }: TopicFacts): boolean =>
+  [ERRORS.NONE, UNKNOWN, ERRORS.LEADER_NOT_AVAILABLE].some((code) => code === errorCode);
 const isOwn = ({ name }: { name: string | null }): boolean => Object.hasOwn(OWN_TOPICS, name ?? '');
 
-/** Notes the topics that the run makes, and the records that it appends. */
+/** Notes the topics that the run makes, and hides ours from the services. */
 export class Topics {
-  /** When the answer to a batch was last lost, so that its offsets are not known. */
-  lostAt: number | undefined;
   /** Those that are known to be there, whoever made them. */
   readonly #present = new Set<string>();
   /** Those that were not there when we last looked. */
   readonly #absent = new Set<string>();
   readonly #looks = new Inquiries();
   readonly #births = new Inquiries();
-  readonly #surveys = new Inquiries();
+  readonly #creations = new Inquiries();
   #makesTopics: Promise<boolean | undefined> | undefined;
 
   readonly followers: Follower[] = [
@@ -44,9 +39,7 @@ export class Topics {
         return {
           onLost: () => void this.#awaitBirths(names)?.catch(() => undefined),
           onResponse: (response) => {
-            const allowed = response.topics.filter(
-              ({ errorCode }) => errorCode <= ERRORS.LEADER_NOT_AVAILABLE,
-            );
+            const allowed = response.topics.filter(mayBeOnItsWay);
             const births = this.#awaitBirths(names.filter((one) => allowed.some(({ name }) => name === one)));
             const topics = response.topics.flatMap((topic) => {
               if (!isOwn(topic)) return [topic];
@@ -63,9 +56,9 @@ export class Topics {
         outlivesService: true,
         onResponse: async ({ topics }) => {
           const made = topics.filter(({ errorCode }) => errorCode === ERRORS.NONE && !request.validateOnly);
-          await this.#births.all(
-            made.map(({ name }) => name),
-            (name) => this.#claim(name, this.#patience),
+          const ids = new Map(made.map(({ name, id }) => [name, id]));
+          await this.#creations.all([...ids.keys()], (name) =>
+            this.#claim(name, this.#patience, ids.get(name)),
           );
         },
       }),
@@ -77,15 +70,6 @@ export class Topics {
         },
       }),
     }),
-    follow(Produce, {
-      vet: ({ request }) => this.#vetWrites(request.topics.map(({ name }) => name)),
-      plan: ({ request: { transactionalId, topics } }) => {
-        const records = transactionalId !== null && topics[0]?.partitions[0]?.records;
-        const [batch] = records ? readBatches(records) : [];
-        if (batch) this.ledger.noteTransaction(transactionalId ?? '', batch);
-        return { onLost: () => (this.lostAt = clock.now()) };
-      },
-    }),
   ];
 
   constructor(
@@ -94,46 +78,22 @@ export class Topics {
   ) {}
 
   /** Before our own client writes to a topic, which it has the broker make. */
-  vet(name: string): Promise<unknown> | undefined {
-    if (this.#present.has(name)) return this.#vetWrites([name]);
-    return (async () => {
-      await this.#looks.all([name], () => this.#look(name));
-      if (this.#absent.has(name)) {
-        const [facts] = await this.context.cluster.describe([name], true);
-        if (facts && facts.errorCode <= ERRORS.LEADER_NOT_AVAILABLE) await this.#awaitBirths([name]);
-      }
-      await this.#vetWrites([name]);
-    })();
+  async vet(name: string): Promise<void> {
+    if (this.#present.has(name)) return;
+    await this.#looks.all([name], () => this.#look(name));
+    if (!this.#absent.has(name)) return;
+    const [facts] = await this.context.cluster.describe([name], true);
+    if (facts && mayBeOnItsWay(facts)) await this.#awaitBirths([name]);
   }
 
-  appended(topic: string, partition: number, offset: number): void {
-    const note = this.ledger.topics.get(topic);
-    if (!note) return;
-    include((note.appended[partition] ??= []), offset);
-    this.ledger.saveSoon();
-  }
-
-  isLeftOver(topic: string, partition: number, offset: number): boolean {
-    const note = this.ledger.topics.get(topic);
-    if (note?.ends && offset >= (note.ends[partition] ?? 0)) return false;
-    return firstOutside(note?.appended[partition], offset) > offset;
+  /** For when others have had the cluster meanwhile. */
+  forgetAll(): void {
+    this.#present.clear();
   }
 
   /** Resolves when no topic is being made. */
   settled(): Promise<unknown> {
-    return this.#births.ended();
-  }
-
-  /** Drops the records of topics that have been deleted or made anew, and all that we knew of any topic. */
-  async review(): Promise<void> {
-    this.#present.clear();
-    const names = [...this.ledger.topics.keys()];
-    for (const facts of names.length > 0 ? await this.context.cluster.describe(names) : []) {
-      const name = facts.name ?? '';
-      const isAnother = isThere(facts) && facts.id !== this.ledger.topics.get(name)?.id;
-      if (facts.errorCode === UNKNOWN || isAnother) this.ledger.topics.delete(name);
-      else if (isThere(facts) && /^0+$/.test(facts.id)) await this.#trim(name, facts);
-    }
+    return Promise.all([this.#births.ended(), this.#creations.ended()]);
   }
 
   get #patience(): number {
@@ -183,11 +143,12 @@ export class Topics {
     return value ? value === 'true' : undefined;
   }
 
-  async #claim(name: string, patience: number): Promise<void> {
+  /** @param id Tells it from an earlier topic of the name, which a broker may still list. */
+  async #claim(name: string, patience: number, id = NO_ID): Promise<void> {
     const { cluster } = this.context;
     for (const deadline = clock.now() + patience; clock.now() < deadline; await clock.sleep(LOOK_EVERY)) {
       const [facts] = await cluster.retrying(() => cluster.describe([name]));
-      if (!facts || !isThere(facts)) continue;
+      if (!facts || !isThere(facts) || (id !== NO_ID && id !== facts.id)) continue;
       const note = this.ledger.topics.get(name);
       if (!note?.isMade || note.id !== facts.id)
         this.ledger.topics.set(name, { id: facts.id, appended: [], isMade: true, ends: [] });
@@ -200,43 +161,5 @@ export class Topics {
     for (const known of [this.#present, this.ledger.topics]) known.delete(name);
     this.context.cluster.forgetTopic(name);
     this.ledger.saveSoon();
-  }
-
-  #vetWrites(names: readonly string[]): Promise<unknown> | undefined {
-    const {
-      ledger,
-      context: { cluster },
-    } = this;
-    return this.#surveys.all(
-      names.filter((name) => !ledger.topics.get(name)?.ends),
-      async (name) => {
-        const [facts] = await cluster.retrying(() => cluster.describe([name]));
-        if (!facts || !isThere(facts)) return;
-        const ends = await this.#trim(name, facts);
-        const note = ledger.topics.get(name) ?? { id: facts.id, appended: [] };
-        note.ends ??= ends;
-        ledger.topics.set(name, note);
-        await ledger.save();
-      },
-    );
-  }
-
-  /** Drops the records that the broker no longer has. Resolves to where the partitions end. */
-  async #trim(topic: string, { partitions }: TopicFacts): Promise<number[]> {
-    const { cluster } = this.context;
-    const appended = this.ledger.topics.get(topic)?.appended ?? [];
-    return Promise.all(
-      partitions.map(async (_, partition) => {
-        const end = await offsetAt(cluster, { topic, partition }, EDGES.end);
-        const ranges = appended[partition];
-        if (ranges?.length)
-          appended[partition] = within(
-            ranges,
-            await offsetAt(cluster, { topic, partition }, EDGES.start),
-            end,
-          );
-        return end;
-      }),
-    );
   }
 }

@@ -2,7 +2,7 @@ import { clock } from '@rehearsal/support';
 import type { Api, ResponseOf } from '../wire/api';
 import { FindCoordinator, Metadata } from '../wire/apis/cluster';
 import { ERRORS } from '../wire/error-codes';
-import type { Draft } from '../wire/fields';
+import { uuid, type Draft } from '../wire/fields';
 import { Dialler, type DialSettings, type KafkaNode } from './dialler';
 import { check, Disconnection, isPassing, isRefusal, Refusal } from './failures';
 import { Lane } from './lane';
@@ -13,6 +13,10 @@ export interface Place {
   readonly topic: string;
   readonly partition: number;
 }
+
+/** That of every topic before Kafka 2.8. */
+export const NO_ID = uuid.empty;
+export const isThere = ({ partitions }: TopicFacts): boolean => partitions.length > 0;
 
 const KEY_TYPES = { group: 0, transaction: 1 };
 const PAUSES = { first: 5, longest: 200 };

@@ -39,3 +39,13 @@ export function isRefusal(error: unknown, ...codes: number[]): error is Refusal 
 export function isPassing(error: unknown): boolean {
   return error instanceof Disconnection || (error instanceof Refusal && PASSING.has(error.errorCode));
 }
+
+const GONE: number[] = [
+  ERRORS.UNKNOWN_TOPIC_OR_PARTITION,
+  ERRORS.UNKNOWN_TOPIC_ID,
+  ERRORS.GROUP_ID_NOT_FOUND,
+];
+
+/** No error, if it is only that the thing is not there. */
+export const unlessGone = (errorCode: number | undefined): number | undefined =>
+  GONE.includes(errorCode ?? 0) ? 0 : errorCode;

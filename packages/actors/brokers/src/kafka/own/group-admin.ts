@@ -66,7 +66,7 @@ export async function positionsOf(
 export async function dismiss(
   cluster: Cluster,
   groupId: string,
-  { isClassic }: GroupFacts,
+  { isClassic }: Pick<GroupFacts, 'isClassic'>,
   { memberId, instanceId = null }: Partial<Member>,
 ): Promise<void> {
   const errorOf = ({ errorCode }: { errorCode: number }): number =>
