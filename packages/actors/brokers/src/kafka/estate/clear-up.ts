@@ -7,7 +7,7 @@ import { EndTxn } from '../wire/apis/transactions';
 import { ATTRIBUTES } from '../wire/batches';
 import { ERRORS } from '../wire/error-codes';
 import { GROUP_RIGHTS } from './groups';
-import type { Ledger, Producer, TopicNote } from './ledger';
+import type { GroupNote, Ledger, Producer, TopicNote } from './ledger';
 import { explainDenial } from './own-topic';
 import { include } from './ranges';
 import { restoreGroup } from './restore-group';
@@ -109,20 +109,23 @@ export async function clearUp(
     const isUsed = await readTail(cluster, name, note, busyAt).catch(() => true);
     if (isUsed && wasKilled) note.isMade = false;
   }
-  const mayPass = (error: unknown): boolean => isPassing(error) || isRefusal(error, ERRORS.NON_EMPTY_GROUP);
+  const isFull = (error: unknown): boolean => isRefusal(error, ERRORS.NON_EMPTY_GROUP);
+  const mayPass = (error: unknown): boolean => isPassing(error) || isFull(error);
+  const restore = async (groupId: string, note: GroupNote): Promise<void> => {
+    try {
+      await cluster.retrying(() => restoreGroup(cluster, ledger, groupId, note), mayPass);
+      ledger.groups.delete(groupId);
+    } catch (error) {
+      if (!mayPass(error)) ledger.groups.delete(groupId);
+      // A group is not empty before the delay of its first rebalance has run out, though all have left.
+      if (!isFull(error)) throw error;
+    }
+  };
   await Promise.all([
     attempt(deleteTopics(cluster, ledger), 'delete the topics that a run had made', 'Delete on them'),
-    ...[...ledger.groups].map(([groupId, note]) =>
-      attempt(
-        cluster
-          .retrying(() => restoreGroup(cluster, ledger, groupId, note), mayPass)
-          .then(() => ledger.groups.delete(groupId)),
-        'put a group back as it was',
-        GROUP_RIGHTS,
-      ),
-    ),
+    ...[...ledger.groups].map((entry) => attempt(restore(...entry), 'put a group back as it was', GROUP_RIGHTS)),
   ]);
-  if (!failures.some(mayPass)) ledger.closeRun();
+  if (!failures.some(isPassing)) ledger.closeRun();
   await ledger.save();
   if (failures.length > 0) throw failures[0];
 }

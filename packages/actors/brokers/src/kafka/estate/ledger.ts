@@ -115,11 +115,10 @@ export class Ledger {
     this.saveSoon();
   }
 
-  /** Keeps only the records, and of too many, the newest. */
+  /** Keeps of the topics only their records, and of too many, the newest. */
   closeRun(): void {
     this.#cancelPeriod();
     [this.busyAt, this.#changes, this.#isChanged] = [undefined, 0, false];
-    this.groups.clear();
     for (const [name, note] of this.topics) {
       note.isMade = note.ends = undefined;
       if (!note.appended.some((ranges) => ranges.length > 0)) this.topics.delete(name);
