@@ -123,7 +123,9 @@ export async function clearUp(
   };
   await Promise.all([
     attempt(deleteTopics(cluster, ledger), 'delete the topics that a run had made', 'Delete on them'),
-    ...[...ledger.groups].map((entry) => attempt(restore(...entry), 'put a group back as it was', GROUP_RIGHTS)),
+    ...[...ledger.groups].map((entry) =>
+      attempt(restore(...entry), 'put a group back as it was', GROUP_RIGHTS),
+    ),
   ]);
   if (!failures.some(isPassing)) ledger.closeRun();
   await ledger.save();
