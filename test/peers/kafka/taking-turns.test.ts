@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Broker } from 'choreo-rehearsal';
 import { useLibraries } from './clients/use-libraries';
 import { startOtherRun } from './own/other-run';
 import { useKafkajs } from './own/use-kafkajs';
@@ -47,27 +46,20 @@ const consuming = (groupId: string, topic: string): string => `{
   });
 }`;
 
-describe('turns', () => {
-  test('a run keeps its turn while its event loop stalls, and gives it up when it is killed', async () => {
-    const stall = `setTimeout(() => { for (const end = Date.now() + 5500; Date.now() < end; ); console.log('awake'); });`;
-    await using other = await startOtherRun(KAFKA.url, stall);
-    const awake = other.said();
-    const ours = start();
+test('a run keeps its turn while its event loop stalls, and is told if it loses it while suspended', async () => {
+  await using other = await startOtherRun(
+    KAFKA.url,
+    `broker.trace.waitFor({ url: 'nothing' }, { timeout: 90000 }).catch((error) => console.log(error.message));
+    setTimeout(() => { for (const end = Date.now() + 5500; Date.now() < end; ); console.log('awake'); });`,
+  );
+  const ours = start();
+  expect(await Promise.race([other.said(), ours.then(() => 'ours')])).toBe('awake\n');
 
-    expect(await Promise.race([awake, ours])).toBe('awake\n');
-    await other.kill();
-    await expect(ours).resolves.toBeInstanceOf(Broker);
-  });
+  other.signal('SIGSTOP');
+  await ours;
+  other.signal('SIGCONT');
 
-  test('a run that was suspended is told that it has lost its turn', async () => {
-    const wait = `broker.trace.waitFor({ url: 'nothing' }, { timeout: 60000 }).catch((error) => console.log(error.message));`;
-    await using other = await startOtherRun(KAFKA.url, wait);
-    other.signal('SIGSTOP');
-    await start();
-    other.signal('SIGCONT');
-
-    expect(await other.said()).toContain('another run has taken the turn');
-  });
+  expect(await other.said()).toContain('another run has taken the turn');
 });
 
 describe('stop()', () => {

@@ -74,10 +74,12 @@ export function chooseProtocol(url: URL | undefined, stated: string | undefined)
 /** Each of the broker's hosts with its port and virtual host, without the ways in which a URL may spell them. */
 export function linesAt(url: URL): string[] {
   const virtualHost = url.pathname.replace(/^\/(%2f)?$/i, '');
-  return hostsOf(url).map(
-    ({ hostname, port }) =>
-      `${hostname.toLowerCase().replace(/^localhost$/, '127.0.0.1')}:${port || schemeOf(url).port}${virtualHost}`,
-  );
+  return hostsOf(url)
+    .map(
+      ({ hostname, port }) =>
+        `${hostname.toLowerCase().replace(/^localhost$/, '127.0.0.1')}:${port || schemeOf(url).port}${virtualHost}`,
+    )
+    .sort();
 }
 
 export function dial(broker: URL, tls: ClientTls | undefined): Socket {

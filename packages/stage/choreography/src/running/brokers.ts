@@ -52,7 +52,7 @@ export class Brokers implements Part {
       this.of(role)?.contracts.addRole(role.name, contract);
     }
     // In one order for all runs, or two could each hold a broker that the other waits for.
-    const inOrder = this.all.sort(({ line: one = '' }, { line: other = '' }) => one.localeCompare(other));
+    const inOrder = this.all.sort((one, other) => one.lines.join().localeCompare(other.lines.join()));
     for (const broker of inOrder) await broker.start();
     for (const reference of this.users.flatMap(({ references }) => references)) {
       if (reference.kind === 'broker') await this.tap(reference.broker, reference.caller);

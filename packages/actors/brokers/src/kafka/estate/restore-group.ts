@@ -57,7 +57,9 @@ export async function restoreGroup(
     if (before) moved.push({ ...before, offset: firstOutside(appended, before.offset) });
     else added.push(now);
   }
-  const requestFor = (list: Position[]) => ({
+  const requestFor = (
+    list: Position[],
+  ): { groupId: string; topics: { name: string; partitions: Position[] }[] } => ({
     groupId,
     topics: [...new Set(list.map(({ topic }) => topic))].map((name) => ({
       name,

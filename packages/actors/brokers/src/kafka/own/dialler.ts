@@ -45,7 +45,7 @@ export class Dialler {
       if (opened) break;
     }
     const first = await Promise.any(attempts).catch(({ errors }: AggregateError) =>
-      Promise.reject(errors[0]),
+      Promise.reject(errors[0] as Error),
     );
     for (const attempt of attempts)
       attempt.then((one) => one === first || one.close()).catch(() => undefined);
