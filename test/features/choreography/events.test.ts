@@ -48,8 +48,11 @@ test('a monitored rule fails a wait as soon as it is violated', async () => {
   await run.reset();
 });
 
-test('two brokers that would wait for each other are refused', async () => {
-  const brokers = { events: { url: 'amqp://127.0.0.1:1' }, audit: { url: 'amqp://localhost:1/%2f' } };
+test.each([
+  ['amqp://127.0.0.1:1', 'amqp://localhost:1/%2f'],
+  ['kafka://127.0.0.1:1,127.0.0.1:2', 'kafka://localhost:2'],
+])('two brokers that would wait for each other are refused: %s and %s', async (one, other) => {
+  const brokers = { events: { url: one }, audit: { url: other } };
   await expect((async () => choreographyOf(['billing'], [billing], { brokers }).enact())()).rejects.toThrow(
     '"audit" is the same broker as "events"',
   );
