@@ -189,12 +189,12 @@ export class Cluster {
       this.#lanes.get(nodeId) ??
       new Lane(async () => {
         if (!dialler) throw new Error('it has not been connected to');
-        if (nodeId === undefined) return dialler.openAny(this.nodes);
+        if (nodeId === undefined) return dialler.openAny(this.nodes.length > 1 ? this.nodes : []);
         if (!this.nodes.some((node) => node.nodeId === nodeId)) await this.describe([]);
         const node = this.nodes.find((one) => one.nodeId === nodeId);
         if (!node) throw new Disconnection(`it has no node ${nodeId}`);
-        // A lone broker is where the URL says, whatever name it has within its container.
-        return this.nodes.length === 1 ? dialler.openAny(this.nodes) : dialler.openNode(node);
+        // A lone broker is where the URL says, whatever name it has within its container: here, that may be another Kafka's.
+        return this.nodes.length === 1 ? dialler.openAny([]) : dialler.openNode(node);
       });
     this.#lanes.set(nodeId, lane);
     return lane;
