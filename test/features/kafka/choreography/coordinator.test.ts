@@ -2,8 +2,9 @@ import { once } from 'node:events';
 import { connect, createServer, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Broker, Choreography, Role, Service, type StartService } from 'choreo-rehearsal';
+import { Kafka, Partitioners } from 'kafkajs';
 import { useServer } from '../../addresses/system';
-import { BILLING, order } from './shop';
+import { BILLING, SETTLE } from './shop';
 
 const { start } = jest.requireActual<{ start: (env: object) => Promise<() => Promise<void>> }>(BILLING);
 const hex = (text: string): Buffer => Buffer.from(text.replaceAll(' ', ''), 'hex');
@@ -57,5 +58,13 @@ test('a service is not ready while its consumer looks for its coordinator again'
     brokers: { events: { url: `kafka://127.0.0.1:${newKafka.port}`, isolate: false } },
   }).enact();
 
-  expect((await order(run, 1)).deliveries).toMatchObject([{ to: 'billing', outcome: 'acknowledged' }]);
+  // The test's own publish would wait for the group, but a service's does not.
+  const brokers = [new URL(await run.broker().urlFor('shop')).host];
+  const producer = new Kafka({ brokers }).producer({ createPartitioner: Partitioners.DefaultPartitioner });
+  await producer.connect();
+  await producer.send({ topic: 'orders', messages: [{ value: '{ "id": 1, "items": 1 }' }] });
+  await producer.disconnect();
+  await run.settled(SETTLE);
+
+  expect(run.trace.messages[0]?.deliveries).toMatchObject([{ to: 'billing', outcome: 'acknowledged' }]);
 });
