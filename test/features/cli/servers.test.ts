@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { createClientAsync } from 'soap';
 import { Trace } from 'choreo-rehearsal';
+import { Kafka, Partitioners } from 'kafkajs';
 import { Peer } from '../../support/peer';
 import { envelope, send, SoapRig } from '../../support/soap-rig';
 import { ORDERS_API, ORDERS_WSDL, rehearsal, serving } from './rehearsal';
@@ -59,6 +60,18 @@ describe('mock', () => {
     expect((await rehearsal(['mock', ORDERS_API, '--broker', mock.url])).stderr).toContain(
       '--broker is for events',
     );
+  });
+
+  test('takes events on the embedded Kafka', async () => {
+    const contract = 'test/features/kafka/choreography/fixtures/billing.asyncapi.yaml';
+    const mock = rig.stopping(await serving('mock', contract, '--protocol', 'kafka'));
+    const kafka = new Kafka({ brokers: [new URL(mock.url).host] });
+    const producer = kafka.producer({ createPartitioner: Partitioners.DefaultPartitioner });
+    await producer.connect();
+    await producer.send({ topic: 'orders', messages: [{ value: '{"id":1,"items":2}' }] });
+    await producer.disconnect();
+
+    expect((await mock.stop()).stdout).toMatch(/-> Billing order event/);
   });
 
   test('names a port that is taken', async () => {

@@ -144,6 +144,8 @@ export interface Adapter<Event extends BrokerEvent = BrokerEvent> extends Dialec
   subscriptions(): string[];
   /** A clause on why a consumer of the service is not yet ready for events, if one is not. */
   joining?(service: string): string | undefined;
+  /** Some of the service's nodes have been stopped. Gives whether what they consumed has yet to pass to the others. */
+  regroup?(service: string): boolean;
   /** The service's groups in which a member gets nothing. */
   idleMembers?(service: string): IdleGroup[];
   /** The test is about to break the party's connections. */

@@ -1,5 +1,5 @@
 import 'choreo-rehearsal/jest';
-import { enactShop, order, paymentsIn, SETTLE } from './shop';
+import { BILLING, enactShop, order, paymentsIn, SETTLE } from './shop';
 
 test('a consumer that starts at the end of its topic gets the very first event, also after a restart', async () => {
   await using run = await enactShop();
@@ -11,7 +11,12 @@ test('a consumer that starts at the end of its topic gets the very first event, 
 });
 
 test('the nodes of a service share the partitions, and one that gets none is told of', async () => {
-  await using run = await enactShop({ PARTITIONS: '2' });
+  // As a command, it ends without leaving its group.
+  await using run = await enactShop({
+    command: [process.execPath, BILLING],
+    ready: { output: 'running' },
+    env: { PARTITIONS: '2' },
+  });
   await run.scale('billing', 2);
   await Promise.all([1, 2, 3, 4].map((id) => order(run, id, 1, id % 2)));
   await run.settled(SETTLE);

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { Choreography, type Message, type Run } from 'choreo-rehearsal';
+import { Choreography, type Message, type Run, type ServiceOptions } from 'choreo-rehearsal';
 import { PATIENTLY } from '../../../support/test-broker';
 
 export const SHOP = path.join(__dirname, 'fixtures/shop.yaml');
@@ -8,8 +8,8 @@ export const BILLING = path.join(__dirname, 'fixtures/billing.cjs');
 /** The service publishes before it commits, so there is no silence to wait out. */
 export const SETTLE = { ...PATIENTLY, quietFor: 0 };
 
-export async function enactShop(env: Record<string, string> = {}): Promise<Run> {
-  return (await Choreography.load(SHOP)).enact({ services: { billing: { env } } });
+export async function enactShop(billing: ServiceOptions = {}): Promise<Run> {
+  return (await Choreography.load(SHOP)).enact({ services: { billing } });
 }
 
 export async function order(run: Run, id: number, items = 2, partition?: number): Promise<Message> {

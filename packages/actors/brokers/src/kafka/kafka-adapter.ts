@@ -100,6 +100,10 @@ export class KafkaAdapter implements Adapter<KafkaEvent> {
     return this.#parts.consuming.joining(service);
   }
 
+  regroup(service: string): boolean {
+    return this.#parts.consuming.clients.regroup(service);
+  }
+
   idleMembers(service: string): IdleGroup[] {
     return this.#parts.consuming.idleMembers(service);
   }

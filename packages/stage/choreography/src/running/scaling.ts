@@ -59,6 +59,7 @@ export class Scaling implements Part {
     const url = await this.#deployer.scale(this.given ? name : service.name, nodes);
     if (typeof url === 'string')
       this.#balancers.set(service.plan.player, parseHttpUrl(url, "The deployer's URL"));
+    await this.groups.untilRegrouped(service);
     await this.groups.untilJoined(service);
     this.groups.warnOfIdleNodes(service);
   }

@@ -33,7 +33,7 @@ export class Clients {
     this.#open.set(party, open.add(connection));
     connection.onClose(() => {
       open.delete(connection);
-      if (open.size === 0 && connection.hasServiceEnded) this.#gone(party);
+      if (open.size === 0 && connection.hasServiceEnded) this.#dismiss(this.#membersOf(party));
     });
   }
 
@@ -62,9 +62,20 @@ export class Clients {
     await Promise.all(this.#leavings);
   }
 
+  /** The nodes of a service are one party, so it is not seen to have gone when some end without leaving their groups. */
+  regroup(service: string): boolean {
+    const members = this.roster.members.filter(({ party }) => party.service === service);
+    this.#dismiss(members.filter(({ isLive }) => !isLive));
+    return members.some((member) => {
+      const { cursors, hasStrangers } = member.group;
+      const isVacant = cursors.all.some(({ owner, book }) => !owner && member.subscribesTo(book.topic));
+      return member.isLive && isVacant && !hasStrangers;
+    });
+  }
+
   /** A static member's place is kept for the process that follows it. */
-  #gone(party: Party): void {
-    for (const member of this.#membersOf(party)) {
+  #dismiss(members: readonly Member[]): void {
+    for (const member of members) {
       if (member.state === 'ousted' || member.membership === 'none' || member.instanceId !== null) continue;
       this.#leave(member);
       member.group.remove(member);
