@@ -77,7 +77,7 @@ export function generate(seed: number): Action[] {
     batches: Array.from({ length: 1 + dice.below(2) }, () => batch()),
     ...dice.some(40, { meanwhile: { ...batch(), ...writer(by(), -1) } }),
     offsetsOf,
-    end: dice.pick(['commit', 'commit', 'abort', 'abort', 'fence']),
+    end: dice.pick(['commit', 'fence', 'abort', 'commit', 'abort']),
   });
   const time = () => dice.pick(['start', 'end', dice.below(1000), dice.below(1000)]);
 

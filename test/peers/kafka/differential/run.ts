@@ -36,9 +36,9 @@ async function send(session: Session, writer: Writer, { topic, records: drafts }
   return { places, entries };
 }
 
-/** A refusal is a result like any other. */
+/** A refusal is a result like any other. A slip in a driver, such as a TypeError, is not. */
 function refusal(error: unknown): { refused: string } {
-  if (error instanceof ClientError) return { refused: error.code };
+  if (error instanceof ClientError && /^[A-Z_]+$|^KafkaJS/.test(error.code)) return { refused: error.code };
   throw error;
 }
 
