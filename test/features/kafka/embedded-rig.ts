@@ -19,6 +19,21 @@ export type Ask = <Request, Response>(
   version?: number,
 ) => Promise<Response>;
 
+/** For requests that no library would make on demand. */
+export async function wireTo(url: URL): Promise<{ socket: Socket; ask: Ask }> {
+  const socket = connect({ port: Number(url.port), host: url.hostname, noDelay: true });
+  const waiting: ((frame: Buffer) => void)[] = [];
+  const splitter = new FrameSplitter(frameSize, (frame) => waiting.shift()?.(frame));
+  socket.on('data', (chunk: Buffer) => splitter.push(chunk)).on('error', () => {});
+  await once(socket, 'connect');
+  const ask: Ask = async (api, request, version = api.versions[1]) => {
+    const head = { key: api.key, version, correlationId: 0, clientId: 'test' };
+    socket.write(writeRequest(api, head, request));
+    return readResponse(api, head, await new Promise((resolve) => waiting.push(resolve)));
+  };
+  return { socket, ask };
+}
+
 /** An embedded Kafka for each test, with no tap before it, so that what a client sees is the broker's own doing. */
 export function useBareKafka() {
   const problems: string[] = [];
@@ -35,20 +50,10 @@ export function useBareKafka() {
     expect(problems.splice(0)).toEqual([]);
   });
 
-  /** For requests that no library would make on demand. */
   async function wire(): Promise<{ socket: Socket; ask: Ask }> {
-    const socket = connect({ port: Number(broker.url.port), host: broker.url.hostname, noDelay: true });
-    const waiting: ((frame: Buffer) => void)[] = [];
-    const splitter = new FrameSplitter(frameSize, (frame) => waiting.shift()?.(frame));
-    socket.on('data', (chunk: Buffer) => splitter.push(chunk)).on('error', () => {});
-    closings.push(() => socket.destroy());
-    await once(socket, 'connect');
-    const ask: Ask = async (api, request, version = api.versions[1]) => {
-      const head = { key: api.key, version, correlationId: 0, clientId: 'test' };
-      socket.write(writeRequest(api, head, request));
-      return readResponse(api, head, await new Promise((resolve) => waiting.push(resolve)));
-    };
-    return { socket, ask };
+    const opened = await wireTo(broker.url);
+    closings.push(() => opened.socket.destroy());
+    return opened;
   }
 
   return {

@@ -122,6 +122,7 @@ export class Cursor {
 
   assignTo(owner: Member | undefined): void {
     if (owner !== this.owner) {
+      if (!this.isPositioned) this.owner?.losesUnread(this.book);
       // The next owner begins at the last commit.
       this.moveTo(Math.min(this.#position, this.#lots[0]?.first ?? Infinity));
       for (const lot of this.#lots) if (lot.progress === 'fetched') lot.progress = 'passed';

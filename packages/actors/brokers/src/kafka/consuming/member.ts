@@ -1,10 +1,14 @@
 import { clock } from '@rehearsal/support';
 import type { Party } from '../../broker-event';
+import type { PartitionBook } from '../log-book';
 import type { Call, Connection } from '../tap/follower';
 import type { Group } from './group';
 
 /** How long a client that has lost its connections against its will is expected back. */
 const RECONNECTION = 2000;
+
+/** librdkafka looks a position up again every 500 ms, even once the partition is revoked, and then begins to fetch it. */
+const LATE_START = 2000;
 
 /**
  * What a client's fetches say of its work.
@@ -35,6 +39,8 @@ export class Member {
   readonly receiver: { -readonly [Name in keyof Party]: Party[Name] };
   readonly connections = new Set<Connection>();
   #expectedUntil = 0;
+  /** When it lost each partition that it had yet to fetch. */
+  readonly #lostUnread = new Map<PartitionBook, number>();
 
   /** @param membership `none` if it assigns itself its partitions. */
   constructor(
@@ -62,6 +68,15 @@ export class Member {
 
   subscribesTo(topic: string): boolean {
     return this.topics.includes(topic) || (this.pattern?.test(topic) ?? false);
+  }
+
+  losesUnread(book: PartitionBook): void {
+    this.#lostUnread.set(book, clock.now());
+  }
+
+  /** Whether a first fetch of this partition may be its own, though its application will get nothing of it. */
+  mayStartLate(book: PartitionBook): boolean {
+    return clock.now() - (this.#lostUnread.get(book) ?? -Infinity) < LATE_START;
   }
 
   expectBack(isExpected = true): void {

@@ -81,6 +81,8 @@ export class Reader {
     }
     this.isOutcastInTurn = outcasts.some(({ pace }) => pace === 'in turn');
     if (outcasts.length > 0) return undefined;
+    const former = this.#joined(call).find((one) => asked.every(([book]) => one.mayStartLate(book)));
+    if (former) return former;
     return this.roster.admitLoner(call, ({ group }) =>
       asked.every(([book]) => !group.cursors.find(book)?.reader?.isOpen),
     );
