@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { Choreography, Role, Service, type BrokerDescription } from 'choreo-rehearsal';
+import { Broker, Choreography, Role, Service, type BrokerDescription } from 'choreo-rehearsal';
 import 'choreo-rehearsal/jest';
 import { useBystander } from '../../addresses/system';
 import { useFolder } from '../../report/reported-run';
@@ -9,8 +9,13 @@ import { BILLING, order } from './shop';
 const stranger = useBystander();
 const folder = useFolder();
 
-function dialling(addresses: Record<string, string>, cwd?: string): Choreography {
-  const events: BrokerDescription = { protocol: 'kafka', address: Object.values(addresses) };
+function dialling(addresses: Record<string, string>, cwd?: string, url?: string): Choreography {
+  const events: BrokerDescription = {
+    protocol: 'kafka',
+    url,
+    isolate: url ? false : undefined,
+    address: Object.values(addresses),
+  };
   const services = Object.entries(addresses).map(
     ([name, BROKERS]) =>
       new Service({
@@ -43,6 +48,18 @@ test("a service with an addon of librdkafka is not started beside somebody's Kaf
 
   await expect(dialling({ near: `localhost:${stranger.port}` }, folder).enact()).rejects.toThrow(
     '"near" could reach it unrecorded: it depends on an addon with librdkafka',
+  );
+});
+
+test("nor beside the run's own, if that listens at the address", async () => {
+  writeFileSync(
+    path.join(folder, 'package.json'),
+    '{ "dependencies": { "@confluentinc/kafka-javascript": "1" } }',
+  );
+  await using own = await new Broker({ protocol: 'kafka' }).start();
+
+  await expect(dialling({ near: new URL(own.url).host }, folder, own.url).enact()).rejects.toThrow(
+    '"near" could reach it unrecorded',
   );
 });
 

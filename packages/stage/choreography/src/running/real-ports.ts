@@ -118,7 +118,11 @@ export class RealPorts {
     if (!isLoopbackHost(plainHost(address.host))) return false;
     // macOS would let us listen in front of it, and our own way to it would then lead back here.
     if (this.#runsThere(address)) {
-      if (address.owner.kind !== 'dependency') this.#refuseGo(address, runtimes, TAKEN);
+      const { kind, name } = address.owner;
+      if (kind !== 'dependency') this.#refuseGo(address, runtimes, TAKEN);
+      // No client of Kafka takes a proxy.
+      if (/kafkas?:\/\//.test(this.surroundings.definition.options.brokers?.[name]?.url ?? ''))
+        this.#refuseStranger(address, runtimes);
       return false;
     }
     const holders = [...runtimes.keys()].filter((player) => portOf(player) === address.port);
