@@ -3,14 +3,18 @@ import type { KafkaEvent } from './kafka-event';
 import { OffsetMap } from './offset-map';
 import type { Transaction } from './producing/transaction';
 
-/** What we know of the record at one offset. */
+/** What we know of the record at one offset. What it says is not kept, since a fetch brings that. */
 export interface Entry {
-  /** As it is in the log, after the faults at its producer. */
-  readonly event: KafkaEvent;
   readonly recorded: RecordedEvent;
   /** Set for a copy that a fault made for one consumer, and that no other may see. */
   readonly onlyFor?: object | undefined;
   readonly transaction?: Transaction | undefined;
+}
+
+/** A record on its way into the log. */
+export interface Bound extends Entry {
+  /** As it will be there, after the faults at its producer. */
+  readonly event: KafkaEvent;
 }
 
 /** It is told while the records are still in flight, so it can keep them so. */
@@ -27,9 +31,14 @@ interface Range {
   last: number;
 }
 
+function entryOf(kept: Entry | RecordedEvent): Entry {
+  return 'recorded' in kept ? kept : { recorded: kept };
+}
+
 /** The records that the run has put in one partition. */
 export class PartitionBook {
-  readonly #entries = new OffsetMap<Entry>();
+  /** Most entries have nothing but their event, which then stands for them. */
+  readonly #entries = new OffsetMap<Entry | RecordedEvent>();
   /** Every offset that was ever entered, in order. Those without an entry are from before a reset. */
   #ranges: Range[] = [];
   readonly #appending = new Set<Promise<void>>();
@@ -61,25 +70,26 @@ export class PartitionBook {
     const range = this.#ranges[index];
     if (range && offset <= range.last + 1) range.last = Math.max(range.last, offset);
     else this.#ranges.splice(index + 1, 0, { first: offset, last: offset });
-    if (entry.recorded.period.isOver) return;
-    this.#entries.set(offset, entry);
+    const { recorded, onlyFor, transaction } = entry;
+    if (recorded.period.isOver) return;
+    this.#entries.set(offset, onlyFor || transaction ? { recorded, onlyFor, transaction } : recorded);
     for (const listener of this.listeners) listener.entered?.(this, offset, entry);
   }
 
   /** `'forgotten'` for a record from before a reset, and undefined for one that is not the run's. */
   at(offset: number): Entry | 'forgotten' | undefined {
-    const entry = this.#entries.get(offset);
+    const kept = this.#entries.get(offset);
+    const entry = kept && entryOf(kept);
     if (entry) return entry.recorded.period.isOver ? 'forgotten' : entry;
     return offset <= (this.#ranges[this.#lastRangeFrom(offset)]?.last ?? -1) ? 'forgotten' : undefined;
   }
 
   /** The entries from one offset up to another. */
   forEachBetween(from: number, to: number, visit: (entry: Entry, offset: number) => void): void {
-    this.#entries.forEachBetween(
-      from,
-      to,
-      (entry, offset) => entry.recorded.period.isOver || visit(entry, offset),
-    );
+    this.#entries.forEachBetween(from, to, (kept, offset) => {
+      const entry = entryOf(kept);
+      if (!entry.recorded.period.isOver) visit(entry, offset);
+    });
   }
 
   /** @param keepsGaps Whether what lies between the run's records may be somebody else's, and no mere marker. */

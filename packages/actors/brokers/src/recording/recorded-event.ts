@@ -1,7 +1,7 @@
 import { Period, type Delivery, type Message, type Outcome, type Trace } from '@rehearsal/core';
 import type { FaultPlan } from '@rehearsal/faults';
-import { clock } from '@rehearsal/support';
 import type { Party, Passage } from '../broker-event';
+import { Consignment, type Way } from './consignment';
 import type { Fingerprint } from './fingerprint';
 
 /** The time between two resets of a broker. It is over from when a reset begins. */
@@ -45,29 +45,29 @@ function outcomeOf(deliveries: readonly Delivery[]): Outcome {
   return only !== undefined && outcomes.size === 1 ? only : 'delivered';
 }
 
-const NO_DELIVERIES: readonly Delivery[] = Object.freeze([]);
+/** The parts of a message's note. */
+interface Notes {
+  remarks: string | undefined;
+  failure?: string | undefined;
+  whereabouts?: string | undefined;
+}
 
 /** One publish: keeps its message's outcome and deliveries, and whether it is in flight, up to date. */
 export class RecordedEvent implements Passage {
   /** For its note once it has landed: where it went out of our sight. */
   lastSeen: string | undefined;
   #inboxes: Keeper[] | undefined;
-  #deliveries = NO_DELIVERIES;
   #verdict: Outcome | undefined;
   #journeys = 0;
   #unanswered = 0;
   #isInFlight = false;
-  #remarks: string | undefined;
-  #failure: string | undefined;
-  #whereabouts: string | undefined;
+  #notes: Notes | undefined;
 
   constructor(
     readonly message: Message,
     readonly fingerprint: Fingerprint,
     readonly period: BrokerPeriod,
-  ) {
-    this.#remarks = message.note;
-  }
+  ) {}
 
   /** Those that expect it or have had it. */
   get inboxes(): Keeper[] {
@@ -80,17 +80,16 @@ export class RecordedEvent implements Passage {
   }
 
   get hasReachedMock(): boolean {
-    return this.#deliveries.some(({ mocked }) => mocked);
+    return this.message.deliveries.some(({ mocked }) => mocked);
   }
 
   /** It is on its way to somebody, until `arrive`. */
   depart(): void {
-    this.#journeys++;
-    this.#refresh();
+    if (this.#journeys++ <= 0) this.#refresh();
   }
 
   arrive(): void {
-    this.#journeys--;
+    if (--this.#journeys > 0) return;
     this.#refresh();
     if (this.#journeys > 0 || this.#verdict !== undefined || this.period.isOver) return;
     this.period.faults.notePassed(this.message);
@@ -115,74 +114,68 @@ export class RecordedEvent implements Passage {
 
   /** Its producer sends it again after it has failed. It is in flight until its `arrive`. */
   retry(): void {
-    this.#verdict = this.#failure = undefined;
-    this.period.trace.recorder.update(this.message, { note: this.#note });
+    this.#verdict = undefined;
+    this.#note({ failure: undefined });
     this.depart();
   }
 
   fail(reason: string): void {
     this.#verdict = 'failed';
-    this.#failure ??= reason;
-    this.period.trace.recorder.update(this.message, { note: this.#note });
+    this.#note({ failure: this.#notes?.failure ?? reason });
     for (const inbox of this.inboxes) inbox.withdraw(this);
     this.#refresh();
   }
 
   annotate(injected: readonly string[], remark: string): void {
-    const { message } = this;
-    this.#remarks = this.#remarks === undefined ? remark : `${this.#remarks}; ${remark}`;
-    this.period.trace.recorder.update(message, {
-      note: this.#note,
-      injected: [...message.injected, ...injected],
-    });
+    const { remarks } = this.#notes ?? { remarks: this.message.note };
+    const all = [...this.message.injected, ...injected];
+    this.#note({ remarks: remarks === undefined ? remark : `${remarks}; ${remark}` }, all);
   }
 
   /** Says in its note where it waits, until this is called without a place. */
   locate(whereabouts?: string): void {
-    if (whereabouts === this.#whereabouts) return;
-    this.#whereabouts = whereabouts;
-    this.period.trace.recorder.update(this.message, { note: this.#note });
-  }
-
-  get #note(): string {
-    return [this.#remarks, this.#failure, this.#whereabouts].filter((part) => part !== undefined).join('; ');
+    if (whereabouts !== this.#notes?.whereabouts) this.#note({ whereabouts });
   }
 
   /** Lists a delivery, which is in flight until the function that is returned has its outcome. That may change later. */
-  handTo(
-    { role, service, mocked, group }: Party,
-    way: Pick<Delivery, 'deadLettered'> & { readonly releasedAt?: number | undefined } = {},
-  ): (outcome: Outcome) => void {
-    const { releasedAt, deadLettered } = way;
-    const index = this.#deliveries.length;
-    this.lastSeen = undefined;
-    const delivery: Delivery = {
-      to: role,
-      toService: service,
-      ...(group !== undefined && { group }),
-      ...(mocked && { mocked }),
-      outcome: 'pending',
-      time: clock.now(),
-      ...(deadLettered && { deadLettered }),
-      ...(releasedAt !== undefined && { releasedAt }),
-    };
-    this.#deliveries = [...this.#deliveries, delivery];
-    this.#unanswered++;
-    this.period.unansweredDeliveries++;
-    this.#refresh();
-    return (outcome) => {
-      const isFirst = this.#deliveries[index] === delivery;
-      this.#deliveries = this.#deliveries.with(index, { ...delivery, outcome });
-      this.#unanswered -= Number(isFirst);
-      this.period.unansweredDeliveries -= Number(isFirst);
-      this.#refresh();
-    };
+  handTo(receiver: Party, way?: Way): (outcome: Outcome) => void {
+    const consignment = new Consignment(receiver, way);
+    this.join(consignment);
+    return (outcome) => this.conclude(consignment, outcome);
   }
 
-  #refresh(): void {
+  /** Lists a delivery, which is in flight until `conclude`. An event may be in a consignment only once. */
+  join(consignment: Consignment): void {
+    const { deliveries } = this.message;
+    this.lastSeen = undefined;
+    this.#unanswered++;
+    this.period.unansweredDeliveries++;
+    this.#refresh(
+      deliveries.length === 0 ? consignment.alone('pending') : [...deliveries, consignment.pending],
+    );
+  }
+
+  conclude(consignment: Consignment, outcome: Outcome): void {
+    const { deliveries } = this.message;
+    const index = consignment.indexIn(deliveries);
+    const isFirst = deliveries[index] === consignment.pending;
+    const alone = consignment.alone(outcome);
+    this.#unanswered -= Number(isFirst);
+    this.period.unansweredDeliveries -= Number(isFirst);
+    this.#refresh(deliveries.length === 1 ? alone : deliveries.with(index, alone[0]));
+  }
+
+  #note(change: Partial<Notes>, injected?: readonly string[]): void {
+    const { message, period } = this;
+    this.#notes = { remarks: message.note, ...this.#notes, ...change };
+    const { remarks, failure, whereabouts } = this.#notes;
+    const note = [remarks, failure, whereabouts].filter((part) => part !== undefined).join('; ');
+    period.trace.recorder.update(message, { note, injected });
+  }
+
+  #refresh(deliveries = this.message.deliveries): void {
     const { message, period } = this;
     const wasInFlight = this.#isInFlight;
-    const deliveries = this.#deliveries;
     this.#isInFlight = this.#journeys + this.#unanswered > 0;
     period.eventsInFlight += Number(this.#isInFlight) - Number(wasInFlight);
     if (this.#isInFlight && !wasInFlight) {
@@ -190,9 +183,8 @@ export class RecordedEvent implements Passage {
       this.locate();
     }
     const outcome = this.#verdict ?? (this.#isInFlight ? 'pending' : outcomeOf(deliveries));
-    const isNews =
-      outcome !== message.outcome || (deliveries.length > 0 && deliveries !== message.deliveries);
-    if (isNews) period.trace.recorder.update(message, { outcome, deliveries });
+    if (outcome !== message.outcome || deliveries !== message.deliveries)
+      period.trace.recorder.update(message, { outcome, deliveries });
     if (!wasInFlight || this.#isInFlight) return;
     const keeper = this.#inboxes?.find((inbox) => inbox.strands(this));
     if (keeper?.name !== message.strandedIn) message.changeFate({ strandedIn: keeper?.name ?? null });

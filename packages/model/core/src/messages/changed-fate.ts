@@ -1,17 +1,16 @@
 import type { MessageFate } from './message-parts';
 
-export function changedFate(fate: MessageFate, change: MessageFate): MessageFate {
-  const outcome = change.outcome ?? fate.outcome;
-  const note = change.note ?? fate.note;
-  const injected = change.injected ?? fate.injected;
-  const deliveries = change.deliveries ?? fate.deliveries;
-  const releasedAt = change.releasedAt ?? fate.releasedAt;
-  const meantFor = change.meantFor ?? fate.meantFor;
-  const strandedIn = change.strandedIn === undefined ? fate.strandedIn : change.strandedIn;
-  const partition = change.partition ?? fate.partition;
-  const offset = change.offset ?? fate.offset;
-  // Two literals, so that only Kafka's records pay for their two fields.
-  return partition === undefined && offset === undefined
-    ? { outcome, note, injected, deliveries, releasedAt, meantFor, strandedIn }
-    : { outcome, note, injected, deliveries, releasedAt, meantFor, strandedIn, partition, offset };
+/** The parts of a fate that only faults and failures change. */
+export type RareFate = Omit<MessageFate, 'outcome' | 'deliveries' | 'partition' | 'offset'>;
+
+export function changedFate(fate: RareFate, change: RareFate): RareFate {
+  const { note, injected, releasedAt, meantFor, strandedIn } = change;
+  if ((note ?? injected ?? releasedAt ?? meantFor) === undefined && strandedIn === undefined) return fate;
+  return {
+    note: note ?? fate.note,
+    injected: injected ?? fate.injected,
+    releasedAt: releasedAt ?? fate.releasedAt,
+    meantFor: meantFor ?? fate.meantFor,
+    strandedIn: strandedIn === undefined ? fate.strandedIn : strandedIn,
+  };
 }

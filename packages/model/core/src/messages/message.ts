@@ -2,14 +2,15 @@ import { inspect } from 'node:util';
 import { clock } from '@rehearsal/support';
 import { inferTemplate } from '../patterns/path-template';
 import type { Redactor } from '../secrets/redactor';
-import type { Period } from '../trace/period';
 import type { Violation } from '../violation';
 import { refuseIfJudging } from './beyond-spans';
-import { changedFate } from './changed-fate';
+import { changedFate, type RareFate } from './changed-fate';
 import { describeMessage, printableMessage } from './describe-message';
 import { isFailureStatus } from './failure-status';
 import { HEADER_ITEMS_FIELD } from './header-items-field';
 import type { Item } from './item';
+import { itemsByName } from './items-by-name';
+import type { HomeOf } from './message-home';
 import type {
   Content,
   Delivery,
@@ -34,17 +35,7 @@ export type MessageRecord = RecordOf<Message>;
 /** Never throws: what it cannot read becomes a violation. Share one function between messages, to save memory. */
 export type ContentReader = (message: Message) => Content;
 
-/** What a message asks of the recording that it is in. */
-export interface MessageHome {
-  readonly redactor: Redactor;
-  readonly conversations: { nameOf(message: Message): string; idsOf(message: Message): readonly string[] };
-  /** The era that it is of. A draft has none. */
-  readonly period: Period | undefined;
-  /** The message that was decoded last, which is the likeliest to be read again. */
-  latest: Message | undefined;
-  latestContent: Content | undefined;
-  noteAmended(message: Message): void;
-}
+export type MessageHome = HomeOf<Message>;
 
 /** One request, response, fault, event or frame, as a trace recorded it. */
 export class Message {
@@ -54,7 +45,13 @@ export class Message {
   readonly time: number;
   #record: MessageRecord;
   readonly #recording: MessageHome;
-  #fate: MessageFate;
+  // Most messages change in these four alone, which are therefore kept apart from the rest of the fate.
+  #outcome: Outcome;
+  #deliveries: readonly Delivery[];
+  #partition: number | undefined;
+  #offset: number | undefined;
+  #fate: RareFate;
+  #flightSlot = 0;
   #summary: Summary | undefined;
   #isServed = false;
   // Decoded payloads are many times the size of their bytes, so a long trace must be able to let them go.
@@ -65,6 +62,10 @@ export class Message {
     this.id = id;
     this.time = record.time ?? clock.now();
     this.#record = record;
+    this.#outcome = record.outcome ?? 'delivered';
+    this.#deliveries = record.deliveries ?? NONE;
+    this.#partition = record.partition;
+    this.#offset = record.offset;
     this.#fate = record;
     this.#recording = recording;
   }
@@ -144,12 +145,12 @@ export class Message {
 
   /** A Kafka record's partition, once that is known. */
   get partition(): number | undefined {
-    return this.#fate.partition;
+    return this.#partition;
   }
 
   /** A Kafka record's offset, once the broker has told it. */
   get offset(): number | undefined {
-    return this.#fate.offset;
+    return this.#offset;
   }
 
   get status(): number | undefined {
@@ -157,7 +158,7 @@ export class Message {
   }
 
   get outcome(): Outcome {
-    return this.#fate.outcome ?? 'delivered';
+    return this.#outcome;
   }
 
   /** Why it failed, or another remark for a person. */
@@ -173,7 +174,7 @@ export class Message {
 
   /** Who received an event, and what each made of it. */
   get deliveries(): readonly Delivery[] {
-    return this.#fate.deliveries ?? NONE;
+    return this.#deliveries;
   }
 
   /** Whether a mock sent or served it. */
@@ -208,15 +209,7 @@ export class Message {
 
   /** The SOAP header blocks, by name. */
   get soapHeaders(): Readonly<Record<string, Item>> {
-    const redactor = this.redactor.below(HEADER_ITEMS_FIELD);
-    const counts = new Map<string, number>();
-    return Object.fromEntries(
-      this.headerItems.map((header) => {
-        const earlier = counts.get(header.name) ?? 0;
-        counts.set(header.name, earlier + 1);
-        return [earlier === 0 ? header.name : `${header.name}[${earlier}]`, header.printedThrough(redactor)];
-      }),
-    );
+    return itemsByName(this.headerItems, this.redactor.below(HEADER_ITEMS_FIELD));
   }
 
   /** A REST request's path parameters. */
@@ -323,6 +316,16 @@ export class Message {
     this.#isServed = true;
   }
 
+  /** @internal Where its trace's `Flights` has it, while it is in flight. */
+  get flightSlot(): number {
+    return this.#flightSlot;
+  }
+
+  /** @internal */
+  set flightSlot(slot: number) {
+    this.#flightSlot = slot;
+  }
+
   /** @internal */
   get isMarkedUnread(): boolean {
     return this.#summarised().unread !== undefined;
@@ -379,13 +382,9 @@ export class Message {
   toRecord(): MessageRecord {
     const { outcome, note, injected, deliveries, releasedAt, meantFor, time, partition, offset } = this;
     const fate = { outcome, note, injected, deliveries, releasedAt, meantFor, time };
+    const place = (partition ?? offset) === undefined ? undefined : { partition, offset };
     // Adding fields after a spread is a slow path in V8.
-    return Object.assign(
-      {},
-      this.#record,
-      fate,
-      (partition ?? offset) === undefined ? undefined : { partition, offset },
-    );
+    return Object.assign({}, this.#record, fate, place);
   }
 
   /** @internal The same message, had these been its deliveries. */
@@ -396,6 +395,10 @@ export class Message {
 
   /** @internal Go through the recorder, so that waiters hear of the change, unless another change is about to follow. */
   changeFate(change: MessageFate): void {
+    this.#outcome = change.outcome ?? this.#outcome;
+    this.#deliveries = change.deliveries ?? this.#deliveries;
+    this.#partition = change.partition ?? this.#partition;
+    this.#offset = change.offset ?? this.#offset;
     this.#fate = changedFate(this.#fate, change);
   }
 

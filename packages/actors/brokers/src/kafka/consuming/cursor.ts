@@ -1,6 +1,5 @@
 import { clock } from '@rehearsal/support';
 import type { RecordedEvent } from '../../recording/recorded-event';
-import type { KafkaEvent } from '../kafka-event';
 import type { Entry, PartitionBook } from '../log-book';
 import { OffsetMap } from '../offset-map';
 import type { Connection } from '../tap/follower';
@@ -14,6 +13,9 @@ export interface Copy {
   readonly releasedAt: number | undefined;
 }
 
+/** What a group gets of a record: all of it as it is, nothing, or another payload. */
+export type Given = 'whole' | 'hidden' | Buffer;
+
 /** Where one group stands in one partition. It keeps in flight the events that the group has yet to get. */
 export class Cursor {
   owner: Member | undefined;
@@ -26,8 +28,8 @@ export class Cursor {
   readsCommitted = false;
   fetchedAt = clock.now();
   highWatermark = 0;
-  /** What faults have made of records: the event that the group gets in the place of each, or none. */
-  readonly struck = new Map<number, KafkaEvent | 'hidden'>();
+  /** What faults have made of records. */
+  readonly struck = new Map<number, Given>();
   /** In the order of their offsets. */
   #lots: Lot[] = [];
   /** Until the next fetch, a commit that was already on its way may yet cover these. */

@@ -1,6 +1,8 @@
 import type { Outcome } from '@rehearsal/core';
 import { clock } from '@rehearsal/support';
 import type { Receipt } from '../../adapter';
+import { Consignment } from '../../recording/consignment';
+import type { RecordedEvent } from '../../recording/recorded-event';
 import type { Connection } from '../tap/follower';
 import type { Member } from './member';
 
@@ -12,13 +14,17 @@ export class Lot {
   /** Whether its deliveries are pending. */
   isOpen = true;
   readonly #offsets: number[] = [];
-  readonly #receipts: Receipt[] = [];
+  /** An event stands for its delivery in the consignment. */
+  readonly #receipts: (Receipt | RecordedEvent)[] = [];
+  readonly #consignment: Consignment;
   #committed = 0;
 
   constructor(
     readonly member: Member,
     readonly connection: Connection,
-  ) {}
+  ) {
+    this.#consignment = new Consignment(member.receiver);
+  }
 
   get isEmpty(): boolean {
     return this.#committed >= this.#offsets.length;
@@ -36,26 +42,38 @@ export class Lot {
     return this.#offsets.at(-1) ?? -1;
   }
 
-  add(offset: number, receipt: Receipt): void {
+  /** Lists a delivery that no fault has touched. */
+  hand(offset: number, recorded: RecordedEvent): void {
+    const isRepeat = this.#consignment.indexIn(recorded.message.deliveries) >= 0;
+    if (!isRepeat) recorded.join(this.#consignment);
+    this.add(offset, isRepeat ? recorded.handTo(this.member.receiver) : recorded);
+  }
+
+  add(offset: number, receipt: Receipt | RecordedEvent): void {
     this.#offsets.push(offset);
     this.#receipts.push(receipt);
   }
 
   acknowledgeBelow(offset: number): void {
-    while (this.first < offset) this.#receipts[this.#committed++]?.('acknowledged');
+    while (this.first < offset) this.#tell(this.#receipts[this.#committed++], 'acknowledged');
   }
 
   /** These will be delivered again, and a commit is then about the new deliveries. */
   giveBackFrom(offset: number): void {
     while (!this.isEmpty && this.last >= offset) {
       this.#offsets.pop();
-      this.#receipts.pop()?.('delivered');
+      this.#tell(this.#receipts.pop(), 'delivered');
     }
   }
 
   conclude(outcome: Outcome): void {
     this.isOpen = false;
     for (let index = this.#committed; index < this.#receipts.length; index++)
-      this.#receipts[index]?.(outcome);
+      this.#tell(this.#receipts[index], outcome);
+  }
+
+  #tell(receipt: Receipt | RecordedEvent | undefined, outcome: Outcome): void {
+    if (typeof receipt === 'function') receipt(outcome);
+    else receipt?.conclude(this.#consignment, outcome);
   }
 }

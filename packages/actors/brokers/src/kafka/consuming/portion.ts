@@ -4,15 +4,14 @@ import type { RecordedEvent } from '../../recording/recorded-event';
 import type { Estate } from '../estate/estate';
 import type { KafkaContext } from '../kafka-context';
 import { kafkaEvent, type KafkaEvent } from '../kafka-event';
-import type { Entry } from '../log-book';
 import type { Producing } from '../producing/producing';
 import type { Connection } from '../tap/follower';
 import { ATTRIBUTES, readBatches, recordsOf, type Batch, type KafkaRecord } from '../wire/batches';
 import { sizeLimit } from '../wire/limits';
-import type { Copy, Cursor } from './cursor';
+import type { Copy, Cursor, Given } from './cursor';
 import { Lot } from './lot';
 import type { Member } from './member';
-import { batchWith, lastOffsetOf, stepOver } from './rewrite';
+import { batchWith, lastOffsetOf, stepOver, withPayload } from './rewrite';
 
 export interface PortionParts extends Pick<KafkaContext, 'host' | 'settings'> {
   readonly producing: Pick<Producing, 'send'>;
@@ -65,11 +64,7 @@ export class Portion {
       for (const offset of this.#offsetsIn(batch)) {
         if (book.at(offset) !== undefined || this.parts.estate.isLeftOver(book.topic, book.partition, offset))
           continue;
-        const record = this.#recordsIn(batch).get(offset) as KafkaRecord;
-        this.#strangers.set(offset, {
-          ...kafkaEvent(book.topic, book.partition, record, batch.baseTimestamp),
-          offset,
-        });
+        this.#strangers.set(offset, { ...this.#eventAt(offset, batch), offset });
       }
     }
     return [...this.#strangers.values()];
@@ -78,21 +73,17 @@ export class Portion {
   /** Lists the deliveries. Gives the bytes that the member is to get, if they are not those that came. */
   deliver(member: Member, connection: Connection): Buffer | undefined {
     const { cursor } = this;
+    this.#enterStrangers();
     const lot = new Lot(member, connection);
     const pieces: Buffer[] = [];
     let isChanged = false;
     let isEndHidden = false;
     for (const batch of this.#batches) {
       const offsets = this.#readable.has(batch) ? this.#offsetsIn(batch) : [];
-      let isSame = true;
-      const given = offsets.map((offset) => {
-        const entry = this.#entryAt(offset);
-        const event = entry && this.#give(offset, entry, lot);
-        isSame &&= event !== undefined && event.payload === entry?.event.payload;
-        return event;
-      });
+      const given = offsets.map((offset) => this.#give(offset, batch, lot));
+      const isSame = given.every((one) => one === 'whole');
       isChanged ||= !isSame;
-      const lastGiven = offsets[given.findLastIndex((event) => event !== undefined)];
+      const lastGiven = offsets[given.findLastIndex((one) => one !== 'hidden')];
       isEndHidden = !isSame && lastGiven !== lastOffsetOf(batch);
       if (isSame) pieces.push(batch.bytes);
       else if (lastGiven !== undefined) pieces.push(this.#rewritten(batch, offsets, given));
@@ -104,36 +95,38 @@ export class Portion {
     return isChanged ? Buffer.concat(isEndHidden ? [...pieces, stepOver(last)] : pieces) : undefined;
   }
 
-  /** Undefined for a record that is from before a reset, or from an earlier run. */
-  #entryAt(offset: number): Entry | undefined {
+  #enterStrangers(): void {
     const { book } = this.cursor;
-    const stranger = book.at(offset) === undefined ? this.#strangers.get(offset) : undefined;
-    if (stranger) book.enter(offset, { event: stranger, recorded: this.parts.host.fromOutside(stranger) });
-    const entry = book.at(offset);
-    return typeof entry === 'object' && !entry.recorded.period.isOver ? entry : undefined;
+    for (const [offset, stranger] of this.#strangers)
+      if (book.at(offset) === undefined)
+        book.enter(offset, { recorded: this.parts.host.fromOutside(stranger) });
   }
 
-  /** The event as the group gets it, if it does. */
-  #give(offset: number, { event, recorded, onlyFor }: Entry, lot: Lot): KafkaEvent | undefined {
+  #give(offset: number, batch: Batch, lot: Lot): Given {
     const { cursor } = this;
-    const copy = onlyFor as Copy | undefined;
+    const entry = cursor.book.at(offset);
+    // It is from before a reset, or from an earlier run.
+    if (typeof entry !== 'object') return 'hidden';
+    const { recorded } = entry;
+    const copy = entry.onlyFor as Copy | undefined;
     const struck = cursor.struck.get(offset);
-    if (struck === 'hidden' || (copy && copy.group !== cursor.group)) return undefined;
-    if (offset <= cursor.lastUncommitted) return struck ?? event;
+    if (struck === 'hidden' || (copy && copy.group !== cursor.group)) return 'hidden';
+    if (offset <= cursor.lastUncommitted) return struck ?? 'whole';
     cursor.take(offset, recorded);
     if (!struck && !copy && !recorded.period.faults.isIdle)
-      return this.#mistreat(offset, event, recorded, lot);
-    lot.add(offset, recorded.handTo(lot.member.receiver, copy));
+      return this.#mistreat(offset, this.#eventAt(offset, batch), recorded, lot);
+    if (copy) lot.add(offset, recorded.handTo(lot.member.receiver, copy));
+    else lot.hand(offset, recorded);
     recorded.arrive();
-    return struck ?? event;
+    return struck ?? 'whole';
   }
 
-  #mistreat(offset: number, event: KafkaEvent, recorded: RecordedEvent, lot: Lot): KafkaEvent | undefined {
+  #mistreat(offset: number, event: KafkaEvent, recorded: RecordedEvent, lot: Lot): Given {
     const { host, producing } = this.parts;
     const { book, group, struck } = this.cursor;
-    let given: KafkaEvent | undefined;
+    let given: Given = 'hidden';
     const pass = (changed: KafkaEvent, receipt: Receipt): boolean => {
-      given = changed;
+      given = changed.payload === event.payload ? 'whole' : changed.payload;
       lot.add(offset, receipt);
       return true;
     };
@@ -149,15 +142,15 @@ export class Portion {
     };
     const lane = { pass, inject: pass, withhold: () => {} };
     if (host.handOver({ recorded, event, receiver: lot.member.receiver, lane, append }))
-      struck.set(offset, given ?? 'hidden');
+      struck.set(offset, given);
     return given;
   }
 
-  #rewritten(batch: Batch, offsets: readonly number[], given: readonly (KafkaEvent | undefined)[]): Buffer {
-    const records = this.#recordsIn(batch);
-    const kept = given.flatMap((event, index) =>
-      event ? [[records.get(offsets[index] as number) as KafkaRecord, event] as const] : [],
-    );
+  #rewritten(batch: Batch, offsets: readonly number[], given: readonly Given[]): Buffer {
+    const kept = given.flatMap((one, index) => {
+      const record = this.#recordsIn(batch).get(offsets[index] as number) as KafkaRecord;
+      return one === 'hidden' ? [] : one === 'whole' ? record : withPayload(record, one);
+    });
     return batchWith(batch, kept);
   }
 
@@ -169,6 +162,16 @@ export class Portion {
     const offsets: number[] = [];
     for (let offset = first; offset <= lastOffsetOf(batch); offset++) offsets.push(offset);
     return offsets;
+  }
+
+  #eventAt(offset: number, batch: Batch): KafkaEvent {
+    const { topic, partition } = this.cursor.book;
+    return kafkaEvent(
+      topic,
+      partition,
+      this.#recordsIn(batch).get(offset) as KafkaRecord,
+      batch.baseTimestamp,
+    );
   }
 
   #recordsIn(batch: Batch): Map<number, KafkaRecord> {

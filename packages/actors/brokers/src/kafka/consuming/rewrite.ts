@@ -1,5 +1,4 @@
 import { TOMBSTONE } from '@rehearsal/core';
-import type { KafkaEvent } from '../kafka-event';
 import { ATTRIBUTES, writeBatch, type Batch, type KafkaRecord } from '../wire/batches';
 
 /** A commit marker of no transaction. Its key is a version and a type, and its value a version and an epoch. */
@@ -9,12 +8,12 @@ export function lastOffsetOf({ baseOffset, lastOffsetDelta }: Batch): number {
   return baseOffset + lastOffsetDelta;
 }
 
-/** The batch with only these records, each with the payload of its event. */
-export function batchWith(batch: Batch, kept: readonly (readonly [KafkaRecord, KafkaEvent])[]): Buffer {
-  const records = kept.map(([record, { payload }]) => ({
-    ...record,
-    value: payload === TOMBSTONE ? null : payload,
-  }));
+export function withPayload(record: KafkaRecord, payload: Buffer): KafkaRecord {
+  return { ...record, value: payload === TOMBSTONE ? null : payload };
+}
+
+/** The batch with only these records. */
+export function batchWith(batch: Batch, records: readonly KafkaRecord[]): Buffer {
   return writeBatch({ ...batch, lastOffsetDelta: records.at(-1)?.offsetDelta ?? 0 }, records);
 }
 

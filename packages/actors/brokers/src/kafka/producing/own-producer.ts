@@ -1,7 +1,7 @@
 import { messageOf, plural, UsageError } from '@rehearsal/support';
 import type { KafkaContext } from '../kafka-context';
 import { recordOf, type KafkaEvent } from '../kafka-event';
-import type { Entry, PartitionBook } from '../log-book';
+import type { Bound, PartitionBook } from '../log-book';
 import { isRefusal } from '../own/failures';
 import { Produce } from '../wire/apis/records';
 import { writeBatch } from '../wire/batches';
@@ -22,7 +22,7 @@ const OF_THE_BATCH = [
 ];
 
 interface Parcel {
-  readonly entry: Entry;
+  readonly entry: Bound;
   readonly resolve: () => void;
   readonly reject: (error: unknown) => void;
   book?: PartitionBook;
@@ -70,7 +70,7 @@ export class OwnProducer {
     );
   }
 
-  send(entry: Entry): Promise<void> {
+  send(entry: Bound): Promise<void> {
     entry.recorded.depart();
     return new Promise((resolve, reject) => {
       this.#waiting.push({ entry, resolve, reject });

@@ -1,8 +1,8 @@
 import type { KafkaContext } from '../kafka-context';
-import type { Entry, PartitionBook } from '../log-book';
+import type { Bound, PartitionBook } from '../log-book';
 
 /** The broker has appended a record, which is still in flight. */
-export function place({ host, log }: KafkaContext, book: PartitionBook, offset: number, entry: Entry): void {
+export function place({ host, log }: KafkaContext, book: PartitionBook, offset: number, entry: Bound): void {
   const { event, recorded, transaction, onlyFor } = entry;
   log.appended(book, offset);
   if (onlyFor) return book.enter(offset, entry);

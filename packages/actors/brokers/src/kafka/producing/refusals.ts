@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { clock } from '@rehearsal/support';
 import type { RecordedEvent } from '../../recording/recorded-event';
 import type { KafkaEvent } from '../kafka-event';
-import type { Entry } from '../log-book';
+import type { Bound } from '../log-book';
 
 /** How long a refused record stays in flight for its retry. Clients wait 100 to 300 ms before their first. */
 const RETRY_WAIT = 1000;
@@ -10,7 +10,7 @@ const RETRY_WAIT = 1000;
 /** One record as its producer sent it, and what the faults made of it: none, one or several records. */
 export interface Treated {
   readonly event: KafkaEvent;
-  readonly entries: readonly Entry[];
+  readonly entries: readonly Bound[];
 }
 
 interface Refused extends Treated {

@@ -3,7 +3,7 @@ import type { Party } from '../../broker-event';
 import type { RecordedEvent } from '../../recording/recorded-event';
 import type { KafkaContext } from '../kafka-context';
 import { recordOf, type KafkaEvent } from '../kafka-event';
-import type { Entry, PartitionBook } from '../log-book';
+import type { Bound, PartitionBook } from '../log-book';
 import { withSequence, writeBatch, type Batch } from '../wire/batches';
 import { errorName, ERRORS } from '../wire/error-codes';
 import { place } from './place';
@@ -49,7 +49,7 @@ export interface Source {
 /** Takes one batch past the faults, and follows what is left of it until the broker has answered. */
 export class Submission implements Lane<KafkaEvent, RecordedEvent> {
   /** What goes to the broker, in order. */
-  #entries: Entry[] = [];
+  #entries: Bound[] = [];
   /** For each of the producer's records: how many entries there were once it had been published. */
   readonly #ends: number[] = [];
   #isOpen = true;

@@ -1,11 +1,11 @@
 import type { RecordedEvent } from '../../recording/recorded-event';
-import type { Entry, PartitionBook } from '../log-book';
+import type { Bound, PartitionBook } from '../log-book';
 import type { Connection } from '../tap/follower';
 
 export interface Placed {
   readonly book: PartitionBook;
   readonly offset: number;
-  readonly entry: Entry;
+  readonly entry: Bound;
 }
 
 export type Ending = 'committed' | 'aborted';
