@@ -24,19 +24,22 @@ const PATIENT = { timeout: 20_000 };
 
 describe.each(['java', 'librdkafka'] as const)('%s', (library) => {
   let services: ChildProcess;
+  let ended: Promise<unknown>;
 
   beforeAll(() => {
     const [command = '', ...rest] = COMMANDS[library]();
     services = spawn(command, rest, { stdio: ['pipe', 'ignore', 'ignore'] });
+    ended = once(services, 'exit');
   });
 
   afterAll(async () => {
     services.stdin?.end();
-    await once(services, 'exit');
+    await ended;
   });
 
-  async function converse(protocol: string, commits: string): Promise<void> {
-    await using broker = await new Broker(KAFKA.url, { isolate: false, timeout: 20_000 }).start();
+  const start = () => new Broker(KAFKA.url, { isolate: false, timeout: 20_000 }).start();
+
+  async function subscribe(broker: Broker, protocol: string, commits: string): Promise<string> {
     const topic = unique(`${protocol}-${commits}`);
     for (const name of [topic, `${topic}.answers`]) await broker.publish(name, 'before');
     await broker.reset();
@@ -46,6 +49,14 @@ describe.each(['java', 'librdkafka'] as const)('%s', (library) => {
       () => broker.board.adapter.subscriptions().includes(topic),
       () => `${topic} has no consumer`,
     );
+    return topic;
+  }
+
+  async function converse(protocol: string, commits: string): Promise<void> {
+    await using broker = await start();
+    const topic = await subscribe(broker, protocol, commits);
+    await broker.publish(topic, 'ignored');
+    await broker.trace.settled(PATIENT);
 
     for (const value of ['first', 'second', 'third']) {
       const event = await broker.publish(topic, value);
@@ -59,8 +70,20 @@ describe.each(['java', 'librdkafka'] as const)('%s', (library) => {
     }
   }
 
-  test('settled() waits for each slow answer of a service that has only just subscribed', async () => {
+  test('settled() waits for each slow answer of a service that has only just subscribed, and left its first record unanswered', async () => {
     const results = await Promise.allSettled(WAYS.map(([protocol, commits]) => converse(protocol, commits)));
     for (const result of results) if (result.status === 'rejected') throw result.reason;
+  }, 60_000);
+
+  test('the delivery fails if the service dies while it handles the record', async () => {
+    await using broker = await start();
+    const topic = await subscribe(broker, 'classic', 'automatic');
+    await broker.publish(topic, 'first');
+    await broker.trace.settled(PATIENT);
+    const event = await broker.publish(topic, 'fatal');
+    await ended;
+    await broker.trace.settled(PATIENT);
+
+    expect(event.outcome).toBe('failed');
   }, 60_000);
 });

@@ -77,6 +77,8 @@ export class Clients {
   #dismiss(members: readonly Member[]): void {
     for (const member of members) {
       if (member.state === 'ousted' || member.membership === 'none' || member.instanceId !== null) continue;
+      for (const cursor of member.group.cursors.of(member))
+        cursor.fail((lot) => lot.member === member && lot.isUnfinished);
       this.#leave(member);
       member.group.remove(member);
     }

@@ -14,11 +14,15 @@ export class CommitHabit {
   #uncommittedSince: number | undefined;
   #answerTime = 0;
 
-  /** For how long after a delivery or a commit the next commit is worth waiting for. */
-  patience(pace: Pace): number {
+  /**
+   * For how long after a delivery or a commit the next commit is worth waiting for.
+   * @param hasAnswered Whether its service has published since. Nothing else shows that one which fetches apart is done.
+   */
+  patience(pace: Pace, hasAnswered: boolean): number {
     if (this.#kind === 'prompt') return PATIENCE.longest;
     if (pace !== 'apart') return this.#kind === 'late' ? 0 : PATIENCE.afterWork;
-    return this.#kind === 'late' ? Math.min(this.#answerTime * 1.5, PATIENCE.blind) : PATIENCE.blind;
+    if (this.#kind !== 'late' || !hasAnswered || this.#answerTime === 0) return PATIENCE.blind;
+    return Math.min(this.#answerTime * 1.5, PATIENCE.blind);
   }
 
   delivered(): void {

@@ -26,6 +26,8 @@ export class Cursor {
   isFetching = false;
   isPaused = false;
   readsCommitted = false;
+  /** Whether its last fetch could not go past a transaction that is still open. */
+  isBlocked = false;
   fetchedAt = clock.now();
   highWatermark = 0;
   /** What faults have made of records. */

@@ -118,6 +118,7 @@ export class Fetches {
         if (isElsewhere && cursor.reader === connection && member.membership !== 'none')
           cursor.reader = undefined;
         cursor.highWatermark = fetched.highWatermark;
+        cursor.isBlocked = cursor.readsCommitted && fetched.lastStableOffset < fetched.highWatermark;
         if (!fetched.records?.length) continue;
         if (offset === undefined) changes.set(fetched, NOTHING);
         else portions.set(fetched, new Portion(this.parts, cursor, offset, fetched));

@@ -70,7 +70,7 @@ export class Group {
   disconnected(member: Member, connection: Connection): void {
     const cursors = this.cursors.of(member);
     if (member.membership !== 'none' && !member.isLive)
-      for (const cursor of cursors) cursor.fail(({ isOpen }) => isOpen);
+      for (const cursor of cursors) cursor.fail((lot) => lot.member === member && lot.isUnfinished);
     if (member.membership === 'none' && !member.isExpectedBack)
       this.assign(
         member,
@@ -148,6 +148,7 @@ export class Group {
     const behind = this.cursors.all.find(({ awaitedCount }) => awaitedCount > 0);
     if (behind === undefined || this.work.isUnderWay) return this.work.describe();
     const records = `${plural(behind.awaitedCount, 'record')} of ${behind.name}`;
+    if (behind.isBlocked) return `cannot get ${records} until an open transaction in that partition ends`;
     return behind.owner
       ? `has yet to fetch ${records}`
       : `has yet to get ${records}, which no member has been given. Clients learn of a rebalance at their next ` +

@@ -30,6 +30,11 @@ export class Lot {
     return this.#committed >= this.#offsets.length;
   }
 
+  /** Whether its consumer may still be working on it. The wait for it may end sooner, when its connection closes. */
+  get isUnfinished(): boolean {
+    return this.isOpen || (this.member.pace !== 'apart' && this.progress !== 'handled');
+  }
+
   get isPartlyCommitted(): boolean {
     return this.#committed > 0;
   }

@@ -76,8 +76,9 @@ export class Work {
       if (member.pace !== 'apart' && progress !== 'handled' && connection.isOpen)
         // One that stops in the middle, having committed up to there, has paused.
         return isPartlyCommitted && stillFor > Math.max(PATIENCE.longest, 2 * (this.#movedAt - time));
-      if (stillFor < this.#habit.patience(member.pace)) return false;
-      answerTime = Math.max(0, (this.publishedAt.get(member.party.service) ?? 0) - this.#movedAt);
+      const answeredAt = this.publishedAt.get(member.party.service) ?? 0;
+      if (stillFor < this.#habit.patience(member.pace, answeredAt > time)) return false;
+      answerTime = Math.max(0, answeredAt - this.#movedAt);
       return true;
     });
     if (answerTime !== undefined) this.#habit.missed(answerTime);
