@@ -1,4 +1,4 @@
-import type { Headers } from '@rehearsal/core';
+import type { Headers, MessageRecord } from '@rehearsal/core';
 
 /** Where an event is sent. */
 export interface Address {
@@ -17,10 +17,11 @@ export interface Death extends Address {
 export interface BrokerEvent extends Address {
   /** Of a Kafka record whose value is null, it is the very object `TOMBSTONE`, so do not copy an empty one. */
   readonly payload: Buffer;
-  /** These three are Kafka's. */
+  /** These four are Kafka's. */
   readonly key?: Buffer | undefined;
   readonly partition?: number | undefined;
   readonly offset?: number | undefined;
+  readonly transaction?: MessageRecord['transaction'];
   /** With `correlation-id`, `reply-to` and `content-type`, whatever the protocol calls them. */
   readonly headers: Headers;
   /** Of a dead letter, the latest first. */

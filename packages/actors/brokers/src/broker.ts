@@ -221,6 +221,7 @@ export class Broker {
     const event = 'topic' in composing ? composing : await composing;
     const vetting = running.vet(event);
     if (vetting) await vetting;
+    if (cause === undefined && outline.options.validate !== false) this.#board.names.refuseSlip(event);
     let sending: Promise<void> | undefined;
     const pass = (sent: BrokerEvent, recorded: RecordedEvent): boolean => {
       sending = connection.perform(`take the event on "${event.topic}"`, () =>

@@ -1,13 +1,8 @@
-import type { Message, MessagePattern } from '@rehearsal/core';
+import { namesReceiver, type Message } from '@rehearsal/core';
 import { FAULTS_FOR, type FaultCheck, type FaultPlan, type Treatment } from '@rehearsal/faults';
 import { UsageError } from '@rehearsal/support';
 import type { BrokerEvent } from './broker-event';
 import type { Payloads } from './recording/payloads';
-
-/** Such a fault waits for the event's delivery to that receiver; any other strikes before the broker has the event. */
-export function namesReceiver({ to, toService, group }: MessagePattern): boolean {
-  return to !== undefined || toService !== undefined || group !== undefined;
-}
 
 export const checkEventFault: FaultCheck = ({ kind }, pattern) => {
   if (!FAULTS_FOR.event.includes(kind)) {

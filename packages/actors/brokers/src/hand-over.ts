@@ -1,8 +1,8 @@
-import type { Delivery } from '@rehearsal/core';
+import { namesReceiver, type Delivery } from '@rehearsal/core';
 import { clock } from '@rehearsal/support';
 import type { Lane, Receipt } from './adapter';
 import type { BrokerEvent, Party } from './broker-event';
-import { altered, namesReceiver } from './event-faults';
+import { altered } from './event-faults';
 import type { Payloads } from './recording/payloads';
 import type { RecordedEvent } from './recording/recorded-event';
 

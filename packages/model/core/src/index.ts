@@ -64,7 +64,8 @@ export {
   formatMessages,
   formatPattern,
 } from './patterns/explain';
-export { choosesMessage } from './patterns/choose-messages';
+export { namesReceiver } from './patterns/record-match';
+export { awaitsCommit, choosesMessage } from './patterns/choose-messages';
 export {
   checkPattern,
   isForFrames,

@@ -6,7 +6,7 @@ import type { Payloads } from '../recording/payloads';
 import { bindingOf, suggestAmong } from './channel-names';
 import { isSent } from './declarations';
 
-const WAIVER = 'To publish it all the same, give { validate: false }.';
+export const WAIVER = 'To publish it all the same, give { validate: false }.';
 
 /** A way to publish that a document describes. */
 export interface Outlet {

@@ -1,16 +1,20 @@
 import type { Operation } from '@rehearsal/contract';
 import {
+  slipFor,
   withoutHoleNames,
   type EventTerms,
   type Message,
   type MessagePattern,
   type Violation,
 } from '@rehearsal/core';
+import { UsageError } from '@rehearsal/support';
 import type { Adapter } from '../adapter';
+import type { BrokerEvent } from '../broker-event';
 import { bindingOf, namesOf } from '../contracts/channel-names';
 import { declarationsOf, isOfDocument } from '../contracts/declarations';
 import { fixedTypesOf, hasEnvelopeSchema } from '../contracts/declared-messages';
 import { isEnvelope } from '../contracts/envelopes';
+import { WAIVER } from '../contracts/outlets';
 import { patternMisfits } from '../contracts/pattern-misfits';
 import type { Payloads } from './payloads';
 
@@ -78,6 +82,18 @@ export class EventNames implements EventTerms {
     ];
     // A filter takes a misspelt topic as readily as any.
     return all.filter((name) => !/(^|[./])[#+*]($|[./])/.test(name));
+  }
+
+  /** Kafka makes a misspelt topic at once, and whatever the test then rules out does not happen. */
+  refuseSlip(event: BrokerEvent): void {
+    const { topic } = event;
+    if (!this.hasRecords || this.#published.has(topic) || [...this.adapter.route(event)].length > 0) return;
+    const stubbed = [...this.#ofMocks.values()].flatMap((names) => [...names]);
+    const consumed = [...this.adapter.subscriptions(), ...stubbed];
+    const near = slipFor(topic, consumed);
+    if (near === undefined || consumed.some((filter) => this.adapter.matches(filter, topic))) return;
+    if (this.payloads.contracts.all?.operationsAt({ topic }).length) return;
+    throw new UsageError(`Nobody consumes "${topic}". Did you mean "${near}"? ${WAIVER}`);
   }
 
   mayHave(name: string): boolean {

@@ -58,6 +58,7 @@ export function eventRecord(
         mayHaveKeySchema,
         partition,
         offset,
+        transaction: event.transaction,
       }
     : { kind, from, fromService, mocked, operation, url, headers, raw, outcome, content };
 }

@@ -1,10 +1,10 @@
-import type { Message, MessageRecord, Receiver } from '@rehearsal/core';
+import { namesReceiver, type Message, type MessageRecord, type Receiver } from '@rehearsal/core';
 import type { Treatment } from '@rehearsal/faults';
 import { messageOf } from '@rehearsal/support';
 import type { Arrival, Lane } from '../adapter';
 import { misrouted, type BrokerEvent, type Party } from '../broker-event';
 import { noteOriginal } from '../contracts/originals';
-import { altered, namesReceiver } from '../event-faults';
+import { altered } from '../event-faults';
 import { FaultySenders } from '../faulty-senders';
 import { eventRecord } from '../recording/event-record';
 import { fingerprintOf, type Fingerprint } from '../recording/fingerprint';

@@ -4,6 +4,7 @@ import { reachedBy, type Message, type Receiver } from '@rehearsal/core';
 export function isLost(message: Message): boolean {
   const { kind, outcome, deliveries } = message;
   if (deliveries.length > 0) return reachedBy(message).length === 0;
+  if (message.uncommitted !== undefined && outcome !== 'pending') return true;
   return outcome === 'dropped' || outcome === 'failed' || (outcome === 'aborted' && kind !== 'request');
 }
 

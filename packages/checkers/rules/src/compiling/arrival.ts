@@ -1,4 +1,4 @@
-import { reachedBy, type Message, type Receiver } from '@rehearsal/core';
+import { awaitsCommit, reachedBy, type Message, type Receiver } from '@rehearsal/core';
 import type { Label, RulePattern } from '../definition/label';
 
 /**
@@ -49,5 +49,6 @@ export function countedReceivers(
   message: Message,
   counting: Counting,
 ): readonly Receiver[] | undefined {
-  return isTakenAsSent(pattern, message, counting) ? undefined : reachedBy(message);
+  if (isTakenAsSent(pattern, message, counting)) return undefined;
+  return counting !== 'describes' && awaitsCommit(pattern, message) ? [] : reachedBy(message);
 }

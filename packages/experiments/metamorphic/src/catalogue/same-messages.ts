@@ -46,8 +46,13 @@ export interface SameMessagesOptions {
 function inPayload(test: FieldTest): FieldTest {
   return (names) => {
     const start = names.findIndex((name) => name !== 'answers');
-    return ['body', 'path', 'query'].includes(names[start] ?? '') && test(names);
+    return ['body', 'key', 'path', 'query'].includes(names[start] ?? '') && test(names);
   };
+}
+
+/** A key that looks generated is mostly a copy of some id, whatever the user calls that. */
+function orKey(test: FieldTest): FieldTest {
+  return (names) => test(names) || names.filter((name) => name !== 'answers').join() === 'key,id';
 }
 
 function explainParting({ source, followUp }: Parting, rules: OutlineRules): string {
@@ -104,7 +109,7 @@ export function sameMessages(options: SameMessagesOptions = {}): Expectation {
   const order = checkWord('order', options.order, 'causal', 'any');
   const rules = {
     isIgnored: inPayload(fieldTest('ignore', options.ignore)),
-    isId: inPayload(options.ids === undefined ? isUsualId : fieldTest('ids', options.ids)),
+    isId: inPayload(options.ids === undefined ? isUsualId : orKey(fieldTest('ids', options.ids))),
     isUnordered: inPayload(fieldTest('unordered', options.unordered)),
   };
   const fields = (['ignore', 'ids', 'unordered'] as const).map((option): FieldUse => ({

@@ -1,5 +1,6 @@
 import { isBrokerEvent, plainValue, receiversOf, type Message } from '@rehearsal/core';
 import type { FieldTest } from '../values/field-paths';
+import { outlineOf } from '../values/outline';
 import { isLost } from './is-lost';
 import { idsInPath, templateOf } from './step-templates';
 
@@ -17,13 +18,24 @@ export function labelOf(message: Message): string {
   return JSON.stringify([form, from, to, templateOf(message) ?? `${method} ${url}`]);
 }
 
-/** Its parameters and its body. Where no contract names the ids in its path, they stand under `path.id`. */
+/** A record's key stands under `key.id` if it may be generated: it is bytes, has a digit, or is an id of the body. */
+function keyOf({ key, body }: Message): unknown {
+  if (Buffer.isBuffer(key)) return { id: key.toString('hex') };
+  if (typeof key === 'number' || typeof key === 'bigint') return { id: String(key) };
+  if (typeof key !== 'string') return key;
+  const isId =
+    /\d/.test(key) || outlineOf(plainValue(body), { isId: isUsualId }).ids.some(({ id }) => id === key);
+  return isId ? { id: key } : key;
+}
+
+/** Its parameters, its key and its body. Where no contract names the ids in its path, they stand under `path.id`. */
 export function payloadOf(message: Message): object {
   const { query, body, opener } = message;
   const id = opener === message ? idsInPath(message) : [];
   // An answer goes to an address of its asker's choosing.
   const path = message.answers ? {} : message.path;
-  return plainValue({ path: id.length > 0 ? { id } : path, query, body }) as object;
+  const key = message.key === undefined ? undefined : { key: keyOf(message) };
+  return plainValue({ path: id.length > 0 ? { id } : path, query, ...key, body }) as object;
 }
 
 /** All of a message that should recur from one execution to the next. Headers, with their dates, do not. */

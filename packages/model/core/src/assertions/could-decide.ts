@@ -2,6 +2,7 @@ import { isPlainObject } from '@rehearsal/support';
 import { receiversOf } from '../messages/describe-message';
 import type { Message } from '../messages/message';
 import { isBrokerEvent } from '../messages/message-facts';
+import { awaitsCommit } from '../patterns/choose-messages';
 import {
   isForAnswerEvents,
   isForFrames,
@@ -19,13 +20,17 @@ function only(pattern: MessagePattern, isKept: (field: string) => boolean): Mess
   return Object.fromEntries(Object.entries(pattern).filter(([field]) => isKept(field)));
 }
 
+function isCounted(message: Message, pattern: MessagePattern): boolean {
+  return !awaitsCommit(pattern, message) && matchesPattern(pattern, message);
+}
+
 /** What becomes of it is still open, and so are an event's receivers and a record's place. */
 function mayComeToMatch(message: Message, pattern: MessagePattern): boolean {
   const unplaced = (['partition', 'offset'] as const).filter((field) => message[field] === undefined);
   const ofEvent = isBrokerEvent(message) ? ['to', 'toService', 'group', ...unplaced] : [];
   const open = ['outcome', 'deliveries', 'injected', ...ofEvent];
   const settled = only(pattern, (field) => !open.includes(field));
-  return matchesPattern(settled, message) && !matchesPattern(pattern, message);
+  return matchesPattern(settled, message) && !isCounted(message, pattern);
 }
 
 function replyMayMatch(request: Message, pattern: MessagePattern): boolean {
@@ -116,7 +121,7 @@ function mayTake(link: Link, pattern: MessagePattern, vocabulary: Vocabulary): b
 export function couldDecide(message: Message, pattern: MessagePattern, vocabulary: Vocabulary): boolean {
   if (mayComeToMatch(message, pattern) || replyMayMatch(message, pattern)) return true;
   // An event that has been counted already only awaits its acknowledgement.
-  if (message.kind === 'event' && matchesPattern(pattern, message)) return false;
+  if (message.kind === 'event' && isCounted(message, pattern)) return false;
   const { awake, woken } = wokenBy(message, vocabulary);
   // A frame is in the conversation of its stream, whatever has set it off.
   const isAwake = (role: string | undefined): boolean => awake.has(role);

@@ -1,7 +1,7 @@
 import { UsageError } from '@rehearsal/support';
 import type { Message } from '../messages/message';
 import { closestMessage, explainClosest, formatMessages, formatPattern } from '../patterns/explain';
-import { choosesMessage, messagesMatching } from '../patterns/choose-messages';
+import { countsMessage, messagesMatching } from '../patterns/choose-messages';
 import { checkPattern, type MessagePattern } from '../patterns/message-pattern';
 import type { Trace } from '../trace/trace';
 import { requireWhole, type PatternAssertion } from './assertion';
@@ -34,7 +34,7 @@ export function hasMessagesInOrder(trace: Trace, patterns: readonly MessagePatte
   for (const message of trace.messages) {
     const next = patterns[found.length];
     if (next === undefined) break;
-    if (choosesMessage(next, message)) found.push(message);
+    if (countsMessage(next, message)) found.push(message);
   }
   if (found.length === patterns.length) {
     return {

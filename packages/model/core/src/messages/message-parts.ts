@@ -125,6 +125,8 @@ export interface RecordOf<Recorded> extends MessageFate {
   readonly rawKey?: Buffer | undefined;
   /** Whether a contract may decode that key. */
   readonly mayHaveKeySchema?: boolean | undefined;
+  /** That in which a Kafka record was produced. Its state changes when it ends. */
+  readonly transaction?: { readonly state: 'open' | 'committed' | 'aborted' } | undefined;
   /** The key of a record that has no `rawKey`, since it was stored or written by hand. */
   readonly key?: unknown;
   /** Whether one of our mocks sent or served it. */

@@ -10,6 +10,7 @@ import { isFailureStatus } from './failure-status';
 import { HEADER_ITEMS_FIELD } from './header-items-field';
 import type { Item } from './item';
 import { itemsByName } from './items-by-name';
+import { joinedBytes } from './joined-bytes';
 import type { HomeOf } from './message-home';
 import type {
   Content,
@@ -23,12 +24,11 @@ import type {
   Summary,
 } from './message-parts';
 import { callsProcedure, isProbing } from './procedures';
-import { keyOf, TOMBSTONE } from './record-parts';
+import { frozenRecord, keyOf, TOMBSTONE } from './record-parts';
 import { summaryOf } from './summary';
 
 const NONE: readonly never[] = Object.freeze([]);
 const NO_FIELDS = Object.freeze({});
-const NO_BYTES = Buffer.alloc(0);
 
 export type MessageRecord = RecordOf<Message>;
 
@@ -195,11 +195,7 @@ export class Message {
   /** The payload's bytes as they travelled. */
   get raw(): Buffer {
     if (this.span !== undefined) refuseIfJudging();
-    const { raw = NO_BYTES } = this.#record;
-    if (!Array.isArray(raw)) return raw;
-    // In place, so that the pieces are let go by all who share them.
-    if (raw.length > 1) raw.splice(0, raw.length, Buffer.concat(raw));
-    return raw[0] ?? NO_BYTES;
+    return joinedBytes(this.#record.raw);
   }
 
   get body(): Item | undefined {
@@ -331,6 +327,12 @@ export class Message {
     return this.#summarised().unread !== undefined;
   }
 
+  /** @internal The state of a Kafka record's transaction, unless that was committed. */
+  get uncommitted(): 'open' | 'aborted' | undefined {
+    const state = this.#record.transaction?.state;
+    return state === 'committed' ? undefined : state;
+  }
+
   /** @internal */
   get releasedAt(): number | undefined {
     return this.#fate.releasedAt;
@@ -384,7 +386,7 @@ export class Message {
     const fate = { outcome, note, injected, deliveries, releasedAt, meantFor, time };
     const place = (partition ?? offset) === undefined ? undefined : { partition, offset };
     // Adding fields after a spread is a slow path in V8.
-    return Object.assign({}, this.#record, fate, place);
+    return Object.assign({}, frozenRecord(this.#record), fate, place);
   }
 
   /** @internal The same message, had these been its deliveries. */

@@ -20,3 +20,9 @@ export function keyOf(
   if (rawKey === undefined) return key;
   return (mayHaveKeySchema || rawKey[0] === 0 ? message.content.key : undefined) ?? textOrBytes(rawKey);
 }
+
+/** A copy of a message must not see its transaction end. */
+export function frozenRecord<Recorded>(record: RecordOf<Recorded>): RecordOf<Recorded> {
+  const state = record.transaction?.state;
+  return state === undefined ? record : { ...record, transaction: { state } };
+}

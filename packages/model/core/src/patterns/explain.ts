@@ -3,6 +3,7 @@ import { describeRoute } from '../messages/describe-message';
 import type { Message } from '../messages/message';
 import { plainValue } from '../messages/plain-value';
 import { Redactor } from '../secrets/redactor';
+import { awaitsCommit, choosesMessage } from './choose-messages';
 import type { Difference } from './compare-values';
 import { patternDifferences, type MessagePattern } from './message-pattern';
 
@@ -101,6 +102,9 @@ export function closestMessage(pattern: MessagePattern, messages: readonly Messa
 /** The paragraph that shows the message nearest to matching; empty if every message matches. */
 export function explainClosest(pattern: MessagePattern, messages: readonly Message[]): string {
   if (messages.length === 0) return 'No messages were recorded.';
+  const uncommitted = messages.filter((one) => awaitsCommit(pattern, one) && choosesMessage(pattern, one));
+  if (uncommitted.length > 0)
+    return `Not counted, since their transactions were not committed. To match such records, name an outcome:\n${formatMessages(uncommitted)}`;
   const closest = closestMessage(pattern, messages);
   if (closest === undefined) return '';
   const diff = formatDifferences(patternDifferences(pattern, closest), closest.redactor);

@@ -17,7 +17,7 @@ import { lowerCaseNames, type MessageKind, type Outcome } from '../messages/mess
 import { compareValues, type Difference } from './compare-values';
 import { matchesAsBytes } from './binary-metadata';
 import { callNameOf, fitTemplate, fitTopic, matchesOperation } from './path-template';
-import { compareGroup, comparePosition, matchesAsKey } from './record-match';
+import { compareGroup, comparePosition, matchesAsKey, outcomeFor } from './record-match';
 import { unknownToSpans } from './unknown-to-spans';
 
 /** The value itself, or something that tests for it. */
@@ -32,7 +32,7 @@ export interface MessagePattern {
   readonly to?: Expected<string | undefined>;
   readonly fromService?: Expected<string>;
   readonly toService?: Expected<string>;
-  /** For a Kafka record, any group that got it. With `to` or `toService`, both hold of one delivery. */
+  /** For a Kafka record, any group that has a delivery of it. With `to` or `toService`, both hold of one delivery. */
   readonly group?: Expected<string | undefined>;
   readonly operation?: Expected<string | undefined>;
   /** Its name, or any id that its messages carry. */
@@ -298,6 +298,8 @@ function compareMessage(
     else if (field === 'answers' || field === 'stream')
       same = compareRequest(expected, message[field], place, found) && same;
     else if (field === 'group') same = compareGroup(pattern, message, place, found) && same;
+    else if (field === 'outcome')
+      same = compareValues(expected, outcomeFor(pattern, message), place, found) && same;
     else if (field === 'partition' || field === 'offset')
       same = comparePosition(expected, message[field], message, place, found) && same;
     else if (matchesOtherwise(expected, message, field)) continue;

@@ -1,7 +1,7 @@
 import { types } from 'node:util';
 import { isPlainObject } from '@rehearsal/support';
 import type { Message } from '../messages/message';
-import type { Receiver } from '../messages/message-parts';
+import type { Outcome, Receiver } from '../messages/message-parts';
 import { compareValues, type Difference } from './compare-values';
 
 // The fields of a pattern that only Kafka's records have.
@@ -41,6 +41,24 @@ export function comparePosition(
   if (expected === undefined && !isAwaited) return true;
   found?.push({ path, expected, received, hint: isAwaited ? 'the event is still on its way' : undefined });
   return false;
+}
+
+const RECEIVER_FIELDS = ['to', 'toService', 'group'] as const;
+
+export function namesReceiver({ to, toService, group }: ReceiverPattern): boolean {
+  return (to ?? toService ?? group) !== undefined;
+}
+
+/** Each group commits for itself, so a pattern that names a record's consumer asks what became of it there. */
+export function outcomeFor(pattern: ReceiverPattern, message: Message): Outcome {
+  const { partition, outcome, deliveries } = message;
+  if (partition === undefined || outcome === 'aborted' || !namesReceiver(pattern)) return outcome;
+  const named = deliveries.filter((delivery) =>
+    RECEIVER_FIELDS.every((field) => !(field in pattern) || compareValues(pattern[field], delivery[field])),
+  );
+  const latest = new Map(named.map((one) => [one.group ?? `\n${one.toService}`, one.outcome]));
+  const [only, other] = new Set(latest.values());
+  return other === undefined ? (only ?? outcome) : outcome;
 }
 
 /** With `to` or `toService`, the group is that of a delivery to them. */

@@ -60,6 +60,7 @@ const FIELD_CHECKS: readonly (readonly [string, Check])[] = Object.entries<Check
   status: optional(isNumber),
   partition: optional(isNumber),
   offset: optional(isNumber),
+  transaction: optional(having({ state: isText })),
   answers: optional(isNumber),
   failed: optional((value) => typeof value === 'boolean'),
   headers: optional(isPlainObject),

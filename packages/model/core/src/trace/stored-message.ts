@@ -126,6 +126,7 @@ export function storeThrough(redactor: Redactor, message: Message): StoredMessag
     key: toStorable(redactor.value(message.key, 'key')),
     partition: message.partition,
     offset: message.offset,
+    transaction: message.uncommitted && { state: message.uncommitted },
     tombstone: message.isTombstone || undefined,
     note: note && redactor.text(note),
     answers: message.answers?.id,

@@ -9,7 +9,7 @@ import {
 import { citing } from '../messages/citations';
 import type { Message } from '../messages/message';
 import { closestMessage, explainClosest, formatMessages, formatPattern } from '../patterns/explain';
-import { choosesMessage, messagesMatching } from '../patterns/choose-messages';
+import { countsMessage, messagesMatching } from '../patterns/choose-messages';
 import { checkPattern, type MessagePattern } from '../patterns/message-pattern';
 import type { Redactor } from '../secrets/redactor';
 import type { Feed } from './feed';
@@ -80,7 +80,7 @@ export async function waitForMessages(
   let matched = new Set<Message>();
   const isDone = (changed?: Message): boolean => {
     if (changed === undefined) matched = new Set(messagesMatching(pattern, trace.messages));
-    else if (choosesMessage(pattern, changed)) matched.add(changed);
+    else if (countsMessage(pattern, changed)) matched.add(changed);
     else matched.delete(changed);
     return matched.size >= count;
   };

@@ -3,7 +3,7 @@ import { checkCount, checkOptionNames, UsageError } from '@rehearsal/support';
 import { judgingBy, needsBodies } from '../messages/beyond-spans';
 import type { Message } from '../messages/message';
 import { formatPattern } from '../patterns/explain';
-import { choosesMessage } from '../patterns/choose-messages';
+import { countsMessage } from '../patterns/choose-messages';
 import { checkPattern, type MessagePattern } from '../patterns/message-pattern';
 import { predicateAnswer } from '../patterns/predicate-answer';
 import { refuseBodyPattern } from '../patterns/unknown-to-spans';
@@ -134,7 +134,7 @@ export class Trace implements Iterable<Message> {
       });
     this.checkAnswerable(checkPattern(wanted));
     const selection = this.narrow({
-      takes: (message) => choosesMessage(wanted, message),
+      takes: (message) => countsMessage(wanted, message),
       hint: () => wanted,
     });
     if (selection.length === 0) this.checkNames(wanted);
