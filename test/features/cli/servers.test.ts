@@ -62,9 +62,9 @@ describe('mock', () => {
     );
   });
 
-  test('takes events on the embedded Kafka', async () => {
+  test("takes events on the embedded Kafka, if the document's servers speak it", async () => {
     const contract = 'test/features/kafka/choreography/fixtures/billing.asyncapi.yaml';
-    const mock = rig.stopping(await serving('mock', contract, '--protocol', 'kafka'));
+    const mock = rig.stopping(await serving('mock', contract));
     const kafka = new Kafka({ brokers: [new URL(mock.url).host] });
     const producer = kafka.producer({ createPartitioner: Partitioners.DefaultPartitioner });
     await producer.connect();

@@ -22,3 +22,26 @@ test('a Kafka cluster and its ZooKeeper become the embedded broker, at each addr
   expect(descriptor.services?.shop?.needs).toEqual(['one']);
   expect(text).toContain('CHECK: The embedded Kafka stands in for one, two, keeper');
 });
+
+const asyncapi = (...protocols: string[]): string =>
+  JSON.stringify({
+    asyncapi: '2.6.0',
+    servers: Object.fromEntries(protocols.map((protocol) => [protocol, { url: 'broker.test', protocol }])),
+    channels: { news: { subscribe: { message: { payload: { const: 'text' } } } } },
+  });
+
+test.each([
+  [['kafka'], [], { protocol: 'kafka' }],
+  [['kafka', 'mqtt'], [], {}],
+  [['ws', 'kafka-secure'], ['compose.yaml'], { protocol: 'kafka' }],
+])('a document whose servers speak %j, with %j, gets the broker %j', async (protocols, more, broker) => {
+  const folder = write({
+    'news.json': asyncapi(...protocols),
+    'compose.yaml': 'services: { shop: { image: shop, expose: [80] } }',
+  });
+
+  const { descriptor, test } = await draft(folder, 'news.json', ...more);
+
+  expect(descriptor.brokers).toEqual({ broker });
+  expect(test).toContain("run.eventMock('news').publish(");
+});

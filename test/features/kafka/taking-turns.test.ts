@@ -1,14 +1,17 @@
 import { once } from 'node:events';
 import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
 import { Broker, type BrokerOptions } from 'choreo-rehearsal';
+import { Kafka, logLevel } from 'kafkajs';
 import { PATIENTLY } from '../../support/test-broker';
 
 let kafka: Broker;
 const runs: Broker[] = [];
+const clients: { disconnect(): Promise<void> }[] = [];
 
 /** An embedded broker stands for the user's own. */
 beforeEach(async () => (kafka = await new Broker({ protocol: 'kafka' }).start()));
 afterEach(async () => {
+  await Promise.all(clients.splice(0).map((client) => client.disconnect()));
   for (const run of runs.splice(0)) await run.stop();
   await kafka.stop();
 });
@@ -18,6 +21,29 @@ function start(options: BrokerOptions = {}, url = kafka.url): Promise<Broker> {
   runs.push(run);
   return run.start();
 }
+
+function client(url: string): Kafka {
+  return new Kafka({ brokers: [new URL(url).host], logLevel: logLevel.NOTHING, retry: { retries: 0 } });
+}
+
+function admin(url: string) {
+  const made = client(url).admin();
+  clients.push(made);
+  return made;
+}
+
+/** Resolves when it is in the group. It commits nothing. */
+async function join(url: string, groupId: string, topic: string) {
+  const retry = { restartOnFailure: () => Promise.resolve(false) };
+  const consumer = client(url).consumer({ groupId, maxWaitTimeInMs: 20, retry });
+  clients.push(consumer);
+  await consumer.subscribe({ topic });
+  await consumer.run({ autoCommit: false, eachMessage: async () => {} });
+  return consumer;
+}
+
+const commit = (groupId: string, topic: string): Promise<void> =>
+  admin(kafka.url).setOffsets({ groupId, topic, partitions: [{ partition: 0, offset: '1' }] });
 
 /** Another address for the broker, whose connections can be broken. */
 async function startRelay() {
@@ -36,6 +62,7 @@ async function startRelay() {
     url: `kafka://127.0.0.1:${port}`,
     server,
     hangUp,
+    stall: () => sockets.forEach((socket) => socket.unpipe()),
     close,
     reopen: () => listen(port),
     [Symbol.dispose]: close,
@@ -97,4 +124,56 @@ test('the loss of the broker fails the waits, and a reset takes a turn at the on
   expect(await run.publish('orders', 'late')).toMatchObject({ offset: 0 });
   await run.stop();
   expect(await (await start()).publish('orders', 'next')).toMatchObject({ offset: 0 });
+});
+
+test('stop() ends although the broker hangs while a service is in a group', async () => {
+  using relay = await startRelay();
+  const run = await start({ isolate: false, timeout: 1000 }, relay.url);
+  await join(await run.urlFor('bank'), 'bank', 'orders');
+  relay.stall();
+
+  await expect(run.stop()).resolves.toBeUndefined();
+});
+
+test("a lost run's topics are removed, except those that others have begun to read", async () => {
+  using relay = await startRelay();
+  const lost = await start({}, relay.url);
+  for (const topic of ['ours', 'subscribed', 'committed']) await lost.publish(topic, 'lost');
+  const own = await join(await lost.urlFor('bank'), 'bank', 'ours');
+  await own.commitOffsets([{ topic: 'ours', partition: 0, offset: '1' }]);
+  const loss = lost.trace.waitFor({ url: 'nothing' }, PATIENTLY).catch(() => undefined);
+  relay.close();
+  await loss;
+  await lost.stop();
+  const ticket = kafka.trace.filter({ url: 'rehearsal.turns' }).messages[0]?.key;
+  await kafka.publish('rehearsal.turns', null, { key: ticket });
+  await join(kafka.url, 'reader', 'subscribed');
+  await commit('resting', 'committed');
+
+  const topics = await admin((await start()).url).listTopics();
+
+  expect(topics.sort()).toEqual(['committed', 'subscribed']);
+});
+
+test("a service may delete what runs have written, but not the user's records or offsets", async () => {
+  await admin(kafka.url).createTopics({ topics: [{ topic: 'empty' }] });
+  await kafka.publish('orders', 'theirs');
+  await commit('bank', 'orders');
+  const run = await start();
+  for (const topic of ['orders', 'empty', 'made']) await run.publish(topic, 'ours');
+  const shop = admin(await run.urlFor('shop'));
+  await shop.deleteTopics({ topics: ['empty', 'made'] });
+  run.verify();
+
+  const partitions = [{ partition: 0, offset: '-1' }];
+  await expect(shop.deleteTopicRecords({ topic: 'orders', partitions })).rejects.toThrow();
+  await expect(shop.deleteTopics({ topics: ['orders'] })).rejects.toThrow();
+  await expect(shop.deleteGroups(['bank'])).rejects.toThrow();
+
+  expect(() => run.verify()).toThrow(
+    /shop sent DeleteRecords for the topic "orders"[^]*DeleteTopics[^]*DeleteGroups for the group "bank"/,
+  );
+  expect(await shop.listTopics()).toEqual(['orders']);
+  expect(await shop.fetchTopicOffsets('orders')).toMatchObject([{ low: '0', high: '2' }]);
+  expect(await shop.fetchOffsets({ groupId: 'bank' })).toMatchObject([{ partitions: [{ offset: '1' }] }]);
 });

@@ -9,17 +9,17 @@ import {
 import { enlist, FaultBuilder, FaultPlan, type FaultSelection } from '@rehearsal/faults';
 import { checkOptionNames, formatValue, TaskQueue, UsageError } from '@rehearsal/support';
 import type { AdapterSettings } from './adapter';
-import type { BrokerEvent, Party } from './broker-event';
+import type { Party } from './broker-event';
 import { EVENT_OPTION_NAMES, type BrokerOptions, type PublishOptions } from './broker-options';
 import type { EventContracts } from './contracts/event-contracts';
-import { problemsWith } from './contracts/event-problems';
 import { schemaSlips } from './contracts/schema-slips';
-import { EventComposer, type Cause, type EventOutline } from './event-composer';
+import type { Cause, EventOutline } from './event-composer';
 import { checkEventFault } from './event-faults';
-import type { RecordedEvent } from './recording/recorded-event';
+import { OwnEvents } from './own-events';
+import { chooseProtocol, type Protocol } from './protocols';
 import { resolveSettings } from './resolve-settings';
 import { RunningBroker } from './running-broker';
-import { chooseProtocol, linesAt, parseBrokerUrl, type Protocol } from './schemes';
+import { linesAt, parseBrokerUrl } from './schemes';
 import { Switchboard } from './switchboard';
 import type { Reception } from './taps/tap-servers';
 
@@ -32,9 +32,7 @@ export class Broker {
   readonly #settings: AdapterSettings;
   readonly #faults: FaultPlan;
   readonly #board: Switchboard;
-  readonly #composer: EventComposer;
-  /** The events that a test or a mock sent, and whether they are to fit their contracts. */
-  readonly #ours = new WeakMap<Message, boolean>();
+  readonly #own: OwnEvents;
   #running: RunningBroker | undefined;
   /** Starts, resets and stops happen one at a time. */
   readonly #changes = new TaskQueue();
@@ -57,10 +55,10 @@ export class Broker {
     const { Adapter } = this.#protocol;
     const parts = { trace: this.trace, faults: this.#faults, options: this.#options, settings };
     this.#board = new Switchboard({ ...parts, createAdapter: (host) => new Adapter(host, settings) });
-    this.#composer = new EventComposer(this.#board, this.trace, settings.maxBodyBytes);
+    this.#own = new OwnEvents(this.#board, this.trace, settings.maxBodyBytes);
     this.trace.vocabulary.addParty('test', 'test');
     this.trace.feed.onLate((late) => {
-      for (const problem of this.#problemsWith([late])) this.trace.eras.noteProblem(problem, late);
+      for (const problem of this.#own.problemsWith([late])) this.trace.eras.noteProblem(problem, late);
     });
   }
 
@@ -110,7 +108,7 @@ export class Broker {
     return this.#started().taps.urlFor({ role: undefined, service: undefined }, reception);
   }
 
-  /** @internal As `urlFor`, for a service that does not reach us directly, or does so with TLS. */
+  /** @internal As `urlFor`, for a service that does not reach us directly. */
   async urlForParty(
     role: string,
     options: Reception & { readonly service?: string | undefined },
@@ -203,7 +201,7 @@ export class Broker {
     return [
       ...(loss ? [loss.message] : []),
       ...this.#board.problems,
-      ...this.#problemsWith(this.trace.messages),
+      ...this.#own.problemsWith(this.trace.messages),
       ...schemaSlips(this.trace.messages, this.#board.payloads),
     ];
   }
@@ -214,41 +212,12 @@ export class Broker {
     if (cause === undefined) noteTestAction(this.trace);
     // An answer must not outwait a reset and land in the next test.
     if (cause === undefined) await this.#changes.drained;
-    const running = this.#started();
-    const { connection } = running;
-    if (connection.loss) throw connection.loss;
-    const composing = this.trace.redactor.guard(() => this.#composer.compose(sender, outline, cause));
-    const event = 'topic' in composing ? composing : await composing;
-    const vetting = running.vet(event);
-    if (vetting) await vetting;
-    if (cause === undefined && outline.options.validate !== false) this.#board.names.refuseSlip(event);
-    let sending: Promise<void> | undefined;
-    const pass = (sent: BrokerEvent, recorded: RecordedEvent): boolean => {
-      sending = connection.perform(`take the event on "${event.topic}"`, () =>
-        this.#board.adapter.send(sent, recorded),
-      );
-      sending.catch((error: Error) => recorded.fail(error.message));
-      return true;
-    };
-    const lane = { pass, inject: () => false, withhold: () => {} };
-    const message = this.#board.published(sender, event, lane, cause?.message);
-    this.#ours.set(message, outline.options.validate !== false);
-    await sending;
-    return message;
+    return this.#own.publish(this.#started(), sender, outline, cause);
   }
 
   /** @internal Throws for what is sure to be wrong with an event that a stub will publish. */
   checkEvent(sender: Party, outline: EventOutline, isPayloadKnown: boolean): void {
-    this.trace.redactor.guard(() => this.#composer.check(sender, outline, isPayloadKnown));
-  }
-
-  #problemsWith(messages: readonly Message[]): Problem[] {
-    const { payloads } = this.#board;
-    if (!payloads.isChecking) return [];
-    return payloads
-      .eventsAmong(messages)
-      .filter((event) => this.#ours.get(event) !== false)
-      .flatMap((event) => problemsWith(event, payloads, this.#ours.has(event)));
+    this.#own.check(sender, outline, isPayloadKnown);
   }
 
   #started(): RunningBroker {

@@ -6,7 +6,7 @@ import { BrokerConnection } from './broker-connection';
 import type { BrokerEvent, Party } from './broker-event';
 import type { BrokerOptions } from './broker-options';
 import type { EmbeddedBroker } from './mqtt/embedded-broker';
-import type { Protocol } from './schemes';
+import type { Protocol } from './protocols';
 import type { Switchboard } from './switchboard';
 import { TapServers } from './taps/tap-servers';
 import { Upstreams } from './taps/upstreams';

@@ -5,6 +5,7 @@ import { documentEvents } from './channels/document-events';
 import { AsyncApiDocuments } from './document/asyncapi-documents';
 import { EventContract } from './event-contract';
 import { EventOperation } from './event-operation';
+import { serverProtocols } from './model/read-bindings';
 import { readVersion2 } from './model/version-2';
 import { readVersion3 } from './model/version-3';
 
@@ -16,10 +17,8 @@ export async function loadAsyncApi(entry: SourceDocument, reader: ImportReader):
   const models = (await documents.protobuf.load()) ? read(documents) : first;
   const title = textIn(documents.nodes.object(documents.root, 'info').title)?.trim();
   const operations = models.map((model) => new EventOperation(model, entry.location));
-  return new EventContract(
-    title || path.parse(entry.location).name,
-    entry.location,
-    operations,
-    documentEvents(operations),
-  );
+  return new EventContract(title || path.parse(entry.location).name, entry.location, operations, {
+    ...documentEvents(operations),
+    serverProtocols: serverProtocols(documents.nodes, documents.root),
+  });
 }

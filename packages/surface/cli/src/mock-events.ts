@@ -3,6 +3,7 @@ import type { Contract } from '@rehearsal/contract';
 import type { Trace } from '@rehearsal/core';
 import { EventMock, type MockOptions } from '@rehearsal/mocks';
 import type { ListenOptions } from '@rehearsal/transport';
+import { embeddedProtocolFor } from './embedded-protocol';
 
 export interface EventMocking
   extends ListenOptions, Pick<MockOptions, 'invalidRequests' | 'limits'>, Pick<BrokerOptions, 'protocol'> {
@@ -17,8 +18,13 @@ export async function mockEvents(
   contract: Contract,
   { broker: url, invalidRequests, ...options }: EventMocking,
 ): Promise<Broker> {
+  const protocol = options.protocol ?? embeddedProtocolFor([contract]);
   // It runs beside the user's own work, so it neither waits for a turn nor removes anything.
-  const broker = new Broker(url, { ...options, contract, ...(url !== undefined && { isolate: false }) });
+  const broker = new Broker(url, {
+    ...options,
+    contract,
+    ...(url === undefined ? { protocol } : { isolate: false }),
+  });
   await new EventMock(name, broker, { fallback: 'sample', invalidRequests }).start();
   return broker.start();
 }

@@ -63,6 +63,12 @@ test("nor beside the run's own, if that listens at the address", async () => {
   );
 });
 
+test('a fixed address with TLS is refused, with what to write', () => {
+  expect(() => dialling({ near: 'kafkas://shop:secret@kafka.test:9093' })).toThrow(
+    "brokers.events.address: a broker's fixed address takes no TLS. Write only kafka.test:9093,",
+  );
+});
+
 test('a protocol that no embedded broker speaks is refused at its place', async () => {
   const choreography = new Choreography({
     roles: [new Role('shop')],

@@ -9,6 +9,7 @@ import { Estate } from './estate/estate';
 import type { KafkaContext } from './kafka-context';
 import type { KafkaEvent } from './kafka-event';
 import { LogBook } from './log-book';
+import { atMost } from './own/at-most';
 import { Cluster } from './own/cluster';
 import { compose } from './producing/compose';
 import { Producing } from './producing/producing';
@@ -127,7 +128,7 @@ export class KafkaAdapter implements Adapter<KafkaEvent> {
   }
 
   async disconnect(): Promise<void> {
-    await this.#parts.consuming.clients.leaveAll();
+    await atMost(this.#parts.settings.timeout, this.#parts.consuming.clients.leaveAll());
     await this.#parts.estate.leave();
     this.#parts.cluster.close();
   }

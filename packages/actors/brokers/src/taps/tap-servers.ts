@@ -1,4 +1,3 @@
-import type { ServerTls } from '@rehearsal/http';
 import { suggest, UsageError } from '@rehearsal/support';
 import type { Party } from '../broker-event';
 import { TapServer, type KnownAs, type TapSettings } from './tap-server';
@@ -7,7 +6,6 @@ import { TapServer, type KnownAs, type TapSettings } from './tap-server';
 export interface Reception {
   readonly port?: number | undefined;
   readonly knownAs?: KnownAs | undefined;
-  readonly serverTls?: ServerTls | undefined;
 }
 
 /** The addresses that a running broker has given out. */
@@ -17,14 +15,11 @@ export class TapServers {
   constructor(private readonly settings: TapSettings) {}
 
   /** The same party always gets the same address. */
-  urlFor(
-    party: Party,
-    { port, knownAs, serverTls = this.settings.serverTls }: Reception = {},
-  ): Promise<string> {
+  urlFor(party: Party, { port, knownAs }: Reception = {}): Promise<string> {
     // Unknown clients that come by another way must be told another address.
     const key = JSON.stringify([party.role, party.service ?? knownAs !== undefined]);
     const listen = { ...this.settings.listen, port };
-    const server = this.#servers.get(key) ?? new TapServer(party, { ...this.settings, listen, serverTls });
+    const server = this.#servers.get(key) ?? new TapServer(party, { ...this.settings, listen });
     server.knownAs = knownAs ?? server.knownAs;
     this.#servers.set(key, server);
     return server.url();

@@ -1,4 +1,4 @@
-import { objectIn } from '@rehearsal/json-schema';
+import { objectIn, textIn } from '@rehearsal/json-schema';
 import type { PlainObject } from '@rehearsal/support';
 import type { Nodes } from '../document/nodes';
 import type { Framing } from '../payloads/framing';
@@ -106,6 +106,13 @@ export function readBindings(
     },
     ws: ws && { method: nodes.text(ws[0], 'method') },
   };
+}
+
+/** Servers are only a hint, so what is wrong with them is passed over. */
+export function serverProtocols(nodes: Nodes, root: PlainObject): string[] {
+  return Object.values(objectIn(nodes.resolve(root.servers))).flatMap(
+    (server) => textIn(objectIn(nodes.resolve(server)).protocol)?.toLowerCase() ?? [],
+  );
 }
 
 /** Whether the Kafka servers have a registry whose serializers put a schema's id before the payload unless told otherwise. */

@@ -24,6 +24,8 @@ export interface EventVerdict extends EventReading {
 /** The binding of a contract, or of several together, to a broker: what is needed before the operation is known. */
 export interface ContractEvents {
   readonly operations: readonly Operation[];
+  /** @internal What the servers of a document speak, in lower case. */
+  readonly serverProtocols?: readonly string[];
   /** The single contracts, if this is several together. */
   readonly parts?: readonly ContractEvents[];
   /** Those whose request may be published there, whatever it holds. For `schemas`, `name` counts too. */

@@ -21,6 +21,7 @@ export interface FixedAddress {
 }
 
 const ADDRESS = /^(?:(https?):\/\/)?([\w-]+(?:\.[\w-]+)*|\[[\da-f:]+\])\.?(?::(\d+))?\/?$/i;
+const SECURE_BROKER = /^\s*(?:kafkas|mqtts|amqps|(?:sasl_)?ssl):\/\/(?:.*@)?([^/?]*)/i;
 
 export function checkFixedPort(port: number, site: Site): number {
   if (Number.isInteger(port) && port > 0 && port <= 65535) return port;
@@ -29,6 +30,11 @@ export function checkFixedPort(port: number, site: Site): number {
 
 function readAddress(text: string, owner: AddressOwner, site: Site): FixedAddress {
   const isRole = owner.kind === 'partner';
+  const [, place] = (owner.kind === 'broker' && SECURE_BROKER.exec(String(text))) || [];
+  if (place !== undefined)
+    throw site.error(
+      `a broker's fixed address takes no TLS. Write only ${place}, and have the services connect without TLS. The broker's "url" may still have it.`,
+    );
   const [, scheme, name, digits] = (typeof text === 'string' && ADDRESS.exec(text.trim())) || [];
   const host = URL.parse(`http://${name}`)?.hostname;
   if (

@@ -49,7 +49,7 @@ export const mock = defineCommand({
     protocol: {
       type: 'string',
       value: 'NAME',
-      help: 'For AsyncAPI: what the embedded broker speaks, mqtt (default) or kafka',
+      help: 'For AsyncAPI: what the embedded broker speaks, mqtt or kafka (default: as its servers)',
     },
     ...CALLER_FLAGS,
   },

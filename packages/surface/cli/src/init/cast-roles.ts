@@ -5,6 +5,7 @@ import type { Model } from '@rehearsal/conformance';
 import type { Contract } from '@rehearsal/contract';
 import { servicesOf } from '@rehearsal/contracts';
 import { UsageError } from '@rehearsal/support';
+import { embeddedProtocolFor } from '../embedded-protocol';
 
 const GENERIC_NAME =
   /^(openapi|asyncapi|events|swagger|api|api-docs|service|contract|index|spec|wsdl|v?[\d-]*)$/;
@@ -117,6 +118,10 @@ export function callContractOf({ contracts }: NewRole): Contract | undefined {
 
 export function eventContractOf({ contracts }: NewRole): Contract | undefined {
   return contracts.find(({ contract }) => contract.events !== undefined)?.contract;
+}
+
+export function protocolFor(roles: readonly NewRole[]): 'kafka' | undefined {
+  return embeddedProtocolFor(roles.map(eventContractOf));
 }
 
 /** The name of the broker that the roles need, if they do. No role may have it too. */

@@ -1,5 +1,5 @@
 import { servicesOf } from '@rehearsal/contracts';
-import { brokerFor, callContractOf, type NewRole } from './cast-roles';
+import { brokerFor, callContractOf, protocolFor, type NewRole } from './cast-roles';
 import { contractFields } from './contract-fields';
 import { scalar } from './yaml-scalar';
 
@@ -21,8 +21,9 @@ function servicesHint(roles: readonly NewRole[]): string[] {
     own && !callContractOf(own) ? 'It must reach its broker and' : 'It must listen on $PORT, and call';
   const variable = (name: string): string => {
     const stem = name.toUpperCase().replace(/\W+/g, '_');
-    // gRPC's libraries take a target, and no URL.
-    return roles.some((role) => role.name === name && servicesOf(callContractOf(role)).length > 0)
+    const role = roles.find((one) => one.name === name);
+    // The libraries of gRPC and Kafka take no URL.
+    return (role ? servicesOf(callContractOf(role)).length > 0 : protocolFor(roles))
       ? `${stem}_ADDR: ${JSON.stringify(`\${${name}.host}:\${${name}.port}`)}`
       : `${stem}_URL: ${JSON.stringify(`\${${name}.url}`)}`;
   };
@@ -43,13 +44,15 @@ function roleLine(role: NewRole): string {
   return `  ${scalar(role.name)}:${fields && ` { ${fields} }`}`;
 }
 
-function brokerLines(name: string | undefined): string[] {
+function brokerLines(roles: readonly NewRole[]): string[] {
+  const [name, protocol] = [brokerFor(roles), protocolFor(roles)];
   if (name === undefined) return [];
+  const speech = protocol ? '' : ' It speaks MQTT, unless you add protocol: kafka.';
   return [
-    "# With no url, a broker runs in the test's process. It speaks MQTT, unless you add protocol: kafka.",
-    '# For your own, give a url such as amqp://localhost or kafka://localhost:9092.',
+    `# With no url, a broker runs in the test's process.${speech}`,
+    `# For your own, give a url such as ${protocol ? '' : 'amqp://localhost or '}kafka://localhost:9092.`,
     'brokers:',
-    `  ${name}: {}`,
+    `  ${name}: ${protocol ? `{ protocol: ${protocol} }` : '{}'}`,
     '',
   ];
 }
@@ -60,7 +63,7 @@ function mockedLines(roles: readonly NewRole[]): string[] {
     'roles:',
     ...roles.map(roleLine),
     '',
-    ...brokerLines(brokerFor(roles)),
+    ...brokerLines(roles),
     ...servicesHint(roles),
     '',
   ];

@@ -4,7 +4,7 @@ import type { Operation } from '@rehearsal/contract';
 import { isValid, matchesItem } from '@rehearsal/core';
 import { MockResponse, type WSMock } from '@rehearsal/mocks';
 import { messageOf } from '@rehearsal/support';
-import { brokerFor, callContractOf, eventContractOf, type NewRole } from './cast-roles';
+import { brokerFor, callContractOf, eventContractOf, protocolFor, type NewRole } from './cast-roles';
 import { firstEvent, type FirstEvent } from './first-events';
 import { asWritten } from './test-code';
 
@@ -116,7 +116,7 @@ export async function firstCalls(roles: readonly NewRole[]): Promise<Trial[]> {
   const broker = brokerFor(roles);
   const run = await new Choreography({
     roles: cast,
-    brokers: broker === undefined ? {} : { [broker]: {} },
+    brokers: broker === undefined ? {} : { [broker]: { protocol: protocolFor(roles) } },
   }).enact();
   try {
     const trials: Trial[] = [];

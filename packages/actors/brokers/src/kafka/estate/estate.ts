@@ -6,6 +6,8 @@ import { Groups } from './groups';
 import { Ledger } from './ledger';
 import { Line } from './line';
 import { explainDenial } from './own-topic';
+import { spareTopicsInUse } from './readers';
+import { Removals } from './removals';
 import { Topics } from './topics';
 
 function explain(error: unknown): never {
@@ -29,6 +31,7 @@ export class Estate {
     this.followers = [
       this.#appends.follower,
       ...this.#topics.followers,
+      ...new Removals(context, this.#ledger).followers,
       ...new Groups(context, this.#ledger).followers,
     ];
     context.log.listen({
@@ -56,7 +59,9 @@ export class Estate {
     if (await ledger.open().catch(explain)) return;
     this.#topics.forgetAll();
     await this.#appends.review();
-    await clearUp(this.context.cluster, ledger, true, ledger.busyAt).catch(explain);
+    const { cluster, settings } = this.context;
+    await spareTopicsInUse(cluster, ledger, settings.timeout / 2);
+    await clearUp(cluster, ledger, true, ledger.busyAt).catch(explain);
   }
 
   /** What must be found out before the run first writes to a topic, if anything. */

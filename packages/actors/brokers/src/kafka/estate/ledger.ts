@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { checkFormatVersion, clock } from '@rehearsal/support';
 import type { Cluster } from '../own/cluster';
-import type { Position } from '../own/group-admin';
+import type { Member, Position } from '../own/group-admin';
 import { OwnTopic } from './own-topic';
 import type { Ranges } from './ranges';
 
@@ -29,6 +29,15 @@ export interface GroupNote {
   readonly memberIds: string[];
   /** The client ids of those that have yet to be told their member id. */
   readonly joining: string[];
+}
+
+export function isOwnMember(note: GroupNote, { memberId, clientId }: Member): boolean {
+  return note.memberIds.includes(memberId) || note.joining.includes(clientId);
+}
+
+/** An offset beyond the run's commits is the work of somebody who has since begun to use the group. */
+export function isOwnCommit(note: GroupNote, { topic, partition, offset }: Position): boolean {
+  return offset <= (note.committed[`${partition} ${topic}`] ?? -1);
 }
 
 export interface Producer {

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Worker } from 'node:worker_threads';
 import { clock, startWorker, TaskQueue } from '@rehearsal/support';
 import type { AdapterSettings } from '../../adapter';
+import { atMost } from '../own/at-most';
 import type { Cluster } from '../own/cluster';
 import { isPassing } from '../own/failures';
 import { OwnTopic, type Note } from './own-topic';
@@ -82,10 +83,7 @@ export class Line {
     this.#hasLeft = true;
     this.#cancelLook();
     if (!this.#renewer) return;
-    let cancel = (): void => {};
-    const late = new Promise<void>((resolve) => (cancel = clock.after(TIME_TO_LEAVE, resolve)));
-    await Promise.allSettled([Promise.race([this.#end(this.#ticket), late]), this.#renewer.terminate()]);
-    cancel();
+    await Promise.allSettled([atMost(TIME_TO_LEAVE, this.#end(this.#ticket)), this.#renewer.terminate()]);
   }
 
   #end(ticket: string): Promise<unknown> {

@@ -4,7 +4,7 @@ import { describeGroup, dismiss, positionsOf, type Position } from '../own/group
 import { DeleteGroups, OffsetDelete } from '../wire/apis/group-admin';
 import { OffsetCommit } from '../wire/apis/offsets';
 import { ERRORS } from '../wire/error-codes';
-import type { GroupNote, Ledger } from './ledger';
+import { isOwnCommit, isOwnMember, type GroupNote, type Ledger } from './ledger';
 import { firstOutside } from './ranges';
 
 /** A member is not listed between being given its id and joining with it, but holds the group up. */
@@ -14,9 +14,7 @@ const LATEST_MEMBERS = 20;
 async function emptyGroup(cluster: Cluster, groupId: string, note: GroupNote): Promise<boolean> {
   const facts = await describeGroup(cluster, groupId);
   if (!facts || facts.isEmpty) return facts !== undefined;
-  const ours = facts.members.filter(
-    (one) => note.memberIds.includes(one.memberId) || note.joining.includes(one.clientId),
-  );
+  const ours = facts.members.filter((one) => isOwnMember(note, one));
   const unlisted =
     facts.members.length > 0 ? [] : note.memberIds.slice(-LATEST_MEMBERS).map((memberId) => ({ memberId }));
   for (const member of [...ours, ...unlisted]) await dismiss(cluster, groupId, facts, member);
@@ -29,7 +27,6 @@ async function emptyGroup(cluster: Cluster, groupId: string, note: GroupNote): P
   return false;
 }
 
-/** An offset beyond the run's commits is the work of somebody who has since begun to use the group. */
 export async function restoreGroup(
   cluster: Cluster,
   ledger: Ledger,
@@ -38,9 +35,7 @@ export async function restoreGroup(
 ): Promise<void> {
   if (!(await emptyGroup(cluster, groupId, note))) return;
   const positions = await positionsOf(cluster, groupId, true);
-  const ours = positions.filter(
-    ({ topic, partition, offset }) => offset <= (note.committed[`${partition} ${topic}`] ?? -1),
-  );
+  const ours = positions.filter((position) => isOwnCommit(note, position));
   if (!note.before && ours.length === positions.length) {
     await cluster.askCoordinator(groupId, DeleteGroups, { groupIds: [groupId] }, ({ groups }) =>
       unlessGone(groups[0]?.errorCode),

@@ -1,4 +1,4 @@
-import { ConsumerGroupHeartbeat, LEAVING_EPOCH } from '../wire/apis/consumers';
+import { ConsumerGroupHeartbeat, LEAVING_EPOCH, readSubscription } from '../wire/apis/consumers';
 import { ConsumerGroupDescribe, DescribeGroups } from '../wire/apis/group-admin';
 import { LeaveGroup } from '../wire/apis/groups';
 import { OffsetFetch } from '../wire/apis/offsets';
@@ -10,6 +10,8 @@ export interface Member {
   readonly instanceId: string | null;
   readonly clientId: string;
   readonly clientHost: string;
+  /** What it reads. A classic group does not say while it rebalances. */
+  readonly topics: readonly string[];
 }
 
 export interface GroupFacts {
@@ -39,7 +41,15 @@ export async function describeGroup(cluster: Cluster, groupId: string): Promise<
     ? classic
     : (await cluster.askCoordinator(groupId, ConsumerGroupDescribe, request, errorIn)).groups[0];
   if (group?.errorCode !== ERRORS.NONE) return undefined;
-  return { isClassic, isEmpty: group.state === 'Empty', members: group.members };
+  const members = group.members.map((member) => {
+    if ('topics' in member)
+      return { ...member, topics: [...member.topics, ...member.assignment.topics.map(({ name }) => name)] };
+    return {
+      ...member,
+      topics: classic?.protocolType === 'consumer' ? readSubscription(member.metadata) : [],
+    };
+  });
+  return { isClassic, isEmpty: group.state === 'Empty', members };
 }
 
 /** @param requireStable Waits for the transactions that have commits for the group. */

@@ -12,7 +12,7 @@ function foreign(opening: Buffer): ProtocolError {
   const name = foreignProtocol(opening) ?? 'HTTP';
   return new ProtocolError(
     name === 'TLS'
-      ? 'It began a TLS handshake, but its address takes none. Have it connect without TLS (security.protocol PLAINTEXT or SASL_PLAINTEXT), or give Broker a certificate that it trusts as "serverTls".'
+      ? 'It began a TLS handshake, but its address takes none. Have it connect without TLS (security.protocol PLAINTEXT or SASL_PLAINTEXT). Outside a choreography, you may instead give Broker a certificate that it trusts as "serverTls".'
       : `It spoke ${name}, and not Kafka's protocol.`,
   );
 }

@@ -1,6 +1,6 @@
 import type { ComposeProject } from '@rehearsal/compose';
 import { UsageError } from '@rehearsal/support';
-import { eventContractOf, servesAs, toName, type NewRole } from '../cast-roles';
+import { eventContractOf, protocolFor, servesAs, toName, type NewRole } from '../cast-roles';
 import { knownAs } from './classify';
 import { readContainer, type Container } from './container';
 import { Discretion } from './discretion';
@@ -130,6 +130,9 @@ export async function draftSystem(project: ComposeProject, roles: readonly NewRo
       `The files have only infrastructure, so the role "${name}" stands for a service of yours. Give it a command under "services".`,
     );
   }
-  const ownBroker = brokers.size === 0 && roles.some(eventContractOf) ? names.take('broker') : undefined;
+  const ownBroker =
+    brokers.size === 0 && roles.some(eventContractOf)
+      ? { name: names.take('broker'), protocol: protocolFor(roles) }
+      : undefined;
   return { parts: [...new Set(parts.values())], partners: all, edges, ownBroker, doubts };
 }

@@ -101,6 +101,7 @@ function serverLines(part: Part): string[] {
 export function systemLines(system: System, sources: ComposeSources): string[] {
   const services = partsOf(system, 'service');
   const brokers = partsOf(system, ...BROKER_KINDS);
+  const own = system.ownBroker;
   const broker = brokers.length > 1 ? brokers[0]?.name : undefined;
   const edges = new Map(services.map(({ name }): [string, Edge[]] => [name, []]));
   for (const edge of system.edges) edges.get(edge.from)?.push(edge);
@@ -136,7 +137,7 @@ export function systemLines(system: System, sources: ComposeSources): string[] {
     ),
     ...section('brokers', "Their events are recorded. A login is taken from the container's environment.", [
       ...brokers.flatMap(serverLines),
-      ...(system.ownBroker === undefined ? [] : [`${scalar(system.ownBroker)}: {}`]),
+      ...(own ? [`${scalar(own.name)}: ${own.protocol ? `{ protocol: ${own.protocol} }` : '{}'}`] : []),
     ]),
   ];
 }

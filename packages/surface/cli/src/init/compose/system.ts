@@ -54,7 +54,7 @@ export interface System {
   readonly partners: readonly Partner[];
   readonly edges: readonly Edge[];
   /** A broker in the test's process, for contracts of events where the files have none. */
-  readonly ownBroker: string | undefined;
+  readonly ownBroker: { readonly name: string; readonly protocol: string | undefined } | undefined;
   /** What could not be known of the whole. */
   readonly doubts: readonly string[];
 }
