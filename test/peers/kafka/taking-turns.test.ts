@@ -73,6 +73,8 @@ describe('stop()', () => {
       const url = await broker.urlFor('shop');
       const topics = [{ topic: created }];
       expect(await (await admin(url)).createTopics({ topics, waitForLeaders: false })).toBe(true);
+      // Directly, kafkajs gives up at a topic that is being made, which it would then do in each run.
+      await read(url, unique('audit'), automatic);
       await send(url, automatic, round);
       await broker.publish(published, round);
       expect(await (await read(url, group, automatic)).upTo(round)).toEqual([round]);

@@ -31,7 +31,7 @@ export function chooseProtocol(url: URL | undefined, stated: string | undefined)
     );
     if (stated === 'amqp')
       throw new UsageError('There is no embedded AMQP broker. Give Broker the URL of your own.');
-    return PROTOCOLS[checkChoice('protocol', stated ?? 'mqtt', embedded)];
+    return PROTOCOLS[checkChoice('protocol', stated ?? 'mqtt', embedded) as ProtocolName];
   }
   const { protocol } = schemeOf(url);
   if (stated === undefined || stated === protocol) return PROTOCOLS[protocol];

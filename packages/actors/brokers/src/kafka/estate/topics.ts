@@ -40,13 +40,14 @@ export class Topics {
           onLost: () => void this.#awaitBirths(names)?.catch(() => undefined),
           onResponse: (response) => {
             const allowed = response.topics.filter(mayBeOnItsWay);
-            const births = this.#awaitBirths(names.filter((one) => allowed.some(({ name }) => name === one)));
+            const awaited = names.filter((one) => allowed.some(({ name }) => name === one));
             const topics = response.topics.flatMap((topic) => {
               if (!isOwn(topic)) return [topic];
               return request.topics?.length ? [{ ...topic, errorCode: UNKNOWN, partitions: [] }] : [];
             });
-            const shown = response.topics.some(isOwn) ? { ...response, topics } : undefined;
-            return births ? births.then(() => shown) : shown;
+            if (awaited.length > 0)
+              return this.#withNewborn(topics, awaited).then((all) => ({ ...response, topics: all }));
+            return response.topics.some(isOwn) ? { ...response, topics } : undefined;
           },
         };
       },
@@ -124,6 +125,20 @@ export class Topics {
     if (isAbsent) this.#absent.add(name);
     else this.#absent.delete(name);
     if (facts && isThere(facts)) this.#present.add(name);
+  }
+
+  /**
+   * KRaft calls a topic unknown while it makes it, at which kafkajs gives up. A service would meet that at each run,
+   * since each removes its topics.
+   */
+  async #withNewborn(topics: readonly TopicFacts[], names: readonly string[]): Promise<TopicFacts[]> {
+    await this.#awaitBirths(names);
+    const { cluster } = this.context;
+    const born = (await cluster.retrying(() => cluster.describe(names))).filter(isThere);
+    return topics.map((topic) => {
+      const facts = born.find(({ name }) => name === topic.name);
+      return facts ? { ...facts, operations: topic.operations } : topic;
+    });
   }
 
   /** A broker gives the same answer whether or not it has begun to make a topic. */
