@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
 import { Broker, type BrokerOptions } from 'choreo-rehearsal';
-import { Kafka, logLevel } from 'kafkajs';
+import { Kafka, logLevel, Partitioners } from 'kafkajs';
 import { PATIENTLY } from '../../support/test-broker';
 
 let kafka: Broker;
@@ -62,7 +62,8 @@ async function startRelay() {
     url: `kafka://127.0.0.1:${port}`,
     server,
     hangUp,
-    stall: () => sockets.forEach((socket) => socket.unpipe()),
+    stall: () => sockets.forEach((socket) => socket.cork()),
+    goOn: () => sockets.forEach((socket) => socket.uncork()),
     close,
     reopen: () => listen(port),
     [Symbol.dispose]: close,
@@ -124,6 +125,26 @@ test('the loss of the broker fails the waits, and a reset takes a turn at the on
   expect(await run.publish('orders', 'late')).toMatchObject({ offset: 0 });
   await run.stop();
   expect(await (await start()).publish('orders', 'next')).toMatchObject({ offset: 0 });
+});
+
+test('settled() waits while a slow broker tells a producer where its topic is', async () => {
+  using relay = await startRelay();
+  const run = await start({ isolate: false }, relay.url);
+  const shop = client(await run.urlFor('shop')).producer({
+    createPartitioner: Partitioners.DefaultPartitioner,
+  });
+  clients.push(shop);
+  await shop.connect();
+  await shop.send({ topic: 'first', messages: [{ value: 'early' }] });
+  relay.stall();
+  const sending = shop.send({ topic: 'orders', messages: [{ value: 'late' }] });
+
+  await expect(run.trace.settled({ quietFor: 400, timeout: 500 })).rejects.toThrow(
+    'Kafka has yet to tell shop where the topic "orders" is.',
+  );
+  relay.goOn();
+  await sending;
+  await run.trace.settled(PATIENTLY);
 });
 
 test('stop() ends although the broker hangs while a service is in a group', async () => {

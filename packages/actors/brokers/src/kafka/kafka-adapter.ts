@@ -17,6 +17,7 @@ import { replyRoute } from './reply-headers';
 import { Directions } from './tap/directions';
 import { KafkaTap } from './tap/kafka-tap';
 import { Offer } from './tap/offer';
+import { Preparations } from './tap/preparations';
 
 /** All that is learnt between a start and a stop. */
 interface Parts extends KafkaContext {
@@ -31,7 +32,7 @@ function assemble(host: AdapterHost<KafkaEvent>, settings: AdapterSettings): Par
   const estate = new Estate(context);
   const producing = new Producing(context, estate);
   const consuming = new Consuming(context, producing, estate);
-  const parts = [new Directions(context.cluster), estate, producing, consuming];
+  const parts = [new Preparations(host), new Directions(context.cluster), estate, producing, consuming];
   const offer = new Offer(parts.flatMap((part) => part.followers));
   return { ...context, estate, producing, consuming, offer };
 }
