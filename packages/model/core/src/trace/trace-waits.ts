@@ -120,7 +120,8 @@ export async function waitUntilSettled(trace: WatchedTrace, options: SettleOptio
     const disturbed = await untilTrace(trace, quietFor, () => trace.feed.activity !== seen);
     // After a stall the timer fires before the sockets that are already readable get their turn.
     if (!disturbed) await clock.nextTurn();
-    if (trace.feed.activity === seen) return;
+    // The start of a hold-up is no activity.
+    if (trace.feed.activity === seen && !trace.feed.isHeldUp) return;
     if (clock.now() >= deadline) break;
   }
   if (trace.closed) return;
