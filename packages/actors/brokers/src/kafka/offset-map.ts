@@ -1,6 +1,7 @@
 const PAGE = 256;
 
 interface Page<Value> {
+  readonly number: number;
   readonly values: (Value | undefined)[];
   size: number;
 }
@@ -9,15 +10,17 @@ interface Page<Value> {
 export class OffsetMap<Value> {
   size = 0;
   readonly #pages = new Map<number, Page<Value>>();
+  #latest: Page<Value> | undefined;
 
   get(offset: number): Value | undefined {
-    return this.#pages.get(Math.floor(offset / PAGE))?.values[offset % PAGE];
+    return this.#page(Math.floor(offset / PAGE))?.values[offset % PAGE];
   }
 
   set(offset: number, value: Value): void {
     const number = Math.floor(offset / PAGE);
-    let page = this.#pages.get(number);
-    if (!page) this.#pages.set(number, (page = { values: new Array<Value | undefined>(PAGE), size: 0 }));
+    let page = this.#page(number);
+    if (!page)
+      this.#pages.set(number, (page = { number, values: new Array<Value | undefined>(PAGE), size: 0 }));
     const added = Number(page.values[offset % PAGE] === undefined);
     page.values[offset % PAGE] = value;
     page.size += added;
@@ -27,17 +30,20 @@ export class OffsetMap<Value> {
   /** Gives what was there. */
   delete(offset: number): Value | undefined {
     const number = Math.floor(offset / PAGE);
-    const page = this.#pages.get(number);
+    const page = this.#page(number);
     const value = page?.values[offset % PAGE];
     if (page === undefined || value === undefined) return undefined;
     page.values[offset % PAGE] = undefined;
     this.size--;
-    if (--page.size === 0) this.#pages.delete(number);
+    if (--page.size > 0) return value;
+    this.#pages.delete(number);
+    this.#latest = undefined;
     return value;
   }
 
   clear(): void {
     this.#pages.clear();
+    this.#latest = undefined;
     this.size = 0;
   }
 
@@ -56,5 +62,9 @@ export class OffsetMap<Value> {
         if (value !== undefined) visit(value, offset);
       }
     }
+  }
+
+  #page(number: number): Page<Value> | undefined {
+    return this.#latest?.number === number ? this.#latest : (this.#latest = this.#pages.get(number));
   }
 }

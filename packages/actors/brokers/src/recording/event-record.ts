@@ -6,14 +6,15 @@ import {
   type MessageRecord,
 } from '@rehearsal/core';
 import type { BrokerEvent, Party } from '../broker-event';
+import { searchFor } from './byte-search';
 import type { Payloads } from './payloads';
 
-const TRACEPARENT = Buffer.from('"traceparent"');
+const findTraceparent = searchFor('"traceparent"');
 const TRACEPARENT_FIELD = /"traceparent"\s*:\s*"([\da-f-]{55})"/;
 
 /** MQTT 3.1.1 has no headers, so services put the trace context in the payload, as CloudEvents does. */
 function headersOf({ headers, payload }: BrokerEvent): Headers {
-  const start = headers.traceparent === undefined ? payload.indexOf(TRACEPARENT) : -1;
+  const start = headers.traceparent === undefined ? findTraceparent(payload) : -1;
   if (start < 0) return headers;
   const traceparent = TRACEPARENT_FIELD.exec(payload.toString('latin1', start, start + 100))?.[1];
   return traceparent === undefined ? headers : { ...headers, traceparent };

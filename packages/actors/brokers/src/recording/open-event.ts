@@ -7,6 +7,7 @@ import type { BrokerEvent } from '../broker-event';
 import type { Dialect } from '../contracts/dialect';
 import { decodeFramed, wireKey } from '../registry/decode-framed';
 import type { Registry } from '../registry/registry';
+import { searchFor } from './byte-search';
 import { codingsOf, uncompressed } from './compression';
 import { decodePayload, type DecodedPayload } from './decode-payload';
 
@@ -24,7 +25,8 @@ export interface OpenedEvent {
   readonly wire: WireEvent;
 }
 
-const VERSION_FIELD = Buffer.from('"specversion"');
+const findVersionField = searchFor('"specversion"');
+const VERSION_HEADERS = new Set(CLOUD_EVENT_HEADERS.map(({ version }) => version));
 
 export function eventOf({ url: topic = '', raw: payload, headers, rawKey: key }: Message): BrokerEvent {
   return { topic, payload, headers, key };
@@ -45,15 +47,12 @@ export function placeNameOf(event: BrokerEvent, dialect: Dialect): string {
 
 /** Far cheaper than reading it, and never wrongly false. */
 export function mayBeCloudEvent({ payload, headers }: BrokerEvent): boolean {
-  if (
-    payload.includes(VERSION_FIELD) ||
-    CLOUD_EVENT_HEADERS.some(({ version }) => headers[version] !== undefined)
-  )
-    return true;
+  for (const name in headers) {
+    if (VERSION_HEADERS.has(name) && headers[name] !== undefined) return true;
+    if (name === 'content-type' && /cloudevents/i.test(String(headers[name]))) return true;
+  }
   const isWide = payload[1] === 0 || payload[2] === 0 || payload[3] === 0;
-  return (
-    isWide || codingsOf(payload, headers).length > 0 || /cloudevents/i.test(String(headers['content-type']))
-  );
+  return isWide || findVersionField(payload) >= 0 || codingsOf(payload, headers).length > 0;
 }
 
 function decode(event: BrokerEvent, limits: Limits): [bytes: Buffer, decoded: DecodedPayload] {

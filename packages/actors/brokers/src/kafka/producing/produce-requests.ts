@@ -74,6 +74,8 @@ export class ProduceRequests {
     const topics = request.topics.flatMap((topic) => {
       const partitions = topic.partitions.flatMap((part) => {
         const records = this.#submit(call, this.#offerOf(topic.name, part), submissions);
+        // Left to the weak map, the events would outlive the quick collections.
+        this.#read.delete(part);
         if (records === undefined) return part;
         isChanged = true;
         if (records === null) emptied.push([topic.name, part]);
@@ -112,12 +114,13 @@ export class ProduceRequests {
     const [batch, another] = readBatches(part.records);
     if (!batch || another || batch.count < 1) return undefined;
     const { log, settings } = this.context;
-    const events = recordsOf(batch, sizeLimit(settings.maxBodyBytes)).map((record) => {
+    const limit = sizeLimit(settings.maxBodyBytes);
+    const events = recordsOf(batch, limit).map((record) => {
       checkSize(record.value?.length ?? 0, settings.maxBodyBytes);
       return kafkaEvent(topic, part.partition, record, batch.baseTimestamp);
     });
     const book = log.of(topic, part.partition);
-    const offered = { book, batch, events, sequence: this.#sequences.of(batch, book) };
+    const offered = { book, batch, events, sequence: this.#sequences.of(batch, book, limit) };
     this.#read.set(part, offered);
     return offered;
   }

@@ -1,6 +1,7 @@
+import { TOMBSTONE } from '@rehearsal/core';
 import type { KafkaEvent } from '../kafka-event';
 import type { PartitionBook } from '../log-book';
-import type { Batch } from '../wire/batches';
+import { recordsOf, type Batch } from '../wire/batches';
 
 /** A producer has at most five batches in flight for a partition, and repeats no older one. */
 const REMEMBERED = 8;
@@ -8,9 +9,8 @@ const SEQUENCE_LIMIT = 2 ** 31;
 
 /** A batch of an idempotent producer that the broker has, or is about to get. */
 export interface Sent {
-  /** As the producer counts. */
-  readonly sequence: number;
-  readonly events: readonly KafkaEvent[];
+  /** As the producer sent it. Its records are read again for a retry, so that they need not be kept. */
+  readonly batch: Batch;
   /** What the broker got in its place: null for nothing, and undefined for the batch itself. */
   readonly replacement: Buffer | null | undefined;
   /** How many records the faults have added, or taken if it is negative. */
@@ -27,19 +27,24 @@ export class Sequence {
   #shift = 0;
   #isIdle = false;
 
+  /** @param limit How many bytes a batch may come to when it is decompressed. */
+  constructor(private readonly limit: number) {}
+
   /** The batch of which this is a retry. kafkajs may also use a number again for other records. */
   originalOf({ baseSequence }: Batch, events: readonly KafkaEvent[]): Sent | undefined {
     return this.#recent.findLast(
-      (sent) =>
-        sent.sequence === baseSequence &&
-        sent.events.length === events.length &&
-        sent.events.every(({ payload }, index) => events[index]?.payload.equals(payload)),
+      ({ batch }) =>
+        batch.baseSequence === baseSequence &&
+        batch.count === events.length &&
+        recordsOf(batch, this.limit).every(({ value }, index) =>
+          events[index]?.payload.equals(value ?? TOMBSTONE),
+        ),
     );
   }
 
   /** The number that the broker expects of a batch. */
   shifted(sequence: number): number {
-    const earlier = this.#recent.filter((sent) => sent.sequence < sequence);
+    const earlier = this.#recent.filter((sent) => sent.batch.baseSequence < sequence);
     return (
       (earlier.reduce((sum, { growth }) => sum + growth, sequence + this.#shift) + SEQUENCE_LIMIT) %
       SEQUENCE_LIMIT
@@ -49,7 +54,9 @@ export class Sequence {
   add(sent: Sent): void {
     this.#isIdle = false;
     // Its number is in use again, and the broker has never seen it.
-    this.#recent = this.#recent.filter((one) => one.replacement !== null || one.sequence !== sent.sequence);
+    this.#recent = this.#recent.filter(
+      (one) => one.replacement !== null || one.batch.baseSequence !== sent.batch.baseSequence,
+    );
     this.#recent.push(sent);
     this.#trim(REMEMBERED);
   }
@@ -61,7 +68,9 @@ export class Sequence {
 
   /** Whether the broker has answered with the offset of an earlier batch of that number. */
   isTakenForRetry({ baseSequence }: Batch, baseOffset: number): boolean {
-    return this.#recent.some((sent) => sent.sequence === baseSequence && sent.baseOffset === baseOffset);
+    return this.#recent.some(
+      (sent) => sent.batch.baseSequence === baseSequence && sent.baseOffset === baseOffset,
+    );
   }
 
   /** At a reset. A retry may cross one, but hardly two. Says whether nothing is left to remember. */
@@ -83,10 +92,14 @@ export class Sequences {
   readonly #all = new Map<string, Sequence>();
 
   /** Undefined for a producer that is not idempotent. */
-  of({ producerId, producerEpoch }: Batch, { topic, partition }: PartitionBook): Sequence | undefined {
+  of(
+    { producerId, producerEpoch }: Batch,
+    { topic, partition }: PartitionBook,
+    limit: number,
+  ): Sequence | undefined {
     if (producerId < 0) return undefined;
     const key = `${producerId} ${producerEpoch} ${partition} ${topic}`;
-    const sequence = this.#all.get(key) ?? new Sequence();
+    const sequence = this.#all.get(key) ?? new Sequence(limit);
     this.#all.set(key, sequence);
     return sequence;
   }

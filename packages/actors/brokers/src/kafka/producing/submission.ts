@@ -78,7 +78,7 @@ export class Submission implements Lane<KafkaEvent, RecordedEvent> {
     this.#isOpen = false;
     const replacement = this.#rewritten(sequence?.shifted(batch.baseSequence) ?? batch.baseSequence);
     const growth = entries.length - events.length;
-    sequence?.add((this.#sent = { sequence: batch.baseSequence, events, replacement, growth }));
+    sequence?.add((this.#sent = { batch, replacement, growth }));
     if (replacement === null) return null;
     this.#endAppend = book.beginAppend();
     if (this.#sent) this.#sent.underWay = book.caughtUp();
