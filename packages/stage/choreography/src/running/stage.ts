@@ -47,6 +47,7 @@ export class Stage {
   model: Model | undefined;
   readonly #casting: Casting;
   readonly #servers: Servers;
+  readonly #groups: ConsumerGroups;
   readonly #fixedAddresses: FixedAddresses;
   readonly #containers: Containers;
   readonly #parts: readonly Part[];
@@ -90,7 +91,7 @@ export class Stage {
       faults,
     });
     this.mocks = new RoleMocks(definition, casting.mocked, this.brokers, trace, limits);
-    const groups = new ConsumerGroups(this.brokers, journal);
+    const groups = (this.#groups = new ConsumerGroups(this.brokers, journal));
     this.services = new Services(definition.cast, casting.started, factory, journal, trace, groups);
     this.scaling = new Scaling(this.services, groups, options.deployer);
     this.routes = new Routes(
@@ -202,6 +203,10 @@ export class Stage {
   async #setUp(isAgain: boolean): Promise<void> {
     await asSetUp(this.beforeStart);
     for (const part of this.#parts) await part.start?.();
+    const hadBacklog =
+      !isAgain &&
+      (await this.journal.unlessOneDies(this.#groups.untilCaughtUp(this.services.all, this.trace)));
+    if (hadBacklog) await this.windDown();
     const { setUp = true } = this.options;
     const hasCalls = setUp && this.definition.options.setUp !== undefined;
     if (hasCalls) {
@@ -210,7 +215,7 @@ export class Stage {
     }
     for (const part of this.#parts) part.noteSetUp?.();
     if (isAgain) this.mocks.reset();
-    if (hasCalls || isAgain) this.trace.reset();
+    if (hasCalls || hadBacklog || isAgain) this.trace.reset();
   }
 
   async #loadModel(): Promise<void> {
