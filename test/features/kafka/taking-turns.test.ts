@@ -42,8 +42,11 @@ async function join(url: string, groupId: string, topic: string) {
   return consumer;
 }
 
-const commit = (groupId: string, topic: string): Promise<void> =>
-  admin(kafka.url).setOffsets({ groupId, topic, partitions: [{ partition: 0, offset: '1' }] });
+async function commit(groupId: string, topic: string): Promise<void> {
+  const consumer = await join(kafka.url, groupId, topic);
+  await consumer.commitOffsets([{ topic, partition: 0, offset: '1' }]);
+  await consumer.disconnect();
+}
 
 /** Another address for the broker, whose connections can be broken. */
 async function startRelay() {
