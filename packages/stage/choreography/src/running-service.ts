@@ -3,8 +3,11 @@ import { isStartedByRun, type ServicePlan } from './definition/service-plan';
 import type { NodeStarter } from './nodes/node-starter';
 import type { ServiceNode } from './nodes/service-node';
 import { allDone } from './running/all-done';
-import type { ConsumerGroups } from './running/consumer-groups';
 import type { Journal } from './running/journal';
+
+interface Groups {
+  untilJoined(service: RunningService): Promise<void>;
+}
 
 /** One service of a run. It keeps its address when it is started again. */
 export class RunningService {
@@ -19,16 +22,10 @@ export class RunningService {
   isFresh = true;
   readonly #journal: Journal;
   readonly #starter: NodeStarter;
-  readonly #groups: ConsumerGroups;
+  readonly #groups: Groups;
 
   /** @internal */
-  constructor(
-    plan: ServicePlan,
-    node: ServiceNode,
-    journal: Journal,
-    starter: NodeStarter,
-    groups: ConsumerGroups,
-  ) {
+  constructor(plan: ServicePlan, node: ServiceNode, journal: Journal, starter: NodeStarter, groups: Groups) {
     this.name = plan.player.name;
     this.plan = plan;
     this.node = node;

@@ -1,7 +1,15 @@
 import { clock } from '@rehearsal/support';
 import { ATTRIBUTES, readBatches, writeBatch, type Batch } from '../wire/batches';
 import { LEADER_EPOCH, refuse } from './service';
-import type { Topic } from './topics';
+import type { TopicConfig } from './topic-config';
+
+interface Topic {
+  readonly id: string;
+  readonly name: string;
+  readonly config: TopicConfig;
+  readonly partitions: Partition[];
+  grow(count: number): void;
+}
 
 /** How many of a producer's batches Kafka knows again when they are sent twice. */
 const REMEMBERED_BATCHES = 5;
