@@ -1,9 +1,8 @@
 import type { Socket } from 'node:net';
-import type { Outcome } from '@rehearsal/core';
+import type { Delivery, Outcome } from '@rehearsal/core';
 import type { ClientTls } from '@rehearsal/http';
 import type { BrokerEvent, EventOptions, Party } from './broker-event';
 import type { Dialect } from './contracts/dialect';
-import type { HandOver } from './hand-over';
 import type { EventSource } from './local-consumer';
 import type { Fingerprint } from './recording/fingerprint';
 import type { Inbox } from './recording/inbox';
@@ -34,6 +33,18 @@ export interface Arrival<Event> {
   readonly mayBeOld: boolean;
   /** Called if no inbox expected it. The adapter may yet know who published it, and tell its host. */
   readonly explain?: (() => void) | undefined;
+}
+
+export interface HandOver<Event> {
+  readonly recorded: RecordedEvent;
+  readonly event: Event;
+  readonly receiver: Party;
+  readonly lane: Lane<Event, Receipt>;
+  readonly deadLettered?: Delivery['deadLettered'];
+  /** Hears that the consumer has given the event back to the broker: to be delivered again, or for good. */
+  readonly onReturn?: ((isRequeued: boolean) => void) | undefined;
+  /** Where a consumer takes nothing out of its order: puts a late or a further copy in the log, to be delivered from there. */
+  append?(this: void, event: Event, releasedAt: number | undefined): void;
 }
 
 /** What an adapter tells the rest of the package. */

@@ -1,22 +1,9 @@
-import { namesReceiver, type Delivery } from '@rehearsal/core';
+import { namesReceiver } from '@rehearsal/core';
 import { clock } from '@rehearsal/support';
-import type { Lane, Receipt } from './adapter';
-import type { BrokerEvent, Party } from './broker-event';
+import type { HandOver, Receipt } from './adapter';
+import type { BrokerEvent } from './broker-event';
 import { altered } from './event-faults';
 import type { Payloads } from './recording/payloads';
-import type { RecordedEvent } from './recording/recorded-event';
-
-export interface HandOver<Event> {
-  readonly recorded: RecordedEvent;
-  readonly event: Event;
-  readonly receiver: Party;
-  readonly lane: Lane<Event, Receipt>;
-  readonly deadLettered?: Delivery['deadLettered'];
-  /** Hears that the consumer has given the event back to the broker: to be delivered again, or for good. */
-  readonly onReturn?: ((isRequeued: boolean) => void) | undefined;
-  /** Where a consumer takes nothing out of its order: puts a late or a further copy in the log, to be delivered from there. */
-  append?(this: void, event: Event, releasedAt: number | undefined): void;
-}
 
 function give<Event>(
   { recorded, receiver, lane, deadLettered, onReturn, append }: HandOver<Event>,

@@ -1,10 +1,10 @@
 import type { Message, Trace } from '@rehearsal/core';
 import type { FaultPlan } from '@rehearsal/faults';
 import { clock } from '@rehearsal/support';
-import type { Adapter, AdapterHost, AdapterSettings, Arrival, Lane, Receipt } from './adapter';
+import type { Adapter, AdapterHost, AdapterSettings, Arrival, HandOver, Lane, Receipt } from './adapter';
 import type { BrokerEvent, Party } from './broker-event';
 import type { BrokerOptions } from './broker-options';
-import { handOver, type HandOver } from './hand-over';
+import { handOver } from './hand-over';
 import type { LocalConsumer } from './local-consumer';
 import { EventNames } from './recording/event-names';
 import { EventRegister } from './recording/event-register';

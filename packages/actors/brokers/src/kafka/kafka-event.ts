@@ -1,14 +1,21 @@
 import { textOrBytes, TOMBSTONE, type Headers } from '@rehearsal/core';
 import type { BrokerEvent } from '../broker-event';
-import type { Transaction } from './producing/transaction';
+import type { RecordedEvent } from '../recording/recorded-event';
 import { addCommonNames } from './reply-headers';
 import type { KafkaRecord, RecordHeader } from './wire/batches';
+
+/** What a record knows of its transaction. */
+export interface TransactionFate {
+  readonly state: 'open' | 'committed' | 'aborted';
+  /** For a record that a fault has kept out of its batch. */
+  afterEnd(recorded: RecordedEvent, goOn: () => void): void;
+}
 
 export interface KafkaEvent extends BrokerEvent {
   /** For an event of ours, it is chosen once the topic's partitions are known. */
   partition?: number | undefined;
   /** That in which it was produced. The host's copies keep it, so it is known of a record that a fault has held. */
-  transaction?: Transaction | undefined;
+  transaction?: TransactionFate | undefined;
   readonly timestamp: number;
   /** As they are on the wire, where they may repeat, and be bytes or null. */
   readonly recordHeaders: readonly RecordHeader[];

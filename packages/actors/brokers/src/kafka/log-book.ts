@@ -1,14 +1,13 @@
 import type { RecordedEvent } from '../recording/recorded-event';
-import type { KafkaEvent } from './kafka-event';
+import type { KafkaEvent, TransactionFate } from './kafka-event';
 import { OffsetMap } from './offset-map';
-import type { Transaction } from './producing/transaction';
 
 /** What we know of the record at one offset. What it says is not kept, since a fetch brings that. */
 export interface Entry {
   readonly recorded: RecordedEvent;
   /** Set for a copy that a fault made for one consumer, and that no other may see. */
   readonly onlyFor?: object | undefined;
-  readonly transaction?: Transaction | undefined;
+  readonly transaction?: TransactionOfEntry | undefined;
 }
 
 /** A record on its way into the log. */
@@ -17,12 +16,25 @@ export interface Bound extends Entry {
   readonly event: KafkaEvent;
 }
 
+/** What a record in the log knows of its transaction. */
+export interface TransactionOfEntry {
+  readonly state: TransactionFate['state'];
+  add(placed: Placed): void;
+}
+
+export interface Placed {
+  readonly book: PartitionBook;
+  readonly offset: number;
+  readonly entry: Bound;
+}
+
 /** It is told while the records are still in flight, so it can keep them so. */
 export interface LogListener {
   /** Of every record that the run has put there, also of one that a reset has overtaken. */
   appended?(book: PartitionBook, offset: number): void;
   entered?(book: PartitionBook, offset: number, entry: Entry): void;
-  ended?(transaction: Transaction): void;
+  /** The transaction of these has ended. */
+  ended?(placed: readonly Placed[]): void;
   cleared?(book: PartitionBook): void;
 }
 
@@ -147,8 +159,8 @@ export class LogBook {
     for (const listener of this.#listeners) listener.appended?.(book, offset);
   }
 
-  ended(transaction: Transaction): void {
-    for (const listener of this.#listeners) listener.ended?.(transaction);
+  ended(placed: readonly Placed[]): void {
+    for (const listener of this.#listeners) listener.ended?.(placed);
   }
 
   deleted(topic: string): void {

@@ -2,8 +2,8 @@ import { follow, type Follower } from '../tap/follower';
 import { readAssignment, readSubscription } from '../wire/apis/consumers';
 import { Heartbeat, JoinGroup, LeaveGroup, SyncGroup } from '../wire/apis/groups';
 import { ERRORS } from '../wire/error-codes';
-import type { Member } from './member';
 import type { Roster } from './roster';
+import type { GroupMember } from './group';
 
 /** kafkajs names no software, but is alone in calling its assigner this. */
 const KAFKAJS_ASSIGNER = 'RoundRobinAssigner';
@@ -23,7 +23,7 @@ const FINAL: readonly number[] = [
 const ELSEWHERE: readonly number[] = [ERRORS.NOT_COORDINATOR, ERRORS.COORDINATOR_NOT_AVAILABLE];
 
 /** Acts on what a coordinator's error says of the member. */
-export function heed(member: Member, errorCode: number): void {
+export function heed(member: GroupMember, errorCode: number): void {
   const { group } = member;
   if (FINAL.includes(errorCode)) group.remove(member);
   else if (ELSEWHERE.includes(errorCode)) member.expectBack();

@@ -3,8 +3,8 @@ import type { Cluster } from '../own/cluster';
 import { dismiss } from '../own/group-admin';
 import { follow, type Connection, type Follower } from '../tap/follower';
 import { ApiVersions } from '../wire/apis/cluster';
-import type { Member } from './member';
 import type { Roster } from './roster';
+import type { GroupMember } from './group';
 
 /** Each service's connections. When they are cut or its process is gone, its members are taken out of their groups. */
 export class Clients {
@@ -74,7 +74,7 @@ export class Clients {
   }
 
   /** A static member's place is kept for the process that follows it. */
-  #dismiss(members: readonly Member[]): void {
+  #dismiss(members: readonly GroupMember[]): void {
     for (const member of members) {
       if (member.state === 'ousted' || member.membership === 'none' || member.instanceId !== null) continue;
       for (const cursor of member.group.cursors.of(member))
@@ -84,12 +84,12 @@ export class Clients {
     }
   }
 
-  #membersOf(party: Party): Member[] {
+  #membersOf(party: Party): GroupMember[] {
     return this.roster.members.filter((member) => member.party === party);
   }
 
   /** If the broker will not hear of it, the member's session runs out, as it would without us. */
-  #leave({ group: { id: groupId }, membership, id: memberId, instanceId }: Member): void {
+  #leave({ group: { id: groupId }, membership, id: memberId, instanceId }: GroupMember): void {
     if (groupId === undefined || membership === 'none' || memberId === '') return;
     const asking = dismiss(
       this.cluster,

@@ -45,7 +45,7 @@ export class Consuming {
     log.listen({
       entered: (book, offset, entry) => roster.entered(book, offset, entry),
       cleared: (book) => roster.cleared(book),
-      ended: ({ placed }) => placed.forEach(({ book, offset, entry }) => roster.entered(book, offset, entry)),
+      ended: (placed) => placed.forEach(({ book, offset, entry }) => roster.entered(book, offset, entry)),
     });
   }
 

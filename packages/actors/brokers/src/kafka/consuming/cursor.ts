@@ -3,13 +3,17 @@ import type { RecordedEvent } from '../../recording/recorded-event';
 import type { Entry, PartitionBook } from '../log-book';
 import { OffsetMap } from '../offset-map';
 import type { Connection } from '../tap/follower';
-import type { Group } from './group';
+import type { GroupInbox } from './group-inbox';
 import type { Lot } from './lot';
 import type { Member } from './member';
 
+export interface GroupOfCursor {
+  readonly inbox: GroupInbox;
+}
+
 /** What a fault has appended for one group. */
 export interface Copy {
-  readonly group: Group;
+  readonly group: GroupOfCursor;
   readonly releasedAt: number | undefined;
 }
 
@@ -42,7 +46,7 @@ export class Cursor {
   #isAttended = false;
 
   constructor(
-    readonly group: Group,
+    readonly group: GroupOfCursor,
     readonly book: PartitionBook,
   ) {}
 

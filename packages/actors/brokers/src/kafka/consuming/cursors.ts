@@ -1,6 +1,5 @@
 import type { LogBook, PartitionBook } from '../log-book';
-import { Cursor } from './cursor';
-import type { Group } from './group';
+import { Cursor, type GroupOfCursor } from './cursor';
 import type { Member } from './member';
 
 /** A group's cursors, each made when it is first needed. */
@@ -9,7 +8,7 @@ export class Cursors {
   readonly #byBook = new Map<PartitionBook, Cursor>();
 
   constructor(
-    private readonly group: Group,
+    private readonly group: GroupOfCursor,
     private readonly log: LogBook,
   ) {}
 

@@ -6,10 +6,10 @@ import { Fetch } from '../wire/apis/records';
 import { ERRORS } from '../wire/error-codes';
 import type { Clients } from './clients';
 import type { Cursor } from './cursor';
-import type { Member } from './member';
 import { Portion, type PortionParts } from './portion';
 import { Reader, type FetchCall } from './reader';
 import type { Roster } from './roster';
+import type { GroupMember } from './group';
 
 type Response = ResponseOf<typeof Fetch>;
 type Fetched = Response['topics'][number]['partitions'][number];
@@ -104,7 +104,7 @@ export class Fetches {
   async #deliver(
     response: Response,
     { connection }: Reader,
-    member: Member,
+    member: GroupMember,
     asked: ReadonlyMap<Cursor, number>,
   ): Promise<Response | undefined> {
     const { log, host } = this.parts;

@@ -16,9 +16,11 @@ const SECOND_ROUND = 1000;
 /** How often a group that is waited for is looked at again, since time alone may end the wait. */
 const REVIEW = 20;
 
+export type GroupMember = Member<Group>;
+
 /** A consumer group, or one consumer that assigns itself its partitions. The trace does not settle while it has work. */
 export class Group {
-  readonly members = new Set<Member>();
+  readonly members = new Set<GroupMember>();
   readonly cursors: Cursors;
   readonly inbox: GroupInbox;
   readonly work: Work;
@@ -62,7 +64,7 @@ export class Group {
     this.review();
   }
 
-  remove(member: Member): void {
+  remove(member: GroupMember): void {
     this.members.delete(member);
     this.oust(member, false);
   }

@@ -2,7 +2,6 @@ import { clock } from '@rehearsal/support';
 import type { Party } from '../../broker-event';
 import type { PartitionBook } from '../log-book';
 import type { Call, Connection } from '../tap/follower';
-import type { Group } from './group';
 
 /** How long a client that has lost its connections against its will is expected back. */
 const RECONNECTION = 2000;
@@ -20,8 +19,13 @@ export type Pace = 'in turn' | 'one ahead' | 'apart';
 
 export type Caller = Pick<Call<unknown>, 'connection' | 'head'>;
 
+interface GroupOfMember {
+  readonly id: string | undefined;
+  disconnected(member: Member, connection: Connection): void;
+}
+
 /** One consumer. It stays the same while its id in the group changes. */
-export class Member {
+export class Member<Group extends GroupOfMember = GroupOfMember> {
   id = '';
   instanceId: string | null = null;
   pace: Pace = 'apart';

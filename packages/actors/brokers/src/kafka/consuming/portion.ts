@@ -10,8 +10,8 @@ import { ATTRIBUTES, readBatches, recordsOf, type Batch, type KafkaRecord } from
 import { sizeLimit } from '../wire/limits';
 import type { Copy, Cursor, Given } from './cursor';
 import { Lot } from './lot';
-import type { Member } from './member';
 import { batchWith, lastOffsetOf, stepOver, withPayload } from './rewrite';
+import type { GroupMember } from './group';
 
 export interface PortionParts extends Pick<KafkaContext, 'host' | 'settings'> {
   readonly producing: Pick<Producing, 'send'>;
@@ -71,7 +71,7 @@ export class Portion {
   }
 
   /** Lists the deliveries. Gives the bytes that the member is to get, if they are not those that came. */
-  deliver(member: Member, connection: Connection): Buffer | undefined {
+  deliver(member: GroupMember, connection: Connection): Buffer | undefined {
     const { cursor } = this;
     this.#enterStrangers();
     const lot = new Lot(member, connection);
@@ -90,7 +90,7 @@ export class Portion {
     }
     const last = this.#batches.at(-1);
     if (last === undefined) return undefined;
-    if (!lot.isEmpty) cursor.group.work.add(lot, cursor);
+    if (!lot.isEmpty) member.group.work.add(lot, cursor);
     cursor.moveTo(Math.max(this.fetchOffset, lastOffsetOf(last) + 1));
     return isChanged ? Buffer.concat(isEndHidden ? [...pieces, stepOver(last)] : pieces) : undefined;
   }

@@ -3,14 +3,14 @@ import type { Call, Connection } from '../tap/follower';
 import type { RequestOf } from '../wire/api';
 import type { Fetch } from '../wire/apis/records';
 import type { Cursor } from './cursor';
-import type { Member } from './member';
 import type { Roster } from './roster';
+import type { GroupMember } from './group';
 
 export type FetchCall = Call<RequestOf<typeof Fetch>>;
 
 /** One connection's fetches. */
 export class Reader {
-  member: Member | undefined;
+  member: GroupMember | undefined;
   /** What it asks for, with what its session has kept from earlier requests. */
   readonly offsets = new Map<PartitionBook, number>();
   /** Whether its last response was emptied, to see if it still wants the records. */
@@ -27,7 +27,7 @@ export class Reader {
   ) {}
 
   /** Takes a request in, and says whose it is. Undefined if it is from a member that has lost its place. */
-  read(call: FetchCall): Member | undefined {
+  read(call: FetchCall): GroupMember | undefined {
     const { sessionEpoch, topics, forgottenTopics } = call.request;
     if (sessionEpoch <= 0) this.offsets.clear();
     for (const { name, partitions } of forgottenTopics)
@@ -50,25 +50,25 @@ export class Reader {
     return this.member;
   }
 
-  #partitionsOf(member: Member): Cursor[] {
+  #partitionsOf(member: GroupMember): Cursor[] {
     return member.group.cursors.of(member).filter(({ book }) => this.offsets.has(book));
   }
 
-  #joined(call: FetchCall): Member[] {
+  #joined(call: FetchCall): GroupMember[] {
     return this.roster.members.filter((one) => one.membership !== 'none' && one.mayBe(call));
   }
 
   /** A fetch names no group. It is that of a member who has one of its partitions, and no connection for it yet. */
-  #owner(call: FetchCall): Member | undefined {
+  #owner(call: FetchCall): GroupMember | undefined {
     const rank = (cursor: Cursor): number =>
       Number(!cursor.isPositioned) * 2 + Number(cursor.isAt(this.offsets.get(cursor.book)));
     return this.#joined(call)
-      .flatMap((member) => this.#partitionsOf(member))
-      .filter(({ reader }) => !reader?.isOpen || reader === this.connection)
-      .sort((one, other) => rank(other) - rank(one))[0]?.owner;
+      .flatMap((member) => this.#partitionsOf(member).map((cursor) => ({ member, cursor })))
+      .filter(({ cursor: { reader } }) => !reader?.isOpen || reader === this.connection)
+      .sort((one, other) => rank(other.cursor) - rank(one.cursor))[0]?.member;
   }
 
-  #identify(call: FetchCall): Member | undefined {
+  #identify(call: FetchCall): GroupMember | undefined {
     const owner = this.#owner(call);
     if (owner) return owner;
     const asked = [...this.offsets];

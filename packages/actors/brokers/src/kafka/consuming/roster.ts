@@ -3,7 +3,7 @@ import type { Party } from '../../broker-event';
 import type { KafkaContext } from '../kafka-context';
 import type { Entry, PartitionBook } from '../log-book';
 import type { Cursor } from './cursor';
-import { Group } from './group';
+import { Group, type GroupMember } from './group';
 import { Member, type Caller } from './member';
 
 /** How long a member's assignment is kept from it while another that looks the same finds its connections. */
@@ -31,7 +31,7 @@ export class Roster {
 
   constructor(private readonly context: KafkaContext) {}
 
-  get members(): Member[] {
+  get members(): GroupMember[] {
     return [...this.groups].flatMap((group) => [...group.members]);
   }
 
@@ -47,7 +47,7 @@ export class Roster {
     return this.#byId.get(groupId);
   }
 
-  member(groupId: string, memberId: string): Member | undefined {
+  member(groupId: string, memberId: string): GroupMember | undefined {
     return [...(this.find(groupId)?.members ?? [])].find(({ id }) => id === memberId);
   }
 
@@ -56,7 +56,7 @@ export class Roster {
     caller: Caller,
     membership: 'classic' | 'consumer',
     { groupId, memberId, instanceId }: { groupId: string; memberId: string; instanceId: string | null },
-  ): Member {
+  ): GroupMember {
     const group = this.find(groupId) ?? this.#newGroup(groupId);
     this.#byId.set(groupId, group);
     const all = [...group.members];
@@ -78,7 +78,7 @@ export class Roster {
   }
 
   /** A consumer that fetches without having joined a group. It may commit in the one that it last asked about. */
-  admitLoner(caller: Caller, isFree: (member: Member) => boolean): Member {
+  admitLoner(caller: Caller, isFree: (member: GroupMember) => boolean): GroupMember {
     const { connection, head } = caller;
     const inquiry = this.#inquiries.findLast(
       ({ party, clientId }) => party === connection.party && clientId === head.clientId,
@@ -105,7 +105,7 @@ export class Roster {
   }
 
   /** A member's subscription has changed, and may cover what was produced before. */
-  subscribed(member: Member): void {
+  subscribed(member: GroupMember): void {
     for (const book of this.#books) if (member.subscribesTo(book.topic)) member.group.cursors.in(book);
     member.group.review();
   }
@@ -114,8 +114,8 @@ export class Roster {
    * A fetch names no group, so two members of one service with one client id can be told apart only by when they begin
    * to fetch. The second is therefore given its partitions when the first has its connections for them.
    */
-  async assignInTurn(member: Member, cursors: readonly Cursor[]): Promise<void> {
-    const isInTheWay = (other: Member): boolean =>
+  async assignInTurn(member: GroupMember, cursors: readonly Cursor[]): Promise<void> {
+    const isInTheWay = (other: GroupMember): boolean =>
       other.group !== member.group &&
       other.party === member.party &&
       other.clientId === member.clientId &&

@@ -1,12 +1,7 @@
 import type { RecordedEvent } from '../../recording/recorded-event';
-import type { Bound, PartitionBook } from '../log-book';
+import type { TransactionFate } from '../kafka-event';
+import type { PartitionBook, Placed } from '../log-book';
 import type { Connection } from '../tap/follower';
-
-export interface Placed {
-  readonly book: PartitionBook;
-  readonly offset: number;
-  readonly entry: Bound;
-}
 
 export type Ending = 'committed' | 'aborted';
 
@@ -17,7 +12,7 @@ export interface TransactionOwner {
 }
 
 /** The records that one producer has sent since its last commit or abort. */
-export class Transaction {
+export class Transaction implements TransactionFate {
   state: 'open' | Ending = 'open';
   /** Emptied once its end has been told. */
   placed: Placed[] = [];
@@ -50,7 +45,6 @@ export class Transaction {
     this.#hold(placed.entry.recorded);
   }
 
-  /** For a record that a fault has kept out of its batch. */
   afterEnd(recorded: RecordedEvent, goOn: () => void): void {
     this.#hold(recorded);
     this.#waiting.push(goOn);

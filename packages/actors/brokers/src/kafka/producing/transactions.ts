@@ -64,7 +64,7 @@ export class Transactions {
   #ended(transaction: Transaction): void {
     const { log, host } = this.context;
     this.#open.delete(keyOf(transaction.owner));
-    log.ended(transaction);
+    log.ended(transaction.placed);
     if (transaction.state === 'committed')
       for (const { entry } of transaction.placed) host.offerToMocks(entry.recorded, entry.event);
   }
