@@ -127,7 +127,8 @@ export class Submission implements Lane<KafkaEvent, RecordedEvent> {
   }
 
   #repeat(first: Treated, retry: KafkaEvent): void {
-    const { partition, transaction } = retry;
+    const { partition } = retry;
+    const { transaction } = this.source;
     for (const { event, recorded } of first.entries)
       this.#entries.push({
         event: event === first.event ? retry : { ...event, partition },
