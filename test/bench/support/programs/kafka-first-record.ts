@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { Kafka, logLevel, Partitioners } from 'kafkajs';
 
 /** A new group's first record, from a producer that makes the topic. Resolves to when it came. */
@@ -20,7 +21,7 @@ async function main(address: string | undefined): Promise<void> {
   const start = performance.now();
   let startUp = 0;
   if (address === undefined) {
-    const { Broker } = require('choreo-rehearsal') as typeof import('choreo-rehearsal');
+    const { Broker } = createRequire(__filename)('choreo-rehearsal') as typeof import('choreo-rehearsal');
     const loaded = performance.now();
     const broker = await new Broker({ protocol: 'kafka' }).start();
     startUp = performance.now() - loaded;
