@@ -12,8 +12,8 @@ import { formatNamed, FORMATS } from './formats';
 
 // The questions for a format that come up where none of its operations is at hand.
 
-export function wordingOf({ format }: Contract): ContractFormat['wording'] {
-  return formatNamed(format).wording;
+export function wordingOf(contract: Contract): ContractFormat['wording'] {
+  return formatNamed(contract.format).wording;
 }
 
 /** For a client or a mock that serves one protocol. */

@@ -17,7 +17,8 @@ function parsed(text: string): unknown {
 }
 
 /** A key matches what it would be published from: its bytes, or the value of which it is the JSON. */
-export function matchesAsKey(expected: unknown, { key, rawKey }: Message): boolean {
+export function matchesAsKey(expected: unknown, message: Message): boolean {
+  const { key, rawKey } = message;
   if (types.isUint8Array(expected))
     return compareValues(expected, rawKey ?? (typeof key === 'string' ? Buffer.from(key) : key));
   if (expected === null) return key === undefined;
