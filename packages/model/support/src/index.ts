@@ -50,6 +50,7 @@ export { decodingFile, readFileBytes, readTextFile } from './text/read-text-file
 export { readYamlFile } from './text/read-yaml-file';
 export { searchableText } from './text/searchable-text';
 export type { TextFormat } from './text/stated-encoding';
+export { tryJson } from './text/try-json';
 export { isAsymmetricMatcher, type AsymmetricMatcher } from './values/asymmetric-matcher';
 export { copyValue } from './values/copy-value';
 export { compareDecimals, exactNumber, isDecimalString } from './values/decimal';

@@ -15,6 +15,7 @@ import {
   isPlainObject,
   messageOf,
   ProtocolError,
+  tryJson,
   type PlainObject,
 } from '@rehearsal/support';
 import { HttpClient } from '@rehearsal/transport';
@@ -24,14 +25,6 @@ export type RegistryOption = string | { readonly url: string; readonly tls?: Cli
 
 const MOST_REFERENCES = 1000;
 const LARGEST_ANSWER = 16 * 1024 * 1024;
-
-function parsed(body: Buffer): unknown {
-  try {
-    return JSON.parse(body.toString());
-  } catch {
-    return undefined;
-  }
-}
 
 /** Asks a schema registry through Confluent's REST API. It only reads, and follows no redirect. */
 export class RegistryClient {
@@ -102,7 +95,7 @@ export class RegistryClient {
     const options = { timeout: Math.max(1, Math.ceil(deadline - clock.now())), maxBodyBytes: LARGEST_ANSWER };
     const response = await this.#http.send(new URL(this.address + path), request, options);
     const { status } = response;
-    const answer = parsed(decompressedBody(response, LARGEST_ANSWER));
+    const answer = tryJson(decompressedBody(response, LARGEST_ANSWER).toString());
     if (status === 200 && isPlainObject(answer) && typeof answer.schema === 'string') return answer;
     // A plain 404 comes from a wrong address, and says nothing of schemas.
     if (status === 404 && /^404\d\d$/.test(String(getField(answer, 'error_code')))) return undefined;

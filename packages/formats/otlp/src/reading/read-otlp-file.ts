@@ -7,6 +7,7 @@ import {
   readLines,
   readTextFile,
   searchableText,
+  tryJson,
 } from '@rehearsal/support';
 import type { Span } from '../span';
 import { decodeProtobufSpans } from './decode-protobuf';
@@ -74,14 +75,6 @@ class Gathering {
   }
 }
 
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** False if the first line is no whole value, so that the file is one document or nothing. */
 async function readJsonLines(gathering: Gathering): Promise<boolean> {
   const { file, signals } = gathering;
@@ -89,7 +82,7 @@ async function readJsonLines(gathering: Gathering): Promise<boolean> {
   for await (const { text, line } of readLines(file)) {
     if (text.trim() === '') continue;
     if (brokenLine !== undefined) throw new FileError('this line is not JSON.', { file, line: brokenLine });
-    const request = parsed(text);
+    const request = tryJson(text);
     if (request !== undefined) gathering.addJson(request, line);
     else if (signals.size === 0) return false;
     else brokenLine = line;

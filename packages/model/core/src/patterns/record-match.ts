@@ -1,20 +1,14 @@
 import { types } from 'node:util';
-import { isPlainObject } from '@rehearsal/support';
+import { isPlainObject, tryJson } from '@rehearsal/support';
 import type { Message } from '../messages/message';
 import type { Outcome, Receiver } from '../messages/message-parts';
 import { compareValues, type Difference } from './compare-values';
 
 // The fields of a pattern that only Kafka's records have.
 
-type ReceiverPattern = { readonly [Field in keyof Receiver]?: unknown };
+export const RECORD_FIELDS = ['key', 'partition', 'offset', 'group'] as const;
 
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+type ReceiverPattern = { readonly [Field in keyof Receiver]?: unknown };
 
 /** A key matches what it would be published from: its bytes, or the value of which it is the JSON. */
 export function matchesAsKey(expected: unknown, message: Message): boolean {
@@ -26,7 +20,7 @@ export function matchesAsKey(expected: unknown, message: Message): boolean {
   if (typeof expected === 'number' || typeof expected === 'bigint' || typeof expected === 'boolean')
     return key === String(expected);
   const isData = Array.isArray(expected) || isPlainObject(expected);
-  return isData && /^\s*[[{]/.test(key) && compareValues(expected, parsed(key));
+  return isData && /^\s*[[{]/.test(key) && compareValues(expected, tryJson(key));
 }
 
 /** No test is asked about a number that is not known, and a pending record may yet get one. */

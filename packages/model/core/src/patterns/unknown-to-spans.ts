@@ -2,9 +2,9 @@ import { isPlainObject, UsageError } from '@rehearsal/support';
 import { needsBodies, NO_ROUTING_KEY } from '../messages/beyond-spans';
 import { HEADER_ITEMS_FIELD } from '../messages/header-items-field';
 import type { Message } from '../messages/message';
+import { RECORD_FIELDS } from './record-match';
 
 const NEVER_KNOWN = ['body', HEADER_ITEMS_FIELD, 'trailers', 'violations'];
-const RECORD_FIELDS = ['key', 'partition', 'offset', 'group'];
 
 /** Throws if the pattern, or one for a request within it, asks what no span tells. */
 export function refuseBodyPattern(pattern: object, owner = 'A pattern'): void {
@@ -43,7 +43,11 @@ export function unknownToSpans(
     );
     return withheld === undefined ? undefined : unrecorded(`query parameter "${withheld}"`);
   }
-  if (RECORD_FIELDS.includes(field) && message.kind === 'event' && Reflect.get(message, field) === undefined)
+  if (
+    RECORD_FIELDS.some((name) => name === field) &&
+    message.kind === 'event' &&
+    Reflect.get(message, field) === undefined
+  )
     return unrecorded(field);
   if (field !== 'headers') return undefined;
   if (!isPlainObject(expected)) return unrecorded('headers in full');

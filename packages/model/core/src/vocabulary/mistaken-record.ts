@@ -1,8 +1,7 @@
 import type { MessagePattern } from '../patterns/message-pattern';
+import { RECORD_FIELDS } from '../patterns/record-match';
 import { textOf, type Knowledge } from './inquiry';
 import { slipFor } from './slip';
-
-const RECORD_FIELDS = ['key', 'partition', 'offset', 'group'] as const;
 
 /** Tells of a field of Kafka's where nothing speaks Kafka, and of a group that is nearly one that has consumed. */
 export function mistakenRecord(pattern: MessagePattern, { vocabulary, seen }: Knowledge): string | undefined {

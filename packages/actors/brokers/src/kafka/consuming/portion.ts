@@ -6,11 +6,19 @@ import type { KafkaContext } from '../kafka-context';
 import { kafkaEvent, type KafkaEvent } from '../kafka-event';
 import type { Producing } from '../producing/producing';
 import type { Connection } from '../tap/follower';
-import { ATTRIBUTES, readBatches, recordsOf, type Batch, type KafkaRecord } from '../wire/batches';
+import {
+  endOf,
+  lastOffsetOf,
+  ATTRIBUTES,
+  readBatches,
+  recordsOf,
+  type Batch,
+  type KafkaRecord,
+} from '../wire/batches';
 import { sizeLimit } from '../wire/limits';
 import type { Copy, Cursor, Given } from './cursor';
 import { Lot } from './lot';
-import { batchWith, lastOffsetOf, stepOver, withPayload } from './rewrite';
+import { batchWith, stepOver, withPayload } from './rewrite';
 import type { GroupMember } from './group';
 
 export interface PortionParts extends Pick<KafkaContext, 'host' | 'settings'> {
@@ -91,7 +99,7 @@ export class Portion {
     const last = this.#batches.at(-1);
     if (last === undefined) return undefined;
     if (!lot.isEmpty) member.group.work.add(lot, cursor);
-    cursor.moveTo(Math.max(this.fetchOffset, lastOffsetOf(last) + 1));
+    cursor.moveTo(Math.max(this.fetchOffset, endOf(last)));
     return isChanged ? Buffer.concat(isEndHidden ? [...pieces, stepOver(last)] : pieces) : undefined;
   }
 

@@ -2,8 +2,8 @@ import { clock } from '@rehearsal/support';
 import type { RequestOf } from '../wire/api';
 import { DeleteRecords, OffsetForLeaderEpoch } from '../wire/apis/admin';
 import { Fetch, ListOffsets } from '../wire/apis/records';
-import { ATTRIBUTES, recordsOf } from '../wire/batches';
-import { endOf, type Partition, type StoredBatch } from './partition';
+import { endOf, ATTRIBUTES, recordsOf } from '../wire/batches';
+import type { Partition, StoredBatch } from './partition';
 import { noteOverdue } from './removal';
 import {
   failure,

@@ -1,5 +1,6 @@
 import { clock } from '@rehearsal/support';
-import { ATTRIBUTES, readBatches, writeBatch, type Batch } from '../wire/batches';
+import { ATTRIBUTES, endOf, readBatches, type Batch } from '../wire/batches';
+import { writeMarker } from '../wire/marker';
 import { LEADER_EPOCH, refuse } from './service';
 import type { TopicConfig } from './topic-config';
 
@@ -28,10 +29,6 @@ interface Aborted {
   readonly producerId: number;
   readonly firstOffset: number;
   readonly markerOffset: number;
-}
-
-export function endOf({ baseOffset, lastOffsetDelta }: Batch): number {
-  return baseOffset + lastOffsetDelta + 1;
 }
 
 /** The index of the first item that passes, where all after it pass too. */
@@ -103,24 +100,8 @@ export class Partition {
       this.#producers.set(producerId, { epoch: producerEpoch, latest: [] });
 
     const now = Math.floor(clock.now());
-    const head = {
-      ...{
-        baseOffset: 0,
-        lastOffsetDelta: 0,
-        leaderEpoch: LEADER_EPOCH,
-        baseTimestamp: now,
-        maxTimestamp: now,
-      },
-      ...{
-        attributes: ATTRIBUTES.transactional | ATTRIBUTES.control,
-        producerId,
-        producerEpoch,
-        baseSequence: -1,
-      },
-    };
-    // The key is a version and the verdict. The value is a version and the coordinator's epoch.
-    const [key, value] = [Buffer.from([0, 0, 0, Number(isCommitted)]), Buffer.alloc(6)];
-    const marker = writeBatch(head, [{ timestampDelta: 0, offsetDelta: 0, key, value, headers: [] }]);
+    const head = { baseOffset: 0, leaderEpoch: LEADER_EPOCH, baseTimestamp: now, maxTimestamp: now };
+    const marker = writeMarker({ ...head, producerId, producerEpoch }, isCommitted);
     this.#store(readBatches(marker)[0] as Batch);
   }
 

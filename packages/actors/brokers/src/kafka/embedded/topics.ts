@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { isTopicName } from '../wire/topic-name';
 import { Partition } from './partition';
 import { refuse } from './service';
 import { TopicConfig } from './topic-config';
@@ -19,7 +20,7 @@ export class Topic {
 }
 
 export function checkTopicName(name: string): void {
-  if (/^[\w.-]{1,249}$/.test(name) && name !== '.' && name !== '..') return;
+  if (isTopicName(name)) return;
   refuse(
     'INVALID_TOPIC_EXCEPTION',
     `A topic's name has 1 to 249 ASCII letters, digits, ".", "_" and "-", and is not "." or "..". This one is "${name.slice(0, 300)}".`,

@@ -4,7 +4,7 @@ import { check, isRefusal, Refusal } from '../own/failures';
 import { batchesAt, EDGES, offsetAt } from '../own/reading';
 import { Produce } from '../wire/apis/records';
 import { CreateTopics } from '../wire/apis/topics';
-import { recordsOf, writeBatch } from '../wire/batches';
+import { endOf, NO_PRODUCER, recordsOf, writeBatch } from '../wire/batches';
 import { ERRORS } from '../wire/error-codes';
 
 /** Our topics, and what they are made with. The first setting of each is the one that a broker's policy must allow. */
@@ -93,7 +93,7 @@ export class OwnTopic {
     for await (const batch of batchesAt(this.cluster, this.#place, from)) {
       for (const { key, value } of recordsOf(batch, LARGEST_NOTE))
         notes.push({ key: String(key), value: value && String(value), time: batch.maxTimestamp });
-      end = batch.baseOffset + batch.lastOffsetDelta + 1;
+      end = endOf(batch);
     }
     return { notes, end };
   }
@@ -115,9 +115,8 @@ export class OwnTopic {
 function batchOf(key: string, value: string | null): Buffer {
   const now = Math.round(clock.now());
   const head = { baseOffset: 0, leaderEpoch: -1, attributes: GZIP, lastOffsetDelta: 0 };
-  const producer = { producerId: -1, producerEpoch: -1, baseSequence: -1 };
   const record = { key: Buffer.from(key), value: value === null ? null : Buffer.from(value), headers: [] };
-  return writeBatch({ ...head, ...producer, baseTimestamp: now, maxTimestamp: now }, [
+  return writeBatch({ ...head, ...NO_PRODUCER, baseTimestamp: now, maxTimestamp: now }, [
     { ...record, timestampDelta: 0, offsetDelta: 0 },
   ]);
 }

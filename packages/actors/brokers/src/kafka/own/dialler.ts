@@ -1,4 +1,4 @@
-import { isIPv6 } from 'node:net';
+import { hostInUrl } from '@rehearsal/http';
 import { clock, codeOf, messageOf } from '@rehearsal/support';
 import type { AdapterSettings } from '../../adapter';
 import { hostsOf } from '../../bootstrap-url';
@@ -67,7 +67,7 @@ export class Dialler {
   }
 
   #urlOf({ host, port }: KafkaNode): URL {
-    return new URL(`${this.url.protocol}//${isIPv6(host) ? `[${host}]` : host}:${port}`);
+    return new URL(`${this.url.protocol}//${hostInUrl(host)}:${port}`);
   }
 
   #open(address: URL): Promise<NodeConnection> {

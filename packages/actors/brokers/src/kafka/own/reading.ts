@@ -1,5 +1,5 @@
 import { Fetch, ListOffsets } from '../wire/apis/records';
-import { readBatches, type Batch } from '../wire/batches';
+import { endOf, readBatches, type Batch } from '../wire/batches';
 import type { Cluster, Place } from './cluster';
 
 export const EDGES = { start: -2, end: -1 } as const;
@@ -34,6 +34,6 @@ export async function* batchesAt(cluster: Cluster, place: Place, from: number): 
     yield* batches;
     const last = batches.at(-1);
     if (!last) return;
-    [fetchOffset, end] = [last.baseOffset + last.lastOffsetDelta + 1, Math.min(end, highWatermark)];
+    [fetchOffset, end] = [endOf(last), Math.min(end, highWatermark)];
   }
 }

@@ -3,9 +3,10 @@ import type { EventOptions } from '../../broker-event';
 import { headersOf, type KafkaEvent } from '../kafka-event';
 import { askingHeaders } from '../reply-headers';
 import type { RecordHeader } from '../wire/batches';
+import { isTopicName } from '../wire/topic-name';
 
 export function checkTopic(topic: string): void {
-  if (/^(?!\.\.?$)[\w.-]{1,249}$/.test(topic)) return;
+  if (isTopicName(topic)) return;
   throw new UsageError(
     `A Kafka topic's name is 1 to 249 letters, digits, dots, dashes and underscores, unlike ${formatValue(topic)}.`,
   );

@@ -4,7 +4,7 @@ import { recordOf, type KafkaEvent } from '../kafka-event';
 import type { Bound, PartitionBook } from '../log-book';
 import { isRefusal } from '../own/failures';
 import { Produce } from '../wire/apis/records';
-import { writeBatch } from '../wire/batches';
+import { NO_PRODUCER, writeBatch } from '../wire/batches';
 import { ERRORS } from '../wire/error-codes';
 import { partitionFor } from './partitioner';
 import { place } from './place';
@@ -35,7 +35,7 @@ function batchOf(events: readonly KafkaEvent[]): Buffer {
   const head = {
     ...{ baseOffset: 0, leaderEpoch: -1, attributes: 0, lastOffsetDelta: events.length - 1, baseTimestamp },
     maxTimestamp: events.reduce((latest, { timestamp }) => Math.max(latest, timestamp), baseTimestamp),
-    ...{ producerId: -1, producerEpoch: -1, baseSequence: -1 },
+    ...NO_PRODUCER,
   };
   return writeBatch(
     head,

@@ -28,6 +28,17 @@ export interface Batch extends BatchHead {
   readonly bytes: Buffer;
 }
 
+/** For the head of a batch that no idempotent producer has sent. */
+export const NO_PRODUCER = { producerId: -1, producerEpoch: -1, baseSequence: -1 };
+
+export function lastOffsetOf({ baseOffset, lastOffsetDelta }: BatchHead): number {
+  return baseOffset + lastOffsetDelta;
+}
+
+export function endOf(batch: BatchHead): number {
+  return lastOffsetOf(batch) + 1;
+}
+
 export type RecordHeader = readonly [name: string, value: Buffer | null];
 
 export interface KafkaRecord {
