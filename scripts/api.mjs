@@ -6,7 +6,7 @@ import { listCommands } from './api/command-listing.mjs';
 import { listDeclarations } from './api/declaration-listing.mjs';
 
 const LISTING = 'docs/api.txt';
-const HEADER = '// The public API, written by `npm run api:write`. docs/reference.md is the guide to it.';
+const HEADER = '// The public API, written by `npm run api:write`. docs/reference/exports.md is the guide to it.';
 
 const root = path.resolve(import.meta.dirname, '..');
 const manifest = JSON.parse(readFileSync(path.join(root, 'package.json'), 'utf8'));

@@ -281,7 +281,7 @@ test.each([
 });
 
 test("the manual's Compose file gives the manual's draft", async () => {
-  const manual = readFileSync(path.join(ROOT, 'docs/first-project.md'), 'utf8').replace(
+  const manual = readFileSync(path.join(ROOT, 'docs/guides/first-project.md'), 'utf8').replace(
     /[^]*## From a Compose file/,
     '',
   );

@@ -42,7 +42,7 @@ test('the README leads to every page', () => {
 });
 
 test('the reference names every export', () => {
-  const reference = read('docs/reference.md');
+  const reference = read('docs/reference/exports.md');
   const names = Object.keys(main).filter((name) => name !== 'default');
 
   expect(names).toContain('WSClient');

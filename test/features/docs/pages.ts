@@ -6,9 +6,9 @@ export const root = path.resolve(__dirname, '../../..');
 /** The manual, as paths from the root. */
 export const pages = [
   'README.md',
-  ...readdirSync(path.join(root, 'docs'))
+  ...readdirSync(path.join(root, 'docs'), { recursive: true, encoding: 'utf8' })
     .filter((name) => name.endsWith('.md'))
-    .map((name) => `docs/${name}`),
+    .map((name) => `docs/${name.replaceAll(path.sep, '/')}`),
 ];
 
 export function read(page: string): string {

@@ -10,7 +10,7 @@ interface Outcome {
 function samplesOf(page: string): { name: string; code: string }[] {
   const text = read(page);
   return [...text.matchAll(/^ *```(ts|js|typescript|javascript)\n([^]*?)^ *```$/gm)].map((found) => ({
-    name: `${path.basename(page, '.md')}-line-${text.slice(0, found.index).split('\n').length}.test.${found[1]?.startsWith('t') ? 'ts' : 'js'}`,
+    name: `${page.replace(/\.md$/, '').replaceAll('/', '-')}-line-${text.slice(0, found.index).split('\n').length}.test.${found[1]?.startsWith('t') ? 'ts' : 'js'}`,
     code: found[2] ?? '',
   }));
 }

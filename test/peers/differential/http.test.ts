@@ -93,5 +93,5 @@ test('an ordinary proxy does make a difference', async () => {
 });
 
 test("the manual's table lists what is allowed here", () => {
-  expect(readFileSync('docs/interceptor.md', 'utf8')).toMatch(new RegExp(`^\\|.*${ALLOWED}`, 'm'));
+  expect(readFileSync('docs/reference/interceptor.md', 'utf8')).toMatch(new RegExp(`^\\|.*${ALLOWED}`, 'm'));
 });

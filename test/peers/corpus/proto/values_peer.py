@@ -1,4 +1,4 @@
-"""Reads and writes messages with Python's protobuf, and gives them in the plain form of docs/values.md."""
+"""Reads and writes messages with Python's protobuf, and gives them in the plain form of docs/reference/values.md."""
 import ctypes
 import decimal
 import json
