@@ -3,6 +3,9 @@ import path from 'node:path';
 import * as main from 'choreo-rehearsal';
 import { pages, read, root } from './pages';
 
+/** The architecture page is for contributors, and is not in the tarball. */
+const manual = pages.filter((page) => page !== 'docs/architecture.md');
+
 function proseOf(page: string): string {
   return read(page).replace(/^ *```[^]*?^ *```$/gm, '');
 }
@@ -23,9 +26,14 @@ function localLinksOf(page: string): string[] {
     .filter((target) => !/^https?:/.test(target));
 }
 
+function fileOf(link: string, page: string): string {
+  const [file] = link.split('#');
+  return file ? path.posix.join(path.posix.dirname(page), file) : page;
+}
+
 function isDead(link: string, page: string): boolean {
-  const [file, anchor] = link.split('#');
-  const target = file ? path.join(path.dirname(page), file) : page;
+  const target = fileOf(link, page);
+  const [, anchor] = link.split('#');
   return (
     !existsSync(path.join(root, target)) || (anchor !== undefined && !anchorsOf(target).includes(anchor))
   );
@@ -35,10 +43,12 @@ test.each([...pages, 'CONTRIBUTING.md'])('%s has no dead link', (page) => {
   expect(localLinksOf(page).filter((link) => isDead(link, page))).toEqual([]);
 });
 
-test('the README leads to every page', () => {
-  const linked = ['README.md', ...localLinksOf('README.md')];
+test('the README or the index of the manual leads to every page', () => {
+  const linked = ['README.md', 'docs/README.md'].flatMap((index) =>
+    localLinksOf(index).map((link) => fileOf(link, index)),
+  );
 
-  expect(pages.filter((page) => !linked.includes(page))).toEqual([]);
+  expect(manual.filter((page) => page !== 'README.md' && !linked.includes(page))).toEqual([]);
 });
 
 test('the reference names every export', () => {
