@@ -8,7 +8,10 @@ export type Status = 'failed' | 'passed' | 'skipped' | 'info';
 export type Fields = readonly (readonly [name: string, value: string])[];
 
 export interface Mark {
-  /** `suspect`: no check blamed a message, and this is the first that went wrong. */
+  /**
+   * `failed`: it made the test fail. `suspect`: no failure points to a message, and this is the first that went
+   * wrong. `matched`: a check points to it, but no failure does.
+   */
   readonly level: 'failed' | 'suspect' | 'matched';
   readonly reason: string;
 }
@@ -24,6 +27,8 @@ export interface MessageView {
   readonly kind: 'request' | 'response' | 'fault' | 'event' | 'frame';
   /** Its number in its trace, which failure texts quote. */
   readonly id: number;
+  /** What stands after the `#`: the id, and letters if another trace of the diagram has such an id too. */
+  readonly number: string;
   readonly time: number;
   readonly from: string;
   /** An event may have several receivers. */
@@ -58,9 +63,20 @@ export interface NoteView {
   readonly text: string;
 }
 
+/** A line across a diagram. */
+export interface DividerView {
+  /** `run`: the messages up to the next such divider are one run. `gap`: messages are left out here. */
+  readonly kind: 'run' | 'gap';
+  /** The place in `messages` of the one that follows it, or their number if none does. */
+  readonly before: number;
+  readonly text: string;
+}
+
 export interface SequenceView {
   readonly title: string;
   readonly messages: readonly MessageView[];
+  /** In the order in which they are drawn. */
+  readonly dividers: readonly DividerView[];
   readonly notes: readonly NoteView[];
   readonly leftOut: number;
 }

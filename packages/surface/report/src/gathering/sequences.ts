@@ -30,11 +30,16 @@ function toSequence(
       // The failure's text has the number from the trace that it checked.
       const mark = sighting && marks.get(identityOf(sighting));
       return mark
-        ? { ...view, id: sighting.id, mark: { ...mark, reason: redactor.text(mark.reason) } }
+        ? {
+            ...view,
+            id: sighting.id,
+            number: String(sighting.id),
+            mark: { ...mark, reason: redactor.text(mark.reason) },
+          }
         : view;
     },
   );
-  return { title, messages, notes: [], leftOut: passages.length - messages.length };
+  return { title, messages, dividers: [], notes: [], leftOut: passages.length - messages.length };
 }
 
 export interface SequenceSources {

@@ -110,6 +110,7 @@ export function storedView(stored: StoredMessage, mockedEnd = mockedEndOf(stored
   const shown = body?.value ?? stored.query ?? stored.path;
   return {
     ...{ kind, id, time, from, fromService, toService, status },
+    number: String(id),
     failure: failureOf(stored),
     to: receiversOf(stored),
     label: labelOf(stored),
