@@ -1,4 +1,5 @@
-import type { Project } from './project';
+import type { Project } from '../project/project';
+import { configOf } from '../project/test-runner';
 
 export const REPORTERS = "reporters: ['default', 'choreo-rehearsal/reporter']";
 
@@ -26,7 +27,7 @@ export function setUpFiles(project: Project, isTypeScript: boolean): [string, st
   const wanted: [string, string | false][] = [
     [
       project.isModule ? 'jest.config.cjs' : 'jest.config.js',
-      project.jestConfig === undefined && jestConfig(isTypeScript),
+      configOf(project, 'jest') === undefined && jestConfig(isTypeScript),
     ],
     ['tsconfig.json', isTypeScript && `${JSON.stringify(TSCONFIG, null, 2)}\n`],
     ['.rehearsal/.gitignore', '*\n'],

@@ -13,7 +13,8 @@ import { firstCalls } from './first-calls';
 import { fromHere } from './from-here';
 import type { INIT_FLAGS } from './init-flags';
 import { loadContracts } from './load-contracts';
-import { Project } from './project';
+import { Project } from '../project/project';
+import { configOf } from '../project/test-runner';
 import { REPORTERS, setUpFiles } from './set-up-files';
 import { sortSources } from './sort-sources';
 import { STARTER_CONTRACT, STARTER_FILE } from './starter-contract';
@@ -95,7 +96,7 @@ export async function startProject(given: readonly string[], flags: Flags): Prom
   const modelPlace =
     modelFile === undefined ? undefined : { file: fromHere(modelFile), diagram: flags.diagram };
   const options = enactOptionsOf(flags);
-  const { jestConfig } = project;
+  const jestConfig = configOf(project, 'jest');
   const files: [string, string][] = [
     [
       test,
