@@ -6,12 +6,14 @@ import { listCommands } from './api/command-listing.mjs';
 import { listDeclarations } from './api/declaration-listing.mjs';
 
 const LISTING = 'docs/api.txt';
-const HEADER = '// The public API, written by `npm run api:write`. docs/reference/exports.md is the guide to it.';
+const HEADER =
+  '// The public API, written by `npm run api:write`. docs/reference/exports.md is the guide to it.';
 
 const root = path.resolve(import.meta.dirname, '..');
 const manifest = JSON.parse(readFileSync(path.join(root, 'package.json'), 'utf8'));
+// fast-check's API is its own.
 const entries = Object.entries(manifest.exports)
-  .filter(([, { types }]) => types)
+  .filter(([subpath, { types }]) => types && subpath !== './fast-check')
   .map(([subpath, { types }]) => [path.posix.join(manifest.name, subpath), path.join(root, types)]);
 
 const { sections, problems } = listDeclarations(Object.fromEntries(entries), path.join(root, 'dist/types'));

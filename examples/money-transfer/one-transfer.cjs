@@ -1,5 +1,5 @@
 // A scenario for `rehearsal infer`: two new accounts, and one transfer between them.
-const fc = require('fast-check');
+const fc = require('choreo-rehearsal/fast-check');
 const { flip, scale, shift } = require('choreo-rehearsal');
 
 const money = (most) => fc.integer({ min: 100, max: most * 100 }).map((cents) => cents / 100);

@@ -1,5 +1,5 @@
 import { addElement, type Random } from 'choreo-rehearsal';
-import fc from 'fast-check';
+import fc from 'choreo-rehearsal/fast-check';
 import type { Building } from '../services/lib/simulate';
 
 export interface Request {

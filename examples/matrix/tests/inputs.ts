@@ -1,4 +1,4 @@
-import fc, { type Arbitrary } from 'fast-check';
+import fc, { type Arbitrary } from 'choreo-rehearsal/fast-check';
 
 export type Matrix = number[][];
 

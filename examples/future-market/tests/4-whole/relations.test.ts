@@ -14,7 +14,7 @@ import {
   split,
 } from 'choreo-rehearsal';
 import { useChoreography } from 'choreo-rehearsal/jest';
-import fc from 'fast-check';
+import fc from 'choreo-rehearsal/fast-check';
 import { buy, DESCRIPTOR, priceOf } from '../market';
 
 // None of these tests knows a price.

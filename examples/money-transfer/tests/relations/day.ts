@@ -1,5 +1,5 @@
 import type { Run } from 'choreo-rehearsal';
-import fc from 'fast-check';
+import fc from 'choreo-rehearsal/fast-check';
 import { attempt } from '../../../common/tests/call';
 import { open, transfer } from '../bank';
 

@@ -1,5 +1,5 @@
 import { equality, relation, type Relation, type Run } from 'choreo-rehearsal';
-import fc from 'fast-check';
+import fc from 'choreo-rehearsal/fast-check';
 import { rounded } from '../../../common/money';
 import { SETTLE } from '../../../common/tests/call';
 import { bodyOf, carried, eventOf } from '../../../common/tests/carried';

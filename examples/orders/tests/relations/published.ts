@@ -1,5 +1,5 @@
 import { difference, relation, swap, type Relation, type Run } from 'choreo-rehearsal';
-import fc from 'fast-check';
+import fc from 'choreo-rehearsal/fast-check';
 import { newCustomer, order } from '../shop';
 
 export const MONEY = fc.noBias(fc.integer({ min: 1, max: 10_000 })).map((cents) => cents / 100);

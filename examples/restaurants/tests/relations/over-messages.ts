@@ -1,5 +1,5 @@
 import { equivalence, relation, sameMessages, type Relation, type Run } from 'choreo-rehearsal';
-import fc from 'fast-check';
+import fc from 'choreo-rehearsal/fast-check';
 import { assertSame } from '../../../common/tests/carried';
 import type { Restaurant } from '../../services/lib/restaurant';
 import { HOPS } from './hops';

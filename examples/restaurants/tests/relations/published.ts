@@ -1,5 +1,5 @@
 import { relation, subset, type Relation, type Run } from 'choreo-rehearsal';
-import fc from 'fast-check';
+import fc from 'choreo-rehearsal/fast-check';
 import { directory, FILTERS, towns } from './town';
 
 /** Relations 2.1 to 2.3 of Luo et al.: a second filter finds nothing new. */

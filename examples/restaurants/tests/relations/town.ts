@@ -1,5 +1,5 @@
 import type { RelationDefinition, Run } from 'choreo-rehearsal';
-import fc from 'fast-check';
+import fc from 'choreo-rehearsal/fast-check';
 import { attempt, SETTLE } from '../../../common/tests/call';
 import type { Restaurant } from '../../services/lib/restaurant';
 import { create, search } from '../directory';
