@@ -1,11 +1,10 @@
 import path from 'node:path';
 import type { Locator, Page } from 'playwright-core';
 import { runReported, useFolder } from '../../features/report/reported-run';
-import { useBrowser } from './use-browser';
+import { inEachBrowser } from './use-browser';
 
 const DECLINED = 'a declined payment follows the model';
 const file = path.join(useFolder(), 'report.html');
-const { open, photograph } = useBrowser();
 
 beforeAll(() => runReported(['actors', 'findings'], file));
 
@@ -14,148 +13,152 @@ const detailsOf = (page: Page): Locator => page.getByRole('complementary', { nam
 const chosenIn = (page: Page): Promise<string | null> =>
   page.getByRole('listbox').getByRole('option', { selected: true }).getAttribute('aria-label');
 
-test('failures come first, and one opens at its failing message', async () => {
-  const page = await open(file, DECLINED);
+inEachBrowser(({ open, photograph }) => {
+  test('failures come first, and one opens at its failing message', async () => {
+    const page = await open(file, DECLINED);
 
-  const statuses = await page
-    .getByRole('navigation')
-    .getByRole('img')
-    .evaluateAll((signs: { ariaLabel: string }[]) => signs.map((sign) => sign.ariaLabel));
-  expect(statuses.lastIndexOf('failed')).toBe(statuses.filter((status) => status === 'failed').length - 1);
-  expect(await page.locator('.failure').innerText()).toContain('the model does not allow');
-  expect(await chosenIn(page)).toMatch(/supermarket → shipper setDeliveryData request, failed/);
-  expect(await page.locator('.heads .mock').allInnerTexts()).toEqual(['bankmock']);
-  expect(await rowsOf(page).filter({ hasText: 'injected delay' }).count()).toBe(1);
-  await photograph(page, 'failure');
-});
+    const statuses = await page
+      .getByRole('navigation')
+      .getByRole('img')
+      .evaluateAll((signs: { ariaLabel: string }[]) => signs.map((sign) => sign.ariaLabel));
+    expect(statuses.lastIndexOf('failed')).toBe(statuses.filter((status) => status === 'failed').length - 1);
+    expect(await page.locator('.failure').innerText()).toContain('the model does not allow');
+    expect(await chosenIn(page)).toMatch(/supermarket → shipper setDeliveryData request, failed/);
+    expect(await page.locator('.heads .mock').allInnerTexts()).toEqual(['bankmock']);
+    expect(await rowsOf(page).filter({ hasText: 'injected delay' }).count()).toBe(1);
+    await photograph(page, 'failure');
+  });
 
-test('a click shows the payload, the headers and the raw bytes', async () => {
-  const page = await open(file, DECLINED);
-  const details = detailsOf(page);
+  test('a click shows the payload, the headers and the raw bytes', async () => {
+    const page = await open(file, DECLINED);
+    const details = detailsOf(page);
 
-  await page.getByRole('option', { name: 'pay response, 402' }).click();
+    await page.getByRole('option', { name: 'pay response, 402' }).click();
 
-  expect(await details.innerText()).toContain('"reason": "no funds"');
-  await details.getByRole('tab', { name: 'Headers' }).click();
-  expect(await details.innerText()).toMatch(/content-type\s+application\//);
-  await details.getByRole('tab', { name: 'Raw' }).click();
-  await details.getByText('In hexadecimal').click();
-  await details.getByText('0000  7b 22 72').waitFor();
-  expect(await details.innerText()).toContain('{"reason":"no funds"}');
-  await photograph(page, 'raw');
-});
+    expect(await details.innerText()).toContain('"reason": "no funds"');
+    await details.getByRole('tab', { name: 'Headers' }).click();
+    expect(await details.innerText()).toMatch(/content-type\s+application\//);
+    await details.getByRole('tab', { name: 'Raw' }).click();
+    await details.getByText('In hexadecimal').click();
+    await details.getByText('0000  7b 22 72').waitFor();
+    expect(await details.innerText()).toContain('{"reason":"no funds"}');
+    await photograph(page, 'raw');
+  });
 
-test('it filters by role, conversation and text, and exports what is left', async () => {
-  const page = await open(file, DECLINED);
-  const labels = (): Promise<string[]> => rowsOf(page).locator('.label > b').allTextContents();
+  test('it filters by role, conversation and text, and exports what is left', async () => {
+    const page = await open(file, DECLINED);
+    const labels = (): Promise<string[]> => rowsOf(page).locator('.label > b').allTextContents();
 
-  await page.getByLabel('Role', { exact: true }).selectOption('bank');
-  expect(await labels()).toEqual(['pay', 'pay']);
-  await page.getByRole('button', { name: 'Mermaid' }).click();
-  expect(await page.getByRole('dialog').innerText()).toMatch(/p1->>p2: pay \[injected delay\]\n.*402\]\n```/);
-  await photograph(page, 'mermaid');
-  await page.keyboard.press('Escape');
+    await page.getByLabel('Role', { exact: true }).selectOption('bank');
+    expect(await labels()).toEqual(['pay', 'pay']);
+    await page.getByRole('button', { name: 'Mermaid' }).click();
+    expect(await page.getByRole('dialog').innerText()).toMatch(
+      /p1->>p2: pay \[injected delay\]\n.*402\]\n```/,
+    );
+    await photograph(page, 'mermaid');
+    await page.keyboard.press('Escape');
 
-  await page.getByLabel('Role', { exact: true }).selectOption('');
-  await page.getByLabel('Conversation').selectOption({ index: 1 });
-  expect(await labels()).toContain('getPriceOfProductList');
-  expect(await labels()).not.toContain('purchase');
+    await page.getByLabel('Role', { exact: true }).selectOption('');
+    await page.getByLabel('Conversation').selectOption({ index: 1 });
+    expect(await labels()).toContain('getPriceOfProductList');
+    expect(await labels()).not.toContain('purchase');
 
-  await page.getByLabel('Conversation').selectOption('');
-  await page.getByLabel('Filter by text').fill('NO FUNDS');
-  expect(await labels()).toEqual(['pay']);
-  await page.getByRole('button', { name: 'Go to failure' }).click();
-  expect(await chosenIn(page)).toContain('setDeliveryData');
-});
+    await page.getByLabel('Conversation').selectOption('');
+    await page.getByLabel('Filter by text').fill('NO FUNDS');
+    expect(await labels()).toEqual(['pay']);
+    await page.getByRole('button', { name: 'Go to failure' }).click();
+    expect(await chosenIn(page)).toContain('setDeliveryData');
+  });
 
-test('a payload with </script> and markup is shown as text', async () => {
-  const page = await open(file, 'too many calls');
+  test('a payload with </script> and markup is shown as text', async () => {
+    const page = await open(file, 'too many calls');
 
-  expect(await detailsOf(page).innerText()).toContain('</script><script>document.title=');
-  expect(await detailsOf(page).innerText()).toContain('<b>bold</b><!--');
-  expect(await page.locator('main img, main script, b:text-is("bold")').count()).toBe(0);
-  expect(await page.title()).toBe('Future Market');
-  await photograph(page, 'markup');
-});
+    expect(await detailsOf(page).innerText()).toContain('</script><script>document.title=');
+    expect(await detailsOf(page).innerText()).toContain('<b>bold</b><!--');
+    expect(await page.locator('main img, main script, b:text-is("bold")').count()).toBe(0);
+    expect(await page.title()).toBe('Future Market');
+    await photograph(page, 'markup');
+  });
 
-test('it works by keyboard alone', async () => {
-  const page = await open(file);
-  const press = async (...keys: string[]): Promise<void> => {
-    for (const key of keys) await page.keyboard.press(key);
-  };
+  test('it works by keyboard alone', async () => {
+    const page = await open(file);
+    const press = async (...keys: string[]): Promise<void> => {
+      for (const key of keys) await page.keyboard.press(key);
+    };
 
-  await press('Tab', 'Enter');
-  expect(await page.locator('html').getAttribute('data-theme')).toBe('dark');
-  await press('Tab');
-  await page.keyboard.type('declined');
-  await press('ArrowDown');
-  await page.getByRole('heading', { name: DECLINED }).waitFor();
-  await press('ArrowRight', 'Home', 'ArrowDown');
-  expect(await chosenIn(page)).toMatch(/^#2 customer → registry/);
-  await press('Tab', 'Tab', 'ArrowRight');
-  expect(await detailsOf(page).innerText()).toContain('traceparent');
-});
+    await press('Tab', 'Enter');
+    expect(await page.locator('html').getAttribute('data-theme')).toBe('dark');
+    await press('Tab');
+    await page.keyboard.type('declined');
+    await press('ArrowDown');
+    await page.getByRole('heading', { name: DECLINED }).waitFor();
+    await press('ArrowRight', 'Home', 'ArrowDown');
+    expect(await chosenIn(page)).toMatch(/^#2 customer → registry/);
+    await press('Tab', 'Tab', 'ArrowRight');
+    expect(await detailsOf(page).innerText()).toContain('traceparent');
+  });
 
-test('the model shows the deviation, and what all the tests reached', async () => {
-  const page = await open(file, DECLINED);
-  const tasks = (standing: string): Promise<string[]> =>
-    page.locator(`.bpmn .${standing} > title`).allTextContents();
+  test('the model shows the deviation, and what all the tests reached', async () => {
+    const page = await open(file, DECLINED);
+    const tasks = (standing: string): Promise<string[]> =>
+      page.locator(`.bpmn .${standing} > title`).allTextContents();
 
-  await page.getByRole('tab', { name: 'Model' }).click();
-  const reachedByOne = await tasks('reached');
-  expect(await tasks('deviating')).toEqual([expect.stringMatching(/delivery/i)]);
-  expect(await tasks('expected')).not.toEqual([]);
-  await photograph(page, 'model');
+    await page.getByRole('tab', { name: 'Model' }).click();
+    const reachedByOne = await tasks('reached');
+    expect(await tasks('deviating')).toEqual([expect.stringMatching(/delivery/i)]);
+    expect(await tasks('expected')).not.toEqual([]);
+    await photograph(page, 'model');
 
-  await page.getByRole('link', { name: 'future-market.bpmn' }).click();
-  await page.getByText('What 2 checks of this model reached.').waitFor();
-  expect((await tasks('reached')).length).toBeGreaterThan(reachedByOne.length);
-  expect(await tasks('missed')).not.toEqual([]);
-  await photograph(page, 'coverage');
-});
+    await page.getByRole('link', { name: 'future-market.bpmn' }).click();
+    await page.getByText('What 2 checks of this model reached.').waitFor();
+    expect((await tasks('reached')).length).toBeGreaterThan(reachedByOne.length);
+    expect(await tasks('missed')).not.toEqual([]);
+    await photograph(page, 'coverage');
+  });
 
-test("a violated rule's picture stands beside the messages that matched", async () => {
-  const page = await open(file, 'nothing ships unpaid');
-  expect(await chosenIn(page)).toMatch(/setDeliveryData request, failed/);
+  test("a violated rule's picture stands beside the messages that matched", async () => {
+    const page = await open(file, 'nothing ships unpaid');
+    expect(await chosenIn(page)).toMatch(/setDeliveryData request, failed/);
 
-  await page.getByRole('tab', { name: 'Rules' }).click();
-  await page.getByRole('button', { name: /setDeliveryData/ }).click();
+    await page.getByRole('tab', { name: 'Rules' }).click();
+    await page.getByRole('button', { name: /setDeliveryData/ }).click();
 
-  expect((await page.getByAltText('The rule "nothing ships unpaid"').boundingBox())!.height).toBeGreaterThan(
-    80,
-  );
-  expect(await detailsOf(page).innerText()).toContain('1 Main Street');
-  await photograph(page, 'rule');
-});
+    expect(
+      (await page.getByAltText('The rule "nothing ships unpaid"').boundingBox())!.height,
+    ).toBeGreaterThan(80);
+    expect(await detailsOf(page).innerText()).toContain('1 Main Street');
+    await photograph(page, 'rule');
+  });
 
-test("a violated relation's executions stand side by side", async () => {
-  const page = await open(file, 'a filter never adds pets');
-  const cells = (name: RegExp): Promise<string[]> =>
-    page.getByRole('row', { name }).getByRole('cell').allInnerTexts();
+  test("a violated relation's executions stand side by side", async () => {
+    const page = await open(file, 'a filter never adds pets');
+    const cells = (name: RegExp): Promise<string[]> =>
+      page.getByRole('row', { name }).getByRole('cell').allInnerTexts();
 
-  expect(await cells(/^Output/)).toEqual([expect.stringContaining('Tom'), expect.stringContaining('Rex')]);
-  expect(await cells(/^Input/)).toEqual([
-    expect.not.stringContaining('limit'),
-    expect.stringContaining('limit'),
-  ]);
-  await photograph(page, 'relation');
-});
+    expect(await cells(/^Output/)).toEqual([expect.stringContaining('Tom'), expect.stringContaining('Rex')]);
+    expect(await cells(/^Input/)).toEqual([
+      expect.not.stringContaining('limit'),
+      expect.stringContaining('limit'),
+    ]);
+    await photograph(page, 'relation');
+  });
 
-test('an exploration has its chart', async () => {
-  const page = await open(file, 'price lists scale');
+  test('an exploration has its chart', async () => {
+    const page = await open(file, 'price lists scale');
 
-  expect(await page.getByRole('tabpanel').innerText()).toContain('Verdict: degrades');
-  expect((await page.getByAltText('A chart of Price list').boundingBox())!.height).toBeGreaterThan(200);
-  await photograph(page, 'scalability');
-});
+    expect(await page.getByRole('tabpanel').innerText()).toContain('Verdict: degrades');
+    expect((await page.getByAltText('A chart of Price list').boundingBox())!.height).toBeGreaterThan(200);
+    await photograph(page, 'scalability');
+  });
 
-test('what happened to a service stands among the messages, and an event has an arrow for each receiver', async () => {
-  const page = await open(file, 'a supermarket comes back');
-  expect(await rowsOf(page).first().getAttribute('aria-label')).toMatch(/^east: /);
-  await photograph(page, 'restart');
+  test('what happened to a service stands among the messages, and an event has an arrow for each receiver', async () => {
+    const page = await open(file, 'a supermarket comes back');
+    expect(await rowsOf(page).first().getAttribute('aria-label')).toMatch(/^east: /);
+    await photograph(page, 'restart');
 
-  await page.getByRole('link', { name: 'an event for two' }).click();
-  await page.getByRole('heading', { name: 'an event for two' }).waitFor();
-  expect(await rowsOf(page).first().locator('.arrow').count()).toBe(2);
-  await photograph(page, 'events');
+    await page.getByRole('link', { name: 'an event for two' }).click();
+    await page.getByRole('heading', { name: 'an event for two' }).waitFor();
+    expect(await rowsOf(page).first().locator('.arrow').count()).toBe(2);
+    await photograph(page, 'events');
+  });
 });

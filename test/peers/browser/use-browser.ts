@@ -1,73 +1,77 @@
-import { existsSync, mkdirSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { chromium, type Browser, type Page } from 'playwright-core';
+import type { Browser, Page } from 'playwright-core';
+import { BROWSERS } from './browsers';
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
-const OFFLINE = [
-  '--disable-gpu',
-  '--disable-quic',
-  '--no-first-run',
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-];
+export const WIDE = { width: 1280, height: 800 };
+export const NARROW = { width: 420, height: 800 };
 
-function findChromium(): string {
-  const folders = (process.env.PATH ?? '').split(path.delimiter);
-  const found =
-    process.env.CHROMIUM ??
-    NAMES.flatMap((name) => folders.map((folder) => path.join(folder, name))).find(existsSync);
-  if (found) return found;
-  throw new Error('Chromium is not on the PATH. Install it, or set CHROMIUM to its path.');
-}
 
 export interface Viewer {
-  readonly open: (file: string, entry?: string) => Promise<Page>;
-  /** With SCREENSHOTS set to a folder, saves the page there, light and dark. */
+  /** Opens a report in place of the last, in a wide window by default, and chooses the entry with this title. */
+  readonly open: (file: string, entry?: string, size?: typeof WIDE) => Promise<Page>;
+  /** With SCREENSHOTS set to a folder, saves the page there: wide, wide and dark, and narrow. */
   readonly photograph: (page: Page, name: string) => Promise<void>;
 }
 
-/** Fails any test in which a page logs an error, opens a dialog, or asks for anything but itself. */
-export function useBrowser(): Viewer {
-  let browser: Browser;
+function useBrowser(browserName: string, launch: () => Promise<Browser>): Viewer {
+  let browser: Browser | undefined;
+  // One tab serves all the tests, since a new one costs Firefox a second.
+  let page: Page;
   const problems: string[] = [];
+  const opened = new Set<string>();
   beforeAll(async () => {
-    browser = await chromium.launch({ executablePath: findChromium(), args: OFFLINE });
+    browser = await launch();
+    page = await browser.newPage({ viewport: WIDE });
+    page.setDefaultTimeout(60_000);
+    page.on('console', (line) => problems.push(`${line.type()}: ${line.text()}`));
+    page.on('pageerror', (error) => problems.push(String(error)));
+    page.on('dialog', (dialog) => void (problems.push(`dialog: ${dialog.message()}`), dialog.dismiss()));
+    page.on('request', (request) => {
+      const address = request.url().replace(/#.*/, '');
+      if (!opened.has(address) && !/^(about|data|blob):/.test(address)) problems.push(`request: ${address}`);
+    });
   });
-  afterEach(async () => {
-    await Promise.all(browser.contexts().map((context) => context.close()));
-    expect(problems.splice(0)).toEqual([]);
-  });
-  afterAll(() => browser.close());
+  afterEach(() => expect(problems.splice(0)).toEqual([]));
+  afterAll(() => browser?.close());
 
   return {
-    async open(file, entry) {
-      const page = await browser.newPage({ viewport: { width: 1440, height: 860 }, offline: true });
+    async open(file, entry, size = WIDE) {
       const address = pathToFileURL(file).href;
-      page.setDefaultTimeout(60_000);
-      page.on('console', (line) => problems.push(`${line.type()}: ${line.text()}`));
-      page.on('pageerror', (error) => problems.push(String(error)));
-      page.on('dialog', (dialog) => void (problems.push(`dialog: ${dialog.message()}`), dialog.dismiss()));
-      page.on('request', (request) => {
-        if (request.url() !== address && !/^(data|blob):/.test(request.url()))
-          problems.push(`request: ${request.url()}`);
-      });
+      opened.add(address);
+      if (page.url().startsWith(address)) await page.goto('about:blank');
+      if (page.viewportSize()?.width !== size.width) await page.setViewportSize(size);
       await page.goto(address);
       if (entry) await page.getByRole('navigation').getByText(entry, { exact: true }).click();
       await page.getByRole('main').getByRole('heading', { level: 2, name: entry }).waitFor();
       return page;
     },
 
-    async photograph(page, name) {
+    async photograph(shown, name) {
       const folder = process.env.SCREENSHOTS;
       if (folder === undefined) return;
       mkdirSync(folder, { recursive: true });
-      for (const colorScheme of ['dark', 'light'] as const) {
-        await page.emulateMedia({ colorScheme });
-        await page.locator(`html[data-theme=${colorScheme}]`).waitFor();
-        await page.screenshot({ path: path.join(folder, `${name}-${colorScheme}.png`) });
+      const before = shown.viewportSize() ?? WIDE;
+      for (const [size, theme] of [
+        [WIDE, 'dark'],
+        [WIDE, 'light'],
+        [NARROW, 'light'],
+      ] as const) {
+        await shown.setViewportSize(size);
+        await shown.evaluate(`document.documentElement.dataset.theme = '${theme}'`);
+        const file = `${name}-${size.width}-${theme}-${browserName.toLowerCase()}.png`;
+        await shown.screenshot({ path: path.join(folder, file) });
       }
+      await shown.setViewportSize(before);
     },
   };
+}
+
+/**
+ * Declares the tests once for each browser; `-t Firefox` runs those of one. A test fails if its page logs
+ * anything, opens a dialog, or asks for anything but itself.
+ */
+export function inEachBrowser(declareTests: (viewer: Viewer) => void): void {
+  describe.each(Object.entries(BROWSERS))('in %s', (name, launch) => declareTests(useBrowser(name, launch)));
 }
