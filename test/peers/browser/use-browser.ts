@@ -7,7 +7,6 @@ import { BROWSERS } from './browsers';
 export const WIDE = { width: 1280, height: 800 };
 export const NARROW = { width: 420, height: 800 };
 
-
 export interface Viewer {
   /** Opens a report in place of the last, in a wide window by default, and chooses the entry with this title. */
   readonly open: (file: string, entry?: string, size?: typeof WIDE) => Promise<Page>;
