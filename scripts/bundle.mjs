@@ -70,12 +70,21 @@ function bundleEntryPoints() {
         out: file === 'index.ts' ? name : path.basename(file, '.entry.ts'),
       })),
   );
-  return emit({
-    entryPoints,
-    outdir: 'dist',
-    sourcemap: true,
-    plugins: [linkLibraries(root, [], 'systems')],
-  });
+  const options = { outdir: 'dist', sourcemap: true, plugins: [linkLibraries(root, [], 'systems')] };
+  // vitest cannot be required.
+  const isModule = ({ out }) => out === 'vitest';
+  return Promise.all([
+    emit({ ...options, entryPoints: entryPoints.filter((entry) => !isModule(entry)) }),
+    emit({
+      ...options,
+      entryPoints: entryPoints.filter(isModule),
+      format: 'esm',
+      outExtension: { '.js': '.mjs' },
+      banner: {
+        js: "import { createRequire } from 'node:module';\nconst require = createRequire(import.meta.url);",
+      },
+    }),
+  ]);
 }
 
 /** The script and the style sheet that every report carries. */

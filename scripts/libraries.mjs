@@ -3,7 +3,7 @@ import { build } from 'esbuild';
 import { PACKAGES } from './layers.mjs';
 
 /** What users load or run. Each other package is in one of two libraries. */
-export const DOORS = ['main', 'jest', 'cli'];
+export const DOORS = ['main', 'jest', 'vitest', 'node-test', 'cli'];
 
 const FOR_SYSTEMS = ['compose', 'otlp', 'telemetry', 'deployers', 'redirects', 'containers'];
 

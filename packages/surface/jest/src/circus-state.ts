@@ -19,6 +19,7 @@ export interface RunningTest extends TestBlock {
 
 interface CircusState {
   readonly currentlyRunningTest?: RunningTest | null;
+  readonly rootDescribeBlock?: TestBlock;
   readonly testTimeout?: number;
 }
 
@@ -34,11 +35,6 @@ export function circusState(): CircusState | undefined {
     ({ description }) => description === 'JEST_STATE_SYMBOL',
   );
   return key && (globalThis as Record<symbol, CircusState | undefined>)[key];
-}
-
-/** For an `afterEach` hook. False without jest-circus. */
-export function hasTestFailed(): boolean {
-  return (circusState()?.currentlyRunningTest?.errors.length ?? 0) > 0;
 }
 
 type CircusListener = (event: { readonly name: string; readonly test?: RunningTest }) => void;

@@ -1,12 +1,17 @@
-import type { RehearsalMatchers } from './matchers';
-import { register } from './register';
+import { findRunner, register, setRunner, type RehearsalMatchers } from '@rehearsal/testing';
+import { jestGlobals } from './jest-globals';
+import { jestRunner } from './jest-runner';
 
-export { ScalabilityTest, type ScalabilityTestOptions } from './decorators/scalability-test';
-export { Scale } from './decorators/scale';
-export { Suite } from './decorators/suite';
-export { matchers, type RehearsalMatchers } from './matchers';
-export { useChoreography } from './use-choreography';
-export { useSpanReceiver } from './use-span-receiver';
+export {
+  matchers,
+  ScalabilityTest,
+  Scale,
+  Suite,
+  useChoreography,
+  useSpanReceiver,
+  type RehearsalMatchers,
+  type ScalabilityTestOptions,
+} from '@rehearsal/testing';
 
 /* eslint-disable @typescript-eslint/no-namespace, @typescript-eslint/no-empty-object-type -- jest's types are extended by merging */
 declare global {
@@ -20,4 +25,7 @@ declare module 'expect' {
 }
 /* eslint-enable @typescript-eslint/no-namespace, @typescript-eslint/no-empty-object-type */
 
-register();
+const globals = jestGlobals();
+register(globals?.expect);
+// Another runner may have globals like jest's, and its own adapter knows it better.
+if (globals?.beforeAll && !findRunner()) setRunner(jestRunner(globals));

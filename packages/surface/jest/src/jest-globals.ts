@@ -1,4 +1,5 @@
 import { loadDependency } from '@rehearsal/support';
+import type { ExpectState } from './jest-attempts';
 
 type Hook = (action: () => unknown, timeout?: number) => void;
 
@@ -7,15 +8,12 @@ export interface JestGlobals {
   readonly expect: {
     extend(matchers: object): void;
     addEqualityTesters?(testers: ((one: unknown, other: unknown) => boolean | undefined)[]): void;
-    getState(): {
+    getState(): ExpectState & {
       currentTestName?: string;
-      testPath?: string;
       assertionCalls?: number;
-      currentTestIdentity?: () => unknown;
-      currentConcurrentTestName?: () => string | undefined;
+      suppressedErrors?: Error[];
     };
   };
-  readonly describe: (name: string, body: () => void) => void;
   readonly test: (name: string, body: () => unknown, timeout?: number) => void;
   readonly beforeAll: Hook;
   readonly beforeEach: Hook;

@@ -1,1 +1,2 @@
-export { Reporter as default, type ReporterOptions } from './reporting/reporter';
+export type { ReporterOptions } from '@rehearsal/testing';
+export { Reporter as default } from './reporter';

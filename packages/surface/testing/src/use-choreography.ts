@@ -1,11 +1,9 @@
 import { Choreography, SuiteRun, type EnactOptions, type Run } from '@rehearsal/choreography';
 import { citedBy, citing, type Problem } from '@rehearsal/core';
 import { plural, UsageError, VerificationError } from '@rehearsal/support';
-import { hasTestFailed } from './circus-state';
-import { jestGlobals } from './jest-globals';
-import { isInConcurrentTest } from './jest-host';
+import { currentAttempt, runnerFor } from './runner';
 
-// Each service has a deadline of its own, whose error names it. jest's must not come first.
+// Each service has a deadline of its own, whose error names it. The runner's must not come first.
 const HOOK_TIMEOUT = 30 * 60_000;
 
 function withoutStack(name: string, paragraphs: readonly Problem[]): Error {
@@ -14,11 +12,14 @@ function withoutStack(name: string, paragraphs: readonly Problem[]): Error {
   return Object.assign(error, { name, stack: text });
 }
 
-function refuseConcurrentTest(): void {
-  if (!isInConcurrentTest()) return;
+function hasTestFailed(): boolean {
+  return (currentAttempt()?.failures().length ?? 0) > 0;
+}
+
+function refuseConcurrentTest(): never {
   throw new UsageError(
-    'A test.concurrent cannot use the run of useChoreography: jest calls no hooks around it, so the run would be ' +
-      'neither reset nor verified, and its trace would be shared. Write test(), or enact() a run inside the test.',
+    'A test.concurrent cannot use the run of useChoreography: the run would be neither reset nor verified, and ' +
+      'its trace would be shared. Let the tests run one at a time, or enact() a run inside the test.',
   );
 }
 
@@ -50,13 +51,12 @@ export function useChoreography(
   source: string | Choreography | (() => Choreography | Promise<Choreography>),
   options: EnactOptions = {},
 ): Run {
-  const runner = jestGlobals();
-  if (runner?.beforeAll === undefined) {
-    throw new UsageError(
-      "useChoreography needs jest's hooks. Elsewhere, call enact(), reset(), verify() and stop().",
-    );
-  }
-  const suite = new SuiteRun(refuseConcurrentTest);
+  const runner = runnerFor('useChoreography', 'call enact(), reset(), verify() and stop()');
+  let isLoaded = false;
+  const suite = new SuiteRun(() => {
+    if (runner.isInConcurrentTest()) refuseConcurrentTest();
+    if (!isLoaded && runner.earlyUse) throw new UsageError(runner.earlyUse);
+  });
   runner.beforeAll(async () => {
     const choreography = await (typeof source === 'string'
       ? Choreography.load(source)
@@ -65,10 +65,14 @@ export function useChoreography(
         : source);
     if (!(choreography instanceof Choreography))
       throw new UsageError("useChoreography takes a descriptor's path or a Choreography.");
+    isLoaded = true;
     await suite.start(choreography, options);
   }, HOOK_TIMEOUT);
-  runner.beforeEach(async () => reportDeaths(await suite.beginTest()), HOOK_TIMEOUT);
+  runner.beforeEach(async () => {
+    if (!runner.isInConcurrentTest()) reportDeaths(await suite.beginTest());
+  }, HOOK_TIMEOUT);
   runner.afterEach(async () => {
+    if (runner.isInConcurrentTest()) return;
     const problems = await suite.endTest(hasTestFailed());
     if (problems) reportTest(suite.run, problems);
   }, HOOK_TIMEOUT);

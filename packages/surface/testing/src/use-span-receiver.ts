@@ -1,8 +1,7 @@
-import { UsageError } from '@rehearsal/support';
 import { SpanReceiver, type SpanReceiverOptions } from '@rehearsal/telemetry';
-import { jestGlobals } from './jest-globals';
+import { runnerFor } from './runner';
 
-// The wait for spans has a deadline of its own. jest's must not come first.
+// The wait for spans has a deadline of its own. The runner's must not come first.
 const HOOK_TIMEOUT = 30 * 60_000;
 
 /**
@@ -10,9 +9,7 @@ const HOOK_TIMEOUT = 30 * 60_000;
  * afterwards inherit its `env`, so call it before `useChoreography`.
  */
 export function useSpanReceiver(options: SpanReceiverOptions = {}): SpanReceiver {
-  const runner = jestGlobals();
-  if (runner?.beforeAll === undefined)
-    throw new UsageError("useSpanReceiver needs jest's hooks. Elsewhere, start a SpanReceiver.");
+  const runner = runnerFor('useSpanReceiver', 'start a SpanReceiver');
   const receiver = new SpanReceiver(options);
   let replaced: [name: string, value: string | undefined][] = [];
   runner.beforeAll(async () => {
@@ -21,14 +18,14 @@ export function useSpanReceiver(options: SpanReceiverOptions = {}): SpanReceiver
     const env = options.port === undefined || options.exportDelay !== undefined ? receiver.env : {};
     replaced = Object.keys(env).map((name) => [name, process.env[name]]);
     Object.assign(process.env, env);
-  });
-  runner.beforeEach(() => receiver.reset(), HOOK_TIMEOUT);
+  }, HOOK_TIMEOUT);
+  runner.beforeEach(() => (runner.isInConcurrentTest() ? undefined : receiver.reset()), HOOK_TIMEOUT);
   runner.afterAll(async () => {
     for (const [name, value] of replaced) {
       if (value === undefined) delete process.env[name];
       else process.env[name] = value;
     }
     await receiver.stop();
-  });
+  }, HOOK_TIMEOUT);
   return receiver;
 }

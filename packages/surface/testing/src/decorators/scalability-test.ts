@@ -12,7 +12,7 @@ import {
   type ScalesOptions,
 } from '@rehearsal/scalability';
 import { checkOptionNames, isPlainObject, UsageError, VerificationError } from '@rehearsal/support';
-import { jestGlobals } from '../jest-globals';
+import { runnerFor } from '../runner';
 import { notesOn, type SuiteClass } from './method-notes';
 
 /** Lets the explorer's own deadline pass first, since its error has the finished steps. */
@@ -99,7 +99,7 @@ function timeoutOf(plan: () => Plan): number | undefined {
   }
 }
 
-/** Makes a jest test that runs the method once for each step, and passes if the verdict is `scales`. */
+/** Makes a test that runs the method once for each step, and passes if the verdict is `scales`. */
 export function ScalabilityTest(options: ScalabilityTestOptions): TestDecorator {
   if (!isPlainObject(options) || Object.hasOwn(options, 'constructor')) {
     throw new UsageError(
@@ -107,9 +107,7 @@ export function ScalabilityTest(options: ScalabilityTestOptions): TestDecorator 
     );
   }
   return (target: unknown, second: unknown, descriptor?: PropertyDescriptor) => {
-    const runner = jestGlobals();
-    if (!runner)
-      throw new UsageError('@ScalabilityTest needs a test runner. Elsewhere, use exploreScalability.');
+    const runner = runnerFor('@ScalabilityTest', 'use exploreScalability');
     const decorated = decoratedBy(target, second, descriptor);
     const { key, method } = decorated;
     const name = options.name ?? String(key);

@@ -7,11 +7,11 @@ import {
   type RelationResult,
 } from '@rehearsal/metamorphic';
 import { clock } from '@rehearsal/support';
-import { circusState } from '../circus-state';
+import { currentAttempt } from '../runner';
 import { mustBeAwaited, type MatcherContext } from './must-be-awaited';
 import { observed } from './observed';
 
-/** Left for the failure to be written, before jest would replace it with a bare timeout. */
+/** Left for the failure to be written, before the runner would replace it with a bare timeout. */
 const MARGIN = 300;
 /** A simpler counterexample is not worth the risk of losing the one at hand. */
 const SHRINKING_SHARE = 0.7;
@@ -36,12 +36,12 @@ function isResult(subject: unknown): subject is Result {
 }
 
 function deadlinesOfTest(): RelationCheckOptions['deadlines'] {
-  const { currentlyRunningTest: test, testTimeout } = circusState() ?? {};
-  const timeout = test?.timeout || testTimeout;
-  if (!test || test.concurrent || timeout === undefined) return undefined;
+  const { limit, isConcurrent } = currentAttempt() ?? {};
+  if (limit === undefined || isConcurrent) return undefined;
+  const { startedAt, timeout } = limit;
   // When the test's body began is not known: its start counts the hooks, and it may have done much before this call.
   return {
-    shrinking: (test.startedAt ?? clock.now()) + timeout * SHRINKING_SHARE,
+    shrinking: startedAt + timeout * SHRINKING_SHARE,
     cases: clock.now() + timeout - MARGIN,
   };
 }
@@ -71,7 +71,6 @@ export const relationMatchers = {
       throw wrongSubject('toHold', 'a relation, generated tests, or the result of their check', subject);
     }
     return mustBeAwaited(
-      this,
       'toHold',
       subject.check({ ...checkOptions, deadlines: deadlinesOfTest() }).then(judge),
     );

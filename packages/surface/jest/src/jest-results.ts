@@ -1,4 +1,3 @@
-import path from 'node:path';
 import type { FileOutcome, TestOutcome } from '@rehearsal/report';
 
 // The parts of jest's own types that the reporter reads.
@@ -39,11 +38,10 @@ function toTestOutcome(test: JestTestResult): TestOutcome {
   };
 }
 
-export function toFileOutcome(file: JestFile, result: JestFileResult, root: string): FileOutcome {
+export function toFileOutcome(name: string, result: JestFileResult): FileOutcome {
   const { testResults, testExecError: error, failureMessage } = result;
-  const project = file.context.config.displayName?.name;
   return {
-    name: (project ? `${project}: ` : '') + path.relative(root, file.path).replaceAll(path.sep, '/'),
+    name,
     tests: testResults.map(toTestOutcome),
     failure: error && ((testResults.length === 0 && failureMessage) || error.stack || error.message || ''),
   };

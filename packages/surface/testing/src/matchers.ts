@@ -12,7 +12,7 @@ export type RehearsalMatchers<Result> = ScalabilityMatchers<Result> &
   ModelMatchers<Result> &
   RuleMatchers<Result>;
 
-/** Registered on import. For a runner with no global `expect`, such as vitest, pass them to its `expect.extend`. */
+/** Registered on import. For another `expect` that is like jest's, pass them to its `expect.extend`. */
 export const matchers = {
   ...messageMatchers,
   ...roleMatchers,

@@ -1,0 +1,23 @@
+import { register, setRunner, type RehearsalMatchers } from '@rehearsal/testing';
+import { expect } from 'expect';
+import { nodeRunner } from './node-runner';
+
+export {
+  matchers,
+  ScalabilityTest,
+  Scale,
+  Suite,
+  useChoreography,
+  useSpanReceiver,
+  type RehearsalMatchers,
+  type ScalabilityTestOptions,
+} from '@rehearsal/testing';
+export { expect };
+
+declare module 'expect' {
+  // eslint-disable-next-line @typescript-eslint/no-empty-object-type -- its types are extended by merging
+  interface Matchers<R extends void | Promise<void>> extends RehearsalMatchers<R> {}
+}
+
+register(expect);
+setRunner(nodeRunner());

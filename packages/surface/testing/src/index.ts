@@ -1,0 +1,12 @@
+export { ScalabilityTest, type ScalabilityTestOptions } from './decorators/scalability-test';
+export { Scale } from './decorators/scale';
+export { Suite } from './decorators/suite';
+export { matchers, type RehearsalMatchers } from './matchers';
+export { endBody } from './matchers/must-be-awaited';
+export { register } from './register';
+export { Gatherer } from './reporting/gatherer';
+export { RunReport, type ReporterOptions } from './reporting/run-report';
+export { findRunner, setRunner, type Action, type Attempt, type Runner } from './runner';
+export { TestEnding } from './test-ending';
+export { useChoreography } from './use-choreography';
+export { useSpanReceiver } from './use-span-receiver';

@@ -1,0 +1,22 @@
+import { register, setRunner, type RehearsalMatchers } from '@rehearsal/testing';
+import { expect } from 'vitest';
+import { vitestRunner } from './vitest-runner';
+
+export {
+  matchers,
+  ScalabilityTest,
+  Scale,
+  Suite,
+  useChoreography,
+  useSpanReceiver,
+  type RehearsalMatchers,
+  type ScalabilityTestOptions,
+} from '@rehearsal/testing';
+
+declare module 'vitest' {
+  // eslint-disable-next-line @typescript-eslint/no-empty-object-type, @typescript-eslint/no-unused-vars -- vitest's types are extended by merging
+  interface Assertion<T> extends RehearsalMatchers<void> {}
+}
+
+register(expect);
+setRunner(vitestRunner());

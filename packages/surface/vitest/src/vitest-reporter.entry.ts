@@ -1,0 +1,2 @@
+export type { ReporterOptions } from '@rehearsal/testing';
+export { Reporter as default } from './reporter';
