@@ -60,6 +60,8 @@ export interface NoteView {
   readonly kind: 'output' | 'life';
   readonly time: number;
   readonly service: string;
+  /** Those that the service plays. */
+  readonly roles: readonly string[];
   readonly text: string;
 }
 

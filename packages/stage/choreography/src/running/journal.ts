@@ -1,5 +1,6 @@
 import { lineRedactor, observe, type Trace } from '@rehearsal/core';
 import { clock } from '@rehearsal/support';
+import type { Cast } from '../definition/cast';
 
 const MOST_ENTRIES = 1000;
 
@@ -14,6 +15,8 @@ export interface JournalEntry {
 export interface ServiceNoted {
   readonly kind: 'service';
   readonly entry: JournalEntry;
+  /** Those that the service plays. */
+  readonly roles: readonly string[];
   readonly trace: Trace;
 }
 
@@ -27,6 +30,7 @@ export class Journal {
 
   constructor(
     private readonly trace: Trace,
+    private readonly cast: Cast,
     private readonly onOutput: ((service: string, line: string) => void) | undefined,
   ) {}
 
@@ -84,7 +88,9 @@ export class Journal {
   }
 
   #add(entry: JournalEntry): void {
-    observe<ServiceNoted>({ kind: 'service', entry, trace: this.trace });
+    // A copy of the service "east" is called "east#2".
+    const roles = this.cast.player(entry.service.replace(/#\d+$/, ''))?.roles.map(({ name }) => name) ?? [];
+    observe<ServiceNoted>({ kind: 'service', entry, roles, trace: this.trace });
     if (this.#entries.push(entry) > 2 * MOST_ENTRIES) this.#entries = this.#entries.slice(-MOST_ENTRIES);
   }
 }

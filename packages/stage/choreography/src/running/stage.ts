@@ -66,7 +66,7 @@ export class Stage {
     const allowed = readAllowList(allow, (problem) => definition.site.at('network', 'allow').error(problem));
     const { tls: targetTls, limits } = options.contracts ?? {};
     const trace = (this.trace = new Trace(definition.options.trace));
-    const journal = (this.journal = new Journal(trace, options.onOutput));
+    const journal = (this.journal = new Journal(trace, definition.cast, options.onOutput));
     const casting = (this.#casting = castRun(definition, options.mock));
     introduceCast(trace.vocabulary, definition, casting);
     enlist({ plan: faults, trace, tester: definition.tester });

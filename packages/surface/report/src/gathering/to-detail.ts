@@ -1,10 +1,9 @@
 import { gzipSync } from 'node:zlib';
-import { redactOutput } from '@rehearsal/core';
 import type { RelationChecked } from '@rehearsal/metamorphic';
 import type { RuleChecked } from '@rehearsal/rules';
 import { plural } from '@rehearsal/support';
 import { ofKind, type Observation } from '../observation';
-import type { Entry, EntryDetail, Finding, NoteView } from '../report-data';
+import type { Entry, EntryDetail, Finding } from '../report-data';
 import { modelViews } from '../views/model-view';
 import { relationView } from '../views/relation-view';
 import { ruleView } from '../views/rule-view';
@@ -14,12 +13,11 @@ import { citedMessages } from './cited-messages';
 import { failureText } from './failure-text';
 import { jointRedactor } from './joint-redactor';
 import { asPassage, mergeSightings } from './merge-sightings';
+import { notesOf } from './notes';
 import { sequencesOf } from './sequences';
-import { withinLimit } from './within-limit';
 
 export const DEFAULT_MESSAGE_LIMIT = 10_000;
 
-const MOST_NOTES = 1000;
 const MOST_FINDINGS = 50;
 const WORST_FIRST = ['violated', 'pending', 'vacuous', 'satisfied', 'holds'];
 
@@ -52,14 +50,7 @@ export function toDetail(observations: readonly Observation[], circumstances: Ci
     thrown,
     ofKind(observations, 'error').map(({ error }) => error),
   );
-  const entries = ofKind(observations, 'service').map(({ entry }) => entry);
-  const notes = withinLimit(redactOutput(entries, redactor), MOST_NOTES).map(
-    ({ time, service, text, isOutput }): NoteView => ({
-      ...{ time, service },
-      kind: isOutput ? 'output' : 'life',
-      text,
-    }),
-  );
+  const notes = notesOf(ofKind(observations, 'service'), redactor);
 
   // A wait checks a rule again and again, and only its last verdict counts.
   const rules = worstFirst(lastOfEach(ofKind(observations, 'rule'), ({ rule }) => rule));
