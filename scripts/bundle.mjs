@@ -71,8 +71,8 @@ function bundleEntryPoints() {
       })),
   );
   const options = { outdir: 'dist', sourcemap: true, plugins: [linkLibraries(root, [], 'systems')] };
-  // vitest cannot be required.
-  const isModule = ({ out }) => out === 'vitest';
+  // vitest cannot be required, and Node takes a reporter only from a real default export.
+  const isModule = ({ out }) => ['vitest', 'vitest-reporter', 'node-test-reporter'].includes(out);
   return Promise.all([
     emit({ ...options, entryPoints: entryPoints.filter((entry) => !isModule(entry)) }),
     emit({
