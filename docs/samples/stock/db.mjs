@@ -1,4 +1,18 @@
-// Stands for a database: it tells each caller a number.
-import { createServer } from 'node:net';
+// Stands in for PostgreSQL, so that the manual's sample needs only Node. It keeps one number.
+// `node db.mjs PORT` is the server, and `node db.mjs PORT truncate` a client that empties it.
+import { connect, createServer } from 'node:net';
 
-createServer((socket) => socket.on('error', () => {}).end('12')).listen(process.argv[2], '127.0.0.1');
+const [port, statement] = process.argv.slice(2);
+let count = 0;
+
+function serve(socket) {
+  socket.on('error', () => {});
+  socket.once('data', (data) => {
+    if (String(data) === 'insert') count++;
+    if (String(data) === 'truncate') count = 0;
+    socket.end(String(count));
+  });
+}
+
+if (statement) connect(port, '127.0.0.1').resume().write(statement);
+else createServer(serve).listen(port, '127.0.0.1');

@@ -1,6 +1,6 @@
 version: 1
 roles:
-  stock: { routes: ['GET /count'] }
+  stock:
 services:
   stock:
     command: node stock.mjs
@@ -8,3 +8,4 @@ services:
 dependencies:
   db:
     command: node db.mjs ${port}
+    reset: node db.mjs ${port} truncate
