@@ -1,22 +1,18 @@
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { pages, read, root } from './pages';
+import { pages, root } from './pages';
+import { essenceOf, samplesOf } from './samples';
 
-interface Outcome {
-  readonly testResults: { name: string; status: string; message: string }[];
+interface FileResult {
+  readonly name: string;
+  readonly status: string;
+  readonly message: string;
+  readonly assertionResults: { failureMessages: string[] }[];
 }
 
-function samplesOf(page: string): { name: string; code: string }[] {
-  const text = read(page);
-  return [...text.matchAll(/^ *```(ts|js|typescript|javascript)\n([^]*?)^ *```$/gm)].map((found) => ({
-    name: `${page.replace(/\.md$/, '').replaceAll('/', '-')}-line-${text.slice(0, found.index).split('\n').length}.test.${found[1]?.startsWith('t') ? 'ts' : 'js'}`,
-    code: found[2] ?? '',
-  }));
-}
-
-/** DOCS_PAGE=mocks checks one page. */
-const samples = pages.filter((page) => page.includes(process.env.DOCS_PAGE ?? '')).flatMap(samplesOf);
+/** DOCS_PAGE is a regular expression: `DOCS_PAGE='README|soap'` checks those pages. */
+const samples = pages.filter((page) => new RegExp(process.env.DOCS_PAGE ?? '').test(page)).flatMap(samplesOf);
 let folder: string;
 
 function node(script: string, ...args: string[]): { status: number | null; stdout: string; stderr: string } {
@@ -48,7 +44,7 @@ test('the samples in the docs compile', () => {
   expect({ status, stdout }).toEqual({ status: 0, stdout: '' });
 }, 300_000);
 
-test('the samples in the docs pass as tests', () => {
+test('the samples in the docs pass as tests, or fail as their page shows', () => {
   const config = {
     rootDir: root,
     roots: [folder],
@@ -62,14 +58,17 @@ test('the samples in the docs pass as tests', () => {
     '--config',
     JSON.stringify(config),
   );
-  const { testResults } = JSON.parse(
-    stdout || JSON.stringify({ testResults: [{ message: stderr }] }),
-  ) as Outcome;
-  expect(
-    testResults
-      .filter(({ status }) => status !== 'passed')
-      .map(({ name, message }) => `${name}\n${message}`)
-      .join('\n'),
-  ).toBe('');
+  if (!stdout) throw new Error(stderr);
+  const { testResults } = JSON.parse(stdout) as { testResults: FileResult[] };
+  const failures = new Map(samples.map(({ name, failure }) => [name, failure]));
+
+  const surprises: string[] = [];
+  for (const { name, status, message, assertionResults } of testResults) {
+    const shown = failures.get(path.basename(name));
+    const printed = assertionResults.flatMap(({ failureMessages }) => failureMessages).join('\n');
+    if (shown !== undefined) expect(essenceOf(printed)).toEqual(essenceOf(shown));
+    else if (status !== 'passed') surprises.push(`${name}\n${message}`);
+  }
+  expect(surprises.join('\n')).toBe('');
   expect(testResults).toHaveLength(samples.length);
 }, 600_000);

@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { samplesOf } from '../docs/samples';
 
 export const ROOT = path.resolve(__dirname, '../../..');
 
@@ -52,8 +53,9 @@ export class Consumer {
   }
 }
 
-export function readmeTest(): string {
-  const code = /^```ts\n([^]*?)^```$/m.exec(readFileSync(path.join(ROOT, 'README.md'), 'utf8'))?.[1];
-  if (code === undefined) throw new Error('The README has no ts block.');
-  return code;
+/** A sample of the manual that is also plain JavaScript. */
+export function manualTest(): string {
+  const sample = samplesOf('docs/guides/assert-on-messages.md').at(-1);
+  if (sample === undefined) throw new Error('The guide has no sample.');
+  return sample.code;
 }

@@ -1,4 +1,4 @@
-import { Consumer, readmeTest, ROOT } from './consumer';
+import { Consumer, manualTest, ROOT } from './consumer';
 
 const TOOLS = ['jest@30', 'expect@30', 'ts-jest@29', 'typescript@6.0', '@types/jest@30'];
 
@@ -55,13 +55,13 @@ export function testInstalledPackage(source: (project: Consumer) => string): voi
 
   afterAll(() => project.remove());
 
-  test("the README's test passes under default jest, in JavaScript", () => {
-    project.write('readme.test.js', asCommonJs(readmeTest()));
+  test("the manual's test passes under default jest, in JavaScript", () => {
+    project.write('readme.test.js', asCommonJs(manualTest()));
     expectCleanPass('readme.test.js');
   });
 
   test('and in TypeScript, with its types and ours checked', () => {
-    project.write('readme.test.ts', readmeTest());
+    project.write('readme.test.ts', manualTest());
     project.write('misuse.ts', MISUSE);
     const compilerOptions = {
       strict: true,
@@ -79,7 +79,7 @@ export function testInstalledPackage(source: (project: Consumer) => string): voi
   });
 
   test('and under node:test, as an ES module', () => {
-    project.write('readme.mjs', NODE_TEST_PRELUDE + readmeTest());
+    project.write('readme.mjs', NODE_TEST_PRELUDE + manualTest());
     expect(project.run(process.execPath, ['--test', '--test-reporter=tap', 'readme.mjs'])).toMatch(
       /# pass 1\n# fail 0/,
     );

@@ -92,6 +92,6 @@ test('an ordinary proxy does make a difference', async () => {
   }
 });
 
-test("the manual's table lists what is allowed here", () => {
-  expect(readFileSync('docs/reference/interceptor.md', 'utf8')).toMatch(new RegExp(`^\\|.*${ALLOWED}`, 'm'));
+test('the manual lists what is allowed here', () => {
+  expect(readFileSync('docs/reference/interceptor.md', 'utf8')).toContain(ALLOWED);
 });
