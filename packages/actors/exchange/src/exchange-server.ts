@@ -217,7 +217,9 @@ export class ExchangeServer {
     const withdraw = earlier && announce(trace, head, earlier, connection.remotePort ?? 0);
     if (earlier?.trace === trace) return { withdraw };
     const record = requestRecord(parties, { ...head, body: NO_BODY }, this.#reader.request, 'pending');
-    return { exchange: Exchange.begin(trace, { ...record, note: UNFINISHED_NOTE }, era), withdraw };
+    const exchange = Exchange.begin(trace, { ...record, note: UNFINISHED_NOTE }, era);
+    if (earlier) trace.recorder.noteOriginal(exchange.request, earlier.request);
+    return { exchange, withdraw };
   }
 
   get #reader(): WireReader {

@@ -123,6 +123,7 @@ export class Exchange {
       const exchange = new Exchange(trace, unfinished?.request ?? trace.recorder.record(record, era), {});
       unfinished?.finish();
       if (earlier?.isRelay) exchange.#relay = earlier;
+      if (earlier?.isRelay) trace.recorder.noteOriginal(exchange.request, earlier.request);
       return exchange;
     }
     unfinished?.finish();
@@ -193,6 +194,7 @@ export class Exchange {
   /** `other`, an exchange in another trace, ends as this one does. */
   mirrorIn(other: Exchange): void {
     (this.#mirrors ??= []).push(other);
+    this.trace.recorder.noteOriginal(this.request, other.request);
   }
 
   /** Keeps the request in flight after its reply, for the interceptors that saw it too, until the result is called. */

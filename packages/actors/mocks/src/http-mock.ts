@@ -147,7 +147,7 @@ export abstract class HttpMock extends Mock {
       ...{ tls, limits, trace, contract, path },
       ...front.intake,
       onRefused: (request, problem) =>
-        this.service?.noteProblem(`refused #${request.id}: ${problem}`, request),
+        this.service?.noteProblem(`refused #${request.number}: ${problem}`, request),
     });
     this.#formerPort = server.port;
     this.#running = { server, fallback, front };

@@ -29,8 +29,8 @@ export function ownRequestOf(message: Message): MockRequest {
 }
 
 /** `#3 getPrice`, for a complaint. */
-export function describeRequest({ id, operation, method, url, redactor }: Message): string {
-  return `#${id} ${redactor.data(operation ?? `${method ?? ''} ${url ?? ''}`)}`;
+export function describeRequest({ number, operation, method, url, redactor }: Message): string {
+  return `#${number} ${redactor.data(operation ?? `${method ?? ''} ${url ?? ''}`)}`;
 }
 
 function withParts(item: Item): MockRequest {

@@ -21,10 +21,10 @@ export interface RuleReport extends RuleSummary {
 
 export function summariseRuleResult({ rule, verdict, message, violation }: RuleResult): RuleSummary {
   const matched = Object.fromEntries(
-    Object.entries(violation?.points ?? {}).map(([name, { id }]) => [name, id]),
+    Object.entries(violation?.points ?? {}).map(([name, { original }]) => [name, original.id]),
   );
   const forbidden = (violation?.consequents ?? []).flatMap((miss) =>
-    miss.forbidden ? [miss.forbidden.id] : [],
+    miss.forbidden ? [miss.forbidden.original.id] : [],
   );
   return { rule, verdict, message, matched, forbidden };
 }

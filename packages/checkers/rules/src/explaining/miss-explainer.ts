@@ -110,7 +110,7 @@ export class MissExplainer {
     const at = (id: number): string =>
       id <= END
         ? `the ${id === END ? 'end' : 'beginning'}`
-        : `"${names[id]}" (#${this.index.messageAt(positions[id] as number).id})`;
+        : `"${names[id]}" (#${this.index.messageAt(positions[id] as number).number})`;
     switch (breach.kind) {
       case 'order':
         return `Out of order: ${at(breach.edge.from)} must come before ${at(breach.edge.to)}.`;

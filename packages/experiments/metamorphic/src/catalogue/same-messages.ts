@@ -59,7 +59,7 @@ function explainParting({ source, followUp }: Parting, rules: OutlineRules): str
   if (source === undefined) return `Only the follow-up has ${String(followUp)}`;
   if (followUp === undefined) return `Only the source has ${String(source)}`;
   const [first, second] = [source, followUp].map((message) => outlineOf(contentOf(message), rules).value);
-  return `The follow-up's #${followUp.id} differs from the source's #${source.id}:\n${formatDifferences(differencesBetween(first, second), source.redactor)}`;
+  return `The follow-up's #${followUp.number} differs from the source's #${source.number}:\n${formatDifferences(differencesBetween(first, second), source.redactor)}`;
 }
 
 function compare(source: Message[], followUp: Message[], rules: OutlineRules, isOrdered: boolean): Finding {

@@ -16,7 +16,7 @@ function explainMissing(
   const place = `pattern ${found.length + 1} of ${patterns.length}, ${formatPattern(missing, trace.redactor)}`;
   const tooEarly = messagesMatching(missing, trace.messages);
   return [
-    `No message${last ? ` after #${last.id}` : ''} matched ${place}.`,
+    `No message${last ? ` after #${last.number}` : ''} matched ${place}.`,
     found.length === 0 ? '' : `Matched so far:\n${formatMessages(found)}`,
     tooEarly.length === 0
       ? explainClosest(missing, trace.messages)

@@ -11,8 +11,8 @@ import { findItem, messageWith } from './matches-item';
 const MOST_SHOWN = 10;
 
 function explain(message: Message): string {
-  const { id, operation = 'message', kind, violations, redactor } = message;
-  return `#${id} ${describeRoute(message)} ${redactor.data(operation)} ${kind} breaks its contract:\n${formatViolations(violations, redactor)}`;
+  const { number, operation = 'message', kind, violations, redactor } = message;
+  return `#${number} ${describeRoute(message)} ${redactor.data(operation)} ${kind} breaks its contract:\n${formatViolations(violations, redactor)}`;
 }
 
 /** A stored or hand-written message may have had a contract, for all that is known. */

@@ -74,7 +74,7 @@ export function refuseIfUnread(messages: readonly Message[], pattern: MessagePat
   const [first] = doubtful as [Message];
   const culprit = unreadPartOf(first) === undefined ? first.opener : first;
   const reason = culprit.peek().problem ?? culprit.violations.at(-1)?.message;
-  const cause = reason === undefined ? '' : `\n\n#${culprit.id}: ${culprit.redactor.text(reason)}`;
+  const cause = reason === undefined ? '' : `\n\n#${culprit.number}: ${culprit.redactor.text(reason)}`;
   const advice = 'Mend their sender, or narrow the pattern so that it leaves them out.';
   const problem = `These messages may match, but their bytes could not be read:\n${listed}${cause}\n${advice}`;
   throw citing(new VerificationError(problem), doubtful);

@@ -26,7 +26,7 @@ export function printableOperation(message: MessageFacts, redactor = message.red
 /** An earlier trace's numbers mean nothing in this one. */
 function describeFrame({ opener, isOfEarlierStream, headers: { event }, redactor }: MessageFacts): string {
   const name = event === undefined ? '' : ` ${formatValue(redactor.value(event, 'headers.event'), 60)}`;
-  return `frame${name} of ${isOfEarlierStream ? 'an earlier stream' : `#${opener.id}`}`;
+  return `frame${name} of ${isOfEarlierStream ? 'an earlier stream' : `#${opener.number}`}`;
 }
 
 function describeAction(message: MessageFacts): string {
@@ -78,7 +78,7 @@ export function describeMessage(message: MessageFacts): string {
     ...(message.note === undefined ? [] : [redactor.text(message.note)]),
   ];
   const tail = remarks.length === 0 ? '' : ` [${remarks.join('; ')}]`;
-  return `#${message.id} ${[describeRoute(message), describeAction(message)].join(' ').trim()}${payload}${tail}`;
+  return `#${message.number} ${[describeRoute(message), describeAction(message)].join(' ').trim()}${payload}${tail}`;
 }
 
 function isEmpty(value: unknown): boolean {

@@ -7,6 +7,7 @@ import type { Delivery, Headers, MessageKind, Outcome } from './message-parts';
 /** A message, for the code that `Message` itself builds on. */
 export interface MessageFacts {
   readonly id: number;
+  readonly number: string;
   readonly kind: MessageKind;
   readonly from: string | undefined;
   readonly to: string | undefined;

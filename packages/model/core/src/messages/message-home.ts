@@ -11,5 +11,8 @@ export interface HomeOf<Recorded> {
   /** The message that was decoded last, which is the likeliest to be read again. */
   latest: Recorded | undefined;
   latestContent: Content | undefined;
+  /** The message in a run's trace that this one, of the run's mock, is a second record of. */
+  originalOf(message: Recorded): Recorded | undefined;
+  numberOf(message: Recorded): string;
   noteAmended(message: Recorded): void;
 }

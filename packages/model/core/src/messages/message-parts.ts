@@ -113,6 +113,8 @@ export interface RecordOf<Recorded> extends MessageFate {
   readonly answers?: Recorded | undefined;
   /** On a frame: the request that opened its stream. A frame has no `method` and no `url`. */
   readonly stream?: Recorded | undefined;
+  /** On a request to a run's mock: the same request in the run's trace. */
+  readonly original?: Recorded | undefined;
   readonly method?: string | undefined;
   /** The path and query of a request; the topic or routing key of an event. */
   readonly url?: string | undefined;

@@ -370,6 +370,16 @@ export class Message {
     return this.#summarised().matched;
   }
 
+  /** @internal What every text prints after `#`. It is the id, but a run's mock goes by the run's numbers. */
+  get number(): string {
+    return this.#recording.numberOf(this);
+  }
+
+  /** @internal Itself, or for a message of a run's mock, the same message in the run's trace. */
+  get original(): Message {
+    return this.#record.original ?? this.#recording.originalOf(this) ?? this;
+  }
+
   /** @internal */
   get recording(): MessageHome {
     return this.#recording;

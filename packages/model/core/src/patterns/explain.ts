@@ -108,5 +108,5 @@ export function explainClosest(pattern: MessagePattern, messages: readonly Messa
   const closest = closestMessage(pattern, messages);
   if (closest === undefined) return '';
   const diff = formatDifferences(patternDifferences(pattern, closest), closest.redactor);
-  return `Closest, of ${messages.length} recorded (#${closest.id}, ${describeRoute(closest)}):\n${diff}`;
+  return `Closest, of ${messages.length} recorded (#${closest.number}, ${describeRoute(closest)}):\n${diff}`;
 }

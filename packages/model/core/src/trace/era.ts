@@ -71,6 +71,8 @@ export class Era extends Period {
   retire(empty: Recording): void {
     this.close();
     empty.period = this;
+    empty.forgotten = this.recording.messages.length;
+    empty.vocabulary = this.recording.vocabulary;
     this.strays.length = 0;
     if (this.#ending === undefined) this.judges.clear();
     if (this.judges.size === 0) this.recording = empty;

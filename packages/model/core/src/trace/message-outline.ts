@@ -153,6 +153,7 @@ export function addOutlines(
       const answers = copies.get(outline.answers) ?? outline.answers;
       const stream = copies.get(outline.stream) ?? outline.stream;
       const record = { ...outline.toRecord(), conversation: outline.conversation, answers, stream };
+      if (!keepIds && record.original) record.original = undefined;
       copies.set(outline, recording.add(record, keepIds ? outline.id : place));
       continue;
     }

@@ -143,6 +143,11 @@ export class Recorder {
     this.vocabulary.addStream(Recording.draft({ kind: 'request', ...call }));
   }
 
+  /** Says that a request to a run's mock is one that the run's trace has too, and so goes by that one's number. */
+  noteOriginal(request: Message, original: Message): void {
+    if (this.vocabulary.run) request.amend({ original });
+  }
+
   /** Keeps its messages out of the report, since another trace has them too. */
   unreported(): void {
     this.#isReported = false;

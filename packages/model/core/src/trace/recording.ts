@@ -6,6 +6,7 @@ import { Redactor } from '../secrets/redactor';
 import type { Vocabulary } from '../vocabulary/vocabulary';
 import { ConversationIndex, type Correlation } from './conversation-index';
 import type { Period } from './period';
+import { Sequels } from './sequels';
 
 /** About what a message takes in memory besides its payload. */
 const MESSAGE_BYTES = 1000;
@@ -35,6 +36,9 @@ export class Recording implements MessageHome {
   latestContent: Content | undefined;
   /** That of its trace, for checks that are given only a message. */
   vocabulary: Vocabulary | undefined;
+  /** How many messages of its era were let go at the reset. Those that come late count on from there. */
+  forgotten = 0;
+  #sequels: Sequels | undefined;
   #redactor: Redactor;
   /** How many of the messages have been read for their secrets. */
   #read = 0;
@@ -66,7 +70,7 @@ export class Recording implements MessageHome {
     this.#announce();
   }
 
-  add(record: MessageRecord, id = this.messages.length + 1): Message {
+  add(record: MessageRecord, id = this.forgotten + this.messages.length + 1): Message {
     const message = new Message(id, record, this);
     this.messages.push(message);
     this.#unreadBytes += sizeOf(record);
@@ -84,9 +88,24 @@ export class Recording implements MessageHome {
   /** What it has gained, such as trailers, may hold secrets that are not known yet. */
   noteAmended(message: Message): void {
     if (this.latest === message) this.latest = undefined;
-    if (message.id === 0 || message.id > this.#read) return;
-    this.#read = message.id - 1;
+    const place = message.id - this.forgotten;
+    if (place <= 0 || place > this.#read) return;
+    this.#read = place - 1;
     this.#announce();
+  }
+
+  originalOf(message: Message): Message | undefined {
+    const { opener } = message;
+    if (opener === message || opener.original === opener) return undefined;
+    const others = Recording.of(opener.original).#indexed;
+    return this.#indexed.counterpart(message, others, opener.original);
+  }
+
+  /** A call that went past the run, straight to its mock, must not seem to be one in the run's timeline. */
+  numberOf(message: Message): string {
+    if (this.vocabulary?.run === undefined) return String(message.id);
+    const { original, opener } = message;
+    return original === message ? `${opener.to}.${message.id}` : String(original.id);
   }
 
   readSecrets(): void {
@@ -95,6 +114,10 @@ export class Recording implements MessageHome {
     this.#unreadBytes = 0;
     const learner = this.#redactor.learner();
     for (const message of unread) learnSecretsOf(message, learner);
+  }
+
+  get #indexed(): Sequels {
+    return (this.#sequels ??= new Sequels(this.messages));
   }
 
   #announce(): void {

@@ -60,7 +60,7 @@ export function rewordedCall(pattern: MessagePattern, { seen }: Knowledge): stri
   if (!isPath && !isStatus) return undefined;
   for (const message of seen) {
     const wording = message.isOfProcedure && (isPath ? asPath : asStatus)(pattern, message);
-    if (wording) return `#${message.id} seems to be meant. For it, write ${wording}.`;
+    if (wording) return `#${message.number} seems to be meant. For it, write ${wording}.`;
   }
   return undefined;
 }

@@ -156,7 +156,7 @@ function redactedMatch(pattern: MessagePattern, alike: readonly Message[]): stri
       first &&
       differences.every(({ received }) => typeof received === 'string' && received.includes(REDACTED))
     )
-      return `${first.path} of #${message.id} was redacted when the trace was saved. Check the live trace.`;
+      return `${first.path} of #${message.number} was redacted when the trace was saved. Check the live trace.`;
   }
   return undefined;
 }

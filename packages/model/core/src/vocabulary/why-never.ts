@@ -40,7 +40,7 @@ function meansDeclaredFrame(pattern: MessagePattern, { vocabulary }: Knowledge):
 
 function meansEnvelope(pattern: MessagePattern, { seen, isEarly }: Knowledge): string | undefined {
   const [event] = isEarly ? [] : matchedAsEnvelopes(pattern, seen);
-  return event && `it describes the envelope of the CloudEvent #${event.id}. ${ENVELOPE_ADVICE}`;
+  return event && `it describes the envelope of the CloudEvent #${event.number}. ${ENVELOPE_ADVICE}`;
 }
 
 /** Why no message can ever match the pattern, or why it is most likely a slip. Undefined if one could. */

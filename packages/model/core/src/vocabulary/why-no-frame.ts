@@ -53,7 +53,7 @@ function whyNoStream(pattern: MessagePattern, knowledge: Knowledge): string | un
   if (streamsFor(pattern, knowledge).length > 0) return undefined;
   const { stream } = pattern;
   if (stream instanceof Message)
-    return `#${stream.opener.id} has opened no stream with such frames in this trace.`;
+    return `#${stream.opener.number} has opened no stream with such frames in this trace.`;
   const { isFromFile } = knowledge.vocabulary;
   const openers = openersFor(pattern);
   if (openers.length === 0) return 'a frame passes between the two ends of its stream, and these are others.';
