@@ -4,11 +4,15 @@ import { stripVTControlCharacters } from 'node:util';
 import { readReport, ROOT, runNode, runReported, useFolder } from './reported-run';
 
 const folder = useFolder();
-const [report, trace, rules] = ['report.html', 'saved.jsonl', 'rules.json'].map((name) => path.join(folder, name));
+const [report, trace, rules] = ['report.html', 'saved.jsonl', 'rules.json'].map((name) =>
+  path.join(folder, name),
+);
 let log: string;
 
 beforeAll(async () => {
-  log = stripVTControlCharacters(await runReported(['numbers'], report!, `--globals=${JSON.stringify({ SAVED_TRACE: trace })}`));
+  log = stripVTControlCharacters(
+    await runReported(['numbers'], report!, `--globals=${JSON.stringify({ SAVED_TRACE: trace })}`),
+  );
 }, 300_000);
 
 /** What the log says of a test: its failures, and then its timeline. */
@@ -36,12 +40,15 @@ test.each([
 });
 
 test('the command line gives a saved message the number that it had in the test', async () => {
-  const rule = { name: 'no culprit', when: { points: { call: { operation: 'GET /culprit', kind: 'request' } } } };
-  writeFileSync(rules!, JSON.stringify({ rules: [rule] }));
+  const rule = {
+    name: 'no culprit',
+    when: { points: { call: { operation: 'GET /culprit', kind: 'request' } } },
+  };
+  writeFileSync(rules!, JSON.stringify({ version: 1, rules: [rule] }));
 
-  const { stdout } = await runNode(['dist/rehearsal.js', 'check', trace!, '--rules', rules!], ROOT);
+  const { stdout, stderr } = await runNode(['dist/rehearsal.js', 'check', trace!, '--rules', rules!], ROOT);
 
-  expect(stdout).toContain('#4 test -> bank GET /culprit');
+  expect(stdout + stderr).toContain('#4 test -> bank GET /culprit');
 });
 
 test("a call that the run did not see has no number of the run's", () => {

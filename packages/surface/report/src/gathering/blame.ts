@@ -23,7 +23,16 @@ function failing(messages: readonly (Message | undefined)[], reason: string): Ma
   return messages.slice(0, MOST_MARKED).flatMap((one) => (one ? [[one, { level: 'failed', reason }]] : []));
 }
 
+/** What a check says of a run's mock is shown among the run's messages, whose numbers it quotes. */
 export function blameOf(observation: Observation): Blame[] {
+  return blameAsChecked(observation).map(({ check, messages, marks }) => ({
+    check,
+    messages: messages.some((one) => one.original !== one) ? messages.map((one) => one.original) : messages,
+    marks: marks.map(([message, mark]) => [message.original, mark]),
+  }));
+}
+
+function blameAsChecked(observation: Observation): Blame[] {
   switch (observation.kind) {
     case 'matcher': {
       const { matcher, messages, blamed } = observation;
@@ -65,7 +74,7 @@ function troubleWith({ outcome, violations, failed }: Message): string | undefin
  */
 export function guessBlame(cited: readonly Message[], passages: readonly Passage[], limit: number): Marked[] {
   const seen = passages.flatMap(({ sightings }) => sightings);
-  const quoted = cited.slice(0, MOST_CITED).flatMap((message) => sightingOf(message, seen) ?? []);
+  const quoted = cited.slice(0, MOST_CITED).flatMap((message) => sightingOf(message.original, seen) ?? []);
   if (quoted.length > 0) return failing(quoted, 'The failure speaks of this message.');
   const troubled = withinLimit(passages, limit)
     .map(({ message }) => message)
