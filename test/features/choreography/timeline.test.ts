@@ -29,6 +29,20 @@ test("a timeline has only its own test's messages", () => {
   expect(failureOf('an unmatched request')).not.toMatch('GET /count');
 });
 
+test.each([
+  ['assertRole', /counts[^]*201[^]*Timeline:[^]*#1 test -> bank GET \/count[^]*#2 bank -> test/],
+  ['toPlayRole', /counts[^]*201[^]*Timeline:[^]*#1 test -> bank GET \/count[^]*#2 bank -> test/],
+  ['assertRole of a running service', /counts[^]*201[^]*Messages:[^]*#1 client -> \S+ GET \/count/],
+  ['a stored trace', /#1 a -> b/],
+])("a failure of %s shows its own messages, and does not speak of the run's silence", (title, wording) => {
+  expect(failureOf(title)).toMatch(wording);
+  expect(failureOf(title)).not.toMatch('No message was sent');
+});
+
+test("a problem of the run's own says that nothing was sent", () => {
+  expect(failureOf('an unused stub')).toMatch(/never used the stub[^]*No message was sent/);
+});
+
 test('the next test starts with a whole system', () => {
   expect(failureOf('a death is told once')).toBe('');
   expect(outcomes.at(-1)).toEqual({ title: 'a pass', status: 'passed', failure: '' });

@@ -7,7 +7,7 @@ import {
   type Problem,
 } from '@rehearsal/core';
 import { enlist, FaultBuilder, FaultPlan, type FaultSelection } from '@rehearsal/faults';
-import { checkOptionNames, formatValue, TaskQueue, UsageError } from '@rehearsal/support';
+import { checkOptionNames, DONE, formatValue, TaskQueue, UsageError, type Done } from '@rehearsal/support';
 import type { AdapterSettings } from './adapter';
 import type { Party } from './broker-event';
 import { EVENT_OPTION_NAMES, type BrokerOptions, type PublishOptions } from './broker-options';
@@ -171,12 +171,13 @@ export class Broker {
   }
 
   /** Throws if an event broke its contract, a fault never fired, a client was refused, or the broker went away. */
-  verify(): void {
+  verify(): Done {
     verifyNone('The broker', [
       ...this.problems(),
       ...this.#faults.problems(),
       ...this.trace.eras.takeProblems(),
     ]);
+    return DONE;
   }
 
   /** Closes every connection, and removes from your own broker all that the services made there. */

@@ -1,9 +1,18 @@
 import { inspect } from 'node:util';
 import { formatOptionsOf, type Contract, type Operation } from '@rehearsal/contract';
-import { noteTestAction, Redactor, type Message, type Trace } from '@rehearsal/core';
+import {
+  citedBy,
+  invalidReplies,
+  noteTestAction,
+  problemWith,
+  Redactor,
+  verifyNone,
+  type Message,
+  type Trace,
+} from '@rehearsal/core';
 import type { ContractSource } from '@rehearsal/exchange';
 import type { LoadResult, RequestLoadOptions } from '@rehearsal/load';
-import { copyValue, formatValue, UsageError } from '@rehearsal/support';
+import { copyValue, DONE, formatValue, UsageError, type Done } from '@rehearsal/support';
 import {
   CALL_OPTION_NAMES,
   CLIENT_OPTION_NAMES,
@@ -55,8 +64,20 @@ export abstract class Client {
   }
 
   /** Forgets the trace and the cookies, and hangs up on its streams. */
-  reset(): void {
+  reset(): Done {
     this.session.reset();
+    return DONE;
+  }
+
+  /** Throws if a reply to it broke the contract, unless the test asked for that by an invalid request or a fault. */
+  verify(): Done {
+    const { from = 'client', to } = this.options;
+    const own = this.trace.messages.filter((one) => one.to === from && (to ?? one.from) === one.from);
+    const problems = invalidReplies(own, 'the contract').map((problem) =>
+      problemWith(citedBy(problem), `${String(citedBy(problem)[0])}\n${String(problem)}`),
+    );
+    verifyNone('The client', problems);
+    return DONE;
   }
 
   /** Closes its connections. It is optional: idle ones never keep a process alive. */

@@ -16,7 +16,7 @@ import { claim, Exchange, ExchangeServer, requestRecord, termsOf, type Parties }
 import { enlist, FaultBuilder, FaultPlan, type FaultSelection } from '@rehearsal/faults';
 import { checkClientTls, type Auth, type ClientTls, type ServerTls, type WireRequest } from '@rehearsal/http';
 import type { Mock } from '@rehearsal/mocks';
-import { checkOptionNames, formatValue, UsageError } from '@rehearsal/support';
+import { checkOptionNames, DONE, formatValue, UsageError, type Done } from '@rehearsal/support';
 import { checkPort, Upstream, type ListenOptions } from '@rehearsal/transport';
 import { checkHttpFault } from './check-http-fault';
 import { GrpcRelay, isGrpcCall } from './grpc/grpc-relay';
@@ -181,15 +181,17 @@ export class Interceptor {
   }
 
   /** Throws if a fault never fired or could not be applied, or a caller spoke a protocol that cannot be carried. */
-  verify(): void {
+  verify(): Done {
     verifyNone('The interceptor', [...this.problems(), ...this.#plan.problems()]);
+    return DONE;
   }
 
   /** Forgets the trace and the faults. Messages that are being held or delayed go no further. */
-  reset(): void {
+  reset(): Done {
     this.trace.reset();
     this.#plan.reset();
     this.#refusals.clear();
+    return DONE;
   }
 
   /** Closes both sides of every connection. The trace stays. */

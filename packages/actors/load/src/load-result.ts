@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import { Redactor, type Trace } from '@rehearsal/core';
-import { plural, UsageError } from '@rehearsal/support';
+import { plural, UsageError, type Result } from '@rehearsal/support';
 import type { Utilisation } from './gauges';
 import type { Totals } from './generator/tally';
 import type { LoadPlan } from './load-options';
@@ -19,7 +19,7 @@ export interface LoadEntry {
 }
 
 /** What one load measured, without its warm-up. Iterating gives the latencies. Times are in milliseconds. */
-export class LoadResult implements Iterable<number> {
+export class LoadResult implements Iterable<number>, Result {
   /** The rate that was asked for, per second. */
   readonly rate: number;
   /**
@@ -91,7 +91,21 @@ export class LoadResult implements Iterable<number> {
     return this.latencies[Symbol.iterator]();
   }
 
+  /** `succeeded` if every send did, and `vacuous` if none was due. It says nothing of the latencies. */
+  get verdict(): 'succeeded' | 'failed' | 'vacuous' {
+    if (this.planned === 0) return 'vacuous';
+    return this.succeeded === this.planned ? 'succeeded' : 'failed';
+  }
+
+  get passed(): boolean {
+    return this.verdict === 'succeeded';
+  }
+
   toString(): string {
+    return this.message;
+  }
+
+  get message(): string {
     const counts = `${plural(this.planned, 'send')} at ${this.rate}/s: ${this.succeeded} succeeded, ${this.failed} failed, ${this.dropped} dropped, ${this.late} late`;
     const times = `; mean ${this.mean.toFixed(1)} ms, p95 ${this.percentile(95).toFixed(1)} ms`;
     const errors = this.errors.map(({ message, count }) => `\n  ${count} × ${message}`);

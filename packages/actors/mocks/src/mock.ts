@@ -1,5 +1,5 @@
 import { verifyNone, type Era, type Problem, type Trace } from '@rehearsal/core';
-import { formatValue, UsageError } from '@rehearsal/support';
+import { DONE, formatValue, UsageError, type Done } from '@rehearsal/support';
 import { specsOf, type StubSpec } from './mock-response';
 import type { MockService } from './mock-service';
 
@@ -62,15 +62,17 @@ export abstract class Mock {
   }
 
   /** Forgets the stubs and the problems so far, and the trace, unless that is a broker's. */
-  reset(): void {
+  reset(): Done {
     this.#unchecked = [];
     this.service?.pause();
     this.renew();
+    return DONE;
   }
 
   /** Throws if a message was unmatched or invalid, a stub's function failed, or a stub was never used. */
-  verify(): void {
+  verify(): Done {
     verifyNone(`The ${this.name} mock`, [...this.problems(), ...this.trace.eras.takeProblems()]);
+    return DONE;
   }
 
   /** @internal */

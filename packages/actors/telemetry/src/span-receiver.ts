@@ -4,6 +4,7 @@ import {
   needsBodies,
   resolveLimits,
   Trace,
+  verifyNone,
   type Limits,
   type LoadOptions,
   type SettleOptions,
@@ -77,6 +78,12 @@ export class SpanReceiver implements AsyncDisposable {
   /** Resolves when no span has come for as long as one can take. An absence can be asserted just after it. */
   settled(options?: SettleOptions): Promise<void> {
     return this.trace.settled(options);
+  }
+
+  /** Waits for the spans of what has happened so far, and rejects if some are missing. */
+  async verify(): Promise<void> {
+    await this.settled();
+    verifyNone('The span receiver', [this.trace.missingSpans ?? []].flat());
   }
 
   /** Waits for the spans of what has happened so far, and forgets them. */

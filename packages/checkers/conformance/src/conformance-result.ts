@@ -1,9 +1,14 @@
 import type { Trace } from '@rehearsal/core';
-import { plural } from '@rehearsal/support';
+import { plural, type Result } from '@rehearsal/support';
 import type { Coverage } from './analysis/coverage';
 import type { ExpectedMessage } from './interaction';
-import type { ConformanceVerdict, ConversationResult, Deviation } from './replay/check-conversation';
-import { explainConversation } from './replay/explain-conversation';
+import type {
+  ConformanceVerdict,
+  ConversationResult,
+  Deviation,
+  Replayed,
+} from './replay/check-conversation';
+import { explainConversation, toConversationResult } from './replay/explain-conversation';
 
 const MOST_EXPLAINED = 3;
 
@@ -11,14 +16,14 @@ interface Findings {
   readonly file: string;
   readonly roles: readonly string[];
   readonly trace: Trace;
-  readonly conversations: readonly ConversationResult[];
+  readonly conversations: readonly Replayed[];
   /** What a conversation with no messages comes to. */
-  readonly silence: () => ConversationResult;
+  readonly silence: () => Replayed;
   readonly coverage: Coverage;
 }
 
 /** What `model.check` found. As a string, it explains the verdict. */
-export class ConformanceResult {
+export class ConformanceResult implements Result {
   /** The worst of its conversations' verdicts. */
   readonly verdict: ConformanceVerdict;
   /** Those with a message between the model's roles. */
@@ -30,7 +35,7 @@ export class ConformanceResult {
   /** What this trace reached. */
   readonly coverage: Coverage;
   readonly #findings: Findings;
-  readonly #failures: readonly ConversationResult[];
+  readonly #failures: readonly Replayed[];
 
   /** @internal */
   constructor(findings: Findings) {
@@ -43,18 +48,22 @@ export class ConformanceResult {
     this.#findings = findings;
     this.#failures = [...deviating, ...incomplete];
     this.verdict = this.#failures[0]?.verdict ?? (trace.incomplete ? 'incomplete' : 'conforms');
-    this.conversations = conversations;
+    this.conversations = conversations.map(toConversationResult);
     this.deviation = deviating[0]?.deviation;
     this.owed = incomplete[0]?.owed ?? [];
     this.coverage = findings.coverage;
   }
 
-  /** @internal A trace with no message of the model proves nothing, even if the model allows that. */
+  /** A trace with no message of the model proves nothing, even if the model allows that. */
   get passed(): boolean {
     return this.verdict === 'conforms' && this.conversations.length > 0;
   }
 
   toString(): string {
+    return this.message;
+  }
+
+  get message(): string {
     const { file, trace } = this.#findings;
     const total = plural(this.conversations.length, 'conversation');
     if (this.conversations.length === 0) return this.#explainSilence();

@@ -1,4 +1,5 @@
 import { problemWith, type Message, type Problem } from '@rehearsal/core';
+import type { Result } from '@rehearsal/support';
 import type { RuleVerdict } from './matching/judge';
 
 /** A match of the antecedent that no consequent extends. */
@@ -11,12 +12,9 @@ export interface RuleViolation {
   readonly consequents: readonly { readonly reason: string; readonly forbidden?: Message | undefined }[];
 }
 
-export interface RuleResult {
+export interface RuleResult extends Result<RuleVerdict> {
   /** The rule's name. */
   readonly rule: string;
-  readonly verdict: RuleVerdict;
-  /** The verdict and its grounds, for a person. */
-  readonly message: string;
   /** Present when the verdict is `violated` or `pending`. */
   readonly violation?: RuleViolation | undefined;
 }

@@ -9,7 +9,7 @@ import {
   type Trace,
   type TraceSource,
 } from '@rehearsal/core';
-import { formatValue, isAsymmetricMatcher, UsageError } from '@rehearsal/support';
+import { asResult, formatValue, isAsymmetricMatcher, UsageError } from '@rehearsal/support';
 import { compileRule } from './compiling/compile-rule';
 import type { CompiledRule } from './compiling/compiled-rule';
 import { DefinitionSite } from './definition/definition-site';
@@ -65,10 +65,13 @@ export class Rule {
   /** @internal The verdict, with the names taken on trust. */
   judge(trace: Trace): RuleResult {
     checkRuleAnswerable(this.#compiled, this.name, trace);
-    const result = explainJudgement(this.#compiled, judgeTrace(this.#compiled, trace), trace.redactor);
+    const facts = explainJudgement(this.#compiled, judgeTrace(this.#compiled, trace), trace.redactor);
+    const result = asResult(facts, 'satisfied');
     observe<RuleChecked>({ kind: 'rule', rule: this, result, messages: trace.messages });
     const caveat = trace.truncated ? TRUNCATED : trace.missingSpans;
-    return caveat === undefined ? result : { ...result, message: `${result.message}\n\n${caveat}` };
+    if (caveat === undefined) return result;
+    // What the trace lacks could overturn the verdict, so none passes.
+    return asResult({ ...facts, message: `${facts.message}\n\n${caveat}` }, undefined);
   }
 
   /** The verdict on the source's messages followed by the follow-up's. A pattern picks one with `execution`. */
@@ -81,7 +84,9 @@ export class Rule {
     const misnamed = misnamedIn(this.#compiled, first) && misnamedIn(this.#compiled, second);
     if (misnamed) throw misnamed;
     const redactor = new Redactor([...first.redactor.paths, ...second.redactor.paths]);
-    return explainJudgement(this.#compiled, judge(this.#compiled, indexExecutions(first, second)), redactor);
+    const judgement = judge(this.#compiled, indexExecutions(first, second));
+    const passing = first.incomplete || second.incomplete ? undefined : 'satisfied';
+    return asResult(explainJudgement(this.#compiled, judgement, redactor), passing);
   }
 
   /** The rule in the visual notation. */

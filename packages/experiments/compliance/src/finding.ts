@@ -1,4 +1,4 @@
-import { citedBy, citing, type Problem } from '@rehearsal/core';
+import { citedBy, citing, formatMessages, type Message, type Problem } from '@rehearsal/core';
 import { indent, plural, VerificationError } from '@rehearsal/support';
 
 /** One way in which a service fails its role. */
@@ -9,12 +9,22 @@ export interface RoleFinding {
   readonly message: string;
 }
 
+/** The messages that the problems speak of, each after its request. */
+function listCited(cited: readonly Message[]): string | undefined {
+  const messages = [...new Set(cited.flatMap((message) => [message.opener, message]))];
+  return messages.length === 0 ? undefined : `Messages:\n${formatMessages(messages)}`;
+}
+
+/** @param timeline A check records in a trace of its own, so no test runner can add its messages to the failure. */
 export function findingOf(
   check: RoleFinding['check'],
   subject: string,
   problems: readonly Problem[],
+  timeline?: string,
 ): RoleFinding {
-  return citing({ check, subject, message: problems.map(String).join('\n\n') }, problems.flatMap(citedBy));
+  const cited = problems.flatMap(citedBy);
+  const paragraphs = [...problems, timeline ?? listCited(cited) ?? []].flat();
+  return citing({ check, subject, message: paragraphs.map(String).join('\n\n') }, cited);
 }
 
 const HEADINGS = {

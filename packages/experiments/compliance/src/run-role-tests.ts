@@ -70,7 +70,7 @@ export async function runRoleTests(
     }
     await untilQuiet();
     problems.push(...subject.problems());
-    if (problems.length > 0) findings.push(findingOf('behaviour', name, problems));
+    if (problems.length > 0) findings.push(findingOf('behaviour', name, problems, subject.timeline()));
   }
   return findings;
 }

@@ -1,13 +1,20 @@
 import type { Choreography, Role, Run } from '@rehearsal/choreography';
 import { callOptionsOf, clientFor, type ClientOptions, type WSClient } from '@rehearsal/clients';
 import type { Contract, ContractOptions } from '@rehearsal/contract';
-import type { Message, Problem, Service, Trace } from '@rehearsal/core';
+import {
+  formatMessages,
+  invalidReplies,
+  type Message,
+  type Problem,
+  type Service,
+  type Trace,
+} from '@rehearsal/core';
 import { loadContract, loadPublishedContract, serviceEndpoint } from '@rehearsal/exchange';
 import { isReply, isSuccess } from '@rehearsal/metamorphic';
 import { UsageError } from '@rehearsal/support';
-import { invalidReplies } from './invalid-replies';
 import type { RoleUnderTest } from './role-options';
 
+const CONTRACT = "the role's contract";
 const NO_CONTRACT = 'The role has no contract.';
 
 /** The service under test, running. */
@@ -21,6 +28,8 @@ export interface Subject {
   readonly carriedOut: ReadonlySet<string>;
   /** What went wrong in its replies and around it since the last reset. */
   problems(): Problem[];
+  /** What has happened since the last reset, if anything. */
+  timeline(): string | undefined;
   stop(): Promise<void>;
 }
 
@@ -90,8 +99,10 @@ export async function reachService(
     carriedOut,
     run: undefined,
     ownContract: async () => own ?? publishedAt(findEndpoint(), contract, loading),
-    reset: () => Promise.resolve(client?.reset()),
-    problems: () => invalidReplies(client?.trace.messages.filter(isOwn) ?? []),
+    reset: async () => await client?.reset(),
+    problems: () => invalidReplies(client?.trace.messages.filter(isOwn) ?? [], CONTRACT),
+    timeline: () =>
+      client?.trace.length ? `Messages:\n${formatMessages(client.trace.messages)}` : undefined,
     stop: async () => client?.close(),
   };
 }
@@ -138,7 +149,8 @@ export async function stageService(
       return publishedAt(endpoint.href, contract, loading);
     },
     reset: () => run.reset(),
-    problems: () => [...invalidReplies(run.trace.messages.filter(isOwn)), ...run.problems()],
+    problems: () => [...invalidReplies(run.trace.messages.filter(isOwn), CONTRACT), ...run.problems()],
+    timeline: () => run.timelineIfAny(),
     stop: () => run.stop(),
   };
 }

@@ -1,19 +1,17 @@
 import { citing, formatMessages, type Trace } from '@rehearsal/core';
 import { Unfinished } from '@rehearsal/metamorphic';
-import { indent, plural } from '@rehearsal/support';
+import { asResult, indent, plural, type FactsOf, type Result } from '@rehearsal/support';
 import { settingsOf, type FaultExplorationOptions, type Settings } from './exploration-options';
 import { describeFault, type ExploredFault } from './explored-fault';
 import { Explorer, type Findings } from './explorer';
 import type { Played } from './play-scenario';
 
-export interface FaultExploration {
+export interface FaultExploration extends Result {
   /**
    * `vacuous`: there was no message to strike, or a rule never had anything to say. `inconclusive`: `maxRuns` came
    * first, a fault missed its message, or messages kept coming after their run had been judged.
    */
   readonly verdict: 'holds' | 'violated' | 'vacuous' | 'inconclusive';
-  /** The verdict and its grounds, for a person. */
-  readonly message: string;
   /** How often the scenario was run. */
   readonly runs: number;
   /** A smallest set of faults that breaks the invariant; empty if it is broken with none. */
@@ -21,7 +19,7 @@ export interface FaultExploration {
     { readonly faults: readonly ExploredFault[]; readonly reason: string; readonly trace: Trace } | undefined;
 }
 
-function violated({ fired: faults, trace }: Played, breach: string, runs: number): FaultExploration {
+function violated({ fired: faults, trace }: Played, breach: string, runs: number): FactsOf<FaultExploration> {
   // It may quote a plain expect, which prints real values.
   const reason = trace.redactor.text(breach);
   const cause =
@@ -77,10 +75,15 @@ export async function exploreFaults<Prepared = undefined, Output = unknown>(
     const findings = await explorer.explore();
     const { runs } = explorer;
     const { violation } = findings;
-    if (violation?.breach !== undefined) return violated(violation, violation.breach, runs);
-    return { ...withoutViolation(findings, settings, runs), runs };
+    if (violation?.breach !== undefined)
+      return asResult(violated(violation, violation.breach, runs), 'holds');
+    return asResult({ ...withoutViolation(findings, settings, runs), runs }, 'holds');
   } catch (error) {
     if (!(error instanceof Unfinished)) throw error;
-    return { verdict: 'inconclusive', message: error.message, runs: explorer.runs };
+    const { message } = error;
+    return asResult<FactsOf<FaultExploration>>(
+      { verdict: 'inconclusive', message, runs: explorer.runs },
+      'holds',
+    );
   }
 }

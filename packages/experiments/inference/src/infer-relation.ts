@@ -1,4 +1,4 @@
-import { checkOptionNames, formatValue, plural, UsageError } from '@rehearsal/support';
+import { checkOptionNames, formatValue, plural, UsageError, type Result } from '@rehearsal/support';
 import { COMPARISONS, type Comparison } from './formulas/comparison';
 import type { Formula } from './formulas/formula';
 import { checkEnough, checkOutput, checkPairs, numberProblem, shapeProblem } from './pairs/check-pairs';
@@ -21,7 +21,7 @@ export interface InferenceOptions extends SearchOptions {
 }
 
 /** What a search came to. A relation that it found holds on every correct pair that it was given. */
-export class InferredRelation {
+export class InferredRelation implements Result {
   readonly verdict: 'found' | 'none';
   /** As `formula()` reads it. Undefined if nothing was found. */
   readonly expression: string | undefined;
@@ -54,7 +54,15 @@ export class InferredRelation {
     return formula.holds(pair);
   };
 
+  get passed(): boolean {
+    return this.verdict === 'found';
+  }
+
   toString(): string {
+    return this.message;
+  }
+
+  get message(): string {
     return (
       this.expression ??
       `No relation was found in ${plural(this.generations, 'generation')}: none held on every correct pair ` +

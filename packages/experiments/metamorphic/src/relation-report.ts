@@ -1,5 +1,5 @@
 import { toStoredMessage, type StoredMessage } from '@rehearsal/core';
-import { toStorable } from '@rehearsal/support';
+import { toStorable, type FactsOf } from '@rehearsal/support';
 import type { Execution } from './execution';
 import { printable } from './explaining/side-by-side';
 import { alignMessages } from './messages/align-messages';
@@ -30,7 +30,7 @@ export interface CounterexampleReport {
 }
 
 /** A result as JSON data, with secrets redacted. */
-export interface RelationReport extends Omit<RelationResult, 'counterexample' | 'setAside'> {
+export interface RelationReport extends Omit<FactsOf<RelationResult>, 'counterexample' | 'setAside'> {
   /** How many inputs were; `message` shows the first. */
   readonly setAside: number;
   readonly counterexample?: CounterexampleReport | undefined;

@@ -1,3 +1,4 @@
+import type { Result } from '@rehearsal/support';
 import type { Execution } from './execution';
 import type { Parting } from './expectation';
 
@@ -16,12 +17,9 @@ export interface Counterexample<Input = unknown, Output = unknown> {
   readonly error?: unknown;
 }
 
-export interface RelationResult<Input = unknown, Output = unknown> {
+export interface RelationResult<Input = unknown, Output = unknown> extends Result<RelationVerdict> {
   /** The relation's name. */
   readonly relation: string;
-  readonly verdict: RelationVerdict;
-  /** The verdict and its grounds, for a person. */
-  readonly message: string;
   readonly seed: number;
   /** The cases that were tried, without those of shrinking. */
   readonly cases: number;

@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import { wrongSubject } from '@rehearsal/core';
-import { checkOptionNames, jsonPieces, replaceFile } from '@rehearsal/support';
+import { checkOptionNames, jsonPieces, replaceFile, type Result } from '@rehearsal/support';
 import { fitScalabilityLaw, type ScalabilityLaw } from './analysis/scalability-law';
 import { plotResults } from './output/plot';
 import { checkResultFile, readResultFile, toStoredResult } from './output/result-file';
@@ -20,7 +20,7 @@ export interface PlotOptions {
 }
 
 /** What an exploration measured, and what follows from it. It prints as a table. */
-export class ScalabilityResult {
+export class ScalabilityResult implements Result {
   readonly name: string;
   readonly verdict: ScalabilityVerdict;
   /** Why; and for `inconclusive`, what to change. */
@@ -76,7 +76,15 @@ export class ScalabilityResult {
     );
   }
 
+  get passed(): boolean {
+    return this.verdict === 'scales';
+  }
+
   toString(): string {
+    return this.message;
+  }
+
+  get message(): string {
     return formatResult(this);
   }
 

@@ -16,6 +16,7 @@ export {
 } from './assertions/closing-assertions';
 export { hasMessage, type MessageCount } from './assertions/has-message';
 export { hasMessagesInOrder } from './assertions/has-messages-in-order';
+export { invalidReplies } from './assertions/invalid-replies';
 export { isValid } from './assertions/is-valid';
 export { matchesItem } from './assertions/matches-item';
 export { refuseIfUncaught } from './assertions/refuse-if-uncaught';

@@ -65,3 +65,5 @@ export {
   type PlainObject,
 } from './values/plain-object';
 export { fromStorable, toStorable } from './values/storable';
+export { asResult, type FactsOf, type Result } from './result';
+export { DONE, type Done } from './runtime/done';

@@ -6,7 +6,7 @@ import { verifyNone, type Problem, type SettleOptions, type Trace } from '@rehea
 import type { Target } from '@rehearsal/interceptor';
 import type { EventMock, Mock, RSMock, WSMock } from '@rehearsal/mocks';
 import type { Rule, RuleMonitor } from '@rehearsal/rules';
-import { UsageError } from '@rehearsal/support';
+import { DONE, UsageError, type Done } from '@rehearsal/support';
 import { Edge } from './edge';
 import type { Role } from './role';
 import type { RunningDependency } from './running-dependency';
@@ -95,6 +95,11 @@ export class Run {
 
   /** The messages, the injected faults and the services' output since the last reset, as text. */
   timeline(): string {
+    return this.timelineIfAny() ?? 'No message was sent, and no service printed anything.';
+  }
+
+  /** @internal For a failure, which may be of a check with a trace of its own, and then has nothing to do with this run. */
+  timelineIfAny(): string | undefined {
     const { trace, journal } = this.#stage;
     return timelineOf(trace, journal);
   }
@@ -103,9 +108,10 @@ export class Run {
    * Throws if a service died, a mock or a broker has a problem, an edge was used for a protocol that it cannot carry, a
    * fault never fired, or a rule is violated or unmet.
    */
-  verify(): void {
+  verify(): Done {
     const stage = this.#stage;
     verifyNone('The run', [...stage.problems(), ...stage.monitors.unmet(), ...stage.lateProblems()]);
+    return DONE;
   }
 
   /** Clears the trace, the stubs, the faults and the queues, and starts the services that are down. */

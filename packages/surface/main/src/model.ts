@@ -9,6 +9,8 @@ export {
   TimeoutError,
   UsageError,
   VerificationError,
+  type Done,
+  type Result,
 } from '@rehearsal/support';
 export {
   Item,

@@ -27,8 +27,10 @@ function reportTest(run: Run, problems: readonly Problem[]): void {
   const hasFailed = hasTestFailed();
   if (!hasFailed && problems.length === 0) return;
   const headline = problems.length === 0 ? [] : [`The run has ${plural(problems.length, 'problem')}.`];
+  const timeline = hasFailed ? run.timelineIfAny() : run.timeline();
+  const paragraphs = [...headline, ...problems.slice(0, 20), ...(timeline === undefined ? [] : [timeline])];
   // Thrown, not logged, so that it stands beside the failure, even with --silent and in a JUnit file.
-  throw withoutStack('VerificationError', [...headline, ...problems.slice(0, 20), run.timeline()]);
+  if (paragraphs.length > 0) throw withoutStack('VerificationError', paragraphs);
 }
 
 function reportDeaths(deaths: readonly Error[]): void {

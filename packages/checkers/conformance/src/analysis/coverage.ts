@@ -1,4 +1,4 @@
-import { indent } from '@rehearsal/support';
+import { indent, type Result } from '@rehearsal/support';
 import type { CompiledModel } from '../compile/compile-model';
 
 export interface CoverageEntry {
@@ -10,7 +10,7 @@ export interface CoverageEntry {
 }
 
 /** Which parts of a model were reached. As a string, it lists those that were not. */
-export class Coverage {
+export class Coverage implements Result {
   readonly tasks: readonly CoverageEntry[];
   /** The ways out of each choice. */
   readonly branches: readonly CoverageEntry[];
@@ -37,7 +37,19 @@ export class Coverage {
     return [...this.#reached];
   }
 
+  get verdict(): 'covered' | 'partial' {
+    return this.passed ? 'covered' : 'partial';
+  }
+
+  get passed(): boolean {
+    return this.missed.length === 0;
+  }
+
   toString(): string {
+    return this.message;
+  }
+
+  get message(): string {
     const share = (all: readonly CoverageEntry[]): string =>
       `${all.filter(({ reached }) => reached).length} of ${all.length}`;
     const missed = this.missed.map(

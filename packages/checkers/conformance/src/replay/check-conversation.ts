@@ -5,6 +5,7 @@ import {
   patternDifferences,
   type Message,
 } from '@rehearsal/core';
+import type { Result } from '@rehearsal/support';
 import type { ExpectedMessage } from '../interaction';
 import { isLost } from './arrivals';
 import { Attempts } from './attempts';
@@ -25,9 +26,8 @@ export interface Deviation {
   readonly hints: readonly string[];
 }
 
-export interface ConversationResult {
+export interface ConversationResult extends Result<ConformanceVerdict> {
   readonly conversation: string;
-  readonly verdict: ConformanceVerdict;
   readonly deviation: Deviation | undefined;
   /** For an incomplete conversation: the messages of which one must come next. */
   readonly owed: readonly ExpectedMessage[];
@@ -36,6 +36,9 @@ export interface ConversationResult {
   /** @internal The messages that never arrived. */
   readonly lost: readonly Message[];
 }
+
+/** @internal A conversation's result before it is put into words. */
+export type Replayed = Omit<ConversationResult, 'passed' | 'message' | 'toString'>;
 
 function hintsFor(stepper: Stepper, message: Message): string[] {
   const steps = stepper.stepsOf(message);
@@ -77,7 +80,7 @@ function deviationAt(stepper: Stepper, message: Message): Deviation {
 }
 
 /** Replays the messages of one conversation, up to the first that deviates. */
-export function checkConversation(stepper: Stepper, messages: readonly Message[]): ConversationResult {
+export function checkConversation(stepper: Stepper, messages: readonly Message[]): Replayed {
   const accepted: Message[] = [];
   const lost: Message[] = [];
   const undelivered: ExpectedMessage[] = [];

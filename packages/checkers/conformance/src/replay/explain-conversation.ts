@@ -1,7 +1,7 @@
 import { DEFAULT_CONVERSATION, type Message } from '@rehearsal/core';
-import { indent, plural } from '@rehearsal/support';
+import { asResult, indent, plural } from '@rehearsal/support';
 import { describeExpected, type ExpectedMessage } from '../interaction';
-import type { ConversationResult, Deviation } from './check-conversation';
+import type { ConversationResult, Deviation, Replayed } from './check-conversation';
 
 const MOST_CONTEXT = 6;
 
@@ -51,13 +51,7 @@ function explainDebt(owed: readonly ExpectedMessage[], hasLosses: boolean): stri
   );
 }
 
-export function explainConversation({
-  conversation,
-  deviation,
-  owed,
-  accepted,
-  lost,
-}: ConversationResult): string {
+export function explainConversation({ conversation, deviation, owed, accepted, lost }: Replayed): string {
   const name =
     conversation === DEFAULT_CONVERSATION
       ? 'the conversation'
@@ -74,4 +68,14 @@ export function explainConversation({
       : section(`Before, in ${name}:`, latest(accepted))),
     ...section('Not counted, since they never arrived:', latest(lost)),
   ].join('\n\n');
+}
+
+/** The message is written when it is asked for, since a trace may have very many conversations. */
+export function toConversationResult(replayed: Replayed): ConversationResult {
+  const get = (): string =>
+    replayed.verdict === 'conforms'
+      ? `The conversation conforms: ${plural(replayed.accepted.length, 'message')}.`
+      : explainConversation(replayed);
+  const worded = Object.defineProperty({ ...replayed }, 'message', { get });
+  return asResult(worded as Replayed & { message: string }, 'conforms');
 }

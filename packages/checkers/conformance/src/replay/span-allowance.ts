@@ -1,12 +1,9 @@
 import { gapsByConversation, type Trace } from '@rehearsal/core';
-import type { ConversationResult } from './check-conversation';
+import type { Replayed } from './check-conversation';
 import type { Vocabulary } from './vocabulary';
 
 /** Makes a verdict `incomplete` where it may be the doing of spans that are missing, or that nobody sends. */
-export function spanAllowance(
-  trace: Trace,
-  vocabulary: Vocabulary,
-): (result: ConversationResult) => ConversationResult {
+export function spanAllowance(trace: Trace, vocabulary: Vocabulary): (result: Replayed) => Replayed {
   const gapsIn = gapsByConversation(trace.gaps);
   const { heardInSpans } = trace.vocabulary;
   const heard = heardInSpans && new Set([...heardInSpans].map((name) => vocabulary.role(name)));

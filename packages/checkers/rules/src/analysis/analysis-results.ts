@@ -1,11 +1,10 @@
 import type { Trace } from '@rehearsal/core';
-import { indent } from '@rehearsal/support';
+import { asResult, indent, type Result } from '@rehearsal/support';
 import type { Controller } from './controller';
 
-export interface AnalysisResult {
+export interface AnalysisResult extends Result<'holds' | 'violated'> {
+  /** The same as `passed`. */
   readonly holds: boolean;
-  /** The answer, its evidence and its caveats, for a person. */
-  readonly message: string;
   /** What was left out or assumed to reach the answer. With none, it is exact. */
   readonly caveats: readonly string[];
 }
@@ -43,7 +42,13 @@ export function listNames(names: readonly string[]): string {
   return indent(names.map((name) => `"${name}"`).join('\n'));
 }
 
-export function answer(holds: boolean, text: string, caveats: readonly string[]): AnalysisResult {
+export function answer<Evidence extends object>(
+  holds: boolean,
+  text: string,
+  caveats: readonly string[],
+  evidence: Evidence,
+): AnalysisResult & Evidence {
   const limits = caveats.length === 0 ? '' : `\n\nThe answer has limits:\n${indent(caveats.join('\n'))}`;
-  return { holds, message: text + limits, caveats };
+  const verdict: AnalysisResult['verdict'] = holds ? 'holds' : 'violated';
+  return Object.assign(asResult({ verdict, holds, message: text + limits, caveats }, 'holds'), evidence);
 }

@@ -55,7 +55,7 @@ export function askControllable(
   if (game.isWon) {
     const controller = new Controller({ alphabet, inputs, strategy: game.strategy() });
     const text = `The rules are controllable, by a controller with ${plural(controller.states, 'state')}.`;
-    return { ...answer(true, text, caveats), controller };
+    return answer(true, text, caveats, { controller });
   }
   const clashing = smallestClash(rules, (subset) => !play(subset).isWon, bound);
   const clash = clashing.map(({ name }) => name);
@@ -64,5 +64,5 @@ export function askControllable(
     `The rules are not controllable. Whatever the system does, the environment can make it break one of these:\n${listNames(clash)}`,
     `After this, for one, no outputs can satisfy them:\n${listTrace(counterexample)}`,
   ];
-  return { ...answer(false, text.join('\n\n'), caveats), clash, counterexample };
+  return answer(false, text.join('\n\n'), caveats, { clash, counterexample });
 }

@@ -1,5 +1,5 @@
 import type { Redactor } from '@rehearsal/core';
-import { indent, plural } from '@rehearsal/support';
+import { indent, plural, type FactsOf } from '@rehearsal/support';
 import type { CompiledRule } from '../compiling/compiled-rule';
 import type { Judgement } from '../matching/judge';
 import { emptyPlacement, type Placement } from '../matching/placement';
@@ -47,7 +47,11 @@ function describeConsequents({ consequents }: RuleViolation): string[] {
   });
 }
 
-export function explainJudgement(rule: CompiledRule, judgement: Judgement, redactor: Redactor): RuleResult {
+export function explainJudgement(
+  rule: CompiledRule,
+  judgement: Judgement,
+  redactor: Redactor,
+): FactsOf<RuleResult> {
   const { verdict, index, matches, failure } = judgement;
   const explainer = new MissExplainer(index, redactor);
   const name = printableName(rule, redactor);

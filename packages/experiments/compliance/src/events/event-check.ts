@@ -92,7 +92,14 @@ export class EventCheck {
         ];
         if (problems.length === 0) continue;
         this.#failed.add(name);
-        findings.push(findingOf('events', hasSeveral && message ? `${name} ${message}` : name, problems));
+        findings.push(
+          findingOf(
+            'events',
+            hasSeveral && message ? `${name} ${message}` : name,
+            problems,
+            run.timelineIfAny(),
+          ),
+        );
       }
     }
     return findings;

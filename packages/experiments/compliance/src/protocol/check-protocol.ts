@@ -88,7 +88,7 @@ export async function checkProtocol(
     if (problems.length > 0) {
       const subject =
         theirs.length === 0 ? 'at the start' : `after ${theirs.slice(-3).map(describeExpected).join('; ')}`;
-      findings.set(subject, findingOf('protocol', subject, [...problems, run.timeline()]));
+      findings.set(subject, findingOf('protocol', subject, problems, run.timelineIfAny()));
     }
     partners.hangUp();
     for (const expected of theirs) unreached.delete(keyOf(expected));

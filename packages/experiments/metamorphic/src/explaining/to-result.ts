@@ -1,5 +1,5 @@
 import { Redactor } from '@rehearsal/core';
-import { formatValue, indent, plural } from '@rehearsal/support';
+import { asResult, formatValue, indent, plural } from '@rehearsal/support';
 import type { Counterexample, RelationResult, RelationVerdict } from '../relation-result';
 import type { Failure } from '../running/judge-case';
 import type { Plan } from '../running/plan';
@@ -98,7 +98,7 @@ export function toResult(plan: Plan, tally: Tally, circumstances: Circumstances)
     ? explainViolation(plan, tally, counterexample, circumstances)
     : explainOtherwise(plan, tally);
   const aside = explainSetAside(setAside, circumstances.redactor);
-  return {
+  const facts = {
     relation: plan.definition.name,
     verdict: verdictOf(tally),
     message: [...paragraphs, ...(aside === undefined ? [] : [aside])].join('\n\n'),
@@ -113,4 +113,5 @@ export function toResult(plan: Plan, tally: Tally, circumstances: Circumstances)
     },
     ...(counterexample && { counterexample }),
   };
+  return asResult(facts, 'holds');
 }

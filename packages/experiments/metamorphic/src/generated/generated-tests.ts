@@ -1,6 +1,6 @@
 import { Client } from '@rehearsal/clients';
 import { wrongSubject } from '@rehearsal/core';
-import { checkOptionNames, plural } from '@rehearsal/support';
+import { asResult, checkOptionNames, plural, type Result } from '@rehearsal/support';
 import type { RelationCheckOptions } from '../relation-definition';
 import type { RelationResult, RelationVerdict } from '../relation-result';
 import type { GeneratedTestOptions } from './generated-options';
@@ -9,7 +9,7 @@ import { generatedRelations, type GeneratedRelations } from './generated-relatio
 const NOTHING_ACCEPTED =
   'The service accepted no request, so they proved nothing. Give some that it must accept as "inputs".';
 
-export interface GeneratedTestsResult {
+export interface GeneratedTestsResult extends Result<RelationVerdict> {
   /** `vacuous` if nothing is violated, but some relation proved nothing or every request was refused. */
   readonly verdict: RelationVerdict;
   /** What failed, what proved nothing, and what was set aside. */
@@ -52,11 +52,8 @@ export class GeneratedTests {
     const notable = results.filter((result) => result.verdict !== 'holds' || result.setAside.length > 0);
     const headline = `Of ${plural(results.length, 'generated test')}, ${count('holds')} held.`;
     const refusal = !hasAccepted() && verdict === 'vacuous' ? [NOTHING_ACCEPTED] : [];
-    return {
-      verdict,
-      message: [headline, ...refusal, ...notable.map(({ message }) => message)].join('\n\n'),
-      results,
-    };
+    const message = [headline, ...refusal, ...notable].join('\n\n');
+    return asResult({ verdict, message, results }, 'holds');
   }
 
   /** @internal */

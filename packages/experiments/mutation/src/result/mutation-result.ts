@@ -1,4 +1,4 @@
-import { jsonPieces, plural, readYamlFile, replaceFile } from '@rehearsal/support';
+import { jsonPieces, plural, readYamlFile, replaceFile, type Result } from '@rehearsal/support';
 import type { MessageMutant } from '../mutants/message-mutant';
 import { RESULT_FORMAT, RESULT_SCHEMA, RESULT_VERSION, STATUSES } from './result-schema';
 
@@ -32,7 +32,7 @@ function describeSurvivor({ id, tests }: JudgedMutant): string {
 }
 
 /** What `rehearsal mutate` found. */
-export class MutationResult {
+export class MutationResult implements Result {
   readonly mutants: readonly JudgedMutant[];
 
   /** @internal */
@@ -78,7 +78,23 @@ export class MutationResult {
     return { format: RESULT_FORMAT, version: RESULT_VERSION, score, counts, mutants };
   }
 
+  /** `killed` if every mutant that fired was, `vacuous` if none fired, and `inconclusive` if some were not run. */
+  get verdict(): 'killed' | 'survived' | 'vacuous' | 'inconclusive' {
+    const { counts, score } = this;
+    if (counts.survived > 0) return 'survived';
+    if (counts['not-run'] > 0) return 'inconclusive';
+    return score === undefined ? 'vacuous' : 'killed';
+  }
+
+  get passed(): boolean {
+    return this.verdict === 'killed';
+  }
+
   toString(): string {
+    return this.message;
+  }
+
+  get message(): string {
     const { percentage, counts, survivors } = this;
     const unfired = this.#having('never-fired');
     const timedOut = counts['timed-out'] > 0 ? ` (${counts['timed-out']} by a timeout)` : '';

@@ -1,5 +1,5 @@
 import { inspect } from 'node:util';
-import { checkCount, checkOptionNames, UsageError } from '@rehearsal/support';
+import { checkCount, checkOptionNames, DONE, UsageError, type Done } from '@rehearsal/support';
 import { judgingBy, needsBodies } from '../messages/beyond-spans';
 import type { Message } from '../messages/message';
 import { formatPattern } from '../patterns/explain';
@@ -212,9 +212,10 @@ export class Trace implements Iterable<Message> {
   }
 
   /** Forgets every message. What still comes of the conversations so far is left out, unless they were set-up. */
-  reset(): void {
+  reset(): Done {
     this.#selected = undefined;
     this.#recorder.reset();
+    return DONE;
   }
 
   /** One line for each message, with secrets redacted. */

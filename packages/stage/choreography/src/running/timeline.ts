@@ -27,8 +27,8 @@ function breaches(messages: readonly Message[]): string[] {
     );
 }
 
-/** What happened since the last reset, short enough for a CI log. */
-export function timelineOf(trace: Trace, journal: Journal): string {
+/** What happened since the last reset, short enough for a CI log. Undefined if nothing did. */
+export function timelineOf(trace: Trace, journal: Journal): string | undefined {
   // Health checks that went well would crowd out the rest.
   const telling = trace.messages.filter(
     (one) => !one.isProbe || one.failed || one.injected.length > 0 || one.outcome === 'failed',
@@ -40,7 +40,7 @@ export function timelineOf(trace: Trace, journal: Journal): string {
       text: () => (isOutput ? `${service} | ${text.slice(0, LONGEST_LINE)}` : `${service} ${text}`),
     })),
   ].sort((one, other) => one.time - other.time);
-  if (entries.length === 0) return 'No message was sent, and no service printed anything.';
+  if (entries.length === 0) return undefined;
 
   const line = ({ time, text }: (typeof entries)[number]): string =>
     `${String(Math.round(time - journal.since)).padStart(5)} ms  ${text()}`;
