@@ -1,7 +1,7 @@
 import type { TestContext } from 'node:test';
 import type { TestPlace } from '@rehearsal/report';
-import { messageOf } from '@rehearsal/support';
 import { TestEnding, type Attempt } from '@rehearsal/testing';
+import { joinErrors } from './join-errors';
 
 /** Node's types lack what its contexts have. A failure is wrapped, with what was thrown as its `cause`. */
 export type Context = TestContext & { readonly error?: Error | null; readonly filePath?: string };
@@ -49,27 +49,11 @@ export class NodeAttempt implements Attempt {
 
   /** Node shows one error for a test, so that one must tell of all. */
   throwAsOne(): void {
-    const [first, ...others] = this.failures();
-    // The expect package repeats the message in this field, which Node would print with all its escapes.
-    if (first instanceof Error && Object.hasOwn(first, 'matcherResult'))
-      Object.defineProperty(first, 'matcherResult', { enumerable: false });
+    const failures = this.failures();
+    if (failures.length === 0) return;
+    const joined = joinErrors(failures, this.file);
     const { error } = this.context;
-    if (others.length === 0) {
-      if (first !== undefined && !error) throw first;
-      return;
-    }
-    const more = others.map((other) => `\n\n${messageOf(other)}`).join('');
-    const joined = first instanceof Error ? first : new Error(messageOf(first));
-    const stack = (first instanceof Error && first.stack) || joined.message;
-    Object.defineProperties(joined, {
-      message: { value: joined.message + more },
-      stack: {
-        value: stack.includes(joined.message)
-          ? stack.replace(joined.message, (text) => text + more)
-          : stack + more,
-      },
-    });
     if (!error) throw joined;
-    Object.assign(error, { message: joined.message, cause: joined });
+    if (failures.length > 1) Object.assign(error, { message: joined.message, cause: joined });
   }
 }

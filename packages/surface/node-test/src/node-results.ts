@@ -1,17 +1,11 @@
 import path from 'node:path';
 import type { TestEvent } from 'node:test/reporters';
-import type { SpooledTest, TestOutcome } from '@rehearsal/report';
 import { messageOf } from '@rehearsal/support';
 import type { RunReport } from '@rehearsal/testing';
+import { FileResults } from './file-results';
 
 type Ended = Extract<TestEvent, { type: 'test:pass' | 'test:fail' }>;
 type Failure = Error & { readonly failureType?: string };
-
-interface FileResults {
-  readonly tests: TestOutcome[];
-  readonly failures: string[];
-  readonly gathered: SpooledTest[];
-}
 
 function textOf(failure: Failure): string {
   const thrown = (failure.cause ?? failure) as Partial<Error>;
@@ -44,50 +38,23 @@ export class NodeResults {
 
   addTo(report: RunReport): void {
     // Without `--test`, the one file is the program itself.
-    const files = this.#files.size > 0 ? [...this.#files] : process.argv.slice(1, 2);
-    const unclaimed = new Map(files.map((file) => [file, report.gathered(file)]));
-    const results = new Map<string, FileResults>();
+    const names = this.#files.size > 0 ? [...this.#files] : process.argv.slice(1, 2);
+    const files = new Map(names.map((name) => [name, new FileResults(report.gathered(name))]));
     for (const { event, titles } of this.#ended) {
-      const { file: place = '', details, skip, todo } = event.data;
-      const isIt = (test: SpooledTest): boolean => test.titles[0] === titles.join(' > ');
+      const { file: place = '', name, details, skip, todo } = event.data;
       // Node says where a test was defined, which may be in a helper.
-      const file = unclaimed.has(place)
-        ? place
-        : (files.find((one) => unclaimed.get(one)?.some(isIt)) ?? place);
-      const left = unclaimed.get(file) ?? [];
-      const own = results.get(file) ?? {
-        tests: [],
-        failures: [],
-        gathered: left.filter((one) => one.titles.length === 0),
-      };
-      results.set(file, own);
-      const failure = event.type === 'test:fail' ? (event.data.details.error as Failure) : undefined;
-      if (details.type === 'suite' || isFile(event.data) || event.data.name === place) {
-        if (failure && failure.failureType !== 'subtestsFailed')
-          own.failures.push(
-            'exitCode' in failure ? (this.#output.get(file) ?? textOf(failure)) : textOf(failure),
-          );
-        continue;
+      let file = files.get(place) ?? [...files.values()].find((one) => one.awaits(titles));
+      if (file === undefined) files.set(place, (file = new FileResults([])));
+      const failure: Failure | undefined = event.type === 'test:fail' ? event.data.details.error : undefined;
+      const failures = failure ? [('exitCode' in failure && this.#output.get(place)) || textOf(failure)] : [];
+      if (details.type === 'suite' || isFile(event.data) || name === place) {
+        if (failure?.failureType !== 'subtestsFailed') file.failures.push(...failures);
+      } else {
+        const status = skip || todo ? 'skipped' : failure ? 'failed' : 'passed';
+        file.add({ titles, status, failures, duration: details.duration_ms, startedAt: undefined }, !skip);
       }
-      const status = skip || todo ? 'skipped' : failure ? 'failed' : 'passed';
-      const namesakes = own.tests.filter((test) => test.titles.join(' > ') === titles.join(' > '));
-      const ran = namesakes.filter((test) => test.status !== 'skipped').length;
-      const index = skip ? -1 : left.findIndex((test) => isIt(test) && test.namesakes === ran);
-      if (index >= 0)
-        own.gathered.push({
-          ...(left.splice(index, 1)[0] as SpooledTest),
-          titles,
-          namesakes: namesakes.length,
-        });
-      own.tests.push({
-        titles,
-        status,
-        failures: failure ? [textOf(failure)] : [],
-        duration: details.duration_ms,
-        startedAt: undefined,
-      });
     }
-    for (const [file, { tests, failures, gathered }] of results)
-      report.add({ name: report.nameOf(file), tests, failure: failures.join('\n\n') || undefined }, gathered);
+    for (const [name, { tests, failures, gathered }] of files)
+      report.add({ name: report.nameOf(name), tests, failure: failures.join('\n\n') || undefined }, gathered);
   }
 }

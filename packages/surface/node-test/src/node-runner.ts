@@ -23,6 +23,7 @@ function attemptOf(context: unknown): NodeAttempt | undefined {
 
 async function end(attempt: NodeAttempt): Promise<void> {
   const errors = await attempt.ending.end();
+  endBody(attempt);
   running.splice(running.indexOf(attempt), 1);
   attempt.addFailures(
     running.some((other) => other.isConcurrent) ? errors : [...(await ofNoTest.end()), ...errors],
@@ -36,25 +37,20 @@ async function begin(context: Context): Promise<void> {
   const attempt = new NodeAttempt(context);
   const rivals = running.filter((other) => !attempt.isWithin(other));
   if (rivals.length > 0) for (const one of [attempt, ...rivals]) one.isConcurrent = true;
-  const parent = running.at(-1);
-  // Hooks run around subtests too, and their reset would lose what the parent has done so far.
-  if (parent && rivals.length === 0 && !parent.hasSubtests) {
-    parent.hasSubtests = true;
-    running.push(attempt);
-    await parent.ending.runEarly();
-  } else running.push(attempt);
+  const parent = attempt.isConcurrent ? undefined : running.at(-1);
   context.after(() => end(attempt));
-}
-
-function noteBodyEnded(context: unknown): void {
-  const attempt = attemptOf(context);
-  if (attempt && !attempt.context.error && !attempt.isConcurrent) endBody(attempt);
+  running.push(attempt);
+  if (parent === undefined || parent.hasSubtests) return;
+  // Hooks run around subtests too, and their reset would lose what the parent has done so far.
+  parent.hasSubtests = true;
+  running.pop();
+  await parent.ending.runEarly();
+  running.push(attempt);
 }
 
 export function nodeRunner(): Runner {
   gather();
   beforeEach((context) => begin(context as Context));
-  afterEach(noteBodyEnded);
   let starting: Promise<unknown> = Promise.resolve();
   return {
     // At the top of a file, Node starts each `before` at once.
@@ -62,10 +58,7 @@ export function nodeRunner(): Runner {
     beforeEach: (action) => beforeEach(() => action()),
     afterEach(action) {
       beforeEach((context) => attemptOf(context)?.ending.owe(action));
-      afterEach((context) => {
-        noteBodyEnded(context);
-        return attemptOf(context)?.ending.run(action);
-      });
+      afterEach((context) => attemptOf(context)?.ending.run(action));
     },
     afterAll(action) {
       // An error here would skip the user's hooks, and the process would wait for what they close.

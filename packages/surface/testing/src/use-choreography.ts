@@ -1,6 +1,7 @@
 import { Choreography, SuiteRun, type EnactOptions, type Run } from '@rehearsal/choreography';
 import { citedBy, citing, type Problem } from '@rehearsal/core';
 import { plural, UsageError, VerificationError } from '@rehearsal/support';
+import { endBody } from './matchers/must-be-awaited';
 import { currentAttempt, runnerFor } from './runner';
 
 // Each service has a deadline of its own, whose error names it. The runner's must not come first.
@@ -75,6 +76,9 @@ export function useChoreography(
   }, HOOK_TIMEOUT);
   runner.afterEach(async () => {
     if (runner.isInConcurrentTest()) return;
+    // Not every runner tells when a test's body has ended.
+    const attempt = currentAttempt();
+    if (attempt && !hasTestFailed()) endBody(attempt);
     const problems = await suite.endTest(hasTestFailed());
     if (problems) reportTest(suite.run, problems);
   }, HOOK_TIMEOUT);

@@ -6,6 +6,7 @@ import { SETTINGS_VARIABLE } from './settings-variable';
 /** Sorts what happens in a test's process by test, and hands it to the reporter. */
 export class Gatherer {
   readonly #ofAttempt = new Map<Attempt, Observation[]>();
+  readonly #spools = new Map<string, Spool>();
   #between: Observation[] = [];
 
   private constructor(private readonly settings: SpoolSettings) {}
@@ -39,13 +40,20 @@ export class Gatherer {
   handOver(file: string, attempt: Attempt): void {
     const heard = this.#ofAttempt.get(attempt);
     this.#ofAttempt.delete(attempt);
-    if (heard) new Spool(this.settings, file).write(attempt.place(), heard, attempt.failures());
+    if (heard) this.#spoolOf(file).write(attempt.place(), heard, attempt.failures());
   }
 
   /** Hands over what happened between the tests. */
   endFile(file: string): void {
     const heard = this.#between;
     this.#between = [];
-    if (heard.length > 0) new Spool(this.settings, file).write({ titles: [], namesakes: 0 }, heard, []);
+    if (heard.length > 0) this.#spoolOf(file).write({ titles: [], namesakes: 0 }, heard, []);
+  }
+
+  /** One for each file, which keeps a test's tries in order. */
+  #spoolOf(file: string): Spool {
+    const spool = this.#spools.get(file) ?? new Spool(this.settings, file);
+    this.#spools.set(file, spool);
+    return spool;
   }
 }
