@@ -16,12 +16,23 @@ export function endBody(attempt: Attempt): void {
 }
 
 /** Without this, a test that forgets the `await` would pass whatever the verdict. */
-export function mustBeAwaited(matcher: string, answer: Promise<Assertion>): Promise<Assertion> {
+export function mustBeAwaited(
+  { isNot }: MatcherContext,
+  matcher: string,
+  answer: Promise<Assertion>,
+): Promise<Assertion> {
   const withdraw = findRunner()?.failLater(
     new UsageError(`The test ended while ${matcher} was still waiting for a verdict. Is an await missing?`),
   );
   const attempt = currentAttempt();
   const isInBody = attempt !== undefined && !ended.has(attempt);
-  // The verdict of a lost await goes nowhere, since its rejection would fail whichever test came next.
-  return answer.finally(() => (isInBody && ended.has(attempt) ? new Promise(() => {}) : withdraw?.()));
+  const isLost = (): boolean => isInBody && ended.has(attempt);
+  // A lost await has failed its own test already. A rejection would fail whichever test came next.
+  const harmless: Assertion = { pass: !isNot, message: () => '' };
+  return answer
+    .finally(() => isLost() || withdraw?.())
+    .then(
+      (assertion) => (isLost() ? harmless : assertion),
+      (error: unknown) => (isLost() ? harmless : Promise.reject(error)),
+    );
 }

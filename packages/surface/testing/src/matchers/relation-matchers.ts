@@ -71,6 +71,7 @@ export const relationMatchers = {
       throw wrongSubject('toHold', 'a relation, generated tests, or the result of their check', subject);
     }
     return mustBeAwaited(
+      this,
       'toHold',
       subject.check({ ...checkOptions, deadlines: deadlinesOfTest() }).then(judge),
     );

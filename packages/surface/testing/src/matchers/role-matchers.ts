@@ -23,6 +23,6 @@ export const roleMatchers = {
     const answer = playsRole(service as Service, role, checks).then((assertion) =>
       observed(this, 'toPlayRole', service, assertion),
     );
-    return mustBeAwaited('toPlayRole', answer);
+    return mustBeAwaited(this, 'toPlayRole', answer);
   },
 };

@@ -16,6 +16,6 @@ export const ruleMatchers = {
   ): Assertion | Promise<Assertion> {
     const { isNot = false } = this;
     const answer = satisfiesRules(traceOf('toSatisfyRule', subject), rules, options, isNot);
-    return 'pass' in answer ? answer : mustBeAwaited('toSatisfyRule', answer);
+    return 'pass' in answer ? answer : mustBeAwaited(this, 'toSatisfyRule', answer);
   },
 };
