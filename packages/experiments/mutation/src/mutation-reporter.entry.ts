@@ -1,4 +1,4 @@
-import { stripVTControlCharacters } from 'node:util';
+import { entryFile } from '@rehearsal/support';
 import { Mailbox } from './suite/mailbox';
 
 interface TestFile {
@@ -15,7 +15,7 @@ interface FileResult {
 /** Tells `rehearsal mutate` how each test ended. It takes the place of the project's reporters, whose files stay as they are. */
 export default class MutationReporter {
   readonly #mailbox = new Mailbox();
-  readonly #agent = this.#mailbox.readOrder().agent;
+  readonly #agent = entryFile('mutation-agent');
 
   /** On the command line, a set-up file would take the place of the project's own. */
   onTestFileStart({ context }: TestFile): void {
@@ -24,18 +24,12 @@ export default class MutationReporter {
   }
 
   onTestFileResult(_test: unknown, { testFilePath: file, failureMessage, testResults }: FileResult): void {
-    const fail = (name: string | undefined, failure: string): void =>
-      this.#mailbox.post({
-        kind: 'failed',
-        test: { file, name },
-        failure: stripVTControlCharacters(failure).slice(0, 2000),
-      });
     for (const { fullName: name, status, failureMessages } of testResults) {
       if (status === 'passed') this.#mailbox.post({ kind: 'passed', test: { file, name } });
-      if (status === 'failed') fail(name, failureMessages.join('\n'));
+      if (status === 'failed') this.#mailbox.postFailure({ file, name }, failureMessages.join('\n'));
     }
     if (failureMessage && !testResults.some(({ status }) => status === 'failed'))
-      fail(undefined, failureMessage);
+      this.#mailbox.postFailure({ file, name: undefined }, failureMessage);
   }
 
   onRunComplete(): void {

@@ -1,20 +1,21 @@
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import type { MessageMutant } from '../mutants/message-mutant';
 import type { TestName } from '../result/mutation-result';
 
-/** Set for each run of jest. It names the folder of that run's mailbox. */
+/** Set for each run of the suite. It names the folder of that run's mailbox. */
 export const MUTATION_VARIABLE = 'REHEARSAL_MUTATION';
 
-/** What one run of jest is to do: suffer a mutant, look for mutants, or neither. */
+/** What one run of the suite is to do: suffer a mutant, look for mutants, or neither. */
 export interface Order {
-  /** The set-up file that carries it out. */
-  readonly agent: string;
+  /** The test files to run. Default: all. */
+  readonly files?: readonly string[] | undefined;
   readonly mutant?: MessageMutant | undefined;
   readonly find?: { readonly ignore: readonly string[] } | undefined;
 }
 
-/** What a run of jest has to tell. Files are absolute here. */
+/** What a run of the suite has to tell. Files are absolute here. */
 export type Note =
   | { readonly kind: 'found'; readonly test: TestName; readonly mutant: MessageMutant }
   | { readonly kind: 'fired'; readonly test: TestName }
@@ -22,7 +23,7 @@ export type Note =
   | { readonly kind: 'finished' }
   | { readonly kind: 'failed'; readonly test: TestName; readonly failure: string };
 
-/** A folder through which the command talks with one run of jest and its workers. */
+/** A folder through which the command talks with one run of the suite. */
 export class Mailbox {
   readonly #order: string;
   readonly #notes: string;
@@ -43,6 +44,10 @@ export class Mailbox {
   /** At once, since a mutant may be about to end the process. */
   post(note: Note): void {
     appendFileSync(this.#notes, `${JSON.stringify(note)}\n`);
+  }
+
+  postFailure(test: TestName, failure: string): void {
+    this.post({ kind: 'failed', test, failure: stripVTControlCharacters(failure).slice(0, 2000) });
   }
 
   readNotes(): Note[] {

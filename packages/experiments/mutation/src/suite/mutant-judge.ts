@@ -1,5 +1,6 @@
 import type { JudgedMutant, MutantStatus, TestName } from '../result/mutation-result';
-import type { JestOutcome, JestRunner, Selection } from './jest-runner';
+import type { Selection } from '../runners/runner-command';
+import type { Outcome, SuiteRunner } from './suite-runner';
 import { fromHere, type Candidate } from './survey';
 
 interface Verdict {
@@ -7,7 +8,7 @@ interface Verdict {
   readonly killedBy?: TestName | undefined;
 }
 
-function verdictOf({ notes, ending }: JestOutcome): Verdict {
+function verdictOf({ notes, ending }: Outcome): Verdict {
   if (ending === 'stopped') return { status: 'not-run' };
   const struck = new Set(notes.filter((note) => note.kind === 'fired').map(({ test }) => test.file));
   if (struck.size === 0) return { status: 'never-fired' };
@@ -18,7 +19,7 @@ function verdictOf({ notes, ending }: JestOutcome): Verdict {
   return { status: notes.some(({ kind }) => kind === 'finished') ? 'survived' : 'killed' };
 }
 
-function hasFailure({ notes }: JestOutcome): boolean {
+function hasFailure({ notes }: Outcome): boolean {
   return notes.some(({ kind }) => kind === 'failed');
 }
 
@@ -28,7 +29,7 @@ export class MutantJudge {
   readonly #standsAlone = new Map<string, Promise<boolean>>();
 
   constructor(
-    private readonly jest: JestRunner,
+    private readonly runner: SuiteRunner,
     private readonly allTests: readonly TestName[],
     private readonly timeout: number,
   ) {}
@@ -57,10 +58,10 @@ export class MutantJudge {
 
   async #try(mutant: Candidate['mutant'], selection: Selection): Promise<Verdict> {
     const job = { mutant, selection, timeout: this.timeout };
-    const outcome = await this.jest.run({ ...job, bail: true });
+    const outcome = await this.runner.run({ ...job, bail: true });
     const verdict = verdictOf(outcome);
     const wasCutShort = verdict.killedBy === undefined && hasFailure(outcome) && selection.files.length > 1;
-    return wasCutShort ? verdictOf(await this.jest.run(job)) : verdict;
+    return wasCutShort ? verdictOf(await this.runner.run(job)) : verdict;
   }
 
   /** A test that leans on an earlier one fails by itself, which would pass for a kill. */
@@ -68,7 +69,7 @@ export class MutantJudge {
     const key = JSON.stringify(selection);
     const passes =
       this.#standsAlone.get(key) ??
-      this.jest
+      this.runner
         .run({ selection, timeout: this.timeout })
         .then((outcome) => !hasFailure(outcome) && outcome.notes.some(({ kind }) => kind === 'passed'));
     this.#standsAlone.set(key, passes);

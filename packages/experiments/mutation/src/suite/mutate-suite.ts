@@ -1,14 +1,13 @@
 import { checkCount, plural, suggest, UsageError } from '@rehearsal/support';
 import { OPERATORS } from '../mutants/message-mutant';
 import { MutationResult, type JudgedMutant } from '../result/mutation-result';
-import { JestRunner } from './jest-runner';
+import type { RunnerCommand } from '../runners/runner-command';
 import { MutantJudge } from './mutant-judge';
+import { SuiteRunner } from './suite-runner';
 import { fromHere, survey, type Candidate } from './survey';
 
 export interface MutateOptions {
-  readonly jestArguments: readonly string[];
-  /** The path of a set-up file for jest, which calls `attachAgent` for each actor that enlists. */
-  readonly agent: string;
+  readonly command: RunnerCommand;
   /** Only the mutants whose id has one of these in it. */
   readonly only?: readonly string[] | undefined;
   readonly operators?: readonly string[] | undefined;
@@ -48,16 +47,16 @@ function choose(candidates: readonly Candidate[], { only, operators }: MutateOpt
   );
 }
 
-/** Runs the jest suite of the current folder once, and then again for each mutant. Undefined if that first run was stopped. */
+/** Runs the suite of the current folder once, and then again for each mutant. Undefined if that first run was stopped. */
 export async function mutateSuite(options: MutateOptions): Promise<MutationResult | undefined> {
   const { signal, onProgress, onResult } = options;
   checkOperators(options.operators ?? []);
   const workers = checkCount('--workers', options.workers ?? 1);
   if (options.timeout !== undefined) checkCount('--timeout', options.timeout);
-  const jest = new JestRunner(options.jestArguments, options.agent, signal);
+  const runner = new SuiteRunner(options.command, signal);
 
   onProgress('Running the suite with no mutant.');
-  const found = await survey(jest, options.ignore ?? []);
+  const found = await survey(runner, options.ignore ?? []);
   if (found === undefined) return undefined;
   const chosen = choose(found.candidates, options);
   onProgress(
@@ -72,7 +71,7 @@ export async function mutateSuite(options: MutateOptions): Promise<MutationResul
 
   let told = onResult(new MutationResult([...judged]));
   await told;
-  const judge = new MutantJudge(jest, found.tests, options.timeout ?? timeoutFor(found.duration));
+  const judge = new MutantJudge(runner, found.tests, options.timeout ?? timeoutFor(found.duration));
   const queue = chosen.entries();
   let done = 0;
   const work = async (): Promise<void> => {

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { clock, indent, plural, UsageError } from '@rehearsal/support';
 import type { MessageMutant } from '../mutants/message-mutant';
 import { describeTest, type TestName } from '../result/mutation-result';
-import type { JestOutcome, JestRunner } from './jest-runner';
+import type { Outcome, SuiteRunner } from './suite-runner';
 import { mayHoldIds, withoutIds, type Sighting } from './without-ids';
 
 const FAILURES_SHOWN = 5;
@@ -25,7 +25,7 @@ export function fromHere({ file, name }: TestName): TestName {
   return { file: path.relative(process.cwd(), file).replaceAll(path.sep, '/'), name };
 }
 
-function checkGreen({ notes, output }: JestOutcome): void {
+function checkGreen({ notes, output }: Outcome, runner: string): void {
   const failures = notes.filter((note) => note.kind === 'failed');
   if (failures.length > 0) {
     const shown = failures.slice(0, FAILURES_SHOWN).map(({ test, failure }) => {
@@ -36,12 +36,14 @@ function checkGreen({ notes, output }: JestOutcome): void {
     throw new UsageError([headline, ...shown].join('\n\n'));
   }
   if (!notes.some(({ kind }) => kind === 'finished'))
-    throw new UsageError(`jest did not run the suite to its end. The end of its output:\n${indent(output)}`);
+    throw new UsageError(
+      `${runner} did not run the suite to its end. The end of its output:\n${indent(output)}`,
+    );
   if (!notes.some(({ kind }) => kind === 'passed'))
-    throw new UsageError(`jest ran no test.${output === '' ? '' : `\n${indent(output)}`}`);
+    throw new UsageError(`${runner} ran no test.${output === '' ? '' : `\n${indent(output)}`}`);
 }
 
-function sightingsIn({ notes }: JestOutcome): Sighting[] {
+function sightingsIn({ notes }: Outcome): Sighting[] {
   // Workers write in any order, and the result must not depend on that.
   return notes
     .filter((note) => note.kind === 'found')
@@ -61,18 +63,18 @@ function candidatesIn(sightings: readonly Sighting[]): Candidate[] {
 }
 
 /** Runs the suite, twice if that can tell ids in paths, and refuses it unless it passes. Undefined if it was stopped. */
-export async function survey(jest: JestRunner, ignore: readonly string[]): Promise<Survey | undefined> {
+export async function survey(runner: SuiteRunner, ignore: readonly string[]): Promise<Survey | undefined> {
   const start = clock.now();
-  const outcome = await jest.run({ find: { ignore } });
+  const outcome = await runner.run({ find: { ignore } });
   if (outcome.ending === 'stopped') return undefined;
-  checkGreen(outcome);
+  checkGreen(outcome, runner.name);
   const tests = outcome.notes.filter((note) => note.kind === 'passed').map(({ test }) => test);
   const duration = clock.now() - start;
   let sightings = sightingsIn(outcome);
   if (sightings.some(mayHoldIds)) {
-    const again = await jest.run({ find: { ignore } });
+    const again = await runner.run({ find: { ignore } });
     if (again.ending === 'stopped') return undefined;
-    checkGreen(again);
+    checkGreen(again, runner.name);
     sightings = withoutIds(sightings, sightingsIn(again));
   }
   if (sightings.length > 0) return { tests, candidates: candidatesIn(sightings), duration };

@@ -1,14 +1,18 @@
-import { mutateSuite } from '@rehearsal/mutation';
-import { entryFile, plural, standardStreamAt, UsageError } from '@rehearsal/support';
+import { jestCommand, mutateSuite, nodeTestCommand, vitestCommand } from '@rehearsal/mutation';
+import { plural, standardStreamAt, UsageError } from '@rehearsal/support';
 import { defineCommand, EXIT } from '../command';
+import { Project } from '../project/project';
+import { RUNNER_FLAG, runnerOf, scriptOf } from '../project/test-runner';
 
+const COMMANDS = { jest: jestCommand, vitest: vitestCommand, 'node:test': nodeTestCommand };
 const DEFAULT_FILE = '.rehearsal/mutation.json';
 
 export const mutate = defineCommand({
   name: 'mutate',
-  summary: 'Measure how many faults in the messages your jest tests notice',
-  arguments: ['[jest arguments...]'],
+  summary: 'Measure how many faults in the messages your tests notice',
+  arguments: ['[runner arguments...]'],
   flags: {
+    runner: RUNNER_FLAG,
     list: { type: 'boolean', help: 'List the mutants, and run none' },
     only: { type: 'string', value: 'TEXT', multiple: true, help: 'Only the mutants whose id has this in it' },
     operator: {
@@ -31,14 +35,14 @@ export const mutate = defineCommand({
     },
     out: { type: 'string', value: 'FILE', help: `Where to store the result. Default: ${DEFAULT_FILE}` },
   },
-  details: "It runs the jest of the current folder. Put jest's own options after --.",
+  details: "It runs the tests of the current folder. Put the runner's own options after --.",
   examples: [
     'mutate',
     'mutate tests/checkout --ignore id --min-score 80',
     'mutate --only pay -- --config jest.e2e.json',
   ],
 
-  async run(jestArguments, flags, terminal) {
+  async run(words, flags, terminal) {
     const {
       list,
       only,
@@ -55,9 +59,11 @@ export const mutate = defineCommand({
       throw new UsageError('--list runs no mutant, so it takes no --min-score.');
     // What is written to a stream cannot be replaced.
     const isStream = standardStreamAt(out) !== undefined;
+    const project = await Project.open();
+    const runner = runnerOf(project, flags.runner);
     const result = await mutateSuite({
-      ...{ jestArguments, list, only, operators, ignore, workers, timeout },
-      agent: entryFile('mutation-agent'),
+      ...{ list, only, operators, ignore, workers, timeout },
+      command: COMMANDS[runner](words, scriptOf(project, runner)),
       signal: terminal.stopSignal(),
       onProgress: (text) => terminal.note(text),
       onResult: (soFar) => (isStream ? Promise.resolve() : soFar.save(out)),

@@ -42,6 +42,11 @@ function testScriptsOf(project: Project): string[] {
   return [...names].map((name) => scripts.get(name)).filter((script) => typeof script === 'string');
 }
 
+/** The project's own script that starts a runner, if one does. */
+export function scriptOf(project: Project, runner: TestRunner): string | undefined {
+  return testScriptsOf(project).find((script) => COMMANDS[runner].test(script));
+}
+
 function signsIn(project: Project): TestRunner[] {
   return [
     ...testScriptsOf(project).flatMap((script) => RUNNERS.filter((runner) => COMMANDS[runner].test(script))),
