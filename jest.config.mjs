@@ -6,7 +6,7 @@ const SEPARATE_SUITES = [
   ...['corpus', 'interop', 'differential', 'real-brokers', 'cluster', 'oracle', 'browser'].map(
     (name) => `test/peers/${name}`,
   ),
-  ...['package', 'stress', 'mutate'].map((name) => `test/features/${name}`),
+  ...['package', 'stress', 'mutate', 'watch'].map((name) => `test/features/${name}`),
   'examples/library',
 ];
 

@@ -31,7 +31,7 @@ export const LAYERS = {
   ],
   stage: ['choreography'],
   experiments: ['metamorphic', 'compliance', 'mutation', 'exploration', 'scalability', 'inference'],
-  surface: ['report', 'testing', 'jest', 'vitest', 'node-test', 'cli', 'main'],
+  surface: ['report', 'testing', 'watch', 'jest', 'vitest', 'node-test', 'cli', 'main'],
 };
 
 export const PACKAGES = Object.entries(LAYERS).flatMap(([layer, names]) =>

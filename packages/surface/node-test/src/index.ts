@@ -1,6 +1,7 @@
 import { register, setRunner, type RehearsalMatchers } from '@rehearsal/testing';
 import { expect } from 'expect';
 import { nodeRunner } from './node-runner';
+import { reportInputs } from './report-inputs';
 
 export {
   matchers,
@@ -21,3 +22,4 @@ declare module 'expect' {
 
 register(expect);
 setRunner(nodeRunner());
+reportInputs();

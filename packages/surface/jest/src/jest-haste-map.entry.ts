@@ -1,0 +1,4 @@
+import { HasteMap } from './watch/haste-map';
+
+// jest takes the module itself for the class.
+export = HasteMap;

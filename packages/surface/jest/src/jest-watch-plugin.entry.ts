@@ -1,0 +1,1 @@
+export { WatchPlugin as default } from './watch/watch-plugin';

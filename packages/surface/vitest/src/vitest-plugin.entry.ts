@@ -1,0 +1,1 @@
+export { rehearsalWatch, type WatchOptions, type WatchPlugin } from './watch-plugin';
