@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { PACKAGES } from './layers.mjs';
@@ -27,6 +27,16 @@ function withoutStrippedExports(text, folder) {
   );
 }
 
+/** Those of an ES module must be one too: from CommonJS, they would not extend vitest's types. */
+function convertModules() {
+  const { exports } = JSON.parse(readFileSync(path.join(root, 'package.json'), 'utf8'));
+  for (const { types: name } of Object.values(exports).filter((entry) => entry.types?.endsWith('.d.mts'))) {
+    const file = path.join(root, name);
+    renameSync(file.replace(/mts$/, 'ts'), file);
+    writeFileSync(file, readFileSync(file, 'utf8').replace(/(from '\.[^']*)'/g, "$1.js'"));
+  }
+}
+
 /** Emits the declarations, with workspace names turned into relative paths that every consumer resolves. */
 export function emitDeclarations() {
   rmSync(types, { recursive: true, force: true });
@@ -42,4 +52,5 @@ export function emitDeclarations() {
     const isIndex = path.basename(name) === 'index.d.ts';
     writeFileSync(file, isIndex ? AMBIENT + withoutStrippedExports(text, path.dirname(file)) : text);
   }
+  convertModules();
 }
