@@ -1,17 +1,12 @@
 import path from 'node:path';
-import type { Locator, Page } from 'playwright-core';
 import { runReported, useFolder } from '../../features/report/reported-run';
-import { inEachBrowser } from './use-browser';
+import { chosenIn, detailsOf, diagramOf, hasFocus, isInView, rowsOf } from './report-page';
+import { inEachBrowser, NARROW } from './use-browser';
 
 const DECLINED = 'a declined payment follows the model';
 const file = path.join(useFolder(), 'report.html');
 
-beforeAll(() => runReported(['actors', 'findings'], file));
-
-const rowsOf = (page: Page): Locator => page.getByRole('listbox').getByRole('option');
-const detailsOf = (page: Page): Locator => page.getByRole('complementary', { name: 'Message' });
-const chosenIn = (page: Page): Promise<string | null> =>
-  page.getByRole('listbox').getByRole('option', { selected: true }).getAttribute('aria-label');
+beforeAll(() => runReported(['actors', 'findings', 'output'], file));
 
 inEachBrowser(({ open, photograph }) => {
   test('failures come first, and one opens at its failing message', async () => {
@@ -160,5 +155,43 @@ inEachBrowser(({ open, photograph }) => {
     await page.getByRole('heading', { name: 'an event for two' }).waitFor();
     expect(await rowsOf(page).first().locator('.arrow').count()).toBe(2);
     await photograph(page, 'events');
+  });
+
+  test("a service's output is folded, stays with its role, and opens in full", async () => {
+    const page = await open(file, 'a talkative service');
+    const fold = rowsOf(page).filter({ hasText: '1,502 lines of output' });
+    expect(await diagramOf(page).innerText()).not.toContain('stock line');
+
+    await page.getByLabel('Role', { exact: true }).selectOption('shop');
+    await fold.click();
+    const lines = (await detailsOf(page).locator('pre').innerText()).split('\n');
+    expect([lines.length, lines[749], lines.at(-1)]).toEqual([
+      1502,
+      'stock line 750.',
+      `${'a long line '.repeat(60)}and its end`,
+    ]);
+    await photograph(page, 'output');
+
+    await page.reload();
+    await detailsOf(page).getByRole('heading', { name: 'Output of east' }).waitFor();
+    await page.getByLabel('Filter by text').fill('C:\\temp');
+    expect(await rowsOf(page).locator('code').allInnerTexts()).toEqual(['{"folder":"C:\\\\temp"}']);
+    await page.getByLabel('Role', { exact: true }).selectOption('test');
+    expect(await rowsOf(page).count()).toBe(0);
+  });
+
+  test("at 420 px, a card's message opens in view, is in the address, and gives the focus back", async () => {
+    const page = await open(file, 'nothing ships unpaid', NARROW);
+    const card = page.getByRole('button', { name: /setDeliveryData/ });
+    const heading = detailsOf(page).getByRole('heading', { level: 3, name: /setDeliveryData/ });
+    await page.getByRole('tab', { name: 'Rules' }).click();
+
+    await card.click();
+    expect([await isInView(heading), await isInView(card)]).toEqual([true, true]);
+    await page.reload();
+    await heading.waitFor();
+    await page.getByRole('tab', { name: 'Raw' }).press('Escape');
+
+    expect([await detailsOf(page).count(), await hasFocus(card)]).toEqual([0, true]);
   });
 });

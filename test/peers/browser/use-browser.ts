@@ -42,6 +42,7 @@ function useBrowser(browserName: string, launch: () => Promise<Browser>): Viewer
       if (page.url().startsWith(address)) await page.goto('about:blank');
       if (page.viewportSize()?.width !== size.width) await page.setViewportSize(size);
       await page.goto(address);
+      if (entry && size === NARROW) await page.getByRole('button', { name: 'Tests' }).click();
       if (entry) await page.getByRole('navigation').getByText(entry, { exact: true }).click();
       await page.getByRole('main').getByRole('heading', { level: 2, name: entry }).waitFor();
       return page;

@@ -41,6 +41,20 @@ export function textBlock(text: string, className?: string): HTMLElement {
   return html('pre', { class: className, tabindex: 0 }, text);
 }
 
+const KEPT_START = 10;
+
+/** A name for one line. Where it does not fit it loses its middle, since long names mostly differ at the end. */
+export function elided(tag: 'b' | 'span', name: string, className = ''): HTMLElement {
+  const letters = [...name];
+  if (letters.length <= 2 * KEPT_START) return html(tag, className, name);
+  return html(
+    tag,
+    { class: `elided ${className}`, title: name },
+    html('span', {}, letters.slice(0, KEPT_START).join('')),
+    html('span', {}, html('bdi', {}, letters.slice(KEPT_START).join(''))),
+  );
+}
+
 const SIGNS = { failed: '✕', passed: '✓', skipped: '–', info: '•' };
 
 export function statusSign(status: Status): HTMLElement {

@@ -1,17 +1,9 @@
 import type { Entry } from '../report-data';
+import type { Catalogue } from './catalogue';
 import { html, statusSign } from './dom';
 
 function headingOf({ status, group }: Entry): string {
   return status === 'failed' ? 'Failures' : group;
-}
-
-export function inListOrder(entries: readonly Entry[]): Entry[] {
-  const hasFailed = ({ status }: Entry): boolean => status === 'failed';
-  return [...entries.filter(hasFailed), ...entries.filter((entry) => !hasFailed(entry))];
-}
-
-export function addressOf(entry: Entry, entries: readonly Entry[]): string {
-  return `#${entries.indexOf(entry) + 1}`;
 }
 
 /** A long path loses its start, since its end says more. */
@@ -27,12 +19,18 @@ function linkTo(entry: Entry, href: string): HTMLAnchorElement {
   return html('a', { href, tabindex: -1 }, statusSign(entry.status), words);
 }
 
-/** The list is one stop for the Tab key, and the arrows move within it. */
-export function entryList(entries: readonly Entry[]): {
+/**
+ * The list is one stop for the Tab key, and the arrows move within it.
+ * @param onStep Called with the address of the entry that an arrow moved to.
+ */
+export function entryList(
+  catalogue: Catalogue,
+  onStep: (address: string) => void,
+): {
   element: HTMLElement;
-  highlight(entry: Entry): void;
+  highlight(entry: Entry | undefined): void;
 } {
-  const links = new Map(entries.map((entry) => [entry, linkTo(entry, addressOf(entry, entries))]));
+  const links = new Map(catalogue.entries.map((entry) => [entry, linkTo(entry, catalogue.addressOf(entry))]));
   const search = html('input', { type: 'search', placeholder: 'Find a test', 'aria-label': 'Find a test' });
   const list = html('div', 'entries');
   const element = html('nav', { 'aria-label': 'Tests' }, search, list);
@@ -56,16 +54,20 @@ export function entryList(entries: readonly Entry[]): {
     const shown = [...list.querySelectorAll('a')];
     const next = shown[shown.findIndex((link) => link === event.target) + step];
     (next ?? (step < 0 ? search : undefined))?.focus();
-    next?.click();
+    if (next) onStep(next.hash);
   });
   search.addEventListener('input', fill);
   fill();
 
-  function highlight(chosen: Entry): void {
+  function highlight(chosen: Entry | undefined): void {
     for (const [entry, link] of links) {
       link.ariaCurrent = entry === chosen ? 'page' : null;
-      link.tabIndex = entry === chosen ? 0 : -1;
+      link.tabIndex = entry === (chosen ?? catalogue.entries[0]) ? 0 : -1;
     }
+    // scrollIntoView would also move the place where the Tab key starts.
+    const [link, room] = [chosen && links.get(chosen), list].map((one) => one?.getBoundingClientRect());
+    if (link && room && link.height > 0 && (link.top < room.top - 1 || link.bottom > room.bottom + 1))
+      list.scrollTop += link.top - room.top - (room.height - link.height) / 2;
   }
   return { element, highlight };
 }

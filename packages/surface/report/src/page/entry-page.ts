@@ -1,6 +1,7 @@
 import type { Entry, EntryDetail, Finding } from '../report-data';
+import { TabMemory, type Place } from './address';
+import type { Catalogue } from './catalogue';
 import { html, milliseconds, statusSign, textBlock } from './dom';
-import { addressOf } from './entry-list';
 import { findingsPanel, ruleBody, scalabilityBody, type FindingBody } from './panels/findings-panel';
 import { modelBody } from './panels/model-body';
 import { mutationPanel } from './panels/mutation-panel';
@@ -15,7 +16,8 @@ async function unpack({ packed }: Entry): Promise<EntryDetail> {
   return (await new Response(text).json()) as EntryDetail;
 }
 
-interface View extends Tab {
+interface View extends Omit<Tab, 'content'> {
+  readonly content: (memory: TabMemory) => HTMLElement;
   /** It says all that the failure's text does, and needs the room. */
   readonly tellsFailure?: boolean;
 }
@@ -28,10 +30,17 @@ function findingsTab<Kind extends Finding>(
   const isFailing = findings.some(({ status }) => status === 'failed');
   return findings.length === 0
     ? []
-    : [{ name, isFailing, tellsFailure: isFailing, content: () => findingsPanel(findings, body) }];
+    : [
+        {
+          name,
+          isFailing,
+          tellsFailure: isFailing,
+          content: (memory) => findingsPanel(findings, body, memory),
+        },
+      ];
 }
 
-function tabsOf({ sequences = [], models, rules, relations, explorations, mutation }: EntryDetail): View[] {
+function viewsOf({ sequences = [], models, rules, relations, explorations, mutation }: EntryDetail): View[] {
   // The messages of a relation or an exploration are hundreds of executions, so their findings come first.
   return [
     ...findingsTab('Relations', relationBody, relations),
@@ -39,7 +48,7 @@ function tabsOf({ sequences = [], models, rules, relations, explorations, mutati
     ...sequences.map((sequence) => ({
       name: sequence.title,
       isFailing: sequence.messages.some(({ mark }) => mark?.level === 'failed'),
-      content: () => sequencePanel(sequence),
+      content: (memory: TabMemory) => sequencePanel(sequence, memory),
     })),
     ...findingsTab('Model', modelBody, models),
     ...findingsTab('Rules', ruleBody, rules),
@@ -47,36 +56,88 @@ function tabsOf({ sequences = [], models, rules, relations, explorations, mutati
   ];
 }
 
-function nothingRecorded(entry: Entry, entries: readonly Entry[]): HTMLElement {
+/** Two traces may have been checked by the same matcher. */
+function distinct(names: readonly string[]): string[] {
+  return names.map((name, place) => {
+    const earlier = names.slice(0, place).filter((other) => other === name).length;
+    return earlier === 0 ? name : `${name} (${earlier + 1})`;
+  });
+}
+
+function nothingRecorded(entry: Entry, catalogue: Catalogue): HTMLElement {
   if (entry.status === 'skipped') return html('p', 'empty', 'This test did not run.');
-  const setUp = entries.find(({ group, status }) => group === entry.group && status === 'info');
+  const setUp = catalogue.entries.find(({ group, status }) => group === entry.group && status === 'info');
   const link =
-    setUp && html('a', { href: addressOf(setUp, entries) }, "See its file's set-up and tear-down.");
+    setUp && html('a', { href: catalogue.addressOf(setUp) }, "See its file's set-up and tear-down.");
   return html('p', 'empty', 'No message was recorded. ', link);
 }
 
-export async function entryPage(entry: Entry, entries: readonly Entry[]): Promise<HTMLElement> {
+function headerOf({ title, status, group, duration }: Entry): HTMLElement {
+  const where = duration === undefined ? group : `${group} · ${milliseconds(duration)}`;
+  return html('header', {}, html('h2', {}, statusSign(status), title), html('p', 'muted', where));
+}
+
+/** @param place It may name a tab, and what is chosen there. */
+export async function entryPage(entry: Entry, catalogue: Catalogue, place: Place): Promise<HTMLElement> {
   const detail = await unpack(entry);
-  const [views, failures] = [tabsOf(detail), detail.failures ?? []];
-  const place =
-    entry.duration === undefined ? entry.group : `${entry.group} · ${milliseconds(entry.duration)}`;
+  const [views, failures] = [viewsOf(detail), detail.failures ?? []];
   const failure = html(
     'details',
-    { class: views.length > 0 ? 'failure brief' : 'failure', open: '' },
+    { class: views.length > 0 ? 'failure brief' : 'failure' },
     html('summary', {}, 'Failure'),
     textBlock(failures.join('\n\n')),
   );
-  const firstFailing = Math.max(
-    0,
-    views.findIndex(({ isFailing }) => isFailing),
-  );
+  const notices = html('div', { class: 'notices', role: 'alert' });
+  const onLoss = (what: string): void =>
+    notices.append(html('p', 'callout suspect', `The address names ${what}, which this run does not have.`));
+
+  const names = distinct(views.map(({ name }) => name));
+  const named = names.findIndex((name) => name === place.tab);
+  const isLost = place.tab !== undefined && named < 0;
+  if (isLost) onLoss(`the tab "${place.tab}"`);
+  const first =
+    named < 0
+      ? Math.max(
+          0,
+          views.findIndex(({ isFailing }) => isFailing),
+        )
+      : named;
+  const memories: TabMemory[] = [];
+  const all = views.map((view, index) => {
+    const state = index === first && !isLost ? place : {};
+    const memory = new TabMemory({ ...catalogue.placeOf(entry), tab: names[index] }, state, onLoss);
+    memories.push(memory);
+    return { ...view, name: names[index] ?? '', content: () => view.content(memory) };
+  });
+  failure.open = !views[first]?.tellsFailure;
+  const onChoice = (chosen: number): void => {
+    failure.open = !views[chosen]?.tellsFailure;
+    notices.replaceChildren();
+    memories[chosen]?.save();
+  };
   return html(
     'article',
     {},
-    html('header', {}, html('h2', {}, statusSign(entry.status), entry.title), html('p', 'muted', place)),
+    headerOf(entry),
+    notices,
     failures.length > 0 && failure,
-    views.length > 0
-      ? tabs('Views', views, firstFailing, (chosen) => (failure.open = !views[chosen]?.tellsFailure))
-      : nothingRecorded(entry, entries),
+    views.length > 0 ? tabs('Views', all, first, onChoice) : nothingRecorded(entry, catalogue),
+  );
+}
+
+/** For an address from another run. It offers the tests of that title, in case this one has moved. */
+export function missingPage({ test = '', file, nth }: Place, catalogue: Catalogue): HTMLElement {
+  const links = catalogue.entries
+    .filter(({ title }) => title === test)
+    .map((entry) =>
+      html('li', {}, html('a', { href: catalogue.addressOf(entry) }, `${entry.title}, in ${entry.group}`)),
+    );
+  const name = `"${test}"${nth ? ` (number ${nth} of that name)` : ''}${file ? ` in ${file}` : ''}`;
+  return html(
+    'div',
+    { class: 'missing', role: 'alert' },
+    html('h2', {}, 'This test is not in the report'),
+    html('p', {}, `The address names ${name}. It was renamed, moved or removed, or this run left it out.`),
+    links.length > 0 && html('ul', {}, ...links),
   );
 }

@@ -1,6 +1,6 @@
 import type { Fields, MessageView, RawView } from '../report-data';
-import { button, html, textBlock } from './dom';
-import { tabs } from './tabs';
+import type { Details } from './details-pane';
+import { html, textBlock } from './dom';
 
 const BYTES_A_LINE = 8;
 const MOST_BYTES = 8192;
@@ -50,19 +50,28 @@ function payloadOf({ payload, facts }: MessageView): HTMLElement {
   );
 }
 
+/** Red is kept for what made the test fail. */
+export function troubleTone({ mark }: MessageView): string {
+  return mark?.level === 'failed' ? 'failed' : 'suspect';
+}
+
 export function routeOf({ from, to, mocks }: MessageView): string {
   const name = (role: string): string => (mocks.includes(role) ? `${role} (mock)` : role);
   return `${name(from)} → ${to.map(name).join(', ')}`;
 }
 
-/** The pane beside a diagram that shows the chosen message. */
-export class MessageDetails {
-  readonly element = html('aside', { class: 'details', 'aria-label': 'Message', hidden: '' });
-  #tab = 0;
-
-  show(message: MessageView): void {
-    const { id, label, kind, mark, violations, headers, trailers, raw } = message;
-    const parts = [
+export function messageDetails(message: MessageView): Details {
+  const { number, label, kind, mark, violations, headers, trailers, raw } = message;
+  return {
+    subject: 'Message',
+    title: `#${number} ${label}`,
+    summary: [
+      html('p', 'muted', `${kind} · ${routeOf(message)}`),
+      mark && html('p', `callout ${mark.level}`, mark.reason),
+      violations.length > 0 &&
+        html('p', `callout ${troubleTone(message)}`, `It breaks its contract:\n${violations.join('\n')}`),
+    ],
+    parts: [
       { name: 'Payload', content: () => payloadOf(message) },
       {
         name: 'Headers',
@@ -70,29 +79,6 @@ export class MessageDetails {
       },
       ...(trailers.length > 0 ? [{ name: 'Trailers', content: () => table(trailers) }] : []),
       { name: 'Raw', content: () => rawBytes(raw) },
-    ];
-    this.element.hidden = false;
-    this.element.replaceChildren(
-      html(
-        'header',
-        {},
-        html('h3', {}, `#${id} ${label}`),
-        button({ 'aria-label': 'Close the message' }, () => this.hide(), '✕'),
-        html('p', 'muted', `${kind} · ${routeOf(message)}`),
-        mark && html('p', `callout ${mark.level}`, mark.reason),
-        violations.length > 0 &&
-          html('p', 'callout failed', `It breaks its contract:\n${violations.join('\n')}`),
-      ),
-      tabs(
-        'Parts of the message',
-        parts,
-        Math.min(this.#tab, parts.length - 1),
-        (chosen) => (this.#tab = chosen),
-      ),
-    );
-  }
-
-  hide(): void {
-    this.element.hidden = true;
-  }
+    ],
+  };
 }

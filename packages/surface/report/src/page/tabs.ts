@@ -7,6 +7,7 @@ export interface Tab {
   readonly content: () => HTMLElement;
 }
 
+/** @param onChoice Called when the reader chooses a tab. */
 export function tabs(
   label: string,
   all: readonly Tab[],
@@ -20,7 +21,7 @@ export function tabs(
   const bar = html('div', { role: 'tablist', 'aria-label': label }, ...buttons);
   const whole = html('div', 'tabs', bar);
 
-  function choose(chosen: number): void {
+  function show(chosen: number): void {
     const tab = all[chosen];
     if (tab && !panels.has(chosen))
       panels.set(
@@ -32,16 +33,21 @@ export function tabs(
       one.tabIndex = index === chosen ? 0 : -1;
       panels.get(index)?.toggleAttribute('hidden', index !== chosen);
     }
+  }
+
+  function choose(chosen: number): void {
+    show(chosen);
     onChoice?.(chosen);
   }
 
-  bar.addEventListener('keydown', ({ key, target }) => {
+  bar.addEventListener('keydown', ({ key, target, altKey, metaKey }) => {
     const step = { ArrowLeft: all.length - 1, ArrowRight: 1 }[key];
-    if (step === undefined) return;
+    // With these keys, an arrow is the browser's Back or Forward.
+    if (step === undefined || altKey || metaKey) return;
     const next = (buttons.findIndex((one) => one === target) + step) % all.length;
     choose(next);
     buttons[next]?.focus();
   });
-  choose(first);
+  show(first);
   return whole;
 }

@@ -1,10 +1,15 @@
 import type { Finding, MessageView, RuleView, ScalabilityView } from '../../report-data';
-import { button, html, picture, statusSign, textBlock, type Child } from '../dom';
-import { MessageDetails, routeOf } from '../message-details';
-import { remarkBadges } from '../sequence/draw-row';
+import type { TabMemory } from '../address';
+import { html, picture, statusSign, textBlock, type Child } from '../dom';
+import { MessageCards } from '../message-cards';
+import { atFirstSight } from './first-sight';
 
 /** Makes a card that opens its message in the pane at the side. */
-export type MessageCard = (message: MessageView, caption?: string) => HTMLElement;
+export interface MessageCard {
+  (message: MessageView, caption?: string): HTMLElement;
+  /** The message that the address names. */
+  readonly chosen: MessageView | undefined;
+}
 
 export type FindingBody<Kind extends Finding> = (finding: Kind, card: MessageCard) => Child[];
 
@@ -15,22 +20,9 @@ export function explanation({ text }: Finding): HTMLElement {
 export function findingsPanel<Kind extends Finding>(
   findings: readonly Kind[],
   body: FindingBody<Kind>,
+  memory: TabMemory,
 ): HTMLElement {
-  const details = new MessageDetails();
-  const card: MessageCard = (message, caption) =>
-    button(
-      'card',
-      () => details.show(message),
-      html(
-        'span',
-        {},
-        caption && html('span', 'badge matched', caption),
-        html('b', {}, `#${message.id} ${message.label}`),
-        ...remarkBadges(message),
-      ),
-      html('small', {}, `${message.kind} · ${routeOf(message)}`),
-      html('code', {}, message.preview),
-    );
+  const cards = new MessageCards(findings, memory);
   const sections = findings.map((finding, place) => {
     const { name, status, verdict } = finding;
     const heading = html(
@@ -40,10 +32,14 @@ export function findingsPanel<Kind extends Finding>(
       html('h3', {}, name),
       html('span', `badge ${status}`, verdict),
     );
+    const card = Object.assign(cards.card.bind(cards, finding), { chosen: cards.chosen });
     const open = place === 0 || status !== 'passed' ? '' : undefined;
     return html('details', { class: 'finding', open }, heading, html('div', {}, ...body(finding, card)));
   });
-  return html('div', 'split', html('div', 'findings', ...sections), details.element);
+  const list = html('div', 'findings', ...sections);
+  // A frame later than the findings, which scroll to what broke them.
+  atFirstSight(list, () => requestAnimationFrame(() => cards.reveal()));
+  return cards.details.beside(list);
 }
 
 export const ruleBody: FindingBody<RuleView> = ({ name, svg, points, text }, card) => [

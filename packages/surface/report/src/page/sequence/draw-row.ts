@@ -1,17 +1,27 @@
-import type { MessageView, NoteView } from '../../report-data';
+import type { DividerView, MessageView } from '../../report-data';
 import { isLost, remarksOn } from '../../write-mermaid';
-import { html, milliseconds } from '../dom';
-import { routeOf } from '../message-details';
-import { isMessage, type Lanes, type Row } from './lanes';
+import { count, elided, html, milliseconds } from '../dom';
+import { routeOf, troubleTone } from '../message-details';
+import type { Lanes } from './lanes';
+import { isDivider, isMessage, type ChoosableRow, type Row, type ServiceRow } from './rows';
+import { searchable } from './searchable-text';
 
-function toneOf(remark: string): string {
+interface Setting {
+  readonly lanes: Lanes;
+  /** The time that counts as zero. */
+  readonly origin: number;
+  /** The text that is searched for. */
+  readonly wanted: string;
+}
+
+function toneOf(remark: string, message: MessageView): string {
   if (remark.startsWith('injected')) return 'injected';
   if (/^[123]\d\d$/.test(remark)) return 'info';
-  return remark === 'pending' ? 'suspect' : 'failed';
+  return remark === 'pending' ? 'suspect' : troubleTone(message);
 }
 
 export function remarkBadges(message: MessageView): HTMLElement[] {
-  return remarksOn(message).map((remark) => html('span', `badge ${toneOf(remark)}`, remark));
+  return remarksOn(message).map((remark) => html('span', `badge ${toneOf(remark, message)}`, remark));
 }
 
 function arrow(message: MessageView, start: number, end: number): HTMLElement {
@@ -24,7 +34,7 @@ function arrow(message: MessageView, start: number, end: number): HTMLElement {
   ];
   return html('i', {
     class: classes.join(' '),
-    style: `left:${Math.min(start, end)}%;width:${Math.abs(end - start)}%`,
+    style: `left:${100 * Math.min(start, end)}%;width:${100 * Math.abs(end - start)}%`,
   });
 }
 
@@ -39,42 +49,61 @@ function messageTrack(message: MessageView, lanes: Lanes): HTMLElement {
   const service = serviceOf(message);
   const label = html(
     'span',
-    { class: 'label', style: `left:${Math.min(start, ...ends)}%` },
-    html('b', message.kind, message.label),
-    service && html('span', 'badge info', service),
+    { class: 'label', style: `--start:${Math.min(start, ...ends)};--end:${Math.max(start, ...ends)}` },
+    elided('b', message.label, message.kind),
+    service && elided('span', service, 'badge info'),
     ...remarkBadges(message),
     html('code', {}, message.preview),
   );
   return html('div', 'track', ...ends.map((end) => arrow(message, start, end)), label);
 }
 
-function noteTrack({ kind, service, text }: NoteView): HTMLElement {
-  const badge = html('span', `badge ${kind === 'life' ? 'suspect' : 'info'}`, service);
-  return html(
-    'div',
-    'track',
-    html('span', { class: 'label note', title: text }, badge, html('code', {}, text)),
-  );
+/** Output is folded. A search shows the first line that it found. */
+function gistOf({ kind, lines }: ServiceRow, wanted: string): { fold?: string; line: string | undefined } {
+  if (kind === 'life') return { line: lines[0] };
+  const line = wanted === '' ? undefined : lines.find((one) => searchable(one).includes(wanted));
+  return { fold: `${count(lines.length, 'line')} of output`, line };
 }
 
-function spoken(row: Row): string {
-  if (!isMessage(row)) return `${row.service}: ${row.text}`;
-  const parts = [`#${row.id} ${routeOf(row)} ${row.label} ${row.kind}`, ...remarksOn(row), row.mark?.level];
+function serviceTrack(row: ServiceRow, wanted: string): HTMLElement {
+  const { fold, line } = gistOf(row, wanted);
+  const badge = elided('span', row.service, `badge ${row.kind === 'life' ? 'suspect' : 'info'}`);
+  const words = [fold && html('span', 'fold', fold), line && html('code', {}, line)];
+  return html('div', 'track', html('span', 'label note', badge, ...words));
+}
+
+function spoken(row: ChoosableRow, wanted: string): string {
+  if (!isMessage(row))
+    return `${row.service}: ${Object.values(gistOf(row, wanted)).filter(Boolean).join(', ')}`;
+  const parts = [
+    `#${row.number} ${routeOf(row)} ${row.label} ${row.kind}`,
+    ...remarksOn(row),
+    row.mark?.level,
+  ];
   return parts.filter(Boolean).join(', ');
 }
 
-export function drawRow(row: Row, lanes: Lanes, origin: number): HTMLElement {
+function divider({ kind, text }: DividerView): HTMLElement {
+  return html(
+    'div',
+    { class: `divider ${kind}`, role: 'separator', 'aria-label': text },
+    elided('span', text),
+  );
+}
+
+export function drawRow(row: Row, { lanes, origin, wanted }: Setting): HTMLElement {
+  if (isDivider(row)) return divider(row);
   const mark = isMessage(row) ? row.mark : undefined;
   const sign = mark ? { failed: '✕ ', suspect: '? ', matched: '• ' }[mark.level] : '';
   return html(
     'div',
-    { class: `row ${mark?.level ?? ''}`, role: 'option', 'aria-label': spoken(row) },
+    { class: `row ${mark?.level ?? ''}`, role: 'option', 'aria-label': spoken(row, wanted) },
     html(
       'div',
       'gutter',
-      isMessage(row) && html('b', {}, `${sign}#${row.id}`),
+      isMessage(row) && html('b', {}, `${sign}#${row.number}`),
       html('small', {}, milliseconds(row.time - origin)),
     ),
-    isMessage(row) ? messageTrack(row, lanes) : noteTrack(row),
+    isMessage(row) ? messageTrack(row, lanes) : serviceTrack(row, wanted),
   );
 }

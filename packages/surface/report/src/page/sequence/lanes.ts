@@ -1,10 +1,4 @@
-import type { MessageView, NoteView } from '../../report-data';
-
-export type Row = MessageView | NoteView;
-
-export function isMessage(row: Row): row is MessageView {
-  return 'id' in row;
-}
+import type { MessageView } from '../../report-data';
 
 /** The roles of a diagram, from left to right as they first appear. */
 export class Lanes {
@@ -18,8 +12,8 @@ export class Lanes {
     this.#places = new Map(this.roles.map((role, place) => [role, place]));
   }
 
-  /** Where the role's line is, in percent of the width. */
+  /** Where the role's line is, as a share of the width. */
   centreOf(role: string): number {
-    return (100 * ((this.#places.get(role) ?? 0) + 0.5)) / this.roles.length;
+    return ((this.#places.get(role) ?? 0) + 0.5) / this.roles.length;
   }
 }

@@ -1,84 +1,87 @@
 import type { SequenceView } from '../../report-data';
-import { writeMermaid } from '../../write-mermaid';
-import { button, count, html, textBlock } from '../dom';
-import { MessageDetails } from '../message-details';
-import { isMessage, type Row } from './lanes';
+import type { Place, TabMemory } from '../address';
+import { DetailsPane } from '../details-pane';
+import { button, count, html } from '../dom';
+import { Landmarks } from '../landmarks';
+import { messageDetails } from '../message-details';
+import { offerMermaid } from './offer-mermaid';
 import { RowFilter } from './row-filter';
+import { isDivider, isMessage, rowsOf, type ChoosableRow, type Row } from './rows';
 import { SequenceDiagram } from './sequence-diagram';
+import { serviceDetails } from './service-details';
 
-/** The messages keep their order, which their times need not show in a trace written by hand. */
-function interleave({ messages, notes }: SequenceView): Row[] {
-  const waiting = [...notes];
-  const rows = messages.flatMap((message) => {
-    const later = waiting.findIndex(({ time }) => time > message.time);
-    return [...waiting.splice(0, later < 0 ? waiting.length : later), message];
-  });
-  return [...rows, ...waiting];
+function tallyOf({ messages, leftOut }: SequenceView, shown: readonly Row[]): string {
+  const total = shown.filter(isMessage).length;
+  const share = total === messages.length ? '' : `${total.toLocaleString('en')} of `;
+  const gap = leftOut > 0 ? `; ${leftOut.toLocaleString('en')} more left out` : '';
+  return share + count(messages.length, 'message') + gap;
 }
 
-function offerMermaid(rows: readonly Row[]): void {
-  const text = `\`\`\`mermaid\n${writeMermaid(rows.filter(isMessage))}\n\`\`\``;
-  const block = textBlock(text);
-  const copy = button(
-    {},
-    () => {
-      getSelection()?.selectAllChildren(block);
-      // A page that is served over plain HTTP has no clipboard; the text stays selected then.
-      navigator.clipboard?.writeText(text).then(
-        () => (copy.textContent = 'Copied'),
-        () => undefined,
-      );
-    },
-    'Copy',
-  );
-  const bar = html(
-    'div',
-    'toolbar',
-    html('h3', {}, 'Mermaid, for a pull request'),
-    copy,
-    button({}, () => dialog.close(), 'Close'),
-  );
-  const dialog = document.body.appendChild(html('dialog', { 'aria-label': 'Mermaid' }, bar, block));
-  dialog.addEventListener('close', () => dialog.remove());
-  dialog.showModal();
-}
-
-export function sequencePanel(sequence: SequenceView): HTMLElement {
-  const { messages, leftOut } = sequence;
-  const rows = interleave(sequence);
+export function sequencePanel(sequence: SequenceView, memory: TabMemory): HTMLElement {
+  const { messages, notes } = sequence;
+  const rows = rowsOf(sequence);
+  const choosable = rows.filter((row): row is ChoosableRow => !isDivider(row));
   const marked = messages.filter(({ mark }) => mark && mark.level !== 'matched');
-  const details = new MessageDetails();
-  const diagram = new SequenceDiagram(rows[0]?.time ?? 0, (row) =>
-    row && isMessage(row) ? details.show(row) : details.hide(),
-  );
+  const landmarks = new Landmarks(messages);
   const tally = html('output', 'muted');
-  const filter = new RowFilter(messages, refresh);
+  const filter = new RowFilter(sequence, landmarks, memory, refresh);
+  const diagram = new SequenceDiagram(choosable[0]?.time ?? 0, choose);
+  const details = new DetailsPane(memory, () => {
+    memory.save({ ...placeOf(diagram.chosen), closed: 'yes' });
+    diagram.element.focus({ preventScroll: true });
+  });
+
+  function placeOf(row: ChoosableRow | undefined): Place {
+    const named = row && (isMessage(row) ? landmarks.placeOf(row) : { note: row.name });
+    return { message: undefined, which: undefined, note: undefined, ...named };
+  }
+
+  function recall(): ChoosableRow | undefined {
+    const { message, note } = memory.state;
+    if (message === undefined && note === undefined) return marked[0];
+    const found =
+      landmarks.find(memory.state) ?? choosable.find((row) => !isMessage(row) && row.name === note);
+    if (!found) memory.onLoss(message === undefined ? "the service's line" : `the message #${message}`);
+    return found ?? marked[0];
+  }
+
+  function showDetails(): void {
+    const { chosen } = diagram;
+    if (chosen === undefined || memory.state.closed) details.hide();
+    else details.show(isMessage(chosen) ? messageDetails(chosen) : serviceDetails(chosen, notes));
+    // Only now is it known how much room the pane leaves.
+    diagram.reveal();
+  }
+
+  function choose(row: ChoosableRow | undefined, gesture?: string): void {
+    memory.save({ ...placeOf(row), closed: undefined }, gesture);
+    diagram.select(row);
+    showDetails();
+  }
 
   function refresh(): void {
     const shown = filter.apply(rows);
-    const total = shown.filter(isMessage).length;
-    const share = total === messages.length ? '' : `${total.toLocaleString('en')} of `;
-    const gap = leftOut > 0 ? `; ${leftOut.toLocaleString('en')} more in the middle are left out` : '';
-    tally.textContent = share + count(messages.length, 'message') + gap;
-    diagram.show(shown);
+    tally.textContent = tallyOf(sequence, shown);
+    diagram.show(shown, filter.wanted);
+    showDetails();
   }
 
   function goToNextMark(): void {
     const next = marked[(marked.findIndex((message) => message === diagram.chosen) + 1) % marked.length];
-    for (const control of filter.controls) control.value = '';
+    filter.clear('failure');
     refresh();
-    diagram.choose(next);
+    choose(next, 'failure');
   }
 
+  diagram.select(recall());
   refresh();
-  diagram.choose(marked[0]);
   const toolbar = html(
     'div',
     'toolbar',
     ...filter.controls,
     tally,
     marked.length > 0 && button({}, goToNextMark, marked.length > 1 ? 'Next failure' : 'Go to failure'),
-    messages.length > 0 && button({}, () => offerMermaid(filter.apply(rows)), 'Mermaid'),
+    messages.length > 0 && button({}, () => offerMermaid(filter.apply(rows).filter(isMessage)), 'Mermaid'),
   );
-  return html('div', 'sequence', toolbar, html('div', 'split', diagram.element, details.element));
+  return html('div', 'sequence', toolbar, details.beside(diagram.element));
 }
