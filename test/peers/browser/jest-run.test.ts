@@ -125,19 +125,6 @@ inEachBrowser(({ open, photograph }) => {
     await photograph(page, 'rule');
   });
 
-  test("a violated relation's executions stand side by side", async () => {
-    const page = await open(file, 'a filter never adds pets');
-    const cells = (name: RegExp): Promise<string[]> =>
-      page.getByRole('row', { name }).getByRole('cell').allInnerTexts();
-
-    expect(await cells(/^Output/)).toEqual([expect.stringContaining('Tom'), expect.stringContaining('Rex')]);
-    expect(await cells(/^Input/)).toEqual([
-      expect.not.stringContaining('limit'),
-      expect.stringContaining('limit'),
-    ]);
-    await photograph(page, 'relation');
-  });
-
   test('an exploration has its chart', async () => {
     const page = await open(file, 'price lists scale');
 

@@ -1,5 +1,6 @@
 import {
   matchesOperation,
+  observations,
   observe,
   Trace,
   traceOf,
@@ -34,6 +35,8 @@ export interface ModelChecked {
   readonly kind: 'model';
   readonly model: Model;
   readonly result: ConformanceResult;
+  /** The result's text at the time, since it changes with the fate of its messages. */
+  readonly text: string;
   readonly messages: readonly Message[];
 }
 
@@ -80,7 +83,10 @@ export class Model {
       silence: () => checkConversation(new Stepper(vocabulary, positions), []),
       coverage: new Coverage(this.#compiled, reached),
     });
-    observe<ModelChecked>({ kind: 'model', model: this, result, messages: trace.messages });
+    if (observations.hasSubscribers) {
+      const [text, { messages }] = [String(result), trace];
+      observe<ModelChecked>({ kind: 'model', model: this, result, text, messages });
+    }
     return result;
   }
 

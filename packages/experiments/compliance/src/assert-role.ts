@@ -2,7 +2,7 @@ import { Choreography, Role, withImportPaths } from '@rehearsal/choreography';
 import type { Client, WSClient } from '@rehearsal/clients';
 import type { Contract } from '@rehearsal/contract';
 import { compareContracts } from '@rehearsal/contracts';
-import { citedBy, Service, type Assertion, type Problem } from '@rehearsal/core';
+import { announceRun, citedBy, Service, type Assertion, type Problem } from '@rehearsal/core';
 import { checkOptionNames, formatValue, isPlainObject, UsageError } from '@rehearsal/support';
 import { EventCheck } from './events/event-check';
 import { findingOf, RoleError, type RoleFinding } from './finding';
@@ -133,6 +133,7 @@ async function findingsOf(role: Role, given: Service, checks: Checks<never>): Pr
     ];
   } finally {
     await subject.stop();
+    announceRun(`After the check of "${role.name}"`);
   }
 }
 

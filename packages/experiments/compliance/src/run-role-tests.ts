@@ -1,4 +1,4 @@
-import { citedBy, problemWith, type Problem } from '@rehearsal/core';
+import { announceRun, citedBy, problemWith, type Problem } from '@rehearsal/core';
 import { formatValue, isPlainObject, messageOf, UsageError } from '@rehearsal/support';
 import { findingOf, type RoleFinding } from './finding';
 import type { RoleTests, RoleUnderTest } from './role-options';
@@ -61,6 +61,7 @@ export async function runRoleTests(
 ): Promise<RoleFinding[]> {
   const findings: RoleFinding[] = [];
   for (const [name, test] of tests) {
+    announceRun(`The role's test "${name}"`);
     await subject.reset();
     const problems: Problem[] = [];
     try {

@@ -1,4 +1,4 @@
-import { matchesPattern, type MessagePattern } from '@rehearsal/core';
+import { announceRun, matchesPattern, type MessagePattern } from '@rehearsal/core';
 import {
   chooserOf,
   isHeartbeat,
@@ -15,7 +15,7 @@ import {
 } from '@rehearsal/metamorphic';
 import { Agenda, type Planned } from './agenda';
 import type { Invariant, Settings } from './exploration-options';
-import type { ExploredFault } from './explored-fault';
+import { describeFault, type ExploredFault } from './explored-fault';
 import { playScenario, type Played } from './play-scenario';
 
 /** How often a set is run before a fault whose message does not come is given up. */
@@ -72,7 +72,9 @@ export class Explorer {
   }
 
   async explore(): Promise<Findings> {
-    const findings = await this.#trials.search(() => this.#tryAll());
+    const findings = await this.#trials
+      .search(() => this.#tryAll())
+      .finally(() => announceRun('After the exploration'));
     // Only now, since the name of an event may show first under a fault.
     if (!findings.violation)
       for (const pattern of this.#unmatched) this.settings.observe.trace.checkNames(pattern);
@@ -129,7 +131,7 @@ export class Explorer {
   async #play({ faults }: Planned, inFull = false): Promise<Played> {
     const played = await this.#trials.judge<Played>({
       play: () => {
-        this.runs++;
+        announceRun(`Run ${++this.runs}: ${faults.map(describeFault).join('; ') || 'no fault'}`);
         return playScenario(this.settings, this.#on, this.#trials.silences, faults, inFull);
       },
       isRed: ({ breach }) => breach !== undefined,

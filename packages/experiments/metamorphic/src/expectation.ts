@@ -1,10 +1,17 @@
 import type { Message, MessagePattern } from '@rehearsal/core';
 import type { Execution } from './execution';
+import type { OutlineRules } from './values/outline';
 
 /** Where two executions part. A side is missing if only the other has such a message. */
 export interface Parting {
   readonly source?: Message | undefined;
   readonly followUp?: Message | undefined;
+}
+
+/** A value that breaks an expectation. Its steps start at the part of the output that is compared. */
+export interface Spot {
+  readonly execution: Execution;
+  readonly steps: readonly string[];
 }
 
 export type Finding =
@@ -15,6 +22,7 @@ export type Finding =
       readonly reason: string;
       readonly followUp?: Execution | undefined;
       readonly parting?: Parting | undefined;
+      readonly spots?: readonly Spot[] | undefined;
     };
 
 export const HOLDS: Finding = { verdict: 'holds' };
@@ -25,6 +33,11 @@ export function vacuous(reason: string): Finding {
 
 export function violated(reason: string, followUp?: Execution, parting?: Parting): Finding {
   return { verdict: 'violated', reason, followUp, parting };
+}
+
+/** Says which values a violation is about, for the report to tint. */
+export function spotting(finding: Finding, spots: readonly Spot[]): Finding {
+  return finding.verdict === 'violated' ? { ...finding, spots } : finding;
 }
 
 /** Thrown by what reads an output, when the output is not of the form that the expectation needs. */
@@ -51,7 +64,24 @@ export interface FieldUse {
   read(execution: Execution): unknown;
 }
 
+/** The options that say what is compared of an output. */
+export interface OutputScope {
+  readonly at?: string | ((output: never) => unknown) | undefined;
+  readonly key?: string | ((item: never) => unknown) | undefined;
+  readonly ignore?: string | readonly string[] | undefined;
+  /** The part is a list, which need not be named if the output has only one. */
+  readonly isList?: boolean;
+}
+
+/** Which messages are compared, and how. */
+export interface MessageScope {
+  readonly rules: OutlineRules;
+  readonly choose: (execution: Execution) => Message[];
+}
+
 export interface Needs {
+  readonly outputScope?: OutputScope;
+  readonly messageScope?: MessageScope;
   /** These two are checked for slips. */
   readonly patterns?: readonly MessagePattern[];
   readonly fields?: readonly FieldUse[];

@@ -25,6 +25,10 @@ export {
   type Transformation,
 } from './catalogue/transformations';
 export { NotApplicable, type Execution, type Random } from './execution';
+export { compareMessages, culpritOf, type ComparedMessages } from './explaining/compare-messages';
+export { comparedFields, type ComparedFields } from './explaining/compared-fields';
+export { groundsOf } from './explaining/grounds';
+export { printable } from './explaining/side-by-side';
 export { Expectation, HOLDS, vacuous, violated, type Finding } from './expectation';
 export type { AttachedRelation, GeneratedTestOptions } from './generated/generated-options';
 export { generatedTests, GeneratedTests, type GeneratedTestsResult } from './generated/generated-tests';
@@ -42,7 +46,6 @@ export {
 } from './messages/message-sort';
 export { fitsLearnt, StepTemplates, templateOf, unnamedIn } from './messages/step-templates';
 export type { FollowUp, Inputs, RelationCheckOptions, RelationDefinition } from './relation-definition';
-export { reportRelationResult, type ExecutionReport } from './relation-report';
 export type { Counterexample, RelationResult, RelationVerdict } from './relation-result';
 export { relation, Relation, type RelationChecked } from './relation';
 export { chooserOf, type FaultTarget } from './running/fault-target';

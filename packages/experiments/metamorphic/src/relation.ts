@@ -1,4 +1,4 @@
-import { observe, traceOf, type TraceSource } from '@rehearsal/core';
+import { announceRun, observe, traceOf, type TraceSource } from '@rehearsal/core';
 import { checkCount, checkOptionNames, checkSeed } from '@rehearsal/support';
 import { toResult } from './explaining/to-result';
 import type { AnyDefinition, RelationCheckOptions, RelationDefinition } from './relation-definition';
@@ -44,7 +44,7 @@ export class Relation<Input = unknown, Output = unknown> {
     checkRunnable(this.#plan);
     const inputs = await readInputs(this.#plan.definition);
     const search = new Search(this.#plan, { runs, seed, maxShrinks, deadlines });
-    const tally = await search.run(inputs);
+    const tally = await search.run(inputs).finally(() => announceRun(`After "${this.name}"`));
     const { executions, redactor } = search.system;
     const circumstances = { replay: { seed, runs }, executions, redactor };
     return observed(toResult(this.#plan, tally, circumstances));

@@ -1,4 +1,4 @@
-import { observe, type Trace } from '@rehearsal/core';
+import { announceRun, observe, type Trace } from '@rehearsal/core';
 import { LoadResult, witnessLoads } from '@rehearsal/load';
 import {
   checkOptionNames,
@@ -120,6 +120,8 @@ export async function runPlan(plan: Plan, body: Body): Promise<ScalabilityResult
   let result = new ScalabilityResult(conclude(plan, measurements));
   for (const [index, parameters] of plan.steps.entries()) {
     const number = index + 1;
+    const step = describeStep({ number, parameters: plan.shownSteps[index] ?? [] }, plan.parameterNames);
+    announceRun(step);
     try {
       const measurement = await runStep(plan, number, () => body(...parameters), watch);
       measurements.push(measurement);
@@ -130,12 +132,13 @@ export async function runPlan(plan: Plan, body: Body): Promise<ScalabilityResult
       for (const file of plan.files) await result.save(file);
       if (stop !== undefined) break;
     } catch (error) {
-      const step = describeStep({ number, parameters: plan.shownSteps[index] ?? [] }, plan.parameterNames);
       throw new ExplorationError(
         `${step} of ${plan.steps.length} failed. ${messageOf(error)}`,
         result,
         error,
       );
+    } finally {
+      announceRun('After the exploration');
     }
   }
   return result;

@@ -51,11 +51,13 @@ export { plainValue } from './messages/plain-value';
 export { UNKNOWN_KEY } from './messages/unknown-key';
 export { unreadPartOf } from './messages/unread';
 export {
+  announceRun,
   observations,
   observe,
   type ErrorCited,
   type MatcherFailed,
   type MessageRecorded,
+  type RunAnnounced,
 } from './observations';
 export { compareValues, valueDifferences, type Difference } from './patterns/compare-values';
 export {

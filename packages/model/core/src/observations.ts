@@ -13,6 +13,8 @@ export interface MessageRecorded {
 export interface MatcherFailed {
   readonly kind: 'matcher';
   readonly matcher: string;
+  /** What it failed with. The test may catch that. */
+  readonly text: string;
   readonly messages: readonly Message[];
   readonly blamed: readonly Message[];
 }
@@ -23,7 +25,18 @@ export interface ErrorCited {
   readonly error: Error;
 }
 
+/** The messages from here on are one run of many, or come after the last. */
+export interface RunAnnounced {
+  readonly kind: 'run';
+  readonly title: string;
+}
+
 /** The package that publishes a kind of observation declares its type. */
 export function observe<Observation extends { readonly kind: string }>(observation: Observation): void {
   observations.publish(observation);
+}
+
+/** Gives the messages that follow a heading in the report. */
+export function announceRun(title: string): void {
+  observe<RunAnnounced>({ kind: 'run', title });
 }

@@ -1,6 +1,6 @@
 import type { ServiceNoted } from '@rehearsal/choreography';
 import type { ModelChecked } from '@rehearsal/conformance';
-import type { ErrorCited, MatcherFailed, MessageRecorded } from '@rehearsal/core';
+import type { ErrorCited, MatcherFailed, MessageRecorded, RunAnnounced } from '@rehearsal/core';
 import type { RelationChecked } from '@rehearsal/metamorphic';
 import type { RuleChecked } from '@rehearsal/rules';
 import type { StepFinished } from '@rehearsal/scalability';
@@ -10,6 +10,7 @@ export type Observation =
   | ServiceNoted
   | MatcherFailed
   | ErrorCited
+  | RunAnnounced
   | ModelChecked
   | RuleChecked
   | RelationChecked

@@ -87,8 +87,19 @@ export interface SequenceView {
 export interface Finding {
   readonly name: string;
   readonly verdict: string;
+  /** `failed` only if it made the test fail. Any other that did not pass is `info`. */
   readonly status: Status;
   readonly text: string;
+}
+
+/** The first message of a conversation that the model does not allow. */
+export interface DeviationView {
+  readonly message: MessageView;
+  // The ids of elements.
+  readonly deviating: readonly string[];
+  readonly expected: readonly string[];
+  /** The expected messages, in words. */
+  readonly allowed: readonly string[];
 }
 
 export interface ModelView extends Finding {
@@ -99,7 +110,11 @@ export interface ModelView extends Finding {
   readonly reached: readonly string[];
   readonly deviating: readonly string[];
   readonly expected: readonly string[];
-  readonly deviation?: MessageView | undefined;
+  readonly deviations: readonly DeviationView[];
+  /** With those that are left out. */
+  readonly deviationCount: number;
+  /** It adds up several checks, and has no verdict. */
+  readonly isCoverage?: boolean;
 }
 
 export interface RuleView extends Finding {
@@ -107,20 +122,43 @@ export interface RuleView extends Finding {
   readonly points: readonly { readonly name: string; readonly message: MessageView }[];
 }
 
+/** Whole lines. `compared`: the relation looks at these fields. `differing`: they break it, or differ from the source's. */
+export type TintedText = readonly {
+  readonly text: string;
+  readonly tint?: 'compared' | 'differing' | undefined;
+}[];
+
+export interface ComparedMessageView {
+  readonly message: MessageView;
+  /** Those in which it differs from its counterpart. */
+  readonly fields: Fields;
+  /** The relation broke at this message. */
+  readonly isCulprit: boolean;
+}
+
+/** A message of the source beside its counterpart in a follow-up. */
+export interface ComparisonRow {
+  readonly source?: ComparedMessageView | undefined;
+  readonly followUp?: ComparedMessageView | undefined;
+  readonly standing: 'same' | 'different' | 'reordered' | 'ignored';
+  readonly isParting: boolean;
+  readonly leftOutBefore: number;
+}
+
 export interface ExecutionView {
-  readonly input: string;
-  readonly output: string;
+  readonly name: string;
+  readonly input: TintedText;
+  readonly output: TintedText;
+  /** It is a follow-up that broke the relation. */
+  readonly isBreaking: boolean;
+  /** Its messages beside the source's. The source has rows only if there is no follow-up. */
+  readonly rows: readonly ComparisonRow[];
 }
 
 export interface RelationView extends Finding {
   readonly reason: string | undefined;
+  /** The source, and then every follow-up. */
   readonly executions: readonly ExecutionView[];
-  readonly rows: readonly {
-    readonly source?: MessageView | undefined;
-    readonly followUp?: MessageView | undefined;
-    readonly isSame: boolean;
-    readonly isParting: boolean;
-  }[];
 }
 
 export interface ScalabilityView extends Finding {

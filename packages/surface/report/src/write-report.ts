@@ -49,7 +49,9 @@ function toEntry(title: string, group: string, detail: EntryDetail): Entry {
 function traceDetail(trace: Trace, { model, rules, maxMessages }: ReportContent): EntryDetail {
   const { messages } = trace;
   const observations: Observation[] = messages.map((message) => ({ kind: 'message', message }));
-  if (model) observations.push({ kind: 'model', model, result: model.check(trace), messages });
+  const checked = model?.check(trace);
+  if (model && checked)
+    observations.push({ kind: 'model', model, result: checked, text: String(checked), messages });
   const failures = trace.truncated ? ['The trace file was cut off, so its end is missing.'] : [];
   if (trace.missingSpans !== undefined) failures.push(trace.missingSpans);
   for (const rule of rules === undefined ? [] : checkRules(rules)) {
@@ -67,13 +69,17 @@ function traceDetail(trace: Trace, { model, rules, maxMessages }: ReportContent)
 
 function resultEntry(result: NonNullable<ReportContent['results']>[number]): Entry {
   if (result instanceof ScalabilityResult)
-    return toEntry(result.name, 'Scalability', { explorations: [scalabilityView(result)] });
+    return toEntry(result.name, 'Scalability', {
+      explorations: [scalabilityView(result, result.verdict === 'degrades')],
+    });
   if (result instanceof MutationResult) {
     const mutation = mutationView(result);
     return { ...toEntry('Mutation score', 'Mutation', { mutation }), remark: mutation.score };
   }
   if (typeof getField(result, 'relation') === 'string')
-    return toEntry(result.relation, 'Relations', { relations: [relationView(result)] });
+    return toEntry(result.relation, 'Relations', {
+      relations: [relationView(result, result.verdict === 'violated')],
+    });
   throw wrongSubject('writeReport', 'results of explorations, relations or mutation runs', result);
 }
 

@@ -1,5 +1,6 @@
 import type { Role, Run } from '@rehearsal/choreography';
 import { describeExpected, type ExpectedMessage } from '@rehearsal/conformance';
+import { announceRun } from '@rehearsal/core';
 import { checkDuration, checkOptionNames, suggest, UsageError } from '@rehearsal/support';
 import { findingOf, type RoleFinding } from '../finding';
 import type { ProtocolOptions } from '../role-options';
@@ -77,6 +78,7 @@ export async function checkProtocol(
   const findings = new Map<string, RoleFinding>();
   for (const script of scripts) {
     if (script !== scripts[0] && !script.some(isWanted)) continue;
+    announceRun(`Branch ${scripts.indexOf(script) + 1} of the model`);
     await run.reset();
     const partners = new Partners(run, role, wording, options);
     partners.prepare(script, lines);

@@ -1,13 +1,14 @@
 import { formatDifferences, type Difference } from '@rehearsal/core';
 import { checkOptionNames, splitPath, UsageError } from '@rehearsal/support';
 import type { Execution } from '../execution';
-import { Expectation, HOLDS, vacuous, violated, type Finding } from '../expectation';
+import { Expectation, HOLDS, spotting, vacuous, violated, type Finding } from '../expectation';
 import { differencesBetween } from '../values/differences';
 import { checkPaths, fieldTest } from '../values/field-paths';
 import { fingerprint, outlineOf, type Outline } from '../values/outline';
 import { isErrorReply, plainOutput } from '../values/plain-output';
 import { checkTolerance, type Tolerance } from '../values/quantity';
 import { findRenaming } from '../values/renaming';
+import { stepsApart } from '../values/steps-apart';
 import { checkSelector, fieldsInOutput, partOf, placeOf, requireAnswers, type Selector } from './read-output';
 
 export interface ComparisonOptions<Output = never> {
@@ -53,8 +54,18 @@ function comparer(options: ComparisonOptions): (expected: unknown, received: unk
   };
 }
 
-function differ(headline: string, differences: readonly Difference[], { trace }: Execution): Finding {
-  return violated(`${headline}\n${formatDifferences(differences, trace.redactor)}`);
+function differ(
+  headline: string,
+  differences: readonly Difference[],
+  [source, followUp]: readonly [Execution, Execution],
+  at: Selector | undefined,
+): Finding {
+  const depth = typeof at === 'string' ? splitPath(at).length : 0;
+  const [inSource, inFollowUp] = stepsApart(differences);
+  return spotting(violated(`${headline}\n${formatDifferences(differences, source.trace.redactor)}`), [
+    ...inSource.map((steps) => ({ execution: source, steps: steps.slice(depth) })),
+    ...inFollowUp.map((steps) => ({ execution: followUp, steps: steps.slice(depth) })),
+  ]);
 }
 
 export interface EqualityOptions<Output = never> extends ComparisonOptions<Output> {
@@ -74,12 +85,20 @@ export function equality<Output = never>(options: EqualityOptions<Output> = {}):
     const expected = isRefused || part === undefined ? part : plainOutput(map(part as never));
     const { differences, hasIdConflict } = compare(expected, partOf(followUp, at));
     if (differences.length > 0)
-      return differ("The follow-up's output is not what the source's calls for:", differences, source);
+      return differ(
+        "The follow-up's output is not what the source's calls for:",
+        differences,
+        [source, followUp],
+        at,
+      );
     if (hasIdConflict) return violated(RENAMED_BADLY);
     const isEmpty = ['undefined', '[]', '{}'].includes(fingerprint(expected));
     return isEmpty ? vacuous(`there was nothing in ${placeOf(at)}`) : HOLDS;
   };
-  return Expectation.pairwise('equality', judge, { fields: fieldsInOutput(options, 'ignore', 'ids') });
+  return Expectation.pairwise('equality', judge, {
+    outputScope: options,
+    fields: fieldsInOutput(options, 'ignore', 'ids'),
+  });
 }
 
 export interface DifferenceOptions<Output = never> extends ComparisonOptions<Output> {
@@ -103,13 +122,19 @@ export function difference<Output = never>(options: DifferenceOptions<Output>): 
     const parts = [partOf(source, options.at), partOf(followUp, options.at)] as const;
     const { differences, hasIdConflict } = compareRest(...parts);
     if (differences.length > 0)
-      return differ(`The outputs differ outside ${fields.join(', ')}:`, differences, source);
+      return differ(
+        `The outputs differ outside ${fields.join(', ')}:`,
+        differences,
+        [source, followUp],
+        options.at,
+      );
     if (hasIdConflict) return violated(RENAMED_BADLY);
     return compareAll(...parts).differences.length > 0
       ? HOLDS
       : violated(`The outputs do not differ in ${fields.join(' or ')}.`);
   };
   return Expectation.pairwise('difference', judge, {
+    outputScope: options,
     fields: fieldsInOutput(options, 'ignore', 'ids', 'in'),
   });
 }

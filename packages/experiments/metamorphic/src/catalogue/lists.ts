@@ -1,6 +1,15 @@
 import { checkOptionNames, plural, valueAt } from '@rehearsal/support';
 import type { Execution } from '../execution';
-import { combine, Expectation, HOLDS, Misfit, vacuous, violated, type Finding } from '../expectation';
+import {
+  combine,
+  Expectation,
+  HOLDS,
+  Misfit,
+  spotting,
+  vacuous,
+  violated,
+  type Finding,
+} from '../expectation';
 import type { Outline } from '../values/outline';
 import { equalsAmong, unpaired } from '../values/pair-up';
 import { plainOutput } from '../values/plain-output';
@@ -58,7 +67,10 @@ function onLists(
     requireAnswers(source, followUps);
     return judge(read(source), followUps.map(read));
   };
-  return new Expectation(name, judgeLists, { fields: fieldsInOutput(options, 'ignore', 'ids') });
+  return new Expectation(name, judgeLists, {
+    outputScope: { ...options, isList: true },
+    fields: fieldsInOutput(options, 'ignore', 'ids'),
+  });
 }
 
 /** A violation that lists the items at these places, if there are any. */
@@ -71,7 +83,10 @@ function complain(
   if (places.length === 0) return undefined;
   const lines = places.slice(0, MOST_SHOWN).map((place) => `  ${show(execution, items[place])}`);
   if (places.length > MOST_SHOWN) lines.push(`  and ${places.length - MOST_SHOWN} more`);
-  return violated([headline(plural(places.length, 'item')), ...lines].join('\n'), followUp?.execution);
+  return spotting(
+    violated([headline(plural(places.length, 'item')), ...lines].join('\n'), followUp?.execution),
+    places.map((place) => ({ execution, steps: [String(place)] })),
+  );
 }
 
 function unlessEmpty({ items }: List, { at }: ListOptions): Finding {

@@ -1,6 +1,15 @@
 import { checkOptionNames, formatValue, UsageError } from '@rehearsal/support';
 import { NotApplicable, type Execution } from '../execution';
-import { combine, Expectation, HOLDS, Misfit, vacuous, violated, type Finding } from '../expectation';
+import {
+  combine,
+  Expectation,
+  HOLDS,
+  Misfit,
+  spotting,
+  vacuous,
+  violated,
+  type Finding,
+} from '../expectation';
 import { checkTolerance, Quantity, type Tolerance } from '../values/quantity';
 import {
   checkSelector,
@@ -56,7 +65,7 @@ function onTotals(
     };
     return judge(read(source).total, followUps.map(read));
   };
-  return new Expectation(name, judgeTotals, { fields: fieldsInOutput(options) });
+  return new Expectation(name, judgeTotals, { outputScope: options, fields: fieldsInOutput(options) });
 }
 
 function went(
@@ -64,13 +73,14 @@ function went(
   from: Quantity,
   { execution, total }: Reading,
   complaint: string,
+  culprits = [execution],
 ): Finding {
   const [before, after] = [from, total].map(({ value }) =>
     show(execution, value, typeof at === 'string' ? at : ''),
   );
-  return violated(
-    `The total of ${placeOf(at)} went from ${before} to ${after}, but ${complaint}.`,
-    execution,
+  return spotting(
+    violated(`The total of ${placeOf(at)} went from ${before} to ${after}, but ${complaint}.`, execution),
+    culprits.map((culprit) => ({ execution: culprit, steps: [] })),
   );
 }
 
@@ -112,7 +122,13 @@ export function additive<Output = never>(options: QuantityOptions<Output> = {}):
     const sum = Quantity.sum(followUps.map(({ total }) => total));
     const [first] = followUps;
     if (first === undefined || sum.isNear(source, options.tolerance)) return HOLDS;
-    return went(options, source, { ...first, total: sum }, 'the follow-ups must add up to the source');
+    return went(
+      options,
+      source,
+      { ...first, total: sum },
+      'the follow-ups must add up to the source',
+      followUps.map(({ execution }) => execution),
+    );
   });
 }
 

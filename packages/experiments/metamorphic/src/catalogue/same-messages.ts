@@ -120,6 +120,11 @@ export function sameMessages(options: SameMessagesOptions = {}): Expectation {
   return Expectation.pairwise(
     'sameMessages',
     (source, followUp) => compare(chosen(source.trace), chosen(followUp.trace), rules, order === 'causal'),
-    { readsMessages: true, patterns: [...(only ?? []), ...except], fields },
+    {
+      readsMessages: true,
+      messageScope: { rules, choose: ({ trace }) => chosen(trace) },
+      patterns: [...(only ?? []), ...except],
+      fields,
+    },
   );
 }

@@ -6,6 +6,7 @@ import type { Plan } from '../running/plan';
 import type { Tally } from '../running/tally';
 import { testerOf } from '../running/tester-of';
 import { findParting } from './find-parting';
+import { withGrounds } from './grounds';
 import { sideBySide } from './side-by-side';
 
 const MOST_SET_ASIDE = 3;
@@ -22,7 +23,7 @@ function counterexampleOf({ definition: { observe }, form }: Plan, failure: Fail
   const parting =
     failure.parting ??
     (form === 'before-and-after' ? undefined : findParting(source, followUp, testerOf(observe)));
-  return {
+  const counterexample = {
     source,
     followUp,
     followUps,
@@ -31,6 +32,11 @@ function counterexampleOf({ definition: { observe }, form }: Plan, failure: Fail
     parting: parting && { source: parting.source, followUp: parting.followUp },
     ...thrown,
   };
+  return withGrounds(counterexample, {
+    ...failure.grounds,
+    tester: testerOf(observe),
+    isStateOnly: form === 'before-and-after',
+  });
 }
 
 function explainViolation(

@@ -1,6 +1,7 @@
 import { isBrokerEvent, plainValue, receiversOf, type Message } from '@rehearsal/core';
+import { differencesBetween } from '../values/differences';
 import type { FieldTest } from '../values/field-paths';
-import { outlineOf } from '../values/outline';
+import { outlineOf, type OutlineRules } from '../values/outline';
 import { isLost } from './is-lost';
 import { idsInPath, templateOf } from './step-templates';
 
@@ -52,4 +53,11 @@ export function contentOf(message: Message): Record<string, unknown> {
     ...payloadOf(message),
     answers: answers && contentOf(answers),
   };
+}
+
+/** The paths at which two messages differ, whatever the requests that they answer. */
+export function differingFields(one: Message, other: Message, rules: OutlineRules): string[] {
+  const outline = (message: Message): unknown =>
+    outlineOf({ ...contentOf(message), answers: undefined }, rules).value;
+  return differencesBetween(outline(one), outline(other)).map(({ path }) => path);
 }

@@ -1,4 +1,5 @@
 import { NotApplicable, type Execution } from '../execution';
+import type { Grounds } from '../explaining/grounds';
 import type { Expectation, Parting } from '../expectation';
 import { answerOf, type Plan } from './plan';
 
@@ -9,6 +10,8 @@ export interface Failure {
   readonly followUps: readonly Execution[];
   readonly reason: string;
   readonly parting?: Parting | undefined;
+  /** Present if an expectation was broken. */
+  readonly grounds?: Grounds | undefined;
   /** Present if an execution threw. */
   readonly thrown?: { readonly error: unknown } | undefined;
 }
@@ -40,7 +43,10 @@ export async function judgeCase(
     try {
       const finding = await expectation.judge(source, followUps, form === 'before-and-after');
       if (finding.verdict === 'violated') {
-        return { ...finding, source, followUps, followUp: finding.followUp ?? followUps[0] ?? source };
+        const { reason, parting, spots, followUp } = finding;
+        const grounds = { needs: expectation.needs, spots, followUp, isOwnParting: parting !== undefined };
+        const executions = { source, followUps, followUp: followUp ?? followUps[0] ?? source };
+        return { verdict: 'violated', ...executions, reason, parting, grounds };
       }
       if (finding.verdict === 'holds') held.push(expectation);
       else silent.set(expectation, finding.reason);

@@ -1,4 +1,4 @@
-import { ValidationError } from '@rehearsal/core';
+import { announceRun, ValidationError } from '@rehearsal/core';
 import { formatValue, messageOf, SeededRandom, UsageError } from '@rehearsal/support';
 import { NotApplicable, type Execution, type Random } from '../execution';
 import { copyOf } from '../values/plain-output';
@@ -44,7 +44,10 @@ async function execute(
   random: Random,
   executions: Execution[],
 ): Promise<void> {
+  const announce = (part: string): void =>
+    announceRun(`Execution ${system.executions + 1}, ${part} of "${plan.definition.name}"`);
   system.beginCase();
+  announce(plan.form === 'before-and-after' || plan.form === 'single' ? 'a case' : 'a source');
   if (plan.form === 'before-and-after') {
     executions.push(...(await system.executeAround(input)));
     return;
@@ -56,6 +59,7 @@ async function execute(
   let refusal: NotApplicable | undefined;
   for (const next of await followUpInputs(plan, source, random)) {
     for (const disturbance of disturbances) {
+      announce(`follow-up ${executions.length}`);
       try {
         executions.push(await system.execute(next, disturbance));
       } catch (error) {

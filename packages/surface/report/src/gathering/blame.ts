@@ -1,8 +1,10 @@
+import type { MatcherFailed, Message } from '@rehearsal/core';
+import { culpritOf } from '@rehearsal/metamorphic';
 import { culpritsOf } from '@rehearsal/rules';
-import type { Message } from '@rehearsal/core';
-import type { Observation } from '../observation';
 import type { Mark } from '../report-data';
-import { sightingOf, type Passage } from './merge-sightings';
+import { MOST_DEVIATIONS } from '../views/model-view';
+import { evidenceOf, type Check } from './checks';
+import type { Passage } from './merge-sightings';
 import { withinLimit } from './within-limit';
 
 const MOST_MARKED = 200;
@@ -19,43 +21,53 @@ export interface Blame {
   readonly marks: readonly Marked[];
 }
 
-function failing(messages: readonly (Message | undefined)[], reason: string): Marked[] {
-  return messages.slice(0, MOST_MARKED).flatMap((one) => (one ? [[one, { level: 'failed', reason }]] : []));
+function marking(messages: readonly Message[], reason: string, isBlamed = true): Marked[] {
+  const mark: Mark = isBlamed
+    ? { level: 'failed', reason }
+    : { level: 'matched', reason: `${reason} No failure speaks of that.` };
+  return messages.map((message) => [message, mark]);
 }
 
-/** What a check says of a run's mock is shown among the run's messages, whose numbers it quotes. */
-export function blameOf(observation: Observation): Blame[] {
-  return blameAsChecked(observation).map(({ check, messages, marks }) => ({
-    check,
-    messages: messages.some((one) => one.original !== one) ? messages.map((one) => one.original) : messages,
-    marks: marks.map(([message, mark]) => [message.original, mark]),
-  }));
+export function blameOfMatcher({ matcher, messages, blamed }: MatcherFailed): Blame {
+  const marks = marking(blamed.slice(0, MOST_MARKED), `The failure of ${matcher} points here.`);
+  return { check: matcher, messages, marks };
 }
 
-function blameAsChecked(observation: Observation): Blame[] {
-  switch (observation.kind) {
-    case 'matcher': {
-      const { matcher, messages, blamed } = observation;
-      return [{ check: matcher, messages, marks: failing(blamed, `The failure of ${matcher} points here.`) }];
-    }
+export function blameOfErrors(cited: readonly Message[]): Blame {
+  const marks = marking(cited.slice(0, MOST_CITED), 'The failure speaks of this message.');
+  return { check: 'the test', messages: [], marks };
+}
+
+/** @param isBlamed Whether it made the test fail. */
+export function blameOf(check: Check, isBlamed: boolean): Blame[] {
+  switch (check.kind) {
     case 'model': {
-      const { result, messages } = observation;
+      const { result, messages } = check;
       const deviations = result.conversations.flatMap(({ deviation }) => deviation?.message ?? []);
-      const marks = failing(deviations, 'The model does not allow this message here.');
-      return result.passed ? [] : [{ check: 'the model', messages, marks }];
+      const reason = 'The model does not allow this message here.';
+      const marks = marking(deviations.slice(0, MOST_DEVIATIONS), reason, isBlamed);
+      return result.passed && !isBlamed ? [] : [{ check: 'the model', messages, marks }];
     }
     case 'rule': {
-      const { rule, result, messages } = observation;
+      const { rule, result, messages } = check;
       if (result.violation === undefined) return [];
       const points = Object.entries(result.violation.points);
       const marks = [
+        ...marking(culpritsOf(result), `The rule "${rule.name}" is ${result.verdict} here.`, isBlamed),
         ...points.map(([name, message]): Marked => [
           message,
           { level: 'matched', reason: `It is "${name}" in the rule "${rule.name}".` },
         ]),
-        ...failing(culpritsOf(result), `The rule "${rule.name}" is ${result.verdict} here.`),
       ];
       return [{ check: 'a rule', messages, marks }];
+    }
+    case 'relation': {
+      const { relation, counterexample } = check.result;
+      if (counterexample === undefined) return [];
+      const evidence = evidenceOf(check).slice(0, MOST_CITED);
+      const culprits = evidence.length > 0 ? evidence : [culpritOf(counterexample) ?? []].flat();
+      const marks = marking(culprits, `The relation "${relation}" is violated here.`, isBlamed);
+      return [{ check: 'a relation', messages: [], marks }];
     }
     default:
       return [];
@@ -68,19 +80,13 @@ function troubleWith({ outcome, violations, failed }: Message): string | undefin
   return failed ? 'reports an error' : undefined;
 }
 
-/**
- * For a test that failed without a check of ours pointing to a message.
- * @param cited Those that its errors speak of.
- */
-export function guessBlame(cited: readonly Message[], passages: readonly Passage[], limit: number): Marked[] {
-  const seen = passages.flatMap(({ sightings }) => sightings);
-  const quoted = cited.slice(0, MOST_CITED).flatMap((message) => sightingOf(message.original, seen) ?? []);
-  if (quoted.length > 0) return failing(quoted, 'The failure speaks of this message.');
+/** For a test whose failures point to no message. */
+export function guessBlame(passages: readonly Passage[], limit: number): Marked[] {
   const troubled = withinLimit(passages, limit)
     .map(({ message }) => message)
     .filter(troubleWith);
   // A caller waits because its callee does, so the cause of a hang is the last that waits.
   const suspect = troubled.find(({ outcome }) => outcome !== 'pending') ?? troubled.at(-1);
-  const reason = suspect && `No check points to a message, but this one ${troubleWith(suspect)}.`;
+  const reason = suspect && `No failure points to a message, but this one ${troubleWith(suspect)}.`;
   return suspect && reason ? [[suspect, { level: 'suspect', reason }]] : [];
 }

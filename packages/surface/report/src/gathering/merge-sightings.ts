@@ -75,6 +75,11 @@ function passagesOf({ requests, replies, frames }: Call): Passage[] {
   ];
 }
 
+/** The same for a message and its copy in a snapshot. */
+export function identityOf({ id, time }: Message): string {
+  return `${id} ${time}`;
+}
+
 export function asPassage(message: Message): Passage {
   return { message, sightings: [message], from: message.from, to: message.to, mocked: message.mocked };
 }

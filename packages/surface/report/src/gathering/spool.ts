@@ -59,7 +59,11 @@ export class Spool {
       );
     try {
       const detail = toDetail(observations, { thrown, limit });
-      append({ ...place, ...pack(detail), models: detail.models ?? [] });
+      append({
+        ...place,
+        ...pack(detail),
+        models: detail.models?.map((model) => ({ ...model, deviations: [] })) ?? [],
+      });
     } catch (error) {
       const problem = `The report could not gather this test's messages: ${messageOf(error)}`;
       try {

@@ -1,15 +1,15 @@
 import { gzipSync } from 'node:zlib';
-import type { RelationChecked } from '@rehearsal/metamorphic';
-import type { RuleChecked } from '@rehearsal/rules';
 import { plural } from '@rehearsal/support';
 import { ofKind, type Observation } from '../observation';
 import type { Entry, EntryDetail, Finding } from '../report-data';
-import { modelViews } from '../views/model-view';
+import { modelView, reachedBy } from '../views/model-view';
 import { relationView } from '../views/relation-view';
 import { ruleView } from '../views/rule-view';
 import { scalabilityView } from '../views/scalability-view';
-import { blameOf } from './blame';
-import { citedMessages } from './cited-messages';
+import { blameOf, blameOfErrors, blameOfMatcher, type Blame } from './blame';
+import { causesOf } from './causes';
+import { checksOf } from './checks';
+import { sectionsOf } from './dividers';
 import { failureText } from './failure-text';
 import { jointRedactor } from './joint-redactor';
 import { asPassage, mergeSightings } from './merge-sightings';
@@ -18,63 +18,48 @@ import { sequencesOf } from './sequences';
 
 export const DEFAULT_MESSAGE_LIMIT = 10_000;
 
-const MOST_FINDINGS = 50;
-const WORST_FIRST = ['violated', 'pending', 'vacuous', 'satisfied', 'holds'];
-
 export interface Circumstances {
-  /** What the test threw. */
+  /** What the test threw. A stored trace has no test. */
   readonly thrown?: readonly unknown[];
   readonly limit: number;
   /** The messages are those of one trace, so none is there twice. */
   readonly isOneTrace?: boolean;
 }
 
-function lastOfEach<Thing>(things: readonly Thing[], keyOf: (thing: Thing) => unknown): Thing[] {
-  return [...new Map(things.map((thing) => [keyOf(thing), thing])).values()];
-}
-
-/** Those that went badly come first, and are the last to be left out. */
-function worstFirst<Check extends RuleChecked | RelationChecked>(checks: readonly Check[]): Check[] {
-  const rankOf = ({ result }: Check): number => WORST_FIRST.indexOf(result.verdict);
-  return checks.toSorted((one, other) => rankOf(one) - rankOf(other)).slice(0, MOST_FINDINGS);
-}
-
 /** Everything that the report shows of one test or one stored trace. */
 export function toDetail(observations: readonly Observation[], circumstances: Circumstances): EntryDetail {
-  const { limit, isOneTrace = false, thrown = [] } = circumstances;
+  const { limit, isOneTrace = false, thrown } = circumstances;
   const messages = ofKind(observations, 'message').map(({ message }) => message);
   const passages = isOneTrace ? messages.map(asPassage) : mergeSightings(messages);
   const redactor = jointRedactor(observations);
-  const failures = thrown.map((error) => failureText(error, redactor));
-  const cited = citedMessages(
-    thrown,
-    ofKind(observations, 'error').map(({ error }) => error),
-  );
+  const failures = (thrown ?? []).map((error) => failureText(error, redactor));
   const notes = notesOf(ofKind(observations, 'service'), redactor);
 
-  // A wait checks a rule again and again, and only its last verdict counts.
-  const rules = worstFirst(lastOfEach(ofKind(observations, 'rule'), ({ rule }) => rule));
-  const models = ofKind(observations, 'model');
-  const matchers = failures.length > 0 ? ofKind(observations, 'matcher').slice(-1) : [];
-  const blames = [...lastOfEach(models, ({ model }) => model), ...rules, ...matchers].flatMap(blameOf);
-  const explorations = lastOfEach(ofKind(observations, 'scalability'), ({ exploration }) => exploration);
+  const causes = thrown && causesOf(thrown, observations);
+  const { shown, blamed } = checksOf(observations, causes);
+  const blamesOf = (isBlamed: boolean): Blame[] =>
+    shown.flatMap((check) => (blamed.has(check) === isBlamed ? blameOf(check, isBlamed) : []));
+  const matchers = ofKind(observations, 'matcher').filter((matcher) => causes?.quoted.has(matcher));
+  const blames = [
+    ...blamesOf(true),
+    ...matchers.map(blameOfMatcher),
+    blameOfErrors(causes?.cited ?? []),
+    ...blamesOf(false),
+  ];
+  // Among the runs of an experiment, a message that went wrong is as likely to be in one that held.
+  const mayGuess =
+    failures.length > 0 && ![...blamed].some(({ kind }) => kind === 'relation' || kind === 'scalability');
+  const sections = sectionsOf(observations);
+  const reached = reachedBy(ofKind(observations, 'model'));
   return {
     failures,
-    sequences: sequencesOf({
-      passages,
-      notes,
-      blames,
-      failures,
-      cited,
-      limit,
-      redactor,
-    }),
-    models: modelViews(models, redactor),
-    rules: rules.map((check) => ruleView(check, redactor)),
-    relations: worstFirst(ofKind(observations, 'relation')).map(({ result }) =>
-      relationView(result, redactor),
+    sequences: sequencesOf({ passages, sections, notes, blames, mayGuess, limit, redactor }),
+    models: ofKind(shown, 'model').map((one) =>
+      modelView(one, blamed.has(one), reached.get(one.model) ?? [], redactor),
     ),
-    explorations: explorations.slice(-MOST_FINDINGS).map(({ result }) => scalabilityView(result)),
+    rules: ofKind(shown, 'rule').map((one) => ruleView(one, blamed.has(one), redactor)),
+    relations: ofKind(shown, 'relation').map((one) => relationView(one.result, blamed.has(one), redactor)),
+    explorations: ofKind(shown, 'scalability').map((one) => scalabilityView(one.result, blamed.has(one))),
   };
 }
 

@@ -18,6 +18,9 @@ function toEntry(views: readonly [ModelView, ...ModelView[]]): Entry {
     status: 'info',
     deviating: [],
     expected: [],
+    deviations: [],
+    deviationCount: 0,
+    isCoverage: true,
   };
   return {
     title: path.basename(name),

@@ -11,6 +11,7 @@ import {
 } from '@rehearsal/core';
 import { formatValue, fromStorable, getField } from '@rehearsal/support';
 import { asPassage, type Passage } from '../gathering/merge-sightings';
+import type { Numbered } from '../gathering/numbers';
 import type { Fields, MessageView, RawView } from '../report-data';
 import { clip, LONGEST_TEXT, showValue } from './clip';
 
@@ -69,7 +70,8 @@ function consumerOf({ to, toService = to ?? UNKNOWN, group }: Delivery): string 
   return group === undefined ? toService : `${toService}, in the group ${group}`;
 }
 
-function factsOf(stored: StoredMessage): Fields {
+/** @param opener The number of the request that it answers, or whose stream it is in. */
+function factsOf(stored: StoredMessage, opener: string | undefined): Fields {
   const { kind, method, url, status, answers, stream, deliveries = [], injected = [] } = stored;
   return known([
     [kind === 'event' ? 'Topic' : 'Request', [method, url].join(' ').trim() || undefined],
@@ -79,8 +81,8 @@ function factsOf(stored: StoredMessage): Fields {
     ['Offset', stored.offset],
     ['Status', status],
     ['Failed with', failureOf(stored)],
-    ['Answers', answers && `#${answers}`],
-    ['Stream', typeof stream === 'object' ? 'opened earlier' : stream && `opened by #${stream}`],
+    ['Answers', answers && `#${opener ?? answers}`],
+    ['Stream', typeof stream === 'object' ? 'opened earlier' : stream && `opened by #${opener ?? stream}`],
     ['Sending service', stored.fromService === stored.from ? undefined : stored.fromService],
     ['Receiving service', stored.toService === stored.to ? undefined : stored.toService],
     ['Outcome', stored.outcome],
@@ -104,7 +106,7 @@ function labelOf({ kind, operation, method, url, stream, headers }: StoredMessag
 }
 
 /** It starts from the stored form, so that a report hides exactly what a trace file does. */
-export function storedView(stored: StoredMessage, mockedEnd = mockedEndOf(stored)): MessageView {
+function storedView(stored: StoredMessage, mockedEnd = mockedEndOf(stored), opener?: string): MessageView {
   const { id, time = 0, from = UNKNOWN, fromService, toService, status, body } = stored;
   const kind = stored.stream === undefined ? stored.kind : 'frame';
   const shown = body?.value ?? stored.query ?? stored.path;
@@ -121,7 +123,7 @@ export function storedView(stored: StoredMessage, mockedEnd = mockedEndOf(stored
     violations: (stored.violations ?? []).map(({ path, message }) =>
       path ? `${path}: ${message}` : message,
     ),
-    facts: factsOf(stored),
+    facts: factsOf(stored, opener),
     headers: fieldsOf(stored.headers),
     trailers: fieldsOf(stored.trailers),
     payload: payloadOf(stored),
@@ -130,11 +132,17 @@ export function storedView(stored: StoredMessage, mockedEnd = mockedEndOf(stored
   };
 }
 
-export function passageView({ message, from, to, mocked }: Passage, redactor: Redactor): MessageView {
+export function passageView(
+  { message, from, to, mocked }: Passage,
+  redactor: Redactor,
+  numbers?: ReadonlyMap<Message, Numbered>,
+): MessageView {
   const callee = message.isFromCaller ? 'to' : 'from';
-  return storedView({ ...storeThrough(redactor, message), from, to, mocked }, message.stream && callee);
+  const stored = { ...storeThrough(redactor, message), from, to, mocked };
+  const view = storedView(stored, message.stream && callee, numbers?.get(message.opener)?.number);
+  return { ...view, ...numbers?.get(message) };
 }
 
 export function messageView(message: Message, redactor = message.redactor): MessageView {
-  return passageView(asPassage(message), redactor);
+  return { ...passageView(asPassage(message), redactor), number: message.number };
 }

@@ -1,43 +1,64 @@
 import path from 'node:path';
-import type { ExpectedMessage, Model, ModelChecked } from '@rehearsal/conformance';
+import {
+  describeExpected,
+  type Deviation,
+  type ExpectedMessage,
+  type Model,
+  type ModelChecked,
+} from '@rehearsal/conformance';
 import type { Redactor } from '@rehearsal/core';
-import type { ModelView } from '../report-data';
+import type { DeviationView, ModelView } from '../report-data';
 import { messageView } from './message-view';
+import { statusOf } from './status-of';
+
+export const MOST_DEVIATIONS = 1000;
 
 function elementsOf(messages: readonly ExpectedMessage[]): string[] {
   return [...new Set(messages.map(({ interaction }) => interaction.id))];
 }
 
-function modelView(
-  { model, result }: ModelChecked,
+function deviationView({ message, drawnAs, allowed }: Deviation, redactor: Redactor): DeviationView {
+  return {
+    message: messageView(message, redactor),
+    deviating: elementsOf(drawnAs),
+    expected: elementsOf(allowed),
+    allowed: [...new Set(allowed.map(describeExpected))],
+  };
+}
+
+/** For each model, the elements that all its checks reached. */
+export function reachedBy(checks: readonly ModelChecked[]): Map<Model, Set<string>> {
+  const reached = new Map<Model, Set<string>>();
+  for (const { model, result } of checks)
+    reached.set(model, new Set([...(reached.get(model) ?? []), ...result.coverage.elements]));
+  return reached;
+}
+
+export function modelView(
+  { model, result, text }: ModelChecked,
+  isBlamed: boolean,
   reached: Iterable<string>,
   redactor: Redactor,
 ): ModelView {
-  const { coverage, deviation } = result;
+  const { coverage, conversations } = result;
+  const deviations = conversations
+    .flatMap(({ deviation }) => deviation ?? [])
+    .sort((one, other) => one.message.id - other.message.id);
+  const owed = conversations.flatMap((one) => (one.verdict === 'incomplete' ? one.owed : []));
   return {
     name: path.relative('.', model.file),
-    verdict: result.conversations.length > 0 ? result.verdict : 'not exercised',
-    status: result.passed ? 'passed' : 'failed',
-    text: redactor.text(String(result)),
+    verdict: conversations.length > 0 ? result.verdict : 'not exercised',
+    status: statusOf(result.passed, isBlamed),
+    text: redactor.text(text),
     drawings: model.layout(),
     parts: [
       ...coverage.tasks.map(({ id, name }) => ({ id, name, kind: 'task' as const })),
       ...coverage.branches.map(({ id, name }) => ({ id, name, kind: 'branch' as const })),
     ],
     reached: [...reached],
-    deviating: elementsOf(deviation?.drawnAs ?? []),
-    expected: elementsOf(deviation?.allowed ?? result.owed),
-    deviation: deviation && messageView(deviation.message, redactor),
+    deviating: elementsOf(deviations.flatMap(({ drawnAs }) => drawnAs)),
+    expected: elementsOf([...deviations.flatMap(({ allowed }) => allowed), ...owed, ...result.owed]),
+    deviations: deviations.slice(0, MOST_DEVIATIONS).map((one) => deviationView(one, redactor)),
+    deviationCount: deviations.length,
   };
-}
-
-/** For each model, its last verdict, and what all the checks reached. */
-export function modelViews(checks: readonly ModelChecked[], redactor: Redactor): ModelView[] {
-  const byModel = new Map<Model, { last: ModelChecked; reached: Set<string> }>();
-  for (const last of checks) {
-    const reached = byModel.get(last.model)?.reached ?? new Set();
-    for (const element of last.result.coverage.elements) reached.add(element);
-    byModel.set(last.model, { last, reached });
-  }
-  return [...byModel.values()].map(({ last, reached }) => modelView(last, reached, redactor));
 }

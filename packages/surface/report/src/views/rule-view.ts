@@ -2,8 +2,9 @@ import type { Redactor } from '@rehearsal/core';
 import { reportRuleResult, type RuleChecked } from '@rehearsal/rules';
 import type { RuleView } from '../report-data';
 import { messageView } from './message-view';
+import { statusOf } from './status-of';
 
-export function ruleView({ rule, result }: RuleChecked, redactor: Redactor): RuleView {
+export function ruleView({ rule, result }: RuleChecked, isBlamed: boolean, redactor: Redactor): RuleView {
   const { verdict, message, violation } = result;
   const forbidden = (violation?.consequents ?? []).flatMap((miss) => miss.forbidden ?? []);
   const points = [
@@ -12,7 +13,7 @@ export function ruleView({ rule, result }: RuleChecked, redactor: Redactor): Rul
   ];
   return {
     ...{ name: redactor.text(rule.name), verdict, text: redactor.text(message) },
-    status: verdict === 'satisfied' ? 'passed' : verdict === 'violated' ? 'failed' : 'info',
+    status: statusOf(verdict === 'satisfied', isBlamed),
     svg: reportRuleResult(rule, result, redactor).svg,
     points: points
       .sort(([, one], [, other]) => one.id - other.id)

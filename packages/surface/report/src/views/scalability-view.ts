@@ -1,9 +1,9 @@
 import type { ScalabilityResult } from '@rehearsal/scalability';
 import type { ScalabilityView } from '../report-data';
+import { statusOf } from './status-of';
 
-const STATUSES = { scales: 'passed', degrades: 'failed', inconclusive: 'info' } as const;
-
-export function scalabilityView(result: ScalabilityResult): ScalabilityView {
+export function scalabilityView(result: ScalabilityResult, isBlamed: boolean): ScalabilityView {
   const { name, verdict } = result;
-  return { name, verdict, status: STATUSES[verdict], text: String(result), svg: result.toSvg() };
+  const status = statusOf(verdict === 'scales', isBlamed);
+  return { name, verdict, status, text: String(result), svg: result.toSvg() };
 }

@@ -11,7 +11,7 @@ export function observed(
   if (observations.hasSubscribers && assertion.pass === (context?.isNot ?? false)) {
     const blamed = assertion.blamed?.() ?? [];
     const messages = findTrace(subject)?.messages ?? blamed;
-    observe<MatcherFailed>({ kind: 'matcher', matcher, messages, blamed });
+    observe<MatcherFailed>({ kind: 'matcher', matcher, text: assertion.message(), messages, blamed });
   }
   return assertion;
 }

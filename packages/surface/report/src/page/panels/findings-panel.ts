@@ -42,11 +42,16 @@ export function findingsPanel<Kind extends Finding>(
   return cards.details.beside(list);
 }
 
+/** In a narrow window it scrolls sideways, since it could not be read if it shrank to fit. */
+function framed(svg: string, description: string): HTMLElement {
+  return html('div', 'framed', picture(svg, description));
+}
+
 export const ruleBody: FindingBody<RuleView> = ({ name, svg, points, text }, card) => [
   html(
     'div',
     'beside',
-    picture(svg, `The rule "${name}"`),
+    framed(svg, `The rule "${name}"`),
     html('div', 'cards', ...points.map((point) => card(point.message, point.name)), textBlock(text)),
   ),
 ];
@@ -55,7 +60,7 @@ export const scalabilityBody: FindingBody<ScalabilityView> = ({ name, svg, text 
   const [table = '', ...conclusions] = text.split('\n\n');
   return [
     html('p', 'prose', conclusions.join('\n')),
-    picture(svg, `A chart of ${name}`),
+    framed(svg, `A chart of ${name}`),
     textBlock(table, 'table'),
   ];
 };

@@ -1,8 +1,9 @@
 import type { Layout } from '@rehearsal/conformance';
-import type { ModelView } from '../../report-data';
-import { button, html } from '../dom';
+import type { DeviationView, ModelView } from '../../report-data';
+import { button, count, html } from '../dom';
 import { drawBpmn } from './draw-bpmn';
-import { explanation, type FindingBody } from './findings-panel';
+import { explanation, type FindingBody, type MessageCard } from './findings-panel';
+import { atFirstSight, centreIn } from './first-sight';
 
 const LEGEND = {
   reached: 'Reached',
@@ -23,32 +24,37 @@ function standingsIn(model: ModelView): (id: string) => Standing | undefined {
   return (id) => standings.get(id);
 }
 
-function zoomable(drawing: Layout, model: ModelView): HTMLElement {
+interface Drawing {
+  readonly element: HTMLElement;
+  readonly goTo: (deviation: DeviationView) => void;
+}
+
+function zoomable(drawing: Layout, model: ModelView): Drawing {
   const { element, width, height } = drawBpmn(drawing, standingsIn(model));
   const frame = html(
     'div',
     { class: 'canvas', tabindex: 0, role: 'group', 'aria-label': drawing.diagram },
     element,
   );
-  const focus = element.querySelector('.deviating') ?? element.querySelector('.expected');
+  let focus = element.querySelector('.deviating') ?? element.querySelector('.expected');
   const setWidth = (pixels: number | undefined): void => {
     element.style.width =
       pixels === undefined ? `min(100%, ${width}px, ${(FRAME_HEIGHT * width) / height}vh)` : `${pixels}px`;
-    const [box, room] = [focus?.getBoundingClientRect(), frame.getBoundingClientRect()];
-    if (box)
-      frame.scrollBy(
-        box.x + box.width / 2 - room.x - room.width / 2,
-        box.y + box.height / 2 - room.y - room.height / 2,
-      );
+    centreIn(frame, focus);
   };
   const zoom = (factor: number) => () => setWidth(element.getBoundingClientRect().width * factor);
-  // A deviation is shown close up. The frame has no size until it is on the page.
-  const firstSight = new ResizeObserver(() => {
-    if (frame.clientWidth === 0) return;
-    firstSight.disconnect();
-    requestAnimationFrame(() => setWidth(focus ? width * READABLE_SCALE : undefined));
+  const goTo = ({ deviating, expected }: DeviationView): void => {
+    const groups = [...element.querySelectorAll<SVGElement>('[data-element]')];
+    const among = (ids: readonly string[]): SVGElement | undefined =>
+      groups.find(({ dataset }) => ids.includes(dataset.element ?? ''));
+    focus = among(deviating) ?? among(expected) ?? focus;
+    centreIn(frame, focus);
+  };
+  // A deviation is shown close up.
+  atFirstSight(frame, () => {
+    setWidth(focus ? width * READABLE_SCALE : undefined);
+    if (model.deviations[0]) goTo(model.deviations[0]);
   });
-  firstSight.observe(frame);
   const shown = Object.entries(LEGEND).filter(([standing]) => element.querySelector(`.${standing}`));
   const toolbar = html(
     'div',
@@ -58,7 +64,7 @@ function zoomable(drawing: Layout, model: ModelView): HTMLElement {
     button({ 'aria-label': 'Zoom in' }, zoom(1.4), '+'),
     button({}, () => setWidth(undefined), 'Fit'),
   );
-  return html('div', {}, toolbar, frame);
+  return { element: html('div', `model ${model.status}`, toolbar, frame), goTo };
 }
 
 function coverageOf({ parts, reached, drawings }: ModelView): HTMLElement {
@@ -84,10 +90,39 @@ function coverageOf({ parts, reached, drawings }: ModelView): HTMLElement {
   );
 }
 
-export const modelBody: FindingBody<ModelView> = (model, card) => [
-  model.deviation && card(model.deviation, 'deviation'),
-  ...model.drawings.map((drawing) => zoomable(drawing, model)),
-  model.drawings.length === 0 && html('p', 'muted', 'The file has no layout, so the model is not drawn.'),
-  coverageOf(model),
-  model.status === 'info' ? html('p', 'muted', model.text) : explanation(model),
-];
+/** Each conversation's deviation. Choosing one brings its place in the drawings into view. */
+function deviationList(model: ModelView, drawings: readonly Drawing[], card: MessageCard): HTMLElement {
+  const { deviations, deviationCount } = model;
+  const items = deviations.map((deviation) => {
+    const { message, allowed } = deviation;
+    const opener = card(message, 'deviation');
+    opener.addEventListener('click', () => drawings.forEach(({ goTo }) => goTo(deviation)));
+    const instead = html('p', 'prose', allowed.join('\n') || 'No further message');
+    const summary = html('summary', {}, `Allowed instead, in conversation ${message.conversation}`);
+    return html(
+      'li',
+      {},
+      opener,
+      html('details', { open: deviationCount === 1 ? '' : undefined }, summary, instead),
+    );
+  });
+  const more = deviationCount - deviations.length;
+  return html(
+    'div',
+    {},
+    deviationCount > 1 &&
+      html('h4', {}, count(deviationCount, 'deviation'), more > 0 && `, ${more} left out`),
+    html('ul', { class: 'deviations', 'aria-label': 'Deviations' }, ...items),
+  );
+}
+
+export const modelBody: FindingBody<ModelView> = (model, card) => {
+  const drawings = model.drawings.map((drawing) => zoomable(drawing, model));
+  return [
+    model.deviations.length > 0 && deviationList(model, drawings, card),
+    ...drawings.map(({ element }) => element),
+    drawings.length === 0 && html('p', 'muted', 'The file has no layout, so the model is not drawn.'),
+    coverageOf(model),
+    model.isCoverage ? html('p', 'muted', model.text) : explanation(model),
+  ];
+};

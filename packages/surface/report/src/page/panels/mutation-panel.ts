@@ -10,7 +10,12 @@ const KINDS = [
 ] as const;
 
 function mutantRow({ id, tests }: MutantView): HTMLElement {
-  return html('tr', {}, html('td', {}, html('code', {}, id)), html('td', 'prose', tests.join('\n')));
+  return html(
+    'tr',
+    {},
+    html('td', {}, html('code', {}, id)),
+    html('td', 'prose', tests.join('\n') || html('span', 'muted', 'None')),
+  );
 }
 
 /** Of the mutants that fired, how many were killed. */
