@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { passesUnder } from '../../support/run-other-runner';
 import { pages, root } from './pages';
 import { essenceOf, samplesOf } from './samples';
 
@@ -13,6 +14,10 @@ interface FileResult {
 
 /** DOCS_PAGE is a regular expression: `DOCS_PAGE='README|soap'` checks those pages. */
 const samples = pages.filter((page) => new RegExp(process.env.DOCS_PAGE ?? '').test(page)).flatMap(samplesOf);
+const forOtherRunners = samples.flatMap(({ name, code }) => {
+  const runner = /from '(vitest|node:test)'/.exec(code)?.[1] as 'vitest' | 'node:test' | undefined;
+  return runner ? [{ name, runner }] : [];
+});
 let folder: string;
 
 function node(script: string, ...args: string[]): { status: number | null; stdout: string; stderr: string } {
@@ -48,6 +53,7 @@ test('the samples in the docs pass as tests, or fail as their page shows', () =>
   const config = {
     rootDir: root,
     roots: [folder],
+    testPathIgnorePatterns: forOtherRunners.map(({ name }) => name),
     testTimeout: 60_000,
     transform: { '\\.test\\.[jt]s$': '@swc/jest' },
   };
@@ -55,6 +61,7 @@ test('the samples in the docs pass as tests, or fail as their page shows', () =>
     'jest/bin/jest.js',
     '--json',
     '--runInBand',
+    '--passWithNoTests',
     '--config',
     JSON.stringify(config),
   );
@@ -70,5 +77,10 @@ test('the samples in the docs pass as tests, or fail as their page shows', () =>
     else if (status !== 'passed') surprises.push(`${name}\n${message}`);
   }
   expect(surprises.join('\n')).toBe('');
-  expect(testResults).toHaveLength(samples.length);
+  expect(testResults).toHaveLength(samples.length - forOtherRunners.length);
 }, 600_000);
+
+for (const { name, runner } of forOtherRunners)
+  test(`${name} passes under ${runner}`, () => {
+    expect(passesUnder(runner, path.join(folder, name))).toBeGreaterThan(0);
+  }, 180_000);

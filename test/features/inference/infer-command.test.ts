@@ -2,6 +2,7 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, write
 import path from 'node:path';
 import { rehearsal, ROOT, type Ended } from '../cli/rehearsal';
 import { runJest } from '../../support/run-jest';
+import { passesUnder } from '../../support/run-other-runner';
 
 const QUICK = ['--generations', '8', '--population', '100'];
 const SAVED = path.join(ROOT, 'test/features/stored-formats/fixtures/pairs-1.jsonl');
@@ -47,6 +48,12 @@ test('the file that it writes is green on the system, and red on a mutant; the s
   expect(inferred.stdout).toMatch(/False positives: 0 of \d+ fresh pairs/);
   expect(inferred.stdout).toMatch(/kills:[^]*shop -> post POST \/postage: change parcels/);
   expect([...new Set((await runJest(inShop('tests'))).map(({ status }) => status))]).toEqual(['passed']);
+
+  for (const runner of ['vitest', 'node:test'] as const) {
+    const out = inShop(runner.replace(':', '-'), 'inferred.test.js');
+    await rehearsal(['infer', inShop('pairs.jsonl'), '--out', out, '--runner', runner, ...QUICK]);
+    expect(passesUnder(runner, out)).toBeGreaterThan(0);
+  }
 
   edit(inShop('shop.cjs'), 'parcels: quantity', 'parcels: quantity + 1');
   const failed = (await runJest(inShop('tests'))).filter(({ status }) => status === 'failed');

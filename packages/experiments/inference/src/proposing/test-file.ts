@@ -10,10 +10,19 @@ import type { ProposedRelation } from './propose-relations';
 const literal = (value: unknown): string => inspect(value, { maxStringLength: null, breakLength: Infinity });
 const comment = (text: string): string => `// ${text.replace(/[\p{Cc}\u2028\u2029]/gu, ' ')}`;
 
+/** What the test file must suit. */
+export interface TestProject {
+  readonly runner: 'jest' | 'vitest' | 'node:test';
+  /** Whether Node takes its `.js` files for ES modules. */
+  readonly isModule: boolean;
+}
+
 /** Before the work starts, since a file that a person has reviewed must not be lost. */
-export function checkTestFile(file: string, mayReplace: boolean): void {
+export function checkTestFile(file: string, mayReplace: boolean, { runner }: TestProject): void {
   if (!/\.(?:c?js|ts)$/.test(file))
     throw new FileError('a test file must end in .js, .cjs or .ts.', { file });
+  if (runner === 'vitest' && file.endsWith('.cjs'))
+    throw new FileError('vitest runs no .cjs file. Give a .js or a .ts file.', { file });
   if (!mayReplace && existsSync(file))
     throw new FileError('it exists already. Choose another name with --out, or replace it with --force.', {
       file,
@@ -54,6 +63,7 @@ function testLines(
   number: number,
   setup: Setup,
   imported: Set<string>,
+  { runner }: TestProject,
 ): string[] {
   const { transformation, expression } = relation;
   const template = setup.scenario?.transformations.includes(transformation)
@@ -69,7 +79,7 @@ function testLines(
   return [
     '',
     ...evidenceFor(relation).map(comment),
-    `test(${name}, async () => {`,
+    `test(${name}, ${runner === 'node:test' ? '{ timeout: TIMEOUT }, ' : ''}async () => {`,
     '  const inferred = relation({',
     `    name: ${name},`,
     ...systemLines(setup, imported).map((line) => `    ${line}`),
@@ -78,32 +88,53 @@ function testLines(
     '  });',
     '',
     '  await expect(inferred).toHold(CASES);',
-    '}, TIMEOUT);',
+    runner === 'node:test' ? '});' : '}, TIMEOUT);',
   ];
 }
 
-/** CommonJS, which any jest runs, or TypeScript if the name asks for it. */
+/** Pairs of what to load and from where. */
+const RUNNER_IMPORTS: Record<TestProject['runner'], [string, string][]> = {
+  jest: [['{ useChoreography }', 'choreo-rehearsal/jest']],
+  vitest: [
+    ['{ useChoreography }', 'choreo-rehearsal/vitest'],
+    ['{ expect, test }', 'vitest'],
+  ],
+  'node:test': [
+    ['{ expect, useChoreography }', 'choreo-rehearsal/node-test'],
+    ['{ test }', 'node:test'],
+  ],
+};
+
+/** TypeScript if the name asks for it, and otherwise the kind of module that the runner takes. */
 export async function writeTestFile(
   file: string,
   relations: readonly ProposedRelation[],
   setup: Setup,
+  project: TestProject,
 ): Promise<void> {
+  const { runner } = project;
+  const isModule =
+    runner === 'vitest' || (runner === 'node:test' && project.isModule && !file.endsWith('.cjs'));
   const isTypeScript = file.endsWith('.ts');
   const load = (what: string, from: string): string =>
     isTypeScript
       ? `import ${what.startsWith('{') ? what : `* as ${what}`} from ${literal(from.replace(/\.ts$/, ''))};`
-      : `const ${what} = require(${literal(from)});`;
+      : isModule
+        ? `import ${what} from ${literal(from)};`
+        : `const ${what} = require(${literal(from)});`;
   const imported = new Set(['formula', 'relation']);
-  const tests = relations.flatMap((relation, index) => testLines(relation, index + 1, setup, imported));
+  const tests = relations.flatMap((relation, index) =>
+    testLines(relation, index + 1, setup, imported, project),
+  );
   const lines = [
     '// Written by `rehearsal infer`. These relations describe what the system does today, bugs included.',
     '// Review each one, and keep those that say what it should do.',
     load('path', 'node:path'),
     load(`{ ${[...imported].sort().join(', ')} }`, 'choreo-rehearsal'),
-    load('{ useChoreography }', 'choreo-rehearsal/jest'),
+    ...RUNNER_IMPORTS[runner].map(([what, from]) => load(what, from)),
     ...(setup.scenario ? [load('scenario', relativePath(file, setup.scenario.file))] : []),
     '',
-    `const DESCRIPTOR = path.resolve(__dirname, ${literal(relativePath(file, setup.descriptor))});`,
+    `const DESCRIPTOR = path.resolve(${isModule ? 'import.meta.dirname' : '__dirname'}, ${literal(relativePath(file, setup.descriptor))});`,
     'const run = useChoreography(DESCRIPTOR);',
     '// The cases that were run under each fault. Another seed tries new inputs.',
     `const CASES = { runs: ${literal(setup.faultyCases)}, seed: ${literal(setup.seed)} };`,

@@ -2,6 +2,8 @@ import * as inference from '@rehearsal/inference';
 import { UsageError } from '@rehearsal/support';
 import { asBadInput } from '../as-bad-input';
 import { defineCommand, EXIT, type Flags } from '../command';
+import { Project } from '../project/project';
+import { RUNNER_FLAG, runnerOf } from '../project/test-runner';
 
 const DEFAULT_PAIRS = '.rehearsal/pairs.jsonl';
 const DEFAULT_TEST = 'inferred.test.js';
@@ -49,7 +51,7 @@ const RECORDING_FLAGS = {
 
 export const infer = defineCommand({
   name: 'infer',
-  summary: 'Propose metamorphic relations from executions, and write them as a jest test file',
+  summary: 'Propose metamorphic relations from executions, and write them as a test file',
   arguments: ['<descriptor or pairs>', '[operation]'],
   flags: {
     ...RECORDING_FLAGS,
@@ -68,6 +70,7 @@ export const infer = defineCommand({
       help: 'For all the searches together, in place of generations',
     },
     out: { type: 'string', value: 'FILE', help: `The test file, .js or .ts. Default: ${DEFAULT_TEST}` },
+    runner: RUNNER_FLAG,
     force: { type: 'boolean', help: 'Replace the test file if it exists' },
   },
   details:
@@ -91,7 +94,9 @@ export const infer = defineCommand({
       outputs: flags.output,
     };
     inference.checkSearchOptions(searching);
-    inference.checkTestFile(out, flags.force ?? false);
+    const here = await Project.open();
+    const project = { runner: runnerOf(here, flags.runner), isModule: here.isModule };
+    inference.checkTestFile(out, flags.force ?? false, project);
 
     const isSaved = file.endsWith('.jsonl');
     if (!pairsFile.endsWith('.jsonl'))
@@ -129,7 +134,7 @@ export const infer = defineCommand({
 
     const proposal = await inference.proposeRelations(recording.pairs, searching);
     const testFile = proposal.relations.length > 0 ? out : undefined;
-    if (testFile) await inference.writeTestFile(testFile, proposal.relations, recording.setup);
+    if (testFile) await inference.writeTestFile(testFile, proposal.relations, recording.setup, project);
     const ending = testFile
       ? `\n\nWrote ${testFile}. It describes what the system does today, so review it.`
       : '';
