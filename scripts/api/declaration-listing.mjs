@@ -1,5 +1,6 @@
 import path from 'node:path';
 import ts from 'typescript';
+import { unimportableTypes } from './unimportable-types.mjs';
 
 /** The packages whose types users may meet in ours. */
 const ALLOWED_PACKAGES = /\/node_modules\/(typescript|@types\/node|fast-check)\//;
@@ -49,7 +50,7 @@ function byName(symbols) {
 }
 
 /**
- * Lists what each entry point exports, and then the types that those exports reach.
+ * Lists what each entry point exports, and then the constants that those exports reach.
  * @param entries The declaration file of each entry point, by the name that users import.
  * @param folder Holds our own declarations.
  */
@@ -62,10 +63,11 @@ export function listDeclarations(entries, folder) {
   const checker = program.getTypeChecker();
   const resolve = (symbol) =>
     symbol?.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
-  const reached = new Set();
+  /** What each of our declarations refers to. */
+  const reached = new Map();
   const problems = [];
 
-  function inspect(node, owner) {
+  function inspect(node, owner, references) {
     if (isPrivate(node)) return;
     if (node.kind === ts.SyntaxKind.AnyKeyword) problems.push(`${owner} uses any: ${node.parent.getText()}`);
     const name = referenceIn(node);
@@ -73,22 +75,26 @@ export function listDeclarations(entries, folder) {
       const symbol = resolve(checker.getSymbolAtLocation(name));
       const file = symbol?.declarations?.[0]?.getSourceFile().fileName;
       if (!file) problems.push(`${owner} uses ${name.getText()}, which is not declared, and so is any`);
-      else if (!path.relative(folder, file).startsWith('..')) reach(symbol);
+      else if (!path.relative(folder, file).startsWith('..')) reach(symbol, references);
       else if (!ALLOWED_PACKAGES.test(file)) problems.push(`${owner} exposes ${name.getText()}, of ${file}`);
     }
-    ts.forEachChild(node, (child) => inspect(child, owner));
+    ts.forEachChild(node, (child) => inspect(child, owner, references));
   }
 
-  function reach(symbol) {
+  function reach(symbol, references) {
     const isLocal = symbol.flags & ts.SymbolFlags.TypeParameter || ts.isParameter(symbol.declarations[0]);
-    if (isLocal || reached.has(symbol)) return;
-    reached.add(symbol);
-    for (const declaration of symbol.declarations) inspect(declaration, symbol.name);
+    if (isLocal) return;
+    references?.add(symbol);
+    if (reached.has(symbol)) return;
+    reached.set(symbol, new Set());
+    for (const declaration of symbol.declarations) inspect(declaration, symbol.name, reached.get(symbol));
   }
 
-  const exported = new Set();
+  const exportsByEntry = new Map();
   const sections = Object.entries(entries).map(([title, file]) => {
     const source = program.getSourceFile(file);
+    const exported = new Set();
+    exportsByEntry.set(title, exported);
     const items = checker.getExportsOfModule(checker.getSymbolAtLocation(source)).flatMap((alias) => {
       const symbol = resolve(alias);
       if (!symbol.declarations) {
@@ -108,7 +114,9 @@ export function listDeclarations(entries, folder) {
     return { title, blocks: [...blocks, ...augmentations.map((node) => `declare ${textOf(node)}`)] };
   });
 
-  const unexported = byName([...reached].filter((symbol) => !exported.has(symbol)));
+  problems.push(...unimportableTypes(exportsByEntry, reached, folder));
+  const isExported = (symbol) => [...exportsByEntry.values()].some((exported) => exported.has(symbol));
+  const unexported = byName([...reached.keys()].filter((symbol) => !isExported(symbol)));
   const blocks = unexported.map(({ declarations }) => declarations.map(textOf).join('\n'));
-  return { sections: [...sections, { title: 'Reached, but not exported by name', blocks }], problems };
+  return { sections: [...sections, { title: 'Constants that types are made from', blocks }], problems };
 }
