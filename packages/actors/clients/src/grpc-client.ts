@@ -25,13 +25,13 @@ const KIND: ClientKind = {
 
 type NotForGrpc = keyof FormatOptions | 'port' | 'cookies' | 'http2' | 'headers';
 
-interface Metadata {
+interface GrpcMetadata {
   /** The metadata. Under a name that ends in `-bin`, give bytes, or their base64. */
   readonly headers?: GivenHeaders | undefined;
 }
 
 /** `timeout` is the call's deadline, of which the server is told. */
-export type GrpcClientOptions = Omit<ClientOptions, NotForGrpc> & Metadata;
+export type GrpcClientOptions = Omit<ClientOptions, NotForGrpc> & GrpcMetadata;
 
 /** One message, or for a method that takes a stream, any number. */
 export type GrpcInput<Request> = Request | Item | Iterable<Request | Item> | AsyncIterable<Request | Item>;
@@ -71,7 +71,7 @@ export class GrpcClient<Types extends ContractTypes<Types> = Untyped> extends Cl
     super(KIND, source, isService ? fromService(contract, given) : given);
   }
 
-  override with(options: Omit<CallOptions, NotForGrpc> & Metadata): this {
+  override with(options: Omit<CallOptions, NotForGrpc> & GrpcMetadata): this {
     return super.with(options as CallOptions);
   }
 

@@ -8,7 +8,7 @@ import {
 } from '@rehearsal/support';
 
 /** Times are in milliseconds. */
-export interface LoadOptions {
+export interface LoadPlanOptions {
   /** How long to measure. Default: 5,000. */
   readonly duration?: number | undefined;
   /** How long to send at the same rate before that. Default: 1,000. */
@@ -57,7 +57,7 @@ export interface LoadPlan {
 export function planLoad(
   owner: string,
   rate: number,
-  options: LoadOptions,
+  options: LoadPlanOptions,
   moreOptions: readonly string[],
 ): LoadPlan {
   checkOptionNames(owner, options, [...LOAD_OPTION_NAMES, ...moreOptions]);

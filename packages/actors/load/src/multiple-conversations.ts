@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { loadDependency, messageOf, readFileBytes, UsageError } from '@rehearsal/support';
-import { planLoad, type LoadOptions } from './load-options';
+import { planLoad, type LoadPlanOptions } from './load-options';
 import type { LoadResult } from './load-result';
 import { runLoad } from './run-load';
 
-export interface ConversationLoadOptions extends LoadOptions {
+export interface ConversationLoadOptions extends LoadPlanOptions {
   /** Plain data for the module, such as endpoints. It is copied to the generator's thread. */
   readonly data?: unknown;
 }

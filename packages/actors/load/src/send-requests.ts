@@ -11,11 +11,11 @@ import { checkChoice, checkCount, checkOptionNames, replaceFile, UsageError } fr
 import { doorFor, untilListening } from './before-load';
 import type { RequestWork } from './generator/load-job';
 import { k6Script } from './k6/k6-script';
-import { planLoad, type LoadOptions } from './load-options';
+import { planLoad, type LoadPlanOptions } from './load-options';
 import type { LoadEntry, LoadResult } from './load-result';
 import { runLoad } from './run-load';
 
-export interface RequestLoadOptions extends LoadOptions {
+export interface RequestLoadOptions extends LoadPlanOptions {
   /** The input is a list of inputs, which are sent in turn. */
   readonly cycle?: boolean | undefined;
   /** The HTTP statuses that are a success. Default: 200 to 299, and 304. A SOAP fault never is. */

@@ -3,11 +3,11 @@ import { checkOptionNames, UsageError } from '@rehearsal/support';
 import { compileLabel } from './compiling/compile-label';
 import { DefinitionSite } from './definition/definition-site';
 import type { Label } from './definition/label';
-import { inScope, SCOPE_KEYS, type Scope } from './definition/scope';
+import { inScope, SCOPE_KEYS, type RuleScope } from './definition/scope';
 import { sketchLabel } from './explaining/format-label';
 import { rule, type Rule } from './rule';
 
-export interface ShorthandOptions extends Scope {
+export interface ShorthandOptions extends RuleScope {
   /** Default: a sentence made from the labels. */
   readonly name?: string | undefined;
 }

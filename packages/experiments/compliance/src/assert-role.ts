@@ -13,9 +13,9 @@ import { ROLE_CHECK_OPTION_NAMES, type RoleCheckOptions, type RoleTests } from '
 import { listRoleTests, runRoleTests } from './run-role-tests';
 import { loadOptionsOf, reachService, stageService, type Subject } from './subject';
 
-type Checks<Kind extends Client> = RoleTests<Kind> | RoleCheckOptions<Kind>;
+type RoleChecks<Kind extends Client> = RoleTests<Kind> | RoleCheckOptions<Kind>;
 
-function optionsOf(checks: Checks<never>): RoleCheckOptions<never> {
+function optionsOf(checks: RoleChecks<never>): RoleCheckOptions<never> {
   const areOptions =
     isPlainObject(checks) &&
     ('tests' in checks || Object.values(checks).every((value) => typeof value !== 'function'));
@@ -88,7 +88,7 @@ function eventCheckOf(
   );
 }
 
-async function findingsOf(role: Role, given: Service, checks: Checks<never>): Promise<RoleFinding[]> {
+async function findingsOf(role: Role, given: Service, checks: RoleChecks<never>): Promise<RoleFinding[]> {
   const options = optionsOf(checks);
   const { generate = false, protocol = {}, choreography } = options;
   const hasModel = choreography?.hasModel === true;
@@ -140,7 +140,7 @@ async function findingsOf(role: Role, given: Service, checks: Checks<never>): Pr
 async function roleError(
   role: Role,
   service: Service,
-  checks: Checks<never>,
+  checks: RoleChecks<never>,
 ): Promise<RoleError | undefined> {
   if (!(role instanceof Role)) throw new UsageError(`Expected a Role, not ${formatValue(role, 80)}.`);
   const { command, start, endpoint } =
@@ -159,7 +159,7 @@ async function roleError(
 export async function assertRole<Kind extends Client = WSClient>(
   role: Role,
   service: Service,
-  checks: Checks<Kind> = {},
+  checks: RoleChecks<Kind> = {},
 ): Promise<void> {
   const error = await roleError(role, service, checks);
   if (error) throw error;
@@ -168,7 +168,7 @@ export async function assertRole<Kind extends Client = WSClient>(
 export async function playsRole(
   service: Service,
   role: Role,
-  checks: Checks<never> = {},
+  checks: RoleChecks<never> = {},
 ): Promise<Assertion> {
   const error = await roleError(role, service, checks);
   return {

@@ -1,5 +1,5 @@
 import { checkOptionNames, formatValue, plural, UsageError, type Result } from '@rehearsal/support';
-import { COMPARISONS, type Comparison } from './formulas/comparison';
+import { COMPARISONS, type ComparisonOperator } from './formulas/comparison';
 import type { Formula } from './formulas/formula';
 import { checkEnough, checkOutput, checkPairs, numberProblem, shapeProblem } from './pairs/check-pairs';
 import type { ExecutionPair, LabelledPair } from './pairs/pair';
@@ -17,7 +17,7 @@ export interface InferenceOptions extends SearchOptions {
   readonly pairs: readonly LabelledPair[];
   /** The field of the follow-up's output that the relation is about. */
   readonly output: string;
-  readonly operator: Comparison;
+  readonly operator: ComparisonOperator;
 }
 
 /** What a search came to. A relation that it found holds on every correct pair that it was given. */

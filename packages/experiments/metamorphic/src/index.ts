@@ -45,7 +45,7 @@ export {
   type MessageSort,
 } from './messages/message-sort';
 export { fitsLearnt, StepTemplates, templateOf, unnamedIn } from './messages/step-templates';
-export type { FollowUp, Inputs, RelationCheckOptions, RelationDefinition } from './relation-definition';
+export type { FollowUp, SourceInputs, RelationCheckOptions, RelationDefinition } from './relation-definition';
 export type { Counterexample, RelationResult, RelationVerdict } from './relation-result';
 export { relation, Relation, type RelationChecked } from './relation';
 export { chooserOf, type FaultTarget } from './running/fault-target';

@@ -9,7 +9,7 @@ import type { Expectation } from './expectation';
 type Awaitable<Value> = Value | PromiseLike<Value>;
 
 /** An arbitrary, a list, a contract's operation, or a trace, whose requests and events are the inputs. */
-export type Inputs<Input> = Arbitrary<Input> | readonly Input[] | Operation | Trace;
+export type SourceInputs<Input> = Arbitrary<Input> | readonly Input[] | Operation | Trace;
 
 /** Makes a follow-up's input. `undefined` skips the case. */
 export type FollowUp<Input, Output> = (
@@ -43,7 +43,7 @@ export interface SystemUnderTest<Input, Result, Prepared, Output> {
 }
 
 /** What a relation says, apart from how the system is run. */
-export interface Claim<Input, Output> {
+export interface RelationClaim<Input, Output> {
   readonly name: string;
   /** A precondition on the source's input. Inputs that fail it are not run. */
   readonly given?: ((input: Input) => boolean) | undefined;
@@ -64,9 +64,9 @@ export interface Claim<Input, Output> {
 }
 
 export interface RelationDefinition<Input, Result = unknown, Prepared = undefined, Output = Result>
-  extends SystemUnderTest<Input, Result, Prepared, Output>, Claim<NoInfer<Input>, NoInfer<Output>> {
+  extends SystemUnderTest<Input, Result, Prepared, Output>, RelationClaim<NoInfer<Input>, NoInfer<Output>> {
   /** The source inputs, or a function that gives them when the check starts. */
-  readonly source?: Inputs<Input> | (() => Awaitable<Inputs<Input>>) | undefined;
+  readonly source?: SourceInputs<Input> | (() => Awaitable<SourceInputs<Input>>) | undefined;
   /** Runs each follow-up under a fault; with a list, under each in turn. The input may then stay the same. */
   readonly disturb?: Disturbance | readonly Disturbance[] | undefined;
   /** A version known to be good. A case that it fails too is set aside, and reported. */

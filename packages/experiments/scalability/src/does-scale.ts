@@ -2,11 +2,11 @@ import type { Assertion } from '@rehearsal/core';
 import { checkChoice, checkOptionNames, VerificationError } from '@rehearsal/support';
 import { checkResult } from './scalability-result';
 
-type Tolerated = 'inconclusive' | 'degrades';
+type ToleratedVerdict = 'inconclusive' | 'degrades';
 
 export interface ScalesOptions {
   /** The verdicts that pass beside `scales`. */
-  readonly allow?: Tolerated | readonly Tolerated[] | undefined;
+  readonly allow?: ToleratedVerdict | readonly ToleratedVerdict[] | undefined;
 }
 
 export function allowedVerdicts({ allow = [] }: ScalesOptions): string[] {

@@ -19,7 +19,7 @@ import {
   type AnyFunction,
   type ParameterValue,
 } from './parameters';
-import type { Criteria } from './result-data';
+import type { ScalabilityCriteria } from './result-data';
 import { LinearIncrease } from './scalability-functions';
 import type { ScalabilityOptions } from './scalability-options';
 
@@ -38,7 +38,7 @@ export interface Plan {
   readonly steps: readonly (readonly ParameterValue[])[];
   /** The same without their secrets, for results and errors. */
   readonly shownSteps: Plan['steps'];
-  readonly criteria: Criteria;
+  readonly criteria: ScalabilityCriteria;
   readonly stopAt: { readonly latency: number; readonly errorRate: number };
   readonly stepTimeout: number;
   /** Asked at each step, since a run may not have started when its test is planned. */
@@ -56,7 +56,7 @@ function checkGroup(name: string, group: object, known: readonly string[]): void
   checkOptionNames(name, group, known);
 }
 
-function criteriaOf(options: ScalabilityOptions): Criteria {
+function criteriaOf(options: ScalabilityOptions): ScalabilityCriteria {
   const { statistic = 'mean', tolerance = 0.25, confidence = 0.95, measure = {} } = options;
   checkGroup('measure', measure, ['name', 'unit', 'better']);
   if (!/^(mean|p[1-9]\d?(\.\d+)?)$/.test(statistic)) {

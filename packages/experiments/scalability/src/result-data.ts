@@ -1,11 +1,11 @@
 import type { LoadError } from '@rehearsal/load';
 import type { ParameterValue } from './parameters';
-import type { Interval, Statistic } from './statistics/estimate';
+import type { ConfidenceInterval, Statistic } from './statistics/estimate';
 
 export type ScalabilityVerdict = 'scales' | 'degrades' | 'inconclusive';
 
 /** What the steps are judged by. */
-export interface Criteria {
+export interface ScalabilityCriteria {
   readonly measure: { readonly name: string; readonly unit: string; readonly better: 'lower' | 'higher' };
   readonly statistic: Statistic;
   readonly tolerance: number;
@@ -46,7 +46,7 @@ export interface StepFigures {
   /** The statistic that is compared. */
   readonly value: number;
   /** Of `value`. */
-  readonly confidenceInterval: Interval;
+  readonly confidenceInterval: ConfidenceInterval;
   /** The share of the requests that failed or were dropped, or led to an event that a consumer rejected. */
   readonly errorRate: number;
   readonly errors: readonly LoadError[];
@@ -89,7 +89,7 @@ export interface ResultData {
   readonly name: string;
   readonly verdict: ScalabilityVerdict;
   readonly reason: string;
-  readonly criteria: Criteria;
+  readonly criteria: ScalabilityCriteria;
   readonly parameterNames: readonly string[];
   readonly plannedSteps: number;
   readonly degradesAt?: number | undefined;

@@ -7,7 +7,7 @@ import { checkResultFile, readResultFile, toStoredResult } from './output/result
 import { formatResult } from './output/table';
 import type {
   Capacity,
-  Criteria,
+  ScalabilityCriteria,
   ResultData,
   ScalabilityStep,
   ScalabilityVerdict,
@@ -25,7 +25,7 @@ export class ScalabilityResult implements Result {
   readonly verdict: ScalabilityVerdict;
   /** Why; and for `inconclusive`, what to change. */
   readonly reason: string;
-  readonly criteria: Criteria;
+  readonly criteria: ScalabilityCriteria;
   readonly parameterNames: readonly string[];
   readonly plannedSteps: number;
   /** The number of the first step that is clearly worse. */

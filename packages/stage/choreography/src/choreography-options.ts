@@ -76,7 +76,7 @@ export interface ModelDescription extends ModelOptions {
 }
 
 /** Where interceptors and broker taps listen, for services in containers. */
-export interface Network {
+export interface NetworkOptions {
   /** The address to bind. Default: `127.0.0.1`. */
   readonly host?: string | undefined;
   /** The host by which services reach this machine, such as `host.docker.internal`. */
@@ -109,7 +109,7 @@ export interface ChoreographyOptions {
   /** Made in order once every service is ready, and left out of the trace. */
   readonly setUp?: readonly SetUpCall[] | undefined;
   readonly trace?: TraceOptions | undefined;
-  readonly network?: Network | undefined;
+  readonly network?: NetworkOptions | undefined;
 }
 
 export const CHOREOGRAPHY_OPTION_NAMES = [

@@ -1,5 +1,5 @@
 import { clock, indent, ProcessError } from '@rehearsal/support';
-import { kubectl, type Cluster } from './kubectl';
+import { kubectl, type KubernetesCluster } from './kubectl';
 
 const POLL = 250;
 
@@ -20,7 +20,7 @@ interface DeploymentObject {
 /** One Kubernetes Deployment. */
 export class Deployment {
   constructor(
-    private readonly cluster: Cluster,
+    private readonly cluster: KubernetesCluster,
     readonly name: string,
   ) {}
 

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { Redactor } from '@rehearsal/core';
 import { codeOf, indent, ProcessError, UsageError } from '@rehearsal/support';
 
-export interface Cluster {
+export interface KubernetesCluster {
   /** The kubeconfig context to act on. The current one is never used. */
   readonly context: string;
   readonly namespace: string;
@@ -13,7 +13,7 @@ export interface Cluster {
 }
 
 /** Runs one kubectl command in the cluster's context and namespace, and resolves to what it printed. */
-export function kubectl(cluster: Cluster, args: readonly string[]): Promise<string> {
+export function kubectl(cluster: KubernetesCluster, args: readonly string[]): Promise<string> {
   const { context, namespace, kubeconfig, kubectl: program = 'kubectl' } = cluster;
   const scope = [`--context=${context}`, `--namespace=${namespace}`, '--request-timeout=30s'];
   if (kubeconfig !== undefined) scope.push(`--kubeconfig=${kubeconfig}`);

@@ -11,11 +11,11 @@ import {
 } from '@rehearsal/support';
 import type { Deployer } from '../deployer';
 import { Deployment } from './deployment';
-import type { Cluster } from './kubectl';
+import type { KubernetesCluster } from './kubectl';
 
 const OBJECT_NAME = /^[a-z\d]([a-z\d.-]*[a-z\d])?$/;
 
-export interface KubernetesDeployerOptions extends Cluster {
+export interface KubernetesDeployerOptions extends KubernetesCluster {
   /** The Deployment of each role that may be scaled. Left out, a role's Deployment has the role's name. */
   readonly deployments?: Readonly<Record<string, string>> | undefined;
   /** How long pods may take to get ready. Default: 120,000 ms. */

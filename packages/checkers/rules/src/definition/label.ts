@@ -2,7 +2,7 @@ import type { MessagePattern } from '@rehearsal/core';
 import { isPlainObject } from '@rehearsal/support';
 
 /** Stands for the value of a field. Every use of one name in a rule must see the same value. */
-export interface Variable {
+export interface RuleVariable {
   readonly $bind: string;
 }
 
@@ -15,12 +15,12 @@ export interface StoredRegExp {
 /** A message pattern that may hold variables. */
 export type RulePattern = {
   readonly [Field in Exclude<keyof MessagePattern, 'answers' | 'stream'>]?:
-    MessagePattern[Field] | Variable | StoredRegExp;
+    MessagePattern[Field] | RuleVariable | StoredRegExp;
 } & {
   readonly answers?: RulePattern;
   readonly stream?: RulePattern | undefined;
   /** Binds the message's id, to tie a reply or a frame to its request: `answers: { id: bind('call') }`. */
-  readonly id?: Variable;
+  readonly id?: RuleVariable;
   /** In a rule that spans two executions, the one that the message belongs to. */
   readonly execution?: 'source' | 'followUp';
 };
@@ -46,7 +46,7 @@ export type Label =
   | { readonly not: Label };
 
 /** A variable, to stand in a pattern in place of a value. */
-export function bind(name: string): Variable {
+export function bind(name: string): RuleVariable {
   return { $bind: name };
 }
 

@@ -1,9 +1,9 @@
 import { isAsymmetricMatcher, isPlainObject, mapFields } from '@rehearsal/support';
-import type { StoredRegExp, Variable } from './label';
+import type { StoredRegExp, RuleVariable } from './label';
 
 export type Path = readonly (string | number)[];
 
-export function isVariable(value: unknown): value is Variable {
+export function isVariable(value: unknown): value is RuleVariable {
   return isPlainObject(value) && Object.hasOwn(value, '$bind');
 }
 

@@ -3,7 +3,7 @@ import { allOf, not, type Label } from './label';
 import type { Precedence, Scenario } from './rule-definition';
 
 /** The part of a trace that a shorthand speaks of. The delimiters themselves are outside it. Default: all of it. */
-export interface Scope {
+export interface RuleScope {
   /** Before the first such message, if there is one. */
   readonly before?: Label | undefined;
   /** After the first such message; with `until`, after each. */
@@ -23,7 +23,7 @@ interface Frame {
   readonly order: readonly Precedence[];
 }
 
-function frameOf({ before, after, until, between }: Scope): Frame {
+function frameOf({ before, after, until, between }: RuleScope): Frame {
   if (between !== undefined) {
     return {
       points: { opening: between[0], closing: between[1] },
@@ -39,7 +39,7 @@ function frameOf({ before, after, until, between }: Scope): Frame {
   };
 }
 
-function checkScope(scope: Scope, site: DefinitionSite): void {
+function checkScope(scope: RuleScope, site: DefinitionSite): void {
   const given = SCOPE_KEYS.filter((key) => scope[key] !== undefined).join(' with ');
   if (!['', 'before', 'after', 'after with until', 'between'].includes(given)) {
     throw site.error(`"${given}" is not a scope. Use one of: before; after; after with until; between.`);
@@ -54,7 +54,7 @@ function checkScope(scope: Scope, site: DefinitionSite): void {
 type Builder = (points: Points, order?: readonly Precedence[]) => Scenario;
 
 /** Builds the scenarios of a rule whose points all lie inside a scope. */
-export function inScope(ruleName: string, scope: Scope): { when: Builder; require: Builder } {
+export function inScope(ruleName: string, scope: RuleScope): { when: Builder; require: Builder } {
   checkScope(scope, DefinitionSite.ofRule(ruleName));
   const { until } = scope;
   const frame = frameOf(scope);

@@ -1,5 +1,5 @@
 import { featureIn, featureText, type ExecutionPair, type Feature } from '../pairs/pair';
-import { compare, type Comparison } from './comparison';
+import { compare, type ComparisonOperator } from './comparison';
 import type { Tree } from './tree';
 
 const PRECEDENCE: Partial<Record<Tree['kind'], number>> = { '+': 1, '-': 1, '*': 2, '/': 2 };
@@ -8,7 +8,7 @@ const PRECEDENCE: Partial<Record<Tree['kind'], number>> = { '+': 1, '-': 1, '*':
 export class Formula {
   constructor(
     readonly left: Tree,
-    readonly comparison: Comparison,
+    readonly comparison: ComparisonOperator,
     readonly right: Tree,
     /** What the trees' feature numbers stand for. */
     private readonly features: readonly Feature[],

@@ -1,11 +1,11 @@
 import { getField } from '@rehearsal/support';
 
-export type Numbers = Readonly<Record<string, number>>;
+export type Measurements = Readonly<Record<string, number>>;
 
 /** One execution, as numbers. */
 export interface MeasuredExecution {
-  readonly input: Numbers;
-  readonly output: Numbers;
+  readonly input: Measurements;
+  readonly output: Measurements;
 }
 
 export interface ExecutionPair {

@@ -1,8 +1,8 @@
-import { featureIn, type ExecutionPair, type Feature, type Numbers } from './pair';
+import { featureIn, type ExecutionPair, type Feature, type Measurements } from './pair';
 
 /** The pair with just these features. One that it lacks is 0. */
 export function withFeatures(pair: ExecutionPair, features: readonly Feature[]): ExecutionPair {
-  const numbers = (side: Feature['side'], part: Feature['part']): Numbers =>
+  const numbers = (side: Feature['side'], part: Feature['part']): Measurements =>
     Object.fromEntries(
       features
         .filter((feature) => feature.side === side && feature.part === part)

@@ -8,7 +8,7 @@ import {
   type Execution,
 } from '@rehearsal/metamorphic';
 import { formatValue, isPlainObject, messageOf, UsageError } from '@rehearsal/support';
-import type { MeasuredExecution, Numbers } from '../pairs/pair';
+import type { MeasuredExecution, Measurements } from '../pairs/pair';
 
 /** Your own numbers, by name, besides those that are found in every input, output and trace. */
 export interface Features<Input = never, Output = never> {
@@ -91,7 +91,7 @@ export function measure({ input, output, trace }: Execution, features: Features 
   const inputs = fieldsOf(plainOutput(input), false, trace);
   const outputs = fieldsOf(plain, false, trace);
   collectMessages(trace, outputs);
-  const numbers = (found: Map<string, number>, added: [string, number][]): Numbers =>
+  const numbers = (found: Map<string, number>, added: [string, number][]): Measurements =>
     Object.fromEntries([...found, ...added]);
   return {
     input: numbers(inputs, own(features.input, input)),

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { Choreography, type Run } from '@rehearsal/choreography';
-import type { FollowUp, Inputs } from '@rehearsal/metamorphic';
+import type { FollowUp, SourceInputs } from '@rehearsal/metamorphic';
 import { injectMutant } from '@rehearsal/mutation';
 import { checkCount, plural, UsageError } from '@rehearsal/support';
 import type { Recording } from '../pairs/recording';
@@ -35,7 +35,7 @@ export interface RecordOptions {
 async function chooseTransformations(
   options: RecordOptions,
   { transformations = {} }: Scenario,
-  inputs: Inputs<unknown>,
+  inputs: SourceInputs<unknown>,
 ): Promise<Map<string, FollowUp<unknown, unknown>>> {
   const own = new Map(Object.entries(transformations));
   let names = options.transformations ?? [...own.keys()];

@@ -12,7 +12,7 @@ import {
   Unfinished,
   type Execution,
   type FollowUp,
-  type Inputs,
+  type SourceInputs,
 } from '@rehearsal/metamorphic';
 import { MutantFinder, type MessageMutant } from '@rehearsal/mutation';
 import { formatValue, messageOf, ProcessError, UsageError } from '@rehearsal/support';
@@ -28,7 +28,7 @@ const MOST_BREAKDOWNS = 2;
 const UNUSED_OPERATORS = ['reorder', 'misroute'];
 
 export interface RecorderOptions {
-  readonly inputs: Inputs<unknown>;
+  readonly inputs: SourceInputs<unknown>;
   readonly execute: (input: unknown, run: Run) => unknown;
   readonly transformations: ReadonlyMap<string, FollowUp<unknown, unknown>>;
   readonly features?: Features | undefined;

@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { types } from 'node:util';
 import type { Run } from '@rehearsal/choreography';
-import type { FollowUp, Inputs } from '@rehearsal/metamorphic';
+import type { FollowUp, SourceInputs } from '@rehearsal/metamorphic';
 import {
   checkOptionNames,
   FileError,
@@ -16,7 +16,7 @@ import { checkFeatures, type Features } from './measure';
 
 /** What a user's module adds to, or puts in place of, one operation and its contract. */
 export interface Scenario {
-  readonly inputs?: Inputs<unknown> | undefined;
+  readonly inputs?: SourceInputs<unknown> | undefined;
   readonly run?: ((input: unknown, run: Run) => unknown) | undefined;
   readonly transformations?: Readonly<Record<string, FollowUp<unknown, unknown>>> | undefined;
   readonly features?: Features | undefined;

@@ -1,4 +1,4 @@
-import type { Comparison } from '../formulas/comparison';
+import type { ComparisonOperator } from '../formulas/comparison';
 import { Formula } from '../formulas/formula';
 import { Tree } from '../formulas/tree';
 import { featureIn, type ExecutionPair, type Feature, type LabelledPair } from '../pairs/pair';
@@ -15,7 +15,7 @@ export class Problem {
   constructor(
     pairs: readonly LabelledPair[],
     output: string,
-    readonly comparison: Comparison,
+    readonly comparison: ComparisonOperator,
   ) {
     this.correct = pairs.filter(({ correct }) => correct);
     this.incorrect = pairs.filter(({ correct }) => !correct);

@@ -9,11 +9,11 @@ import { isErrorReply, plainOutput } from '../values/plain-output';
 import { checkTolerance, type Tolerance } from '../values/quantity';
 import { findRenaming } from '../values/renaming';
 import { stepsApart } from '../values/steps-apart';
-import { checkSelector, fieldsInOutput, partOf, placeOf, requireAnswers, type Selector } from './read-output';
+import { checkSelector, fieldsInOutput, partOf, placeOf, requireAnswers, type OutputSelector } from './read-output';
 
 export interface ComparisonOptions<Output = never> {
   /** The part of each output to compare. Default: all of it. */
-  readonly at?: Selector<Output> | undefined;
+  readonly at?: OutputSelector<Output> | undefined;
   /** Fields to leave out. A path means every field whose own path ends with it. */
   readonly ignore?: string | readonly string[] | undefined;
   /** Fields with generated ids, which may be renamed as long as equal ids stay equal and others apart. */

@@ -23,14 +23,14 @@ import {
   placeOf,
   requireAnswers,
   show,
-  type Selector,
+  type OutputSelector,
 } from './read-output';
 
 const MOST_SHOWN = 5;
 
 export interface ListOptions<Output = never> extends ComparisonOptions<Output> {
   /** What identifies an item. With it, nothing else of the items is compared. */
-  readonly key?: Selector | undefined;
+  readonly key?: OutputSelector | undefined;
 }
 
 /** One execution's items. */
@@ -41,7 +41,7 @@ interface List {
   readonly values: readonly unknown[];
 }
 
-function keyOf(execution: Execution, item: unknown, key: Selector): unknown {
+function keyOf(execution: Execution, item: unknown, key: OutputSelector): unknown {
   const found = typeof key === 'function' ? plainOutput(key(item as never)) : valueAt(item, key);
   if (found !== undefined) return found;
   throw new Misfit(

@@ -19,12 +19,12 @@ import {
   requireAnswers,
   show,
   sumOf,
-  type Selector,
+  type OutputSelector,
 } from './read-output';
 
 export interface QuantityOptions<Output = never> {
   /** Where the number is. Several, as in a list or at `offers.price`, are added up. Default: the whole output. */
-  readonly at?: Selector<Output> | undefined;
+  readonly at?: OutputSelector<Output> | undefined;
   /** Default: none. Sums are exact, so only the service's own rounding needs one. */
   readonly tolerance?: Tolerance | undefined;
 }

@@ -6,21 +6,21 @@ import { isErrorReply, plainOutput } from '../values/plain-output';
 import { Quantity } from '../values/quantity';
 
 /** A part of an output: its path, or a function of the output as `run` gave it. */
-export type Selector<Output = never> = string | ((output: Output) => unknown);
+export type OutputSelector<Output = never> = string | ((output: Output) => unknown);
 
-export function checkSelector<Given extends Selector | undefined>(option: string, selector: Given): Given {
+export function checkSelector<Given extends OutputSelector | undefined>(option: string, selector: Given): Given {
   if (['undefined', 'string', 'function'].includes(typeof selector)) return selector;
   throw new UsageError(`${option} takes a field's path or a function, not ${formatValue(selector, 80)}.`);
 }
 
 /** The paths among these options, for the check of their names. A function's part may have names of its own making. */
 export function fieldsInOutput(
-  options: { readonly at?: Selector | undefined },
+  options: { readonly at?: OutputSelector | undefined },
   ...names: string[]
 ): FieldUse[] {
   if (typeof options.at === 'function') return [];
   return ['at', ...names].map((option) => {
-    const given = (options as Record<string, Selector | readonly string[] | undefined>)[option] ?? [];
+    const given = (options as Record<string, OutputSelector | readonly string[] | undefined>)[option] ?? [];
     const paths = typeof given === 'function' ? [] : checkPaths(option, given);
     return { option, paths, read: ({ output }) => plainOutput(output) };
   });
@@ -32,11 +32,11 @@ export function show({ trace }: Execution, value: unknown, path = ''): string {
 }
 
 /** Says where a reason speaks of. */
-export function placeOf(at: Selector | undefined): string {
+export function placeOf(at: OutputSelector | undefined): string {
   return typeof at === 'string' ? `"${at}"` : 'the output';
 }
 
-export function partOf({ output }: Execution, at: Selector | undefined): unknown {
+export function partOf({ output }: Execution, at: OutputSelector | undefined): unknown {
   if (isErrorReply(output) || at === undefined) return plainOutput(output);
   if (typeof at === 'function') return plainOutput(at(output as never));
   const plain = plainOutput(output);
@@ -57,7 +57,7 @@ export function requireAnswers(source: Execution, followUps: readonly Execution[
 }
 
 /** A list that is left out is empty. Without `at`, the output is the list, or has only one. */
-export function listOf(execution: Execution, at: Selector | undefined): unknown[] {
+export function listOf(execution: Execution, at: OutputSelector | undefined): unknown[] {
   const part = partOf(execution, at) ?? [];
   if (Array.isArray(part)) return part;
   const fields = at === undefined && isPlainObject(part) ? Object.values(part) : undefined;

@@ -1,13 +1,13 @@
 import type { Arbitrary } from 'fast-check';
 import type { Client } from '@rehearsal/clients';
 import type { Execution, Random } from '../execution';
-import type { Claim } from '../relation-definition';
+import type { RelationClaim } from '../relation-definition';
 
 type MakeRequest<Input, Output> = (input: Input, source: Execution<Input, Output>, random: Random) => unknown;
 
 /** A relation on one operation. An input is a request, and an output is the plain value of its reply. */
 export interface AttachedRelation<Input = never, Output = never> extends Omit<
-  Claim<Input, Output>,
+  RelationClaim<Input, Output>,
   'followUp' | 'followUps'
 > {
   readonly operation: string;

@@ -4,7 +4,7 @@ import { carriedValue, citing } from '@rehearsal/core';
 import { checkOptionNames, VerificationError } from '@rehearsal/support';
 import { NotApplicable } from '../execution';
 import { Relation } from '../relation';
-import type { AnyDefinition, AnySystem, Inputs } from '../relation-definition';
+import type { AnyDefinition, AnySystem, SourceInputs } from '../relation-definition';
 import { CLAIM } from '../running/plan';
 import type { AttachedRelation, GeneratedTestOptions } from './generated-options';
 import { OperationTests } from './operation-tests';
@@ -26,7 +26,7 @@ function inputsFor(
   contract: Contract,
   operation: Operation,
   all: GeneratedTestOptions['inputs'] = {},
-): Inputs<unknown> | undefined {
+): SourceInputs<unknown> | undefined {
   return Object.entries(all).filter(([name]) => contract.operation(name) === operation)[0]?.[1];
 }
 

@@ -4,7 +4,7 @@ import type { Message } from '@rehearsal/core';
 import type { Execution } from '../execution';
 import { Expectation, HOLDS, violated, type Finding } from '../expectation';
 import { Relation } from '../relation';
-import type { Inputs } from '../relation-definition';
+import type { SourceInputs } from '../relation-definition';
 import { isSuccess, replyProblem } from './reply-problem';
 import { StreamWatch } from './stream-watch';
 
@@ -34,7 +34,7 @@ export class OperationTests {
   }
 
   /** @param mustRefuse Undefined if a reply and a declared fault are both right. */
-  of(title: string, source: Inputs<unknown>, mustRefuse?: boolean): Relation {
+  of(title: string, source: SourceInputs<unknown>, mustRefuse?: boolean): Relation {
     const { client, operation } = this;
     return new Relation({
       name: `${operation.name} ${title}`,

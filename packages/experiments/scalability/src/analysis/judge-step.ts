@@ -1,8 +1,8 @@
 import { plural } from '@rehearsal/support';
 import type { Measurement } from '../measure-step';
 import { amount, change, figure, percent, statisticName } from '../output/figures';
-import type { Backlog, Criteria, ScalabilityStep } from '../result-data';
-import type { Interval } from '../statistics/estimate';
+import type { Backlog, ScalabilityCriteria, ScalabilityStep } from '../result-data';
+import type { ConfidenceInterval } from '../statistics/estimate';
 import { leastRate } from '../statistics/least-rate';
 import { machineWarningOf, rigProblemOf } from './rig-problem';
 
@@ -11,7 +11,7 @@ type Judgement = Pick<ScalabilityStep, 'standing' | 'remark'>;
 const MOST_LENGTHENING = 20;
 
 /** The worst value that is within the tolerance. */
-export function limitFor(baseline: number, { tolerance, measure }: Criteria): number {
+export function limitFor(baseline: number, { tolerance, measure }: ScalabilityCriteria): number {
   return baseline + (measure.better === 'lower' ? tolerance : -tolerance) * Math.abs(baseline);
 }
 
@@ -19,9 +19,9 @@ export function limitFor(baseline: number, { tolerance, measure }: Criteria): nu
 function excessOf(
   step: Measurement,
   first: Measurement,
-  criteria: Criteria,
+  criteria: ScalabilityCriteria,
   tail: number,
-): Interval & { value: number } {
+): ConfidenceInterval & { value: number } {
   const stretch = 1 + criteria.tolerance;
   const limit = limitFor(first.estimate.value, criteria);
   const factor = first.estimate.value === 0 ? stretch : Math.abs(limit / first.estimate.value);
@@ -34,13 +34,13 @@ function excessOf(
     : { value: -value, low: -high, high: -low };
 }
 
-function errorRemark({ figures }: Measurement, { allowedErrorRate }: Criteria): string {
+function errorRemark({ figures }: Measurement, { allowedErrorRate }: ScalabilityCriteria): string {
   const [commonest] = figures.errors;
   const cause = commonest && commonest.count >= (figures.dropped ?? 0) ? commonest.message : 'dropped unsent';
   return `${percent(figures.errorRate)} of its requests failed, where ${percent(allowedErrorRate)} may (allowedErrorRate). Most often: ${cause.replace(/\.?$/, '.')}`;
 }
 
-function adviceFor(step: Measurement, first: Measurement, excess: Interval & { value: number }): string {
+function adviceFor(step: Measurement, first: Measurement, excess: ConfidenceInterval & { value: number }): string {
   const fewest = Math.min(step.figures.count, first.figures.count);
   const more = step.load ? 'Raise the duration' : 'Return more values';
   if (!Number.isFinite(excess.high - excess.low))
@@ -79,7 +79,7 @@ function withRigProblem(problem: string, backlog: Backlog | undefined): Judgemen
   return { standing: 'unclear', remark: backlog ? `${backlogRemark(backlog)} ${remark}` : remark };
 }
 
-function judgeBaseline(first: Measurement, criteria: Criteria): Judgement {
+function judgeBaseline(first: Measurement, criteria: ScalabilityCriteria): Judgement {
   const hasFailed = first.figures.errorRate > criteria.allowedErrorRate || first.figures.count === 0;
   const { backlog } = first.figures;
   const overload =
@@ -88,7 +88,7 @@ function judgeBaseline(first: Measurement, criteria: Criteria): Judgement {
   return remark === undefined ? { standing: 'baseline' } : { standing: 'unclear', remark };
 }
 
-function compare(step: Measurement, first: Measurement, criteria: Criteria, comparisons: number): Judgement {
+function compare(step: Measurement, first: Measurement, criteria: ScalabilityCriteria, comparisons: number): Judgement {
   const { confidence, allowedErrorRate, tolerance } = criteria;
   const { errorRate, value, count } = step.figures;
   const tail = (1 - confidence) / 2;
@@ -115,7 +115,7 @@ function compare(step: Measurement, first: Measurement, criteria: Criteria, comp
 export function judgeStep(
   step: Measurement,
   first: Measurement,
-  criteria: Criteria,
+  criteria: ScalabilityCriteria,
   comparisons: number,
 ): Judgement {
   const baseline = judgeBaseline(first, criteria);

@@ -1,5 +1,5 @@
 import type { ParameterValue } from '../parameters';
-import type { Criteria, StepFigures } from '../result-data';
+import type { ScalabilityCriteria, StepFigures } from '../result-data';
 
 /** Three significant digits, but never fewer than the whole part has. A dash stands for what is not known. */
 export function figure(value: number | undefined): string {
@@ -12,7 +12,7 @@ export function percent(share: number): string {
   return `${Number(figure(share * 100))}%`;
 }
 
-export function amount(value: number, { measure }: Criteria): string {
+export function amount(value: number, { measure }: ScalabilityCriteria): string {
   return `${figure(value)} ${measure.unit}`.trim();
 }
 
@@ -23,7 +23,7 @@ export function change(value: number, baseline: number): string {
 }
 
 /** `mean latency` */
-export function statisticName({ statistic, measure }: Criteria): string {
+export function statisticName({ statistic, measure }: ScalabilityCriteria): string {
   return `${statistic} ${measure.name}`;
 }
 

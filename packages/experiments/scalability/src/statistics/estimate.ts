@@ -7,7 +7,7 @@ import { studentT } from './student-t';
 const SHORTEST_TREND_BATCH = 4;
 
 /** An end is infinite when there are too few values to bound it. */
-export interface Interval {
+export interface ConfidenceInterval {
   readonly low: number;
   readonly high: number;
 }
@@ -20,12 +20,12 @@ export interface Estimate {
   /** Set when the values had not settled: each fifth of them was beyond the one before. */
   readonly trend: Trend | undefined;
   /** `tail` is the chance that the truth is past one given end. */
-  interval(tail: number): Interval;
+  interval(tail: number): ConfidenceInterval;
 }
 
 type Bounds = Estimate['interval'];
 
-const UNBOUNDED: Interval = { low: -Infinity, high: Infinity };
+const UNBOUNDED: ConfidenceInterval = { low: -Infinity, high: Infinity };
 
 /** 0.95 for `p95`; undefined for the mean. */
 function shareOf(statistic: Statistic): number | undefined {

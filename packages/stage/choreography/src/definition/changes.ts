@@ -4,7 +4,7 @@ import type { DependencyDescription } from '../choreography-options';
 /** Options that replace a service's own, for one run. `env` is added to its own. */
 export type ServiceChanges = Readonly<Record<string, Omit<ServiceOptions, 'name' | 'plays' | 'helps'>>>;
 
-export interface Changes {
+export interface CastChanges {
   /** Changes to services, by name: more environment, or another command, function or endpoint. */
   readonly services?: ServiceChanges | undefined;
   /** Changes to dependencies, by name. `env` is added to their own. */

@@ -1,7 +1,7 @@
 import { checkOptionNames, suggest } from '@rehearsal/support';
 import { CHOREOGRAPHY_OPTION_NAMES, type ChoreographyOptions } from '../choreography-options';
 import type { Callee, Cast, Player } from './cast';
-import { changedDependency, changedService, type Changes } from './changes';
+import { changedDependency, changedService, type CastChanges } from './changes';
 import { checkCompose } from './check-compose';
 import { readFixedAddresses, type FixedAddress } from './fixed-address';
 import { readCast } from './read-cast';
@@ -67,7 +67,7 @@ export class Definition {
     return this.cast.callees.some((callee) => callee.player === player && this.servesHttp(callee));
   }
 
-  with({ services: changes = {}, dependencies: serverChanges = {} }: Changes): Definition {
+  with({ services: changes = {}, dependencies: serverChanges = {} }: CastChanges): Definition {
     checkOptionNames('dependencies', serverChanges, this.cast.dependencies);
     const dependencies = Object.fromEntries(
       Object.entries(this.options.dependencies ?? {}).map(([name, own]) => [
