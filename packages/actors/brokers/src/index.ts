@@ -8,3 +8,4 @@ export { sampleFor } from './contracts/whole-value';
 export type { Cause } from './event-composer';
 export type { EventSource, LocalConsumer, Reach } from './local-consumer';
 export type { Payloads } from './recording/payloads';
+export type { RegistryOption } from './registry/registry-client';

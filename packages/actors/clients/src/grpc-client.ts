@@ -23,9 +23,9 @@ const KIND: ClientKind = {
   checkOptions: checkGrpcOptions,
 };
 
-type NotForGrpc = keyof FormatOptions | 'port' | 'cookies' | 'http2' | 'headers';
+export type NotForGrpc = keyof FormatOptions | 'port' | 'cookies' | 'http2' | 'headers';
 
-interface GrpcMetadata {
+export interface GrpcMetadata {
   /** The metadata. Under a name that ends in `-bin`, give bytes, or their base64. */
   readonly headers?: GivenHeaders | undefined;
 }

@@ -1,6 +1,12 @@
 export { clientFor } from './client-for';
 export { callOptionsOf, type CallOptions, type ClientOptions } from './client-options';
 export { Client } from './client';
-export { GrpcClient, type GrpcClientOptions, type GrpcInput } from './grpc-client';
-export { RSClient, type RestResult } from './rs-client';
+export {
+  GrpcClient,
+  type GrpcClientOptions,
+  type GrpcInput,
+  type GrpcMetadata,
+  type NotForGrpc,
+} from './grpc-client';
+export { RSClient, type PlainRequestOptions, type RestResult } from './rs-client';
 export { WSClient } from './ws-client';

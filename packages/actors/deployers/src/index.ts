@@ -1,5 +1,6 @@
 export type { Deployer } from './deployer';
 export { freePort, ReservedPorts, takenLoopbacks } from './free-port';
+export type { KubernetesCluster } from './kubernetes/kubectl';
 export { KubernetesDeployer, type KubernetesDeployerOptions } from './kubernetes/kubernetes-deployer';
 export { LocalDeployer, type DeployedNode, type LocalDeployerOptions } from './local-deployer';
 export { LOOPBACKS } from './loopback';

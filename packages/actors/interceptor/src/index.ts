@@ -1,3 +1,3 @@
 export { checkHttpFault } from './check-http-fault';
-export { Interceptor, type InterceptorOptions } from './interceptor';
+export { Interceptor, type Interception, type InterceptorOptions } from './interceptor';
 export { serviceAt, targetOfMock, type Target } from './target';

@@ -33,7 +33,7 @@ export type ReplyFunction<Result, Value = unknown> = (
 /** Gives the next entry of a stream. `received` has the bodies of the frames that the caller sends. */
 export type StreamFunction<Value = unknown> = ReplyFunction<unknown, Value>;
 
-type StreamEntry<Value = unknown> = StreamFunction<Value> | object | string | number | boolean | null;
+export type StreamEntry<Value = unknown> = StreamFunction<Value> | object | string | number | boolean | null;
 
 /** How a reply is written. */
 export interface ReplyOptions extends FormatOptions {

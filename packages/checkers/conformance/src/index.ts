@@ -1,4 +1,4 @@
-export { Coverage } from './analysis/coverage';
+export { Coverage, type CoverageEntry } from './analysis/coverage';
 export type { ModelProblem } from './analysis/realisability';
 export type { ModelOptions } from './compile/compile-model';
 export { statedValues } from './compile/task-pattern';

@@ -13,7 +13,7 @@ import { ROLE_CHECK_OPTION_NAMES, type RoleCheckOptions, type RoleTests } from '
 import { listRoleTests, runRoleTests } from './run-role-tests';
 import { loadOptionsOf, reachService, stageService, type Subject } from './subject';
 
-type RoleChecks<Kind extends Client> = RoleTests<Kind> | RoleCheckOptions<Kind>;
+export type RoleChecks<Kind extends Client> = RoleTests<Kind> | RoleCheckOptions<Kind>;
 
 function optionsOf(checks: RoleChecks<never>): RoleCheckOptions<never> {
   const areOptions =

@@ -1,3 +1,11 @@
-export { assertRole, playsRole } from './assert-role';
+export { assertRole, playsRole, type RoleChecks } from './assert-role';
 export { RoleError, type RoleFinding } from './finding';
-export type { RoleCheckOptions, RoleTests, RoleUnderTest } from './role-options';
+export type {
+  EventCheckOptions,
+  GenerateOptions,
+  MessageData,
+  ProtocolOptions,
+  RoleCheckOptions,
+  RoleTests,
+  RoleUnderTest,
+} from './role-options';

@@ -1,3 +1,8 @@
-export type { FaultExplorationOptions, Invariant, ScenarioRun } from './exploration-options';
+export type {
+  ExploredFaultName,
+  FaultExplorationOptions,
+  Invariant,
+  ScenarioRun,
+} from './exploration-options';
 export { exploreFaults, type FaultExploration } from './explore-faults';
 export type { ExploredFault } from './explored-fault';

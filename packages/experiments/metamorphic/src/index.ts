@@ -1,17 +1,33 @@
 export { checkPatterns } from './catalogue/check-patterns';
-export { conservedAcross } from './catalogue/conserved-across';
+export { conservedAcross, type Hop, type HopOptions } from './catalogue/conserved-across';
 export {
   delayed,
   duplicated,
   reordered,
   type ChooseMessages,
   type Disturbance,
+  type ReorderOptions,
 } from './catalogue/disturbances';
-export { difference, equality } from './catalogue/equality';
-export { complete, disjoint, equivalence, subset, superset } from './catalogue/lists';
-export { additive, conserved, decreases, increases, proportional } from './catalogue/quantities';
-export { sameMessages } from './catalogue/same-messages';
-export { split } from './catalogue/split';
+export {
+  difference,
+  equality,
+  type ComparisonOptions,
+  type DifferenceOptions,
+  type EqualityOptions,
+} from './catalogue/equality';
+export { complete, disjoint, equivalence, subset, superset, type ListOptions } from './catalogue/lists';
+export {
+  additive,
+  conserved,
+  decreases,
+  increases,
+  proportional,
+  type MonotonicOptions,
+  type QuantityOptions,
+} from './catalogue/quantities';
+export type { OutputSelector } from './catalogue/read-output';
+export { sameMessages, type SameMessagesOptions } from './catalogue/same-messages';
+export { split, type Split } from './catalogue/split';
 export {
   addElement,
   addFilter,
@@ -25,12 +41,8 @@ export {
   type Transformation,
 } from './catalogue/transformations';
 export { NotApplicable, type Execution, type Random } from './execution';
-export { compareMessages, culpritOf, type ComparedMessages } from './explaining/compare-messages';
-export { comparedFields, type ComparedFields } from './explaining/compared-fields';
-export { groundsOf } from './explaining/grounds';
-export { printable } from './explaining/side-by-side';
-export { Expectation, HOLDS, vacuous, violated, type Finding } from './expectation';
-export type { AttachedRelation, GeneratedTestOptions } from './generated/generated-options';
+export { Expectation, HOLDS, vacuous, violated, type Finding, type Parting } from './expectation';
+export type { AttachedRelation, GeneratedTestOptions, MakeRequest } from './generated/generated-options';
 export { generatedTests, GeneratedTests, type GeneratedTestsResult } from './generated/generated-tests';
 export { OperationTests } from './generated/operation-tests';
 export { isSuccess, replyProblem } from './generated/reply-problem';
@@ -45,7 +57,16 @@ export {
   type MessageSort,
 } from './messages/message-sort';
 export { fitsLearnt, StepTemplates, templateOf, unnamedIn } from './messages/step-templates';
-export type { FollowUp, SourceInputs, RelationCheckOptions, RelationDefinition } from './relation-definition';
+export type {
+  Awaitable,
+  Comparison,
+  FollowUp,
+  RelationCheckOptions,
+  RelationClaim,
+  RelationDefinition,
+  SourceInputs,
+  SystemUnderTest,
+} from './relation-definition';
 export type { Counterexample, RelationResult, RelationVerdict } from './relation-result';
 export { relation, Relation, type RelationChecked } from './relation';
 export { chooserOf, type FaultTarget } from './running/fault-target';
@@ -60,3 +81,4 @@ export { checkPaths, fieldTest, type FieldTest } from './values/field-paths';
 export { groupBy } from './values/group-by';
 export { fingerprint, isNumeric } from './values/outline';
 export { copyOf, isErrorReply, plainOutput } from './values/plain-output';
+export type { Tolerance } from './values/quantity';

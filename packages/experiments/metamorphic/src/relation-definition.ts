@@ -6,7 +6,7 @@ import type { Disturbance } from './catalogue/disturbances';
 import type { Execution, Random } from './execution';
 import type { Expectation } from './expectation';
 
-type Awaitable<Value> = Value | PromiseLike<Value>;
+export type Awaitable<Value> = Value | PromiseLike<Value>;
 
 /** An arbitrary, a list, a contract's operation, or a trace, whose requests and events are the inputs. */
 export type SourceInputs<Input> = Arbitrary<Input> | readonly Input[] | Operation | Trace;

@@ -2,7 +2,7 @@ import type { Assertion } from '@rehearsal/core';
 import { checkChoice, checkOptionNames, VerificationError } from '@rehearsal/support';
 import { checkResult } from './scalability-result';
 
-type ToleratedVerdict = 'inconclusive' | 'degrades';
+export type ToleratedVerdict = 'inconclusive' | 'degrades';
 
 export interface ScalesOptions {
   /** The verdicts that pass beside `scales`. */

@@ -35,7 +35,7 @@ export type { Reading, WriteOptions } from './http-binding/reading';
 export { replaceBody } from './http-binding/replace-body';
 export type { ReplyCheck, ReplyChecker, ReplyProblem } from './http-binding/reply-check';
 export type { Direction } from './direction';
-export type { Operation } from './operation';
+export type { InteractionStyle, Operation, SampleOptions } from './operation';
 export type { ImportReader, ImportSearch, SourceDocument } from './source-document';
 export { below } from './violations/below';
 export { bodyMisfits } from './violations/body-misfits';

@@ -76,6 +76,7 @@ export {
   matchesPattern,
   PATTERN_FIELDS,
   patternDifferences,
+  type Expected,
   type MessagePattern,
 } from './patterns/message-pattern';
 export {

@@ -1,5 +1,16 @@
-export type { ChoreographyOptions } from './choreography-options';
+export type {
+  BrokerDescription,
+  ChoreographyOptions,
+  ComposeDescription,
+  DependencyDescription,
+  ModelDescription,
+  NetworkOptions,
+  ServerDescription,
+  ServerReadiness,
+  SetUpCall,
+} from './choreography-options';
 export { Choreography } from './choreography';
+export type { CastChanges, ServiceChanges } from './definition/changes';
 export { Edge } from './edge';
 export type { EnactOptions } from './enact-options';
 export { openRoleContract, stemOf, withImportPaths } from './open-role-contract';
@@ -8,4 +19,5 @@ export { Run } from './run';
 export { RunningDependency } from './running-dependency';
 export { RunningService } from './running-service';
 export type { ServiceNoted } from './running/journal';
+export type { RoleMockOptions, StageOptions } from './stage-options';
 export { SuiteRun } from './suite-run';

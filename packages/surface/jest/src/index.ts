@@ -9,8 +9,16 @@ export {
   Suite,
   useChoreography,
   useSpanReceiver,
+  type HoldOptions,
+  type MatcherContext,
+  type ModelMatchers,
   type RehearsalMatchers,
+  type RelationMatchers,
+  type RoleMatchers,
+  type RuleMatchers,
+  type ScalabilityMatchers,
   type ScalabilityTestOptions,
+  type TestDecorator,
 } from '@rehearsal/testing';
 
 /* eslint-disable @typescript-eslint/no-namespace, @typescript-eslint/no-empty-object-type -- jest's types are extended by merging */

@@ -7,20 +7,36 @@ export {
   type ClientOptions,
   type GrpcClientOptions,
   type GrpcInput,
+  type GrpcMetadata,
+  type NotForGrpc,
+  type PlainRequestOptions,
   type RestResult,
 } from '@rehearsal/clients';
 export type { FaultBuilder, FaultSelection, Hold, Injection } from '@rehearsal/faults';
-export type { Auth, ClientTls, ServerTls } from '@rehearsal/http';
-export { Interceptor, type InterceptorOptions } from '@rehearsal/interceptor';
+export type {
+  Auth,
+  ClientTls,
+  Compression,
+  ConnectionOptions,
+  GivenHeaders,
+  ServerTls,
+} from '@rehearsal/http';
+export { Interceptor, type Interception, type InterceptorOptions } from '@rehearsal/interceptor';
 export {
   GrpcMock,
   MockResponse,
   RSMock,
   WSMock,
   type Fallback,
+  type HttpMock,
   type Mock,
   type MockOptions,
   type MockRequest,
+  type PublicationOptions,
+  type ReplyFunction,
   type ReplyOptions,
+  type RequestFunction,
+  type StreamEntry,
   type StreamFunction,
 } from '@rehearsal/mocks';
+export type { ListenOptions } from '@rehearsal/transport';

@@ -1,2 +1,8 @@
-export { Broker, type BrokerOptions, type PublishOptions } from '@rehearsal/brokers';
+export {
+  Broker,
+  type BrokerOptions,
+  type EventOptions,
+  type PublishOptions,
+  type RegistryOption,
+} from '@rehearsal/brokers';
 export { EventMock, type EventMockOptions } from '@rehearsal/mocks';

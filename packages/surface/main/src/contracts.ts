@@ -1,4 +1,4 @@
-export { loadContract } from '@rehearsal/exchange';
+export { loadContract, type ContractSource } from '@rehearsal/exchange';
 export type { GrpcCode } from '@rehearsal/http';
 export { GrpcError } from '@rehearsal/protobuf';
 export { SoapFault } from '@rehearsal/wsdl';
@@ -8,8 +8,13 @@ export type {
   ContractTypes,
   Direction,
   Fault,
+  FormatOptions,
+  InteractionStyle,
   Operation,
   OperationTypes,
+  Protocol,
+  SampleOptions,
   SoapOptions,
+  Untyped,
   WsSecurity,
 } from '@rehearsal/contract';

@@ -1,10 +1,16 @@
 export {
   formula,
   inferRelation,
+  type ComparisonOperator,
   type ExecutionPair,
   type Features,
+  type FormulaOptions,
   type InferenceOptions,
   type InferenceProgress,
   type InferredRelation,
   type LabelledPair,
+  type MeasuredExecution,
+  type Measurements,
+  type SearchOptions,
+  type StopReason,
 } from '@rehearsal/inference';

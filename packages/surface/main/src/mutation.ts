@@ -1,6 +1,7 @@
 export {
   exploreFaults,
   type ExploredFault,
+  type ExploredFaultName,
   type FaultExploration,
   type FaultExplorationOptions,
   type Invariant,
@@ -13,6 +14,8 @@ export {
   MutationResult,
   type JudgedMutant,
   type MessageMutant,
+  type MessageMutantOptions,
   type MutantStatus,
   type MutationOperator,
+  type TestName,
 } from '@rehearsal/mutation';

@@ -7,7 +7,11 @@ export interface DrawnCase {
 }
 
 /** The cases that a relation with these inputs and this seed goes through, so that a written test meets them again. */
-export async function drawCases(source: SourceInputs<unknown>, runs: number, seed: number): Promise<DrawnCase[]> {
+export async function drawCases(
+  source: SourceInputs<unknown>,
+  runs: number,
+  seed: number,
+): Promise<DrawnCase[]> {
   const cases: DrawnCase[] = [];
   await relation({
     name: 'inference',

@@ -9,7 +9,14 @@ import { isErrorReply, plainOutput } from '../values/plain-output';
 import { checkTolerance, type Tolerance } from '../values/quantity';
 import { findRenaming } from '../values/renaming';
 import { stepsApart } from '../values/steps-apart';
-import { checkSelector, fieldsInOutput, partOf, placeOf, requireAnswers, type OutputSelector } from './read-output';
+import {
+  checkSelector,
+  fieldsInOutput,
+  partOf,
+  placeOf,
+  requireAnswers,
+  type OutputSelector,
+} from './read-output';
 
 export interface ComparisonOptions<Output = never> {
   /** The part of each output to compare. Default: all of it. */

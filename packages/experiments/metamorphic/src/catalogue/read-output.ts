@@ -8,7 +8,10 @@ import { Quantity } from '../values/quantity';
 /** A part of an output: its path, or a function of the output as `run` gave it. */
 export type OutputSelector<Output = never> = string | ((output: Output) => unknown);
 
-export function checkSelector<Given extends OutputSelector | undefined>(option: string, selector: Given): Given {
+export function checkSelector<Given extends OutputSelector | undefined>(
+  option: string,
+  selector: Given,
+): Given {
   if (['undefined', 'string', 'function'].includes(typeof selector)) return selector;
   throw new UsageError(`${option} takes a field's path or a function, not ${formatValue(selector, 80)}.`);
 }

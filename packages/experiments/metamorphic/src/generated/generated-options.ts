@@ -3,7 +3,11 @@ import type { Client } from '@rehearsal/clients';
 import type { Execution, Random } from '../execution';
 import type { RelationClaim } from '../relation-definition';
 
-type MakeRequest<Input, Output> = (input: Input, source: Execution<Input, Output>, random: Random) => unknown;
+export type MakeRequest<Input, Output> = (
+  input: Input,
+  source: Execution<Input, Output>,
+  random: Random,
+) => unknown;
 
 /** A relation on one operation. An input is a request, and an output is the plain value of its reply. */
 export interface AttachedRelation<Input = never, Output = never> extends Omit<

@@ -40,7 +40,11 @@ function errorRemark({ figures }: Measurement, { allowedErrorRate }: Scalability
   return `${percent(figures.errorRate)} of its requests failed, where ${percent(allowedErrorRate)} may (allowedErrorRate). Most often: ${cause.replace(/\.?$/, '.')}`;
 }
 
-function adviceFor(step: Measurement, first: Measurement, excess: ConfidenceInterval & { value: number }): string {
+function adviceFor(
+  step: Measurement,
+  first: Measurement,
+  excess: ConfidenceInterval & { value: number },
+): string {
   const fewest = Math.min(step.figures.count, first.figures.count);
   const more = step.load ? 'Raise the duration' : 'Return more values';
   if (!Number.isFinite(excess.high - excess.low))
@@ -88,7 +92,12 @@ function judgeBaseline(first: Measurement, criteria: ScalabilityCriteria): Judge
   return remark === undefined ? { standing: 'baseline' } : { standing: 'unclear', remark };
 }
 
-function compare(step: Measurement, first: Measurement, criteria: ScalabilityCriteria, comparisons: number): Judgement {
+function compare(
+  step: Measurement,
+  first: Measurement,
+  criteria: ScalabilityCriteria,
+  comparisons: number,
+): Judgement {
   const { confidence, allowedErrorRate, tolerance } = criteria;
   const { errorRate, value, count } = step.figures;
   const tail = (1 - confidence) / 2;

@@ -32,7 +32,11 @@ export class FileError extends RehearsalError {
   readonly file: string;
   readonly line: number | undefined;
 
-  constructor(problem: string, { file, line }: Place, options?: ErrorOptions) {
+  constructor(
+    problem: string,
+    { file, line }: { readonly file: string; readonly line?: number | undefined },
+    options?: ErrorOptions,
+  ) {
     super(`${file}${line === undefined ? '' : `:${line}`}: ${problem}`, options);
     this.file = file;
     this.line = line;

@@ -27,7 +27,7 @@ export interface ScalabilityTestOptions extends Omit<ScalabilityOptions, 'scale'
 }
 
 export interface TestDecorator {
-  (method: AnyFunction, context: { readonly kind: 'method' }): void;
+  (method: (...args: never[]) => unknown, context: { readonly kind: 'method' }): void;
   (prototype: object, key: string | symbol, descriptor: PropertyDescriptor): void;
 }
 

@@ -12,7 +12,7 @@ function* decoratedMethods(suite: SuiteClass): Generator<[name: string, notes: M
 }
 
 /** Marks a class whose methods are tests. Each test runs on a new instance. */
-export function Suite(...none: never[]): (suite: SuiteClass, context?: unknown) => void {
+export function Suite(...none: never[]): (suite: new () => object, context?: unknown) => void {
   if (none.length > 0) throw new UsageError('Write @Suite() with its parentheses, and nothing between them.');
   return (suite) => {
     const methods = [...decoratedMethods(suite)];
