@@ -66,6 +66,7 @@ export function listDeclarations(entries, folder) {
   /** What each of our declarations refers to. */
   const reached = new Map();
   const problems = [];
+  const isOurs = (file) => !path.relative(folder, file).startsWith('..');
 
   function inspect(node, owner, references) {
     if (isPrivate(node)) return;
@@ -75,7 +76,7 @@ export function listDeclarations(entries, folder) {
       const symbol = resolve(checker.getSymbolAtLocation(name));
       const file = symbol?.declarations?.[0]?.getSourceFile().fileName;
       if (!file) problems.push(`${owner} uses ${name.getText()}, which is not declared, and so is any`);
-      else if (!path.relative(folder, file).startsWith('..')) reach(symbol, references);
+      else if (isOurs(file)) reach(symbol, references);
       else if (!ALLOWED_PACKAGES.test(file)) problems.push(`${owner} exposes ${name.getText()}, of ${file}`);
     }
     ts.forEachChild(node, (child) => inspect(child, owner, references));
@@ -91,6 +92,7 @@ export function listDeclarations(entries, folder) {
   }
 
   const exportsByEntry = new Map();
+  const isExported = (symbol) => [...exportsByEntry.values()].some((exported) => exported.has(symbol));
   const sections = Object.entries(entries).map(([title, file]) => {
     const source = program.getSourceFile(file);
     const exported = new Set();
@@ -101,21 +103,25 @@ export function listDeclarations(entries, folder) {
         problems.push(`${title} exports ${alias.name}, which is not declared`);
         return [];
       }
+      const isListed = isExported(symbol);
       exported.add(symbol);
+      // One that another entry point or another package declares is listed by its name alone.
+      if (isListed || !isOurs(symbol.declarations[0].getSourceFile().fileName))
+        return [{ name: alias.name, declarations: [] }];
       reach(symbol);
       const typeOnly = alias.declarations.some(ts.isTypeOnlyExportDeclaration) && symbol.valueDeclaration;
       const head = `export ${typeOnly ? 'type ' : ''}${alias.name === symbol.name ? '' : `(as ${alias.name}) `}`;
       return [{ name: alias.name, declarations: symbol.declarations, head }];
     });
     const augmentations = source.statements.filter(ts.isModuleDeclaration);
-    const blocks = byName(items).map(({ head, declarations }) =>
-      declarations.map((declaration) => head + textOf(declaration)).join('\n'),
+    const blocks = byName(items).map(
+      ({ name, head, declarations }) =>
+        declarations.map((declaration) => head + textOf(declaration)).join('\n') || `export { ${name} };`,
     );
     return { title, blocks: [...blocks, ...augmentations.map((node) => `declare ${textOf(node)}`)] };
   });
 
   problems.push(...unimportableTypes(exportsByEntry, reached, folder));
-  const isExported = (symbol) => [...exportsByEntry.values()].some((exported) => exported.has(symbol));
   const unexported = byName([...reached.keys()].filter((symbol) => !isExported(symbol)));
   const blocks = unexported.map(({ declarations }) => declarations.map(textOf).join('\n'));
   return { sections: [...sections, { title: 'Constants that types are made from', blocks }], problems };
