@@ -41,6 +41,10 @@ export {
   type Transformation,
 } from './catalogue/transformations';
 export { NotApplicable, type Execution, type Random } from './execution';
+export { compareMessages, culpritOf, type ComparedMessages } from './explaining/compare-messages';
+export { comparedFields, type ComparedFields } from './explaining/compared-fields';
+export { groundsOf } from './explaining/grounds';
+export { printable } from './explaining/side-by-side';
 export { Expectation, HOLDS, vacuous, violated, type Finding, type Parting } from './expectation';
 export type { AttachedRelation, GeneratedTestOptions, MakeRequest } from './generated/generated-options';
 export { generatedTests, GeneratedTests, type GeneratedTestsResult } from './generated/generated-tests';

@@ -144,3 +144,4 @@ export { unknownMethod } from './vocabulary/unknown-method';
 export { Vocabulary } from './vocabulary/vocabulary';
 export { textOf } from './vocabulary/inquiry';
 export { textOrBytes, TOMBSTONE } from './messages/record-parts';
+export { withDeliveries } from './messages/with-deliveries';

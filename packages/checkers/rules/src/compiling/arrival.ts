@@ -1,4 +1,4 @@
-import { awaitsCommit, reachedBy, type Message, type Receiver } from '@rehearsal/core';
+import { awaitsCommit, reachedBy, withDeliveries, type Message, type Receiver } from '@rehearsal/core';
 import type { Label, RulePattern } from '../definition/label';
 
 /**
@@ -40,7 +40,7 @@ export function asAddressed(message: Message): Message {
         ),
     )
     .map((receiver) => ({ ...receiver, outcome: 'dropped', time }) as const);
-  return message.withDeliveries([...deliveries, ...missed]);
+  return withDeliveries(message, [...deliveries, ...missed]);
 }
 
 /** The receivers that the pattern may speak of, or undefined if it takes the message as it was sent. */

@@ -1,4 +1,4 @@
-import { hasArrived, type Message } from '@rehearsal/core';
+import { hasArrived, withDeliveries, type Message } from '@rehearsal/core';
 
 /**
  * The release of a message that no fault held up. It counts from when it was sent: were the network's own latency
@@ -18,6 +18,11 @@ export function releaseOf(message: Message, fits: (soFar: Message) => boolean): 
     delivery.releasedAt ?? releasedAt;
   const times = deliveries.map(timeOf).sort((one, other) => one - other);
   const fitsBy = (time: number): boolean =>
-    fits(message.withDeliveries(deliveries.filter((one) => timeOf(one) <= time)));
+    fits(
+      withDeliveries(
+        message,
+        deliveries.filter((one) => timeOf(one) <= time),
+      ),
+    );
   return times.find(fitsBy) ?? releasedAt;
 }

@@ -1,6 +1,14 @@
 import type { Run } from '@rehearsal/choreography';
 import { describeExpected, type ExpectedMessage } from '@rehearsal/conformance';
-import { citedBy, problemWith, receiversOf, untilTrace, type Message, type Problem } from '@rehearsal/core';
+import {
+  citedBy,
+  problemWith,
+  receiversOf,
+  untilTrace,
+  withDeliveries,
+  type Message,
+  type Problem,
+} from '@rehearsal/core';
 import { indent, messageOf } from '@rehearsal/support';
 import { LocalView } from './local-view';
 import type { Partners } from './partners';
@@ -17,7 +25,7 @@ function listOf(messages: readonly ExpectedMessage[]): string {
 function asReceived(message: Message): Message {
   const { kind, answers, deliveries, time } = message;
   if (kind !== 'event' || answers === undefined || deliveries.length > 0) return message;
-  return message.withDeliveries([{ to: answers.from, outcome: 'delivered', time }]);
+  return withDeliveries(message, [{ to: answers.from, outcome: 'delivered', time }]);
 }
 
 export interface PlaySetting {

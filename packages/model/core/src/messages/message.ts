@@ -250,8 +250,7 @@ export class Message {
 
   /** @internal Whether it goes the way of its request. */
   get isFromCaller(): boolean {
-    const { opener } = this;
-    return opener === this || (this.answers === undefined && this.from !== opener.to);
+    return this.opener === this || (this.answers === undefined && this.from !== this.opener.to);
   }
 
   /** @internal Whether it belongs to a call that is named by its service and method, and ends with a status of its own. */
@@ -329,8 +328,7 @@ export class Message {
 
   /** @internal The state of a Kafka record's transaction, unless that was committed. */
   get uncommitted(): 'open' | 'aborted' | undefined {
-    const state = this.#record.transaction?.state;
-    return state === 'committed' ? undefined : state;
+    return this.#record.transaction?.state === 'committed' ? undefined : this.#record.transaction?.state;
   }
 
   /** @internal */
@@ -397,12 +395,6 @@ export class Message {
     const place = (partition ?? offset) === undefined ? undefined : { partition, offset };
     // Adding fields after a spread is a slow path in V8.
     return Object.assign({}, frozenRecord(this.#record), fate, place);
-  }
-
-  /** @internal The same message, had these been its deliveries. */
-  withDeliveries(deliveries: readonly Delivery[]): Message {
-    const record = { ...this.toRecord(), conversation: this.conversation, deliveries, meantFor: NONE };
-    return new Message(this.id, record, this.#recording);
   }
 
   /** @internal Go through the recorder, so that waiters hear of the change, unless another change is about to follow. */
