@@ -65,7 +65,7 @@ function differ(
   headline: string,
   differences: readonly Difference[],
   [source, followUp]: readonly [Execution, Execution],
-  at: Selector | undefined,
+  at: OutputSelector | undefined,
 ): Finding {
   const depth = typeof at === 'string' ? splitPath(at).length : 0;
   const [inSource, inFollowUp] = stepsApart(differences);
