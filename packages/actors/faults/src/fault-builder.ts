@@ -34,7 +34,7 @@ function replaceField(body: unknown, path: string, replacement: unknown): unknow
 }
 
 /** Says what happens to the chosen messages. */
-export class FaultBuilder {
+export class FaultBuilder<Body = unknown> {
   readonly #plan: FaultPlan;
   readonly #pattern: MessagePattern;
   readonly #selection: FaultSelection;
@@ -109,7 +109,7 @@ export class FaultBuilder {
   }
 
   /** Changes one field of the body, to a value or by a function of the old one; or the whole body, by a function. */
-  alter<Value>(change: (body: Value) => unknown): Injection;
+  alter<Value = Body>(change: (body: Value) => unknown): Injection;
   alter<Value>(path: string, change: (old: Value) => unknown): Injection;
   alter(path: string, replacement: unknown): Injection;
   alter(target: string | ((body: unknown) => unknown), replacement?: unknown): Injection {

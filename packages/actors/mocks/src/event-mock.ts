@@ -8,7 +8,7 @@ import { EventService, type EventSettings } from './events/event-service';
 import { mockParty } from './follow-ups';
 import { checkMockName, Mock } from './mock';
 import { checkBroker } from './mock-options';
-import type { EventTypes, StubsFor } from './stub-types';
+import type { EventTypes, Speaking, StubsFor } from './stub-types';
 
 type OwnPublishOptions = Omit<PublishOptions, 'from'>;
 
@@ -75,7 +75,7 @@ export class EventMock<Types extends ContractTypes<Types> = Untyped> extends Moc
    */
   returnFor<Name extends keyof Types & string, Told extends unknown[]>(
     operation: Name,
-    ...responses: StubsFor<Told, EventTypes<Types[Name]>>
+    ...responses: StubsFor<Told, Speaking<'events', Types>, Name>
   ): this {
     return this.addStubs(operation, responses);
   }

@@ -2,7 +2,8 @@ import type { Broker, Cause, Party } from '@rehearsal/brokers';
 import { holdBack, Period } from '@rehearsal/core';
 import { clock, UsageError } from '@rehearsal/support';
 import { ownRequestOf } from './mock-request';
-import type { FollowUp, Publication, RequestFunction, StubSpec } from './mock-response';
+import type { FollowUp, Publication, StubSpec } from './mock-response';
+import type { RequestFunction } from './serving-types';
 
 /** What a mock is still to do about a request or an event. */
 export type Sequel = Pick<StubSpec, 'delay' | 'followUps'>;

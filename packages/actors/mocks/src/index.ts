@@ -4,16 +4,9 @@ export { GrpcMock } from './grpc-mock';
 export { HttpMock } from './http-mock';
 export { mockFor } from './mock-for';
 export type { Fallback, MockOptions } from './mock-options';
-export {
-  MockResponse,
-  type MockRequest,
-  type PublicationOptions,
-  type ReplyFunction,
-  type ReplyOptions,
-  type RequestFunction,
-  type StreamEntry,
-  type StreamFunction,
-} from './mock-response';
+export { MockResponse, type PublicationOptions, type ReplyOptions } from './mock-response';
 export { Mock } from './mock';
 export { RSMock } from './rs-mock';
+export type { MockRequest, ReplyFunction, RequestFunction, StreamEntry, StreamFunction } from './serving-types';
+export type { PayloadIn, StubsFor, TypesIn } from './stub-types';
 export { WSMock } from './ws-mock';

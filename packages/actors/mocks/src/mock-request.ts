@@ -1,5 +1,5 @@
 import { Item, type Message } from '@rehearsal/core';
-import type { MockRequest } from './mock-response';
+import type { MockRequest } from './serving-types';
 
 const PARTS: PropertyDescriptorMap = {
   body: { get: itself },

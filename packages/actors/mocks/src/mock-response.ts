@@ -1,6 +1,7 @@
+import { types } from 'node:util';
 import { EVENT_OPTION_NAMES, type EventOptions, type EventSource } from '@rehearsal/brokers';
 import { FORMAT_OPTION_NAMES, type Fault, type FormatOptions, type Operation } from '@rehearsal/contract';
-import { checkPattern, type Headers, type Item, type Message, type MessagePattern } from '@rehearsal/core';
+import { checkPattern, type Headers, type MessagePattern } from '@rehearsal/core';
 import { checkCompression, checkHeaders, type Compression, type GivenHeaders } from '@rehearsal/http';
 import {
   checkCount,
@@ -11,29 +12,15 @@ import {
   UsageError,
 } from '@rehearsal/support';
 import { checkQueue } from './mock-options';
-import type { FramesIn, RepliesIn, TOLD, Waiver } from './told';
-
-/** What a stub's function is given first. A SOAP request or an event is an item; a REST request has the four parts. */
-export type MockRequest<Value = unknown> = Item<Value> &
-  Pick<Message, 'path' | 'query' | 'headers'> & { readonly body: Item };
-
-/** A function of the request. It may be async, and may keep state. */
-export type RequestFunction<Result, Value = unknown> = (
-  request: MockRequest<Value>,
-  message: Message,
-) => Result;
-
-/** Gives a reply. `received` has the bodies of a gRPC caller's frames, and nothing for any other caller. */
-export type ReplyFunction<Result, Value = unknown> = (
-  request: MockRequest<Value>,
-  message: Message,
-  received: AsyncIterable<Item>,
-) => Result;
-
-/** Gives the next entry of a stream. `received` has the bodies of the frames that the caller sends. */
-export type StreamFunction<Value = unknown> = ReplyFunction<unknown, Value>;
-
-export type StreamEntry<Value = unknown> = StreamFunction<Value> | object | string | number | boolean | null;
+import type {
+  Offered,
+  ReplyFunction,
+  RequestFunction,
+  SequenceEntry,
+  StreamEntry,
+  StubTypes,
+} from './serving-types';
+import type { FramesIn, Published, RepliesIn, TOLD, Waiver } from './told';
 
 /** How a reply is written. */
 export interface ReplyOptions extends FormatOptions {
@@ -128,8 +115,11 @@ function onlyReply(given: readonly unknown[]): unknown {
   );
 }
 
-/** One stub: which requests it is for, and what it does with them. Hand it to a mock's `returnFor`. */
-export class MockResponse<out Told = unknown> {
+/**
+ * One stub: which requests it is for, and what it does with them. Hand it to a mock's `returnFor`.
+ * @typeParam Known Its operation's types. A call that is the last one in `returnFor` infers them from there.
+ */
+export class MockResponse<out Told = unknown, Known extends StubTypes = StubTypes> {
   /** Only a type, by which a typed mock checks the stub. */
   declare readonly [TOLD]: Told;
   /** @internal */
@@ -147,8 +137,15 @@ export class MockResponse<out Told = unknown> {
   isHandedOver = false;
 
   /** `'*'` (the default) for any request; or its fields in order, a partial message, or a predicate. */
-  whenReceive<Value = unknown>(predicate: RequestFunction<boolean, Value>): this;
-  whenReceive<const Args extends unknown[]>(...fields: Args): MockResponse<Told & { readonly args: Args }>;
+  whenReceive<Value = unknown, Types extends StubTypes = Known>(
+    predicate: RequestFunction<boolean, Value, Types>,
+  ): MockResponse<Told, Types>;
+  whenReceive<const Given, Types extends StubTypes = Known>(
+    pattern: Given | Offered<Types['pattern']>,
+  ): MockResponse<Told & { readonly args: [Given] }, Types>;
+  whenReceive<const Args extends unknown[]>(
+    ...fields: Args
+  ): MockResponse<Told & { readonly args: Args }, Known>;
   whenReceive(...args: unknown[]): MockResponse {
     return this.#set({ args: copyValue(args) });
   }
@@ -173,27 +170,31 @@ export class MockResponse<out Told = unknown> {
   }
 
   /** A value, or a function that gives one. The function may also give a `MockResponse`, to raise a fault. */
-  replyWith<Value = unknown, const Given = unknown>(
-    reply: ReplyFunction<Given, Value>,
-  ): MockResponse<Told & { readonly reply: RepliesIn<Awaited<Given>> }>;
-  replyWith<const Given>(reply: Given): MockResponse<Told & { readonly reply: RepliesIn<Given> }>;
+  replyWith<Value = unknown, const Given = unknown, Types extends StubTypes = Known>(
+    reply: ReplyFunction<Given | Offered<Types['reply']>, Value, Types>,
+  ): MockResponse<Told & { readonly reply: RepliesIn<Awaited<Given>> }, Types>;
+  replyWith<const Given, Types extends StubTypes = Known>(
+    reply: Given | Offered<Types['reply']>,
+  ): MockResponse<Told & { readonly reply: RepliesIn<Given> }, Types>;
   replyWith(...given: unknown[]): MockResponse {
     return this.#reply({ kind: 'value', value: onlyReply(given), isPartial: false });
   }
 
   /** Like `replyWith`, with the required rest filled in by sampling. */
-  replyWithPartial<Value = unknown, const Given = unknown>(
-    reply: ReplyFunction<Given, Value>,
-  ): MockResponse<Told & { readonly partial: RepliesIn<Awaited<Given>> }>;
-  replyWithPartial<const Given>(reply: Given): MockResponse<Told & { readonly partial: RepliesIn<Given> }>;
+  replyWithPartial<Value = unknown, const Given = unknown, Types extends StubTypes = Known>(
+    reply: ReplyFunction<Given | Offered<Types['reply']>, Value, Types>,
+  ): MockResponse<Told & { readonly partial: RepliesIn<Awaited<Given>> }, Types>;
+  replyWithPartial<const Given, Types extends StubTypes = Known>(
+    reply: Given | Offered<Types['reply']>,
+  ): MockResponse<Told & { readonly partial: RepliesIn<Given> }, Types>;
   replyWithPartial(...given: unknown[]): MockResponse {
     return this.#reply({ kind: 'value', value: onlyReply(given), isPartial: true });
   }
 
   /** One reply after the other, each a value, a function or a `MockResponse`. The last one repeats. */
-  replyWithSequence<const Given extends unknown[]>(
+  replyWithSequence<const Given extends SequenceEntry<Types>[], Types extends StubTypes = Known>(
     ...entries: Given
-  ): MockResponse<Told & { readonly reply: RepliesIn<Given[number]> }>;
+  ): MockResponse<Told & { readonly reply: RepliesIn<Given[number]> }, Types>;
   replyWithSequence(...entries: unknown[]): MockResponse {
     if (entries.length === 0) throw new UsageError('replyWithSequence needs at least one reply.');
     return this.#reply({ kind: 'sequence', entries });
@@ -204,9 +205,9 @@ export class MockResponse<out Told = unknown> {
    * frame's value, a `MockResponse` with its delay and an event's fields as headers, or a function, promise or async
    * iterable of such. In gRPC, the last may be a fault.
    */
-  replyWithStream<const Given extends StreamEntry[]>(
+  replyWithStream<const Given extends StreamEntry<unknown, Types>[], Types extends StubTypes = Known>(
     ...entries: Given
-  ): MockResponse<Told & { readonly frames: FramesIn<Given[number]> }>;
+  ): MockResponse<Told & { readonly frames: FramesIn<Given[number]> }, Types>;
   replyWithStream<Value = unknown>(...entries: StreamEntry<Value>[]): this;
   replyWithStream(...entries: unknown[]): MockResponse {
     return this.#reply({ kind: 'stream', entries, staysOpen: false });
@@ -224,7 +225,7 @@ export class MockResponse<out Told = unknown> {
   replyWithFault<const Name extends string | number, const Detail = undefined>(
     name: Name,
     detail?: Detail,
-  ): MockResponse<Told & { readonly fault: readonly [Name, RepliesIn<Detail>] }>;
+  ): MockResponse<Told & { readonly fault: readonly [Name, RepliesIn<Detail>] }, Known>;
   replyWithFault(fault?: string | number | Fault): this;
   replyWithFault(fault: string | number | Fault = {}, detail?: unknown): MockResponse {
     const whole = typeof fault === 'object' ? fault : { name: fault, detail };
@@ -247,7 +248,7 @@ export class MockResponse<out Told = unknown> {
     return this.#set({ delay: checkDuration('A delay', delay) });
   }
 
-  withStatus(status: number): MockResponse<Told & Waiver<{ status: number }>> {
+  withStatus(status: number): MockResponse<Told & Waiver<{ status: number }>, Known> {
     return this.with({ status });
   }
 
@@ -262,7 +263,7 @@ export class MockResponse<out Told = unknown> {
     return this;
   }
 
-  with<const Options extends ReplyOptions>(options: Options): MockResponse<Told & Waiver<Options>>;
+  with<const Options extends ReplyOptions>(options: Options): MockResponse<Told & Waiver<Options>, Known>;
   with(options: ReplyOptions): MockResponse {
     checkOptionNames('A reply', options, REPLY_OPTION_NAMES);
     checkCompression(options.compress);
@@ -290,22 +291,35 @@ export class MockResponse<out Told = unknown> {
   }
 
   /** Runs after the reply, to call back, say. The request counts as in flight until it is done. */
-  andThen<Value = unknown>(followUp: RequestFunction<unknown, Value>): this {
+  andThen<Value = unknown, Types extends StubTypes = Known>(
+    followUp: RequestFunction<unknown, Value, Types>,
+  ): MockResponse<Told, Types>;
+  andThen(followUp: RequestFunction<unknown>): MockResponse {
     if (typeof followUp !== 'function') throw new UsageError('andThen takes a function of the request.');
-    return this.#set({ followUps: [...this.spec.followUps, followUp as RequestFunction<unknown>] });
+    return this.#set({ followUps: [...this.spec.followUps, followUp] });
   }
 
   /**
    * Publishes an event after the reply, as the mock and in the request's conversation. The mock needs a broker.
    * @param topic Or the name of an operation.
    */
-  andPublish<Value = unknown>(
-    topic: string,
-    payload: RequestFunction<unknown, Value>,
-    options?: PublicationOptions,
-  ): this;
-  andPublish(topic: string, payload?: unknown, options?: PublicationOptions): this;
-  andPublish(topic: string, payload?: unknown, options: PublicationOptions = {}): this {
+  andPublish<
+    Value = unknown,
+    const Given = unknown,
+    Topic extends string = string,
+    Validate extends boolean = true,
+    Types extends StubTypes = Known,
+  >(
+    topic: Topic,
+    payload: RequestFunction<Given, Value, Types>,
+    options?: PublicationOptions & { readonly validate?: Validate | undefined },
+  ): MockResponse<Told & Published<Topic, Awaited<Given>, Validate>, Types>;
+  andPublish<const Given = undefined, Topic extends string = string, Validate extends boolean = true>(
+    topic: Topic,
+    payload?: Given,
+    options?: PublicationOptions & { readonly validate?: Validate | undefined },
+  ): MockResponse<Told & Published<Topic, Given, Validate>, Known>;
+  andPublish(topic: string, payload?: unknown, options: PublicationOptions = {}): MockResponse {
     if (typeof topic !== 'string') {
       throw new UsageError(`andPublish takes a topic and then a payload, not ${formatValue(topic)}.`);
     }
@@ -330,16 +344,36 @@ export class MockResponse<out Told = unknown> {
   }
 }
 
+function notAStub(given: unknown, options?: ErrorOptions): UsageError {
+  const problem =
+    typeof given === 'function'
+      ? 'A function in returnFor builds a stub, as (stub) => stub.replyWith(...) does. For a function of the request, write new MockResponse().replyWith((request) => ...).'
+      : `returnFor takes new MockResponse().replyWith(...), not ${formatValue(given)}.`;
+  return new UsageError(problem, options);
+}
+
+function built(build: (stub: MockResponse) => unknown): unknown {
+  try {
+    const stub = build(new MockResponse());
+    // An async function of the request must not also end the process.
+    if (types.isPromise(stub)) stub.catch(() => undefined);
+    return stub;
+  } catch (error) {
+    // So fails a function that takes the stub for a request.
+    throw types.isNativeError(error) && error.name === 'TypeError'
+      ? notAStub(build, { cause: error })
+      : error;
+  }
+}
+
 /** @internal The arguments of a mock's `returnFor`, checked. */
 export function specsOf(operation: string, responses: readonly unknown[]): StubSpec[] {
   if (typeof operation !== 'string' || responses.length === 0) {
     throw new UsageError("returnFor takes an operation's name, and then a MockResponse.");
   }
-  return responses.map((response) => {
-    if (!(response instanceof MockResponse))
-      throw new UsageError(
-        `returnFor takes new MockResponse().replyWith(...), not ${formatValue(response)}.`,
-      );
+  return responses.map((given) => {
+    const response = typeof given === 'function' ? built(given as (stub: MockResponse) => unknown) : given;
+    if (!(response instanceof MockResponse)) throw notAStub(given);
     response.isHandedOver = true;
     return response.spec;
   });

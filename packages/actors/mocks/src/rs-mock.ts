@@ -3,7 +3,7 @@ import { checkContractSource, isContract, type ContractSource } from '@rehearsal
 import { isPlainObject } from '@rehearsal/support';
 import { HttpMock } from './http-mock';
 import type { MockOptions } from './mock-options';
-import type { StubsFor } from './stub-types';
+import type { Speaking, StubsFor } from './stub-types';
 
 /** A REST service made from its OpenAPI document, or from its stubs alone. */
 export class RSMock<Types extends ContractTypes<Types> = Untyped> extends HttpMock {
@@ -21,7 +21,7 @@ export class RSMock<Types extends ContractTypes<Types> = Untyped> extends HttpMo
   /** Adds stubs. They are checked against the contract at once, or by `start()` if that is still to load it. */
   returnFor<Name extends keyof Types & string, Told extends unknown[]>(
     operation: Name,
-    ...responses: StubsFor<Told, Types[Name]>
+    ...responses: StubsFor<Told, Speaking<'rest', Types>, Name>
   ): this {
     return this.addStubs(operation, responses);
   }

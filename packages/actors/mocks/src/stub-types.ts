@@ -1,27 +1,14 @@
-import type { OperationTypes } from '@rehearsal/contract';
-import type { Item } from '@rehearsal/core';
+import type { OperationTypes, Untyped } from '@rehearsal/contract';
+import type { DataOf, MemberOf, OperationIn, OrElse, TakenBy } from '@rehearsal/core';
 import type { AsymmetricMatcher } from '@rehearsal/support';
 import type { MockResponse } from './mock-response';
-import type { TOLD } from './told';
+import type { Serves, StubTypes } from './serving-types';
+import type { AnyFunction, Leaf, Slips } from './stub-slips';
 
-type AnyFunction = (...args: never[]) => unknown;
-type Leaf =
-  | string
-  | number
-  | bigint
-  | boolean
-  | null
-  | undefined
-  | Date
-  | Uint8Array
-  | Item
-  | RegExp
-  | AnyFunction
-  | AsymmetricMatcher;
-type Matcher = '*' | RegExp | AnyFunction | AsymmetricMatcher;
+export type StubTest = '*' | RegExp | AnyFunction | Pick<AsymmetricMatcher, 'asymmetricMatch'>;
 
 /** Any field may be left out, at any depth, or be an `Extra`. */
-type Loose<Value, Extra> = unknown extends Value
+export type Loose<Value, Extra> = unknown extends Value
   ? unknown
   : Value extends Leaf
     ? Value | Extra
@@ -29,88 +16,28 @@ type Loose<Value, Extra> = unknown extends Value
       ? readonly Loose<Entry, Extra>[] | Extra
       : { readonly [Key in keyof Value]?: Loose<Value[Key], Extra> } | Extra;
 
-type Fields<Args> = Args extends unknown[]
-  ? { readonly [Index in keyof Args]?: Loose<Args[Index], Matcher> }
+export type Positions<Args> = Args extends unknown[]
+  ? { readonly [Index in keyof Args]?: Loose<Args[Index], StubTest> }
   : never;
 
-type Faults<Types extends OperationTypes> = Types['faults'];
+export type Faults<Types extends OperationTypes> = Types['faults'];
 
-type Replies<Told, Types extends OperationTypes> = Told extends { readonly isInvalid: true }
+export type Replies<Told, Types extends OperationTypes> = Told extends { readonly isInvalid: true }
   ? unknown
   : Told extends { readonly hasStatus: true }
     ? Types['reply'] | Faults<Types>[keyof Faults<Types>] | undefined
     : Types['reply'];
 
 /** A REST status also answers to its range, and to `default`. */
-type StatusesOf<Name> = Name extends `${infer Status extends number}`
+export type StatusesOf<Name> = Name extends `${infer Status extends number}`
   ? Status
   : Name extends 'default' | `${number}XX`
     ? number
     : never;
 
-type FaultCalls<Declared> = {
+export type FaultCalls<Declared> = {
   [Name in keyof Declared]: readonly [Name | StatusesOf<Name>, Declared[Name] | undefined];
 }[keyof Declared];
-
-/** Marks an operation whose `reply` is also the type of each frame. */
-export interface TypedFrames {
-  hasTypedFrames: true;
-}
-
-interface Allowed<Told, Types extends OperationTypes> {
-  readonly args?: Fields<Types['args']> | readonly [Loose<Types['request'], Matcher>];
-  readonly reply?: Replies<Told, Types>;
-  readonly partial?: Loose<Replies<Told, Types>, never>;
-  readonly frames?: Types extends TypedFrames ? Replies<Told, Types> : unknown;
-  readonly fault?: FaultCalls<Faults<Types>>;
-  readonly isInvalid?: true;
-  readonly hasStatus?: true;
-}
-
-type FieldOf<Wanted, Key> = unknown extends Wanted
-  ? [unknown]
-  : Wanted extends Leaf
-    ? never
-    : Key extends keyof Wanted
-      ? [Wanted[Key]]
-      : never;
-
-type EntryOf<Wanted> = Wanted extends readonly (infer Entry)[] ? Entry : never;
-
-/** The keys that `Wanted` lacks. The compiler looks for these only in a literal whose type it knows beforehand. */
-type Strays<Given, Wanted, Depth extends 0[] = []> = unknown extends Given | Wanted
-  ? never
-  : Depth['length'] extends 10
-    ? never
-    : Given extends Leaf
-      ? never
-      : Given extends readonly (infer Entry)[]
-        ? Strays<Entry, EntryOf<Wanted>, [...Depth, 0]>
-        : {
-            [Key in keyof Given]-?: [FieldOf<Wanted, Key>] extends [never]
-              ? Key
-              : Strays<Given[Key], FieldOf<Wanted, Key>[0], [...Depth, 0]>;
-          }[keyof Given];
-
-type WithoutStrays<Keys> = [Keys] extends [never]
-  ? unknown
-  : { readonly 'has fields that the contract lacks': Keys };
-
-/** What a stub that was `Told` this has to be, to serve an operation with these types. */
-export type StubFor<Told, Types extends OperationTypes> = unknown extends Types['request']
-  ? unknown
-  : unknown extends Told
-    ? unknown
-    : { readonly [TOLD]: Allowed<Told, Types> } & WithoutStrays<Strays<Told, Allowed<Told, Types>>>;
-
-/** The arguments of `returnFor` after the operation. */
-export type StubsFor<Told extends unknown[], Types extends OperationTypes> = {
-  [Index in keyof Told]: MockResponse<Told[Index]> & NoInfer<StubFor<Told[Index], Types>>;
-};
-
-type DataOf<Payload> = Payload extends { readonly specversion: unknown; readonly data?: infer Data }
-  ? Data
-  : Payload;
 
 /** An operation's types as a stub for events meets them: a CloudEvent's body is its data. */
 export interface EventTypes<Types extends OperationTypes> extends OperationTypes {
@@ -119,3 +46,99 @@ export interface EventTypes<Types extends OperationTypes> extends OperationTypes
   reply: Types['reply'] | DataOf<Types['reply']>;
   faults: Types['faults'];
 }
+
+/** The types of one contract, in the form in which a run's types have it. */
+export interface Speaking<Protocol, Types> {
+  protocol: Protocol;
+  operations: Types;
+}
+
+export type TypesIn<Contract, Name> = OrElse<
+  Extract<OperationIn<Contract, Name>, OperationTypes>,
+  Untyped[string]
+>;
+
+/** What may be published under a name. A CloudEvent may be given whole, or as its data. */
+export type PayloadIn<Contract, Name> =
+  TypesIn<Contract, Name>['request'] | DataOf<TypesIn<Contract, Name>['request']>;
+
+export type FaultSlips<Fault, Declared> = Fault extends readonly [
+  infer Name extends string | number,
+  infer Detail,
+]
+  ? string extends Name
+    ? never
+    : number extends Name
+      ? never
+      : [DetailOf<FaultCalls<Declared>, Name>] extends [never]
+        ? `the operation declares no fault ${Name}`
+        : Slips<Detail, DetailOf<FaultCalls<Declared>, Name>, 'detail'>
+  : never;
+
+export type DetailOf<Call, Name> = Call extends readonly [infer Names, infer Detail]
+  ? Name extends Names
+    ? Detail
+    : never
+  : never;
+
+export type CallSlips<Told, Types extends OperationTypes, Protocol> = unknown extends Types['request']
+  ? never
+  : | Slips<
+        MemberOf<Told, 'args'>,
+        Positions<Types['args']> | readonly [Loose<Types['request'], StubTest>],
+        'request'
+      >
+    | Slips<MemberOf<Told, 'reply'>, Replies<Told, Types>, 'reply'>
+    | Slips<MemberOf<Told, 'partial'>, Loose<Replies<Told, Types>, never>, 'reply'>
+    // Only gRPC declares its frames.
+    | (Protocol extends 'grpc' ? Slips<MemberOf<Told, 'frames'>, Replies<Told, Types>, 'frame'> : never)
+    | (Told extends { readonly isInvalid: true }
+        ? never
+        : FaultSlips<MemberOf<Told, 'fault'>, Faults<Types>>);
+
+export type PublicationSlips<Published, Events> = {
+  [Name in keyof Published & string]: string extends Name
+    ? never
+    : [TakenBy<Events, Name>] extends [never]
+      ? `no contract has an event ${Name}`
+      : Slips<Published[Name], PayloadIn<Events, Name> | undefined, Name>;
+}[keyof Published & string];
+
+export type SlipsOf<
+  Told,
+  Contract,
+  Name,
+  Events,
+  Protocol = MemberOf<Contract, 'protocol'>,
+> = unknown extends Told
+  ? never
+  : | CallSlips<
+        Told,
+        Protocol extends 'events' ? EventTypes<TypesIn<Contract, Name>> : TypesIn<Contract, Name>,
+        Protocol
+      >
+    | ([Events] extends [never]
+        ? never
+        : Told extends { readonly published: infer Published }
+          ? PublicationSlips<Published, Events>
+          : never);
+
+/** A stub, or a function that builds one from a stub which knows its operation's types. */
+export type GivenStub<Told, Types extends StubTypes> =
+  MockResponse<Told, Types> | ((stub: MockResponse<unknown, Types>) => MockResponse<Told, Types>);
+
+/** A stub that is wrong is asked to be the sentence which says why. */
+export type CheckedStub<Told, Contract, Name, Events> = [SlipsOf<Told, Contract, Name, Events>] extends [
+  never,
+]
+  ? GivenStub<Told, Serves<Contract, Name>>
+  : SlipsOf<Told, Contract, Name, Events>;
+
+/**
+ * The arguments of `returnFor` after the operation. While the compiler reads them, `Told` is never, and the last
+ * call of each stub learns its operation's types from the first branch.
+ * @typeParam Events The contracts by which the stubs publish.
+ */
+export type StubsFor<Told extends unknown[], Contract, Name, Events = never> = [Told] extends [never]
+  ? GivenStub<unknown, Serves<Contract, Name>>[]
+  : { [Index in keyof Told]: CheckedStub<Told[Index], Contract, NoInfer<Name>, Events> };

@@ -10,7 +10,8 @@ import {
 } from '@rehearsal/core';
 import { isPlainObject } from '@rehearsal/support';
 import { mockRequestOf } from './mock-request';
-import type { RequestFunction, StubSpec } from './mock-response';
+import type { StubSpec } from './mock-response';
+import type { RequestFunction } from './serving-types';
 
 const ANYTHING = (): boolean => true;
 

@@ -1,5 +1,5 @@
 // A `MockResponse` is built before its operation is known. So its type notes what it was told, as `args`, `reply`,
-// `partial`, `frames` and `fault`, and a typed mock's `returnFor` holds that against the operation's types.
+// `partial`, `frames`, `fault` and `published`, and a typed mock's `returnFor` holds that against the operation's types.
 
 export declare const TOLD: unique symbol;
 
@@ -22,3 +22,10 @@ export type Waiver<Options> = Options extends { readonly validate: false }
   : Options extends { readonly status: number }
     ? { readonly hasStatus: true }
     : unknown;
+
+/** An event that the stub publishes, unless it may break its contract or its name is not spelt out. */
+export type Published<Topic extends string, Payload, Validate> = false extends Validate
+  ? unknown
+  : string extends Topic
+    ? unknown
+    : { readonly published: { readonly [Name in Topic]: RepliesIn<Payload> } };

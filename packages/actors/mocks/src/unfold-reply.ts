@@ -1,7 +1,8 @@
 import { faultOf } from '@rehearsal/contracts';
 import type { Item, Message } from '@rehearsal/core';
 import { ownRequestOf } from './mock-request';
-import { MockResponse, type ReplyFunction, type StubSpec } from './mock-response';
+import { MockResponse, type StubSpec } from './mock-response';
+import type { ReplyFunction } from './serving-types';
 
 interface HasMessage {
   readonly message: Message;

@@ -2,7 +2,7 @@ import type { ContractTypes, Untyped } from '@rehearsal/contract';
 import { checkContractSource, type ContractSource } from '@rehearsal/exchange';
 import { HttpMock } from './http-mock';
 import type { MockOptions } from './mock-options';
-import type { StubsFor } from './stub-types';
+import type { Speaking, StubsFor } from './stub-types';
 
 /** A SOAP service made from its WSDL alone. */
 export class WSMock<Types extends ContractTypes<Types> = Untyped> extends HttpMock {
@@ -18,7 +18,7 @@ export class WSMock<Types extends ContractTypes<Types> = Untyped> extends HttpMo
   /** Adds stubs. They are checked against the contract at once, or by `start()` if that is still to load it. */
   returnFor<Name extends keyof Types & string, Told extends unknown[]>(
     operation: Name,
-    ...responses: StubsFor<Told, Types[Name]>
+    ...responses: StubsFor<Told, Speaking<'soap', Types>, Name>
   ): this {
     return this.addStubs(operation, responses);
   }

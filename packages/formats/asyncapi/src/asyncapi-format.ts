@@ -1,7 +1,7 @@
 import type { ContractFormat } from '@rehearsal/contract';
 import { compareAdded, compareEvents } from './compatibility/compare-events';
 import { counterpartsOf } from './compatibility/counterparts';
-import { eventTypes } from './event-types';
+import { eventRunTypes, eventTypes } from './event-types';
 import { ASYNCAPI_NAME } from './format-name';
 import { loadAsyncApi } from './load-asyncapi';
 
@@ -24,5 +24,6 @@ export const ASYNCAPI: ContractFormat = {
   compare: compareEvents,
   compareAdded,
   typesOf: eventTypes,
+  runTypesOf: eventRunTypes,
   inputOf: () => undefined,
 };

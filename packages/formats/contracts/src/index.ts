@@ -18,6 +18,7 @@ export { isContractFile } from './is-contract-file';
 export { plainGrpcContract, readsGrpc } from './plain-grpc-contract';
 export { readContract } from './read-contract';
 export { readPublishedContract } from './read-published-contract';
+export { RunContractWriter } from './run-contract-writer';
 export { servicesOf } from './services-of';
 export { typeScriptOf } from './typescript-of';
 export { askContract, GrpcError, NoReflection } from '@rehearsal/protobuf';

@@ -1,14 +1,14 @@
-import type { Contract, Operation, TypeSources } from '@rehearsal/contract';
-import { docComment, propertyKey, quoted, TypeWriter, unionOf } from '@rehearsal/shapes';
+import type { Contract, Operation } from '@rehearsal/contract';
+import { docComment, propertyKey, quoted, TypeWriter } from '@rehearsal/shapes';
 import { formatNamed } from './formats';
+import { membersOf, overloadsOf } from './operation-members';
 
 function entryOf(writer: TypeWriter, contract: Contract, operation: Operation): string {
-  const overloads = contract.variants(operation.name).filter(({ port }) => port === operation.port);
-  const all = overloads.map((overload) => formatNamed(contract.format).typesOf(overload, writer));
-  const lines = (Object.keys(all[0] ?? {}) as (keyof TypeSources)[]).map(
-    (member) => `    ${member}: ${unionOf(all.flatMap((members) => members[member]))};\n`,
+  const format = formatNamed(contract.format);
+  const lines = membersOf(
+    overloadsOf(contract, operation).map((overload) => format.typesOf(overload, writer)),
   );
-  return `${docComment(operation.documentation, '  ')}  ${propertyKey(operation.name)}: {\n${lines.join('')}  };\n`;
+  return `${docComment(operation.documentation, '  ')}  ${propertyKey(operation.name)}: {\n${lines}  };\n`;
 }
 
 function otherNamesOf({ name, names, route }: Operation, owner: string): string {

@@ -2,7 +2,7 @@ import type { ContractFormat } from '@rehearsal/contract';
 import { compareRest, counterpartsOf } from './compatibility/compare-rest';
 import { loadOpenApi } from './document/load-openapi';
 import { OPENAPI_NAME, PLAIN_HTTP_NAME } from './format-names';
-import { restTypes } from './rest-types';
+import { restRunTypes, restTypes } from './rest-types';
 
 const VERSION_FIELD = /^(openapi|swagger)\s*:|"(openapi|swagger)"\s*:/m;
 const KNOWN_VERSION = /^(openapi|swagger)\s*:|"(openapi|swagger)"\s*:\s*"[23]\.\d(\.\d+)?"/m;
@@ -15,6 +15,7 @@ export const PLAIN_HTTP: ContractFormat = {
   counterpartsOf,
   compare: compareRest,
   typesOf: restTypes,
+  runTypesOf: restRunTypes,
 
   inputOf({ method, path, query, body }) {
     if (method === undefined) return undefined;

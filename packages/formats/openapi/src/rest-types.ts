@@ -1,4 +1,4 @@
-import type { TypeSources } from '@rehearsal/contract';
+import type { RunTypeSources, TypeSources } from '@rehearsal/contract';
 import {
   propertyKey,
   tupleLabel,
@@ -7,6 +7,7 @@ import {
   type TypeView,
   type TypeWriter,
 } from '@rehearsal/shapes';
+import { eventTypesOf, recordedBodyShape } from './messages/event-types';
 import type { RequestMessage } from './messages/request-message';
 import type { RestOperation } from './rest-operation';
 
@@ -36,5 +37,38 @@ export function restTypes({ name, faults, model, codecs }: RestOperation, writer
     response: replies.flatMap((shape) => typeOf(shape, 'decoded', 'Response')),
     reply: replies.flatMap((shape) => typeOf(shape, 'input', 'Response')),
     faults: [details.length === 0 ? 'Record<never, never>' : `{ ${details.join('; ')} }`],
+  };
+}
+
+/** The names that `looksLikeEventType` takes. */
+const EVENT_TYPES = [
+  '{a}.{b}',
+  '{a}:{b}',
+  ...[...'ABCDEFGHIJKLMNOPQRSTUVWXYZ'].map((letter) => `${letter}{rest}`),
+];
+
+export function restRunTypes(operation: RestOperation, writer: TypeWriter): RunTypeSources {
+  const { name, route = '', faults, model, codecs } = operation;
+  const { message } = codecs.request;
+  const typeOf = (shape: Shape | undefined, hint: string): string[] =>
+    shape ? writer.typeOf(shape, 'decoded', `${name} ${hint}`) : ['undefined'];
+  const replyTo = (status: string): string[] => typeOf(codecs.response.shape(status), `Reply ${status}`);
+  const results = model.replies.map(({ status }) => `${propertyKey(status)}: ${unionOf(replyTo(status))}`);
+  const { listed, isOpen } = eventTypesOf(message);
+  const isStreamed = model.replies.some(
+    ({ status, media }) => status === '101' || media.some(({ mediaType }) => /event-stream/i.test(mediaType)),
+  );
+  return {
+    members: {
+      body: typeOf(isOpen || listed.length > 0 ? recordedBodyShape(message) : message.body.shape(), 'Body'),
+      path: typeOf(message.parameters.path.shape(), 'Path'),
+      query: typeOf(message.parameters.query.shape(), 'Query'),
+      frame: isStreamed ? ['unknown'] : [],
+      failure: faults.flatMap(replyTo),
+      results: [`{ ${results.join('; ') || 'default: unknown'} }`],
+    },
+    aliases: listed,
+    otherNames: [...(route.includes('{') ? [route] : []), ...(isOpen ? EVENT_TYPES : [])],
+    isStreamed,
   };
 }

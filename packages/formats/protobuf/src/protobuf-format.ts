@@ -6,7 +6,7 @@ import { FORMAT_NAME } from './format-name';
 import { GrpcContract } from './grpc/grpc-contract';
 import { GrpcError } from './grpc/grpc-error';
 import type { GrpcOperation } from './grpc/grpc-operation';
-import { grpcTypes } from './grpc/grpc-types';
+import { grpcRunTypes, grpcTypes } from './grpc/grpc-types';
 import type { Procedure } from './grpc/procedure';
 import { replyChecker } from './grpc/reply-checker';
 import { detectSchema, isWholeSchema, loadSchema, SCHEMA_FILE_NAME } from './schema/load-schema';
@@ -33,6 +33,7 @@ export const PROTOBUF: ContractFormat = {
     compareMethods(findings, methodOf(expected), methodOf(actual));
   },
   typesOf: grpcTypes,
+  runTypesOf: grpcRunTypes,
   inputOf: ({ headers, body }) => (isGrpc(headers) ? { input: body?.value } : undefined),
   faultOf: (error) =>
     error instanceof GrpcError

@@ -1,6 +1,7 @@
-import type { TypeSources } from '@rehearsal/contract';
+import type { RunTypeSources, TypeSources } from '@rehearsal/contract';
 import {
   propertyKey,
+  quoted,
   tupleLabel,
   unionOf,
   type Shape,
@@ -63,5 +64,20 @@ export function soapTypes({ name, faults, codecs }: SoapOperation, writer: TypeW
       ...typeOf(response.shape(), 'input', 'Response'),
     ],
     faults: [details.length === 0 ? 'Record<never, never>' : `{ ${details.join('; ')} }`],
+  };
+}
+
+export function soapRunTypes({ name, faults, codecs }: SoapOperation, writer: TypeWriter): RunTypeSources {
+  const failure = (declared: string): string =>
+    `{ name?: ${declared}; code: string; subcodes?: string[]; reason: string; detail?: unknown }`;
+  return {
+    members: {
+      body: writer.typeOf(codecs.request.shape() ?? { kind: 'any' }, 'decoded', `${name} Request`),
+      frame: [],
+      failure: [failure(unionOf(faults.map(quoted)))],
+    },
+    aliases: [],
+    otherNames: [],
+    isStreamed: false,
   };
 }

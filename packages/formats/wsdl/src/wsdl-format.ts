@@ -4,7 +4,7 @@ import { loadWsdl } from './document/load-wsdl';
 import { FORMAT_NAME } from './format-name';
 import { replyChecker } from './http-binding/reply-checker';
 import { SoapFault } from './soap-fault';
-import { soapTypes } from './soap-types';
+import { soapRunTypes, soapTypes } from './soap-types';
 
 export const WSDL: ContractFormat = {
   name: FORMAT_NAME,
@@ -25,6 +25,7 @@ export const WSDL: ContractFormat = {
     other.operations.some((operation) => operation.name === name) ? other.variants(name) : [],
   compare: compareSoap,
   typesOf: soapTypes,
+  runTypesOf: soapRunTypes,
 
   inputOf({ headers, body }) {
     const isSoap = 'soapaction' in headers || /soap\+xml|xop\+xml/i.test(String(headers['content-type']));

@@ -11,6 +11,29 @@ import type { ImportReader, SourceDocument } from './source-document';
 /** The alternatives of each member of `OperationTypes`, as TypeScript source. */
 export type TypeSources = Record<keyof OperationTypes, string[]>;
 
+/** What the types of a whole run also say of an operation. */
+export interface RunTypeSources {
+  /** The alternatives of each member, as TypeScript source, and as decoding gives them. */
+  readonly members: {
+    /** Those of a request in a trace. */
+    body: string[];
+    path?: string[];
+    query?: string[];
+    /** The body of a frame that the callee sends, or of an event that answers. */
+    frame: string[];
+    /** The body of a reply that reports a failure. */
+    failure: string[];
+    /** For a format with statuses: an object with the reply's body under each. */
+    results?: string[];
+  };
+  /** More names for the same messages. */
+  readonly aliases: readonly string[];
+  /** Names that are not sure to mean these messages. A hole in braces stands for any text. */
+  readonly otherNames: readonly string[];
+  /** Whether its callee sends frames. */
+  readonly isStreamed: boolean;
+}
+
 export interface DocumentLoader {
   /** What its files are usually called. */
   readonly fileName: RegExp;
@@ -42,6 +65,7 @@ export interface ContractFormat {
   /** For a format in which an operation that `expected` does not have can disturb those who rely on it. */
   compareAdded?(findings: Findings, added: Operation, expected: Contract): void;
   typesOf(operation: Operation, writer: TypeWriter): TypeSources;
+  runTypesOf(operation: Operation, writer: TypeWriter): RunTypeSources;
   /** What a client takes to send a request again, if the message looks like its own. A stored trace has no contracts. */
   inputOf(request: Message): { readonly input: unknown } | undefined;
   /** For a format whose clients throw a failed reply: the fault that such an error tells of. */

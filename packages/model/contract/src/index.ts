@@ -3,7 +3,7 @@ export type { Codecs, MessageCodec, RequestCodec, RequestParts, ResponseCodec } 
 export { Findings, type ContractDifference, type Sides } from './compatibility/findings';
 export { formatContractDifferences } from './compatibility/format-contract-differences';
 export type { Contract, Protocol } from './contract';
-export type { ContractFormat, DocumentLoader, TypeSources } from './contract-format';
+export type { ContractFormat, DocumentLoader, RunTypeSources, TypeSources } from './contract-format';
 export { checkContractOptions, CONTRACT_OPTION_NAMES, type ContractOptions } from './contract-options';
 export type { ContractTypes, OperationTypes, Untyped } from './contract-types';
 export type {

@@ -145,3 +145,21 @@ export { Vocabulary } from './vocabulary/vocabulary';
 export { textOf } from './vocabulary/inquiry';
 export { textOrBytes, TOMBSTONE } from './messages/record-parts';
 export { withDeliveries } from './messages/with-deliveries';
+export type { ItemPattern, Matching } from './typing/matching';
+export type { BodyFor, ContractsOf } from './typing/pattern-reach';
+export type {
+  Between,
+  DataOf,
+  IfTyped,
+  MemberOf,
+  NameAmong,
+  NameIn,
+  OperationIn,
+  OperationName,
+  OrElse,
+  RunTypes,
+  TakenBy,
+  TypedContract,
+} from './typing/run-types';
+export type { PatternFor, PatternsFor, RolesOf, TypedMessage } from './typing/typed-pattern';
+export type { AnyItem } from './messages/any-item';

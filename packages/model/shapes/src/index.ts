@@ -19,5 +19,5 @@ export type {
   Shape,
   StringShape,
 } from './shape';
-export { docComment, propertyKey, quoted, tupleLabel, unionOf } from './typescript/source-text';
+export { docComment, propertyKey, quoted, templateType, tupleLabel, unionOf } from './typescript/source-text';
 export { TypeWriter, type TypeView } from './typescript/type-writer';

@@ -1,4 +1,4 @@
-import type { Service } from '@rehearsal/core';
+import type { RunTypes, Service } from '@rehearsal/core';
 import { checkOptionNames, suggest, UsageError } from '@rehearsal/support';
 import type { ChoreographyOptions } from './choreography-options';
 import { Definition } from './definition/definition';
@@ -10,6 +10,7 @@ import { ENACT_OPTION_NAMES, type EnactOptions } from './enact-options';
 import type { Role } from './role';
 import { Run } from './run';
 import { Stage } from './running/stage';
+import { writeRunTypes, type RunTypesOptions } from './typing/write-run-types';
 
 function named<Part extends Role | Service>(kind: string, name: string, parts: readonly Part[]): Part {
   const found = parts.find((part) => part.name === name);
@@ -29,7 +30,7 @@ function define(options: ChoreographyOptions, site: Site): Definition {
 }
 
 /** Roles, the services that play them, and the brokers between them. */
-export class Choreography {
+export class Choreography<Roles extends RunTypes = RunTypes> {
   readonly #definition: Definition;
 
   constructor(options: ChoreographyOptions);
@@ -40,7 +41,7 @@ export class Choreography {
   }
 
   /** Reads a YAML or JSON descriptor. */
-  static async load(file: string): Promise<Choreography> {
+  static async load<Roles extends RunTypes = RunTypes>(file: string): Promise<Choreography<Roles>> {
     const { options, site } = await readDescriptor(file);
     return new Choreography(define(options, site));
   }
@@ -66,8 +67,8 @@ export class Choreography {
   }
 
   /** Starts it, with an interceptor on every edge, and resolves when every service is ready. */
-  async enact(options: EnactOptions = {}): Promise<Run> {
-    const run: Run = new Run(() => stage);
+  async enact(options: EnactOptions<Roles> = {}): Promise<Run<Roles>> {
+    const run: Run<Roles> = new Run(() => stage);
     const stage = this.stageFor(run, options);
     await stage.start();
     return run;
@@ -88,8 +89,13 @@ export class Choreography {
     return new Choreography(recast(this.#definition, role, service));
   }
 
+  /** @internal */
+  writeTypes(options: RunTypesOptions): Promise<{ name: string; source: string }> {
+    return writeRunTypes(this.#definition, options);
+  }
+
   /** @internal Not started yet. */
-  stageFor(run: Run, options: EnactOptions): Stage {
+  stageFor(run: Run<Roles>, options: EnactOptions<Roles>): Stage {
     checkOptionNames('enact', options, ENACT_OPTION_NAMES);
     const definition =
       (options.services ?? options.dependencies) ? this.#definition.with(options) : this.#definition;

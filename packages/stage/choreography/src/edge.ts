@@ -4,7 +4,10 @@ import {
   isForReplies,
   matchesPattern,
   Message,
+  type BodyFor,
   type MessagePattern,
+  type PatternFor,
+  type RunTypes,
   type Trace,
 } from '@rehearsal/core';
 import { FaultBuilder, type FaultSelection } from '@rehearsal/faults';
@@ -17,7 +20,7 @@ import type { Stage } from './running/stage';
 const ANYONE = '*';
 
 /** The messages from one role or service to another, with their replies and the frames of the streams that they open. */
-export class Edge {
+export class Edge<out Roles extends RunTypes = RunTypes> {
   readonly #stage: Stage;
   readonly #outward: MessagePattern;
   readonly #back: MessagePattern;
@@ -51,7 +54,7 @@ export class Edge {
   }
 
   /** A closed trace of what has passed so far. */
-  get trace(): Trace {
+  get trace(): Trace<Roles> {
     return this.#stage.trace.narrow({
       takes: (message) => matchesPattern(this.#outward, message.opener),
       hint: (pattern) => {
@@ -60,10 +63,15 @@ export class Edge {
         if (this.#isForFrames(pattern)) return undefined;
         return typeof (pattern.kind ?? '') === 'string' ? this.#outward : undefined;
       },
-    });
+    }) as Trace<Roles>;
   }
 
   /** Chooses messages for a fault: `on({ operation: 'pay' }, { nth: 2 }).drop()`. */
+  on<Own extends RunTypes, const Given>(
+    this: Edge<Own>,
+    pattern?: PatternFor<Own, Given>,
+    selection?: FaultSelection,
+  ): FaultBuilder<BodyFor<Own, Given>>;
   on(pattern: MessagePattern = {}, selection?: FaultSelection): FaultBuilder {
     const { brokers, faults } = this.#stage;
     const [broker] = brokers.all;

@@ -2,7 +2,16 @@ import type { Broker } from '@rehearsal/brokers';
 import type { Client, WSClient } from '@rehearsal/clients';
 import type { Model } from '@rehearsal/conformance';
 import type { Contract, ContractTypes, Untyped } from '@rehearsal/contract';
-import { verifyNone, type Problem, type SettleOptions, type Trace } from '@rehearsal/core';
+import {
+  verifyNone,
+  type Between,
+  type IfTyped,
+  type NameIn,
+  type RunTypes,
+  type Problem,
+  type SettleOptions,
+  type Trace,
+} from '@rehearsal/core';
 import type { Target } from '@rehearsal/interceptor';
 import type { EventMock, Mock, RSMock, WSMock } from '@rehearsal/mocks';
 import type { Rule, RuleMonitor } from '@rehearsal/rules';
@@ -14,9 +23,14 @@ import type { RunningService } from './running-service';
 import { addressesOf, type Address } from './running/addresses';
 import type { Stage } from './running/stage';
 import { timelineOf } from './running/timeline';
+import type { EndName, MockName, PartyName, RoleNamed } from './typing/party-names';
+import type { ClientIn } from './typing/role-clients';
+import type { BrokerIn, EventMockIn, MockIn } from './typing/role-mocks';
 
-/** A choreography while it is enacted. */
-export class Run {
+// The methods infer the roles from `this`, so that a typed run can be given wherever an untyped one is taken.
+
+/** A choreography while it is enacted. `Roles` is what `rehearsal types` writes for its descriptor. */
+export class Run<out Roles extends RunTypes = RunTypes> {
   readonly #stageNow: () => Stage | undefined;
   readonly #checkUse: (() => void) | undefined;
 
@@ -27,8 +41,8 @@ export class Run {
   }
 
   /** Every message between the roles since the last reset. */
-  get trace(): Trace {
-    return this.#stage.trace;
+  get trace(): Trace<Roles> {
+    return this.#stage.trace as Trace<Roles>;
   }
 
   /** The choreography's BPMN model. */
@@ -38,42 +52,79 @@ export class Run {
     throw new UsageError(`${definition.options.name ?? 'This choreography'} names no model.`);
   }
 
-  /** A client for a role or a service. For a REST role, give the type: `client<RSClient>('bank')`. */
-  client<Kind extends Client = WSClient>(name: string): Kind {
+  /** A client for a role or a service. In an untyped run, give a REST role's type: `client<RSClient>('bank')`. */
+  client<Kind extends Client = WSClient, Own extends RunTypes = RunTypes, Name extends string = string>(
+    this: Run<Own>,
+    name: NameIn<Own, 'callees', Name>,
+  ): IfTyped<Own, ClientIn<Own, Name>, Kind>;
+  client(name: string): Client {
     const { clients, routes } = this.#stage;
-    return clients.of(routes.entrance(name)) as Kind;
+    return clients.of(routes.entrance(name));
   }
 
   /** The intercepted address of a role or a service, for a client of your own. Its calls have no known sender. */
+  url<Own extends RunTypes = RunTypes, Name extends string = string>(
+    this: Run<Own>,
+    name: NameIn<Own, 'callees', Name>,
+  ): string;
   url(name: string): string {
     return this.#stage.routes.entrance(name).interceptor.url;
   }
 
   /** The mock that stands in for a role. For a role that has only events, it is that of `eventMock`. */
-  mock<Kind extends Mock = WSMock | RSMock>(role: string): Kind {
-    return this.#stage.mocks.named(role) as Kind;
+  mock<Kind extends Mock = WSMock | RSMock, Own extends RunTypes = RunTypes, Name extends string = string>(
+    this: Run<Own>,
+    role: MockName<Own, Name, 'mock' | 'eventMock'>,
+  ): IfTyped<Own, MockIn<Own, Name>, Kind>;
+  mock(role: string): Mock {
+    return this.#stage.mocks.named(role);
   }
 
   /** The mock that consumes and publishes a mocked role's events. */
-  eventMock<Types extends ContractTypes<Types> = Untyped>(role: string): EventMock<Types> {
-    return this.#stage.mocks.forEvents(role) as Mock as EventMock<Types>;
+  eventMock<
+    Types extends ContractTypes<Types> = Untyped,
+    Own extends RunTypes = RunTypes,
+    Name extends string = string,
+  >(
+    this: Run<Own>,
+    role: MockName<Own, Name, 'eventMock'>,
+  ): IfTyped<Own, EventMockIn<Own, Name>, EventMock<Types>>;
+  eventMock(role: string): Mock {
+    return this.#stage.mocks.forEvents(role);
   }
 
   /** The broker of this name, or the only one: to publish, or to cut a service off. */
+  broker<Own extends RunTypes = RunTypes, Name extends string = string>(
+    this: Run<Own>,
+    name?: NameIn<Own, 'brokers', Name>,
+  ): IfTyped<Own, BrokerIn<Own, Name>, Broker>;
   broker(name?: string): Broker {
     return this.#stage.brokers.named(name);
   }
 
   /** Each end is a role, a service, or `'*'` for anyone. */
+  edge<Own extends RunTypes, From extends string, To extends string>(
+    this: Run<Own>,
+    from: EndName<Own, From>,
+    to: EndName<Own, To>,
+  ): Edge<IfTyped<Own, Between<Own, RoleNamed<Own, From>, RoleNamed<Own, To>>, RunTypes>>;
   edge(from: string, to: string): Edge {
     return new Edge(this.#stage, from, to);
   }
 
+  service<Own extends RunTypes = RunTypes, Name extends string = string>(
+    this: Run<Own>,
+    name: PartyName<Own, Name>,
+  ): RunningService;
   service(name: string): RunningService {
     return this.#stage.services.named(name);
   }
 
   /** A database or another plain TCP server: its address, and the faults of a service's connections to it. */
+  dependency<Own extends RunTypes = RunTypes, Name extends string = string>(
+    this: Run<Own>,
+    name: NameIn<Own, 'dependencies', Name>,
+  ): RunningDependency;
   dependency(name: string): RunningDependency {
     return this.#stage.dependencies.named(name);
   }
@@ -84,6 +135,11 @@ export class Run {
   }
 
   /** Resolves when this many nodes share the role's requests. They stay until the run stops. */
+  scale<Own extends RunTypes = RunTypes, Name extends string = string>(
+    this: Run<Own>,
+    role: PartyName<Own, Name>,
+    nodes: number,
+  ): Promise<void>;
   async scale(role: string, nodes: number): Promise<void> {
     await this.#stage.scaling.scale(role, nodes);
   }

@@ -24,12 +24,12 @@ export {
 /* eslint-disable @typescript-eslint/no-namespace, @typescript-eslint/no-empty-object-type -- jest's types are extended by merging */
 declare global {
   namespace jest {
-    interface Matchers<R> extends RehearsalMatchers<R> {}
+    interface Matchers<R, T> extends RehearsalMatchers<R, T> {}
   }
 }
 
 declare module 'expect' {
-  interface Matchers<R extends void | Promise<void>> extends RehearsalMatchers<R> {}
+  interface Matchers<R extends void | Promise<void>, T> extends RehearsalMatchers<R, T> {}
 }
 /* eslint-enable @typescript-eslint/no-namespace, @typescript-eslint/no-empty-object-type */
 

@@ -34,4 +34,4 @@ export {
   type SetUpCall,
   type StageOptions,
 } from '@rehearsal/choreography';
-export type { StartedService, StartService } from '@rehearsal/core';
+export type { AnyItem, RunTypes, StartedService, StartService } from '@rehearsal/core';

@@ -25,7 +25,7 @@ export { expect };
 
 declare module 'expect' {
   // eslint-disable-next-line @typescript-eslint/no-empty-object-type -- its types are extended by merging
-  interface Matchers<R extends void | Promise<void>> extends RehearsalMatchers<R> {}
+  interface Matchers<R extends void | Promise<void>, T> extends RehearsalMatchers<R, T> {}
 }
 
 register(expect);

@@ -1,11 +1,14 @@
 import { Choreography, SuiteRun, type EnactOptions, type Run } from '@rehearsal/choreography';
-import { citedBy, citing, type Problem } from '@rehearsal/core';
+import { citedBy, citing, type Problem, type RunTypes } from '@rehearsal/core';
 import { plural, UsageError, VerificationError } from '@rehearsal/support';
 import { endBody } from './matchers/must-be-awaited';
 import { currentAttempt, runnerFor } from './runner';
 
 // Each service has a deadline of its own, whose error names it. The runner's must not come first.
 const HOOK_TIMEOUT = 30 * 60_000;
+
+/** One that has these types, or none yet. */
+export type ChoreographyOf<Roles extends RunTypes> = Choreography<Roles> | Choreography;
 
 function withoutStack(name: string, paragraphs: readonly Problem[]): Error {
   const text = paragraphs.map(String).join('\n\n');
@@ -49,7 +52,12 @@ function reportLate(problems: readonly Problem[]): void {
 /**
  * Enacts a choreography for the tests of this file or `describe` block. It is reset before each test, and
  * settled and verified after it. The run can be used in tests, and in hooks that come after this call.
+ * @typeParam Roles What `rehearsal types` writes for the descriptor.
  */
+export function useChoreography<Roles extends RunTypes = RunTypes>(
+  source: string | ChoreographyOf<Roles> | (() => ChoreographyOf<Roles> | Promise<ChoreographyOf<Roles>>),
+  options?: EnactOptions<Roles>,
+): Run<Roles>;
 export function useChoreography(
   source: string | Choreography | (() => Choreography | Promise<Choreography>),
   options: EnactOptions = {},

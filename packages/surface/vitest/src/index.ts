@@ -22,8 +22,8 @@ export {
 } from '@rehearsal/testing';
 
 declare module 'vitest' {
-  // eslint-disable-next-line @typescript-eslint/no-empty-object-type, @typescript-eslint/no-unused-vars -- vitest's types are extended by merging
-  interface Assertion<T> extends RehearsalMatchers<void> {}
+  // eslint-disable-next-line @typescript-eslint/no-empty-object-type -- vitest's types are extended by merging
+  interface Assertion<T> extends RehearsalMatchers<void, T> {}
 }
 
 register(expect);

@@ -1,7 +1,8 @@
 import type { Contract, StandardCall } from '@rehearsal/contract';
 import { Trace } from '@rehearsal/core';
 import type { Exchange } from '@rehearsal/exchange';
-import { MockResponse, type StreamFunction } from '../mock-response';
+import { MockResponse } from '../mock-response';
+import type { StreamFunction } from '../serving-types';
 import type { MockSettings } from '../mock-settings';
 import type { MockArrival } from '../mount-fastify';
 import { GrpcService } from './grpc-service';

@@ -3,7 +3,8 @@ import { isBinaryFrame, UNFINISHED_FRAME_NOTE } from '@rehearsal/frames';
 import { isEventStream } from '@rehearsal/http';
 import { UsageError } from '@rehearsal/support';
 import { endToEndHeaders } from '@rehearsal/transport';
-import { MockResponse, type StreamFunction } from '../mock-response';
+import { MockResponse } from '../mock-response';
+import type { StreamFunction } from '../serving-types';
 import { StreamReply } from './stream-reply';
 
 /** These are of one handshake, of one page, or of bytes that are not sent again. */

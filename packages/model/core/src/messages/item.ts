@@ -2,6 +2,7 @@ import { inspect, isDeepStrictEqual } from 'node:util';
 import { copyValue, formatValue, getField, isPlainObject, suggest, UsageError } from '@rehearsal/support';
 import { expandedName, parseXml, sameXml, untypedValue, writeXml, type XmlElement } from '@rehearsal/xml';
 import { Redactor } from '../secrets/redactor';
+import type { ITEM } from './any-item';
 import { attributeNamed, deepText, jsonChildren, xmlChildren } from './item-children';
 
 /** The message whose body an item is. */
@@ -11,6 +12,8 @@ interface ItemOwner extends Readonly<Record<'headers' | 'path' | 'query', object
 
 /** One payload, XML or JSON, or a part of one. `value` is the convenient view; the item itself loses nothing. */
 export class Item<Value = unknown> {
+  /** Only a type, by which it is an `AnyItem`. */
+  declare readonly [ITEM]: unknown;
   readonly name: string;
   /** Empty for JSON, and for XML in no namespace. */
   readonly namespace: string;

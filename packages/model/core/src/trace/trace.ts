@@ -8,6 +8,8 @@ import { checkPattern, type MessagePattern } from '../patterns/message-pattern';
 import { predicateAnswer } from '../patterns/predicate-answer';
 import { refuseBodyPattern } from '../patterns/unknown-to-spans';
 import { checkPaths, Redactor } from '../secrets/redactor';
+import type { ROLES, RunTypes } from '../typing/run-types';
+import type { MessageFor, PatternFor } from '../typing/typed-pattern';
 import { castOf } from '../vocabulary/unknown-party';
 import type { Vocabulary } from '../vocabulary/vocabulary';
 import type { Correlation } from './conversation-index';
@@ -28,7 +30,7 @@ import {
   type SaveOptions,
 } from './trace-formats';
 import { waitForMessages, waitUntilSettled } from './trace-waits';
-import type { SettleOptions, WaitOptions } from './wait-options';
+import type { SettleOptions, Waited, WaitOptions } from './wait-options';
 
 export interface TraceOptions {
   /** Fields to hide in everything printed or saved, such as `card.number`. Credentials always are. */
@@ -46,7 +48,9 @@ export interface LiveSource {
 }
 
 /** The messages that were seen, in order. Clients, mocks, interceptors and brokers can share one. */
-export class Trace implements Iterable<Message> {
+export class Trace<out Roles extends RunTypes = RunTypes> implements Iterable<Message> {
+  /** Only a type, by which the patterns for a typed run's trace are checked. */
+  declare readonly [ROLES]: Roles;
   readonly #recorder: Recorder;
   #vocabulary: Vocabulary;
   #narrowings: readonly Narrowing[] = [];
@@ -127,6 +131,10 @@ export class Trace implements Iterable<Message> {
   }
 
   /** A closed trace of the messages that match a pattern or pass a test. A pattern that cannot match is refused. */
+  filter<Own extends RunTypes, const Given>(
+    this: Trace<Own>,
+    wanted: PatternFor<Own, Given> | ((message: Message) => boolean),
+  ): Trace<Own>;
   filter(wanted: MessagePattern | ((message: Message) => boolean)): Trace {
     if (typeof wanted === 'function')
       return this.narrow({
@@ -142,6 +150,7 @@ export class Trace implements Iterable<Message> {
   }
 
   /** A closed trace for each conversation, in the order in which they began. */
+  conversations(): Trace<Roles>[];
   conversations(): Trace[] {
     const groups = new Map<string, Message[]>();
     for (const message of this.messages) {
@@ -166,6 +175,7 @@ export class Trace implements Iterable<Message> {
   }
 
   /** A closed copy, which later events do not change. */
+  snapshot(): Trace<Roles>;
   snapshot(): Trace {
     const copy = this.select([]);
     const recording = new Recording(this.redactor);
@@ -176,8 +186,11 @@ export class Trace implements Iterable<Message> {
   }
 
   /** Resolves to the first matching message, or with `count` to that many, as soon as they are there. */
-  waitFor(pattern: MessagePattern, options: WaitOptions & { readonly count: number }): Promise<Message[]>;
-  waitFor(pattern: MessagePattern, options?: WaitOptions): Promise<Message>;
+  waitFor<Own extends RunTypes, const Given, Count extends number | undefined = undefined>(
+    this: Trace<Own>,
+    pattern: PatternFor<Own, Given>,
+    options?: WaitOptions & { readonly count?: Count },
+  ): Promise<Waited<MessageFor<Own, Given>, NoInfer<Count>>>;
   async waitFor(
     pattern: MessagePattern,
     options: WaitOptions = {},

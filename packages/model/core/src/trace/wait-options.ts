@@ -11,3 +11,6 @@ export interface SettleOptions {
   /** Default: 3,000 ms more than `quietFor`. */
   readonly timeout?: number | undefined;
 }
+
+/** One message, or with a count a list of them. */
+export type Waited<Found, Count> = [Count] extends [number] ? Found[] : Found;

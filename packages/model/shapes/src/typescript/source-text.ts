@@ -8,6 +8,15 @@ export function quoted(text: string): string {
   return `'${escaped.replace(/[\p{Zl}\p{Zp}\p{Cf}]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`)}'`;
 }
 
+/** The type of the names that fit a template such as `GET /pets/{id}`. */
+export function templateType(template: string): string {
+  const texts = template.split(/(?:\{[^{}]*\})+/);
+  if (texts.length === 1) return quoted(template);
+  if (texts.join('') === '') return 'string';
+  const escaped = texts.map((text) => quoted(text).slice(1, -1).replace(/[`$]/g, '\\$&'));
+  return `\`${escaped.join('${string}')}\``;
+}
+
 export function propertyKey(name: string): string {
   return /^[A-Za-z_$][\w$]*$/.test(name) ? name : quoted(name);
 }

@@ -14,18 +14,6 @@ import {
 import type { MatcherContext } from './must-be-awaited';
 import { observed } from './observed';
 
-export interface MessageMatchers<Result> {
-  /** The trace has a message that matches; or, with a count, that many. */
-  toHaveMessage(pattern: MessagePattern, count?: number | MessageCount): Result;
-  /** The trace has a message for each pattern, in this order. Others may come between. */
-  toHaveMessagesInOrder(patterns: readonly MessagePattern[]): Result;
-  toHaveMessagesInOrder(...patterns: MessagePattern[]): Result;
-  /** The item, or the message's body, matches this partial value. */
-  toMatchItem(expected: unknown): Result;
-  /** The message, the reply or every message of the trace keeps to its contract. */
-  toBeValid(): Result;
-}
-
 function isNegated(context: MatcherContext | undefined): boolean {
   return context?.isNot ?? false;
 }

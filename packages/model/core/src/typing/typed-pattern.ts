@@ -1,0 +1,109 @@
+import type { Item } from '../messages/item';
+import type { Message } from '../messages/message';
+import type { MessagePattern } from '../patterns/message-pattern';
+import type { Matching, Predicate } from './matching';
+import type { BodyFor, ContractsFor, IsWide, OperationsFor, Spelt } from './pattern-reach';
+import type { IfTyped, MemberOf, OperationNames, OrElse, ROLES, RunTypes, TakenBy } from './run-types';
+
+export type NameTest<Name> =
+  RegExp | { asymmetricMatch(actual: never): unknown } | Predicate<Name> | undefined;
+
+export type Named<Given, Names> = IsWide<Given> extends true ? string : Names;
+
+export type ParametersFor<Roles extends RunTypes, Pattern, Part> =
+  Spelt<Pattern, 'operation'> extends `${string}{${string}`
+    ? // A template's holes may have other names than the contract's.
+      Part extends 'path'
+      ? [Spelt<Pattern, 'operation'>] extends [never]
+        ? Declared<Roles, Pattern, Part>
+        : object
+      : Declared<Roles, Pattern, Part>
+    : Declared<Roles, Pattern, Part>;
+
+export type Declared<
+  Roles extends RunTypes,
+  Pattern,
+  Part,
+  Value = MemberOf<OperationsFor<Roles, Pattern>, Part>,
+> = unknown extends OrElse<Value, unknown> ? object : Matching<Value>;
+
+export type UntypedFields = Omit<
+  MessagePattern,
+  'from' | 'to' | 'fromService' | 'toService' | 'operation' | 'answers' | 'stream' | 'path' | 'query' | 'body'
+>;
+
+/** A pattern in a typed run. `Given` is the one that was written, whose names decide what its other fields may be. */
+export interface TypedPattern<Roles extends RunTypes, Given> extends UntypedFields {
+  readonly from?: Named<MemberOf<Given, 'from'>, keyof Roles['roles']> | NameTest<string | undefined>;
+  /** For an event, any of its receivers. */
+  readonly to?: Named<MemberOf<Given, 'to'>, keyof Roles['roles']> | NameTest<string | undefined>;
+  readonly fromService?: Named<MemberOf<Given, 'fromService'>, keyof Roles['services']> | NameTest<string>;
+  readonly toService?: Named<MemberOf<Given, 'toService'>, keyof Roles['services']> | NameTest<string>;
+  readonly operation?:
+    | Named<
+        MemberOf<Given, 'operation'>,
+        | OperationNames<ContractsFor<Roles, Given>>
+        | TakenBy<ContractsFor<Roles, Given>, Extract<MemberOf<Given, 'operation'>, string>>
+      >
+    | NameTest<string | undefined>;
+  readonly answers?: RequestPattern<Roles, MemberOf<Given, 'answers'>>;
+  /** For frames: the request that opened their stream, or a pattern for it. `{}` is any stream. */
+  readonly stream?: RequestPattern<Roles, MemberOf<Given, 'stream'>>;
+  readonly path?: ParametersFor<Roles, Given, 'path'>;
+  readonly query?: ParametersFor<Roles, Given, 'query'>;
+  readonly body?: Matching<BodyFor<Roles, Given>>;
+}
+
+export type RequestPattern<Roles extends RunTypes, Given> =
+  | CheckedPattern<Roles, OrElse<Exclude<Given, Message | undefined>, unknown>>
+  | Pick<Message, 'toJSON'>
+  | undefined;
+
+/** One that was declared as a `MessagePattern` stays one, and so does one of which nothing could be inferred. */
+export type CheckedPattern<Roles extends RunTypes, Given> = unknown extends Given
+  ? MessagePattern
+  : Given extends unknown
+    ? keyof MessagePattern extends keyof Given
+      ? MessagePattern
+      : TypedPattern<Roles, Given>
+    : never;
+
+/** Lets the compiler infer the names in a pattern whose predicates it has yet to type. */
+export type Written<Given> = Given | { [Key in keyof Given]: Written<Given[Key]> };
+
+/** The type of a parameter that takes a pattern. The last branch is never taken: `Given` is inferred through it. */
+export type PatternFor<Roles extends RunTypes, Given> = [Given] extends [unknown]
+  ? IfTyped<Roles, CheckedPattern<Roles, Given>, MessagePattern>
+  : Written<Given>;
+
+export type CheckedPatterns<Roles extends RunTypes, Given> = Given extends readonly unknown[]
+  ? { readonly [Index in keyof Given]: CheckedPattern<Roles, Given[Index]> }
+  : CheckedPattern<Roles, Given>;
+
+/** Patterns one by one, or in a list. */
+export type PatternsFor<Roles extends RunTypes, Given> = {
+  [Index in keyof Given]: [Given[Index]] extends [unknown]
+    ? IfTyped<Roles, CheckedPatterns<Roles, Given[Index]>, MessagePattern | readonly MessagePattern[]>
+    : Written<Given[Index]>;
+};
+
+/** A message whose body has a type. */
+export interface TypedMessage<Body> extends Message {
+  readonly body: Item<Body> | undefined;
+}
+
+/** A message that the pattern matches. */
+export type MessageFor<Roles extends RunTypes, Given> = IfTyped<
+  Roles,
+  TypedMessage<BodyFor<Roles, Given>>,
+  Message
+>;
+
+/** The types of the run that a trace, or the holder of one, belongs to. */
+export type RolesOf<Subject> = 0 extends 1 & Subject
+  ? RunTypes
+  : Awaited<Subject> extends
+        | { readonly [ROLES]: infer Roles extends RunTypes }
+        | { readonly trace: { readonly [ROLES]: infer Roles extends RunTypes } }
+    ? Roles
+    : RunTypes;
