@@ -49,13 +49,20 @@ function messageTrack(message: MessageView, lanes: Lanes): HTMLElement {
   const service = serviceOf(message);
   const label = html(
     'span',
-    { class: 'label', style: `--start:${Math.min(start, ...ends)};--end:${Math.max(start, ...ends)}` },
+    'label',
     elided('b', message.label, message.kind),
     service && elided('span', service, 'badge info'),
     ...remarkBadges(message),
     html('code', {}, message.preview),
   );
-  return html('div', 'track', ...ends.map((end) => arrow(message, start, end)), label);
+  const style = `--start:${Math.min(start, ...ends)};--end:${Math.max(start, ...ends)}`;
+  const route = `${message.from} → ${message.to.join(', ')}: ${message.label}`;
+  return html(
+    'div',
+    { class: 'track', style, 'data-route': route },
+    ...ends.map((end) => arrow(message, start, end)),
+    label,
+  );
 }
 
 /** Output is folded. A search shows the first line that it found. */

@@ -9,10 +9,7 @@ export function serviceDetails(
 ): Details {
   const all = notes.filter((note) => note.service === service && note.kind === 'output');
   const isOutput = kind === 'output';
-  const facts = [
-    isOutput && `${count(lines.length, 'line')} of ${all.length.toLocaleString('en')}`,
-    roles.length > 0 && `plays ${roles.join(', ')}`,
-  ];
+  const facts = [isOutput && count(lines.length, 'line'), roles.length > 0 && `plays ${roles.join(', ')}`];
   const everything = {
     name: 'All its output',
     content: () => textBlock(all.map(({ text }) => text).join('\n')),
