@@ -2,21 +2,27 @@ import path from 'node:path';
 import { Trace, writeReport } from 'choreo-rehearsal';
 import { rehearsal } from '../../features/cli/rehearsal';
 import { useFolder } from '../../features/report/reported-run';
+import { rowsOf } from './report-page';
 import { inEachBrowser } from './use-browser';
 
-const file = path.join(useFolder(), 'report.html');
+const folder = useFolder();
+const [file, long] = [path.join(folder, 'report.html'), path.join(folder, 'long.html')];
+
+beforeAll(() => {
+  const trace = Trace.from(
+    Array.from({ length: 10_000 }, (_, index) => ({
+      ...{ from: `role-${index % 7}`, to: `role-${index % 5}`, operation: 'order' },
+      conversation: `c-${index >> 2}`,
+      body: { orderId: `order-${index + 1}.` },
+    })),
+  );
+  return writeReport(long, { traces: { long: trace } });
+});
 
 inEachBrowser(({ open, photograph }) => {
   test('of 10,000 messages only those in view are drawn, and all can be reached', async () => {
-    const trace = Trace.from(
-      Array.from({ length: 10_000 }, (_, index) => ({
-        ...{ from: `role-${index % 7}`, to: `role-${index % 5}`, operation: 'order' },
-        conversation: `c-${index >> 2}`,
-        body: { orderId: `order-${index + 1}.` },
-      })),
-    );
-    const page = await open(await writeReport(file, { traces: { long: trace } }));
-    const rows = page.getByRole('listbox').getByRole('option');
+    const page = await open(long);
+    const rows = rowsOf(page);
 
     await page.getByRole('listbox').press('End');
     expect(await page.getByRole('complementary').innerText()).toContain('order-10000.');
@@ -42,7 +48,7 @@ inEachBrowser(({ open, photograph }) => {
       markup,
     );
 
-    await page.getByRole('listbox').getByRole('option').click();
+    await rowsOf(page).click();
     await page.getByRole('tab', { name: 'Headers' }).click();
 
     expect(await page.title()).toBe(markup);
@@ -71,7 +77,7 @@ inEachBrowser(({ open, photograph }) => {
       { kind: 'event', from: 'shop', to: 'audit', operation: 'priced' },
     ]);
     const page = await open(await writeReport(file, { traces: { prices: trace } }));
-    const rows = page.getByRole('listbox').getByRole('option');
+    const rows = rowsOf(page);
 
     await rows.nth(1).click();
     await page.getByRole('tab', { name: 'Trailers' }).click();
