@@ -130,4 +130,15 @@ inEachBrowser(({ open, photograph }) => {
     await page.getByRole('button', { name: 'Close the' }).press('Enter');
     expect([await detailsOf(page).count(), await place()]).toEqual([0, before]);
   });
+
+  test('a divider stands where messages are left out, and the keys step over it', async () => {
+    const trace = Trace.from(Array.from({ length: 100 }, () => ({ from: 'a', to: 'b', operation: 'ping' })));
+    const page = await open(await writeReport(file, { traces: { trace }, maxMessages: 4 }));
+
+    expect(await diagramOf(page).textContent()).toMatch(/#2[^#]*96 messages are left out#99/);
+    await rowsOf(page).nth(1).click();
+    await page.keyboard.press('ArrowDown');
+    expect(await chosenIn(page)).toMatch(/^#99 /);
+    await photograph(page, 'left-out');
+  });
 });

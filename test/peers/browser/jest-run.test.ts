@@ -181,4 +181,19 @@ inEachBrowser(({ open, photograph }) => {
 
     expect([await detailsOf(page).count(), await hasFocus(card)]).toEqual([0, true]);
   });
+
+  test('a divider heads each execution, and under a filter only those with a message left', async () => {
+    const page = await open(file, 'a filter never adds pets');
+    const dividers = diagramOf(page).getByRole('separator');
+    await page.getByRole('tab', { name: 'Messages' }).click();
+
+    await dividers.first().waitFor();
+    expect(await dividers.allTextContents()).toEqual([
+      expect.stringMatching(/source/i),
+      expect.stringMatching(/follow-up/i),
+    ]);
+    await photograph(page, 'dividers');
+    await page.getByLabel('Filter by text').fill('Rex');
+    expect(await dividers.allTextContents()).toEqual([expect.stringMatching(/follow-up/i)]);
+  });
 });

@@ -56,14 +56,6 @@ function viewsOf({ sequences = [], models, rules, relations, explorations, mutat
   ];
 }
 
-/** Two traces may have been checked by the same matcher. */
-function distinct(names: readonly string[]): string[] {
-  return names.map((name, place) => {
-    const earlier = names.slice(0, place).filter((other) => other === name).length;
-    return earlier === 0 ? name : `${name} (${earlier + 1})`;
-  });
-}
-
 function nothingRecorded(entry: Entry, catalogue: Catalogue): HTMLElement {
   if (entry.status === 'skipped') return html('p', 'empty', 'This test did not run.');
   const setUp = catalogue.entries.find(({ group, status }) => group === entry.group && status === 'info');
@@ -91,8 +83,7 @@ export async function entryPage(entry: Entry, catalogue: Catalogue, place: Place
   const onLoss = (what: string): void =>
     notices.append(html('p', 'callout suspect', `The address names ${what}, which this run does not have.`));
 
-  const names = distinct(views.map(({ name }) => name));
-  const named = names.findIndex((name) => name === place.tab);
+  const named = views.findIndex(({ name }) => name === place.tab);
   const isLost = place.tab !== undefined && named < 0;
   if (isLost) onLoss(`the tab "${place.tab}"`);
   const first =
@@ -105,9 +96,9 @@ export async function entryPage(entry: Entry, catalogue: Catalogue, place: Place
   const memories: TabMemory[] = [];
   const all = views.map((view, index) => {
     const state = index === first && !isLost ? place : {};
-    const memory = new TabMemory({ ...catalogue.placeOf(entry), tab: names[index] }, state, onLoss);
+    const memory = new TabMemory({ ...catalogue.placeOf(entry), tab: view.name }, state, onLoss);
     memories.push(memory);
-    return { ...view, name: names[index] ?? '', content: () => view.content(memory) };
+    return { ...view, content: () => view.content(memory) };
   });
   failure.open = !views[first]?.tellsFailure;
   const onChoice = (chosen: number): void => {
