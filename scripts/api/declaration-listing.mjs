@@ -91,27 +91,36 @@ export function listDeclarations(entries, folder) {
     for (const declaration of symbol.declarations) inspect(declaration, symbol.name, reached.get(symbol));
   }
 
+  /** The members of a namespace count as exports, under its name. */
+  function exportsOf(module, prefix = '') {
+    return checker.getExportsOfModule(module).flatMap((alias) => {
+      const name = prefix + alias.name;
+      const isNamespace = resolve(alias).declarations?.some(ts.isSourceFile);
+      return isNamespace ? exportsOf(resolve(alias), `${name}.`) : [{ alias, name }];
+    });
+  }
+
   const exportsByEntry = new Map();
   const isExported = (symbol) => [...exportsByEntry.values()].some((exported) => exported.has(symbol));
   const sections = Object.entries(entries).map(([title, file]) => {
     const source = program.getSourceFile(file);
     const exported = new Set();
     exportsByEntry.set(title, exported);
-    const items = checker.getExportsOfModule(checker.getSymbolAtLocation(source)).flatMap((alias) => {
+    const items = exportsOf(checker.getSymbolAtLocation(source)).flatMap(({ alias, name }) => {
       const symbol = resolve(alias);
       if (!symbol.declarations) {
-        problems.push(`${title} exports ${alias.name}, which is not declared`);
+        problems.push(`${title} exports ${name}, which is not declared`);
         return [];
       }
       const isListed = isExported(symbol);
       exported.add(symbol);
       // One that another entry point or another package declares is listed by its name alone.
       if (isListed || !isOurs(symbol.declarations[0].getSourceFile().fileName))
-        return [{ name: alias.name, declarations: [] }];
+        return [{ name, declarations: [] }];
       reach(symbol);
       const typeOnly = alias.declarations.some(ts.isTypeOnlyExportDeclaration) && symbol.valueDeclaration;
-      const head = `export ${typeOnly ? 'type ' : ''}${alias.name === symbol.name ? '' : `(as ${alias.name}) `}`;
-      return [{ name: alias.name, declarations: symbol.declarations, head }];
+      const head = `export ${typeOnly ? 'type ' : ''}${name === symbol.name ? '' : `(as ${name}) `}`;
+      return [{ name, declarations: symbol.declarations, head }];
     });
     const augmentations = source.statements.filter(ts.isModuleDeclaration);
     const blocks = byName(items).map(

@@ -13,10 +13,13 @@ const DECLARATIONS = {
     export interface Hidden {}
     export interface OfRunner {}
     export interface Unused {}`,
+  steps: 'export interface Step {}',
   main: `
+    import type { Step } from './steps';
+    export type * as Steps from './steps';
     import type { OfRunner } from './parts';
     export type { Named } from './parts';
-    export declare function run(): OfRunner;`,
+    export declare function run(step: Step): OfRunner;`,
   runner: `
     import type { Named, OfRunner } from './parts';
     export type { OfRunner };

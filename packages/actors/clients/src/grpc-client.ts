@@ -37,8 +37,8 @@ export type GrpcClientOptions = Omit<ClientOptions, NotForGrpc> & GrpcMetadata;
 export type GrpcInput<Request> = Request | Item | Iterable<Request | Item> | AsyncIterable<Request | Item>;
 
 /** Any server may answer for its health, which no contract lists. */
-type MethodOf<Types> = (keyof Types & string) | 'Health/Check' | 'Health/Watch';
-type TypesOf<Types extends ContractTypes<Types>, Name> = Name extends keyof Types
+export type GrpcMethodOf<Types> = (keyof Types & string) | 'Health/Check' | 'Health/Watch';
+export type GrpcTypesOf<Types extends ContractTypes<Types>, Name> = Name extends keyof Types
   ? Types[Name]
   : Untyped[string];
 
@@ -79,10 +79,10 @@ export class GrpcClient<Types extends ContractTypes<Types> = Untyped> extends Cl
    * Calls a method that answers with one message. If it takes a stream, `input` may be an array or an iterable.
    * A status other than OK throws `GrpcError`, and so does a deadline that passes.
    */
-  async request<Name extends MethodOf<Types>>(
+  async request<Name extends GrpcMethodOf<Types>>(
     method: Name,
-    ...input: [input?: GrpcInput<TypesOf<Types, Name>['request']>]
-  ): Promise<Item<TypesOf<Types, Name>['response']>> {
+    ...input: [input?: GrpcInput<GrpcTypesOf<Types, Name>['request']>]
+  ): Promise<Item<GrpcTypesOf<Types, Name>['response']>> {
     const { session, options } = this;
     const loaded = session.contract(options);
     // The caller may change its data while the contract loads.
@@ -103,10 +103,10 @@ export class GrpcClient<Types extends ContractTypes<Types> = Untyped> extends Cl
    * Calls a method of any kind when the loop begins, and gives each message as it comes. Leaving the loop cancels the
    * call. A status other than OK throws `GrpcError` after the messages. It has no deadline unless `timeout` is given.
    */
-  stream<Name extends MethodOf<Types>>(
+  stream<Name extends GrpcMethodOf<Types>>(
     method: Name,
-    ...input: [input?: GrpcInput<TypesOf<Types, Name>['request']>]
-  ): AsyncGenerator<Item<TypesOf<Types, Name>['response']>, void, undefined> {
+    ...input: [input?: GrpcInput<GrpcTypesOf<Types, Name>['request']>]
+  ): AsyncGenerator<Item<GrpcTypesOf<Types, Name>['response']>, void, undefined> {
     return this.messagesOf(method, copyValue(input));
   }
 

@@ -6,6 +6,8 @@ export {
   type GrpcClientOptions,
   type GrpcInput,
   type GrpcMetadata,
+  type GrpcMethodOf,
+  type GrpcTypesOf,
   type NotForGrpc,
 } from './grpc-client';
 export { RSClient, type PlainRequestOptions, type RestResult } from './rs-client';

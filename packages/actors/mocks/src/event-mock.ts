@@ -10,7 +10,7 @@ import { checkMockName, Mock } from './mock';
 import { checkBroker } from './mock-options';
 import type { EventTypes, Speaking, StubsFor } from './stub-types';
 
-type OwnPublishOptions = Omit<PublishOptions, 'from'>;
+export type OwnPublishOptions = Omit<PublishOptions, 'from'>;
 
 /** Stands in for a service that consumes and publishes events. It takes nothing away from real consumers. */
 export class EventMock<Types extends ContractTypes<Types> = Untyped> extends Mock {

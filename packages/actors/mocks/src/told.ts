@@ -10,7 +10,7 @@ export type RepliesIn<Given> = unknown extends Given
     ? RepliesIn<Awaited<Result>>
     : Exclude<Given, { readonly [TOLD]: unknown }>;
 
-type Source =
+export type Source =
   ((...args: never[]) => unknown) | PromiseLike<unknown> | AsyncIterable<unknown> | Iterator<unknown>;
 
 /** The entries of a stream that are values. What a source gives has widened types, which would refuse a right name of an enumeration. */

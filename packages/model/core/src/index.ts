@@ -161,5 +161,6 @@ export type {
   TakenBy,
   TypedContract,
 } from './typing/run-types';
-export type { PatternFor, PatternsFor, RolesOf, TypedMessage } from './typing/typed-pattern';
+export type { MessageFor, PatternFor, PatternsFor, RolesOf, TypedMessage } from './typing/typed-pattern';
 export type { AnyItem } from './messages/any-item';
+export type * as PatternTyping from './typing/pattern-typing';

@@ -21,3 +21,16 @@ export { RunningService } from './running-service';
 export type { ServiceNoted } from './running/journal';
 export type { RoleMockOptions, StageOptions } from './stage-options';
 export { SuiteRun } from './suite-run';
+export type { RestReply } from './typing/rest-results';
+export type { ClientIn, GrpcRoleClient, RestRoleClient, SoapRoleClient } from './typing/role-clients';
+export type * as RunTyping from './typing/run-typing';
+export type {
+  BrokerIn,
+  EventMockIn,
+  EventRoleMock,
+  GrpcRoleMock,
+  MockIn,
+  RestRoleMock,
+  RunBroker,
+  SoapRoleMock,
+} from './typing/role-mocks';

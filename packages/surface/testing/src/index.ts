@@ -6,6 +6,7 @@ export {
 export { Scale } from './decorators/scale';
 export { Suite } from './decorators/suite';
 export { matchers, type RehearsalMatchers } from './matchers';
+export type { MessageMatchers } from './matchers/message-matcher-types';
 export type { ModelMatchers } from './matchers/model-matchers';
 export { endBody, type MatcherContext } from './matchers/must-be-awaited';
 export type { HoldOptions, RelationMatchers } from './matchers/relation-matchers';
@@ -17,5 +18,5 @@ export { Gatherer } from './reporting/gatherer';
 export { RunReport, type ReporterOptions } from './reporting/run-report';
 export { findRunner, setRunner, type Action, type Attempt, type Runner } from './runner';
 export { TestEnding } from './test-ending';
-export { useChoreography } from './use-choreography';
+export { useChoreography, type ChoreographyOf } from './use-choreography';
 export { useSpanReceiver } from './use-span-receiver';
