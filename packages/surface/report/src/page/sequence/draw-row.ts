@@ -94,7 +94,7 @@ function divider({ kind, text }: DividerView): HTMLElement {
   return html(
     'div',
     { class: `divider ${kind}`, role: 'separator', 'aria-label': text },
-    elided('span', text),
+    html('span', { title: text }, text),
   );
 }
 
