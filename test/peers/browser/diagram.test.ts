@@ -61,7 +61,8 @@ inEachBrowser(({ open, photograph }) => {
     async (size) => {
       const long = 'com.example.payments.settlement.reconciliation.internal.v2.';
       const trace = Trace.from(
-        ['One', 'Two'].map((end) => ({
+        // They are enough to need a scroll bar.
+        ['One', 'Two', ...Array<string>(30).fill('More')].map((end) => ({
           from: `${long}primary`,
           to: `${long}replica`,
           operation: `${long.repeat(3)}get${end}`,
@@ -77,8 +78,13 @@ inEachBrowser(({ open, photograph }) => {
       const endings = async (selector: string, length: number): Promise<string[]> =>
         (await legibleText(page, selector)).map((text) => text.slice(-length));
       expect(await endings('.heads b', 7)).toEqual(['primary', 'replica']);
-      expect(await endings('.label > b', 6)).toEqual(['getOne', 'getTwo']);
+      expect((await endings('.label > b', 6)).slice(0, 2)).toEqual(['getOne', 'getTwo']);
       expect(await endings('main h2', 4)).toEqual(['v2.a']);
+      expect(
+        await diagramOf(page).evaluate(
+          (one: { scrollWidth: number; clientWidth: number }) => one.scrollWidth - one.clientWidth,
+        ),
+      ).toBe(0);
       await photograph(page, 'long-names');
       if (size === NARROW) await page.getByRole('button', { name: 'Tests' }).click();
       expect(await endings('nav .title', 4)).toEqual(['v2.a', 'v2.b']);

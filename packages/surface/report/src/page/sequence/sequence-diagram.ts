@@ -35,7 +35,7 @@ export class SequenceDiagram {
   ) {
     this.element.addEventListener('scroll', () => this.#draw());
     this.element.addEventListener('keydown', (event) => this.#move(event));
-    new ResizeObserver(() => this.#draw()).observe(this.element);
+    new ResizeObserver(() => this.#draw()).observe(this.element, { box: 'border-box' });
   }
 
   get chosen(): ChoosableRow | undefined {
@@ -123,6 +123,8 @@ export class SequenceDiagram {
 
   #draw(): void {
     if (this.element.clientHeight === 0) return;
+    // Firefox counts the scroll bar in a container's width, so the style sheet cannot find this itself.
+    this.element.style.setProperty('--width', `${this.element.clientWidth}px`);
     this.#follow();
     const { scrollTop, scrollLeft, clientHeight } = this.element;
     this.#body.style.setProperty('--scrolled', `${scrollLeft}px`);
