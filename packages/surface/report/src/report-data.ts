@@ -14,6 +14,8 @@ export interface Mark {
    */
   readonly level: 'failed' | 'suspect' | 'matched';
   readonly reason: string;
+  /** The name of the finding whose culprit it is, if that did not make the test fail. */
+  readonly finding?: string | undefined;
 }
 
 export interface RawView {

@@ -2,7 +2,7 @@ import type { MatcherFailed, Message } from '@rehearsal/core';
 import { culpritOf } from '@rehearsal/metamorphic';
 import { culpritsOf } from '@rehearsal/rules';
 import type { Mark } from '../report-data';
-import { MOST_DEVIATIONS } from '../views/model-view';
+import { MOST_DEVIATIONS, nameOf } from '../views/model-view';
 import { evidenceOf, type Check } from './checks';
 import type { Passage } from './merge-sightings';
 import { withinLimit } from './within-limit';
@@ -11,6 +11,8 @@ const MOST_MARKED = 200;
 /** As many as a failure's text shows. */
 const MOST_CITED = 20;
 const LOST = ['dropped', 'aborted', 'failed', 'rejected', 'pending'];
+
+export const NOT_BLAMED = ' No failure speaks of that.';
 
 export type Marked = readonly [Message, Mark];
 
@@ -21,10 +23,12 @@ export interface Blame {
   readonly marks: readonly Marked[];
 }
 
-function marking(messages: readonly Message[], reason: string, isBlamed = true): Marked[] {
-  const mark: Mark = isBlamed
-    ? { level: 'failed', reason }
-    : { level: 'matched', reason: `${reason} No failure speaks of that.` };
+/** @param finding Its name, if it did not make the test fail. */
+function marking(messages: readonly Message[], reason: string, finding?: string): Marked[] {
+  const mark: Mark =
+    finding === undefined
+      ? { level: 'failed', reason }
+      : { level: 'matched', reason: reason + NOT_BLAMED, finding };
   return messages.map((message) => [message, mark]);
 }
 
@@ -40,12 +44,13 @@ export function blameOfErrors(cited: readonly Message[]): Blame {
 
 /** @param isBlamed Whether it made the test fail. */
 export function blameOf(check: Check, isBlamed: boolean): Blame[] {
+  const unlessBlamed = (name: string): string | undefined => (isBlamed ? undefined : name);
   switch (check.kind) {
     case 'model': {
-      const { result, messages } = check;
+      const { model, result, messages } = check;
       const deviations = result.conversations.flatMap(({ deviation }) => deviation?.message ?? []);
       const reason = 'The model does not allow this message here.';
-      const marks = marking(deviations.slice(0, MOST_DEVIATIONS), reason, isBlamed);
+      const marks = marking(deviations.slice(0, MOST_DEVIATIONS), reason, unlessBlamed(nameOf(model)));
       return result.passed && !isBlamed ? [] : [{ check: 'the model', messages, marks }];
     }
     case 'rule': {
@@ -53,7 +58,11 @@ export function blameOf(check: Check, isBlamed: boolean): Blame[] {
       if (result.violation === undefined) return [];
       const points = Object.entries(result.violation.points);
       const marks = [
-        ...marking(culpritsOf(result), `The rule "${rule.name}" is ${result.verdict} here.`, isBlamed),
+        ...marking(
+          culpritsOf(result),
+          `The rule "${rule.name}" is ${result.verdict} here.`,
+          unlessBlamed(rule.name),
+        ),
         ...points.map(([name, message]): Marked => [
           message,
           { level: 'matched', reason: `It is "${name}" in the rule "${rule.name}".` },
@@ -66,7 +75,7 @@ export function blameOf(check: Check, isBlamed: boolean): Blame[] {
       if (counterexample === undefined) return [];
       const evidence = evidenceOf(check).slice(0, MOST_CITED);
       const culprits = evidence.length > 0 ? evidence : [culpritOf(counterexample) ?? []].flat();
-      const marks = marking(culprits, `The relation "${relation}" is violated here.`, isBlamed);
+      const marks = marking(culprits, `The relation "${relation}" is violated here.`, unlessBlamed(relation));
       return [{ check: 'a relation', messages: [], marks }];
     }
     default:

@@ -22,7 +22,7 @@ interface Quotation {
 }
 
 /** A test runner colours, indents and escapes what it quotes, and marks its blanks. */
-function bare(text: string): string {
+export function bare(text: string): string {
   return stripVTControlCharacters(text).replace(/[^\p{L}\p{N}]+/gu, '');
 }
 

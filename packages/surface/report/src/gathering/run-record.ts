@@ -1,9 +1,10 @@
 import { groupBy } from '@rehearsal/metamorphic';
 import type { Entry, ModelView, Status } from '../report-data';
 import { coverageEntries } from '../views/coverage-entries';
+import { blameSetUp } from './blame-set-up';
 import { failureText } from './failure-text';
 import type { SpooledTest } from './spool';
-import { pack } from './to-detail';
+import { pack, unpack } from './to-detail';
 
 /** What the test runner says of a test. */
 export interface TestOutcome {
@@ -62,6 +63,10 @@ export class RunRecord {
       this.#entries.push({ title: titles.join(' › '), group, status, duration, ...content });
     }
     const between = take([]);
-    if (between) this.#entries.push({ title: 'Set-up and tear-down', group, status: 'info', ...between });
+    if (between === undefined) return;
+    const failures = [failure ?? [], ...tests.map((test) => test.failures)].flat();
+    const content =
+      failures.length > 0 && between.packed ? pack(blameSetUp(unpack(between.packed), failures)) : between;
+    this.#entries.push({ title: 'Set-up and tear-down', group, status: 'info', ...content });
   }
 }

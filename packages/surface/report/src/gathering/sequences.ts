@@ -55,7 +55,9 @@ function toSequence(
   const numbers = numbersOf(passages, failedAt, ranked.find(isFailed)?.[0]);
   const messages = shown.map((passage) => {
     const [view, mark] = [passageView(passage, redactor, numbers), marks.get(passage)?.[1]];
-    return mark ? { ...view, mark: { ...mark, reason: redactor.text(mark.reason) } } : view;
+    if (mark === undefined) return view;
+    const [reason, finding] = [redactor.text(mark.reason), mark.finding && redactor.text(mark.finding)];
+    return { ...view, mark: { ...mark, reason, finding } };
   });
   const dividers = dividersOf(passages, shown, sections).map((one) => ({
     ...one,

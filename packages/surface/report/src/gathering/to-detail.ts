@@ -1,4 +1,4 @@
-import { gzipSync } from 'node:zlib';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { plural } from '@rehearsal/support';
 import { ofKind, type Observation } from '../observation';
 import type { Entry, EntryDetail, Finding } from '../report-data';
@@ -79,4 +79,8 @@ export function pack(detail: EntryDetail): Pick<Entry, 'remark' | 'packed'> {
       messages.length > 0 ? plural(messages.length + leftOut, 'message') : findingsOf(detail)[0]?.verdict,
     packed: gzipSync(JSON.stringify(detail)).toString('base64'),
   };
+}
+
+export function unpack(packed: string): EntryDetail {
+  return JSON.parse(gunzipSync(Buffer.from(packed, 'base64')).toString()) as EntryDetail;
 }

@@ -13,6 +13,10 @@ import { statusOf } from './status-of';
 
 export const MOST_DEVIATIONS = 1000;
 
+export function nameOf({ file }: Model): string {
+  return path.relative('.', file);
+}
+
 function elementsOf(messages: readonly ExpectedMessage[]): string[] {
   return [...new Set(messages.map(({ interaction }) => interaction.id))];
 }
@@ -46,7 +50,7 @@ export function modelView(
     .sort((one, other) => one.message.id - other.message.id);
   const owed = conversations.flatMap((one) => (one.verdict === 'incomplete' ? one.owed : []));
   return {
-    name: path.relative('.', model.file),
+    name: nameOf(model),
     verdict: conversations.length > 0 ? result.verdict : 'not exercised',
     status: statusOf(result.passed, isBlamed),
     text: redactor.text(text),

@@ -60,7 +60,7 @@ export const scalabilityBody: FindingBody<ScalabilityView> = ({ name, svg, text 
   const [table = '', ...conclusions] = text.split('\n\n');
   return [
     html('p', 'prose', conclusions.join('\n')),
-    framed(svg, `A chart of ${name}`),
+    picture(svg, `A chart of ${name}`),
     textBlock(table, 'table'),
   ];
 };

@@ -97,7 +97,11 @@ function comparison(
     for (const [place, one] of buttons.entries()) one.ariaPressed = String(followUps[place] === followUp);
     holder.replaceChildren(messageTable(source, followUp, card));
   }
-  choose(followUps.find(({ isBreaking }) => isBreaking) ?? followUps[0] ?? source);
+  const holdsChosen = ({ rows }: ExecutionView): boolean =>
+    rows.some((row) => card.chosen && [row.source?.message, row.followUp?.message].includes(card.chosen));
+  choose(
+    followUps.find(holdsChosen) ?? followUps.find(({ isBreaking }) => isBreaking) ?? followUps[0] ?? source,
+  );
   return html(
     'div',
     {},
