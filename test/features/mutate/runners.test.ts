@@ -60,10 +60,11 @@ function mutate(
   const files = {
     'package.json': JSON.stringify({ scripts: { test: script }, jest: { ...settings, transform: {} } }),
     'vitest.config.mjs': `export default ${JSON.stringify({ test: settings })};`,
+    'test/elsewhere.js': "throw new Error('Node runs this unless it is given its files.');",
     'set-up.js': "process.env.SET_UP = 'done';",
     [`checks/till.test.${ending}`]: start + TESTS,
   };
-  for (const name of ['checks', 'node_modules']) mkdirSync(path.join(folder, name));
+  for (const name of ['checks', 'test', 'node_modules']) mkdirSync(path.join(folder, name));
   for (const [name, text] of Object.entries(files)) writeFileSync(path.join(folder, name), text);
   symlinkSync(ROOT, path.join(folder, 'node_modules/choreo-rehearsal'));
   for (const name of ['jest', 'vitest'])

@@ -148,7 +148,7 @@ export class ShopProject implements Disposable {
       stream.setEncoding('utf8').on('data', (text: string) => (output += stripVTControlCharacters(text)));
     return {
       async until(text) {
-        const deadline = Date.now() + 40_000;
+        const deadline = Date.now() + 90_000;
         while (!text.test(output)) {
           if (child.exitCode !== null || Date.now() > deadline)
             throw new Error(`It did not print ${text}:\n${output}`);

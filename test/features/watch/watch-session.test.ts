@@ -54,5 +54,5 @@ test.concurrent('node --test --watch turns red and green as a service is saved',
   await session.until(/^not ok \d+ - the price is 3/m);
 
   project.save(PRICE, '3');
-  expect(await session.until(/^ok \d+ - the price is 3/m)).toContain('ok');
+  expect(await session.until(/^ok \d+ - the price is 3/m)).toMatch(/^ok/m);
 });

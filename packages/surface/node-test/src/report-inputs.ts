@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { performance } from 'node:perf_hooks';
 import { clock, tryJson } from '@rehearsal/support';
-import { isCode, isSource, listFiles, statsOf, Territory, textOf } from '@rehearsal/watch';
+import { isSource, listFiles, statsOf, Territory, textOf } from '@rehearsal/watch';
 
 const FOLDER = path.resolve('.rehearsal/watch');
 const TEST_FILE = /[.\-_]test\.[cm]?[jt]sx?$/;
@@ -14,59 +14,69 @@ const MOST_ECHOES = 2;
 
 /** What a test file's last run leaves for the next, since each is a new process. */
 interface Memo {
-  /** The files that changed during it. */
+  /** The process that watches, and when it first ran this file. */
+  readonly session: number;
+  readonly since: number;
+  /** The files that changed during the run. */
   readonly touched: readonly string[];
-  /** Those that changed during the run before as well. */
+  /** Those of them that the run itself must have written. */
   readonly outputs: readonly string[];
   /** How many runs in a row were caused by a change during the one before. */
   readonly echoes: number;
 }
 
 function readMemo(file: string): Memo {
-  return { touched: [], outputs: [], echoes: 0, ...(tryJson(textOf(file)) as Partial<Memo> | undefined) };
+  const stored = tryJson(textOf(file)) as Memo | undefined;
+  return stored?.session === process.ppid
+    ? stored
+    : { session: process.ppid, since: performance.timeOrigin, touched: [], outputs: [], echoes: 0 };
+}
+
+function nextMemo(last: Memo, files: readonly string[]): Memo {
+  const touched = files.filter((file) => (statsOf(file)?.ctimeMs ?? 0) >= performance.timeOrigin);
+  const before = new Set(last.touched);
+  const outputs = touched.filter((file) => before.has(file) || !isSource(file));
+  return { ...last, touched, outputs, echoes: outputs.length < touched.length ? last.echoes + 1 : 0 };
 }
 
 /**
  * On Linux, Node watches a path once, and loses it when an editor saves by replacing the file.
- * So each such file is given a spelling of its own, with its time of birth written in slashes and dots.
+ * So such a file gets one more spelling, with its time of birth written in slashes and dots. That must seem to lie
+ * outside the current folder, all of which Node 22 takes for watched.
  */
-function spellingOf(file: string): string {
-  if (process.platform !== 'linux') return file;
+function spellingsOf(file: string, since: number): string[] {
   const { birthtimeMs = 0, ctimeMs = 0 } = statsOf(file) ?? {};
-  const bits = (Math.floor(birthtimeMs || ctimeMs) % 2 ** 24).toString(2);
-  return `${path.dirname(file)}${bits.replace(/./g, (bit) => (bit === '1' ? '/.' : '/'))}/${path.basename(file)}`;
+  const age = Math.floor((birthtimeMs || ctimeMs) - since);
+  if (process.platform !== 'linux' || age < 0) return [file];
+  const steps = age.toString(2).replace(/./g, (bit) => (bit === '1' ? '/.' : '/'));
+  return [file, `/proc/self/root${steps}${file}`];
 }
 
 async function report(send: (message: object) => void): Promise<void> {
+  const name = createHash('sha1').update(String(process.argv[1])).digest('hex');
+  const [memoFile, bell] = [path.join(FOLDER, `${name}.json`), path.join(FOLDER, name)];
+  mkdirSync(FOLDER, { recursive: true });
+  if (!existsSync(bell)) writeFileSync(bell, '');
+
   const { folders, skips } = new Territory(process.cwd());
   const files = folders
     .flatMap((folder) => (statsOf(folder)?.isFile() ? [folder] : [...listFiles(folder, skips)]))
-    .filter((file) => !(isCode(file) && TEST_FILE.test(file)));
-  const touched = files.filter((file) => (statsOf(file)?.ctimeMs ?? 0) >= performance.timeOrigin);
-
-  mkdirSync(FOLDER, { recursive: true });
-  const own = path.join(
-    FOLDER,
-    createHash('sha1')
-      .update(process.argv[1] ?? '')
-      .digest('hex'),
-  );
-  const last = readMemo(own);
-  const before = new Set(last.touched);
-  const outputs = touched.filter((file) => before.has(file) || !isSource(file));
-  const isOutput = new Set(outputs);
-  const echoes = touched.some((file) => !isOutput.has(file)) ? last.echoes + 1 : 0;
-  const remember = (): void =>
-    writeFileSync(own, JSON.stringify({ touched, outputs, echoes } satisfies Memo));
-  remember();
+    .filter((file) => !TEST_FILE.test(file));
+  const memo = nextMemo(readMemo(memoFile), files);
+  writeFileSync(memoFile, JSON.stringify(memo));
 
   // What one test file's services write must not rerun another, which would then rerun the first.
-  const written = new Set(readdirSync(FOLDER).flatMap((name) => readMemo(path.join(FOLDER, name)).outputs));
-  send({ 'watch:require': [own, ...files.filter((file) => !written.has(file))].map(spellingOf) });
-  if (echoes === 0 || echoes > MOST_ECHOES) return;
-  // Somebody saved during this run, when Node was not looking.
+  const written = new Set(readdirSync(FOLDER).flatMap((other) => readMemo(path.join(FOLDER, other)).outputs));
+  // Node 24 heeds a second spelling even during a run, so none is given to what the run may have written.
+  const touched = new Set(memo.touched);
+  const inputs = files
+    .filter((file) => !written.has(file))
+    .flatMap((file) => (touched.has(file) ? [file] : spellingsOf(file, memo.since)));
+  send({ 'watch:require': [bell, ...inputs] });
+  if (memo.echoes === 0 || memo.echoes > MOST_ECHOES) return;
+  // Somebody may have saved during this run, when Node was not looking.
   await clock.sleep(HANDOVER);
-  remember();
+  writeFileSync(bell, String(clock.now()));
 }
 
 /**

@@ -63,7 +63,9 @@ function watch(vitest: Vitest, territory: Territory): () => void {
   const session = new WatchSession(territory, {
     rerun: (changed) => void rerun(changed).catch((error: unknown) => vitest.logger.error(error)),
   });
+  session.runBegan();
   vitest.config.reporters.push({
+    onWatcherRerun: () => session.runBegan(),
     onTestRunStart: () => session.runBegan(),
     onTestRunEnd: () => session.runEnded(),
     // By now the other reporters have written their files.

@@ -49,7 +49,7 @@ export class WatchSession {
 
   notice(file: string): void {
     if (this.territory.skips(file)) return;
-    this.#noticed.set(file, Date.now());
+    if (!this.#noticed.has(file)) this.#noticed.set(file, Date.now());
     this.#schedule();
   }
 
@@ -83,7 +83,8 @@ export class WatchSession {
   #momentOf(file: string, heard: number): Moment {
     const time = statsOf(file)?.ctimeMs ?? heard;
     if (time < this.#began || time > this.#ended + AFTERMATH) return 'between';
-    return time <= this.#ended ? 'during' : 'just-after';
+    const wasHeardDuring = heard >= this.#began && heard <= this.#ended;
+    return time <= this.#ended || wasHeardDuring ? 'during' : 'just-after';
   }
 
   #decide(): void {

@@ -8,7 +8,7 @@ const SHORT = new Map([
   ['-C', '--conditions'],
 ]);
 const TAKES_VALUE =
-  /^--(import|require|conditions|(experimental-)?loader|env-file.*|disable-warning|watch-path|test-(name-pattern|skip-pattern|concurrency|timeout|shard|reporter.*|isolation|global-setup|coverage-.*))$/;
+  /^--(import|require|conditions|(experimental-)?loader|env-file[\w-]*|disable-warning|watch-path|test-(name-pattern|skip-pattern|concurrency|timeout|shard|reporter[\w-]*|isolation|global-setup|coverage-[\w-]*))$/;
 
 export interface NodeArguments {
   /** Each is one word, with its value. */
