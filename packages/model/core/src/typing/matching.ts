@@ -11,12 +11,23 @@ export type Judge = { asymmetricMatch(actual: never): unknown } | AnyItem;
 /** A method, so that its parameter may also be given a narrower type. */
 export type Predicate<Value> = { test(actual: Value): unknown }['test'];
 
-export type KeysOf<Value> = Value extends unknown ? keyof Value : never;
+/** Without an index signature's, which would swallow them. */
+export type KeysOf<Value> = Value extends unknown
+  ? string extends keyof Value
+    ? keyof { [Key in keyof Value as string extends Key ? never : Key]: unknown }
+    : keyof Value
+  : never;
+
+export type ValuesOf<Value> = Value extends unknown ? Value[keyof Value] : never;
 
 /** The alternatives of a value are merged, so that a slip has one error and a predicate one type. */
 export type Fields<Value> = {
   readonly [Key in KeysOf<Value>]?: Matching<MemberOf<Value, Key>> | undefined;
 };
+
+export interface Entries<Value> {
+  readonly [key: string]: Matching<ValuesOf<Value>> | undefined;
+}
 
 export type Scalar = string | number | bigint | boolean | null | undefined | Uint8Array;
 
@@ -31,7 +42,14 @@ export type Equal<Value> = Value extends string
 
 export type Lists<Value> = [Value] extends [never] ? never : readonly Matching<MemberOf<Value, number>>[];
 
-export type Objects<Value> = [Value] extends [never] ? never : Fields<Value>;
+/** An empty object has an index signature too, but nothing can stand in it. */
+export type Objects<Value> = [Value] extends [never]
+  ? never
+  : [KeysOf<Value>] extends [never]
+    ? Entries<Value>
+    : [MemberOf<Value, string>] extends [never]
+      ? Fields<Value>
+      : Fields<Value> & Entries<Value>;
 
 /** A partial value: any field may be left out, at any depth, or be something that tests for it. */
 export type Matching<Value> = unknown extends Value

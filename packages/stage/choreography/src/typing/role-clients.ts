@@ -134,13 +134,25 @@ export interface GrpcRoleClient<Roles extends RunTypes, Contract> extends GrpcCl
   multipleRequest: SendMany<Contract>;
 }
 
-export type ClientFor<Roles extends RunTypes, Contract> = Contract extends { protocol: 'soap' }
-  ? SoapRoleClient<Roles, Contract>
-  : Contract extends { protocol: 'grpc' }
-    ? GrpcRoleClient<Roles, Contract>
-    : RestRoleClient<Roles, Contract>;
+/** The one of three types that is for a protocol. */
+export type ByProtocol<Protocol, Soap, Rest, Grpc> = Protocol extends 'soap'
+  ? Soap
+  : Protocol extends 'grpc'
+    ? Grpc
+    : Rest;
+
+/** Several roles of one protocol have one client type, since a union of generic methods cannot be called. */
+export type ClientFor<Roles extends RunTypes, Contract> = ByProtocol<
+  MemberOf<Contract, 'protocol'>,
+  SoapRoleClient<Roles, Contract>,
+  RestRoleClient<Roles, Contract>,
+  GrpcRoleClient<Roles, Contract>
+>;
+
+/** For a name that is only known to be a `string`: the class of every role's client, or else that of an untyped run. */
+export type AnyClient<Protocol> = [Protocol] extends ['rest'] ? RSClient : [Protocol] extends ['grpc'] ? GrpcClient : WSClient;
 
 export type ClientIn<Roles extends RunTypes, Name> = OrElse<
   ClientFor<Roles, MemberOf<Roles['callees'], Name>>,
-  WSClient
+  AnyClient<MemberOf<Roles['callees'][keyof Roles['callees']], 'protocol'>>
 >;

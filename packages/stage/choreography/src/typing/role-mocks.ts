@@ -13,7 +13,7 @@ import type {
 import type { FaultBuilder, FaultSelection } from '@rehearsal/faults';
 import type { EventMock, GrpcMock, PayloadIn, RSMock, StubsFor, WSMock } from '@rehearsal/mocks';
 import type { ContractNamed, PartyName, RoleNamed } from './party-names';
-import type { Validating } from './role-clients';
+import type { ByProtocol, Validating } from './role-clients';
 
 // The overloads with no parameters serve as those in role-clients.ts do.
 
@@ -84,11 +84,12 @@ export interface RunBroker<Roles extends RunTypes, Contract> extends Broker {
   restore<Name extends string>(service: PartyName<Roles, Name>): void;
 }
 
-export type MockFor<Roles extends RunTypes, Role, Contract> = Contract extends { protocol: 'soap' }
-  ? SoapRoleMock<Roles, Role, Contract>
-  : Contract extends { protocol: 'grpc' }
-    ? GrpcRoleMock<Roles, Role, Contract>
-    : RestRoleMock<Roles, Role, Contract>;
+export type MockFor<Roles extends RunTypes, Role, Contract> = ByProtocol<
+  MemberOf<Contract, 'protocol'>,
+  SoapRoleMock<Roles, Role, Contract>,
+  RestRoleMock<Roles, Role, Contract>,
+  GrpcRoleMock<Roles, Role, Contract>
+>;
 
 export type EventMockIn<Roles extends RunTypes, Name> = [ContractNamed<Roles, Name, 'eventMock'>] extends [
   never,
