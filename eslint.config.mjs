@@ -5,7 +5,16 @@ import { layering } from './scripts/lint/layering.mjs';
 import { protocolsStayInFormats } from './scripts/lint/protocols.mjs';
 
 export default defineConfig(
-  { ignores: ['**/dist/', '**/fixtures/', '**/.rehearsal/', 'coverage/', 'docs/samples/orders.ts'] },
+  {
+    ignores: [
+      '**/dist/',
+      '**/fixtures/',
+      '**/.rehearsal/',
+      'coverage/',
+      'docs/samples/orders.ts',
+      'docs/samples/checkout/roles.ts',
+    ],
+  },
   js.configs.recommended,
   {
     files: ['**/*.{mjs,cjs}'],

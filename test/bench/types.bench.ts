@@ -1,4 +1,5 @@
-// How much CPU time a typed run adds to `tsc`, for a contract of 1,000 operations and a file of 100 tests.
+// How much CPU time a typed run adds to `tsc`, for a contract of 1,000 operations and a file of 30 tests.
+// `npm run bench -- types 100` takes another number of tests.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
@@ -6,9 +7,13 @@ import ts from 'typescript';
 import { emitDeclarations } from '../support/emit-declarations';
 
 const ROOT = path.resolve(__dirname, '../..');
-const [OPERATIONS, TESTS, ROUNDS] = [1000, 100, 5];
+const [OPERATIONS, TESTS, ROUNDS] = [1000, Number(process.argv[2] ?? 30), 3];
 
-const object = (properties: object, ...required: string[]): object => ({ type: 'object', required, properties });
+const object = (properties: object, ...required: string[]): object => ({
+  type: 'object',
+  required,
+  properties,
+});
 const json = (schema: object): object => ({ description: '', content: { 'application/json': { schema } } });
 const named = (name: string): object => ({ $ref: `#/components/schemas/${name}` });
 
@@ -34,13 +39,21 @@ function contract(): object {
     };
     return [`/things${n}/{id}`, { put }];
   });
-  const schemas = { Address: object({ street: text, city: text }), Problem: object({ reason: text }, 'reason') };
-  return { openapi: '3.1.0', info: { title: 'Big', version: '1' }, paths: Object.fromEntries(paths), components: { schemas } };
+  const schemas = {
+    Address: object({ street: text, city: text }),
+    Problem: object({ reason: text }, 'reason'),
+  };
+  return {
+    openapi: '3.1.0',
+    info: { title: 'Big', version: '1' },
+    paths: Object.fromEntries(paths),
+    components: { schemas },
+  };
 }
 
 /** Each test has a stub, a fault, a call and three patterns, of which one names no operation. */
 function tests(isTyped: boolean): string {
-  const each = Array.from({ length: TESTS }, (_, index) => (index * OPERATIONS) / TESTS).map(
+  const each = Array.from({ length: TESTS }, (_, index) => Math.floor((index * OPERATIONS) / TESTS)).map(
     (n) => `test('${n}', async () => {
       run.mock('big').returnFor('save${n}', new MockResponse().whenReceive({ body: { total: 1 } })
         .replyWith(({ path }) => ({ id: String(path.id), lines: [{ sku: 'a', count${n}: 1 }] })));
@@ -83,13 +96,17 @@ try {
   writeFileSync(at('big.yaml'), 'version: 1\nroles:\n  big: { contract: big.json }\n');
   writeFileSync(at('typed.ts'), tests(true));
   writeFileSync(at('untyped.ts'), tests(false));
-  execFileSync(process.execPath, ['dist/rehearsal.js', 'types', at('big.yaml'), '--out', at('roles.ts')], { cwd: ROOT });
+  execFileSync(process.execPath, ['dist/rehearsal.js', 'types', at('big.yaml'), '--out', at('roles.ts')], {
+    cwd: ROOT,
+  });
   const options = emitDeclarations(at('declarations'));
   const rounds = Array.from({ length: ROUNDS }, () => ({
     untyped: secondsToCheck(at('untyped.ts'), options),
     typed: secondsToCheck(at('typed.ts'), options),
   }));
-  console.log(`TypeScript ${ts.version}; seconds of CPU time, the median of ${ROUNDS} rounds.`);
+  console.log(
+    `TypeScript ${ts.version}, ${TESTS} tests; seconds of CPU time, the median of ${ROUNDS} rounds.`,
+  );
   console.table({
     untyped: median(rounds.map(({ untyped }) => untyped)),
     typed: median(rounds.map(({ typed }) => typed)),

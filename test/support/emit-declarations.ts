@@ -13,7 +13,8 @@ export function emitDeclarations(outDir: string): ts.CompilerOptions {
   const file = path.join(root, 'tsconfig.build.json');
   const build = ts.getParsedCommandLineOfConfigFile(file, { outDir, noCheck: true }, host)!;
   const { diagnostics } = ts.createProgram(build.fileNames, build.options).emit();
-  if (diagnostics.length > 0) throw new Error(ts.flattenDiagnosticMessageText(diagnostics[0]!.messageText, '\n'));
+  if (diagnostics.length > 0)
+    throw new Error(ts.flattenDiagnosticMessageText(diagnostics[0]!.messageText, '\n'));
 
   const paths = Object.fromEntries(
     Object.entries(build.options.paths ?? {}).map(([name, sources]) => [

@@ -27,6 +27,12 @@ test('the types say how to write them again, and nothing of where they were writ
   expect(read('test/roles.ts')).not.toContain(path.basename(folder));
 });
 
+test("the manual's types are up to date", async () => {
+  const args = ['docs/samples/checkout/checkout.yaml', '--out', 'docs/samples/checkout/roles.ts', '--check'];
+
+  expect(await rehearsal(['types', ...args])).toMatchObject({ code: 0 });
+});
+
 test('--check passes whatever the line ends of the types and their sources', async () => {
   await types();
   for (const name of ['test/roles.ts', 'checkout.yaml', 'bank.openapi.yaml'])
@@ -43,7 +49,10 @@ test.each([
   const before = read('test/roles.ts');
   writeFileSync(at(name), read(name).replace(old, changed));
 
-  expect(await types('--check')).toMatchObject({ code: 1, stdout: expect.stringContaining('is out of date') });
+  expect(await types('--check')).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('is out of date'),
+  });
   expect(read('test/roles.ts')).toBe(before);
 });
 
@@ -57,19 +66,24 @@ test.each([
 });
 
 test('a contract that speaks of roles is no descriptor', async () => {
-  const document = { roles: {}, openapi: '3.1.0', info: { title: 'Staff', version: '1' }, paths: { '/a': { get: {} } } };
+  const document = {
+    roles: {},
+    openapi: '3.1.0',
+    info: { title: 'Staff', version: '1' },
+    paths: { '/a': { get: {} } },
+  };
   writeFileSync(at('staff.json'), JSON.stringify(document));
 
   expect((await rehearsal(['types', at('staff.json')])).stdout).toContain('export interface Staff {');
 });
 
-test.each([({ value }: { value: { id: number } }) => value.id, async ({ value }: { value: { id: number } }) => value.id])(
-  'a function of the request that is given to returnFor is told where it belongs',
-  (reply) => {
-    const mock = new RSMock('bank');
+test.each([
+  ({ value }: { value: { id: number } }) => value.id,
+  async ({ value }: { value: { id: number } }) => value.id,
+])('a function of the request that is given to returnFor is told where it belongs', (reply) => {
+  const mock = new RSMock('bank');
 
-    expect(() => mock.returnFor('GET /', reply as unknown as MockResponse)).toThrow(
-      'write new MockResponse().replyWith((request) => ...)',
-    );
-  },
-);
+  expect(() => mock.returnFor('GET /', reply as unknown as MockResponse)).toThrow(
+    'write new MockResponse().replyWith((request) => ...)',
+  );
+});

@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import ts from 'typescript';
 import { emitDeclarations } from '../../support/emit-declarations';
@@ -22,10 +22,12 @@ function notesIn(name: string): [line: number, note: string][] {
 
 function errorsIn(name: string): [line: number, message: string][] {
   const file = path.join(folder, name);
-  return [...compiler.getSyntacticDiagnostics(file), ...compiler.getSemanticDiagnostics(file)].map((error) => [
-    error.file!.getLineAndCharacterOfPosition(error.start!).line + 1,
-    ts.flattenDiagnosticMessageText(error.messageText, '\n'),
-  ]);
+  return [...compiler.getSyntacticDiagnostics(file), ...compiler.getSemanticDiagnostics(file)].map(
+    (error) => [
+      error.file!.getLineAndCharacterOfPosition(error.start!).line + 1,
+      ts.flattenDiagnosticMessageText(error.messageText, '\n'),
+    ],
+  );
 }
 
 beforeAll(async () => {
@@ -35,6 +37,8 @@ beforeAll(async () => {
   for (const name of ['market', 'odd']) {
     const args = ['types', path.join(FIXTURES, `${name}.yaml`), '--out', path.join(folder, `${name}.ts`)];
     expect(await rehearsal(args)).toMatchObject({ code: 0, stderr: '' });
+    const file = path.join(folder, `${name}.ts`);
+    writeFileSync(file, readFileSync(file, 'utf8').replace('// @ts-nocheck\n', ''));
   }
   const files = ts.sys.readDirectory(folder, ['.ts', '.mts']);
   const options = emitDeclarations(path.join(folder, 'declarations'));
@@ -68,7 +72,9 @@ test.each(['wrong.ts', 'odd-usage.ts', 'under-globals.ts', 'under-vitest.mts', '
     const errors = errorsIn(name);
 
     expect(errors).toEqual(notesIn(name).map(([line, note]) => [line, expect.stringContaining(note)]));
-    expect(errors.filter(([, text]) => text.length > LONGEST_ERROR || text.split('\n').length > 2)).toEqual([]);
+    expect(errors.filter(([, text]) => text.length > LONGEST_ERROR || text.split('\n').length > 2)).toEqual(
+      [],
+    );
   },
 );
 

@@ -53,10 +53,10 @@ export interface Speaking<Protocol, Types> {
   operations: Types;
 }
 
-export type TypesIn<Contract, Name> = OrElse<
-  Extract<OperationIn<Contract, Name>, OperationTypes>,
-  Untyped[string]
->;
+export type TypesIn<Contract, Name> =
+  OperationIn<Contract, Name> extends infer Types extends OperationTypes
+    ? OrElse<Types, Untyped[string]>
+    : Untyped[string];
 
 /** What may be published under a name. A CloudEvent may be given whole, or as its data. */
 export type PayloadIn<Contract, Name> =

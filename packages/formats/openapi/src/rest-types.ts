@@ -1,5 +1,6 @@
 import type { RunTypeSources, TypeSources } from '@rehearsal/contract';
 import {
+  fieldsIn,
   propertyKey,
   tupleLabel,
   unionOf,
@@ -52,6 +53,9 @@ export function restRunTypes(operation: RestOperation, writer: TypeWriter): RunT
   const { message } = codecs.request;
   const typeOf = (shape: Shape | undefined, hint: string): string[] =>
     shape ? writer.typeOf(shape, 'decoded', `${name} ${hint}`) : ['undefined'];
+  const whole = message.shape();
+  const partOf = (part: string): Shape | undefined =>
+    whole.kind === 'object' ? fieldsIn(whole.content).find((field) => field.name === part)?.shape : undefined;
   const replyTo = (status: string): string[] => typeOf(codecs.response.shape(status), `Reply ${status}`);
   const results = model.replies.map(({ status }) => `${propertyKey(status)}: ${unionOf(replyTo(status))}`);
   const { listed, isOpen } = eventTypesOf(message);
@@ -61,8 +65,8 @@ export function restRunTypes(operation: RestOperation, writer: TypeWriter): RunT
   return {
     members: {
       body: typeOf(isOpen || listed.length > 0 ? recordedBodyShape(message) : message.body.shape(), 'Body'),
-      path: typeOf(message.parameters.path.shape(), 'Path'),
-      query: typeOf(message.parameters.query.shape(), 'Query'),
+      path: typeOf(partOf('path'), 'Path'),
+      query: typeOf(partOf('query'), 'Query'),
       frame: isStreamed ? ['unknown'] : [],
       failure: faults.flatMap(replyTo),
       results: [`{ ${results.join('; ') || 'default: unknown'} }`],

@@ -38,7 +38,9 @@ export async function runTypesOf(
   const words = [from, '--out', path.basename(out), ...(name === DEFAULT_NAME ? [] : ['--name', name])];
   const header =
     '// Generated. After a change to the descriptor or a contract, run this in the folder of this file:\n' +
-    `//   npx rehearsal types ${words.map(asWord).join(' ')}\n`;
+    `//   npx rehearsal types ${words.map(asWord).join(' ')}\n` +
+    // Checking it would double the compiler's time for a large contract.
+    '/* eslint-disable */\n// @ts-nocheck\n';
   const choreography = await Choreography.load(descriptor);
   return await asBadInput(choreography.writeTypes({ name, header, contracts }));
 }

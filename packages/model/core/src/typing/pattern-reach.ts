@@ -58,8 +58,12 @@ export type CallsBetween<Roles extends RunTypes, From, To, Side> = Side extends 
   : Side extends 'frame'
     ? ContractsOf<Roles, From, 'calls'> | ContractsOf<Roles, To, 'calls'>
     : [ContractsOf<Roles, To, 'calls'>] extends [never]
-      ? ContractsOf<Roles, From, 'calls'> | AnyRoute
-      : ContractsOf<Roles, To, 'calls'> | StreamsIn<ContractsOf<Roles, From, 'calls'>>;
+      ? | AnyRoute
+        | ([From] extends [never]
+            ? Described<ContractsOf<Roles, From, 'calls'>>
+            : ContractsOf<Roles, From, 'calls'>)
+      : | ContractsOf<Roles, To, 'calls'>
+        | (Side extends 'request' ? never : StreamsIn<ContractsOf<Roles, From, 'calls'>>);
 
 export type Described<Contract> = Contract extends TypedContract
   ? string extends Contract['otherNames']
@@ -142,30 +146,37 @@ export type ResultFor<Results, Status> = Status extends number
   ? OrElse<MemberOf<Results, `${Status}`>, unknown>
   : never;
 
-export type ReplyBody<Operation, Pattern> = OrElse<
-  Operation extends { results: infer Results } ? ResultFor<Results, Spelt<Pattern, 'status'>> : never,
-  Pattern extends { failed: true } | { kind: 'fault' }
+export type FailedIn<Pattern> = Pattern extends { failed: true } | { kind: 'fault' }
+  ? true
+  : Pattern extends { failed: false }
+    ? false
+    : boolean;
+
+export type ReplyBody<Operation, Failed, Status> = OrElse<
+  Operation extends { results: infer Results } ? ResultFor<Results, Status> : never,
+  [Failed] extends [true]
     ? OrElse<MemberOf<Operation, 'failure'>, unknown>
-    : MemberOf<Operation, 'response' | (Pattern extends { failed: false } ? never : 'failure')>
+    : MemberOf<Operation, true extends Failed ? 'response' | 'failure' : 'response'>
 >;
 
-/** A REST operation may open a stream that its contract does not describe. */
-export type BodyOn<Operation, Pattern, Side> = Operation extends unknown
+/** It takes no pattern, so that the compiler works it out once for all that are alike. */
+export type BodyOn<Operation, Side, Failed, Status> = Operation extends unknown
   ? Side extends 'reply'
-    ? ReplyBody<Operation, Pattern> | DataOf<ReplyBody<Operation, Pattern>>
+    ? ReplyBody<Operation, Failed, Status> | DataOf<ReplyBody<Operation, Failed, Status>>
     : Side extends 'request'
       ? MemberOf<Operation, 'body'>
-      : Side extends 'answer'
-        ? Operation extends { results: unknown }
+      : Operation extends { results: unknown }
+        ? Side extends 'answer'
           ? never
-          : MemberOf<Operation, 'frame'>
-        : [Operation, Side] extends [{ results: unknown }, 'frame']
-          ? unknown
-          : MemberOf<Operation, 'body' | 'frame'>
+          : // A REST operation may open a stream that its contract does not describe.
+            Side extends 'frame'
+            ? unknown
+            : MemberOf<Operation, 'body' | 'frame'>
+        : MemberOf<Operation, Side extends 'answer' ? 'frame' : 'body' | 'frame'>
   : never;
 
 /** The bodies of the messages that a pattern can match. */
 export type BodyFor<Roles extends RunTypes, Pattern> = OrElse<
-  BodyOn<OperationsFor<Roles, Pattern>, Pattern, SideOf<Pattern>>,
+  BodyOn<OperationsFor<Roles, Pattern>, SideOf<Pattern>, FailedIn<Pattern>, Spelt<Pattern, 'status'>>,
   unknown
 >;

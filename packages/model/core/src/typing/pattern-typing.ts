@@ -1,6 +1,7 @@
 // The steps by which the types of patterns and messages are worked out. Users have them as `PatternTyping`.
 export type { Waited } from '../trace/wait-options';
 export type {
+  Entries,
   Equal,
   Fields,
   ItemPattern,
@@ -12,6 +13,7 @@ export type {
   Scalar,
   Test,
   ValueIn,
+  ValuesOf,
 } from './matching';
 export type {
   AnyOperation,
@@ -25,6 +27,7 @@ export type {
   EventsAt,
   EventsBetween,
   EveryOperation,
+  FailedIn,
   Has,
   IsWide,
   NameFor,
@@ -42,6 +45,7 @@ export type {
   AsListed,
   DataOf,
   IfTyped,
+  ListedIn,
   MemberOf,
   NameAmong,
   NameIn,
@@ -58,6 +62,8 @@ export type {
   Declared,
   Named,
   NameTest,
+  OperationChoice,
+  OperationPattern,
   ParametersFor,
   PatternsFor,
   RequestPattern,

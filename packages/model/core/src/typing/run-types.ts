@@ -62,7 +62,8 @@ export type NameIn<Roles extends RunTypes, Part extends keyof RunTypes, Name> = 
   Name
 >;
 
-export type OperationNames<Contract> = Contract extends TypedContract
+/** The compiler remembers this, whereas it works out each `keyof` anew, which for many operations is dear. */
+export type OperationNames<Contract> = Contract extends { operations: object }
   ? keyof Contract['operations'] & string
   : never;
 
@@ -71,17 +72,23 @@ export type AsListed<Name> = Name extends `${infer Method} /${infer Path}`
   ? Name | `${Uppercase<Method>} /${Path}`
   : Name;
 
-/** The types that the contracts have under a name. Never, if they have none. */
-export type OperationIn<Contract, Name> = MemberOf<MemberOf<Contract, 'operations'>, AsListed<Name>>;
+/** It looks the name up. Testing it against the listed names would have the compiler go through them all. */
+export type ListedIn<Contract, Name> = Contract extends { operations: infer Operations }
+  ? Name extends string
+    ? Extract<(Operations & Record<string, unknown>)[Name], { request: unknown }>
+    : never
+  : never;
 
-/** Those of the names that one of the contracts takes. Asked of each by itself, since a union of all would be dear. */
+/** The types that the contracts have under a name. Never, if they have none. */
+export type OperationIn<Contract, Name> = ListedIn<Contract, AsListed<Name>>;
+
+/** Those of the names that one of the contracts takes. Each is asked by itself, since a union of all would be dear. */
 export type TakenBy<Contract, Name> = Contract extends TypedContract
   ? Name extends unknown
-    ? [
-        | Extract<AsListed<Name>, keyof Contract['operations']>
-        | Extract<AsListed<Name>, Contract['otherNames']>,
-      ] extends [never]
-      ? never
+    ? [OperationIn<Contract, Name>] extends [never]
+      ? [Extract<AsListed<Name>, Contract['otherNames']>] extends [never]
+        ? never
+        : Name
       : Name
     : never
   : never;
@@ -89,9 +96,11 @@ export type TakenBy<Contract, Name> = Contract extends TypedContract
 /** The name of an operation. The listed ones are always among the choices, for the editor to offer. */
 export type OperationName<Contract, Name> = string extends Name
   ? Name
-  : [Name] extends [TakenBy<Contract, Name>]
-    ? Name | OperationNames<Contract>
-    : OperationNames<Contract>;
+  : [Name] extends [OperationNames<Contract>]
+    ? OperationNames<Contract>
+    : [Name] extends [TakenBy<Contract, Name>]
+      ? Name | OperationNames<Contract>
+      : OperationNames<Contract>;
 
 /** A CloudEvent's body is its data. */
 export type DataOf<Payload> = Payload extends unknown

@@ -10,6 +10,16 @@ export type NameTest<Name> =
 
 export type Named<Given, Names> = IsWide<Given> extends true ? string : Names;
 
+export type OperationChoice<Contract, Other> = [Contract] extends [unknown]
+  ? OperationNames<Contract> | Other | NameTest<string | undefined>
+  : never;
+
+/** For all the listed names it is one type, which the compiler builds once. */
+export type OperationPattern<Contract, Given> = OperationChoice<
+  Contract,
+  Named<Given, TakenBy<Contract, Exclude<Extract<Given, string>, OperationNames<Contract>>>>
+>;
+
 export type ParametersFor<Roles extends RunTypes, Pattern, Part> =
   Spelt<Pattern, 'operation'> extends `${string}{${string}`
     ? // A template's holes may have other names than the contract's.
@@ -39,13 +49,7 @@ export interface TypedPattern<Roles extends RunTypes, Given> extends UntypedFiel
   readonly to?: Named<MemberOf<Given, 'to'>, keyof Roles['roles']> | NameTest<string | undefined>;
   readonly fromService?: Named<MemberOf<Given, 'fromService'>, keyof Roles['services']> | NameTest<string>;
   readonly toService?: Named<MemberOf<Given, 'toService'>, keyof Roles['services']> | NameTest<string>;
-  readonly operation?:
-    | Named<
-        MemberOf<Given, 'operation'>,
-        | OperationNames<ContractsFor<Roles, Given>>
-        | TakenBy<ContractsFor<Roles, Given>, Extract<MemberOf<Given, 'operation'>, string>>
-      >
-    | NameTest<string | undefined>;
+  readonly operation?: OperationPattern<ContractsFor<Roles, Given>, MemberOf<Given, 'operation'>>;
   readonly answers?: RequestPattern<Roles, MemberOf<Given, 'answers'>>;
   /** For frames: the request that opened their stream, or a pattern for it. `{}` is any stream. */
   readonly stream?: RequestPattern<Roles, MemberOf<Given, 'stream'>>;

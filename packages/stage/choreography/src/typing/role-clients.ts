@@ -150,7 +150,11 @@ export type ClientFor<Roles extends RunTypes, Contract> = ByProtocol<
 >;
 
 /** For a name that is only known to be a `string`: the class of every role's client, or else that of an untyped run. */
-export type AnyClient<Protocol> = [Protocol] extends ['rest'] ? RSClient : [Protocol] extends ['grpc'] ? GrpcClient : WSClient;
+export type AnyClient<Protocol> = [Protocol] extends ['rest']
+  ? RSClient
+  : [Protocol] extends ['grpc']
+    ? GrpcClient
+    : WSClient;
 
 export type ClientIn<Roles extends RunTypes, Name> = OrElse<
   ClientFor<Roles, MemberOf<Roles['callees'], Name>>,

@@ -10,6 +10,8 @@ export type {
 } from './party-names';
 export type { AsNumber, Digit, OtherStatuses, RestReplies, StatusesIn, StatusesUnder } from './rest-results';
 export type {
+  AnyClient,
+  ByProtocol,
   ClientFor,
   Frames,
   ReplyMessage,
