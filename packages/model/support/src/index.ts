@@ -1,3 +1,5 @@
+import './runtime/disposal-symbols';
+
 export { checkCount, checkDuration, checkPositive, checkSeed, checkShare } from './errors/check-number';
 export {
   ConnectionError,
