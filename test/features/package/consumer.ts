@@ -1,61 +1,106 @@
-import { spawnSync } from 'node:child_process';
-import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { execFile } from 'node:child_process';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { samplesOf } from '../docs/samples';
 
 export const ROOT = path.resolve(__dirname, '../../..');
 
 /** An install from git builds the package, which takes minutes on a busy machine. */
-const LONGEST_RUN = 900_000;
+export const LONGEST_RUN = 900_000;
 
-/** An empty project of a user's, outside the repository. */
+export type Manager = 'npm' | 'pnpm';
+
+/** Of the repository's programs, only pnpm is on the consumer's path. */
+const PNPM = path.join(ROOT, 'node_modules/pnpm/bin/pnpm.cjs');
+
+/** A project of a user's, outside the repository. */
 export class Consumer {
-  readonly folder = mkdtempSync(path.join(tmpdir(), 'consumer-'));
+  readonly #home = mkdtempSync(path.join(tmpdir(), 'consumer-'));
+  readonly folder = path.join(this.#home, 'project');
 
-  constructor() {
-    this.write('package.json', JSON.stringify({ name: 'consumer', private: true }));
+  constructor(
+    readonly manager: Manager = 'npm',
+    manifest: object = {},
+  ) {
+    this.write('package.json', JSON.stringify({ name: 'consumer', private: true, ...manifest }));
+    writeFileSync(path.join(this.#home, 'pnpm'), `#!/bin/sh\nexec node "${PNPM}" "$@"\n`, { mode: 0o755 });
+  }
+
+  pathOf(name: string): string {
+    return path.join(this.folder, name);
+  }
+
+  has(name: string): boolean {
+    return existsSync(this.pathOf(name));
+  }
+
+  read(name: string): string {
+    return readFileSync(this.pathOf(name), 'utf8');
   }
 
   write(name: string, text: string): void {
-    writeFileSync(path.join(this.folder, name), text);
+    mkdirSync(path.dirname(this.pathOf(name)), { recursive: true });
+    writeFileSync(this.pathOf(name), text);
   }
 
-  /** Copies a folder of the repository to the same place here. */
-  copy(folder: string): void {
-    cpSync(path.join(ROOT, folder), path.join(this.folder, folder), { recursive: true });
+  /** Fails unless that changes the file. */
+  edit(name: string, change: (text: string) => string): void {
+    const text = this.read(name);
+    expect(change(text)).not.toBe(text);
+    this.write(name, change(text));
   }
 
-  /** Gives all that the program printed. Throws unless it ends by itself, with success. */
-  run(program: string, args: readonly string[], cwd = this.folder): string {
+  /** Copies a folder, of the repository unless its path is absolute. */
+  copy(folder: string, to = folder): void {
+    cpSync(path.resolve(ROOT, folder), this.pathOf(to), { recursive: true });
+  }
+
+  /** Runs a line in a shell, as a user would paste it, and gives all that it printed. */
+  attempt(line: string, settings: NodeJS.ProcessEnv = {}): Promise<{ code: unknown; output: string }> {
     // What `npm run` and jest say about this repository must not reach the other project.
     const inherited = Object.entries(process.env).filter(
-      ([name]) => !/^(npm_(package|lifecycle|config_local_prefix)|JEST_|NODE_(ENV|PATH)$)/.test(name),
+      ([name]) =>
+        !/^(npm_(package|lifecycle|config_(local_prefix|user_agent))|JEST_|NODE_(ENV|PATH)$)/.test(name),
     );
-    const env = { ...Object.fromEntries(inherited), NO_COLOR: '1', npm_config_update_notifier: 'false' };
-    const { status, stdout, stderr, error } = spawnSync(program, args, {
-      cwd,
-      env,
-      encoding: 'utf8',
-      timeout: LONGEST_RUN,
+    const programs = (process.env.PATH ?? '').split(path.delimiter).filter((one) => !one.endsWith('.bin'));
+    const env = {
+      ...Object.fromEntries(inherited),
+      PATH: [this.#home, ...programs].join(path.delimiter),
+      NO_COLOR: '1',
+      npm_config_update_notifier: 'false',
+      npm_config_audit: 'false',
+      npm_config_fund: 'false',
+      npm_config_prefer_offline: 'true',
+      // npx must not fetch a program that the project lacks.
+      npm_config_yes: 'false',
+      ...settings,
+    };
+    const options = { cwd: this.folder, env, timeout: LONGEST_RUN, maxBuffer: 2 ** 26 };
+    return new Promise((resolve) => {
+      execFile('sh', ['-c', line], options, (error, stdout, stderr) =>
+        resolve({ code: error ? (error.code ?? error.signal) : 0, output: stdout + stderr }),
+      ).stdin?.end();
     });
-    if (status === 0) return stdout + stderr;
-    throw new Error(`${program} ${args.join(' ')} failed: ${error?.message ?? ''}\n${stdout}${stderr}`);
+  }
+
+  /** The same, but throws unless it ends by itself, with success. */
+  async run(line: string, settings?: NodeJS.ProcessEnv): Promise<string> {
+    const { code, output } = await this.attempt(line, settings);
+    if (code !== 0) throw new Error(`${line} ended with ${String(code)}:\n${output}`);
+    return output;
   }
 
   /** Runs a program that is installed here. */
-  exec(...args: string[]): string {
-    return this.run('npm', ['exec', '--no', '--', ...args]);
+  exec(line: string): Promise<string> {
+    return this.run(`${this.manager === 'npm' ? 'npx' : 'pnpm exec'} ${line}`);
+  }
+
+  install(packages: readonly string[], settings?: NodeJS.ProcessEnv): Promise<string> {
+    const words = packages.map((one) => `'${one}'`).join(' ');
+    return this.run(`${this.manager} add --save-dev ${words}`, settings);
   }
 
   remove(): void {
-    rmSync(this.folder, { recursive: true, force: true });
+    rmSync(this.#home, { recursive: true, force: true });
   }
-}
-
-/** A sample of the manual that is also plain JavaScript. */
-export function manualTest(): string {
-  const sample = samplesOf('docs/guides/assert-on-messages.md').at(-1);
-  if (sample === undefined) throw new Error('The guide has no sample.');
-  return sample.code;
 }

@@ -1,27 +1,6 @@
-import { Consumer, manualTest, ROOT } from './consumer';
-
-const TOOLS = ['jest@30', 'expect@30', 'ts-jest@29', 'typescript@6.0', '@types/jest@30'];
-
-/** Default jest has no transform for `import`. */
-function asCommonJs(code: string): string {
-  return code
-    .replace(/^import (\{[^}]*\}) from ('.*');/gm, 'const $1 = require($2);')
-    .replace(/^import ('.*');/gm, 'require($1);');
-}
-
-const NODE_TEST_PRELUDE = `import { test } from 'node:test';
-import { expect } from 'expect';
-import { matchers } from 'choreo-rehearsal/jest';
-expect.extend(matchers);
-`;
-
-const MISUSE = `import { WSClient } from 'choreo-rehearsal';
-import 'choreo-rehearsal/jest';
-// @ts-expect-error
-new WSClient('a.wsdl', { timeout: '5s' });
-// @ts-expect-error
-expect(1).toHaveMessage({ operaton: 'a' });
-`;
+import { realpathSync } from 'node:fs';
+import { Consumer, ROOT } from './consumer';
+import { ShippedFiles } from './shipped-files';
 
 const SURFACE = `import assert from 'node:assert';
 import { createRequire } from 'node:module';
@@ -33,68 +12,114 @@ const heavy = /node_modules.(fastify|undici|soap|ajv|fast-check|aedes|mqtt|amqpl
 console.log(JSON.stringify(Object.keys(require.cache).filter((file) => heavy.test(file))));
 `;
 
-/** @param source Gives what to install, as npm takes it. */
-export function testInstalledPackage(source: (project: Consumer) => string): void {
-  const project = new Consumer();
-  const jest = (...args: string[]): string =>
-    project.exec('jest', '--runInBand', '--testTimeout=60000', ...args);
+const ARBITRARIES = `import fc, { sample, type Arbitrary } from 'choreo-rehearsal/fast-check';
+import { loadContract } from 'choreo-rehearsal';
+const contract = await loadContract('node_modules/choreo-rehearsal/docs/samples/store.wsdl');
+const requests: Arbitrary<unknown> = contract.operation('getPrice').arbitrary('request');
+console.log(requests instanceof fc.Arbitrary, sample(fc.tuple(requests), 2).length);
+`;
 
-  function expectCleanPass(...args: string[]): void {
-    // Each way of running it reports a leak in its own words.
-    for (const output of [jest(...args), jest('--detectOpenHandles', ...args)]) {
-      expect(output).toMatch(/Tests: +1 passed, 1 total/);
-      expect(output).not.toMatch(/open handle|did not exit/);
-    }
-  }
+const ENTRY_POINTS = `import { WSClient } from 'choreo-rehearsal';
+import 'choreo-rehearsal/jest';
+import 'choreo-rehearsal/reporter';
+import { expect } from 'choreo-rehearsal/node-test';
+// @ts-expect-error
+new WSClient('a.wsdl', { timeout: '5s' });
+// @ts-expect-error
+expect(1).toHaveMessage({ operaton: 'a' });
+expect(1).toHaveMessage({ operation: 'a' });
+`;
 
-  beforeAll(() => {
-    project.run('npm', ['install', '--no-audit', '--no-fund', '--prefer-offline', source(project), ...TOOLS]);
-    project.copy('examples/future-market/contracts');
-    project.copy('test/features/package/fixtures');
-  }, 1_800_000);
+const COMPOSE = `services:
+  web: { image: web, depends_on: [db], healthcheck: { test: curl -f localhost:8080/up } }
+  db: { image: postgres }`;
 
-  afterAll(() => project.remove());
+const TSC = `node '${ROOT}/node_modules/typescript/lib/tsc.js' --strict --target es2022`;
 
-  test("the manual's test passes under default jest, in JavaScript", () => {
-    project.write('readme.test.js', asCommonJs(manualTest()));
-    expectCleanPass('readme.test.js');
+/** @param tarball Gives the packed package's path. */
+export function testInstalledPackage(tarball: () => string): void {
+  const projects = { npm: new Consumer('npm'), pnpm: new Consumer('pnpm') };
+  const { pnpm } = projects;
+  let printed: Record<string, string>;
+  let shipped: ShippedFiles;
+
+  beforeAll(async () => {
+    // Users do not get our lock file, so these ask the registry for what is newest. They fill the caches too.
+    const fresh = { npm_config_prefer_offline: 'false', npm_config_loglevel: 'info' };
+    // With nothing hoisted, our files can reach only what we declare.
+    pnpm.write('.npmrc', 'hoist=false\nengine-strict=true\n');
+    const outputs = await Promise.all([
+      projects.npm.install([tarball()], { ...fresh, npm_config_loglevel: 'notice' }),
+      pnpm.install([tarball()], fresh),
+    ]);
+    printed = { npm: outputs[0], pnpm: outputs[1] };
+    shipped = new ShippedFiles(realpathSync(pnpm.pathOf('node_modules/choreo-rehearsal')));
   });
 
-  test('and in TypeScript, with its types and ours checked', () => {
-    project.write('readme.test.ts', manualTest());
-    project.write('misuse.ts', MISUSE);
-    const compilerOptions = {
-      strict: true,
-      target: 'es2022',
-      module: 'node20',
-      types: ['jest'],
-      isolatedModules: true,
-    };
-    project.write('tsconfig.json', JSON.stringify({ compilerOptions, include: ['*.ts'] }));
-    project.exec('tsc', '--noEmit');
+  afterAll(() => Object.values(projects).forEach((project) => project.remove()));
+
+  test.each(['npm', 'pnpm'])('%s warns of no install script and no engine', (manager) => {
+    expect(printed[manager]).toMatch(/added \d+/);
+    expect(printed[manager]).not.toMatch(/(install|build)[ -]scripts|engine|deprecated/i);
+  });
+
+  test('no package has an install script, which an older npm would run without a word', () => {
+    const { packages } = JSON.parse(projects.npm.read('package-lock.json')) as { packages: object };
+
+    expect(Object.keys(packages)).toContain('node_modules/fastify');
+    expect(Object.entries(packages).filter(([, one]) => 'hasInstallScript' in one)).toEqual([]);
+  });
+
+  test('import and require agree, other paths are closed, and nothing heavy loads', async () => {
+    pnpm.write('surface.mjs', SURFACE);
+
+    expect(await pnpm.run('node surface.mjs')).toBe('[]\n');
+  });
+
+  test('the declarations compile under pnpm, and fast-check is reached through us', async () => {
+    pnpm.write('arbitraries.mts', ARBITRARIES);
+    pnpm.write('entry-points.ts', ENTRY_POINTS);
+
+    await pnpm.run(`${TSC} --module node20 arbitraries.mts entry-points.ts`);
     // fast-check's own declarations do not resolve in the old way, so there they go unchecked.
-    const oldWay = ['--module', 'commonjs', '--moduleResolution', 'node10', '--ignoreDeprecations', '6.0'];
-    project.exec('tsc', '--noEmit', '--skipLibCheck', ...oldWay);
-    expectCleanPass('--preset=ts-jest', 'readme.test.ts');
+    const oldWay = '--module commonjs --moduleResolution node10 --ignoreDeprecations 6.0 --skipLibCheck';
+    await pnpm.run(`${TSC} ${oldWay} --noEmit entry-points.ts`);
+
+    expect(await pnpm.run('node arbitraries.mjs')).toBe('true 2\n');
   });
 
-  test('and under node:test, as an ES module', () => {
-    project.write('readme.mjs', NODE_TEST_PRELUDE + manualTest());
-    expect(project.run(process.execPath, ['--test', '--test-reporter=tap', 'readme.mjs'])).toMatch(
-      /# pass 1\n# fail 0/,
+  test("init's drafts for every protocol and for a Compose file compile under strict", async () => {
+    const contracts = 'store.wsdl shelter.yaml catalogue.proto bank.asyncapi.yaml';
+    pnpm.copy('docs/samples', 'drafts');
+    pnpm.write('drafts/compose.yaml', COMPOSE);
+
+    await pnpm.run(
+      `cd drafts && ../node_modules/.bin/rehearsal init compose.yaml ${contracts} --typescript --runner node:test`,
     );
+
+    expect(pnpm.read('drafts/test/choreography.test.ts').match(/^test\(/gm)?.length).toBeGreaterThan(5);
+    await pnpm.run(`${TSC} --project drafts --noEmit`);
   });
 
-  test('jest exits unaided after servers are stopped in mid-call', () => {
-    expectCleanPass('stopped.test.js');
+  test('the tarball holds the manual and the examples, and nothing that a run left behind', () => {
+    const tops = new Set(shipped.names.map((name) => name.split('/')[0]));
+    const junk = /^docs\/(architecture\.md|api\.txt)$|\.rehearsal\/|__pycache__|\.(log|tgz|tsbuildinfo)$/;
+
+    expect([...tops].sort().join(' ')).toBe(
+      'CHANGELOG.md LICENSE README.md dist docs examples package.json schemas',
+    );
+    expect(shipped.names.filter((name) => junk.test(name))).toEqual([]);
   });
 
-  test('import and require agree, other paths are closed, and nothing heavy loads', () => {
-    project.write('surface.mjs', SURFACE);
-    expect(project.run(process.execPath, ['surface.mjs'])).toBe('[]\n');
+  test('the bundles import only what package.json declares', () => {
+    expect(shipped.undeclaredImports()).toEqual([]);
   });
 
-  test('the command runs', () => {
-    expect(project.exec('rehearsal', 'describe', `${ROOT}/docs/samples/store.wsdl`)).toContain('getPrice');
+  test("a sample imports only Node's modules, ours, and what its page says to install", () => {
+    expect(shipped.unannouncedImports()).toEqual([]);
+  });
+
+  test('the pages link to and cite only files that the tarball holds', () => {
+    expect(shipped.missingFiles()).toEqual([]);
   });
 }

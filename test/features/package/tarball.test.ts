@@ -1,18 +1,20 @@
 import { readdirSync } from 'node:fs';
-import path from 'node:path';
-import { ROOT } from './consumer';
+import { Consumer, LONGEST_RUN, ROOT } from './consumer';
+import { testDailyLoops } from './daily-loop';
 import { testInstalledPackage } from './installed-package';
-import { testThreeCommands } from './three-commands';
 
+// One file holds these, so that the package is packed once.
+const packer = new Consumer();
 let tarball: string;
 
-testInstalledPackage((project) => {
-  project.run('npm', ['pack', '--pack-destination', project.folder], ROOT);
-  tarball = path.join(
-    project.folder,
-    readdirSync(project.folder).find((name) => name.endsWith('.tgz'))!,
-  );
-  return tarball;
+jest.setTimeout(LONGEST_RUN);
+
+beforeAll(async () => {
+  await packer.run(`npm pack '${ROOT}'`);
+  tarball = packer.pathOf(readdirSync(packer.folder).find((name) => name.endsWith('.tgz'))!);
 });
 
-testThreeCommands(() => tarball);
+afterAll(() => packer.remove());
+
+describe('installed by itself', () => testInstalledPackage(() => tarball));
+describe('from init to a red and a green test', () => testDailyLoops(() => tarball));

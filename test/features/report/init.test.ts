@@ -90,7 +90,7 @@ test("it keeps the user's jest configuration, and refuses to replace its own fil
 
   expect(JSON.parse(first.stdout)).toMatchObject({
     roles: ['pay'],
-    notes: [expect.stringMatching(/jest.config.mjs.*reporters/)],
+    notes: [expect.stringMatching(/jest.config.mjs[^]*reporters/)],
   });
   expect(second).toMatchObject({
     code: 2,

@@ -33,6 +33,11 @@ declare global {
 declare module 'expect' {
   interface Matchers<R extends void | Promise<void>, T> extends RehearsalMatchers<R, T> {}
 }
+
+// For @jest/globals, whose `expect` package need not be our copy.
+declare module '@jest/expect' {
+  interface Matchers<R extends void | Promise<void>, T> extends RehearsalMatchers<R, T> {}
+}
 /* eslint-enable @typescript-eslint/no-namespace, @typescript-eslint/no-empty-object-type */
 
 const globals = jestGlobals();

@@ -1,3 +1,5 @@
+// index.ts extends this module's types, so the compiler must have read it.
+import type {} from '@jest/expect';
 import { loadDependency } from '@rehearsal/support';
 import type { ExpectState } from './jest-attempts';
 

@@ -5,7 +5,7 @@ import { startProject } from '../init/start-project';
 
 export const init = defineCommand({
   name: 'init',
-  summary: 'Write a descriptor, the jest set-up and a first test, from contracts or Compose files',
+  summary: "Write a descriptor, a first test and its runner's set-up, from contracts or Compose files",
   arguments: ['[file...]'],
   flags: INIT_FLAGS,
   details:
@@ -15,6 +15,7 @@ export const init = defineCommand({
     'contract. It overwrites nothing.',
   examples: [
     'init',
+    'init --runner vitest --typescript',
     'init protos/*.proto',
     'init compose.yaml --profile dev',
     'init store.wsdl bank=payments.yaml --model shop.bpmn',
@@ -22,12 +23,14 @@ export const init = defineCommand({
 
   async run(sources, flags, terminal) {
     const started = await startProject(sources, flags);
-    const { written, roles, notes, next } = started;
+    const { written, roles, notes, next, runner, watch, types } = started;
     terminal.result(started, () =>
       [
-        `Wrote:\n${indent(written.join('\n'))}`,
+        `Wrote, for ${runner}:\n${indent(written.join('\n'))}`,
         `Roles: ${roles.join(', ')}`,
         ...notes,
+        `To rerun the tests as you save:\n${indent(watch)}`,
+        `To renew the types after a change to the roles or their contracts:\n${indent(types)}`,
         `Next:\n${indent(next.join('\n'))}`,
       ].join('\n\n'),
     );

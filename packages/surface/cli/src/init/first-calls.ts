@@ -6,6 +6,7 @@ import { MockResponse, type WSMock } from '@rehearsal/mocks';
 import { messageOf } from '@rehearsal/support';
 import { brokerFor, callContractOf, eventContractOf, protocolFor, type NewRole } from './cast-roles';
 import { firstEvent, type FirstEvent } from './first-events';
+import { oneValueOf, sizeOf, smallestValue } from './smallest-value';
 import { asWritten } from './test-code';
 
 const MOST_CONSIDERED = 40;
@@ -16,6 +17,8 @@ export interface FirstCall {
   readonly operation: string;
   readonly input: unknown;
   readonly reply?: unknown;
+  /** How the stub gives the reply. */
+  readonly replying: 'replyWith' | 'replyWithPartial' | 'replyWithStream';
   /** Whether the reply is the one message of a stream. */
   readonly isStreamed: boolean;
 }
@@ -25,28 +28,23 @@ export type Trial = { readonly role: NewRole } & (
   { readonly call: FirstCall } | { readonly event: FirstEvent } | { readonly problem: string }
 );
 
-function sizeOf(value: unknown): number {
-  return JSON.stringify(value)?.length ?? 0;
-}
-
 function isEmpty(value: unknown): boolean {
   return typeof value === 'object' && Object.keys(value ?? {}).length === 0;
 }
 
 function callsOf(operation: Operation): FirstCall[] {
   try {
-    const { request } = operation.codecs;
-    const parts = Object.entries(request.partsOf(operation.sample('request')));
-    const input = request.fromParts(
-      Object.fromEntries(parts.filter(([name, part]) => name === 'body' || !isEmpty(part))),
-    );
-    const reply = operation.oneWay ? undefined : operation.sample('response');
+    const { request, response } = operation.codecs;
+    const input = smallestValue(request);
+    const reply = operation.oneWay ? undefined : oneValueOf(response);
     const streams = operation.wire.framed?.streams;
+    const isWhole = reply === undefined || response.validate(reply).length === 0;
     const call = {
       operation: operation.name,
       input: streams?.request ? [input] : input,
       isStreamed: streams?.response ?? false,
-      reply: sizeOf(reply) > LONGEST_STUB || isEmpty(reply) ? undefined : reply,
+      replying: streams?.response ? 'replyWithStream' : isWhole ? 'replyWith' : 'replyWithPartial',
+      reply: sizeOf(reply) > LONGEST_STUB ? undefined : reply,
     };
     // It is tried in the form that the test file will have.
     const written = asWritten(call) as FirstCall;
@@ -73,12 +71,10 @@ function candidatesOf(operations: readonly Operation[]): FirstCall[] {
 async function makeCall(
   run: Run,
   role: string,
-  { operation, input, reply, isStreamed }: FirstCall,
+  { operation, input, reply, replying, isStreamed }: FirstCall,
 ): Promise<unknown> {
-  if (reply !== undefined) {
-    const stub = isStreamed ? new MockResponse().replyWithStream(reply) : new MockResponse().replyWith(reply);
-    run.mock<WSMock>(role).returnFor(operation, stub);
-  }
+  const stub: Record<FirstCall['replying'], (reply: unknown) => MockResponse> = new MockResponse();
+  if (reply !== undefined) run.mock<WSMock>(role).returnFor(operation, stub[replying](reply));
   const client = run.client<GrpcClient>(role);
   if (!isStreamed) return client.request(operation, input as never);
   const replies: unknown[] = [];

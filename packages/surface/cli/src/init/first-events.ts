@@ -3,6 +3,7 @@ import type { Contract } from '@rehearsal/contract';
 import { hasMessage, isValid } from '@rehearsal/core';
 import { MockResponse } from '@rehearsal/mocks';
 import { messageOf } from '@rehearsal/support';
+import { smallestValue } from './smallest-value';
 
 const MOST_CONSIDERED = 20;
 /** A longer payload is left to be sampled. */
@@ -25,7 +26,7 @@ function candidatesOf({ operations }: Contract): FirstEvent[] {
       const event = { operation: operation.name, isReceived: operation.events?.action === 'receive' };
       try {
         // It is tried in the form that the test file will have.
-        const text = JSON.stringify(operation.sample('request'));
+        const text = JSON.stringify(smallestValue(operation.codecs.request));
         return text.length > LONGEST_PAYLOAD ? [event] : [{ ...event, payload: JSON.parse(text) }, event];
       } catch {
         return [event];

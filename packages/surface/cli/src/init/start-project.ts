@@ -3,6 +3,9 @@ import { UsageError } from '@rehearsal/support';
 import type { FlagValues } from '../command';
 import { loadOptionsOf } from '../flags/contract-flags';
 import { hasModelEnding, modelFrom } from '../flags/model-flags';
+import { packageManagerOf } from '../project/package-manager';
+import { Project } from '../project/project';
+import type { TestRunner } from '../project/test-runner';
 import { castRoles, readArgument, type NewRole } from './cast-roles';
 import { draftSystem } from './compose/draft-system';
 import { partsOf } from './compose/system';
@@ -13,21 +16,28 @@ import { firstCalls } from './first-calls';
 import { fromHere } from './from-here';
 import type { INIT_FLAGS } from './init-flags';
 import { loadContracts } from './load-contracts';
-import { Project } from '../project/project';
-import { configOf } from '../project/test-runner';
-import { REPORTERS, setUpFiles } from './set-up-files';
+import { rolesText, typesCommand } from './roles-file';
+import { chooseSetUp } from './set-up/choose-set-up';
 import { sortSources } from './sort-sources';
 import { STARTER_CONTRACT, STARTER_FILE } from './starter-contract';
 import { testText } from './test-text';
 
 type Flags = FlagValues<typeof INIT_FLAGS>;
 
+const DEFAULT_NAME = 'choreography';
+const IGNORE_FILE = '.rehearsal/.gitignore';
+
 export interface StartedProject {
+  readonly runner: TestRunner;
   readonly written: readonly string[];
   readonly roles: readonly string[];
   readonly notes: readonly string[];
   /** The commands that lead to a green test. */
   readonly next: readonly string[];
+  /** The command that reruns the tests at each change. */
+  readonly watch: string;
+  /** The command that brings the roles' types up to date. */
+  readonly types: string;
 }
 
 function modelAmong(sources: readonly string[], flags: Flags): string | undefined {
@@ -56,20 +66,18 @@ function enactOptionsOf(flags: Flags): object | undefined {
 
 /** Writes nothing until every contract has loaded and been tried. */
 export async function startProject(given: readonly string[], flags: Flags): Promise<StartedProject> {
-  const { name = 'choreography' } = flags;
+  const { name = DEFAULT_NAME } = flags;
   if (!/^[\p{L}\p{N}][\p{L}\p{N}_.-]*$/u.test(name))
     throw new UsageError(
       `--name becomes a file's name, so it takes letters, digits and dashes, not "${name}".`,
     );
   const project = await Project.open();
-  const isTypeScript = flags.typescript ?? (project.dependsOn('ts-jest') && !project.isModule);
-  if (isTypeScript && project.isModule)
-    throw new UsageError(
-      '--typescript sets up ts-jest for CommonJS, but package.json says "type": "module". Leave it out.',
-    );
+  const setUp = await chooseSetUp(project, name, flags);
+  const { runner, test, dialect, packages } = setUp;
   const descriptor = `${name}.yaml`;
-  const test = `test/${name}.test.${isTypeScript ? 'ts' : project.isModule ? 'cjs' : 'js'}`;
-  const taken = [descriptor, test].find((file) => project.has(file));
+  const rolesName = name === DEFAULT_NAME ? 'roles' : `${name}-roles`;
+  const rolesFile = `test/${rolesName}.${dialect.isTypeScript ? 'ts' : 'd.ts'}`;
+  const taken = [descriptor, test, rolesFile].find((file) => project.has(file));
   if (taken)
     throw new UsageError(`${taken} is there already, so nothing was written. Choose another --name.`);
 
@@ -95,56 +103,51 @@ export async function startProject(given: readonly string[], flags: Flags): Prom
 
   const modelPlace =
     modelFile === undefined ? undefined : { file: fromHere(modelFile), diagram: flags.diagram };
-  const options = enactOptionsOf(flags);
-  const jestConfig = configOf(project, 'jest');
-  const files: [string, string][] = [
+  await project.add(
+    descriptor,
+    descriptorText({
+      name,
+      roles,
+      model: modelPlace,
+      tester: testerAmong(mocked, model),
+      system: system && systemLines(system, compose),
+    }),
+  );
+  const files: (readonly [string, string])[] = [
     [
       test,
       testText({
+        dialect,
         descriptor: `../${descriptor}`,
-        options,
+        roles: `./${rolesName}.js`,
+        options: enactOptionsOf(flags),
         trials,
-        system: system && systemTests(system, isTypeScript),
+        system: system && systemTests(system),
         hasModel: model !== undefined,
-        isTypeScript,
       }),
     ],
-    [
-      descriptor,
-      descriptorText({
-        name,
-        roles,
-        model: modelPlace,
-        tester: testerAmong(mocked, model),
-        system: system && systemLines(system, compose),
-      }),
-    ],
-    ...setUpFiles(project, isTypeScript),
+    [rolesFile, await rolesText(descriptor, rolesFile, flags)],
+    ...setUp.files,
+    ...(project.has(IGNORE_FILE) ? [] : [[IGNORE_FILE, '*\n'] as const]),
   ];
   for (const [file, text] of files) await project.add(file, text);
 
   const strangers = roles.filter(
     (role) => model && role.contracts.length > 0 && model.roleNamed(role.name) === undefined,
   );
-  const packages = [
-    'choreo-rehearsal',
-    'jest',
-    ...(isTypeScript ? ['ts-jest', 'typescript', '@types/jest'] : []),
-  ];
-  const missing = packages
-    .filter((one) => !project.dependsOn(one))
-    .map((one) => (one === 'typescript' ? 'typescript@6' : one));
+  const { add, exec } = packageManagerOf(project);
   return {
-    written: [...(needsStarter ? [STARTER_FILE] : []), ...files.map(([file]) => file)],
+    runner,
+    written: [...(needsStarter ? [STARTER_FILE] : []), descriptor, ...files.map(([file]) => file)],
     roles: (system ? [...partsOf(system, 'service'), ...system.partners] : roles).map((role) => role.name),
     notes: [
       ...notes,
       ...(system ? systemNotes(system, compose) : []),
       ...(passedOver
-        ? [`To run the system in ${passedOver} as well: npx rehearsal init ${passedOver} --name system`]
+        ? [`To run the system in ${passedOver} as well: ${exec} rehearsal init ${passedOver} --name system`]
         : []),
       ...(needsStarter ? [`No contract was named or found, so ${STARTER_FILE} stands in for yours.`] : []),
-      ...(jestConfig ? [`${jestConfig} is as you had it. For the report, add: ${REPORTERS}`] : []),
+      ...setUp.notes,
       ...strangers.map(
         (role) => `The model has no participant "${role.name}". If it is one, give the role that name.`,
       ),
@@ -152,6 +155,8 @@ export async function startProject(given: readonly string[], flags: Flags): Prom
         'problem' in trial ? [`The test of "${trial.role.name}" is left to do, since ${trial.problem}`] : [],
       ),
     ],
-    next: [...(missing.length > 0 ? [`npm install --save-dev ${missing.join(' ')}`] : []), 'npx jest'],
+    next: [...(packages.length > 0 ? [`${add} ${packages.join(' ')}`] : []), setUp.run],
+    watch: setUp.watch,
+    types: `${exec} ${typesCommand(descriptor, rolesFile, flags)}`,
   };
 }

@@ -26,7 +26,9 @@ export class Project {
   static async #above(folder: string): Promise<Project | undefined> {
     const up = path.join(folder, '..');
     if (existsSync(path.join(folder, '.git')) || path.resolve(up) === path.resolve(folder)) return undefined;
-    return existsSync(path.join(up, 'package.json')) ? Project.open(up) : Project.#above(up);
+    return existsSync(path.join(up, 'package.json'))
+      ? Project.open(up).catch(() => undefined)
+      : Project.#above(up);
   }
 
   /** This project, and then those around it, such as the root of its workspace. */
@@ -37,6 +39,11 @@ export class Project {
   /** Whether Node takes a `.js` file here for an ES module. */
   get isModule(): boolean {
     return this.manifest === undefined ? (this.parent?.isModule ?? false) : this.field('type') === 'module';
+  }
+
+  get isInGit(): boolean {
+    const steps = path.resolve(this.folder).split(path.sep);
+    return steps.some((_, up) => this.has(`${'../'.repeat(up)}.git`));
   }
 
   /** A value in package.json. */

@@ -3,12 +3,6 @@ import { literal, testWith } from '../test-code';
 import { comment } from '../yaml-scalar';
 import { BROKER_KINDS, partsOf, type Edge, type Part, type System } from './system';
 
-export interface SystemTests {
-  readonly paragraphs: readonly string[];
-  /** Whether they call a role by plain HTTP. */
-  readonly usesClient: boolean;
-}
-
 function startTest(system: System): string[] {
   const checks = [
     ...partsOf(system, 'dependency').map(({ name }) => `dependency(${literal(name)})`),
@@ -18,11 +12,11 @@ function startTest(system: System): string[] {
   return [testWith('every part starts, and stays up', ['await run.settled();', '', ...checks])];
 }
 
-function callTest({ name, ready, healthPath = '/' }: Part, isTypeScript: boolean): string {
+function callTest({ name, ready, healthPath = '/' }: Part): string {
   const role = literal(name);
   const isPromised = typeof ready === 'object';
   return testWith(isPromised ? `${name} is healthy` : `${name} answers`, [
-    `const { status } = await run.client${isTypeScript ? '<RSClient>' : ''}(${role}).get(${literal(healthPath)});`,
+    `const { status } = await run.client(${role}).get(${literal(healthPath)});`,
     '',
     ...(!isPromised
       ? [
@@ -86,17 +80,14 @@ function edgeTests(system: System): string[] {
 }
 
 /** A test is written only for what the Compose files promise. What they only suggest is left to do. */
-export function systemTests(system: System, isTypeScript: boolean): SystemTests {
+export function systemTests(system: System): string[] {
   const services = partsOf(system, 'service');
   const contracted = services.filter(({ role }) => role && callContractOf(role));
   const called = services.filter((part) => part.isHttp && !contracted.includes(part));
-  return {
-    paragraphs: [
-      ...startTest(system),
-      ...called.map((part) => callTest(part, isTypeScript)),
-      ...contracted.map(({ name }) => `test.todo(${literal(`${name} keeps its contract`)});`),
-      ...edgeTests(system),
-    ],
-    usesClient: called.length > 0,
-  };
+  return [
+    ...startTest(system),
+    ...called.map(callTest),
+    ...contracted.map(({ name }) => `test.todo(${literal(`${name} keeps its contract`)});`),
+    ...edgeTests(system),
+  ];
 }
