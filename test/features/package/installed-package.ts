@@ -46,8 +46,8 @@ export function testInstalledPackage(tarball: () => string): void {
   beforeAll(async () => {
     // Users do not get our lock file, so these ask the registry for what is newest. They fill the caches too.
     const fresh = { npm_config_prefer_offline: 'false', npm_config_loglevel: 'info' };
-    // With nothing hoisted, our files can reach only what we declare.
-    pnpm.write('.npmrc', 'hoist=false\nengine-strict=true\n');
+    // With nothing else hoisted, our files reach only what we declare. Node's types need to find themselves.
+    pnpm.write('.npmrc', 'hoist-pattern[]=@types/node\nengine-strict=true\n');
     const outputs = await Promise.all([
       projects.npm.install([tarball()], { ...fresh, npm_config_loglevel: 'notice' }),
       pnpm.install([tarball()], fresh),

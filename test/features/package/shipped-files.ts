@@ -42,6 +42,7 @@ export class ShippedFiles {
     );
   }
 
+  /** A sample for vitest is for those who have it. */
   unannouncedImports(): string[] {
     return this.#findIn(/\.md$/, (text) => {
       const commands = [...text.matchAll(/npm\s+install\s+([^`]*)/g)];
@@ -49,7 +50,7 @@ export class ShippedFiles {
       return [...text.matchAll(CODE_BLOCK)]
         .filter(([, language = '']) => /^[cm]?[jt]s$|script$/.test(language))
         .flatMap(([, , code = '']) => packagesIn(code))
-        .filter((name) => !installed.includes(name));
+        .filter((name) => !installed.includes(name) && name !== 'vitest');
     });
   }
 
