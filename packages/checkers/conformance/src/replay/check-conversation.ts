@@ -37,7 +37,7 @@ export interface ConversationResult extends Result<ConformanceVerdict> {
   readonly lost: readonly Message[];
 }
 
-/** @internal A conversation's result before it is put into words. */
+/** A conversation's result before it is put into words. */
 export type Replayed = Omit<ConversationResult, 'passed' | 'message' | 'toString'>;
 
 function hintsFor(stepper: Stepper, message: Message): string[] {
