@@ -55,7 +55,7 @@ beforeAll(async () => {
 
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
-test.each(['market.ts', 'odd.ts', 'right.test.ts'])('%s compiles', (name) => {
+test.each(['market.ts', 'odd.ts', 'right.test.ts', 'loose.ts'])('%s compiles', (name) => {
   expect(errorsIn(name)).toEqual([]);
 });
 

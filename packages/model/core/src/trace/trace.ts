@@ -186,11 +186,11 @@ export class Trace<out Roles extends RunTypes = RunTypes> implements Iterable<Me
   }
 
   /** Resolves to the first matching message, or with `count` to that many, as soon as they are there. */
-  waitFor<Own extends RunTypes, const Given, Count extends number | undefined = undefined>(
+  waitFor<Own extends RunTypes, const Given, Options>(
     this: Trace<Own>,
     pattern: PatternFor<Own, Given>,
-    options?: WaitOptions & { readonly count?: Count },
-  ): Promise<Waited<MessageFor<Own, Given>, NoInfer<Count>>>;
+    options?: [Options] extends [unknown] ? WaitOptions : Options,
+  ): Promise<Waited<MessageFor<Own, Given>, NoInfer<Options>>>;
   async waitFor(
     pattern: MessagePattern,
     options: WaitOptions = {},

@@ -13,4 +13,4 @@ export interface SettleOptions {
 }
 
 /** One message, or with a count a list of them. */
-export type Waited<Found, Count> = [Count] extends [number] ? Found[] : Found;
+export type Waited<Found, Options> = Options extends { readonly count: number } ? Found[] : Found;

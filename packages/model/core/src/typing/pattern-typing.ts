@@ -69,6 +69,7 @@ export type {
   RequestPattern,
   RolesOf,
   TypedPattern,
+  Unchecked,
   UntypedFields,
   Written,
 } from './typed-pattern';

@@ -20,6 +20,9 @@ export type OperationPattern<Contract, Given> = OperationChoice<
   Named<Given, TakenBy<Contract, Exclude<Extract<Given, string>, OperationNames<Contract>>>>
 >;
 
+/** A value that is `unknown` is taken. Spelt so, the type leaves a predicate in that place its parameter's type. */
+export type Unchecked<Given> = unknown extends Given ? NonNullable<unknown> | null | undefined : never;
+
 export type ParametersFor<Roles extends RunTypes, Pattern, Part> =
   Spelt<Pattern, 'operation'> extends `${string}{${string}`
     ? // A template's holes may have other names than the contract's.
@@ -55,7 +58,7 @@ export interface TypedPattern<Roles extends RunTypes, Given> extends UntypedFiel
   readonly stream?: RequestPattern<Roles, MemberOf<Given, 'stream'>>;
   readonly path?: ParametersFor<Roles, Given, 'path'>;
   readonly query?: ParametersFor<Roles, Given, 'query'>;
-  readonly body?: Matching<BodyFor<Roles, Given>>;
+  readonly body?: Matching<BodyFor<Roles, Given>> | Unchecked<MemberOf<Given, 'body'>>;
 }
 
 export type RequestPattern<Roles extends RunTypes, Given> =
@@ -75,21 +78,30 @@ export type CheckedPattern<Roles extends RunTypes, Given> = unknown extends Give
 /** Lets the compiler infer the names in a pattern whose predicates it has yet to type. */
 export type Written<Given> = Given | { [Key in keyof Given]: Written<Given[Key]> };
 
-/** The type of a parameter that takes a pattern. The last branch is never taken: `Given` is inferred through it. */
-export type PatternFor<Roles extends RunTypes, Given> = [Given] extends [unknown]
-  ? IfTyped<Roles, CheckedPattern<Roles, Given>, MessagePattern>
-  : Written<Given>;
+/**
+ * The type of a parameter that takes a pattern. The branch with `Written` is never taken: `Given` is inferred through
+ * it, and it types the predicates of a pattern that has nothing else.
+ */
+export type PatternFor<Roles extends RunTypes, Given> = IfTyped<
+  Roles,
+  [Given] extends [unknown] ? CheckedPattern<Roles, Given> : Written<Given> & MessagePattern,
+  MessagePattern
+>;
 
-export type CheckedPatterns<Roles extends RunTypes, Given> = Given extends readonly unknown[]
-  ? { readonly [Index in keyof Given]: CheckedPattern<Roles, Given[Index]> }
-  : CheckedPattern<Roles, Given>;
+export type CheckedPatterns<Roles extends RunTypes, Given> = unknown extends Given
+  ? MessagePattern | readonly MessagePattern[]
+  : Given extends readonly unknown[]
+    ? { readonly [Index in keyof Given]: CheckedPattern<Roles, Given[Index]> }
+    : CheckedPattern<Roles, Given>;
 
 /** Patterns one by one, or in a list. */
-export type PatternsFor<Roles extends RunTypes, Given> = {
-  [Index in keyof Given]: [Given[Index]] extends [unknown]
-    ? IfTyped<Roles, CheckedPatterns<Roles, Given[Index]>, MessagePattern | readonly MessagePattern[]>
-    : Written<Given[Index]>;
-};
+export type PatternsFor<Roles extends RunTypes, Given> = [keyof Roles['roles']] extends [never]
+  ? (MessagePattern | readonly MessagePattern[])[]
+  : {
+      [Index in keyof Given]: [Given[Index]] extends [unknown]
+        ? CheckedPatterns<Roles, Given[Index]>
+        : Written<Given[Index]> & (MessagePattern | readonly MessagePattern[]);
+    };
 
 /** A message whose body has a type. */
 export interface TypedMessage<Body> extends Message {
