@@ -16,6 +16,7 @@ const MAY_NAME_A_PROTOCOL = [
   'packages/model/contract/src/{contract,format-options}.ts',
   'packages/actors/clients/src/{ws-client,rs-client}.ts',
   'packages/actors/mocks/src/{ws-mock,rs-mock,grpc-mock}.ts',
+  'packages/stage/choreography/src/typing/role-clients.ts',
 ];
 
 /** The one header that has no contract at hand: it tells requests apart unread, and has a spelling of its own. */

@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { MockResponse, RSMock } from 'choreo-rehearsal';
+import { RSMock, type MockResponse } from 'choreo-rehearsal';
 import { rehearsal, ROOT, type Ended } from '../cli/rehearsal';
 
 let folder: string;

@@ -8,7 +8,7 @@ import { GrpcService } from './grpc/grpc-service';
 import { HttpMock } from './http-mock';
 import { checkMockOptions, type MockOptions } from './mock-options';
 import type { Serving } from './serving';
-import type { Speaking, StubsFor } from './stub-types';
+import type { Speaking, StubsFor, TypedFrames } from './stub-types';
 
 const GRPC_SERVING: Serving = {
   checkOptions: checkGrpcOptions,
@@ -36,7 +36,7 @@ export class GrpcMock<Types extends ContractTypes<Types> = Untyped> extends Http
   /** Adds stubs. They are checked against the contract at once, or by `start()` if that is still to load it. */
   returnFor<Name extends (keyof Types & string) | 'Health/Check' | 'Health/Watch', Told extends unknown[]>(
     operation: Name,
-    ...responses: StubsFor<Told, Speaking<'grpc', Types>, Name>
+    ...responses: StubsFor<Told, Speaking<'grpc', Types> & TypedFrames, Name>
   ): this {
     return this.addStubs(operation, responses);
   }

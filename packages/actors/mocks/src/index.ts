@@ -16,6 +16,6 @@ export type {
   StreamFunction,
   StubTypes,
 } from './serving-types';
-export type { PayloadIn, Speaking, StubsFor, TypesIn } from './stub-types';
+export type { PayloadIn, Speaking, StubsFor, TypedFrames, TypesIn } from './stub-types';
 export { WSMock } from './ws-mock';
 export type * as StubTyping from './stub-typing';

@@ -53,6 +53,11 @@ export interface Speaking<Protocol, Types> {
   operations: Types;
 }
 
+/** Marks a contract in which an operation's `reply` is also the type of each frame. */
+export interface TypedFrames {
+  hasTypedFrames: true;
+}
+
 export type TypesIn<Contract, Name> =
   OperationIn<Contract, Name> extends infer Types extends OperationTypes
     ? OrElse<Types, Untyped[string]>
@@ -81,7 +86,7 @@ export type DetailOf<Call, Name> = Call extends readonly [infer Names, infer Det
     : never
   : never;
 
-export type CallSlips<Told, Types extends OperationTypes, Protocol> = unknown extends Types['request']
+export type CallSlips<Told, Types extends OperationTypes, Contract> = unknown extends Types['request']
   ? never
   : | Slips<
         MemberOf<Told, 'args'>,
@@ -90,8 +95,7 @@ export type CallSlips<Told, Types extends OperationTypes, Protocol> = unknown ex
       >
     | Slips<MemberOf<Told, 'reply'>, Replies<Told, Types>, 'reply'>
     | Slips<MemberOf<Told, 'partial'>, Loose<Replies<Told, Types>, never>, 'reply'>
-    // Only gRPC declares its frames.
-    | (Protocol extends 'grpc' ? Slips<MemberOf<Told, 'frames'>, Replies<Told, Types>, 'frame'> : never)
+    | (Contract extends TypedFrames ? Slips<MemberOf<Told, 'frames'>, Replies<Told, Types>, 'frame'> : never)
     | (Told extends { readonly isInvalid: true }
         ? never
         : FaultSlips<MemberOf<Told, 'fault'>, Faults<Types>>);
@@ -115,7 +119,7 @@ export type SlipsOf<
   : | CallSlips<
         Told,
         Protocol extends 'events' ? EventTypes<TypesIn<Contract, Name>> : TypesIn<Contract, Name>,
-        Protocol
+        Contract
       >
     | ([Events] extends [never]
         ? never

@@ -29,6 +29,7 @@ export type {
   StatusesOf,
   StubsFor,
   StubTest,
+  TypedFrames,
   TypesIn,
 } from './stub-types';
 export type { FramesIn, Published, RepliesIn, Source, Waiver } from './told';

@@ -160,20 +160,24 @@ export type ReplyBody<Operation, Failed, Status> = OrElse<
 >;
 
 /** It takes no pattern, so that the compiler works it out once for all that are alike. */
-export type BodyOn<Operation, Side, Failed, Status> = Operation extends unknown
-  ? Side extends 'reply'
+export type BodyOn<Operation, Side, Failed, Status> = Side extends 'reply'
+  ? Operation extends unknown
     ? ReplyBody<Operation, Failed, Status> | DataOf<ReplyBody<Operation, Failed, Status>>
-    : Side extends 'request'
-      ? MemberOf<Operation, 'body'>
+    : never
+  : Side extends 'request'
+    ? Operation extends { body: infer Body }
+      ? Body
+      : never
+    : Side extends 'asked'
+      ? Operation extends { body: infer Body; frame: infer Frame }
+        ? Body | Frame
+        : never
       : Operation extends { results: unknown }
-        ? Side extends 'answer'
-          ? never
-          : // A REST operation may open a stream that its contract does not describe.
-            Side extends 'frame'
-            ? unknown
-            : MemberOf<Operation, 'body' | 'frame'>
-        : MemberOf<Operation, Side extends 'answer' ? 'frame' : 'body' | 'frame'>
-  : never;
+        ? // A REST operation may open a stream that its contract does not describe.
+          Side extends 'frame'
+          ? unknown
+          : never
+        : MemberOf<Operation, Side extends 'answer' ? 'frame' : 'body' | 'frame'>;
 
 /** The bodies of the messages that a pattern can match. */
 export type BodyFor<Roles extends RunTypes, Pattern> = OrElse<

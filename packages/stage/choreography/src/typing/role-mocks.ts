@@ -11,7 +11,7 @@ import type {
   Trace,
 } from '@rehearsal/core';
 import type { FaultBuilder, FaultSelection } from '@rehearsal/faults';
-import type { EventMock, GrpcMock, PayloadIn, RSMock, StubsFor, WSMock } from '@rehearsal/mocks';
+import type { EventMock, GrpcMock, PayloadIn, RSMock, StubsFor, TypedFrames, WSMock } from '@rehearsal/mocks';
 import type { ContractNamed, PartyName, RoleNamed } from './party-names';
 import type { ByProtocol, Validating } from './role-clients';
 
@@ -44,7 +44,7 @@ export interface GrpcRoleMock<Roles extends RunTypes, Role, Contract> extends Gr
   readonly trace: MockTrace<Roles, Role>;
   returnFor<Name extends string, Told extends unknown[]>(
     operation: OperationName<Contract, Name>,
-    ...responses: StubsFor<Told, Contract, Name, ContractNamed<Roles, Role, 'eventMock'>>
+    ...responses: StubsFor<Told, Contract & TypedFrames, Name, ContractNamed<Roles, Role, 'eventMock'>>
   ): this;
   returnFor(this: never): never;
 }

@@ -70,7 +70,7 @@ class RunTypesWriter {
     ];
     const source = this.#writer.source(header, [
       `export interface ${this.#name} {\n${blocks.join('')}}\n`,
-      undescribed(this.#anyCalls, 'rest', 'Calls that no contract describes.'),
+      undescribed(this.#anyCalls, this.shelf.plain.protocol, 'Calls that no contract describes.'),
       undescribed(this.#anyEvents, 'events', 'Events that no contract describes.'),
     ]);
     return { name: this.#name, source };
@@ -101,8 +101,8 @@ class RunTypesWriter {
       .flatMap(namesOf)
       .map((name) => {
         const all = cast.calleesNamed(name, misnamed);
-        const callee = all.find(({ player }) => player?.name === name) ?? (all[0] as Callee);
-        return [name, this.#calls(shelf.forCallsTo(callee))];
+        const callee = all.find(({ player }) => player?.name === name) ?? all[0];
+        return [name, this.#calls(callee && shelf.forCallsTo(callee))];
       });
   }
 
