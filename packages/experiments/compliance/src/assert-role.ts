@@ -2,7 +2,7 @@ import { Choreography, Role, withImportPaths } from '@rehearsal/choreography';
 import type { Client, WSClient } from '@rehearsal/clients';
 import type { Contract } from '@rehearsal/contract';
 import { compareContracts } from '@rehearsal/contracts';
-import { announceRun, citedBy, Service, type Assertion, type Problem } from '@rehearsal/core';
+import { announceRun, citedBy, expectAwait, Service, type Assertion, type Problem } from '@rehearsal/core';
 import { checkOptionNames, formatValue, isPlainObject, UsageError } from '@rehearsal/support';
 import { EventCheck } from './events/event-check';
 import { findingOf, RoleError, type RoleFinding } from './finding';
@@ -156,13 +156,13 @@ async function roleError(
 }
 
 /** Rejects with a `RoleError` that has every finding, unless the service's interface, behaviour and protocol fit the role. */
-export async function assertRole<Kind extends Client = WSClient>(
+export function assertRole<Kind extends Client = WSClient>(
   role: Role,
   service: Service,
   checks: RoleChecks<Kind> = {},
 ): Promise<void> {
-  const error = await roleError(role, service, checks);
-  if (error) throw error;
+  const checking = roleError(role, service, checks).then((error) => error && Promise.reject(error));
+  return expectAwait('assertRole', checking);
 }
 
 export async function playsRole(

@@ -94,6 +94,7 @@ export { lineRedactor, redactOutput } from './secrets/redact-output';
 export { Redactor } from './secrets/redactor';
 export type { ServiceOptions, ServiceReadiness, StartedService, StartService } from './service-options';
 export { Service } from './service';
+export { expectAwait } from './testing/expect-await';
 export { noteTestAction, onTestAction } from './testing/test-actions';
 export { asSetUp, setTestHost, testHost, type RunningTest, type TestHost } from './testing/test-host';
 export { Background } from './trace/background';

@@ -1,4 +1,10 @@
-import { findRunner, register, setRunner, type RehearsalMatchers } from '@rehearsal/testing';
+import {
+  findRunner,
+  refuseOtherRunner,
+  register,
+  setRunner,
+  type RehearsalMatchers,
+} from '@rehearsal/testing';
 import { jestGlobals } from './jest-globals';
 import { jestRunner } from './jest-runner';
 
@@ -40,6 +46,7 @@ declare module '@jest/expect' {
 }
 /* eslint-enable @typescript-eslint/no-namespace, @typescript-eslint/no-empty-object-type */
 
+if (!findRunner()) refuseOtherRunner('jest');
 const globals = jestGlobals();
 register(globals?.expect);
 // Another runner may have globals like jest's, and its own adapter knows it better.

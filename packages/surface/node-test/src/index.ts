@@ -1,4 +1,4 @@
-import { register, setRunner, type RehearsalMatchers } from '@rehearsal/testing';
+import { refuseOtherRunner, register, setRunner, type RehearsalMatchers } from '@rehearsal/testing';
 import { expect } from 'expect';
 import { nodeRunner } from './node-runner';
 import { reportInputs } from './report-inputs';
@@ -30,6 +30,7 @@ declare module 'expect' {
   interface Matchers<R extends void | Promise<void>, T> extends RehearsalMatchers<R, T> {}
 }
 
+refuseOtherRunner('node-test');
 register(expect);
 setRunner(nodeRunner());
 reportInputs();

@@ -51,6 +51,7 @@ export function setRunner(given: Runner): void {
   setTestHost({
     assertionCount: () => tests.assertionCount(),
     deadline: () => tests.deadline(),
+    failLater: (error) => given.failLater(error),
     currentTest() {
       const attempt = tests.current();
       if (attempt && !known.has(attempt))

@@ -1,5 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { clock, loadDependency } from '@rehearsal/support';
+import { clock, loadDependency, UsageError } from '@rehearsal/support';
 import { endBody, Gatherer, TestEnding, type Action, type Runner } from '@rehearsal/testing';
 import * as vitest from 'vitest';
 import type { RunnerTestCase, RunnerTestFile } from 'vitest';
@@ -98,7 +98,14 @@ export function vitestRunner(): Runner {
     });
   }
   return {
-    beforeAll: (action, timeout) => vitest.beforeAll(async () => void (await action()), timeout),
+    beforeAll(action, timeout) {
+      // vitest would take the hook and never run it.
+      if (tasks.getCurrentTest())
+        throw new UsageError(
+          'useChoreography and useSpanReceiver define hooks, so call them outside the tests.',
+        );
+      vitest.beforeAll(async () => void (await action()), timeout);
+    },
     beforeEach: (action, timeout) => vitest.beforeEach(inTest(action), timeout),
     afterEach(action, timeout) {
       vitest.beforeEach(inTest(({ ending }) => ending.owe(action)));

@@ -14,6 +14,8 @@ export interface TestHost {
   assertionCount(): number;
   /** By the clock, when the runner will give up on the test's body. Undefined if that is not known. */
   deadline(): number | undefined;
+  /** Fails the running test when it ends, unless the result is called before. */
+  failLater?(error: Error): () => void;
 }
 
 let host: TestHost | undefined;

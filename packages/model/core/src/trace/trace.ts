@@ -8,6 +8,7 @@ import { checkPattern, type MessagePattern } from '../patterns/message-pattern';
 import { predicateAnswer } from '../patterns/predicate-answer';
 import { refuseBodyPattern } from '../patterns/unknown-to-spans';
 import { checkPaths, Redactor } from '../secrets/redactor';
+import { expectAwait } from '../testing/expect-await';
 import type { ROLES, RunTypes } from '../typing/run-types';
 import type { MessageFor, PatternFor } from '../typing/typed-pattern';
 import { castOf } from '../vocabulary/unknown-party';
@@ -191,10 +192,11 @@ export class Trace<out Roles extends RunTypes = RunTypes> implements Iterable<Me
     pattern: PatternFor<Own, Given>,
     options?: [Options] extends [unknown] ? WaitOptions : Options,
   ): Promise<Waited<MessageFor<Own, Given>, NoInfer<Options>>>;
-  async waitFor(
-    pattern: MessagePattern,
-    options: WaitOptions = {},
-  ): Promise<Message | Message[] | undefined> {
+  waitFor(pattern: MessagePattern, options: WaitOptions = {}): Promise<Message | Message[] | undefined> {
+    return expectAwait('waitFor', this.#waitFor(pattern, options));
+  }
+
+  async #waitFor(pattern: MessagePattern, options: WaitOptions): Promise<Message | Message[] | undefined> {
     this.checkAnswerable(checkPattern(pattern));
     const messages = await waitForMessages(this, pattern, options);
     await untilServed(this, messages);
