@@ -16,17 +16,21 @@ export interface Ran {
 }
 
 const OURS = '{ ScalabilityTest, Suite, useChoreography, useSpanReceiver }';
-const MAIN = '{ Choreography, MockResponse, respondsTo, Role, Service, WSClient, WSMock }';
+const MAIN =
+  '{ assertRole, Broker, Choreography, MockResponse, respondsTo, Role, Service, WSClient, WSMock }';
 const HOOKS = 'afterEach, beforeEach, describe, test';
 
 const HEADERS = {
-  jest: `const { afterAll, beforeAll, expect, ${HOOKS} } = require('@jest/globals');
+  jest: `const { afterAll, beforeAll, expect, jest, ${HOOKS} } = require('@jest/globals');
+    const fakeTimers = () => (jest.useFakeTimers(), () => jest.useRealTimers());
     const ${MAIN} = require('choreo-rehearsal'); const ${OURS} = require('choreo-rehearsal/jest');
     const together = (name, tests) => describe(name, () => tests(test.concurrent));`,
-  vitest: `import { afterAll, beforeAll, expect, ${HOOKS} } from 'vitest';
+  vitest: `import { afterAll, beforeAll, expect, vi, ${HOOKS} } from 'vitest';
+    const fakeTimers = () => (vi.useFakeTimers(), () => vi.useRealTimers());
     import * as main from 'choreo-rehearsal'; const ${MAIN} = main; import ${OURS} from 'choreo-rehearsal/vitest';
     const together = (name, tests) => describe.concurrent(name, () => tests(test));`,
-  'node-test': `import { after as afterAll, before as beforeAll, ${HOOKS} } from 'node:test';
+  'node-test': `import { after as afterAll, before as beforeAll, mock, ${HOOKS} } from 'node:test';
+    const fakeTimers = () => (mock.timers.enable(), () => mock.timers.reset());
     import * as main from 'choreo-rehearsal'; const ${MAIN} = main; import { expect, ${OURS.slice(1)} from 'choreo-rehearsal/node-test';
     const together = (name, tests) => describe(name, { concurrency: true }, () => tests(test));`,
 };
@@ -82,6 +86,10 @@ export async function runUnder(runner: RunnerName, folder: string, ...more: stri
     const text = [HEADERS[runner], fixture('shared.js'), fixture(name)].join('\n');
     writeFileSync(path.join(folder, `${stem}.test.${runner === 'jest' ? 'js' : 'mjs'}`), text);
   }
+  if (runner === 'jest')
+    writeFileSync(path.join(folder, 'other.test.js'), "require('choreo-rehearsal/node-test');");
+  if (runner === 'vitest')
+    writeFileSync(path.join(folder, 'other.test.mjs'), "import 'choreo-rehearsal/jest';");
   const env = { ...process.env, JEST_WORKER_ID: undefined };
   const { code, printed } = await new Promise<Pick<Ran, 'code' | 'printed'>>((resolve) => {
     const node = process.env.NODE_UNDER_TEST ?? process.execPath;

@@ -18,6 +18,8 @@ describe.each(RUNNERS)('under %s', (runner) => {
     'a negation is not broken by it',
     'is not blamed for the test before',
     'an awaited verdict',
+    'a wait that is awaited later, or loses a race',
+    'calls under fake timers',
     'comes after those',
     'flat',
   ])('"%s" is green', (title) => {
@@ -34,6 +36,9 @@ describe.each(RUNNERS)('under %s', (runner) => {
     ['a lost await', /toSatisfyRule was still waiting for a verdict. Is an await missing\?/],
     ['a lost await of what comes to hold', /Is an await missing\?/],
     ['a lost await with no run', /Is an await missing\?/],
+    ['a lost await of a message', /before waitFor had succeeded.*Is an await missing\?/],
+    ['a lost await of a message that is overdue', /before waitFor had succeeded/],
+    ['a lost await of a role check', /before assertRole had succeeded/],
     ['left uses the run', /A test.concurrent cannot use the run/],
     ['right uses the run', /A test.concurrent cannot use the run/],
     ['steep', /Verdict: degrades/],
@@ -41,6 +46,12 @@ describe.each(RUNNERS)('under %s', (runner) => {
     expect(ran.outcomes[title]).toMatch(failure);
     expect(ran.printed).toMatch(failure);
     expect(entries(title)[0]).toMatchObject({ status: 'failed' });
+  });
+
+  test("the embedded broker works in jest's sandbox under fake timers, and elsewhere says why it cannot", () => {
+    expect(ran.outcomes['a broker under fake timers']).toContain(
+      runner === 'jest' ? 'passed' : 'It refused 2 times.',
+    );
   });
 
   test('the runner exits by itself, with 1, and names the report', () => {
@@ -88,6 +99,19 @@ describe.each(RUNNERS)('under %s', (runner) => {
       failures: [expect.stringContaining('this file cannot load')],
     });
   });
+
+  if (runner !== 'node-test')
+    test("another runner's entry point is refused, and the right one is named", () => {
+      const other = runner === 'jest' ? 'node-test' : 'jest';
+      expect(ran.printed).toContain(
+        `imports choreo-rehearsal/${other}. Import choreo-rehearsal/${runner} instead.`,
+      );
+    });
+
+  if (runner === 'vitest')
+    test('useChoreography is refused inside a test', () => {
+      expect(ran.outcomes['starts a run too late']).toContain('call them outside the tests');
+    });
 
   if (runner === 'vitest')
     test('retries, expected failures and fixtures work', () => {

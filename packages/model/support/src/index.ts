@@ -24,6 +24,7 @@ export { makeTemporaryFolder } from './files/temporary-folder';
 export { clock } from './runtime/clock';
 export { entryFile } from './runtime/entry-file';
 export { lazy } from './runtime/lazy';
+export { areLibrariesTimersFaked } from './runtime/faked-timers';
 export { loadDependency, loadOutsideSandbox } from './runtime/load-dependency';
 export { SeededRandom } from './runtime/seeded-random';
 export { startWorker } from './runtime/start-worker';

@@ -1,6 +1,7 @@
 import { createServer } from 'node:net';
-import { clock, loadOutsideSandbox } from '@rehearsal/support';
+import { areLibrariesTimersFaked, clock, loadOutsideSandbox } from '@rehearsal/support';
 import { Listener } from '@rehearsal/transport';
+import { refuseFakedTimers, TIMERS_ARE_FAKED } from './real-timers';
 import { splitShared } from './topics';
 
 export interface EmbeddedBroker {
@@ -10,10 +11,12 @@ export interface EmbeddedBroker {
 
 /** Starts aedes on loopback. Only taps connect to it. */
 export async function startEmbeddedBroker(noteProblem: (problem: string) => void): Promise<EmbeddedBroker> {
+  refuseFakedTimers();
   const aedes = loadOutsideSandbox<typeof import('aedes')>('aedes').createBroker();
   const authorize = aedes.authorizePublish.bind(aedes);
   // aedes sends QoS 0 on a turn sooner than QoS 1 and 2, and discards as a duplicate what was overtaken.
   aedes.authorizePublish = (client, packet, done) => {
+    if (areLibrariesTimersFaked()) noteProblem(TIMERS_ARE_FAKED);
     if (packet.qos > 0) authorize(client, packet, done);
     else void clock.nextTurn().then(() => authorize(client, packet, done));
   };

@@ -11,6 +11,7 @@ import { mqttEvent, propertiesOf, type MqttEvent } from './mqtt-event';
 import { MqttSessions } from './mqtt-sessions';
 import { MqttTap } from './mqtt-tap';
 import { GIVEN_UP, OwnClients, roundTrip } from './own-clients';
+import { refuseFakedTimers } from './real-timers';
 import { isTopic, topicMatches } from './topics';
 import { Wills } from './wills';
 
@@ -63,6 +64,7 @@ export class MqttAdapter implements Adapter<MqttEvent> {
   }
 
   compose(topic: string, payload: Buffer, options: EventOptions): MqttEvent {
+    if (this.#context.settings.isEmbedded) refuseFakedTimers();
     const { qos = 1, retain = false } = options;
     const properties = propertiesOf(options);
     if (!isTopic(topic)) {

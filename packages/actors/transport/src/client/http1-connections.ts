@@ -3,7 +3,7 @@ import type { TLSSocket } from 'node:tls';
 import type { buildConnector, Client, Dispatcher } from 'undici';
 import type { Headers } from '@rehearsal/core';
 import { MAX_HEADER_BYTES, type ClientTls } from '@rehearsal/http';
-import { loadOutsideSandbox } from '@rehearsal/support';
+import { areLibrariesTimersFaked, loadOutsideSandbox } from '@rehearsal/support';
 import { indexOfHeader, rawHeadersOf } from '../raw-headers';
 import type { Connections, Flight, OutgoingRequest, ReplyListener } from './connections';
 import { skipInterimReplies } from './skip-interim-replies';
@@ -110,7 +110,7 @@ export class Http1Connections implements Connections {
   }
 
   send({ method, path, headers, body }: OutgoingRequest, listener: ReplyListener): Flight {
-    const line = this.#idle.pop() ?? this.#open();
+    const line = this.#takeIdle() ?? this.#open();
     const flight = new Http1Flight(line, listener, this.#release);
     line.client.dispatch(
       { method, path, headers: asSpelt(headers), body: body.length > 0 ? body : null },
@@ -124,6 +124,14 @@ export class Http1Connections implements Connections {
     this.#lines.clear();
     this.#idle.length = 0;
     await Promise.all(lines.map(closeLine));
+  }
+
+  #takeIdle(): Line | undefined {
+    const line = this.#idle.pop();
+    if (line === undefined || !areLibrariesTimersFaked()) return line;
+    // undici awaits the global setImmediate before it uses a connection again.
+    this.#release(line, false);
+    return undefined;
   }
 
   readonly #release = (line: Line, isUsable: boolean): void => {
