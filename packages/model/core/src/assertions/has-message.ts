@@ -1,6 +1,6 @@
 import { checkCount, checkOptionNames, plural, UsageError } from '@rehearsal/support';
 import type { Message } from '../messages/message';
-import { closestMessage, explainClosest, formatMessages, formatPattern } from '../patterns/explain';
+import { explainClosest, formatMessages, formatPattern, nearMissOf } from '../patterns/explain';
 import { messagesMatching } from '../patterns/choose-messages';
 import { checkPattern, type MessagePattern } from '../patterns/message-pattern';
 import type { Trace } from '../trace/trace';
@@ -66,8 +66,8 @@ export function hasMessage(
   };
   const blamed = (): readonly Message[] => {
     if (messages.length >= least) return pass ? messages : messages.slice(most);
-    const closest = closestMessage(pattern, trace.messages);
-    return closest ? [closest] : [];
+    const nearMiss = nearMissOf(pattern, trace.messages);
+    return nearMiss ? [nearMiss] : [];
   };
   // It holds for want of one more match, or else its negation does.
   const awaitsMore = pass ? most !== Infinity : messages.length < least;

@@ -1,6 +1,6 @@
 import { UsageError } from '@rehearsal/support';
 import type { Message } from '../messages/message';
-import { closestMessage, explainClosest, formatMessages, formatPattern } from '../patterns/explain';
+import { explainClosest, formatMessages, formatPattern, nearMissOf } from '../patterns/explain';
 import { countsMessage, messagesMatching } from '../patterns/choose-messages';
 import { checkPattern, type MessagePattern } from '../patterns/message-pattern';
 import type { Trace } from '../trace/trace';
@@ -49,8 +49,7 @@ export function hasMessagesInOrder(trace: Trace, patterns: readonly MessagePatte
   requireWhole(trace);
   const blamed = (): Message[] => {
     const missing = patterns[found.length] ?? {};
-    const nearest =
-      messagesMatching(missing, trace.messages).at(-1) ?? closestMessage(missing, trace.messages);
+    const nearest = messagesMatching(missing, trace.messages).at(-1) ?? nearMissOf(missing, trace.messages);
     return nearest ? [nearest] : [];
   };
   const open = patterns.slice(found.length, found.length + 1);

@@ -45,7 +45,11 @@ function formatDifference(
   const [wanted, got] = fromFirstChange(hide(expected), hide(received));
   const show = (value: unknown): string => (value === undefined ? 'nothing' : formatValue(value));
   const near = siblings && nearName(splitPath(path).at(-1) ?? '', siblings);
-  const remark = near === undefined ? hint : `did you mean "${near}"?`;
+  const isHidden = typeof got === 'string' && wanted === got && expected !== received;
+  const remark =
+    near === undefined
+      ? (hint ?? (isHidden ? 'they differ in a secret, which is hidden' : undefined))
+      : `did you mean "${near}"?`;
   const lines = [
     `  ${redactor.data(path) || '(the whole value)'}`,
     `    expected ${show(wanted)}`,
@@ -92,11 +96,20 @@ export function closestOf<Candidate>(
 }
 
 /** The message nearest to matching, among those that neither match nor answer one that does. */
-export function closestMessage(pattern: MessagePattern, messages: readonly Message[]): Message | undefined {
+function closestMessage(pattern: MessagePattern, messages: readonly Message[]): Message | undefined {
   const others = messages.filter(
     ({ answers }) => !answers || patternDifferences(pattern, answers).length > 0,
   );
   return closestOf(others, (message) => patternDifferences(pattern, message))?.candidate;
+}
+
+/** The closest message, if it is the wanted one gone wrong. When that never came, no other is to blame. */
+export function nearMissOf(pattern: MessagePattern, messages: readonly Message[]): Message | undefined {
+  const closest = closestMessage(pattern, messages);
+  if (closest === undefined) return undefined;
+  const telling = 'operation' in pattern ? ['operation'] : ['from', 'to'];
+  const isAnother = patternDifferences(pattern, closest).some(({ path }) => telling.includes(path));
+  return isAnother ? undefined : closest;
 }
 
 /** The paragraph that shows the message nearest to matching; empty if every message matches. */

@@ -8,7 +8,7 @@ import {
 } from '@rehearsal/support';
 import { citing } from '../messages/citations';
 import type { Message } from '../messages/message';
-import { closestMessage, explainClosest, formatMessages, formatPattern } from '../patterns/explain';
+import { explainClosest, formatMessages, formatPattern, nearMissOf } from '../patterns/explain';
 import { countsMessage, messagesMatching } from '../patterns/choose-messages';
 import { checkPattern, type MessagePattern } from '../patterns/message-pattern';
 import type { Redactor } from '../secrets/redactor';
@@ -105,7 +105,7 @@ export async function waitForMessages(
       : `Only ${matched.size} of ${count} messages matched ${wanted}${when}:\n${formatMessages([...matched])}`;
   const Failure = trace.closed ? VerificationError : TimeoutError;
   const error = new Failure(`${headline}\n\n${explainClosest(pattern, trace.messages)}`.trimEnd());
-  throw citing(error, closestMessage(pattern, trace.messages) ?? [...matched].at(-1));
+  throw citing(error, nearMissOf(pattern, trace.messages) ?? [...matched].at(-1));
 }
 
 export async function waitUntilSettled(trace: WatchedTrace, options: SettleOptions): Promise<void> {
