@@ -41,7 +41,7 @@ export {
   type Transformation,
 } from './catalogue/transformations';
 export { NotApplicable, type Execution, type Random } from './execution';
-export { compareMessages, culpritOf, type ComparedMessages } from './explaining/compare-messages';
+export { compareMessages, culpritOf, suspectOf, type ComparedMessages } from './explaining/compare-messages';
 export { comparedFields, type ComparedFields } from './explaining/compared-fields';
 export { groundsOf } from './explaining/grounds';
 export { printable } from './explaining/side-by-side';

@@ -55,10 +55,21 @@ export function compareMessages(counterexample: Counterexample, followUp: Execut
   });
 }
 
-/** The message at which the relation broke. The test's own request differs by design, and so is none. */
-export function culpritOf(counterexample: Counterexample): Message | undefined {
+/** The message at which the executions part. The test's own request differs by design, and so is none. */
+export function suspectOf(counterexample: Counterexample): Message | undefined {
   const { parting = {} } = counterexample;
   const { isOwnParting, tester } = groundsOf(counterexample);
   if (!isOwnParting && isStimulus(parting, counterexample, tester)) return undefined;
   return parting.followUp ?? parting.source;
+}
+
+/**
+ * The message that broke the relation: one that it compared, or a reply to the test. A first difference between the
+ * services may be as harmless as a receipt's number.
+ */
+export function culpritOf(counterexample: Counterexample): Message | undefined {
+  const { source, followUp } = counterexample.parting ?? {};
+  const { isOwnParting, tester } = groundsOf(counterexample);
+  const requests = { source: source?.answers, followUp: followUp?.answers };
+  return isOwnParting || isStimulus(requests, counterexample, tester) ? suspectOf(counterexample) : undefined;
 }

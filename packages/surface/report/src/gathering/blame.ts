@@ -1,5 +1,5 @@
 import type { MatcherFailed, Message } from '@rehearsal/core';
-import { culpritOf } from '@rehearsal/metamorphic';
+import { culpritOf, suspectOf } from '@rehearsal/metamorphic';
 import { culpritsOf } from '@rehearsal/rules';
 import type { Mark } from '../report-data';
 import { MOST_DEVIATIONS, nameOf } from '../views/model-view';
@@ -76,6 +76,9 @@ export function blameOf(check: Check, isBlamed: boolean): Blame[] {
       const evidence = evidenceOf(check).slice(0, MOST_CITED);
       const culprits = evidence.length > 0 ? evidence : [culpritOf(counterexample) ?? []].flat();
       const marks = marking(culprits, `The relation "${relation}" is violated here.`, unlessBlamed(relation));
+      const suspect = isBlamed && marks.length === 0 ? suspectOf(counterexample) : undefined;
+      const reason = `The executions of "${relation}" first differ here, which may be why it is violated.`;
+      if (suspect) marks.push([suspect, { level: 'suspect', reason }]);
       return [{ check: 'a relation', messages: [], marks }];
     }
     default:

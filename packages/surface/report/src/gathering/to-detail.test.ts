@@ -1,6 +1,6 @@
 import { loadModel } from '@rehearsal/conformance';
 import { announceRun, citing, observations, Trace } from '@rehearsal/core';
-import { relation, sameMessages } from '@rehearsal/metamorphic';
+import { equality, relation, sameMessages } from '@rehearsal/metamorphic';
 import { never } from '@rehearsal/rules';
 import type { Observation } from '../observation';
 import type { EntryDetail } from '../report-data';
@@ -140,4 +140,31 @@ test("a relation's fields and a run's title hide what any trace of the test know
     'body.total': '5',
   });
   expect(JSON.stringify([executions, sequences])).not.toMatch(/other-secret|hunter|name-/);
+});
+
+test.each([
+  ['outputs', 'suspect', equality()],
+  ['messages', 'failed', sameMessages()],
+])('where a relation compares %s, the first difference between services is %s', async (_, level, compare) => {
+  const purchase = (conversation: string, receipt: number) =>
+    (
+      [
+        { from: 'test', to: 'shop', operation: 'buy', body: { item: 'tea' } },
+        { from: 'shop', to: 'bank', operation: 'pay' },
+        { kind: 'response', body: { receipt } },
+        { kind: 'response', body: { total: receipt } },
+      ] as const
+    ).map((message) => ({ ...message, conversation }));
+  const trace = Trace.from([...purchase('one', 1), ...purchase('two', 2)]);
+  for (const message of trace) heard.push({ kind: 'message', message });
+  const result = await relation({ name: 'alike', followUp: (input) => input, expect: compare }).checkTrace(
+    trace,
+  );
+
+  const detail = detailOf(new Error(result.message));
+
+  expect(marksIn(detail)).toEqual([`7 ${level}`]);
+  expect(detail.relations![0]!.executions[1]!.rows.some((row) => row.followUp?.isCulprit)).toBe(
+    level === 'failed',
+  );
 });
