@@ -55,7 +55,12 @@ export function setRunner(given: Runner): void {
     currentTest() {
       const attempt = tests.current();
       if (attempt && !known.has(attempt))
-        known.set(attempt, { name: attempt.name, file: attempt.file, began: startOfIdsNow() });
+        known.set(attempt, {
+          name: attempt.name,
+          file: attempt.file,
+          began: startOfIdsNow(),
+          isConcurrent: () => attempt.isConcurrent,
+        });
       return attempt && known.get(attempt);
     },
   });

@@ -12,6 +12,13 @@ export function timeLeft(): number {
   return (testHost()?.deadline() ?? Infinity) - MARGIN - clock.now();
 }
 
+/** Gives a function that tells whether the running test has ended, for a runner that tells no deadline. */
+export function watchTest(): () => boolean {
+  const test = testHost()?.currentTest();
+  // Among concurrent tests, another may be the current one while this one goes on.
+  return () => test !== undefined && !test.isConcurrent?.() && testHost()?.currentTest() !== test;
+}
+
 /** Rejects with what `giveUp` makes, just before the runner would end the test with a bare timeout. */
 export function inTime<Value>(work: Promise<Value>, giveUp: () => OutOfTime): Promise<Value> {
   const left = timeLeft();

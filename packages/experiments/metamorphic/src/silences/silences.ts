@@ -1,6 +1,6 @@
 import { DEFAULT_WAIT, type Message, type SettleOptions, type Trace } from '@rehearsal/core';
 import { checkDuration, checkOptionNames, clock } from '@rehearsal/support';
-import { timeLeft } from './deadline';
+import { OutOfTime, timeLeft, watchTest } from './deadline';
 import { BREATH, withMargin, type Phase } from './habits';
 import { Hearing, HORIZON, type Doubt } from './hearing';
 import { markHeartbeat } from './heartbeats';
@@ -42,8 +42,8 @@ export class Silences {
   readonly hearing: Hearing;
   /** While it is set, every run gets a full wait. */
   isPatient = false;
-  /** Once it is set, no run begins: the trace is the next test's. */
-  abandonedFor: Error | undefined;
+  #abandonedFor: Error | undefined;
+  readonly #hasTestEnded = watchTest();
   readonly #listener: Listener;
   readonly #leastWait: number;
   readonly #timeout: number;
@@ -65,6 +65,19 @@ export class Silences {
     this.#timeout = checkDuration('timeout', settle.timeout ?? DEFAULT_WAIT);
     this.hearing = new Hearing(settle.quietFor === 0 ? 0 : HORIZON, tester);
     this.#listener = new Listener(trace, this.hearing.heartbeats, (one) => this.hearing.hear(one));
+  }
+
+  /** Once there is a reason, no run begins: the trace is the next test's. */
+  get abandonedFor(): Error | undefined {
+    if (this.#hasTestEnded())
+      this.#abandonedFor ??= new OutOfTime(
+        'The test ended before there was a verdict. Its time ran out, or an await is missing.',
+      );
+    return this.#abandonedFor;
+  }
+
+  set abandonedFor(reason: Error) {
+    this.#abandonedFor = reason;
   }
 
   /** The quiet that ends a run. */

@@ -4,6 +4,8 @@ export interface RunningTest {
   readonly file: string | undefined;
   /** What the ids of its conversations sort after: see `startOfIdsNow`. */
   readonly began: string;
+  /** Under node:test, that shows only once a second test has begun. */
+  readonly isConcurrent?: () => boolean;
 }
 
 /** What a test runner can tell of the test that is running. */
