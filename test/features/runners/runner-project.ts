@@ -23,7 +23,7 @@ const HOOKS = 'afterEach, beforeEach, describe, test';
 const HEADERS = {
   jest: `const { afterAll, beforeAll, expect, jest, ${HOOKS} } = require('@jest/globals');
     const fakeTimers = () => (jest.useFakeTimers(), () => jest.useRealTimers());
-    const ${MAIN} = require('choreo-rehearsal'); const ${OURS} = require('choreo-rehearsal/jest');
+    const main = require('choreo-rehearsal'); const ${MAIN} = main; const ${OURS} = require('choreo-rehearsal/jest');
     const together = (name, tests) => describe(name, () => tests(test.concurrent));`,
   vitest: `import { afterAll, beforeAll, expect, vi, ${HOOKS} } from 'vitest';
     const fakeTimers = () => (vi.useFakeTimers(), () => vi.useRealTimers());

@@ -54,6 +54,17 @@ describe.each(RUNNERS)('under %s', (runner) => {
     );
   });
 
+  test("the runner's own matchers print our objects with their content, and without their secrets", () => {
+    expect(ran.printed).not.toMatch(/printed-secret|private member/);
+    expect(ran.printed).toMatch(/"password": "\[redacted\]"/);
+    expect(ran.printed).toContain('#1 shop -> bank logIn');
+  });
+
+  if (runner === 'node-test')
+    test('an exploration stops with its test, though no deadline is known', () => {
+      expect(ran.outcomes['an exploration stops with its test']).toBe('passed');
+    });
+
   test('the runner exits by itself, with 1, and names the report', () => {
     expect(ran.code).toBe(1);
     expect(ran.printed).toMatch(/Report: .*report\.html/);

@@ -134,10 +134,15 @@ export class Item<Value = unknown> {
     return this.#redactor.below(this.name);
   }
 
-  /** What jest prints and snapshots: `{ name: value }`, with secrets redacted. */
+  /** What a runner prints and snapshots: `{ name: value }`, with secrets redacted. */
   get toJSON(): () => Record<string, unknown> {
     // A getter, since jest's diffs print a copy, which keeps what getters gave and loses private fields.
     return () => ({ [this.name]: this.#printable() });
+  }
+
+  /** @internal Of an object with no tag, vitest prints a copy. `toJSON` fails on that, so it would show `value` with its secrets. */
+  get [Symbol.toStringTag](): string {
+    return 'Item';
   }
 
   toString(): string {

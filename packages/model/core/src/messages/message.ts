@@ -77,8 +77,7 @@ export class Message {
 
   /** Whether it is a reply that reports a failure: a SOAP fault, an HTTP status from 400, or a gRPC status but OK. */
   get failed(): boolean {
-    const { kind } = this;
-    if (kind !== 'response') return kind === 'fault';
+    if (this.kind !== 'response') return this.kind === 'fault';
     // No contract has read a message that was written by hand, or stored without this field.
     return this.#summarised().failed ?? isFailureStatus(this.status);
   }
@@ -281,19 +280,17 @@ export class Message {
   /** @internal */
   get content(): Content {
     const known = this.#known();
-    if (known !== undefined) return known;
-    const decoded = this.peek();
-    this.#decoded = new WeakRef(decoded);
-    return decoded;
+    const content = known ?? this.peek();
+    if (known === undefined) this.#decoded = new WeakRef(content);
+    return content;
   }
 
   /** @internal The content, for one look. A weak reference would keep it until a full collection, which is dear. */
   peek(): Content {
     const known = this.#known();
-    if (known !== undefined) return known;
-    const decoded = (this.#record.content as ContentReader)(this);
-    this.remember(decoded);
-    return decoded;
+    const content = known ?? (this.#record.content as ContentReader)(this);
+    if (known === undefined) this.remember(content);
+    return content;
   }
 
   /** @internal */
@@ -419,9 +416,14 @@ export class Message {
     this.#recording.latestContent = content;
   }
 
-  /** What jest prints, with secrets redacted. */
+  /** What a runner prints, with secrets redacted. */
   get toJSON(): () => Record<string, unknown> {
     return () => printableMessage(this);
+  }
+
+  /** @internal So that vitest prints it, and not a copy: see `Item`. */
+  get [Symbol.toStringTag](): string {
+    return 'Message';
   }
 
   /** One line, with secrets redacted: `#2 supermarket -> registry addSupermarket { ... }`. */

@@ -238,9 +238,14 @@ export class Trace<out Roles extends RunTypes = RunTypes> implements Iterable<Me
     return this.messages.join('\n');
   }
 
-  /** What jest prints. */
+  /** What a runner prints. */
   get toJSON(): () => string[] {
     return () => this.messages.map(String);
+  }
+
+  /** @internal So that vitest prints it, and not a copy: see `Item`. */
+  get [Symbol.toStringTag](): string {
+    return 'Trace';
   }
 
   /** @internal */
