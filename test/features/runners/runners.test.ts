@@ -119,10 +119,22 @@ describe.each(RUNNERS)('under %s', (runner) => {
       );
     });
 
-  if (runner === 'vitest')
+  if (runner === 'vitest') {
     test('useChoreography is refused inside a test', () => {
       expect(ran.outcomes['starts a run too late']).toContain('call them outside the tests');
     });
+
+    test('a lost await fails the concurrent test that lost it', () => {
+      expect(ran.outcomes['the first loses an await']).toContain('Is an await missing?');
+      expect(ran.outcomes['the second does not']).toBe('passed');
+    });
+
+    test('a failure brings no false word of an await or of verification', () => {
+      expect(ran.outcomes['fails before its await']).toContain('another');
+      expect(ran.outcomes['fails before its await']).not.toContain('Is an await missing?');
+      expect(ran.printed).not.toContain('VerificationError: Timeline');
+    });
+  }
 
   if (runner === 'vitest')
     test('retries, expected failures and fixtures work', () => {

@@ -22,7 +22,7 @@ function attemptOf(context: unknown): NodeAttempt | undefined {
 }
 
 async function end(attempt: NodeAttempt): Promise<void> {
-  const errors = await attempt.ending.end();
+  const errors = await attempt.ending.end(attempt.failures().length > 0);
   endBody(attempt);
   running.splice(running.indexOf(attempt), 1);
   attempt.addFailures(

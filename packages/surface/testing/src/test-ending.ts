@@ -6,7 +6,8 @@ import type { Action } from './runner';
  */
 export class TestEnding {
   readonly #owed = new Set<Action>();
-  #errors: unknown[] = [];
+  readonly #errors: unknown[] = [];
+  readonly #unawaited = new Set<unknown>();
 
   owe(action: Action): void {
     this.#owed.add(action);
@@ -22,14 +23,16 @@ export class TestEnding {
   }
 
   failLater(error: unknown): () => void {
-    this.#errors.push(error);
-    return () => (this.#errors = this.#errors.filter((other) => other !== error));
+    this.#unawaited.add(error);
+    return () => this.#unawaited.delete(error);
   }
 
-  /** Gives what fails the test. */
-  async end(): Promise<unknown[]> {
+  /** Gives what fails the test. One that has failed already may have been cut short before, or in, its `await`. */
+  async end(hasFailed = false): Promise<unknown[]> {
     for (const action of this.#owed) await this.run(action);
-    return this.#errors.splice(0);
+    const unawaited = hasFailed ? [] : [...this.#unawaited];
+    this.#unawaited.clear();
+    return [...unawaited, ...this.#errors.splice(0)];
   }
 
   async #try(action: Action): Promise<void> {

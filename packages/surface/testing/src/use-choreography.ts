@@ -34,7 +34,8 @@ function reportTest(run: Run, problems: readonly Problem[]): void {
   const timeline = hasFailed ? run.timelineIfAny() : run.timeline();
   const paragraphs = [...headline, ...problems.slice(0, 20), ...(timeline === undefined ? [] : [timeline])];
   // Thrown, not logged, so that it stands beside the failure, even with --silent and in a JUnit file.
-  if (paragraphs.length > 0) throw withoutStack('VerificationError', paragraphs);
+  if (paragraphs.length > 0)
+    throw withoutStack(problems.length > 0 ? 'VerificationError' : 'Rehearsal', paragraphs);
 }
 
 function reportDeaths(deaths: readonly Error[]): void {

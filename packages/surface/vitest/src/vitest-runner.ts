@@ -1,5 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { clock, loadDependency, UsageError } from '@rehearsal/support';
+import { clock, entryFile, loadDependency, UsageError } from '@rehearsal/support';
 import { endBody, Gatherer, TestEnding, type Action, type Runner } from '@rehearsal/testing';
 import * as vitest from 'vitest';
 import type { RunnerTestCase, RunnerTestFile } from 'vitest';
@@ -11,14 +11,20 @@ const END_TIMEOUT = 30 * 60_000;
 interface Tasks {
   getCurrentTest(): RunnerTestCase | undefined;
   getFn(task: RunnerTestCase): Action;
-  setFn(task: RunnerTestCase, body: Action): void;
+  readonly setFn: (task: RunnerTestCase, body: Action) => void;
 }
 
 /** vitest 4.1 moved these. */
 function loadTasks(): Tasks {
   const { TestRunner: runner } = vitest as { TestRunner?: typeof vitest.TestRunner };
   if (runner === undefined) return loadDependency<Tasks>('vitest/suite');
-  return { getCurrentTest: runner.getCurrentTest, getFn: runner.getTestFn, setFn: runner.setTestFn };
+  const tasks = { getCurrentTest: runner.getCurrentTest, getFn: runner.getTestFn, setFn: runner.setTestFn };
+  if ((tasks.setFn as unknown) !== tasks.getFn) return tasks;
+  // In 4.1 the setter is the getter by mistake, and `vitest/suite` prints a warning.
+  // Node's own `require`, since that of the vm pools cannot load an ES module.
+  const { createRequire } = process.getBuiltinModule('node:module');
+  const manifest = createRequire(entryFile('main')).resolve('vitest/package.json');
+  return { ...tasks, setFn: (createRequire(manifest)('@vitest/runner') as Tasks).setFn };
 }
 
 const tasks = loadTasks();
@@ -64,7 +70,10 @@ function attemptOf(task: RunnerTestCase): VitestAttempt {
     attempt.isOver = true;
     gatherer?.handOver(keyOf(task.file), attempt);
   }, END_TIMEOUT);
-  task.context.onTestFinished(async () => throwAll(await attempt.ending.end()), END_TIMEOUT);
+  task.context.onTestFinished(
+    async () => throwAll(await attempt.ending.end(attempt.failures().length > 0)),
+    END_TIMEOUT,
+  );
   return attempt;
 }
 
