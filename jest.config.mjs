@@ -27,6 +27,6 @@ export default {
   ),
   transform: { '\\.ts$': '@swc/jest' },
   // jest's default is one worker on two cores, and these tests spend much of their time waiting.
-  maxWorkers: Math.max(2, availableParallelism() - 1),
+  maxWorkers: Math.max(suite ? 2 : 3, availableParallelism() - 1),
   testTimeout: suite ? 300_000 : 60_000,
 };

@@ -88,8 +88,10 @@ export async function runUnder(runner: RunnerName, folder: string, ...more: stri
   }
   if (runner === 'jest')
     writeFileSync(path.join(folder, 'other.test.js'), "require('choreo-rehearsal/node-test');");
-  if (runner === 'vitest')
-    writeFileSync(path.join(folder, 'other.test.mjs'), "import 'choreo-rehearsal/jest';");
+  if (runner === 'vitest') {
+    writeFileSync(path.join(folder, 'other.test.mjs'), "import 'choreo-rehearsal/node-test';");
+    writeFileSync(path.join(folder, 'as-for-jest.test.mjs'), fixture('as-for-jest.mjs'));
+  }
   const env = { ...process.env, JEST_WORKER_ID: undefined };
   const { code, printed } = await new Promise<Pick<Ran, 'code' | 'printed'>>((resolve) => {
     const node = process.env.NODE_UNDER_TEST ?? process.execPath;

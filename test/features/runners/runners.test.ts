@@ -113,13 +113,17 @@ describe.each(RUNNERS)('under %s', (runner) => {
 
   if (runner !== 'node-test')
     test("another runner's entry point is refused, and the right one is named", () => {
-      const other = runner === 'jest' ? 'node-test' : 'jest';
       expect(ran.printed).toContain(
-        `imports choreo-rehearsal/${other}. Import choreo-rehearsal/${runner} instead.`,
+        `imports choreo-rehearsal/node-test. Import choreo-rehearsal/${runner} instead.`,
       );
     });
 
   if (runner === 'vitest') {
+    test("jest's entry point works too", () => {
+      expect(ran.outcomes["has jest's matchers"]).toBe('passed');
+      expect(ran.outcomes["loses an await with jest's matchers"]).toContain('Is an await missing?');
+    });
+
     test('useChoreography is refused inside a test', () => {
       expect(ran.outcomes['starts a run too late']).toContain('call them outside the tests');
     });

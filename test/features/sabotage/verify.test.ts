@@ -126,7 +126,7 @@ describe('verify', () => {
 
     expect(broker.trace.length).toBe(0);
     if (problem) expect(() => broker.verify()).toThrow(problem);
-    else expect([late.outcome, broker.verify()]).toEqual(['acknowledged', undefined]);
+    else expect([late.outcome, await broker.verify()]).toEqual(['acknowledged', undefined]);
   });
 });
 

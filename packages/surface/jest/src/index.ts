@@ -1,10 +1,5 @@
-import {
-  findRunner,
-  refuseOtherRunner,
-  register,
-  setRunner,
-  type RehearsalMatchers,
-} from '@rehearsal/testing';
+import { loadDependency } from '@rehearsal/support';
+import { findRunner, runnerAround, register, setRunner, type RehearsalMatchers } from '@rehearsal/testing';
 import { jestGlobals } from './jest-globals';
 import { jestRunner } from './jest-runner';
 
@@ -46,7 +41,8 @@ declare module '@jest/expect' {
 }
 /* eslint-enable @typescript-eslint/no-namespace, @typescript-eslint/no-empty-object-type */
 
-if (!findRunner()) refuseOtherRunner('jest');
+// With no adapter of its own, vitest would let a lost `await` pass.
+if (runnerAround() === 'vitest' && !findRunner()) loadDependency('./vitest.mjs');
 const globals = jestGlobals();
 register(globals?.expect);
 // Another runner may have globals like jest's, and its own adapter knows it better.

@@ -20,4 +20,4 @@ export { findRunner, setRunner, type Action, type Attempt, type Runner } from '.
 export { TestEnding } from './test-ending';
 export { useChoreography, type ChoreographyOf } from './use-choreography';
 export { useSpanReceiver } from './use-span-receiver';
-export { refuseOtherRunner } from './refuse-other-runner';
+export { refuseOtherRunner, runnerAround } from './refuse-other-runner';

@@ -3,7 +3,7 @@ import { UsageError } from '@rehearsal/support';
 type EntryPoint = 'jest' | 'vitest' | 'node-test';
 
 /** By its globals, since a child process inherits its variables. */
-function runnerAround(): EntryPoint | undefined {
+export function runnerAround(): EntryPoint | undefined {
   if ('__vitest_worker__' in globalThis) return 'vitest';
   const symbols = Object.getOwnPropertySymbols(globalThis);
   return symbols.some(({ description }) => description === 'JEST_STATE_SYMBOL') ? 'jest' : undefined;
