@@ -68,7 +68,7 @@ function compileResponse<Cue>({ spec }: MockResponse, dialect: Dialect<Cue>): Sc
 }
 
 function compileEntry<Cue>(entry: unknown, dialect: Dialect<Cue>): Script<Cue> {
-  if (entry instanceof MockResponse) return compileResponse(entry, dialect);
+  if (entry instanceof MockResponse) return compileResponse(entry as MockResponse, dialect);
   if (typeof entry === 'function' || types.isPromise(entry)) {
     return async function* (context) {
       const result: unknown = await (typeof entry === 'function'

@@ -17,7 +17,7 @@ export async function readInputs(definition: AnyDefinition): Promise<unknown[] |
     ? definition.source()
     : definition.source);
   if (Array.isArray(source)) return source as unknown[];
-  if (source instanceof Trace) return inputsIn(source);
+  if (source instanceof Trace) return inputsIn(source as Trace);
   // By their members, since the user's fast-check may be another copy than ours.
   const { arbitrary, generate } = (source ?? {}) as Record<string, unknown>;
   if (typeof arbitrary === 'function') return (source as Operation).arbitrary('request');

@@ -34,7 +34,7 @@ export function configOf(project: Project, runner: TestRunner): string | undefin
 
 /** The `test` script, then the scripts that it names, and then those like `test:unit`. */
 function testScriptsOf(project: Project): string[] {
-  const scripts = new Map(Object.entries(project.field('scripts') ?? {}));
+  const scripts = new Map<string, unknown>(Object.entries(project.field('scripts') ?? {}));
   const names = new Set(['test']);
   for (const name of names)
     for (const word of String(scripts.get(name)).split(/[\s"'&;]+/)) if (scripts.has(word)) names.add(word);
